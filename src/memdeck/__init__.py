@@ -1,0 +1,1 @@
+"""memdeck. The commands are its interface; every module in here is private."""

@@ -1,0 +1,111 @@
+"""What differs in a set of files, as the changes that a person decides on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from .delta import Delta, Edit
+from .document import Block
+from .pointers import names
+from .text import split_lines
+
+
+class Change(NamedTuple):
+    key: str  # Made of its text, so that it is the same change after the proposal is rewritten.
+    sign: str  # "+", "-" or "~"; "!" for a proposal that cannot be split.
+    title: str
+    path: Path
+    removed: str = ""
+    added: str = ""
+    facts: tuple[Block, ...] = ()  # The added ones, with lines counted in `added`.
+    is_file: bool = False
+
+    def mentions(self, text: str) -> bool:
+        wanted = " ".join(text.casefold().split())
+        return any(wanted in " ".join(part.casefold().split()) for part in (self.title, self.removed, self.added))
+
+
+class ChangeSet:
+    """`index`, if given, is the file whose pointer to a new or removed note goes with that note."""
+
+    def __init__(self, deltas: Mapping[Path, Delta], index: Path | None = None) -> None:
+        self.deltas = deltas
+        self._edits: dict[str, list[tuple[Path, int]]] = {}
+        pointers = self._pointers(index) if index is not None and index in deltas else {}
+        changes: list[Change] = []
+        seen: Counter[str] = Counter()
+        for path, delta in deltas.items():
+            for number, edit in enumerate(delta.edits):
+                if path == index and number in pointers:
+                    continue
+                change = _describe(path, delta, edit)
+                seen[change.key] += 1
+                if seen[change.key] > 1:
+                    change = change._replace(key=f"{change.key}\0{seen[change.key]}")
+                self._edits[change.key] = [(path, number)]
+                if index is not None and change.is_file:
+                    self._edits[change.key] += [(index, edit) for edit, note in pointers.items() if note == path]
+                changes.append(change)
+        self.changes = tuple(changes)
+
+    def _pointers(self, index: Path) -> dict[int, Path]:
+        found: dict[int, Path] = {}
+        for path, delta in self.deltas.items():
+            if path != index and delta.whole and None in (delta.old, delta.new):
+                for number, edit in enumerate(self.deltas[index].edits):
+                    pieces = edit.added if delta.old is None else edit.removed
+                    if names("".join(piece.text for piece in pieces), path, index.parent):
+                        found.setdefault(number, path)
+        return found
+
+    def texts(self, chosen: Collection[str], reworded: Mapping[str, str] | None = None) -> dict[Path, str | None]:
+        """Every file with the changes whose keys are `chosen`."""
+        edits: dict[Path, set[int]] = {path: set() for path in self.deltas}
+        wordings: dict[Path, dict[int, str]] = {path: {} for path in self.deltas}
+        for key in chosen:
+            for path, number in self._edits.get(key, ()):
+                edits[path].add(number)
+            if reworded and key in reworded:
+                path, number = self._edits[key][0]
+                wordings[path][number] = reworded[key]
+        return {path: delta.text(edits[path], wordings[path]) for path, delta in self.deltas.items()}
+
+    def is_redundant(self, change: Change) -> bool:
+        """Whether it only adds what the file has, and will still have after the other changes."""
+        if change.sign != "+" or change.is_file or not change.facts:
+            return False
+        delta = self.deltas[change.path]
+        old, new = delta.dialect.parse(delta.old or ""), delta.dialect.parse(delta.new or "")
+        removed = {piece.block.start for edit in delta.edits for piece in edit.removed if piece.block}
+        added = [piece.block for piece in delta.edits[self._edits[change.key][0][1]].added if piece.block]
+        return all(
+            any(
+                twin.start not in removed and old.parent_key(twin) == new.parent_key(fact)
+                for twin in old.by_key.get(fact.key, ())
+            )
+            for fact in added
+        )
+
+
+def _describe(path: Path, delta: Delta, edit: Edit) -> Change:
+    removed, added = ("".join(piece.text for piece in side) for side in edit)
+    key = f"{path}\0{removed}\0{added}"
+    if delta.whole:
+        sign, what = ("+", "new") if delta.old is None else ("-", "removed") if delta.new is None else ("~", "changed")
+        facts = tuple(delta.dialect.parse(added).facts) if delta.old is None else ()
+        return Change(key, sign, f"{path.name} ({what} file)", path, removed, added, facts, is_file=True)
+    first = (edit.added or edit.removed)[0]
+    sign = "~" if edit.added and edit.removed else first.sign
+    found: list[Block] = []
+    line = 0
+    for piece in edit.added:
+        if piece.block and piece.block.is_fact:
+            found.append(piece.block.shifted(line - piece.block.start))
+        line += piece.block.end - piece.block.start if piece.block else len(split_lines(piece.text))
+    title = first.block.text if first.block and first.block.is_fact else first.text.strip()
+    # A reworded parent keeps its children, and they are not part of this change.
+    facts = tuple(fact._replace(stop=line) if fact.stop > line else fact for fact in found)
+    return Change(key, sign, title, path, removed, added, facts)

@@ -1,0 +1,75 @@
+"""Text from disk made safe to show, and the small phrases that both front ends share."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+_FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
+_CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f"
+_DIRECTION_OVERRIDES = "\u202a-\u202e\u2066-\u2069"
+_TAGS = "\U000e0000-\U000e007f"
+_UNSEEN = re.compile(f"{_FLAG}|([{_CONTROLS}{_DIRECTION_OVERRIDES}{_TAGS}\u200b\u2028\u2029\ufeff\ud800-\udfff])")
+_UNITS = ((365 * 86400, "year"), (30 * 86400, "month"), (86400, "day"), (3600, "hour"), (60, "minute"))
+
+
+def visible(text: str) -> str:
+    """Replace whatever a terminal would obey or hide. Newlines and tabs stay."""
+    return text if text.isprintable() else _UNSEEN.sub(lambda match: _picture(match[1]) if match[1] else match[0], text)
+
+
+def unseen(text: str) -> Iterator[str]:
+    """The characters that `visible` replaces."""
+    return (match[1] for match in _UNSEEN.finditer(text) if match[1])
+
+
+def strip_unseen(text: str, characters: set[str]) -> str:
+    """Without these characters, where they are not part of a flag."""
+    return _UNSEEN.sub(lambda match: "" if match[1] in characters else match[0], text)
+
+
+def _picture(character: str) -> str:
+    code = ord(character)
+    if code < 0x20:
+        return chr(0x2400 + code)
+    return f"<{code - 0xDC00:02X}>" if 0xDC80 <= code <= 0xDCFF else f"<U+{code:04X}>"
+
+
+def one_line(text: str, width: int = 60) -> str:
+    line = " ".join(text[: width * 20].split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def short_path(path: Path, home: Path, *bases: Path) -> str:
+    """Relative to the first base that holds it, else with `~` for the home folder."""
+    text = str(path)
+    for base, prefix in (*((base, "") for base in bases if base != home), (home, "~/")):
+        if text.startswith(f"{base}/"):
+            return prefix + text[len(str(base)) + 1 :]
+    return "~" if path == home else text
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size(length: int) -> str:
+    if length < 1000:
+        return f"{length} B"
+    return f"{length / 1e3:.1f} KB" if length < 1e6 else f"{length / 1e6:,.1f} MB"
+
+
+def tokens(characters: int) -> str:
+    """Four characters to a token: a rule of thumb, not a tokenizer."""
+    estimate = -(-characters // 4)
+    return f"~{estimate} tokens (est.)" if estimate < 1000 else f"~{estimate / 1000:.1f}k tokens (est.)"
+
+
+def age(seconds: float) -> str:
+    return next((f"{count(int(seconds // unit), name)} ago" for unit, name in _UNITS if seconds >= unit), "just now")
+
+
+def iso_time(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))

@@ -1,0 +1,206 @@
+"""Markdown as facts and structure, each with its lines."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import limits
+from .matching import code_key, same_key
+from .text import chomp, split_lines, with_newlines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
+_PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)[^>]*\Z")
+_LONE_TAG = re.compile(r"</?(?!pre|script|style|textarea)[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
+
+
+class Kind(Enum):
+    ITEM = "item"
+    PARAGRAPH = "paragraph"
+    ROW = "row"
+    CODE = "code"
+    HEADING = "heading"
+    TABLE_HEAD = "table head"
+    FRONT_MATTER = "front matter"
+    MARKUP = "markup"
+
+
+_FACT_KINDS = (Kind.ITEM, Kind.PARAGRAPH, Kind.ROW, Kind.CODE)
+
+
+class Block(NamedTuple):
+    """Lines count from 0. `start:end` are the block's own, and `start:stop` takes in its children."""
+
+    kind: Kind
+    start: int
+    end: int
+    stop: int
+    text: str
+    depth: int = 0  # For a heading, its level.
+    parent: int = -1  # The first line of the item that it is nested in.
+
+    @property
+    def is_fact(self) -> bool:
+        return self.kind in _FACT_KINDS
+
+    @property
+    def has_children(self) -> bool:
+        return self.stop > self.end
+
+    @property
+    def key(self) -> str:
+        return code_key(self.text) if self.kind is Kind.CODE else same_key(self.text)
+
+    def shifted(self, lines: int) -> Block:
+        return Block(self.kind, self.start + lines, self.end + lines, self.stop + lines, self.text, self.depth)
+
+
+class Document:
+    def __init__(self, lines: Sequence[str], blocks: Sequence[Block], problem: str = "") -> None:
+        self.lines = lines
+        self.blocks = blocks
+        self.problem = problem
+
+    @cached_property
+    def facts(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind in _FACT_KINDS]
+
+    @cached_property
+    def by_key(self) -> dict[str, list[Block]]:
+        found: dict[str, list[Block]] = {}
+        for fact in self.facts:
+            found.setdefault(fact.key, []).append(fact)
+        return found
+
+    @cached_property
+    def by_start(self) -> dict[int, Block]:
+        return {block.start: block for block in self.blocks}
+
+    @property
+    def text(self) -> str:
+        return "".join(self.lines)
+
+    def fact_at(self, line: int) -> Block | None:
+        return next((fact for fact in self.facts if fact.start <= line < fact.end), None)
+
+    def children(self, fact: Block) -> list[Block]:
+        return [other for other in self.facts if fact.end <= other.start < fact.stop] if fact.has_children else []
+
+    def heading_above(self, line: int) -> Block | None:
+        return next((b for b in reversed(self.blocks) if b.kind is Kind.HEADING and b.start < line), None)
+
+    def parent_key(self, fact: Block) -> str:
+        return self.by_start[fact.parent].key if fact.parent in self.by_start else ""
+
+
+@lru_cache(maxsize=8)
+def parse(text: str) -> Document:
+    lines = split_lines(text)
+    if len(lines) > limits.FILE_LINES:
+        return Document(lines, [], f"it has more than {limits.FILE_LINES:,} lines, memdeck's limit")
+    body = front_matter_length(lines)
+    numbers = _lines_worth_parsing(lines, body)
+    tokens = _parser().parse("".join(chomp(lines[number]) + "\n" for number in numbers))
+    if any(token.level > 2 * limits.NESTING for token in tokens):
+        return Document(lines, [], f"it nests more than {limits.NESTING} levels deep, memdeck's limit")
+    blocks = [Block(Kind.FRONT_MATTER, 0, body, body, _source(lines, 0, body))] if body else []
+    blocks += _blocks(tokens, lines, [*numbers, len(lines)])
+    return Document(lines, blocks)
+
+
+def front_matter_length(lines: Sequence[str]) -> int:
+    if lines and lines[0].rstrip() == "---":
+        return next((number + 1 for number in range(1, len(lines)) if lines[number].rstrip() == "---"), 0)
+    return 0
+
+
+def _lines_worth_parsing(lines: Sequence[str], start: int) -> list[int]:
+    """Leave out each plain bullet that stands between two others.
+
+    It is whatever the one before it is, and most of a large memory file is such lines.
+    """
+    plain = [None, *map(_PLAIN_BULLET.match, lines[start:]), None]
+    around = zip(range(start, len(lines)), plain, plain[1:], plain[2:], strict=False)
+    return [number for number, before, this, after in around if not (before and this and after)]
+
+
+def _blocks(tokens: Sequence[Token], lines: Sequence[str], numbers: Sequence[int]) -> Iterator[Block]:
+    items: list[int] = []
+    for index, token in enumerate(tokens):
+        if token.type == "list_item_close":
+            items.pop()
+        if token.map is None:
+            continue
+        start, end = _span(token, lines, numbers)
+        depth, parent = len(items), items[-1] if items else -1
+        if token.type == "list_item_open":
+            items.append(start)
+        elif token.type == "paragraph_open" and tokens[index - 1].type == "list_item_open":
+            first, stop = _span(tokens[index - 1], lines, numbers)
+            parent = items[-2] if depth > 1 else -1
+            if end > start + 1 and _PLAIN_BULLET.match(lines[start + 1]):
+                yield from (Block(Kind.ITEM, n, n + 1, n + 1, lines[n][2:].strip()) for n in range(start, end))
+            else:
+                yield Block(Kind.ITEM, first, end, stop, tokens[index + 1].content, depth - 1, parent)
+        elif token.type == "paragraph_open":
+            yield Block(Kind.PARAGRAPH, start, end, end, tokens[index + 1].content, depth, parent)
+        elif token.type == "heading_open":
+            yield Block(Kind.HEADING, start, end, end, tokens[index + 1].content, int(token.tag[1]), parent)
+        elif token.type == "table_open":
+            yield Block(Kind.TABLE_HEAD, start, start + 2, start + 2, _source(lines, start, start + 2), depth, parent)
+            for row in range(start + 2, end):
+                yield Block(Kind.ROW, row, row + 1, row + 1, lines[row].lstrip("> \t").strip(), depth, parent)
+        elif token.type in ("fence", "code_block", "html_block", "lone_tag", "hr"):
+            yield _verbatim(token, _source(lines, start, end), start, end)._replace(depth=depth, parent=parent)
+
+
+def _verbatim(token: Token, text: str, start: int, end: int) -> Block:
+    kind = Kind.MARKUP
+    if token.type == "fence":
+        kind = Kind.CODE
+    elif token.type == "code_block":
+        kind, text = Kind.CODE, textwrap.indent(text, "    ")
+    elif token.type == "html_block" and not text.startswith("<!--"):
+        kind = Kind.PARAGRAPH
+    return Block(kind, start, end, end, text)
+
+
+def _span(token: Token, lines: Sequence[str], numbers: Sequence[int]) -> tuple[int, int]:
+    assert token.map is not None
+    start, end = numbers[token.map[0]], numbers[token.map[1]]
+    while end > start + 1 and not lines[end - 1].strip(" \t\r\n"):
+        end -= 1
+    return start, end
+
+
+def _source(lines: Sequence[str], start: int, end: int) -> str:
+    return textwrap.dedent(with_newlines("".join(lines[start:end]), "\n")).rstrip("\n")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10})
+    # A link definition is text that the agent reads, so it stays a paragraph.
+    parser.enable("table").disable(["inline", "text_join", "reference"])
+    parser.block.ruler.before("html_block", "lone_tag", _lone_tag, {"alt": ["paragraph", "blockquote"]})
+    return parser
+
+
+def _lone_tag(state: StateBlock, line: int, _last: int, silent: bool) -> bool:
+    """People wrap lists in tags like `<rules>`; as HTML, the tag would swallow the facts below it."""
+    if not _LONE_TAG.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line]):
+        return False
+    if not silent:
+        state.line = line + 1
+        state.push("lone_tag", "", 0).map = [line, line + 1]
+    return True

@@ -1,0 +1,87 @@
+"""What an action will do. The preview, the commit and undo all use this one value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from .text import decode
+
+
+class File(NamedTuple):
+    data: bytes
+    mode: int
+
+
+class Link(NamedTuple):
+    target: str
+
+
+class Folder(NamedTuple):
+    mode: int
+
+
+State = File | Link | Folder | None
+
+
+class Purpose(Enum):
+    MEMORY = "memory"
+    BOOKKEEPING = "bookkeeping"  # An agent's ledger, or what is left of a proposal.
+    DERIVED = "derived"  # The agent rebuilds it, so a change to it never stops a commit or an undo.
+    OWN = "own"  # In memdeck's own folders.
+
+
+class Step(NamedTuple):
+    path: Path
+    before: State
+    after: State
+    purpose: Purpose = Purpose.MEMORY
+
+    def reversed(self) -> Step:
+        return Step(self.path, self.after, self.before, self.purpose)
+
+
+class FileDiff(NamedTuple):
+    path: Path
+    old: str | None
+    new: str | None
+
+
+class Plan(NamedTuple):
+    label: str
+    steps: tuple[Step, ...]
+    warnings: tuple[str, ...] = ()
+    locks: tuple[Path, ...] = ()  # Folders that an agent creates to lock its store.
+
+    def reversed(self) -> Plan:
+        return Plan(self.label, tuple(step.reversed() for step in self.steps), locks=self.locks)
+
+    @property
+    def memory_paths(self) -> list[Path]:
+        return [step.path for step in self._steps(Purpose.MEMORY)]
+
+    def diffs(self, *purposes: Purpose) -> list[FileDiff]:
+        return [FileDiff(step.path, _shown(step.before), _shown(step.after)) for step in self._steps(*purposes)]
+
+    def _steps(self, *purposes: Purpose) -> Iterator[Step]:
+        for step in self.steps:
+            if step.purpose in purposes and not isinstance(step.before or step.after, Folder):
+                yield step
+
+
+def same_content(one: State, other: State) -> bool:
+    """A change of mode alone is not an edit."""
+    if isinstance(one, File) and isinstance(other, File):
+        return one.data == other.data
+    return one == other or (isinstance(one, Folder) and isinstance(other, Folder))
+
+
+def _shown(state: State) -> str | None:
+    if isinstance(state, Link):
+        return f"(a link to {state.target})\n"
+    if not isinstance(state, File):
+        return None
+    text = decode(state.data)[0]
+    return f"(binary, {len(state.data):,} bytes)\n" if "\0" in text else text

@@ -1,0 +1,82 @@
+"""JSON and YAML from files that anyone may have written."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from . import limits
+from .document import front_matter_length
+from .text import split_lines
+
+_STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)'
+
+
+def json_object(text: str, comments: bool = False) -> dict[str, Any]:
+    """Raises ValueError with the cause."""
+    if comments and ("//" in text or "/*" in text):
+        text = re.sub(_STRING_OR_COMMENT, lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not valid JSON (line {error.lineno}: {error.msg})") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if not isinstance(value, dict):
+        raise ValueError("it does not hold a JSON object")
+    return value
+
+
+def yaml_mapping(text: str, typed: bool = False) -> dict[str, Any]:
+    """Raises ValueError with the cause. Unless `typed`, every scalar stays text, so `no` is not False."""
+    import yaml
+
+    if len(text) > limits.YAML_CHARACTERS:
+        raise ValueError(f"its YAML is longer than {limits.YAML_CHARACTERS:,} characters, memdeck's limit")
+    try:
+        if "*" in text and sum(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)) > limits.YAML_ALIASES:
+            raise ValueError(f"its YAML has more than {limits.YAML_ALIASES} aliases, memdeck's limit")
+        value = yaml.load(text, yaml.SafeLoader if typed else yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise ValueError(f"it is not valid YAML ({where}{error.problem})") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(f"it is not valid YAML ({type(error).__name__})") from None
+    if value and not isinstance(value, dict):
+        raise ValueError("it does not hold a YAML mapping")
+    return value or {}
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The YAML between the rules, and the text after them."""
+    if not text.startswith("---"):
+        return "", text
+    lines = split_lines(text)
+    length = front_matter_length(lines)
+    return "".join(lines[1 : max(length - 1, 0)]), "".join(lines[length:])
+
+
+def front_matter(text: str) -> dict[str, Any]:
+    """Models often write front matter that is not YAML; then its plain `key: value` lines count."""
+    source = split_front_matter(text)[0]
+    try:
+        return yaml_mapping(source) if source else {}
+    except ValueError:
+        pairs = re.findall(r"(?m)^[ \t]*([\w-]+)[ \t]*:(.*)$", source[: limits.YAML_CHARACTERS])
+        return {key.lower(): value.strip().strip("\"'") for key, value in pairs}
+
+
+def lookup(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def string(value: Any) -> str:
+    return value if isinstance(value, str) and "\0" not in value else ""
+
+
+def strings(value: Any) -> list[str]:
+    """A setting that is a string or a list of them."""
+    return [item for item in (value if isinstance(value, list) else [value]) if string(item)]
