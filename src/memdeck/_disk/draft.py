@@ -1,0 +1,139 @@
+"""Edits collected in memory, on top of the disk as a scan saw it, until they become a plan."""
+
+from __future__ import annotations
+
+import os
+import stat
+from pathlib import Path
+
+from .._model.errors import CannotEncode, Refusal
+from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
+from .._model.text import UTF8, decode
+from .content import Content
+from .environment import real
+from .view import Disk
+
+PRIVATE_FILE = 0o600
+_UMASK = os.umask(0o077)
+os.umask(_UMASK)
+
+
+def state_of(path: Path) -> State:
+    """What is at `path` now, a link not followed. Raises OSError."""
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISLNK(status.st_mode):
+        return Link(os.readlink(path))
+    if stat.S_ISDIR(status.st_mode):
+        return Folder(stat.S_IMODE(status.st_mode))
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(0, "it is a pipe or a device, not a file", str(path))
+    return File(path.read_bytes(), stat.S_IMODE(status.st_mode))
+
+
+class Draft:
+    """With `convert`, a file whose encoding cannot hold its new text becomes UTF-8."""
+
+    def __init__(self, disk: Disk, convert: bool = False) -> None:
+        self.disk = disk
+        self.warnings: list[str] = []
+        self.locks: set[Path] = set()
+        self._convert = convert
+        self._steps: dict[Path, Step] = {}
+        self._texts: dict[Path, str] = {}
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(self._steps.values())
+
+    def _step(self, path: Path) -> Step | None:
+        return self._steps.get(path) or self._steps.get(self.disk.read(path).path)
+
+    def touches(self, path: Path) -> bool:
+        step = self._step(path)
+        return step is not None and step.before != step.after
+
+    def creates(self, path: Path) -> bool:
+        step = self._step(path)
+        return step is not None and step.before is None and step.after is not None
+
+    def text(self, path: Path) -> str | None:
+        """The file as drafted so far; None if it is absent."""
+        step = self._step(path)
+        if step is None:
+            content = self._editable(path)
+            return content.text if content.exists else None
+        if not isinstance(step.after, File):
+            return None
+        return self._texts[step.path] if step.path in self._texts else decode(step.after.data)[0]
+
+    def write(self, path: Path, text: str | None, purpose: Purpose = Purpose.MEMORY, mode: int = 0) -> None:
+        """Keeps the file's encoding and mode, and writes through a link. None removes the file."""
+        if text is None:
+            self.remove(path, purpose)
+            return
+        content = self._editable(path)
+        try:
+            data = content.encoding.encode(text)
+        except UnicodeEncodeError as error:
+            if not self._convert:
+                raise CannotEncode(content.path, content.encoding.name, error.object[error.start]) from None
+            self.warnings.append(f"{content.path.name} is converted from {content.encoding.name} to UTF-8.")
+            data = UTF8.encode(text)
+        self.write_bytes(path, data, purpose, mode)
+        self._texts[content.path] = text
+
+    def write_bytes(self, path: Path, data: bytes, purpose: Purpose = Purpose.MEMORY, mode: int = 0) -> None:
+        content = self._editable(path)
+        before = None if content.data is None else File(content.data, content.mode)
+        after = File(data, before.mode if before else mode or 0o666 & ~_UMASK)
+        self._put(Step(content.path, before, after, purpose))
+
+    def remove(self, path: Path, purpose: Purpose = Purpose.MEMORY) -> None:
+        """Removes a file, a link but not its target, or a folder with everything in it."""
+        for name, state in (self._contents(path) or {path: None}).items():
+            self._put(Step(real(name.parent) / name.name, state, None, purpose))
+
+    def copy(self, source: Path, target: Path) -> None:
+        """Copies a file or a whole folder, with modes and links as they are."""
+        target = real(target.parent) / target.name
+        for name, state in self._contents(source).items():
+            self._put(Step(target / name.relative_to(source), None, state))
+
+    def diffs(self) -> list[FileDiff]:
+        return Plan("", tuple(self.steps)).diffs(Purpose.MEMORY)
+
+    def plan(self, label: str) -> Plan:
+        # An unchanged file of our own stays in the plan, so that undo knows it was thought of.
+        steps = {p: step for p, step in self._steps.items() if step.before != step.after or step.purpose is Purpose.OWN}
+        for step in list(steps.values()):
+            is_private = isinstance(step.after, File) and step.after.mode == PRIVATE_FILE
+            for folder in step.path.parents if step.before is None and step.after is not None else ():
+                if folder in steps or os.path.lexists(folder):
+                    break
+                steps[folder] = Step(folder, None, Folder(0o700 if is_private else 0o777 & ~_UMASK), step.purpose)
+        return Plan(label, tuple(steps.values()), tuple(dict.fromkeys(self.warnings)), tuple(sorted(self.locks)))
+
+    def _put(self, step: Step) -> None:
+        earlier = self._steps.get(step.path)
+        self._steps[step.path] = step._replace(before=earlier.before) if earlier else step
+        self._texts.pop(step.path, None)
+
+    def _editable(self, path: Path) -> Content:
+        content = self.disk.read(path)
+        if content.error:
+            raise Refusal(f"Cannot change {path}: {content.error}.")
+        return content
+
+    def _contents(self, path: Path) -> dict[Path, State]:
+        if os.path.islink(path):
+            return {path: state_of(path)}
+        if os.path.isdir(path):
+            found = {path: state_of(path)}
+            for name in self.disk.names(path):
+                found |= self._contents(path / name)
+            return found
+        content = self._editable(path)
+        return {} if content.data is None else {path: File(content.data, content.mode)}

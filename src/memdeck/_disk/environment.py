@@ -1,0 +1,48 @@
+"""The home folder and the environment, read once and passed down."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Environment(NamedTuple):
+    home: Path
+    variables: Mapping[str, str]
+    state_folder: Path
+    config_folder: Path
+
+    @classmethod
+    def current(cls) -> Environment:
+        import platformdirs
+
+        def ours(variable: str, default: Path) -> Path:
+            # The XDG variables count on macOS too.
+            base = os.environ.get(variable, "")
+            return Path(base, "memdeck") if os.path.isabs(base) else default
+
+        state = ours("XDG_STATE_HOME", platformdirs.user_state_path("memdeck"))
+        config = ours("XDG_CONFIG_HOME", platformdirs.user_config_path("memdeck"))
+        return cls(Path(os.path.abspath(Path.home())), dict(os.environ), real(state), config)
+
+    @classmethod
+    def inside(cls, home: Path, **variables: str) -> Environment:
+        """One that knows nothing outside `home`."""
+        known = {"HOME": str(home), "PATH": os.environ.get("PATH", ""), "TMUX_TMPDIR": str(home), **variables}
+        return cls(home, known, home / ".local/state/memdeck", home / ".config/memdeck")
+
+    def path(self, variable: str) -> Path | None:
+        value = self.variables.get(variable)
+        return Path(os.path.abspath(value)) if value else None
+
+
+def real(path: Path | str) -> Path:
+    """With links resolved, as far as the path exists."""
+    return Path(os.path.realpath(path))
+
+
+def is_below(path: Path, folder: Path) -> bool:
+    """True for the folder itself too."""
+    return f"{path}/".startswith(f"{folder}/".replace("//", "/"))

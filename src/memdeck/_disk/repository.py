@@ -1,0 +1,36 @@
+"""Where a repository begins, read from its files so that it needs no git."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from .content import Content
+from .environment import real
+
+
+def repository_root(folder: Path) -> Path | None:
+    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+
+
+def linked_worktree_of(root: Path) -> Path | None:
+    """The main checkout (or the bare repository) if `root` is a linked worktree that its repository still knows."""
+    pointer = _first_line(root / ".git")
+    if not pointer.startswith("gitdir:"):
+        return None
+    own = real(root / pointer.removeprefix("gitdir:").strip())
+    common, back = _first_line(own / "commondir"), _first_line(own / "gitdir")
+    if not common or not back or real(own / back) != real(root / ".git"):
+        return None
+    shared = real(own / common)
+    return shared.parent if shared.name == ".git" else shared
+
+
+def main_checkout(folder: Path) -> Path:
+    """The folder that worktrees and subfolders have in common; outside git, `folder` itself."""
+    root = repository_root(folder)
+    return (linked_worktree_of(root) or root) if root else folder
+
+
+def _first_line(path: Path) -> str:
+    return Content.read(path).text.partition("\n")[0].strip().replace("\0", "")

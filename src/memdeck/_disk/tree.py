@@ -1,0 +1,114 @@
+"""The files below a project, found without entering ignored folders and without git."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._model import limits
+from .content import Content
+from .environment import Environment
+from .repository import linked_worktree_of, repository_root
+
+if TYPE_CHECKING:
+    from pathspec import PathSpec
+
+    Rules = tuple[tuple[str, PathSpec[Any]], ...]
+
+_NEVER_ENTERED = {".git", "node_modules", "__pycache__"}
+_FOLDERS_PER_POLL = 400
+
+
+class Tree:
+    def __init__(self) -> None:
+        self.is_complete = True
+        self._by_name: dict[str, list[tuple[str, str]]] = {}
+        self._folders: deque[tuple[str, int]] = deque()
+
+    def named(self, name: str) -> list[Path]:
+        """The files and folders with this name, in any letter case."""
+        return sorted(Path(*place) for place in self._by_name.get(name.lower(), ()))
+
+    def ending_with(self, suffix: str) -> list[Path]:
+        return [Path(*place) for name, places in self._by_name.items() if name.endswith(suffix) for place in places]
+
+    def has_changed(self) -> bool:
+        """Looks at the next few folders only, so that polling a large tree costs next to nothing."""
+        for _ in range(min(_FOLDERS_PER_POLL, len(self._folders))):
+            self._folders.rotate(-1)
+            folder, modified = self._folders[-1]
+            if _modified(folder) != modified:
+                return True
+        return False
+
+    @classmethod
+    def walk(cls, top: Path, env: Environment, skipped: Collection[Path] = ()) -> Tree:
+        tree = cls()
+        left_out = {str(folder) for folder in skipped}
+        waiting = deque([(str(top), _inherited_rules(top, env))])
+        while waiting and len(tree._folders) < limits.WALKED_FOLDERS:
+            folder, rules = waiting.popleft()
+            tree._folders.append((folder, _modified(folder)))
+            try:
+                with os.scandir(folder) as found:
+                    entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in found}
+            except OSError:
+                continue
+            if folder != str(top) and (
+                "pyvenv.cfg" in entries or (".git" in entries and linked_worktree_of(Path(folder)))
+            ):
+                continue
+            if ".gitignore" in entries:
+                rules += _rules(Path(folder), Path(folder, ".gitignore"))
+            for name, is_folder in entries.items():
+                tree._by_name.setdefault(name.lower(), []).append((folder, name))
+                if is_folder and name not in _NEVER_ENTERED:
+                    path = os.path.join(folder, name)
+                    if path not in left_out and not _is_ignored(path, rules):
+                        waiting.append((path, rules))
+        tree.is_complete = not waiting
+        return tree
+
+
+def _modified(folder: str) -> int:
+    try:
+        return os.stat(folder).st_mtime_ns
+    except OSError:
+        return 0
+
+
+def _inherited_rules(top: Path, env: Environment) -> Rules:
+    root = repository_root(top)
+    if root is None:
+        return ()
+    rules = _rules(root, (env.path("XDG_CONFIG_HOME") or env.home / ".config") / "git/ignore")
+    rules += _rules(root, root / ".git/info/exclude")
+    for folder in reversed(top.parents[: len(top.parts) - len(root.parts)]):
+        rules += _rules(folder, folder / ".gitignore")
+    return rules
+
+
+def _rules(folder: Path, file: Path) -> Rules:
+    lines = [line for line in Content.read(file).text.splitlines() if line.strip() and not line.startswith("#")]
+    if not lines:
+        return ()
+    from pathspec import PathSpec
+
+    patterns: list[Any] = []
+    for line in lines:
+        try:
+            patterns += PathSpec.from_lines("gitignore", [line], backend="simple").patterns
+        except ValueError:
+            continue  # git passes over a pattern that it cannot read, too.
+    return ((os.path.join(folder, ""), PathSpec(patterns, backend="simple")),)
+
+
+def _is_ignored(folder: str, rules: Rules) -> bool:
+    for base, patterns in reversed(rules):
+        verdict = patterns.check_file(folder[len(base) :] + "/").include
+        if verdict is not None:
+            return verdict
+    return False

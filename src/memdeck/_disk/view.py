@@ -1,0 +1,121 @@
+"""The disk as one scan saw it."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .._model.structured import json_object
+from .content import Content
+from .environment import real
+
+# A file written this recently may be written again within the same tick of the file system's clock.
+_SETTLED_NS = 2_000_000_000
+Signature = tuple[int, int, int, int] | None
+
+
+class Entry(NamedTuple):
+    name: str
+    is_folder: bool  # With links followed.
+    is_link: bool
+
+
+class _Read(NamedTuple):
+    content: Content
+    signature: Signature
+    is_settled: bool
+
+
+class Disk:
+    """Gives the same answer for a path however often it is asked, and can tell when that has stopped being true."""
+
+    def __init__(self, previous: Disk | None = None) -> None:
+        self._earlier = dict(previous._reads) if previous else {}
+        self._reads: dict[Path, _Read] = {}
+        self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
+        self._objects: dict[tuple[Path, bool], dict[str, Any]] = {}
+        self._existing: dict[Path, bool] = {}
+
+    def read(self, path: Path) -> Content:
+        if path not in self._reads:
+            signature, earlier = _signature(path), self._earlier.pop(path, None)
+            if earlier and earlier.is_settled and earlier.signature == signature:
+                return self._reads.setdefault(path, earlier).content
+            content = Content.read(real(path))
+            if earlier and earlier.signature == signature and content.data and earlier.content.data == content.data:
+                content = earlier.content if earlier.content.path == content.path else content
+            is_settled = signature is not None and time.time_ns() - signature[3] > _SETTLED_NS
+            self._reads.setdefault(path, _Read(content, signature, is_settled))
+        return self._reads[path].content
+
+    def json(self, path: Path, comments: bool = False) -> dict[str, Any]:
+        """Empty if the file is absent. Raises ValueError with the cause."""
+        content = self.read(path)
+        if content.error:
+            raise ValueError(content.error)
+        if (path, comments) not in self._objects:
+            self._objects[path, comments] = json_object(content.text, comments) if content.exists else {}
+        return self._objects[path, comments]
+
+    def json_or_empty(self, path: Path) -> dict[str, Any]:
+        try:
+            return self.json(path)
+        except ValueError:
+            return {}
+
+    def exists(self, path: Path) -> bool:
+        if path not in self._existing:
+            self._existing[path] = os.path.exists(path)
+        return self._existing[path]
+
+    def entries(self, folder: Path) -> list[Entry]:
+        """In the file system's own order."""
+        if folder not in self._listings:
+            self._listings[folder] = _signature(folder), _list(folder)
+        return self._listings[folder][1]
+
+    def names(self, folder: Path) -> list[str]:
+        return sorted(entry.name for entry in self.entries(folder))
+
+    def files_below(self, folder: Path, follow_links: bool = False, _above: tuple[Path, ...] = ()) -> Iterator[Path]:
+        """Depth first, in the file system's own order."""
+        if len(_above) > 40 or (follow_links and real(folder) in _above):
+            return
+        for entry in self.entries(folder):
+            if entry.is_folder and (follow_links or not entry.is_link):
+                yield from self.files_below(folder / entry.name, follow_links, (*_above, real(folder)))
+            else:
+                yield folder / entry.name
+
+    def has_changed(self) -> bool:
+        if any(_signature(path) != read.signature for path, read in list(self._reads.items())):
+            return True
+        if any(os.path.exists(path) != existed for path, existed in list(self._existing.items())):
+            return True
+        for folder, (signature, entries) in list(self._listings.items()):
+            if (now := _signature(folder)) != signature:
+                if set(_list(folder)) != set(entries):
+                    return True
+                self._listings[folder] = now, entries
+        return False
+
+
+def _signature(path: Path) -> Signature:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _list(folder: Path) -> list[Entry]:
+    try:
+        with os.scandir(folder) as found:
+            return [
+                Entry(e.name, os.path.isdir(e.path) if e.is_symlink() else e.is_dir(), e.is_symlink()) for e in found
+            ]
+    except OSError:
+        return []

@@ -1,0 +1,1 @@
+"""The only code that writes: commits, the history, and memdeck's own state."""

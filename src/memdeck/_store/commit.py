@@ -1,0 +1,157 @@
+"""The one write path: all of a plan or none of it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from .._disk.draft import state_of
+from .._model.errors import Outdated, Refusal, cause
+from .._model.plan import File, Folder, Plan, Purpose, State, Step, same_content
+from . import files
+from .history import History, prune
+from .locks import folder_lock, own_lock
+from .records import Heading, TooNew, Unreadable, Verb, encode, read_record
+
+
+class Store:
+    def __init__(self, state_folder: Path) -> None:
+        self.folder = state_folder
+        self.notices: list[str] = []  # What recovery did, for the user.
+        self._pending = state_folder / "pending.record"
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Exclusive, with any unfinished plan rolled back first."""
+        try:
+            with own_lock(self.folder):
+                self._roll_back_pending()
+                yield
+        except OSError as error:
+            raise Refusal(f"Cannot write {error.filename or self.folder}: {cause(error)}.") from None
+
+    def recover(self) -> None:
+        if os.path.lexists(self._pending) or os.path.lexists(self.folder / files.TEMPORARY):
+            with self.locked():
+                pass
+
+    def commit(self, plan: Plan, project: Path, verb: Verb = "do", entry: int = 0, recorded: bool = True) -> None:
+        """Call it within `locked()`."""
+        history = History(self.folder, project)
+        number = history.next_number()
+        plan = plan._replace(steps=tuple(_checked(step) for step in sorted(plan.steps, key=_order)))
+        token = f"{os.getpid()}.{int(time.time() * 1000)}.{os.urandom(4).hex()}"
+        paths = tuple(map(str, plan.memory_paths))
+        heading = Heading(verb, entry or number, str(project), time.time(), plan.label, paths, token)
+        files.private_folder(history.folder.parent)
+        files.private_folder(history.folder)
+        files.put(self._pending, None, File(encode(heading, plan), 0o600))
+        begun: list[Step] = []
+        with contextlib.ExitStack() as locks:
+            try:
+                for lock in plan.locks:
+                    locks.enter_context(folder_lock(lock, token))
+                for step in plan.steps:
+                    _take(step, begun)
+                # Released before the commit point, or a crash after it would leave the agent's lock behind.
+                locks.close()
+                if recorded:
+                    os.replace(self._pending, history.path(number))
+                else:
+                    os.unlink(self._pending)
+            except (OSError, Refusal):
+                _roll_back(begun)
+                locks.close()
+                os.unlink(self._pending)
+                raise
+        files.sync_folder(self.folder)
+        with contextlib.suppress(OSError):  # The plan is committed, whatever becomes of old records.
+            prune(history.folder)
+
+    def _roll_back_pending(self) -> None:
+        (self.folder / files.TEMPORARY).unlink(missing_ok=True)
+        if not os.path.lexists(self._pending):
+            return
+        try:
+            heading, plan = read_record(self._pending)
+        except TooNew:
+            raise
+        except Unreadable as error:
+            aside = self._pending.with_name(f"damaged-{time.time_ns()}.record")
+            os.replace(self._pending, aside)
+            self.notices.append(f"{error} An unfinished change could not be rolled back; it is kept as {aside}.")
+            return
+        with contextlib.ExitStack() as locks:
+            for lock in plan.locks:
+                locks.enter_context(folder_lock(lock, heading.token, recovering=True))
+            left = _roll_back(list(plan.steps))
+        os.unlink(self._pending)
+        self.notices.append(f"Rolled back an unfinished change: {heading.label}.")
+        self.notices += [f"Left {path} alone: it has changed since." for path in left]
+
+
+def _order(step: Step) -> tuple[int, int]:
+    """New folders, then writes, then removals: text is in its new place before it leaves the old one."""
+    depth = len(step.path.parts)
+    if isinstance(step.after, Folder):
+        return 0, depth
+    if step.after is not None:
+        return 1, step.purpose is not Purpose.MEMORY
+    return (3, -depth) if isinstance(step.before, Folder) else (2, 0)
+
+
+def _checked(step: Step) -> Step:
+    """The step as it applies to the disk now; raises if it no longer does."""
+    current = state_of(step.path)
+    if isinstance(step.before or step.after, Folder):
+        if current is not None and not isinstance(current, Folder):
+            return step._replace(before=current, after=current)
+        return step._replace(before=current, after=step.after and (current or step.after))
+    if not same_content(current, step.before):
+        if step.purpose is Purpose.DERIVED:
+            return step._replace(before=current, after=None)
+        raise Outdated(f"{step.path} has changed since, so nothing was written.")
+    if isinstance(current, File) and isinstance(step.after, File):
+        if current.data != step.after.data and not (current.mode & 0o222 and os.access(step.path, os.W_OK)):
+            raise Refusal(f"Cannot write {step.path}: it is read-only.")
+        return step._replace(before=current, after=File(step.after.data, current.mode))
+    return step._replace(before=current)
+
+
+def _take(step: Step, begun: list[Step]) -> None:
+    # Looked at again, since an agent takes no lock of ours and the journal took time to write.
+    current = state_of(step.path)
+    if same_content(current, step.after):
+        return
+    if not same_content(current, step.before) and step.purpose is not Purpose.DERIVED:
+        raise Outdated(f"{step.path} has changed since, so nothing was written.")
+    begun.append(step)
+    _put(step, current, step.after)
+
+
+def _put(step: Step, current: State, wanted: State) -> None:
+    try:
+        files.put(step.path, current, wanted)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(step.path)) from None
+    if step.purpose is Purpose.DERIVED and wanted is not None:
+        os.utime(step.path, (0, 0))  # Older than its sources, so the agent rebuilds it.
+
+
+def _roll_back(steps: list[Step]) -> list[Path]:
+    """Returns the files that someone else has changed, which stay as they are."""
+    left = []
+    for step in reversed(steps):
+        with contextlib.suppress(OSError):
+            (step.path.parent / files.TEMPORARY).unlink()
+        current = state_of(step.path)
+        if same_content(current, step.before):
+            continue
+        if same_content(current, step.after) or files.is_half_overwritten(current, step.before, step.after):
+            _put(step, current, step.before)
+        else:
+            left.append(step.path)
+    return left
