@@ -1,0 +1,156 @@
+"""Bolt's side of the agent contract."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._disk.draft import Draft
+from ..._disk.repository import main_checkout, repository_root
+from ..._model.structured import string
+from ..agent import Agent, BridgeLine, KnownProject, Site, Switch
+from ..memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
+from ..proposal import Proposal
+
+if TYPE_CHECKING:
+    from .store import BoltStore
+
+
+class Bolt(Agent):
+    """Its other modules are imported on first use, so that a machine without Bolt does not pay for them."""
+
+    name = "bolt"
+    title = "Bolt"
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        env = self.env
+        data = env.path("XDG_DATA_HOME") or env.home / ".local/share"
+        self._bases = [data / "opencode/memory", data / "bolt/memory"]
+        self._config = (
+            env.path("OPENCODE_CONFIG_DIR") or (env.path("XDG_CONFIG_HOME") or env.home / ".config") / "opencode"
+        )
+
+    @cached_property
+    def _store(self) -> BoltStore | None:
+        stores = list(self.known_projects())
+        if not stores:
+            return None
+        import hashlib
+
+        from .store import BoltStore
+
+        root = main_checkout(self.project)
+        suffix = "-" + hashlib.sha1(bytes(root)).hexdigest()[:12]
+        matches = [
+            store
+            for path, store in stores
+            if path == self.project or path == root or (path == store and store.name.endswith(suffix))
+        ]
+        return BoltStore(self.disk, matches[0]) if matches else None
+
+    def known_projects(self) -> Iterator[KnownProject]:
+        for base in self._bases:
+            for name in self.disk.names(base):
+                manifest = self.disk.json_or_empty(base / name / "manifest.json")
+                if manifest.get("kind") == "bolt-memory":
+                    yield KnownProject(base / name / string(manifest.get("canonical")), base / name)
+
+    def is_present(self) -> bool:
+        # The `opencode` folder alone says nothing: OpenCode itself uses it too.
+        return self._store is not None or self.disk.exists(self._bases[1].parent)
+
+    def own_folders(self) -> list[Path]:
+        return [*(base.parent for base in self._bases), self._config]
+
+    def find_files(self) -> Iterator[MemoryFile]:
+        from .instructions import instruction_files
+        from .store import SOURCES
+
+        root = repository_root(self.project) or self.project
+        yield from instruction_files(self, self._config, root)
+        store, switch = self._store, self.switch()
+        off = None if switch.is_on else not_loaded(f"Memory is off. {switch.reason}", "memory is off")
+        team = off or on_demand("Recall searches the team's memory; it is not injected.")
+        yield from self.existing(Tier.PROJECT, root / ".bolt/memory.md", team, dialect=SOURCES["project.md"])
+        if store is None:
+            return
+        if store.unknown_version:
+            self.report(f"{store.folder}: {store.unknown_version}. Nothing will be written there.")
+        for name, dialect in SOURCES.items():
+            verdict = off or loaded(
+                "Its facts are injected through the index, as far as they fit, and recall reads them all."
+            )
+            yield from self.existing(
+                Tier.PRIVATE, store.folder / name, verdict, dialect=dialect, locked=store.unknown_version
+            )
+        if store.index:
+            verdict = loaded("This is the text that is injected before every model step.")
+            if store.is_index_stale():
+                verdict = not_loaded("It is older than the facts, so Bolt rebuilds it before using it.", "out of date")
+            yield self.file(
+                Tier.PRIVATE, store.index, off or verdict, role=Role.DERIVED, locked="Bolt rebuilds it from the facts"
+            )
+        for path in store.digests():
+            verdict = off or on_demand("A session digest: the newest ones are summarised in the index.")
+            yield self.file(Tier.PRIVATE, path, verdict, role=Role.DIGEST, locked=store.unknown_version)
+
+    def startup_text(self) -> str:
+        sent = [file for file in self.files if file.is_sent]
+        parts = [
+            f"Instructions from {file.path}:\n\n{file.content.as_utf8.strip()}"
+            for file in sent
+            if file.tier is not Tier.PRIVATE
+        ]
+        private = [file for file in sent if file.tier is Tier.PRIVATE]
+        index = [file.content.as_utf8.strip() for file in private if file.role is Role.DERIVED]
+        if private and not index:
+            index = ["[Bolt rebuilds its index before the next model step, from these facts, up to 8192 bytes:]"]
+            index += [f"{file.path.name}:\n{file.content.as_utf8.strip()}" for file in private]
+        return "\n\n".join(parts + index)
+
+    def main_path(self, tier: Tier) -> Path | None:
+        if tier is Tier.PRIVATE:
+            return self._store.folder / "project.md" if self._store else None
+        folder = {Tier.GLOBAL: self._config, Tier.PROJECT: self.project}.get(tier)
+        # A new AGENTS.md would hide the file that Bolt reads now.
+        current = next(
+            (
+                file.path
+                for file in self.files
+                if file.tier is tier and file.is_sent and file.path.name in ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+            ),
+            None,
+        )
+        return current or (folder / "AGENTS.md" if folder else None)
+
+    def unborn_file(self, tier: Tier, path: Path) -> MemoryFile:
+        from .store import SOURCES
+
+        file = super().unborn_file(tier, path)
+        return file._replace(dialect=SOURCES[path.name]) if tier is Tier.PRIVATE else file
+
+    def first_text(self, path: Path) -> str:
+        return "# Project Memory\n" if path == self.main_path(Tier.PRIVATE) else ""
+
+    def switch(self) -> Switch:
+        if self._store is None:
+            return Switch("Memory", False, "This project has no store yet; `/memory on` in Bolt creates one.")
+        why_off = self._store.why_off
+        return Switch("Memory", not why_off, f"{why_off or 'state.json enables it'}.")
+
+    def find_proposals(self) -> Iterator[Proposal]:
+        if self._store:
+            from .queue import Queue
+
+            if (queue := Queue(self.name, self._store)).changes:
+                yield queue
+
+    def complete(self, draft: Draft) -> None:
+        if self._store:
+            self._store.complete(draft)
+
+    def after_write(self, paths: Sequence[Path], bridges: BridgeLine) -> str:
+        return "Bolt needs no reload: it reads its memory before every model step."

@@ -1,0 +1,116 @@
+"""Bolt's `- key :: text` lines, and the rules by which it saves one."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import unicodedata
+from typing import NamedTuple
+
+from ..._model import limits
+from ..._model.dialect import MARKDOWN, Dialect
+from ..._model.document import Block, Document, Kind
+from ..._model.matching import words
+from ..._model.text import chomp, newline_of, split_lines, terminated
+
+LONGEST_TEXT = 240
+_SEPARATOR = " :: "
+
+
+class Saved(NamedTuple):
+    section: str
+    key: str
+    fact: Block
+
+    def identifier(self, file: str) -> str:
+        return ":".join(slug(part, 120) for part in (file, self.section, self.key))
+
+
+def slug(text: str, length: int) -> str:
+    return re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFKC", text)).strip("_")[:length]
+
+
+def key_for(key: str, text: str) -> str:
+    wanted = key or "_".join(slug(text.lower(), 1000).split("_")[:5])
+    return slug(wanted.lower(), 80) or "memory_" + hashlib.sha1(wanted.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def clipped(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 3] + "..."
+
+
+def resembles(one: str, other: str) -> bool:
+    short, long = sorted((" ".join(words(one)), " ".join(words(other))), key=len)
+    if short == long or (len(short) >= 24 and short in long):
+        return True
+    few, many = sorted((set(short.split()), set(long.split())), key=len)
+    return len(few) >= 4 and len(few & many) >= 0.85 * len(few)
+
+
+def saved_facts(document: Document) -> list[Saved]:
+    found, section = [], "Facts"
+    for block in document.blocks:
+        if block.kind is Kind.HEADING and block.depth == 2:
+            section = block.text
+        elif block.kind is Kind.ITEM:
+            found.append(
+                Saved(section, document.lines[block.start].strip()[2:].partition(_SEPARATOR)[0].strip(), block)
+            )
+    return found
+
+
+def with_line(document: Document, section: str, key: str, text: str) -> str:
+    """Directly under the section's heading, which is appended if it is missing."""
+    whole = terminated(document.text)
+    newline, lines = newline_of(whole), split_lines(whole)
+    line = f"- {key}{_SEPARATOR}{text}{newline}"
+    for block in document.blocks:
+        if block.kind is Kind.HEADING and block.depth == 2 and block.text == section:
+            return "".join([*lines[: block.end], line, *lines[block.end :]])
+    gap = newline if lines and lines[-1].strip() else ""
+    return f"{whole}{gap}## {section}{newline}{line}"
+
+
+class KeyedLines(Dialect):
+    """The fact is the text after `::`. Other lines are kept, but Bolt never reads them, so they are not facts."""
+
+    def __init__(self, section: str) -> None:
+        self.section = section
+
+    def parse(self, text: str) -> Document:
+        lines = split_lines(text)
+        if len(lines) > limits.FILE_LINES:
+            return MARKDOWN.parse(text)
+        blocks = []
+        for number, line in enumerate(line.strip() for line in lines):
+            key, _, fact = line[2:].partition(_SEPARATOR)
+            span = number, number + 1, number + 1
+            if line.startswith("- ") and key.strip() and fact.strip():
+                blocks.append(Block(Kind.ITEM, *span, fact.strip()))
+            elif heading := re.match(r"(#{1,6}) (.*)", line):
+                blocks.append(Block(Kind.HEADING, *span, heading[2].strip(), len(heading[1])))
+            elif line:
+                blocks.append(Block(Kind.MARKUP, *span, line))
+        return Document(lines, blocks)
+
+    def reword(self, document: Document, fact: Block, text: str) -> str:
+        line = document.lines[fact.start]
+        edited = line.partition(_SEPARATOR)[0] + _SEPARATOR + " ".join(text.split()) + line[len(chomp(line)) :]
+        return "".join([*document.lines[: fact.start], edited, *document.lines[fact.end :]])
+
+    def add(self, document: Document, markdown: str, after: Block | None = None) -> str:
+        section = next((saved.section for saved in saved_facts(document) if saved.fact == after), self.section)
+        for fact in reversed(MARKDOWN.parse(markdown).facts):
+            named = re.fullmatch(r"([\w.-]+) :: (.+)", " ".join(fact.text.split()))
+            text = named[2] if named else " ".join(fact.text.split())
+            key = stem = key_for(named[1] if named else "", text)
+            taken = {saved.key for saved in saved_facts(document) if saved.section == section}
+            # Bolt would overwrite a fact with the same key; a person adding one means to keep both.
+            for number in range(2, len(taken) + 2):
+                key = f"{stem[:75]}_{number}" if key in taken else key
+            document = self.parse(with_line(document, section, key, text))
+        return document.text
+
+    def extract(self, document: Document, fact: Block) -> str:
+        return f"- {fact.text}\n"

@@ -1,0 +1,125 @@
+"""Bolt's review queue as one proposal, with a change for each queued item."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ..._disk.draft import Draft
+from ..._model.changes import Change
+from ..._model.dialect import MARKDOWN, without
+from ..._model.structured import lookup, string
+from ..memory import Tier
+from ..proposal import Decision, Proposal, Readiness
+from .facts import Saved, clipped, key_for, resembles, saved_facts, with_line
+from .store import SOURCES, TITLES, BoltStore
+
+NAME = "pending.json"
+
+
+class Queue(Proposal):
+    kind = "queue"
+    reason = "Bolt would save it."
+
+    def __init__(self, agent: str, store: BoltStore) -> None:
+        super().__init__(store.disk, agent, NAME, Tier.PRIVATE, store.folder / NAME)
+        self._store = store
+        self.locked = store.unknown_version
+        self._queue: dict[str, Any] = {}
+        self._items: dict[str, Any] = {}
+        try:
+            self._queue = self.disk.json(self.path)
+        except ValueError as error:
+            self._fail(Readiness.BROKEN, f"Bolt reads it as empty, with review off: {error}.")
+            return
+        items = self._queue.get("items")
+        for item in items if isinstance(items, list) else ():
+            key = json.dumps(item, sort_keys=True)
+            while key in self._items:
+                key += "\0"
+            self._items[key] = item
+        self.changes = [self._change(key, item["op"]) for key, item in self._items.items() if _is_well_formed(item)]
+        strangers = {_file(self._items[change.key]["op"]) for change in self.changes} - set(SOURCES)
+        if obstacle := store.unknown_version or store.why_off:
+            self.status, self.reason = Readiness.BLOCKED, f"Nothing can be saved: {obstacle}."
+        elif strangers:
+            self.status, self.reason = (
+                Readiness.BLOCKED,
+                f"It aims at {min(strangers)}, which is not one of Bolt's fact files.",
+            )
+
+    def _change(self, key: str, op: dict[str, Any]) -> Change:
+        folder = self._store.folder
+        if op["action"] == "remove":
+            hits = [
+                (name, saved) for name in SOURCES for saved in self._saved(name) if _matches(op["query"], name, saved)
+            ]
+            removed = "".join(f"- {saved.fact.text}\n" for _, saved in hits)
+            title = hits[0][1].fact.text if hits else f"{op['query']} (matches nothing)"
+            return Change(key, "-", title, folder / (hits[0][0] if hits else _file(op)), removed or op["query"])
+        name, text = _file(op), clipped(op["text"])
+        replaced = self._replaced(op, self._saved(name)) if name in SOURCES else []
+        removed = "".join(f"- {saved.fact.text}\n" for saved in replaced)
+        added = f"- {text}\n"
+        return Change(
+            key, "~" if removed else "+", text, folder / name, removed, added, tuple(MARKDOWN.parse(added).facts)
+        )
+
+    def _saved(self, name: str) -> list[Saved]:
+        return saved_facts(self.disk.read(self._store.folder / name).document(SOURCES[name]))
+
+    def _replaced(self, op: dict[str, Any], facts: list[Saved]) -> list[Saved]:
+        """What a save overwrites in its section: a fact with its key, or else one that resembles it."""
+        near = [saved for saved in facts if saved.section == _section(op)]
+        key = key_for(string(op.get("key")), op["text"])
+        return [saved for saved in near if saved.key == key] or [s for s in near if resembles(s.fact.text, op["text"])][
+            :1
+        ]
+
+    def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
+        for op in sorted((self._items[change.key]["op"] for change in changes), key=lambda op: op["action"] == "add"):
+            for name in [name for name in SOURCES if op["action"] == "remove" or name == _file(op)]:
+                path, dialect = self._store.folder / name, SOURCES[name]
+                text = draft.text(path)
+                document = dialect.parse(f"# {TITLES[name]}\n" if text is None else text)
+                if op["action"] == "add":
+                    replaced = self._replaced(op, saved_facts(document))
+                    key = replaced[0].key if replaced else key_for(string(op.get("key")), op["text"])
+                    rest = dialect.parse(without(document.lines, [saved.fact for saved in replaced]))
+                    draft.write(path, with_line(rest, _section(op), key, clipped(op["text"])))
+                elif hits := [saved.fact for saved in saved_facts(document) if _matches(op["query"], name, saved)]:
+                    draft.write(path, without(document.lines, hits))
+
+    def settle(self, draft: Draft, decision: Decision) -> None:
+        if not decision:
+            return
+        if self.status is Readiness.BROKEN:
+            draft.write(self.path, decision.reworded.get("whole"))
+            return
+        items = []
+        for key, item in self._items.items():
+            if key in decision.reworded:
+                text = " ".join(decision.reworded[key].split()).removeprefix("- ")
+                items.append({**item, "op": {**item["op"], "text": text}})
+            elif key not in decision.taken and key not in decision.dropped:
+                items.append(item)
+        self._store.write_json(draft, NAME, {**self._queue, "items": items})
+
+
+def _is_well_formed(item: Any) -> bool:
+    needed = {"add": "text", "remove": "query"}.get(string(lookup(item, "op", "action")))
+    return bool(needed and string(lookup(item, "op", needed)).strip())
+
+
+def _file(op: dict[str, Any]) -> str:
+    return string(op.get("file")) or "project.md"
+
+
+def _section(op: dict[str, Any]) -> str:
+    return " ".join(string(op.get("section")).split())[:80] or SOURCES[_file(op)].section
+
+
+def _matches(query: str, file: str, saved: Saved) -> bool:
+    spellings = saved.identifier(file), saved.key, f"{file}:{saved.key}", f"{file}:{saved.section}:{saved.key}"
+    return query.strip() in spellings

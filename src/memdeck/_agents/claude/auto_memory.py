@@ -1,0 +1,152 @@
+"""Claude Code's auto memory: an index, and the topic files that it points to."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._disk.content import Content
+from ..._disk.draft import Draft
+from ..._model.dialect import MARKDOWN
+from ..._model.display import count, one_line
+from ..._model.document import Block, Document
+from ..._model.pointers import names
+from ..._model.structured import front_matter, split_front_matter, string
+from ..memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
+from .markdown import INDEX_LINES, INDEX_UNITS, cut_index, kept_lines
+
+if TYPE_CHECKING:
+    from .agent import ClaudeCode
+
+INDEX = "MEMORY.md"
+_GENERATED_LINES = 140
+_GENERATED_WIDTH = 150
+_HOOK = " — "
+
+
+class AutoMemory:
+    def __init__(self, agent: ClaudeCode, folder: Path) -> None:
+        self._agent = agent
+        self._disk = agent.disk
+        self.folder = folder
+        self.index = folder / INDEX
+
+    @cached_property
+    def topics(self) -> list[Path]:
+        found = (
+            path for path in self._disk.files_below(self.folder) if path.name.endswith(".md") and path != self.index
+        )
+        return sorted(path for path in found if "/." not in f"/{path.relative_to(self.folder)}")
+
+    @cached_property
+    def generated_index(self) -> str:
+        """What Claude Code writes at startup when there are topic files and no index."""
+        newest = sorted(self.topics, key=lambda path: -self._disk.read(path).modified)[:_GENERATED_LINES]
+        return "".join(self.pointer(path, self._disk.read(path).text) for path in newest)
+
+    def pointer(self, topic: Path, text: str) -> str:
+        link = f"- [{topic.stem}]({topic.relative_to(self.folder)})"
+        room = max(_GENERATED_WIDTH - len(link) - len(_HOOK), 20)
+        return f"{link}{_HOOK}{one_line(hook, room)}\n" if (hook := _description(text)) else f"{link}\n"
+
+    def files(self) -> Iterator[MemoryFile]:
+        agent, switch = self._agent, self._agent.switch()
+        off = None if switch.is_on else not_loaded(f"Auto memory is off: {switch.reason}", "memory is off")
+        if agent.settings.loads_nothing:
+            off = not_loaded("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set.", "switched off")
+        content = self._disk.read(self.index)
+        if content.exists:
+            sent, cut = cut_index(content.as_utf8)
+            verdict = loaded(f"Auto memory is on, so its first {INDEX_LINES} lines or {INDEX_UNITS:,} characters load.")
+            verdict = off or (verdict if sent else not_loaded("It is empty.", "empty"))
+            yield agent.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX, cut=None if off else cut)
+        elif self.topics and not off:
+            content = Content(self.index, self.generated_index.encode("utf-8", "replace"))
+            verdict = loaded("There is no index, so Claude Code will write this one from the topic files at startup.")
+            yield agent.file(
+                Tier.PRIVATE, self.index, verdict, content=content, role=Role.DERIVED, locked="it is not written yet"
+            )
+        for path in self.topics:
+            verdict = on_demand(f"The model reads this topic file when it follows the line in {INDEX}.")
+            if not names(content.text, path, self.folder):
+                verdict = not_loaded(f"Nothing links it: {INDEX} does not name it.", "nothing links it")
+            yield agent.file(Tier.PRIVATE, path, off or verdict, role=Role.NOTE)
+
+    def sent_text(self, content: Content) -> str:
+        sent, cut = cut_index(content.as_utf8)
+        lines = [re.sub(r"<(?=/?system-reminder)", r"<\\", re.sub("[\r\u200b]", "", line)) for line in sent]
+        if cut is not None:
+            lost = len(kept_lines(content.as_utf8)) - len(sent)
+            lines += ["", f"[Claude Code warns the model here that it cut the index: {count(lost, 'line')} missing.]"]
+        return "\n".join(f"> {line}" for line in lines)
+
+    def complete(self, draft: Draft) -> None:
+        for topic in self.topics:
+            if draft.touches(topic) or draft.touches(self.index):
+                self._keep_together(draft, topic)
+        if not draft.touches(self.index):
+            return
+        text = draft.text(self.index)
+        if text is None and any(not draft.touches(topic) or draft.text(topic) is not None for topic in self.topics):
+            draft.write(self.index, "")
+            draft.warnings.append(f"An empty {INDEX} stays, or Claude Code would rebuild it from the topic files.")
+        elif text and (lost := _lost_lines(text)) > _lost_lines(self._disk.read(self.index).text):
+            limit = f"{INDEX_LINES} lines or {INDEX_UNITS:,} characters"
+            draft.warnings.append(
+                f"{INDEX} goes past Claude Code's limit ({limit}): {count(lost, 'line')} will not load."
+            )
+
+    def _keep_together(self, draft: Draft, topic: Path) -> None:
+        """Where an index line repeats its topic's description, an edit of one is made in the other."""
+        old_topic, old_index = self._disk.read(topic), self._disk.read(self.index)
+        if old_topic.problem or old_index.problem or not old_topic.text.startswith("---"):
+            return
+        text, index = draft.text(topic), MARKDOWN.parse(draft.text(self.index) or "")
+        old_line, line = self._line(old_index.document(MARKDOWN), topic), self._line(index, topic)
+        if text is None or not old_line or not line or (line.text == old_line.text) == (text == old_topic.text):
+            return
+        was, description = _description(old_topic.text), _description(text)
+        link, _, hook = line.text.partition(_HOOK)
+        if description != was and hook == was:
+            draft.write(self.index, MARKDOWN.reword(index, line, f"{link}{_HOOK}{description}"))
+        elif description != was:
+            draft.warnings.append(f"The line for {topic.name} in {INDEX} has its own words, and stays as it is.")
+        elif hook and hook != was and old_line.text.partition(_HOOK)[2] == was:
+            draft.write(topic, _with_description(text, hook))
+
+    def _line(self, index: Document, topic: Path) -> Block | None:
+        return next(
+            (fact for fact in index.facts if topic.stem in fact.text and names(fact.text, topic, self.folder)), None
+        )
+
+
+def _description(text: str) -> str:
+    return " ".join(string(front_matter(text).get("description")).split())
+
+
+def yaml_scalar(text: str) -> str:
+    text = " ".join(text.split())
+    return text if re.fullmatch(r"\w[\w ,.()/'-]*", text) else json.dumps(text, ensure_ascii=False)
+
+
+def _with_description(text: str, description: str) -> str:
+    body = split_front_matter(text)[1]
+    head = text[: len(text) - len(body)]
+    return (
+        re.sub(
+            r"(?m)^description:[^\r\n]*(\r?\n[ \t]+[^\r\n]*)*",
+            lambda _: f"description: {yaml_scalar(description)}",
+            head,
+            count=1,
+        )
+        + body
+    )
+
+
+def _lost_lines(text: str) -> int:
+    sent, cut = cut_index(text)
+    return 0 if cut is None else max(len(kept_lines(text)) - len(sent), 1)

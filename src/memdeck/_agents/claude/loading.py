@@ -1,0 +1,206 @@
+"""Which instruction files Claude Code loads, in what order, and why the others do not."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._disk.environment import is_below, real
+from ..._disk.repository import repository_root
+from ..._model import limits
+from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, looks_accidental, not_loaded, on_demand
+from .markdown import find_imports, is_importable, kept_text, waits_for_paths
+from .settings import MANAGED_FOLDER
+
+if TYPE_CHECKING:
+    from .agent import ClaudeCode
+
+MAIN, LOCAL, AGENTS = "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"
+_HOPS = 4
+_LARGEST_FILE = 4 * 1024 * 1024
+_NEEDS_APPROVAL = "it is outside the launch folder, and external imports are not approved for this project"
+
+
+class Instructions:
+    def __init__(self, agent: ClaudeCode) -> None:
+        self._agent = agent
+        self._disk = agent.disk
+        self._settings = agent.settings
+        self._seen: dict[Path, Path] = {}
+        self.files = list(self._global())
+        folders = [folder for folder in reversed((agent.project, *agent.project.parents)) if folder != folder.parent]
+        own = {folder: list(self._folder(folder, self._in_ancestor(folder))) for folder in folders}
+        hiding = [
+            file
+            for files in own.values()
+            for file in files
+            if file.status is Status.LOADED and file.path.name in (MAIN, LOCAL)
+        ]
+        for folder in folders:
+            self.files += [*own[folder], *self._agents_files(folder, self._in_ancestor(folder), hiding)]
+        for folder in self._nested_folders():
+            verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
+            self.files += [*self._folder(folder, verdict), *self._agents_files(folder, verdict, hiding)]
+        self.files += [*self._never_read(), *agent.skills(Tier.GLOBAL, agent.config / "skills")]
+        self.files += agent.skills(Tier.PROJECT, agent.project / ".claude/skills")
+
+    def _global(self) -> Iterator[MemoryFile]:
+        policy = loaded("Managed policy loads for everyone on this machine.")
+        for file in self._load(Tier.GLOBAL, MANAGED_FOLDER / MAIN, policy, is_policy=True):
+            yield file._replace(locked="it is managed policy")
+        verdict = loaded("Your own instructions load in every project.")
+        yield from self._load(Tier.GLOBAL, self._agent.config / MAIN, verdict)
+        yield from self._rules(Tier.GLOBAL, self._agent.config / "rules", verdict)
+
+    def _in_ancestor(self, folder: Path) -> Verdict:
+        return loaded(
+            f"It is in {'the launch folder' if folder == self._agent.project else 'a folder above the launch folder'}."
+        )
+
+    def _shared(self, folder: Path, verdict: Verdict) -> Verdict:
+        """The verdict for a file that is checked in, which a worktree has its own copy of."""
+        root, checkout = repository_root(self._agent.project), self._settings.checkout
+        if (
+            root
+            and root != checkout
+            and is_below(root, checkout)
+            and is_below(folder, checkout)
+            and not is_below(folder, root)
+        ):
+            return not_loaded("It belongs to the main checkout, and this is a worktree inside it.", "main checkout's")
+        return verdict
+
+    def _folder(self, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
+        shared = self._shared(folder, verdict)
+        yield from self._load(Tier.PROJECT, folder / MAIN, shared)
+        if folder != self._agent.env.home or folder == self._agent.project:
+            yield from self._load(Tier.PROJECT, folder / ".claude" / MAIN, shared)
+            yield from self._rules(Tier.PROJECT, folder / ".claude/rules", shared)
+        yield from self._load(Tier.PROJECT, folder / LOCAL, verdict)
+
+    def _agents_files(self, folder: Path, verdict: Verdict, hiding: list[MemoryFile]) -> Iterator[MemoryFile]:
+        mode = self._settings.instruction_files
+        for path in (folder / AGENTS, folder / ".claude" / AGENTS):
+            own = self._shared(folder, verdict)
+            beside = self._disk.read(path.with_name(MAIN))
+            if mode == "claude-md":
+                own = not_loaded("The instructionFiles setting is claude-md.", "switched off")
+            elif mode != "claude-md-and-agents-md" and hiding:
+                own = not_loaded(
+                    f"{AGENTS} loads only where there is no {MAIN}, and there is {hiding[-1].path}.",
+                    f"hidden by {MAIN}",
+                )
+            elif beside.exists and kept_text(beside.as_utf8) == kept_text(self._disk.read(path).as_utf8):
+                own = not_loaded(f"It is identical to the {MAIN} beside it.", "identical")
+            yield from self._load(Tier.PROJECT, path, own)
+
+    def _nested_folders(self) -> list[Path]:
+        tree = self._agent.site.tree
+        found = {
+            path.parent for name in (MAIN, LOCAL, AGENTS, ".claude") for path in tree.named(name) if path.name == name
+        }
+        return sorted(folder for folder in found if folder != self._agent.project and folder.name != ".claude")
+
+    def _rules(self, tier: Tier, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
+        for link in self._disk.files_below(folder, follow_links=True):
+            if link.name.endswith(".md"):
+                path = link if real(link) == real(folder.parent) / link.relative_to(folder.parent) else real(link)
+                own = verdict
+                if path != link and not self._may_read(tier, path):
+                    own = not_loaded(f"It is a link to {path}: {_NEEDS_APPROVAL}.", "not approved")
+                elif pattern := self._settings.exclusion(link):
+                    own = _excluded(pattern)
+                yield from self._load(tier, path if own is verdict else link, own, is_rule=True)
+
+    def _may_read(self, tier: Tier, path: Path) -> bool:
+        return (
+            tier is Tier.GLOBAL or is_below(real(path), self._agent.project) or self._settings.external_imports_approved
+        )
+
+    def _load(
+        self, tier: Tier, path: Path, verdict: Verdict, is_rule: bool = False, is_policy: bool = False, depth: int = 0
+    ) -> Iterator[MemoryFile]:
+        """The file, then its imports. `verdict` holds unless something about the file itself speaks against it."""
+        content = self._disk.read(path)
+        if not content.exists:
+            return
+        if verdict.status is not Status.NOT_LOADED:
+            verdict = self._objection(path, is_policy) or verdict
+        locked = "it is not Markdown" if depth and path.suffix.lower() != ".md" else ""
+        file = self._agent.file(
+            tier, path, verdict, role=Role.IMPORT if depth else Role.INSTRUCTIONS, depth=depth, locked=locked
+        )
+        if file.status is Status.NOT_LOADED:
+            yield file
+            return
+        self._seen[content.path] = path
+        if is_rule and (patterns := waits_for_paths(content.as_utf8)):
+            file = file._replace(**on_demand(f"It loads when a file matching {', '.join(patterns)} is read.")._asdict())
+        targets, faults = self._imports(file)
+        yield file._replace(faults=tuple(faults))
+        status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED
+        for target, obstacle in targets.items():
+            imported = Verdict(status, f"It is imported by {path.name}.", verdict.brief)
+            if obstacle:
+                imported = not_loaded(f"{path.name} imports it, but {obstacle}.", "not imported")
+            if real(target) not in self._seen:
+                for inner in self._load(tier, target, imported, is_rule, is_policy, depth + 1):
+                    # What a repository points at outside the project is not ours to edit until it is approved.
+                    yield inner._replace(locked=inner.locked or "it is not imported") if obstacle else inner
+
+    def _objection(self, path: Path, is_policy: bool) -> Verdict | None:
+        content = self._disk.read(path)
+        if self._settings.loads_nothing:
+            return not_loaded("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set.", "switched off")
+        if self._settings.instruction_files == "managed-only" and not is_policy:
+            return not_loaded("The instructionFiles setting is managed-only.", "switched off")
+        if not is_policy and (pattern := self._settings.exclusion(path)):
+            return _excluded(pattern)
+        if content.path in self._seen:
+            return not_loaded(f"It is the same file as {self._seen[content.path]}, which is sent once.", "same file")
+        if content.size > _LARGEST_FILE:
+            return not_loaded("Claude Code skips a file over 4 MiB.", "too large")
+        if not kept_text(content.as_utf8):
+            return not_loaded("Nothing is left of it without front matter and comments.", "empty")
+        return None
+
+    def _imports(self, file: MemoryFile) -> tuple[dict[Path, str], list[Fault]]:
+        """Each target that exists, with what keeps it from loading; and the imports that were meant and fail."""
+        targets: dict[Path, str] = {}
+        faults = []
+        found = find_imports(file.content.as_utf8)
+        if len(found) + len(self._seen) > limits.IMPORTS:
+            self._agent.report(
+                f"{file.path}: its imports are not followed here, "
+                f"because there are more than {limits.IMPORTS:,}, memdeck's limit."
+            )
+            found = []
+        for line, written, name in found:
+            target = self._agent.env.home / name[2:] if name.startswith("~/") else file.content.path.parent / name
+            target = Path(os.path.normpath(target))
+            if not self._disk.exists(target) or os.path.isdir(target):
+                obstacle = "there is no such file"
+            elif not is_importable(target):
+                obstacle = f"Claude Code does not import {target.suffix} files"
+            else:
+                obstacle = "" if self._may_read(file.tier, target) else _NEEDS_APPROVAL
+                obstacle = f"it is more than {_HOPS} imports deep" if file.depth >= _HOPS else obstacle
+                targets.setdefault(target, obstacle)
+            # A stray @word is harmless here: it is passed over, and stays in the text.
+            if obstacle and not looks_accidental(name):
+                faults.append(Fault(line, written, obstacle, is_accidental=False))
+        return targets, faults
+
+    def _never_read(self) -> Iterator[MemoryFile]:
+        agent = self._agent
+        for tier, folder in ((Tier.GLOBAL, agent.config), (Tier.PROJECT, agent.project / ".claude")):
+            verdict = not_loaded(f"Claude Code does not look for {LOCAL} in this folder.", "never read")
+            yield from agent.existing(tier, folder / LOCAL, verdict, role=Role.SHADOWED)
+            yield from agent.wrong_case(tier, folder, [MAIN])
+        yield from agent.wrong_case(Tier.PROJECT, agent.project, [MAIN, LOCAL])
+
+
+def _excluded(pattern: str) -> Verdict:
+    return not_loaded(f"claudeMdExcludes has the pattern {pattern}.", "excluded")

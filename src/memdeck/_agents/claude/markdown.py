@@ -1,0 +1,124 @@
+"""What Claude Code keeps of a Markdown file, and which files it imports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..._model.document import Kind, front_matter_length, parse
+from ..._model.structured import split_front_matter, strings, yaml_mapping
+from ..._model.text import js_trim, split_lines, utf16_units
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+INDEX_LINES = 200
+INDEX_UNITS = 25_000
+_IMPORT = re.compile(r"(?:^|\s)@((?:[^\s\\]|\\ )+)")
+_TEXT_SUFFIXES = """
+md txt text rst adoc asciidoc org tex json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts
+cts py pyi rb go rs java kt kts scala c cpp cc cxx h hpp cs swift sh bash zsh fish ps1 bat env ini cfg conf config
+properties sql graphql gql proto vue svelte astro php pl lua r dart ex exs erl clj hs elm ml cmake make gradle lock
+log diff patch
+"""
+
+
+class Import(NamedTuple):
+    line: int
+    written: str
+    path: str
+
+
+def kept_lines(text: str) -> list[tuple[int, str]]:
+    """Each line that is left without front matter, block comments and outer white space, with its number."""
+    text = text.removeprefix("\ufeff")
+    lines = split_lines(text)
+    kept = dict(list(enumerate(lines))[front_matter_length(lines) :])
+    for block in parse(text).blocks if "<!--" in text else ():
+        source = "".join(lines[block.start : block.end])
+        if block.kind is Kind.MARKUP and block.parent < 0 and source.lstrip().startswith("<!--") and "-->" in source:
+            end = block.end
+            while end < len(lines) and not lines[end].strip():
+                end += 1
+            for number in range(block.start, end):
+                del kept[number]
+            rest = re.sub(r"<!--[\s\S]*?-->", "", "".join(lines[block.start : end]))
+            kept |= dict(enumerate(split_lines(rest), block.end - 1)) if rest.strip() else {}
+    numbered = sorted(kept.items())
+    filled = [at for at, (_, line) in enumerate(numbered) if js_trim(line)]
+    return numbered[filled[0] : filled[-1] + 1] if filled else []
+
+
+def kept_text(text: str) -> str:
+    return js_trim("".join(line for _, line in kept_lines(text)))
+
+
+def cut_index(text: str) -> tuple[list[str], int | None]:
+    """The lines of MEMORY.md that are sent, and the number of the first line that is not, or not whole."""
+    numbered = kept_lines(text)
+    lines = js_trim("".join(line for _, line in numbered)).split("\n") if numbered else []
+    used = -1
+    for at, line in enumerate(lines):
+        used += len(utf16_units(line)) // 2 + 1
+        if at == INDEX_LINES or used > INDEX_UNITS:
+            first = utf16_units(line)[: 2 * INDEX_UNITS].decode("utf-16-be", "replace")
+            return lines[:at] or [first], numbered[min(at, len(numbered) - 1)][0]
+    return lines, None
+
+
+def waits_for_paths(text: str) -> list[str]:
+    """The patterns of a rule that loads only when a matching file is read."""
+    source = split_front_matter(text.removeprefix("\ufeff"))[0]
+    if "paths" not in source:
+        return []
+    # Claude Code accepts a glob without quotes, which is not valid YAML.
+    for attempt in (source, re.sub(r"(?m)^(paths:[ \t]+)([^\s\"'\[].*?)\s*$", r'\1"\2"', source)):
+        try:
+            value = yaml_mapping(attempt, typed=True).get("paths")
+        except ValueError:
+            continue
+        patterns = [part.strip() for item in strings(value) for part in re.split(r",(?![^{]*\})", item) if part.strip()]
+        return [] if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns) else patterns
+    return []
+
+
+@lru_cache(maxsize=64)
+def find_imports(text: str) -> list[Import]:
+    if "@" not in text:
+        return []
+    found = []
+    for block in parse(text.removeprefix("\ufeff")).blocks:
+        prose = re.sub(r"<!--[\s\S]*?(-->|\Z)", "", block.text) if block.kind is Kind.MARKUP else block.text
+        is_html = block.kind is not Kind.ITEM and re.match(r"</?(div|p|table|details|pre|section|h\d)\b", prose)
+        if "@" not in prose or is_html or block.kind in (Kind.CODE, Kind.FRONT_MATTER):
+            continue
+        for run in _text_runs(prose.split("|") if block.kind in (Kind.ROW, Kind.TABLE_HEAD) else [prose]):
+            for written in _IMPORT.findall(run):
+                path = written.partition("#")[0].rstrip(".,;:!?)]").replace("\\ ", " ")
+                if re.match(r"[A-Za-z0-9._/-]|~/", path) and "\0" not in path:
+                    line = block.start + block.text.count("\n", 0, max(block.text.find(f"@{written}"), 0))
+                    found.append(Import(line, f"@{written}", path))
+    return found
+
+
+def _text_runs(sources: list[str]) -> Iterator[str]:
+    for source in sources:
+        # The inline parser is slow on huge input, and only lines with an @ matter.
+        lines = source if len(source) < 5_000 else "\n".join(re.findall(r"(?<!\S)@\S{1,1000}", source)[:100])
+        for token in _inline_parser().parseInline(lines)[0].children or ():
+            if token.type == "text":
+                yield token.content
+
+
+@cache
+def _inline_parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark")
+
+
+def is_importable(path: PurePath) -> bool:
+    return not path.suffix or path.suffix[1:].lower() in _TEXT_SUFFIXES.split()

@@ -1,0 +1,103 @@
+"""Which folder under `projects` belongs to which project."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..._disk.view import Disk
+from ..._model.structured import string
+from ..._model.text import utf16_units
+from ..agent import KnownProject
+
+_LONGEST_NAME = 200
+_TRANSCRIPT_LINES = 20
+_LONGEST_LINE = 1 << 20
+
+
+def folder_name(path: Path | str) -> str:
+    name = _dashed(str(path))
+    if len(name) <= _LONGEST_NAME:
+        return name
+    data, number = utf16_units(str(path)), 0
+    for high, low in zip(data[::2], data[1::2], strict=True):
+        number = (number * 31 + high * 256 + low) % 2**32
+    number, digits = min(number, 2**32 - number), ""
+    while number or not digits:
+        number, digit = divmod(number, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{name[:_LONGEST_NAME]}-{digits}"
+
+
+def _dashed(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", text)
+
+
+def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[KnownProject]:
+    """A folder's name cannot be turned back into a path, so likely paths are turned into names."""
+    projects = config / "projects"
+    listed = [path for path in _registered(state_file) if path.startswith("/")]
+    by_name = {folder_name(path): path for path in listed}
+    prompted: dict[str, str] | None = None
+    for name in disk.names(projects):
+        store = projects / name / "memory"
+        path = by_name.pop(name, None)
+        if path is None:
+            if prompted is None:
+                prompted = {folder_name(path): path for path in _values(config / "history.jsonl", "project")}
+            path = prompted.get(name) or _from_transcripts(disk, projects / name) or _on_disk("/", name[1:])
+        if path or disk.entries(store):
+            yield KnownProject(Path(path) if path else projects / name, store)
+    yield from (KnownProject(Path(path), projects / name / "memory") for name, path in by_name.items())
+
+
+def _registered(state_file: Path) -> list[str]:
+    # Read past the scan's size limit: this file grows to many megabytes.
+    try:
+        return (
+            [path for path in json.loads(state_file.read_bytes())["projects"] if string(path)]
+            if state_file.is_file()
+            else []
+        )
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return []
+
+
+def _values(path: Path, key: str, lines: int | None = None) -> Iterator[str]:
+    pattern = re.compile(rb'"%s":\s*("/(?:[^"\\]|\\.)*")' % key.encode())
+    try:
+        if path.is_file():
+            with open(path, "rb") as file:
+                for line in islice(iter(lambda: file.readline(_LONGEST_LINE), b""), lines):
+                    yield from filter(string, map(json.loads, pattern.findall(line)))
+    except (OSError, ValueError):
+        return
+
+
+def _from_transcripts(disk: Disk, folder: Path) -> str | None:
+    for name in [name for name in disk.names(folder) if name.endswith(".jsonl")][:3]:
+        for cwd in _values(folder / name, "cwd", _TRANSCRIPT_LINES):
+            if match := next(
+                (path for path in (Path(cwd), *Path(cwd).parents) if folder_name(path) == folder.name), None
+            ):
+                return str(match)
+    return None
+
+
+def _on_disk(folder: str, rest: str) -> str | None:
+    """Descend into each folder whose name spells the beginning of `rest`."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return None
+    for name in names:
+        path, dashed = os.path.join(folder, name), _dashed(name)
+        if dashed == rest and os.path.isdir(path):
+            return path
+        if rest.startswith(f"{dashed}-") and (found := _on_disk(path, rest[len(dashed) + 1 :])):
+            return found
+    return None

@@ -1,0 +1,201 @@
+"""Which files Gemini CLI loads, in what order, and why the others do not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._disk.environment import is_below
+from ..._disk.repository import main_checkout, repository_root
+from ..._model.pointers import names
+from ..._model.text import js_trim, utf16_units
+from ..memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
+from .extensions import extension_files
+from .imports import Expansion
+
+if TYPE_CHECKING:
+    from .agent import GeminiCli
+
+INDEX = "MEMORY.md"
+_SECTIONS = {
+    Tier.GLOBAL: "Global",
+    Tier.PRIVATE: "Private Project Memory",
+    Tier.EXTENSION: "Extension",
+    Tier.PROJECT: "Project",
+}
+
+
+class Loading:
+    def __init__(self, agent: GeminiCli) -> None:
+        self._agent = agent
+        self._disk = agent.disk
+        self._settings = agent.settings
+        self._texts: dict[Tier, dict[Path, str]] = {tier: {} for tier in _SECTIONS}
+        reason = f"This folder is not trusted: {self._settings.distrust}."
+        self._untrusted = not_loaded(reason, "untrusted") if self._settings.distrust else None
+        before, project, after = (
+            [*self._global(), *self._extensions()],
+            list(self._project()),
+            [*self._private(), *self._nested()],
+        )
+        # Of two names for one file the one found first wins, and only then are the project's files sorted.
+        self._first_names = {
+            file.content.identity: file.path
+            for file in reversed(before + project + after)
+            if file.status is not Status.NOT_LOADED
+        }
+        roots = before + sorted(project, key=lambda file: utf16_units(str(file.path))) + after
+        self.files = [file for root in roots for file in self._with_imports(root)]
+        self.files += [*self._left_behind(), *self._skills()]
+
+    def startup_text(self) -> str:
+        sections = []
+        for tier, title in _SECTIONS.items():
+            blocks = [
+                f"--- Context from: {path} ---\n{text}\n--- End of Context from: {path} ---"
+                for path, raw in self._texts[tier].items()
+                if (text := js_trim(raw))
+            ]
+            sections += [f"--- {title} ---\n" + "\n\n".join(blocks)] if blocks else []
+        return "\n\n".join(sections)
+
+    def _with_imports(self, root: MemoryFile) -> Iterator[MemoryFile]:
+        if root.role in (Role.NOTE, Role.SHADOWED) or not root.content.is_readable:
+            yield root
+            return
+        first = self._first_names.get(root.content.identity, root.path)
+        if first != root.path and root.status is not Status.NOT_LOADED:
+            yield root._replace(
+                **not_loaded(f"It is the same file as {first}, which loads once.", "same file")._asdict()
+            )
+            return
+        boundary = self._settings.boundary(root.path.parent)
+        expansion = Expansion(self._disk, root.path, root.content, boundary, self._settings.is_flat)
+        if root.status is Status.LOADED:
+            # A file in two tiers under one name is listed once, and sent in both.
+            self._texts[root.tier][root.path] = expansion.text
+        if expansion.problem:
+            self._agent.report(f"{root.path}: {expansion.problem}.")
+            root = root._replace(reason=f"{root.reason} But {expansion.problem}.")
+        yield root._replace(faults=tuple(expansion.faults.get(root.path, {}).values()))
+        status = Status.IMPORTED if root.status is Status.LOADED else root.status
+        reason = f"It is imported through {root.path.name}." + ("" if root.is_sent else f" {root.reason}")
+        for path, depth in expansion.imported.items():
+            locked = root.locked or ("" if path.name.lower().endswith(MARKDOWN_SUFFIXES) else "it is not Markdown")
+            faults = tuple(expansion.faults.get(path, {}).values())
+            is_note = path.parent == self._agent.memory_folder and not locked
+            role = Role.NOTE if is_note else Role.IMPORT
+            verdict = Verdict(status, reason, root.brief)
+            yield self._agent.file(root.tier, path, verdict, role=role, depth=depth, locked=locked, faults=faults)
+
+    def _global(self) -> Iterator[MemoryFile]:
+        agent = self._agent
+        for name in self._settings.names:
+            yield from agent.existing(Tier.GLOBAL, agent.folder / name, loaded("Global memory loads in every project."))
+        yield from agent.wrong_case(Tier.GLOBAL, agent.folder, self._settings.names)
+
+    def _extensions(self) -> Iterator[MemoryFile]:
+        found = dict(extension_files(self._agent, self._agent.folder / "extensions"))
+        for path in sorted(found, key=lambda path: utf16_units(str(path))):
+            yield from self._agent.existing(Tier.EXTENSION, path, found[path], locked="it belongs to an extension")
+
+    def _project(self) -> Iterator[MemoryFile]:
+        agent = self._agent
+        places = {agent.project: "this folder"}
+        places |= {
+            path: "a folder of context.includeDirectories"
+            for path in self._settings.include_directories()
+            if path != agent.project
+        }
+        for start, place in places.items():
+            for folder in self._folders_down_to(start):
+                where = place if folder == start else f"a folder above {place}, within its repository"
+                verdict = self._untrusted or loaded(f"It is in {where}, and the project is trusted.")
+                for name in self._settings.names:
+                    yield from agent.existing(Tier.PROJECT, folder / name, verdict)
+                yield from agent.wrong_case(Tier.PROJECT, folder, self._settings.names)
+
+    def _folders_down_to(self, start: Path) -> list[Path]:
+        boundary = self._settings.boundary(start)
+        folders: list[Path] = []
+        for folder in (start, *start.parents):
+            if folder == self._agent.folder or not is_below(folder, boundary):
+                break
+            folders.insert(0, folder)
+        return folders
+
+    def _nested(self) -> Iterator[MemoryFile]:
+        agent = self._agent
+        verdict = self._untrusted or on_demand("It loads when a tool first touches its folder.")
+        for name in self._settings.names:
+            for path in agent.site.tree.named(Path(name).name):
+                if path.parent != agent.project and path != agent.project / name:
+                    if str(path).endswith(f"/{name}"):
+                        yield from agent.existing(Tier.PROJECT, path, verdict)
+                    elif _is_misspelt_memory(path):
+                        yield from agent.wrong_case(Tier.PROJECT, path.parent, [name])
+
+    def _private(self) -> Iterator[MemoryFile]:
+        agent, folder = self._agent, self._agent.memory_source
+        has_index = self._disk.read(folder / INDEX).is_readable
+        legacy = [name for name in self._settings.names if name != INDEX]
+        index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
+        for name in dict.fromkeys([INDEX, *legacy, *self._disk.names(folder)]):
+            path = folder / name
+            if name == INDEX:
+                role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
+            elif name in legacy and not has_index:
+                role, verdict = (
+                    Role.INSTRUCTIONS,
+                    loaded(f"This legacy private file loads because there is no {INDEX}."),
+                )
+            elif name.startswith(".") or not name.lower().endswith(".md"):
+                continue
+            elif name not in legacy and names(index_text, path, folder):
+                role, verdict = Role.NOTE, on_demand(f"The model reads this note when it follows the line in {INDEX}.")
+            elif name in legacy:
+                role, verdict = Role.SHADOWED, not_loaded(f"{INDEX} hides this legacy private file.", "hidden by index")
+            elif name.lower() in (INDEX.lower(), *map(str.lower, legacy)):
+                yield from agent.wrong_case(Tier.PRIVATE, folder, [INDEX, *legacy])
+                continue
+            else:
+                role, verdict = (
+                    Role.NOTE,
+                    not_loaded(f"Nothing links it: {INDEX} does not name it.", "nothing links it"),
+                )
+            for file in agent.existing(Tier.PRIVATE, path, verdict, role=role):
+                if folder == agent.memory_folder:
+                    yield file
+                else:
+                    reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
+                    yield file._replace(path=agent.memory_folder / name, reason=reason)
+
+    def _left_behind(self) -> Iterator[MemoryFile]:
+        agent = self._agent
+        old = agent.slugs.hash_folder(agent.project) / "memory"
+        if old != agent.memory_source:
+            reason = "An older Gemini CLI kept this project's memory here. It is no longer read."
+            yield from self._unread(old, not_loaded(reason, "old hash folder"), Role.SHADOWED)
+        for root in dict.fromkeys([repository_root(agent.project), main_checkout(agent.project)]):
+            if root and root != agent.project:
+                reason = (
+                    f"It is the private memory of {root}. To Gemini CLI, a subfolder or a worktree is another project."
+                )
+                yield from self._unread(
+                    agent.slugs.folder(root) / "memory", not_loaded(reason, "repository root's"), Role.FOREIGN
+                )
+
+    def _unread(self, folder: Path, verdict: Verdict, role: Role) -> Iterator[MemoryFile]:
+        for name in self._disk.names(folder):
+            if name.lower().endswith(".md") and not name.startswith("."):
+                yield self._agent.file(Tier.PRIVATE, folder / name, verdict, role=role)
+
+    def _skills(self) -> Iterator[MemoryFile]:
+        for tier, folder in self._agent.skill_folders.items():
+            yield from self._agent.skills(tier, folder, self._untrusted if tier is Tier.PROJECT else None)
+
+
+def _is_misspelt_memory(path: Path) -> bool:
+    """`docs/providers/gemini.md` is a page about Gemini, and was never meant as memory."""
+    return not {"docs", "doc", "content", "pages", "wiki", "site"} & {part.lower() for part in path.parts[-5:-1]}

@@ -1,0 +1,252 @@
+"""A patch in Gemini CLI's inbox."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._disk.draft import Draft
+from ..._disk.environment import is_below, real
+from ..._model.changes import Change, ChangeSet
+from ..._model.delta import Delta
+from ..._model.diff import unified
+from ..._model.display import count, one_line
+from ..._model.document import Kind, parse
+from ..._model.errors import Refusal
+from ..._model.patch import Hunk, Line, PatchError, Section, apply_hunks, parse_patch
+from ..._model.plan import Purpose
+from ..._model.repair import place_leniently, read_leniently
+from ..._model.text import UTF8, Encoding
+from ..._model.units import merge
+from ..memory import Tier
+from ..proposal import Decision, Proposal, Readiness
+
+if TYPE_CHECKING:
+    from .agent import GeminiCli
+
+NEW_FILE = "/dev/null"
+_BOM = "\ufeff"
+Texts = dict[Path, str]
+Reader = Callable[[Path], str | None]
+
+
+class Patch(Proposal):
+    def __init__(self, agent: GeminiCli, path: Path, tier: Tier | None) -> None:
+        """`tier` is None for a skill update."""
+        identifier = str(path.relative_to(agent.memory_folder))
+        super().__init__(agent.disk, agent.name, identifier, tier or Tier.GLOBAL, path)
+        self.kind = f"{tier}-patch" if tier else "skill-update"
+        self.is_skill = tier is None
+        self._gemini = agent
+        self._index = real(agent.memory_folder) / agent.index.name if tier is Tier.PRIVATE else None
+        self._sections: list[Section] = []
+        self._names: dict[Path, str] = {}  # Each target, as the patch spells it.
+        self._displaced_bom: dict[Path, bytes] = {}
+        self._set = ChangeSet({})
+        try:
+            self._split(self._proposed())
+        except Refusal as error:
+            self._fail(Readiness.BLOCKED, str(error))
+        except PatchError as error:
+            self._fail(self.status, f"{self.reason} It cannot be repaired: {error}.")
+
+    def _proposed(self) -> Texts:
+        content = self.disk.read(self.path)
+        notes: list[str] = []
+        try:
+            self.status = Readiness.BROKEN
+            if content.error:
+                raise PatchError(content.error)
+            self._sections = parse_patch(content.as_utf8)
+            self._check_targets()
+            self.status = Readiness.STALE
+            texts = self._apply_exactly(self._on_disk)
+            self.status, self.reason = Readiness.READY, "Gemini CLI would apply it."
+            return texts
+        except PatchError as error:
+            verb = "hides" if self.status is Readiness.BROKEN else "would refuse"
+            self.reason = f"Gemini CLI {verb} it: {error}."
+        if self.status is Readiness.BROKEN:
+            self._sections, prose = read_leniently(content.text)
+            self._check_targets()
+            notes += (
+                [f"{count(len(prose), 'line')} of prose left out, from “{one_line(prose[0], 40)}”"] if prose else []
+            )
+        texts = self._apply_leniently(notes)
+        self.repair = "; ".join(["Placed by its text rather than its line numbers", *notes]) + "."
+        return texts
+
+    def _check_targets(self) -> None:
+        for old, new, _ in self._sections:
+            if new == NEW_FILE or old not in (new, NEW_FILE):
+                raise Refusal(f"A patch may not delete or rename a file, and this one does that to {old}.")
+            if not new.startswith("/") or "\0" in new:
+                raise PatchError(f"{new} is not an absolute path")
+            written = Path(os.path.normpath(new))
+            self._check_allowed(written, real(written))
+            if problem := self.disk.read(written).problem:
+                raise Refusal(f"It changes {written}, but {problem}.")
+            self._names.setdefault(real(written), new)
+
+    def _check_allowed(self, written: Path, resolved: Path) -> None:
+        gemini = self._gemini
+        if self.is_skill:
+            tier = next((tier for tier, top in gemini.skill_folders.items() if is_below(resolved, real(top))), None)
+            if tier is Tier.PROJECT and gemini.settings.distrust:
+                raise Refusal(
+                    f"It changes a project skill, and this folder is not trusted: {gemini.settings.distrust}."
+                )
+            self.tier, is_allowed, allowed = tier or self.tier, tier is not None, "files in the skill folders"
+        elif self.tier is Tier.GLOBAL:
+            is_allowed, allowed = written in (gemini.global_file, real(gemini.global_file)), str(gemini.global_file)
+        else:
+            folders = gemini.memory_folder, real(gemini.memory_folder)
+            is_allowed = all(
+                path.parent in folders and path.name.lower().endswith(".md") and not path.name.startswith(".")
+                for path in (written, resolved)
+            )
+            allowed = "Markdown files directly in the memory folder"
+        if not is_allowed:
+            raise Refusal(f"It aims at {resolved}, and may only change {allowed}.")
+
+    def _on_disk(self, path: Path) -> str | None:
+        content = self.disk.read(path)
+        return content.text if content.exists else None
+
+    def _apply_exactly(self, read: Reader) -> Texts:
+        texts: Texts = {}
+        for old, new, hunks in self._sections:
+            path = real(os.path.normpath(new))
+            encoding, text = self.disk.read(path).encoding, texts.get(path)
+            if text is None:
+                text = read(path)
+                if (text is None) != (old == NEW_FILE):
+                    raise PatchError(f"{path.name} {'does not exist' if text is None else 'exists already'}")
+                if encoding.is_wide:
+                    raise PatchError(f"{path.name} is saved as {encoding.name}, which it cannot read")
+                text = _BOM * bool(encoding.bom) + (text or "")
+            texts[path] = apply_hunks(text, hunks, _as_gemini_reads(encoding))
+        for path, text in texts.items():
+            if self.disk.read(path).encoding.bom:
+                if not text.startswith(_BOM) and read == self._on_disk:
+                    self._displaced_bom[path] = UTF8.encode(text)
+                texts[path] = text.replace(_BOM, "", 1)
+        return self._with_pointers(texts, read)
+
+    def _apply_leniently(self, notes: list[str]) -> Texts:
+        texts: Texts = {}
+        for old, new, hunks in self._sections:
+            path = real(os.path.normpath(new))
+            text = texts.get(path, self._on_disk(path)) or ""
+            # A "new" file that exists gets the additions at its end, and does not get its headings twice.
+            is_appended = old == NEW_FILE and bool(text)
+            headings = {block.text for block in parse(text).blocks if block.kind is Kind.HEADING and is_appended}
+            tidy = [
+                Hunk(
+                    -1 if is_appended else start,
+                    tuple(_tidied(line) for line in lines if not _is_heading(line, headings)),
+                )
+                for start, lines in hunks
+            ]
+            texts[path] = place_leniently(text, tidy, notes)
+        return self._with_pointers(texts, self._on_disk)
+
+    def _with_pointers(self, texts: Texts, read: Reader) -> Texts:
+        """A new note that the index does not name gets a line at its end."""
+        index = self._index
+        for note in list(texts) if index else ():
+            if index and read(note) is None and note.name.lower() != index.name.lower():
+                text = texts.get(index, read(index))
+                text = self._gemini.index_heading if text is None else text
+                if note.name not in text:
+                    texts[index] = text + "\n" * (not text.endswith("\n")) + self._gemini.pointer(note, texts[note])
+        return texts
+
+    def _split(self, texts: Texts) -> None:
+        deltas = {}
+        for path, new in texts.items():
+            old = self._on_disk(path)
+            is_main = path == self._index or self.kind == "global-patch"
+            is_whole = not is_main and (old is None or not path.name.lower().endswith(".md"))
+            deltas[path] = Delta(old, new, whole=is_whole)
+        self._set = ChangeSet(deltas, self._index)
+        self.changes = self._set.changes or [Change("whole", "~", f"{self.path.name} (changes nothing)", self.path)]
+
+    def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
+        for path, text in self._set.texts({change.key for change in changes}).items():
+            old, current = self._set.deltas[path].old, draft.text(path)
+            if path in self._displaced_bom and len(changes) == len(self.changes) and current == old:
+                draft.write_bytes(path, self._displaced_bom[path])
+            elif text != old:
+                draft.write(path, merge(old or "", current or "", text or ""))
+
+    def settle(self, draft: Draft, decision: Decision) -> None:
+        waiting = decision.waiting(self.changes)
+        if not waiting:
+            draft.remove(self.path, Purpose.BOOKKEEPING)
+        elif decision.reworded and not self._set.changes:
+            draft.write(self.path, decision.reworded["whole"], Purpose.BOOKKEEPING)
+        elif decision or (self.status is Readiness.READY and any(map(draft.touches, self._set.deltas))):
+            wanted = self._wanted(draft, decision, waiting)
+            if decision or not self._still_gives(wanted, draft):
+                remainder = "".join(self._section(path, draft.text(path), text) for path, text in wanted.items())
+                if remainder:
+                    draft.write_bytes(self.path, UTF8.encode(remainder), Purpose.BOOKKEEPING)
+                else:
+                    draft.remove(self.path, Purpose.BOOKKEEPING)
+
+    def _wanted(self, draft: Draft, decision: Decision, waiting: Sequence[Change]) -> Texts:
+        """Each file that the waiting changes still alter, as it will be after them."""
+        now = self._set.texts(decision.taken)
+        final = self._set.texts(decision.taken | {change.key for change in waiting}, decision.reworded)
+        merged = {path: merge(now[path] or "", draft.text(path) or "", final[path] or "") for path in final}
+        return {path: text for path, text in merged.items() if text != (draft.text(path) or "")}
+
+    def _still_gives(self, wanted: Texts, draft: Draft) -> bool:
+        try:
+            given = self._apply_exactly(draft.text)
+        except PatchError:
+            return False
+        has_automatic_pointer = self._index in given and self._index not in self._names
+        if has_automatic_pointer and self._index in wanted:  # It goes to the end, wherever that is now.
+            wanted = {**wanted, self._index: given[self._index]}
+        return given == wanted
+
+    def _section(self, path: Path, old: str | None, new: str) -> str:
+        name = self._names.get(path, str(path))
+        name = name.replace("\\", "\\\\")
+        encoding = self.disk.read(path).encoding
+        bom = _BOM if encoding.bom and not encoding.is_wide else ""
+        return unified(
+            NEW_FILE if old is None else name, name, bom + (old or ""), bom + new, _as_gemini_reads(encoding)
+        )
+
+    def is_redundant(self, change: Change) -> bool:
+        return self._set.is_redundant(change)
+
+    def remarks(self, change: Change) -> list[str]:
+        delta = self._set.deltas.get(change.path)
+        if delta and change.removed and delta.old and len(delta.new or "") * 2 < len(delta.old):
+            share = 1 - len(delta.new or "") / len(delta.old)
+            return [f"The whole proposal removes most of {change.path.name} ({share:.0%})."]
+        return []
+
+
+def _as_gemini_reads(encoding: Encoding) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        try:
+            return text.encode(encoding.codec, "surrogateescape").decode("utf-8", "replace")
+        except UnicodeEncodeError:
+            return text
+
+    return str if encoding.is_wide else read
+
+
+def _tidied(line: Line) -> Line:
+    return Line(line.sign or " ", line.text.removesuffix("\r").removeprefix(_BOM))
+
+
+def _is_heading(line: Line, headings: set[str]) -> bool:
+    return line.sign == "+" and line.text.startswith("#") and line.text.strip("# \r") in headings

@@ -1,0 +1,108 @@
+"""Gemini CLI's settings, and whether it trusts a folder."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..._disk.environment import is_below, real
+from ..._model.structured import lookup, strings
+from ..._model.text import UTF8
+from ..agent import Agent
+
+DEFAULT_NAME = "GEMINI.md"
+_SYSTEM_FOLDER = "/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli"
+_FATAL = "Gemini CLI will not start until that is mended."
+
+
+class Settings:
+    def __init__(self, agent: Agent, folder: Path, runtime: Path) -> None:
+        self._agent = agent
+        env = agent.env
+        system = env.path("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or Path(_SYSTEM_FOLDER, "settings.json")
+        defaults = env.path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json")
+        self._layers = [self._system(defaults), self._read(folder / "settings.json"), self._system(system)]
+        self.distrust = self._distrust(env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or runtime / "trustedFolders.json")
+        if real(folder) != agent.project / ".gemini":
+            own = self._read(agent.project / ".gemini/settings.json")
+            self._layers.insert(2, {} if self.distrust else own)
+        names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
+        self.names = list(dict.fromkeys([*(name.lstrip("/") for name in names), DEFAULT_NAME]))
+        self.is_flat = self._strings("context", "importFormat") == ["flat"]
+        self.auto_memory = self._value("experimental", "autoMemory") is True
+        markers = "context", "memoryBoundaryMarkers"
+        self._markers = [".git"] if self._value(*markers) is None else self._strings(*markers)
+
+    def boundary(self, start: Path) -> Path:
+        """The nearest folder at or above `start` that holds a boundary marker; with none, `start`."""
+        markers = [marker for marker in self._markers if not marker.startswith("/") and ".." not in marker]
+        exists = self._agent.disk.exists
+        return next((above for above in (start, *start.parents) if any(exists(above / m) for m in markers)), start)
+
+    def include_directories(self) -> list[Path]:
+        """Unlike other settings, these add up across the files."""
+        agent = self._agent
+        written = [name for layer in self._layers for name in strings(lookup(layer, "context", "includeDirectories"))]
+        expanded = [re.sub(r"^~(?=/|$)", lambda _: str(agent.env.home), self._expand(name)) for name in written]
+        return [real(agent.project / name) for name in expanded if agent.disk.exists(agent.project / name / ".")]
+
+    def _value(self, *keys: str) -> Any:
+        return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
+
+    def _strings(self, *keys: str) -> list[str]:
+        return [self._expand(text) for text in strings(self._value(*keys))]
+
+    def _expand(self, text: str) -> str:
+        def value(match: re.Match[str]) -> str:
+            found = self._agent.env.variables.get(match[1] or match[2])
+            return (found or match[3]) if match[3] is not None else match[0] if found is None else found
+
+        return re.sub(r"\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})", value, text, flags=re.ASCII)
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        agent = self._agent
+        encoding = agent.disk.read(path).encoding
+        if encoding.bom or encoding.is_wide:
+            saved = "with a byte order mark" if encoding.name == UTF8.name else f"as {encoding.name}"
+            agent.report(f"{path}: it is saved {saved}. {_FATAL}")
+        return agent.read_json(path, _FATAL, lambda path: agent.disk.json(path, comments=True))
+
+    def _system(self, path: Path) -> dict[str, Any]:
+        if not self._agent.disk.exists(path):
+            return {}
+        for part in (path, *path.parents, *real(path).parents):
+            status = os.stat(part)
+            if status.st_uid != 0 or status.st_mode & 0o022:
+                self._agent.report(f"{path}: Gemini CLI skips it, because {part} is not root's alone to write.")
+                return {}
+        return self._read(path)
+
+    def _distrust(self, rules_file: Path) -> str:
+        """Why the project is not trusted; empty if it is."""
+        variables = self._agent.env.variables
+        if variables.get("GEMINI_RESTRICTED_MODE") == "true":
+            return "GEMINI_RESTRICTED_MODE is true"
+        if variables.get("GEMINI_CLI_TRUST_WORKSPACE") in ("true", "false"):
+            return "" if variables["GEMINI_CLI_TRUST_WORKSPACE"] == "true" else "GEMINI_CLI_TRUST_WORKSPACE is false"
+        if self._value("security", "folderTrust", "enabled") is False:
+            return ""
+        rule, level = self._longest_rule(self._read(rules_file), rules_file)
+        if level == "DO_NOT_TRUST":
+            return f"{rules_file.name} marks {rule} as DO_NOT_TRUST"
+        return "" if level else f"{rules_file.name} does not list it"
+
+    def _longest_rule(self, rules: Mapping[str, Any], rules_file: Path) -> tuple[str, str]:
+        best = "", ""
+        for written, level in rules.items():
+            if level not in ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST") or "\0" in written:
+                self._agent.report(f"{rules_file}: {level!r} is not a trust level. {_FATAL}")
+                continue
+            rule = os.path.normpath(self._agent.project / written)
+            covered = os.path.dirname(rule) if level == "TRUST_PARENT" else rule
+            if len(rule) > len(best[0]) and is_below(self._agent.project, real(covered)):
+                best = rule, level
+        return best

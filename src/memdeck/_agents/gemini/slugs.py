@@ -1,0 +1,81 @@
+"""Which folder under `tmp` holds a project's private memory."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from ..._disk.content import Content
+from ..._disk.view import Disk
+from ..._model.structured import json_object, string
+from ..agent import KnownProject
+
+MARKER = ".project_root"
+
+
+@lru_cache(maxsize=1)
+def _registered(registry: Content) -> dict[str, str]:
+    """Gemini CLI starts afresh if any of it is invalid."""
+    try:
+        found = json_object(registry.as_utf8).get("projects")
+    except ValueError:
+        return {}
+    is_valid = isinstance(found, dict) and all(re.fullmatch(r"[a-z0-9-]+", string(slug)) for slug in found.values())
+    return found if found and is_valid else {}
+
+
+class Slugs:
+    def __init__(self, disk: Disk, runtime: Path) -> None:
+        self._disk = disk
+        self._runtime = runtime
+        self.tmp = runtime / "tmp"
+        self._bases = (self.tmp, runtime / "history")
+
+    @property
+    def _registry(self) -> dict[str, str]:
+        return _registered(self._disk.read(self._runtime / "projects.json"))
+
+    def folder(self, project: Path) -> Path:
+        if project.parent == self.tmp:
+            return project
+        slug = self._registry.get(str(project))
+        if slug and not self._is_taken(slug, project):
+            return self.tmp / slug
+        for base in self._bases:
+            for slug in self._disk.names(base):
+                if self._owner(base, slug) == str(project):
+                    return self.tmp / slug
+        stem = re.sub(r"[^a-z0-9]+", "-", project.name.lower()).strip("-") or "project"
+        others = {slug for path, slug in self._registry.items() if path != str(project)}
+        candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(1)))
+        return self.tmp / next(slug for slug in candidates if slug not in others and not self._is_taken(slug, project))
+
+    def hash_folder(self, project: Path) -> Path:
+        """Where builds from before slugs kept it."""
+        return self.tmp / hashlib.sha256(os.fsencode(project)).hexdigest()
+
+    def is_migration_due(self, project: Path) -> bool:
+        return self._disk.exists(self.hash_folder(project)) and set(self._disk.names(self.folder(project))) <= {MARKER}
+
+    def known(self) -> Iterator[KnownProject]:
+        paths = {slug: path for path, slug in self._registry.items() if path.startswith("/") and "\0" not in path}
+        for slug in self._disk.names(self.tmp):
+            if owner := self._owner(self.tmp, slug):
+                paths[slug] = owner
+        yield from (KnownProject(Path(path), self.tmp / slug / "memory") for slug, path in paths.items())
+        hashed = {self.hash_folder(Path(path)).name for path in paths.values()}
+        for slug in self._disk.names(self.tmp):
+            if slug not in paths and slug not in hashed and self._disk.entries(self.tmp / slug / "memory"):
+                yield KnownProject(self.tmp / slug, self.tmp / slug / "memory")
+
+    def _owner(self, base: Path, slug: str) -> str | None:
+        content = self._disk.read(base / slug / MARKER)
+        return os.path.normpath(content.text.strip().replace("\0", "")) if content.exists else None
+
+    def _is_taken(self, slug: str, project: Path) -> bool:
+        return any(self._owner(base, slug) not in (None, str(project)) for base in self._bases)

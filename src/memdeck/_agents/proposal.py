@@ -1,0 +1,91 @@
+"""Something waiting in an inbox, and what can be done with it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+
+from .._disk.content import Content
+from .._disk.draft import Draft
+from .._disk.view import Disk
+from .._model.changes import Change
+from .._model.plan import FileDiff
+from .memory import Tier
+
+
+class Readiness(StrEnum):
+    READY = "ready"
+    STALE = "stale"
+    BROKEN = "broken"
+    BLOCKED = "blocked"
+
+
+class Decision:
+    """What one action decides about one proposal, by the keys of its changes."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self.dropped: set[str] = set()
+        self.reworded: dict[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.taken or self.dropped or self.reworded)
+
+    def waiting(self, changes: Sequence[Change]) -> list[Change]:
+        return [change for change in changes if change.key not in self.taken and change.key not in self.dropped]
+
+
+class Proposal(ABC):
+    """Always has at least one change, so that it can be listed and discarded."""
+
+    kind: str
+    status = Readiness.READY
+    reason = "It can be applied as it is."
+    changes: Sequence[Change] = ()
+    repair = ""  # For a stale or broken one: how it was repaired. Empty if it could not be.
+    has_happened = False  # The agent wrote it without asking: applying keeps it, and discarding reverts it.
+    is_skill = False
+    needs_tier = False  # It has no place of its own to go to.
+    locked = ""  # Why memdeck may not even discard it.
+    attachments: Sequence[Content] = ()  # Files that come with it besides the text of its changes.
+
+    def __init__(self, disk: Disk, agent: str, identifier: str, tier: Tier, path: Path) -> None:
+        self.disk = disk
+        self.agent = agent
+        self.id = identifier
+        self.tier = tier
+        self.path = path
+        self.time = disk.read(path).modified
+
+    @property
+    def can_apply(self) -> bool:
+        return self.status is Readiness.READY or bool(self.repair)
+
+    @abstractmethod
+    def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
+        """Write the changes into the files they are meant for."""
+
+    @abstractmethod
+    def settle(self, draft: Draft, decision: Decision) -> None:
+        """Leave what is undecided in the inbox, fit for the files as drafted. Runs at the end of every action."""
+
+    def preview(self, changes: Sequence[Change]) -> list[FileDiff]:
+        draft = Draft(self.disk, convert=True)
+        self.take(draft, changes)
+        return draft.diffs()
+
+    def is_redundant(self, change: Change) -> bool:
+        """Whether its file has this addition already."""
+        return False
+
+    def remarks(self, change: Change) -> list[str]:
+        """What a reviewer should know that only this kind of proposal can tell."""
+        return []
+
+    def _fail(self, status: Readiness, reason: str) -> None:
+        """Stand as one change that shows the file as it is."""
+        self.status, self.reason, self.repair = status, reason, ""
+        text = self.disk.read(self.path).text
+        self.changes = [Change("whole", "!", self.id.removeprefix(".inbox/"), self.path, added=text, is_file=True)]
