@@ -1,0 +1,1 @@
+"""A snapshot and the user's choice, made into a plan."""

@@ -1,0 +1,167 @@
+"""Find what a deletion concerns, and say which of it starts selected."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents.agent import Agent
+from .._agents.memory import MemoryFile, Role, Tier
+from .._model.display import count
+from .._model.document import Block, Kind, parse
+from .._model.matching import LIST_MARKER, Likeness, same_key, words
+from .._model.pointers import names
+from .._workspace.projects import Projects
+from .._workspace.search import Located
+from .._workspace.snapshot import Snapshot, Waiting
+
+SIMILAR = "similar"
+OTHER_PROJECT = "another project"
+_MOST_SIMILAR = 20
+
+
+class Copy(NamedTuple):
+    """A fact in a file, a fact in a waiting change, or, without a fact, a whole file."""
+
+    holder: MemoryFile | Waiting
+    fact: Block | None
+    doubt: str = ""  # Why it starts unselected.
+    locked: str = ""  # Why it cannot be selected.
+    agent: Agent | None = None  # If it is in another project.
+
+    @property
+    def path(self) -> Path:
+        return self.holder.proposal.path if isinstance(self.holder, Waiting) else self.holder.source
+
+    @property
+    def is_selected(self) -> bool:
+        return not self.doubt and not self.locked
+
+    @property
+    def children(self) -> list[Block]:
+        if self.fact is None or not self.fact.has_children:
+            return []
+        facts = self.holder.change.facts if isinstance(self.holder, Waiting) else self.holder.document.facts
+        return [other for other in facts if self.fact.end <= other.start < self.fact.stop]
+
+
+def keys_for(snapshot: Snapshot, text: str) -> set[str]:
+    """What typed text may mean: a fact exactly as `facts` prints it, or else the text without its list marker."""
+    exact = {
+        fact.key
+        for file in snapshot.files
+        if text[:40].partition("\n")[0] in file.content.text
+        for fact in file.document.facts
+        if fact.text == text
+    }
+    facts = parse(text).facts
+    if exact or (len(facts) == 1 and facts[0].kind is Kind.CODE and not text[0].isspace()):
+        return exact or {facts[0].key}
+    marker = LIST_MARKER.match(text)
+    return {same_key(text[marker.end() :] if marker else text)}
+
+
+def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
+    """In this project's files and in its waiting proposals."""
+    found = [
+        Copy(file, fact, OTHER_PROJECT if file.role is Role.FOREIGN else "", file.locked)
+        for file in snapshot.files
+        for key in keys
+        for fact in file.document.by_key.get(key, ())
+    ]
+    for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
+        locked = "it is a skill" if proposal.is_skill else proposal.locked
+        for change in proposal.changes:
+            facts = change.facts
+            if change.sign == "!":
+                added = "".join(line[1:] for line in change.added.splitlines(keepends=True) if line.startswith("+"))
+                facts, locked = tuple(parse(added).facts), f"the proposal is {proposal.status}"
+            found += [Copy(Waiting(proposal, change), fact, locked=locked) for fact in facts if fact.key in keys]
+    return found
+
+
+def similar_facts(snapshot: Snapshot, text: str, keys: Collection[str]) -> list[Copy]:
+    likeness = Likeness(text)
+    found = [
+        Copy(file, fact, SIMILAR, file.locked)
+        for file in snapshot.files
+        for fact in file.document.facts
+        if fact.kind is not Kind.CODE and likeness.holds_for(fact.text) and fact.key not in keys
+    ]
+    return found[:_MOST_SIMILAR]
+
+
+def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located]) -> list[Copy]:
+    """The facts that the user pointed at, then everything that might go with them."""
+    chosen = [Copy(file, fact, locked=file.locked) for file, fact in origins]
+    keys = {fact.key for _, fact in origins}
+    taken = {(file.content.identity, fact.start) for file, fact in origins}
+    consented = {child.key for copy in chosen for child in copy.children}
+    others = [*same_facts(snapshot, keys), *_in_other_projects(snapshot, origins)]
+    others += [
+        copy for _, fact in origins if fact.kind is not Kind.CODE for copy in similar_facts(snapshot, fact.text, keys)
+    ]
+    for copy in others:
+        holder = copy.holder
+        place = (
+            holder.key if isinstance(holder, Waiting) else holder.content.identity,
+            copy.fact.start if copy.fact else -1,
+        )
+        if place not in taken:
+            taken.add(place)
+            unasked = [child for child in copy.children if child.key not in consented]
+            chosen.append(
+                copy._replace(
+                    doubt=copy.doubt
+                    or (f"has {count(len(unasked), 'other child', 'other children')}" if unasked else "")
+                )
+            )
+    return chosen + list(_notes_concerned(snapshot, chosen))
+
+
+def _in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> Iterator[Copy]:
+    projects = Projects(snapshot)
+    for _, fact in origins:
+        rarest = max((word for word in words(fact.text) if word.isascii() and word.isalnum()), key=len, default="")
+        for project in projects.mentioning(rarest):
+            if project.path != snapshot.project:
+                for agent in snapshot.elsewhere(project.path, list(project.stores)).agents:
+                    for file in (
+                        file for file in agent.files if file.tier is Tier.PRIVATE and file.role is not Role.DERIVED
+                    ):
+                        twins = file.document.by_key.get(fact.key, ())
+                        yield from (Copy(file, twin, OTHER_PROJECT, file.locked, agent) for twin in twins)
+
+
+def _notes_concerned(snapshot: Snapshot, copies: Sequence[Copy]) -> Iterator[Copy]:
+    """Offer a note whose pointer goes, or whose last fact does."""
+    selected = [
+        (copy.holder, copy.fact)
+        for copy in copies
+        if copy.is_selected and isinstance(copy.holder, MemoryFile) and copy.fact
+    ]
+    for note in (file for file in snapshot.files if file.role is Role.NOTE):
+        if any(file.role is Role.INDEX and names(fact.text, note.path, file.path.parent) for file, fact in selected):
+            yield Copy(note, None, "the note that this line points to", note.locked)
+        elif 0 < len(note.document.facts) == sum(file.path == note.path for file, _ in selected):
+            yield Copy(note, None, "left without facts; its pointer goes too", note.locked)
+
+
+def pointers_to(agent: Agent, note: MemoryFile) -> list[Copy]:
+    """The index lines that name a note. One that says more than that starts unselected."""
+    index = next((file for file in agent.files if file.role is Role.INDEX), None)
+    if index is None or note.role is not Role.NOTE:
+        return []
+    folder = index.path.parent
+    others = [file.path for file in agent.files if file.role is Role.NOTE and file.path != note.path]
+    found = []
+    for fact in index.document.facts:
+        if fact.kind is not Kind.CODE and names(fact.text, note.path, folder):
+            is_shared = any(names(fact.text, other, folder) for other in others)
+            found.append(
+                Copy(
+                    index, fact, "names another note too" if is_shared else "has children" if fact.has_children else ""
+                )
+            )
+    return found

@@ -1,0 +1,149 @@
+"""Apply, discard or reword changes in an inbox."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+
+from .._agents.agent import Agent
+from .._agents.memory import MemoryFile, Tier
+from .._agents.proposal import Proposal, Readiness
+from .._model.changes import Change
+from .._model.dialect import MARKDOWN
+from .._model.display import count
+from .._model.document import Document, Kind
+from .._model.errors import Refusal
+from .._model.plan import FileDiff, Plan
+from .._model.structured import split_front_matter
+from .._model.text import split_lines, with_newlines
+from .._workspace.snapshot import Snapshot, Waiting
+from .action import Action, quoted
+from .edit import import_warning, insert
+
+
+def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
+    """The changes that contain any of `texts`; with none, all of them."""
+    for text in texts:
+        if not any(change.mentions(text) for change in proposal.changes):
+            raise Refusal(f"No change in {proposal.id} contains “{text}”.")
+    return [Waiting(proposal, c) for c in proposal.changes if not texts or any(map(c.mentions, texts))]
+
+
+def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> Plan:
+    """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
+    for proposal, changes in _by_proposal(items).items():
+        if not proposal.can_apply:
+            raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
+        if to and not proposal.needs_tier:
+            agent = action.snapshot.agent(proposal.agent)
+            _send(action, proposal, changes, agent, main_file(agent, to))
+            continue
+        tidy = repair or proposal.status is not Readiness.READY
+        redundant = {change.key for change in changes if tidy and proposal.is_redundant(change)}
+        taken = [change for change in changes if change.key not in redundant]
+        proposal.take(action.draft, taken, to)
+        action.decisions[proposal].taken |= {change.key for change in taken}
+        action.decisions[proposal].dropped |= redundant
+    verb = "Keep" if all(item.proposal.has_happened for item in items) and not to else "Apply"
+    return action.plan(f"{verb} {_named(items)}" + (f" to {to}" if to else ""))
+
+
+def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
+    """What applying them would write."""
+    is_repaired = proposal.status is not Readiness.READY
+    return proposal.preview([change for change in changes if not (is_repaired and proposal.is_redundant(change))])
+
+
+def send(action: Action, items: Sequence[Waiting], agent: Agent, file: MemoryFile) -> Plan:
+    for proposal, changes in _by_proposal(items).items():
+        _send(action, proposal, changes, agent, file)
+    return action.plan(f"Send {_named(items)} to {file.path.name}")
+
+
+def _send(action: Action, proposal: Proposal, changes: Sequence[Change], agent: Agent, file: MemoryFile) -> None:
+    for change in changes:
+        insert(action, agent, file, markdown_of(Waiting(proposal, change)))
+        action.decisions[proposal].dropped.add(change.key)
+
+
+def main_file(agent: Agent, tier: Tier) -> MemoryFile:
+    file = agent.main_file(tier)
+    if file is None:
+        raise Refusal(f"{agent.title} has no {tier} file here that memdeck can write.")
+    return file
+
+
+def markdown_of(item: Waiting) -> str:
+    """What the change adds, fit to stand in another file."""
+    proposal, change = item
+    if proposal.is_skill or not change.facts or not proposal.can_apply:
+        raise Refusal(f"{quoted(change.title)} adds no fact that could go to another file.")
+    if change.is_file:
+        return split_front_matter(change.added)[1].strip("\r\n") + "\n"
+    if len(split_lines(change.added)) == 1 and change.facts[0].kind is Kind.ITEM:
+        return f"- {change.facts[0].text}\n"
+    return textwrap.dedent(with_newlines(change.added, "\n"))
+
+
+def discard(action: Action, items: Sequence[Waiting]) -> Plan:
+    for proposal, change in items:
+        action.decisions[proposal].dropped.add(change.key)
+    return action.plan(
+        f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
+    )
+
+
+def wording(change: Change) -> str:
+    """What there is to edit: a lone fact's text, else all that the change adds."""
+    if not change.added:
+        raise Refusal("This change adds no text to reword.")
+    return change.facts[0].text if _is_lone_fact(change) else change.added
+
+
+def reword(action: Action, item: Waiting, text: str) -> Plan:
+    if not text.strip():
+        raise Refusal("A change cannot be empty. Discard it instead.")
+    # The inbox may have been rewritten while the user typed.
+    current = next((other for other in action.snapshot.waiting() if other.key == item.key), None)
+    if current is None or current.change.added != item.change.added:
+        raise Refusal("That change is no longer in the inbox as it was.")
+    proposal, change = current
+    added = text
+    if _is_lone_fact(change):
+        added = MARKDOWN.reword(Document(split_lines(change.added), change.facts), change.facts[0], text)
+    action.decisions[proposal].reworded[change.key] = added
+    return action.plan(f"Reword {quoted(change.title if change.is_file else text)}")
+
+
+def remarks(snapshot: Snapshot, item: Waiting) -> list[str]:
+    """What a reviewer should know before deciding."""
+    proposal, change = item
+    found = []
+    for fact in () if proposal.is_skill else change.facts[:1]:
+        places = [
+            f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
+            for file in snapshot.files
+            for twin in file.document.by_key.get(fact.key, ())
+            if not (proposal.has_happened and file.content.path == change.path)
+            if not (change.removed and file.content.path == change.path)
+        ]
+        found += [f"Already known: {', '.join(places[:3])}{', …' * (len(places) > 3)}."] if places else []
+    agent = snapshot.agent(proposal.agent)
+    if "@" in change.added and (words := agent.import_risks(change.added, change.path)):
+        found.append(import_warning(agent, words))
+    return found + proposal.remarks(change)
+
+
+def _is_lone_fact(change: Change) -> bool:
+    return len(change.facts) == 1 and not change.is_file
+
+
+def _by_proposal(items: Sequence[Waiting]) -> dict[Proposal, list[Change]]:
+    grouped: dict[Proposal, list[Change]] = {}
+    for proposal, change in items:
+        grouped.setdefault(proposal, []).append(change)
+    return grouped
+
+
+def _named(items: Sequence[Waiting]) -> str:
+    return quoted(items[0].change.title) if len(items) == 1 else count(len(items), "change")

@@ -1,0 +1,75 @@
+"""Every project that any agent knows."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents import AGENTS
+from .._agents.memory import Role, Tier
+from .._disk.repository import main_checkout
+from .._disk.view import Disk
+from .snapshot import Snapshot
+
+
+class Project(NamedTuple):
+    path: Path
+    stores: dict[str, list[Path]]  # By the agent's name.
+
+
+class Summary(NamedTuple):
+    facts: int
+    waiting: int
+    last_change: float | None
+    is_missing: bool  # Its folder is gone, or nothing says which folder it was.
+    split_from: Path | None  # The repository whose memory this would be, but for a launch in a subfolder.
+
+    @property
+    def flag(self) -> str:
+        return (
+            "folder is gone" if self.is_missing else f"split off from {self.split_from.name}" if self.split_from else ""
+        )
+
+
+class Projects:
+    """Reads through a disk view of its own, so that the app does not go on to watch every project."""
+
+    def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
+        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), Disk())
+        found: dict[Path, Project] = {}
+        for each in self._snapshot.agents:
+            for path, store in each.known_projects():
+                found.setdefault(path, Project(path, {})).stores.setdefault(each.name, []).append(store)
+        self.all = sorted(found.values(), key=lambda project: str(project.path))
+
+    def open(self, project: Project) -> Snapshot:
+        return self._snapshot.elsewhere(project.path, list(project.stores), Disk())
+
+    def mentioning(self, word: str) -> list[Project]:
+        """Those with `word`, in any letter case, somewhere in their private memory: a quick way to rule most out."""
+        disk = Disk()
+
+        def mentions(store: Path) -> bool:
+            files = (path for path in disk.files_below(store) if path.suffix.lower() == ".md")
+            return any(word in disk.read(path).text.lower() for path in files)
+
+        return [
+            project for project in self.all if any(mentions(s) for stores in project.stores.values() for s in stores)
+        ]
+
+    def summarise(self, project: Project) -> Summary:
+        snapshot = self.open(project)
+        own = [
+            f
+            for f in snapshot.files
+            if f.tier in (Tier.PROJECT, Tier.PRIVATE) and f.role not in (Role.FOREIGN, Role.SKILL)
+        ]
+        stores = [store for stores in project.stores.values() for store in stores]
+        waiting = snapshot.waiting()
+        times = [file.content.modified for file in own] + [item.proposal.time for item in waiting]
+        is_missing = not project.path.is_dir() or any(project.path in (store, store.parent) for store in stores)
+        root = main_checkout(project.path)
+        has_own_memory = any(name.endswith(".md") for store in stores for name in snapshot.disk.names(store))
+        is_split = has_own_memory and not is_missing and root not in (project.path, snapshot.env.home)
+        facts = sum(len(file.document.facts) for file in own)
+        return Summary(facts, len(waiting), max(times, default=None), is_missing, root if is_split else None)

@@ -1,0 +1,92 @@
+"""Every present agent's memory of one project, at one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents import AGENTS
+from .._agents.agent import Agent, Site
+from .._agents.memory import MemoryFile, Role
+from .._agents.proposal import Proposal
+from .._disk.tree import Tree
+from .._disk.view import Disk
+from .._model import limits
+from .._model.changes import Change
+from .._model.display import short_path
+from .._store.baselines import Baselines
+
+
+class Waiting(NamedTuple):
+    """A change in an inbox."""
+
+    proposal: Proposal
+    change: Change
+
+    @property
+    def key(self) -> tuple[Path, str]:
+        return self.proposal.path, self.change.key
+
+
+class Snapshot:
+    def __init__(self, site: Site, names: Sequence[str] = ()) -> None:
+        """Of the agents with these `names`, else of those that are present, else of the first."""
+        self.site = site
+        self.env, self.project, self.disk, _ = site
+        self.baselines = Baselines(site.env.state_folder, site.disk)
+        every = [AGENTS[name](site) for name in names or AGENTS]
+        self.agents = every if names else [agent for agent in every if agent.is_present()] or every[:1]
+        self._inboxes: dict[str, list[Proposal]] = {}
+
+    def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
+        """Another project, without its nested files."""
+        return Snapshot(Site(self.env, project, disk or self.disk, Tree()), names)
+
+    def agent(self, name: str) -> Agent:
+        return next(agent for agent in self.agents if agent.name == name)
+
+    @cached_property
+    def files(self) -> list[MemoryFile]:
+        """Those with facts of their own, and a file that two agents read once."""
+        first: dict[object, MemoryFile] = {}
+        for file in (file for agent in self.agents for file in agent.files if file.role is not Role.DERIVED):
+            known = first.setdefault(file.content.identity, file)
+            if file.is_sent and not known.is_sent:
+                first[file.content.identity] = file
+        return list(first.values())
+
+    def file_at(self, path: Path) -> MemoryFile | None:
+        identity = self.disk.read(path).identity
+        return next((file for file in self.files if file.path == path or file.content.identity == identity), None)
+
+    def inbox(self, agent: Agent) -> list[Proposal]:
+        """The agent's proposals, then what it wrote without asking."""
+        if agent.name not in self._inboxes:
+            from .unreviewed import Unreviewed
+
+            unreviewed = Unreviewed(agent, self.baselines)
+            self._inboxes[agent.name] = [*agent.proposals, *([unreviewed] if unreviewed.changes else [])]
+        return self._inboxes[agent.name]
+
+    def waiting(self, agent: Agent | None = None) -> list[Waiting]:
+        agents = [agent] if agent else self.agents
+        return [Waiting(item, change) for each in agents for item in self.inbox(each) for change in item.changes]
+
+    def problems(self) -> list[str]:
+        """What could not be read, among the things that have been looked at."""
+        found = [f"{file.path}: {file.content.problem}." for file in self.files if file.content.problem]
+        found += [
+            f"{file.path}: its facts are not listed, because {file.document.problem}."
+            for file in self.files
+            if file.content.is_parsed(file.dialect) and file.document.problem and not file.content.problem
+        ]
+        if not self.site.tree.is_complete:
+            found.append(
+                f"{self.project}: only its first {limits.WALKED_FOLDERS:,} folders were searched for nested files."
+            )
+        return [problem for agent in self.agents for problem in agent.problems] + found
+
+    def short(self, path: Path) -> str:
+        return short_path(path, self.env.home, self.project)
