@@ -1,0 +1,143 @@
+"""`memdeck inbox`."""
+
+from __future__ import annotations
+
+import click
+
+from .._actions import review
+from .._actions.action import Action
+from .._agents.memory import Tier
+from .._agents.proposal import Proposal
+from .._model.display import count, one_line
+from .._model.errors import Refusal
+from .._workspace.snapshot import Snapshot, Waiting
+from .._workspace.workspace import Workspace
+from . import output
+from .session import Group, carry_out, dry_run_option, json_option, report_problems, with_workspace
+
+only_option = click.option(
+    "--only", multiple=True, metavar="TEXT", help="Only the changes that contain TEXT. Repeatable."
+)
+convert_option = click.option(
+    "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."
+)
+
+
+@click.group("inbox", cls=Group)
+def inbox_command() -> None:
+    """Review what agents propose, and what they wrote without asking."""
+
+
+@inbox_command.command("list")
+@json_option
+@with_workspace
+def list_command(workspace: Workspace, as_json: bool) -> None:
+    """List what is waiting."""
+    snapshot = workspace.scan(nested=False)
+    items = [proposal for agent in snapshot.agents for proposal in snapshot.inbox(agent)]
+    if as_json:
+        output.as_json(items=[_described(snapshot, proposal) for proposal in items])
+    for proposal in () if as_json else items:
+        output.row(
+            proposal.id, proposal.agent, proposal.status, count(len(proposal.changes), "change"), _reason(proposal)
+        )
+        for change in proposal.changes:
+            output.row("", change.sign, one_line(change.title, 100))
+    for agent in snapshot.agents:
+        switch = agent.switch()
+        if note := agent.inbox_note() or ("" if switch.is_on or items else f"{switch.name} is off. {switch.reason}"):
+            output.note(f"{agent.title}: {note}")
+    report_problems(snapshot)
+    workspace.visit(snapshot)
+
+
+@inbox_command.command("show")
+@click.argument("identifier", metavar="ID")
+@with_workspace
+def show_command(workspace: Workspace, identifier: str) -> None:
+    """Print a proposal's changes, and the diff of what it would write."""
+    snapshot = workspace.scan()
+    proposal = _find(snapshot, identifier)
+    output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
+    for change in proposal.changes:
+        output.row("", change.sign, one_line(change.title, 100))
+        for remark in review.remarks(snapshot, Waiting(proposal, change)):
+            output.row("", "", remark)
+    if proposal.changes[0].sign == "!":
+        output.data(proposal.changes[0].added.replace("\r\n", "\n").removesuffix("\n"))
+    else:
+        output.diffs(review.preview(proposal, proposal.changes))
+
+
+@inbox_command.command("apply")
+@click.argument("identifier", metavar="ID")
+@only_option
+@click.option(
+    "--to", type=click.Choice(["global", "project", "private"]), help="Send the facts, or a new skill, to this tier."
+)
+@click.option("--repair", is_flag=True, help="Take a stale or broken patch, and leave out what the file has already.")
+@convert_option
+@dry_run_option
+@with_workspace
+def apply_command(
+    workspace: Workspace,
+    identifier: str,
+    only: tuple[str, ...],
+    to: str | None,
+    repair: bool,
+    convert: bool,
+    dry_run: bool,
+) -> None:
+    """Apply a proposal, or keep what was written without asking."""
+    snapshot = workspace.scan(nested=False)
+    proposal = _find(snapshot, identifier)
+    if proposal.repair and not repair:
+        raise Refusal(f"{proposal.id} is {proposal.status}. {_reason(proposal)}")
+    plan = review.apply(Action(snapshot, convert), review.select(proposal, only), Tier(to) if to else None, repair)
+    if proposal.repair:
+        output.note(f"Repaired. {proposal.repair}")
+    carry_out(workspace, snapshot, plan, dry_run)
+
+
+@inbox_command.command("discard")
+@click.argument("identifier", metavar="ID")
+@only_option
+@convert_option
+@dry_run_option
+@with_workspace
+def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...], convert: bool, dry_run: bool) -> None:
+    """Discard a proposal, or revert what was written without asking."""
+    snapshot = workspace.scan(nested=False)
+    items = review.select(_find(snapshot, identifier), only)
+    carry_out(workspace, snapshot, review.discard(Action(snapshot, convert), items), dry_run)
+
+
+def _find(snapshot: Snapshot, identifier: str) -> Proposal:
+    found = [item for agent in snapshot.agents for item in snapshot.inbox(agent) if item.id == identifier.rstrip("/")]
+    if len(found) > 1:
+        raise Refusal(
+            f"{identifier} is waiting for {' and '.join(item.agent for item in found)}. Choose one with --agent."
+        )
+    if not found:
+        raise Refusal(f"Nothing in the inbox has the id {identifier}. `memdeck inbox list` shows the ids.")
+    return found[0]
+
+
+def _reason(proposal: Proposal) -> str:
+    return proposal.reason + " It can be applied with --repair." * bool(proposal.repair)
+
+
+def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
+    changes = [
+        {
+            "action": {"+": "add", "-": "remove", "~": "change", "!": "unreadable"}[change.sign],
+            "path": str(change.path),
+            "text": change.title,
+            "removed": change.removed,
+            "added": change.added,
+            "notes": review.remarks(snapshot, Waiting(proposal, change)),
+        }
+        for change in proposal.changes
+    ]
+    fields = {"id": proposal.id, "agent": proposal.agent, "kind": proposal.kind, "status": proposal.status}
+    return {**fields, "reason": proposal.reason, "repairable": bool(proposal.repair), "changes": changes}

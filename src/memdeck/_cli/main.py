@@ -1,0 +1,54 @@
+"""The `memdeck` command, and the app when it is given no subcommand."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+
+import click
+
+from .session import Group, open_workspace
+
+# Each module is imported only when one of its commands runs.
+_MODULES = {
+    "list": "looking",
+    "show": "looking",
+    "facts": "looking",
+    "check": "looking",
+    "projects": "looking",
+    "inbox": "inbox",
+    "forget": "forget",
+    "undo": "history",
+    "redo": "history",
+    "history": "history",
+    "reload": "reload",
+    "bridge": "reload",
+}
+
+
+class _Main(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(
+            importlib.import_module(f".{_MODULES[cmd_name]}", __package__), f"{cmd_name}_command"
+        )
+        return command
+
+
+@click.group(cls=_Main, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--demo", is_flag=True, help="Open the app on a throwaway sample home.")
+@click.version_option(package_name="memdeck")
+@click.pass_context
+def main(context: click.Context, demo: bool) -> None:
+    """Review, prune and reload what your coding agents remember. Without a command, open the app."""
+    if context.invoked_subcommand:
+        if demo:
+            raise click.UsageError("--demo opens the app, and takes no command.")
+        return
+    if not sys.stdin.isatty() or not sys.stdout.isatty():
+        raise click.UsageError("The app needs a terminal. For scripts there are commands, such as `memdeck list`.")
+    context.exit(context.obj(None if demo else open_workspace(context)))
