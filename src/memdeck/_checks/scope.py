@@ -100,7 +100,11 @@ class Scope:
     @cached_property
     def tree(self) -> Tree:
         """Of the whole repository, also when started in a subfolder."""
-        return self.snapshot.site.tree if self.top == self.snapshot.project else Tree.walk(self.top, self.snapshot.env)
+        return (
+            self.snapshot.site.tree
+            if self.top == self.snapshot.project
+            else Tree.walk(self.top, self.snapshot.env, (), self.checkpoint)
+        )
 
     def where(self, place: Place) -> str:
         return f"{self.snapshot.short(place.path)}:{(place.line or 0) + 1}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,11 +45,12 @@ class Tree:
         return False
 
     @classmethod
-    def walk(cls, top: Path, env: Environment, skipped: Collection[Path] = ()) -> Tree:
+    def walk(cls, top: Path, env: Environment, skipped: Collection[Path], checkpoint: Callable[[], None]) -> Tree:
         tree = cls()
         left_out = {str(folder) for folder in skipped}
         waiting = deque([(str(top), _inherited_rules(top, env))])
         while waiting and len(tree._folders) < limits.WALKED_FOLDERS:
+            checkpoint()
             folder, rules = waiting.popleft()
             tree._folders.append((folder, _modified(folder)))
             try:

@@ -80,3 +80,10 @@ def string(value: Any) -> str:
 def strings(value: Any) -> list[str]:
     """A setting that is a string or a list of them."""
     return [item for item in (value if isinstance(value, list) else [value]) if string(item)]
+
+
+def require_version(mapping: dict[str, Any], known: int) -> None:
+    """For a file that people write by hand, where a missing version means the first. Raises ValueError."""
+    version = str(mapping.get("version", 1))
+    if not version.isdecimal() or not 1 <= int(version) <= known:
+        raise ValueError(f"its version is {version[:20]}, and this memdeck knows up to {known}")

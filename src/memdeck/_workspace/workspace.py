@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,10 +47,10 @@ class Workspace:
         notices, self._store.notices = self._store.notices, []
         return notices
 
-    def walk(self) -> Tree:
+    def walk(self, checkpoint: Callable[[], None] = lambda: None) -> Tree:
         site = Site(self.env, self.project, Disk(), Tree())
         skipped = [real(folder) for agent in AGENTS.values() for folder in agent(site).own_folders()]
-        return Tree.walk(self.project, self.env, [*skipped, self.env.state_folder])
+        return Tree.walk(self.project, self.env, [*skipped, self.env.state_folder], checkpoint)
 
     def scan(self, nested: bool = True) -> Snapshot:
         """Without `nested`, the project's subfolders are left out until `tree` is set: a large one takes time."""

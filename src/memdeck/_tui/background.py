@@ -1,0 +1,83 @@
+"""Slow reading, on threads that step aside whenever the user presses a key."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import contextvars
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+_QUIET_SECONDS = 0.25
+
+
+class Cancelled(Exception):
+    pass
+
+
+class Job:
+    """Handed to the work, which calls `checkpoint` often and `post`s its results to the app's thread."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._loop = asyncio.get_running_loop()
+        self._context = contextvars.copy_context()
+        self.is_cancelled = False
+
+    def checkpoint(self) -> None:
+        while not self.is_cancelled and time.monotonic() < self._background.busy_until:
+            time.sleep(0.05)
+        if self.is_cancelled:
+            raise Cancelled
+
+    def post(self, callback: Callable[..., object], *arguments: Any) -> None:
+        def deliver() -> None:
+            if not self.is_cancelled:
+                callback(*arguments)
+
+        with contextlib.suppress(RuntimeError):  # The app has closed.
+            self._loop.call_soon_threadsafe(deliver, context=self._context)
+
+
+class Background:
+    """Daemon threads, unlike Textual's workers, so that quitting never waits for git."""
+
+    def __init__(self, on_error: Callable[[Exception], None]) -> None:
+        self.busy_until = 0.0
+        self.idle = asyncio.Event()
+        self.idle.set()
+        self._on_error = on_error
+        self._jobs: dict[str, Job] = {}
+
+    def is_running(self, name: str) -> bool:
+        return name in self._jobs
+
+    def step_aside(self) -> None:
+        self.busy_until = time.monotonic() + _QUIET_SECONDS
+
+    def start(self, name: str, work: Callable[[Job], None]) -> None:
+        """Cancels the running job of that name."""
+        self.cancel(name)
+        job = self._jobs[name] = Job(self)
+        self.idle.clear()
+
+        def run() -> None:
+            try:
+                work(job)
+            except Cancelled:
+                pass
+            except Exception as error:
+                job.post(self._on_error, error)
+            job.post(self.cancel, name)
+
+        threading.Thread(target=run, name=name, daemon=True).start()
+
+    def cancel(self, *names: str) -> None:
+        """With no names, all of them."""
+        for name in names or list(self._jobs):
+            if job := self._jobs.pop(name, None):
+                job.is_cancelled = True
+        if not self._jobs:
+            self.idle.set()

@@ -1,0 +1,92 @@
+"""Send a change, a fact or a file somewhere else."""
+
+from __future__ import annotations
+
+from ..._actions import move as moving
+from ..._actions import review
+from ..._actions.action import Action
+from ..._actions.move import Destination
+from ..._agents.memory import Role, Tier
+from ..._model.errors import Refusal
+from ..._model.plan import Plan
+from .. import draw
+from ..app import Memdeck
+from ..dialogs import Menu
+from ..editor import Editor
+from ..lines import Line
+from .projects import ProjectPicker
+from .review import apply, unmark
+from .writing import write
+
+_NEW_NOTE, _OTHER_PROJECT = "A new note…", "Another project…"
+
+
+async def move(app: Memdeck) -> None:
+    state, main = app.state, app.main
+    changes = main.chosen_changes()
+    facts = [] if changes else main.chosen_facts()
+    if changes and changes[0].proposal.needs_tier:
+        await apply(app)
+        return
+    for item in changes:
+        review.markdown_of(item)  # Refuses now what would be refused after choosing.
+    # An index line and its note move together.
+    file = moving.note_of(state.agent, facts[0]) if len(facts) == 1 else None if facts or changes else main.file
+    if not changes and not facts and (file is None or not file.content.exists or file.tier is not Tier.PRIVATE):
+        raise Refusal(
+            f"Changes, facts and private files can be moved. `{app.keymap.first('open')}` goes to a file's facts."
+        )
+
+    def build(action: Action, to: Destination) -> Plan:
+        if changes:
+            return review.send(action, changes, *to)
+        return moving.move_file(action, file, to) if file else moving.move_facts(action, facts, to)
+
+    async def into_note(name: str) -> bool:
+        return await write(app, lambda action: moving.move_into_new_note(action, changes or facts, state.agent, name))
+
+    source = file or (facts[0].file if len(facts) == 1 else None)
+    places = [
+        p
+        for p in moving.destinations(state.snapshot, state.agent)
+        if not source or p.file.content.identity != source.content.identity
+    ]
+    others = [_NEW_NOTE] * bool(state.agent.index and not file) + [_OTHER_PROJECT]
+    choice = await _choose(app, places, others)
+    if choice == _NEW_NOTE:
+        moved = await app.ask(
+            Editor(app, "Name of the new note", "", into_note, about="The index gets a line that points to it.")
+        )
+    else:
+        to = await _other_project(app) if choice == _OTHER_PROJECT else choice
+        preview = "move" if file and file.role is not Role.NOTE else ""
+        moved = isinstance(to, Destination) and await write(app, lambda action: build(action, to), preview)
+    if moved and state.decided_in:
+        unmark(app)
+
+
+async def _choose(app: Memdeck, places: list[Destination], others: list[str]) -> Destination | str | None:
+    snapshot = app.state.snapshot
+    own = sum(place.agent is app.state.agent for place in places)
+    choices: list[Destination | str] = [*places[:own], *others, *places[own:]]
+    lines = [
+        Line(choice, "accent", [(" " * 9, "text")])
+        if isinstance(choice, str)
+        else Line(
+            draw.name_of(snapshot, choice.file),
+            gutter=[(f"{choice.file.tier:9}", "muted")],
+            right=[(choice.agent.title if choice.agent is not app.state.agent else choice.file.brief, "muted")],
+        )
+        for choice in choices
+    ]
+    index = await app.ask(Menu(app, "Move to", lines))
+    return None if index is None else choices[index]
+
+
+async def _other_project(app: Memdeck) -> Destination | None:
+    state = app.state
+    project = await app.ask(ProjectPicker(app, "Move to the private memory of", others_only=True))
+    if project is None:
+        return None
+    agent = state.snapshot.elsewhere(project.path, [state.agent_name]).agents[0]
+    return Destination(agent, review.main_file(agent, Tier.PRIVATE))

@@ -1,0 +1,75 @@
+"""What the app knows at the moment. The screens draw it, and the flows change it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .._agents.agent import Agent
+from .._agents.memory import MemoryFile
+from .._workspace.snapshot import Waiting
+from .._workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from .._disk.content import Content
+    from .._model.document import Block
+    from .._model.finding import Finding
+    from .._store.git import Blame
+
+_PARSED_AT_ONCE_BYTES = 100_000
+
+
+class State:
+    def __init__(self, workspace: Workspace) -> None:
+        self.marks: set[tuple[Path, str]] = set()
+        self.agent_name = ""
+        # While the inbox shows all projects: what waits in each, and where each decision was made.
+        self.inboxes: dict[Path, list[Waiting]] | None = None
+        self.decided_in: list[Path] = []
+        self.undone_in: list[Path] = []
+        self.open(workspace)
+
+    def open(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.findings: list[Finding] | None = None
+        self.git_states: dict[Path, str] = {}
+        self.blames: dict[Content, dict[int, Blame]] = {}
+        self.edited: list[Path] = []
+        self._by_place: dict[tuple[Path, str | None], list[Finding]] = {}
+        self._files: set[Path] = set()
+        self.rescan()
+
+    def rescan(self) -> None:
+        self.snapshot = self.workspace.scan(nested=False)
+        if self.agent_name not in (agent.name for agent in self.snapshot.agents):
+            self.agent_name = self.snapshot.agents[0].name
+        self.inbox_note = self.agent.inbox_note()
+        if self.inboxes is not None:
+            self.inboxes[self.workspace.project] = self.snapshot.waiting()
+
+    @property
+    def agent(self) -> Agent:
+        return self.snapshot.agent(self.agent_name)
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether looking at every fact is quick. Until it is, the screen goes without what needs that."""
+        unparsed = (file.content for file in self.snapshot.files if not file.content.is_parsed(file.dialect))
+        sizes = [len(content.data or b"") for content in unparsed]
+        return len(sizes) <= 2 or sum(sizes) <= _PARSED_AT_ONCE_BYTES
+
+    def set_findings(self, findings: list[Finding]) -> None:
+        self.findings, self._by_place, self._files = findings, {}, set()
+        for finding in findings:
+            place = finding.place
+            self._by_place.setdefault((place.path, place.change or (place.fact and place.fact.text)), []).append(
+                finding
+            )
+            self._files.add(place.path)
+
+    def findings_on(self, path: Path, what: Block | str | None) -> list[Finding]:
+        """On a fact, on the change with this key, or on the file as a whole."""
+        return self._by_place.get((path, what if what is None or isinstance(what, str) else what.text), [])
+
+    def has_findings(self, file: MemoryFile) -> bool:
+        return file.path in self._files

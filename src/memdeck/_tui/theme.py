@@ -1,0 +1,89 @@
+"""Themes: YAML files of semantic colours, and the styles made from them. Format 1."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from rich.color import Color, ColorParseError
+from rich.style import Style
+
+from .._disk.content import Content
+from .._disk.environment import Environment
+from .._model.structured import require_version, string, yaml_mapping
+
+VERSION = 1
+DEFAULT = "dark"
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the themes inside the package, and a checkout has them at its top.
+_BUILT_IN = _PACKAGE / "_themes" if (_PACKAGE / "_themes").is_dir() else _PACKAGE.parents[1] / "themes"
+_EFFECTS = {"muted": "dim", "selection": "reverse"}
+# What a role is drawn with, where that is more than the colour of its name. Weight keeps it apart under NO_COLOR.
+_ROLES = {
+    "strong": ("text", "bold"),
+    "italic": ("text", "italic"),
+    "heading": ("accent", "bold"),
+    "alert": ("removed", "bold"),
+    "match": ("warning", "bold underline"),
+    "added word": ("added", "bold underline"),
+    "removed word": ("removed", "bold underline"),
+}
+
+
+class Theme:
+    def __init__(self, name: str, colours: dict[str, str]) -> None:
+        self.name = name
+        self.colours = colours
+        self._styles: dict[tuple[str, str], Style] = {}
+
+    def style(self, role: str, fill: str = "background") -> Style:
+        if (role, fill) not in self._styles:
+            colour, effect = _ROLES.get(role, (role, ""))
+            ink, paper = self.colours[colour], self.colours[fill]
+            if paper == "reverse":
+                ink, paper, effect = self.colours["text"], self.colours["background"], f"{effect} reverse"
+            if ink == "dim":
+                ink, effect = self.colours["text"], f"{effect} dim"
+            self._styles[role, fill] = Style.parse(f"{effect} {ink} on {paper}")
+        return self._styles[role, fill]
+
+
+def theme_files(env: Environment) -> dict[str, Path]:
+    folders = _BUILT_IN, env.config_folder / "themes"
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.y*ml"))}
+
+
+def load_theme(name: str, env: Environment) -> Theme:
+    """Raises ValueError, naming the file and the cause."""
+    files = theme_files(env)
+    if name not in files:
+        raise ValueError(f"There is no theme named {name}; there are {', '.join(files)}")
+    try:
+        return Theme(name, _colours(files[name]))
+    except ValueError as error:
+        raise ValueError(f"The theme {files[name]} is not used: {error}") from None
+
+
+def default_theme() -> Theme:
+    return Theme(DEFAULT, _colours(_BUILT_IN / f"{DEFAULT}.yaml"))
+
+
+def _colours(path: Path) -> dict[str, str]:
+    content = Content.read(path)
+    if content.problem:
+        raise ValueError(content.problem)
+    theme = yaml_mapping(content.text)
+    require_version(theme, VERSION)
+    given = theme.get("colours") or theme.get("colors")
+    if not isinstance(given, dict):
+        raise ValueError("it has no mapping named colours")
+    base = "light" if string(theme.get("dark")).lower() in ("false", "no") else DEFAULT
+    colours = given if path.parent == _BUILT_IN else _colours(_BUILT_IN / f"{base}.yaml")
+    for name, value in given.items():
+        if name not in colours:
+            raise ValueError(f"{name} is not one of {', '.join(colours)}")
+        try:
+            if value != _EFFECTS.get(name):
+                Color.parse(string(value))
+        except ColorParseError:
+            raise ValueError(f"{name} is not a colour (one that begins with # needs quotes)") from None
+    return {**colours, **{name: value.replace(" ", "") for name, value in given.items()}}
