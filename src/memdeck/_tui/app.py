@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import importlib
 import sys
+import time
 from collections.abc import Awaitable
 from pathlib import Path
 from typing import TypeVar
@@ -29,6 +30,7 @@ from .view import Dialog, Reaction, View
 T = TypeVar("T")
 _POLL_SECONDS = 1.0
 _NOTICE_SECONDS = 6.0
+_GLANCE_SECONDS = 2.0  # After this long, any key clears a toast.
 _READING_CHARACTERS_PER_SECOND = 20
 
 
@@ -58,6 +60,7 @@ class Memdeck(App[None], inherit_bindings=False):
         self._busy = 1  # The flows that are running rather than waiting for the user. Starting up counts as one.
         self.ready = asyncio.Event()
         self._notice_timer: Timer | None = None
+        self._notice_read_at = 0.0
 
     def get_default_screen(self) -> MainScreen:
         self.main = MainScreen(self)
@@ -98,6 +101,8 @@ class Memdeck(App[None], inherit_bindings=False):
             return
         await self.ready.wait()
         self.background.step_aside()
+        if time.monotonic() > self._notice_read_at:
+            self._clear_notice()
         if isinstance(event, events.Paste):
             self.view.paste(event.text)
         else:
@@ -146,6 +151,7 @@ class Memdeck(App[None], inherit_bindings=False):
         """A toast, drawn inside the pane so that it costs no layout and covers no title."""
         self._clear_notice()
         self.last_said = text
+        self._notice_read_at = time.monotonic() + _GLANCE_SECONDS
         self.view.body.notice = Line(text.replace(f"{self.state.snapshot.env.home}/", "~/"), role, styler=markdown)
         self.view.body.repaint()
         self._notice_timer = self.set_timer(

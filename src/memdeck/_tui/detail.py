@@ -50,7 +50,8 @@ class Detail:
             lines += [Line(chomp(line)) for line in split_lines(change.added)]
         else:
             nothing = [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")]
-            lines += draw.diff_lines(state.snapshot, review.preview(proposal, [change])) or nothing
+            context = max(3, self._rows.app.size.height // 6)
+            lines += draw.diff_lines(state.snapshot, review.preview(proposal, [change]), context) or nothing
         when = f"{'written' if proposal.has_happened else 'proposed'} {age(time.time() - proposal.time)}"
         kind = "skill" if proposal.is_skill else "unreviewed" if proposal.has_happened else proposal.tier
         self._show_lines(
@@ -132,7 +133,8 @@ class Detail:
             )
         ]
         lines += [Line(description, "italic", indent)] if (description := state.agent.describe(file)) else []
-        lines.append(Line(state.snapshot.short(file.path), "muted", indent, wraps=False, keeps_end=True))
+        if (path := state.snapshot.short(file.path)) != draw.name_of(state.snapshot, file):
+            lines.append(Line(path, "muted", indent, wraps=False, keeps_end=True))
         lines.append(Line(" · ".join(figures), "muted", indent))
         lines += [
             draw.finding_line(f)

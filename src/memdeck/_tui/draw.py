@@ -30,7 +30,6 @@ GLYPHS = {
 _SIGN_ROLES = {"+": "added", "-": "removed", "~": "warning", "!": "alert"}
 _MARK: Span = ("✓ ", "heading")
 _FLAG: Span = ("▲ ", "warning")
-_CONTEXT_LINES = 4
 
 
 def name_of(snapshot: Snapshot, file: MemoryFile) -> str:
@@ -50,10 +49,17 @@ def file_line(state: State, file: MemoryFile, with_counts: bool) -> Line:
     facts = count(len(file.document.facts), "fact") if with_counts and file.role is not Role.DERIVED else ""
     right = [_FLAG] if state.has_findings(file) else []
     right += [(f"{git} ", "warning")] if (git := state.git_states.get(file.content.path)) else []
-    right += [(file.brief or facts, "muted")]
     gutter = [("  " * file.depth + ("↳" if file.depth else glyph) + " ", role)]
     text_role = "muted" if file.status is Status.NOT_LOADED else "text"
-    return Line(name_of(state.snapshot, file), text_role, gutter, right, wraps=False, keeps_end=True)
+    return Line(
+        name_of(state.snapshot, file),
+        text_role,
+        gutter,
+        right,
+        wraps=False,
+        keeps_end=True,
+        aside=[(file.brief or facts, "muted")],
+    )
 
 
 def change_line(state: State, item: Waiting) -> Line:
@@ -91,13 +97,13 @@ def finding_line(finding: Finding) -> Line:
     return Line(f"{finding.rule}: {finding.message}", "warning", [_FLAG])
 
 
-def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff]) -> list[Line]:
+def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff], context: int = 3) -> list[Line]:
     lines: list[Line] = []
     for path, old, new in diffs:
         what = "new file" if old is None else "removed" if new is None else ""
         lines += [Line()] * bool(lines)
         lines.append(Line(snapshot.short(path), "strong", right=[(what, "muted")], wraps=False, keeps_end=True))
-        for number, hunk in enumerate(hunks(split_lines(old or ""), split_lines(new or ""), _CONTEXT_LINES)):
+        for number, hunk in enumerate(hunks(split_lines(old or ""), split_lines(new or ""), context)):
             lines += [Line("⋯", "muted", [("  ", "text")])] * bool(number)
             lines += _hunk_lines(hunk.lines)
     return lines

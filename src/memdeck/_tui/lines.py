@@ -29,6 +29,7 @@ class Line(NamedTuple):
     wraps: bool = True
     fill: str = "background"
     keeps_end: bool = False  # If it has to be cut, as a path may, cut its beginning.
+    aside: Sequence[Span] = ()  # After `right`, if that leaves room for the whole text.
     is_gap: bool = False  # Space above an item, which the cursor does not cover.
 
 
@@ -65,7 +66,9 @@ class Pen:
         spans = line.styler(text, line.role) if line.styler else [(text, line.role)]
         body = [Segment(part, self.theme.style(role, fill)) for part, role in spans]
         gutter = self.segments(line.gutter, fill)
-        right = self.segments([(" ", "text"), *line.right], fill) if line.right else []
+        right = self.segments([(" ", "text"), *line.right, *line.aside], fill) if line.right or line.aside else []
+        if line.aside and Segment.get_line_length([*gutter, *body, *right]) > width:
+            del right[-len(line.aside) :]
         indent = min(Segment.get_line_length(gutter), width // 2)
         beside = min(Segment.get_line_length(right), (width - indent) * 3 // 5)
         gutter, right, room = self.fit(gutter, indent, fill), self.fit(right, beside, fill), width - indent - beside

@@ -218,6 +218,7 @@ class MainScreen(View):
             (f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted"),
             (tokens(len(agent.startup_text())), "muted"),
         ]
+        figures += [(f"{waiting} waiting", "accent")] if (waiting := len(snapshot.waiting(agent))) else []
         figures += [(f"{len(state.marks)} marked", "accent")] * bool(state.marks)
         figures += [(count(len(self.deck.problems()), "problem"), "alert")] * bool(self.deck.problems())
         findings = state.findings

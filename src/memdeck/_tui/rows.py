@@ -131,7 +131,10 @@ class Rows(Widget, Generic[T]):
         return self._drawn[key][: self.size.height // 2]
 
     def _notice_rows(self) -> list[Row]:
-        return self._framed(self.notice, "surface")[: max(self.size.height - 4, 1)] if self.notice else []
+        if not self.notice:
+            return []
+        rule = self.pen.segments([("─" * (self.size.width - 2), "accent")])
+        return [rule, *self._framed(self.notice._replace(fill="surface"))][: max(self.size.height - 4, 1)]
 
     def _room(self) -> int:
         return max(self.size.height - 2 - len(self._pinned_rows()) - len(self._notice_rows()), 1)

@@ -29,6 +29,7 @@ def changed_from(other: str) -> Styler:
         changed = {at for span in differences(theirs, ours) for at in range(span.new_start, span.new_end)}
         if len(changed) * 3 > len(ours) * 2:
             return [(text, role)]
+        changed -= {at for at in changed if ours[at].isspace() and not {at - 1, at + 1} <= changed}
         spans = [(word, f"{role} word" if at in changed else role) for at, word in enumerate(ours)]
         return [*spans, (text[sum(map(len, ours)) :], role)]
 

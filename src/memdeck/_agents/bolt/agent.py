@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..._disk.draft import Draft
 from ..._disk.repository import main_checkout, repository_root
 from ..._model.structured import string
-from ..agent import Agent, BridgeLine, KnownProject, Site, Switch
+from ..agent import Agent, BridgeLine, KnownProject, Reloaded, Site, Switch
 from ..memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..proposal import Proposal
 
@@ -153,4 +153,7 @@ class Bolt(Agent):
             self._store.complete(draft)
 
     def after_write(self, paths: Sequence[Path], bridges: BridgeLine) -> str:
-        return "Bolt needs no reload: it reads its memory before every model step."
+        return ""
+
+    def reload(self, bridges: BridgeLine) -> list[Reloaded]:
+        return [Reloaded("Bolt needs no reload: it reads its memory before every model step.")]

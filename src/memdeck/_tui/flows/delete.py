@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..._actions.copies import Copy, copies_for_dialog, pointers_to
 from ..._actions.forget import STILL_ELSEWHERE, forget, texts_of
 from ..._agents.memory import MemoryFile, Role
-from ..._model.display import count
+from ..._model.display import count, one_line
 from ..._model.errors import Refusal
 from ..._model.secrets import secrets
 from ..._workspace.search import Located
@@ -75,15 +75,9 @@ class DeleteDialog(Dialog[tuple[list[Copy], bool]]):
             Line(where, "strong" if is_selected else "muted", [box], [(why, "warning")], wraps=False, keeps_end=True)
         ]
         below = copy.children if copy.fact or isinstance(holder, Waiting) else holder.document.facts
-        lines.append(
-            Line(
-                copy.fact.text if copy.fact else f"The whole file, with {count(len(below), 'fact')}",
-                role,
-                indent,
-                styler=markdown,
-                wraps=False,
-            )
-        )
+        text = copy.fact.text if copy.fact else f"The whole file, with {count(len(below), 'fact')}"
+        if not at or not (first := self._copies[0].fact) or text != first.text:
+            lines.append(Line(one_line(self.deck.pen.literal(text), 300), role, indent, styler=markdown))
         lines += [Line(child.text, role, [("      • ", "muted")], wraps=False) for child in below[:_CHILDREN_SHOWN]]
         hidden = len(below) - _CHILDREN_SHOWN
         return lines + [Line(f"  and {hidden} more", "muted", indent)] * (hidden > 0)

@@ -1,0 +1,143 @@
+"""Measure memdeck beside an empty Textual app, and print the table of docs/performance.md. Linux only."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from pty_time import idle_percent, measure
+
+HERE = Path(__file__).parent
+MEMDECK = str(Path(sys.executable).with_name("memdeck"))
+MARKER = "Quokka"
+LARGE = ["--facts", "10000", "--changes", "200", "--projects", "500"]
+
+
+class Home:
+    def __init__(self, root, *options):
+        subprocess.run([sys.executable, HERE / "make_home.py", root, *options], check=True)
+        self.project = root / "work/app"
+        self.memory = root / "home/.gemini/tmp/app/memory"
+        self.env = {"HOME": str(root / "home"), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+        self.command = [MEMDECK, "-C", str(self.project)]
+
+    def app(self, **options):
+        return measure(self.command, self.env, MARKER, **options)
+
+    def applying(self):
+        saved = {path: path.read_bytes() for path in (self.memory / "MEMORY.md", *self.memory.rglob("*.patch"))}
+        result = self.app(keys="a" * 15)
+        for path, data in saved.items():
+            path.write_bytes(data)
+        shutil.rmtree(Path(self.env["HOME"], ".local/state/memdeck"))
+        self.timed("inbox", "list")
+        return result
+
+    def timed(self, *arguments):
+        start = time.perf_counter()
+        done = subprocess.run([*self.command, *arguments], env=self.env, capture_output=True)
+        assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
+        return {"ms": (time.perf_counter() - start) * 1e3}
+
+    def bridge(self):
+        with subprocess.Popen(
+            [*self.command, "bridge"], env=self.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as bridge:
+            bridge.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}).encode() + b"\n")
+            bridge.stdin.flush()
+            bridge.stdout.readline()
+            return {"idle_percent": idle_percent(bridge.pid, 5)}
+
+    def with_repository(self, files=50_000, commits=5_000):
+        def blob(path):
+            return f"M 644 inline {path}\ndata 2\nx\n"
+
+        def commit(number, body):
+            return f"commit refs/heads/main\ncommitter Bench <bench@example.com> {1_600_000_000 + number} +0000\ndata 1\nc\n{body}\n"
+
+        stream = [commit(0, "".join(blob(f"src/{n // 500}/{n // 25}/{n}.ts") for n in range(files)))]
+        stream += [commit(n, blob(f"log/{n // 100}/{n}.txt")) for n in range(1, commits)]
+        git = ["git", "-C", str(self.project)]
+        subprocess.run([*git, "init", "-q", "-b", "main"], env=self.env, check=True)
+        subprocess.run([*git, "fast-import", "--quiet"], input="".join(stream).encode(), env=self.env, check=True)
+        subprocess.run([*git, "reset", "-q", "--hard"], env=self.env, check=True)
+        return self
+
+    def with_one_fact(self, copies):
+        (self.project / "GEMINI.md").write_text("- Always run the linter before a commit.\n" * copies)
+        return self
+
+
+def trials(root):
+    default, large = Home(root / "default"), Home(root / "large", *LARGE)
+    repository = Home(root / "repository").with_repository()
+    small, copies = Home(root / "small", "--facts", "1000"), Home(root / "copies", "--facts", "0").with_one_fact(10_000)
+    many = Home(root / "many", "--facts", "10000")
+    for home in (default, large, repository):
+        home.app()  # The first launch compiles bytecode and takes the baseline.
+    return {
+        "floor": lambda: measure([sys.executable, str(HERE / "floor_app.py")], default.env, keys="j" * 15),
+        "default": default.app,
+        "repository": repository.app,
+        "large": lambda: large.app(keys="j" * 15, idle=5),
+        "facts": lambda: large.app(prelude="4\r" + "j" * 30, keys="j" * 15),
+        "search": lambda: large.app(prelude="/", keys="ea\x7f\x7fst\x7f\x7fon\x7f\x7fri\x7f"),
+        "apply": large.applying,
+        "list": lambda: default.timed("list", "--json"),
+        "bridge": large.bridge,
+        "check small": lambda: small.timed("check"),
+        "check many": lambda: many.timed("check"),
+        "check copies": lambda: copies.timed("check"),
+    }
+
+
+# A label, the trial and figure, what it is compared with, and the most that their ratio may be.
+ROWS = (
+    ("First paint, default home", ("default", "paint_ms"), ("floor", "paint_ms"), 1.5),
+    ("First paint, large home", ("large", "paint_ms"), ("floor", "paint_ms"), 2),
+    ("First paint, repository of 50,000 files", ("repository", "paint_ms"), ("floor", "paint_ms"), 1.5),
+    ("Cursor key in the inbox, CPU", ("large", "key_cpu_ms"), ("floor", "key_cpu_ms"), 4),
+    ("Cursor key in the facts, CPU", ("facts", "key_cpu_ms"), ("floor", "key_cpu_ms"), 4),
+    ("Search key", ("search", "key_ms"), ("floor", "key_ms"), 15),
+    ("Applying one change", ("apply", "key_ms"), ("floor", "key_ms"), 15),
+    ("Peak memory", ("large", "peak_rss_mb"), ("floor", "peak_rss_mb"), 2.5),
+    ("`list --json`, default home", ("list", "ms"), ("floor", "paint_ms"), 0.6),
+    ("Idle CPU, app", ("large", "idle_percent"), None, 2),
+    ("Idle CPU, bridge", ("bridge", "idle_percent"), None, 2),
+    ("`check`, 10,000 facts against 1,000", ("check many", "ms"), ("check small", "ms"), 12),
+    ("`check`, 10,000 copies against 10,000 facts", ("check copies", "ms"), ("check many", "ms"), 1),
+)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=7)
+    runs = parser.parse_args().runs
+    with tempfile.TemporaryDirectory() as folder:
+        planned = trials(Path(folder).resolve())
+        # In rounds, so that a busy moment on the machine hits every trial alike.
+        rounds = [{name: trial() for name, trial in planned.items()} for _ in range(runs)]
+
+    def figure(trial, name):
+        return median(results[trial][name] for results in rounds)
+
+    print("| Measure | memdeck | Against | Result | At most |\n|---|---|---|---|---|")
+    missed = 0
+    for label, ours, theirs, limit in ROWS:
+        unit = "MB" if ours[1].endswith("mb") else "ms"
+        result = figure(*ours) / figure(*theirs) if theirs else figure(*ours)
+        both = f"{figure(*ours):.1f} {unit} | {figure(*theirs):.1f} {unit}" if theirs else " | "
+        sign = " x" if theirs else "%"
+        print(f"| {label} | {both} | {result:.2f}{sign} | {limit}{sign}{' MISSED' * (result > limit)} |")
+        missed += result > limit
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
