@@ -115,14 +115,14 @@ def reword(action: Action, item: Waiting, text: str) -> Plan:
     return action.plan(f"Reword {quoted(change.title if change.is_file else text)}")
 
 
-def remarks(snapshot: Snapshot, item: Waiting) -> list[str]:
-    """What a reviewer should know before deciding."""
+def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
+    """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
     proposal, change = item
     found = []
     for fact in () if proposal.is_skill else change.facts[:1]:
         places = [
             f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
-            for file in snapshot.files
+            for file in (snapshot.files if files is None else files)
             for twin in file.document.by_key.get(fact.key, ())
             if not (proposal.has_happened and file.content.path == change.path)
             if not (change.removed and file.content.path == change.path)

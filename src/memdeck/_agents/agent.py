@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from .._disk.draft import Draft
 from .._disk.environment import Environment
@@ -64,6 +65,12 @@ class Agent(ABC):
         self.site = site
         self.env, self.project, self.disk, _ = site
         self.problems: list[str] = []  # Each names a file and what is wrong with it.
+
+    @property
+    def weakly(self) -> Self:
+        """For a helper that the agent keeps. A cycle would hold each old scan's texts until the next collection."""
+        proxy: Self = weakref.proxy(self)
+        return proxy
 
     @abstractmethod
     def is_present(self) -> bool: ...

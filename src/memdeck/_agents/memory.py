@@ -67,6 +67,7 @@ class MemoryFile(NamedTuple):
     locked: str = ""  # Why memdeck leaves it alone.
     dialect: Dialect = MARKDOWN
     faults: tuple[Fault, ...] = ()
+    awaits_copy: bool = False
     cut: int | None = None  # The first line that the agent does not get.
 
     @property
@@ -80,7 +81,7 @@ class MemoryFile(NamedTuple):
     @property
     def source(self) -> Path:
         """`path`, unless the bytes are still in a folder that the agent has yet to copy them from."""
-        return self.path if not self.content.exists or self.path.exists() else self.content.path
+        return self.content.path if self.awaits_copy else self.path
 
 
 def loaded(reason: str) -> Verdict:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+import sys
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, groupby
+from operator import attrgetter
 
 from .._agents.agent import Agent
 from .._agents.memory import Role, Status, Tier
@@ -24,55 +27,48 @@ _NUMBER = re.compile(
     r"(\b(?:step|phase|stage|part|rule|case|option|example|issue|pr|tier|level) #?\d+|#\d+)"
     r"|(?<![^\W\d])v?\d+(?:[.,]\d+)*(?:\.x)?"
 )
-_NEGATIONS = {
-    "not",
-    "never",
-    "no",
-    "don't",
-    "doesn't",
-    "dont",
-    "isn't",
-    "aren't",
-    "can't",
-    "cannot",
-    "won't",
-    "shouldn't",
-    "mustn't",
-    "avoid",
-}
-_EMPHATIC = {"always", "do", "does", "is", "are", "can", "will", "should", "must", "ever"}
+_NEGATIONS = {"not", "never", "no", "avoid", "cannot", "dont"}
+_NEGATIONS |= {f"{verb}n't" for verb in ("do", "does", "is", "are", "ca", "wo", "should", "must")}
+_ALIKE = "A similar fact is in {}."
+_DIGIT = re.compile(r"\d")
+_NOT_THE_SUBJECT = _NEGATIONS | {"always", "do", "does", "is", "are", "can", "will", "should", "must", "ever"}
 
 
 class _Group:
     """Every place of one fact."""
 
+    __slots__ = ("claim", "first", "length", "peers", "phrase", "places", "subject", "words")
+
     def __init__(self, first: Stated) -> None:
         self.places = [first]
         self.first = first
-        key = first.fact.key.lower().replace("’", "'")
+        self.peers = (0, 0)  # The numbers of the groups that are in its file alone. Those are never compared.
+        key = "" if first.fact.kind is Kind.CODE else first.fact.key.lower().replace("’", "'")
         if "/" in key:
             key = _PATH.sub(lambda path: re.sub(r"\W", "_", path[0]), key)
-        self.terms = [] if first.fact.kind is Kind.CODE else words(key)
-        self.words = frozenset(self.terms)
-        self.phrase = f" {' '.join(self.terms)} "
-        numbers = (
-            tuple(match[0].lstrip("v") for match in _NUMBER.finditer(key) if not match[1])
-            if self.terms and re.search(r"\d", key)
-            else ()
-        )
-        plain = words(_NUMBER.sub(lambda match: match[1] or " 0 ", key)) if numbers else self.terms
-        self.subject = " ".join(
-            word.removesuffix("s") for word in plain if word not in _NEGATIONS and word not in _EMPHATIC
-        )
-        self.claim = numbers, sum(word in _NEGATIONS for word in plain) % 2
+        terms = words(key)
+        self.length = len(terms)
+        self.words = tuple(map(sys.intern, set(terms)))
+        self.phrase = f" {' '.join(terms)} "
+        numbers = tuple(m[0].lstrip("v") for m in _NUMBER.finditer(key) if not m[1]) if _DIGIT.search(key) else ()
+        plain = words(_NUMBER.sub(lambda match: match[1] or " 0 ", key)) if numbers else terms
+        self.subject = " ".join([word.removesuffix("s") for word in plain if word not in _NOT_THE_SUBJECT])
+        self.claim = numbers, sum(map(_NEGATIONS.__contains__, plain)) % 2
 
     @property
-    def bucket(self) -> object:
-        """Its file, if it has only one. Facts of one file are never compared."""
-        return self.first.place.path if self.first.place.path == self.places[-1].place.path else self
+    def only_file(self) -> str:
+        """Empty if it is in several."""
+        path = self.first.place.path
+        return str(path) if len(self.places) == 1 or path == self.places[-1].place.path else ""
 
     def contradicts(self, other: _Group) -> bool:
         return self.subject == other.subject and self.claim != other.claim
+
+    def outside(self, numbers: list[int]) -> list[int]:
+        """Of these ascending group numbers, the nearest that are not in its own file."""
+        start, end = bisect_left(numbers, self.peers[0]), bisect_left(numbers, self.peers[1])
+        reach = limits.COMPARISONS_PER_WORD // 2
+        return numbers[max(start - reach, 0) : start] + numbers[end : end + reach]
 
 
 def check(scope: Scope) -> Iterator[Finding]:
@@ -82,7 +78,8 @@ def check(scope: Scope) -> Iterator[Finding]:
         groups = _grouped(scope, chain.from_iterable(map(scope.facts_of, read.values())))
         yield from _conflicts(scope, agent, groups)
         yield from _same(scope, groups)
-        yield from _similar(scope, [group for group in groups if len(group.terms) >= SIMILAR_WORDS])
+        yield from _contained(scope, groups)
+        yield from _similar(scope, groups)
         for file in files:
             if file.content.identity not in read:
                 yield from _same(scope, _grouped(scope, scope.facts_of(file)))
@@ -96,7 +93,23 @@ def _grouped(scope: Scope, facts: Iterable[Stated]) -> list[_Group]:
             groups[stated.fact.key].places.append(stated)
         elif not _LABEL.fullmatch(stated.fact.text):
             groups[stated.fact.key] = _Group(stated)
-    return list(groups.values())
+    ordered: list[_Group] = []
+    for file, members in groupby(sorted(groups.values(), key=attrgetter("only_file")), attrgetter("only_file")):
+        for peers in [list(members)] if file else ([member] for member in members):
+            span = len(ordered), len(ordered) + len(peers)
+            for group in peers:
+                group.peers = span
+            ordered += peers
+    return ordered
+
+
+def _postings(keys_of_each: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    """For each key, the numbers of the groups that have it."""
+    found: defaultdict[str, list[int]] = defaultdict(list)
+    for number, keys in enumerate(keys_of_each):
+        for key in keys:
+            found[key].append(number)
+    return found
 
 
 def _same(scope: Scope, groups: list[_Group]) -> Iterator[Finding]:
@@ -119,8 +132,8 @@ def _context(group: _Group, stated: Stated) -> object:
     """Within one file, a nested line or a code sample is about what stands above it, and repeats with reason."""
     assert stated.file is not None
     fact, document = stated.fact, stated.file.document
-    is_one_file = group.bucket is not group
-    if fact.parent >= 0 and (is_one_file or len(group.terms) < SIMILAR_WORDS):
+    is_one_file = bool(group.only_file)
+    if fact.parent >= 0 and (is_one_file or group.length < SIMILAR_WORDS):
         return document.parent_key(fact)
     if is_one_file and fact.kind in (Kind.CODE, Kind.ROW):
         return document.heading_above(fact.start)
@@ -128,25 +141,22 @@ def _context(group: _Group, stated: Stated) -> object:
 
 
 def _conflicts(scope: Scope, agent: Agent, groups: list[_Group]) -> Iterator[Finding]:
-    by_subject: dict[str, dict[object, list[_Group]]] = {}
-    for group in groups:
-        if group.subject.strip("0 "):
-            by_subject.setdefault(group.subject, {}).setdefault(group.bucket, []).append(group)
-    for buckets in (buckets for buckets in by_subject.values() if len(buckets) > 1):
-        for group in chain.from_iterable(buckets.values()):
-            scope.checkpoint()
-            for stated in group.places:
-                rivals = (other for other in _outside(buckets, group) if group.contradicts(other))
-                if pair := next(((other, place) for other in rivals if (place := _partner(stated, other))), None):
-                    yield _conflict(scope, stated, group, *pair)
+    by_subject = _postings([group.subject] if group.subject.strip("0 ") else [] for group in groups)
+
+    def rivals(group: _Group) -> Iterator[_Group]:
+        return (groups[n] for n in group.outside(by_subject.get(group.subject, [])) if group.contradicts(groups[n]))
+
+    for group in (groups[number] for numbers in by_subject.values() if len(numbers) > 1 for number in numbers):
+        scope.checkpoint()
+        for stated in group.places:
+            if pair := next(((other, place) for other in rivals(group) if (place := _partner(stated, other))), None):
+                yield _conflict(scope, stated, group, *pair)
     for item, stated in scope.proposed:
         group = _Group(stated)
         # A rewording is meant to differ from the fact that it replaces.
-        candidates = _outside(by_subject.get(group.subject, {}), group) if item.proposal.agent == agent.name else ()
-        for other in candidates:
-            if group.contradicts(other) and not _is_replaced(scope, item.proposal.path, other):
-                yield _conflict(scope, stated, group, other, other.first)
-                break
+        other = next((other for other in rivals(group) if not _is_replaced(scope, item.proposal.path, other)), None)
+        if other and item.proposal.agent == agent.name:
+            yield _conflict(scope, stated, group, other, other.first)
 
 
 def _is_replaced(scope: Scope, proposal: object, group: _Group) -> bool:
@@ -165,34 +175,35 @@ def _conflict(scope: Scope, stated: Stated, group: _Group, other: _Group, partne
     )
 
 
+def _long_enough(group: _Group) -> tuple[str, ...]:
+    return group.words if group.length >= SIMILAR_WORDS else ()
+
+
+def _contained(scope: Scope, groups: list[_Group]) -> Iterator[Finding]:
+    """A fact that contains another has the other's rarest word."""
+    by_word = _postings(map(_long_enough, groups))
+    for group in filter(_long_enough, groups):
+        scope.checkpoint()
+        for number in group.outside(min(map(by_word.__getitem__, group.words), key=len)):
+            if group.phrase in groups[number].phrase:
+                yield from _pair(scope, group, groups[number], "It is contained in {}.", "It contains the fact in {}.")
+
+
 def _similar(scope: Scope, groups: list[_Group]) -> Iterator[Finding]:
-    """Two facts that overlap enough share one of their few rarest words, so only those are looked up."""
-    frequency = Counter(word for group in groups for word in group.words)
-    by_rare_word: dict[str, dict[object, list[_Group]]] = {}
-    by_word: dict[str, dict[object, list[_Group]]] = {}
-    rarest: dict[_Group, list[str]] = {}
-    for group in groups:
+    """Two facts that overlap enough share two of their few rarest words, so only those are looked up."""
+    frequency = Counter(chain.from_iterable(map(_long_enough, groups)))
+
+    def rarest(group: _Group) -> list[str]:
+        ordered = sorted(sorted(_long_enough(group)), key=frequency.__getitem__)
+        return ordered[: len(ordered) - math.ceil(SIMILAR_OVERLAP * len(ordered)) + 2]
+
+    by_rare_word = _postings(map(rarest, groups))
+    for group in filter(_long_enough, groups):
         scope.checkpoint()
-        ordered = sorted(sorted(group.words), key=frequency.__getitem__)
-        rarest[group] = ordered[: len(ordered) - math.ceil(SIMILAR_OVERLAP * len(ordered)) + 1]
-        for word in rarest[group]:
-            by_rare_word.setdefault(word, {}).setdefault(group.bucket, []).append(group)
-    wanted = {prefix[0] for prefix in rarest.values()}
-    for group in groups:
-        for word in group.words & wanted:
-            by_word.setdefault(word, {}).setdefault(group.bucket, []).append(group)
-    for group in groups:
-        scope.checkpoint()
-        for other in _outside(by_word[rarest[group][0]], group):
-            if group.phrase in other.phrase:
-                yield from _pair(scope, group, other, "It is contained in {}.", "It contains the fact in {}.")
-        candidates = chain.from_iterable(
-            _outside(by_rare_word[word], group) for word in rarest[group] if frequency[word] > 1
-        )
-        for other in islice(candidates, limits.COMPARISONS_PER_FACT):
-            if overlap(group.words, other.words) >= SIMILAR_OVERLAP and (
-                found := _pair(scope, group, other, *["A similar fact is in {}."] * 2)
-            ):
+        shared = Counter(chain.from_iterable([group.outside(by_rare_word[word]) for word in rarest(group)]))
+        own = frozenset(group.words)
+        for other in [groups[number] for number, times in shared.items() if times > 1]:
+            if overlap(own, other.words) >= SIMILAR_OVERLAP and (found := _pair(scope, group, other, _ALIKE, _ALIKE)):
                 yield from found
                 break
 
@@ -205,12 +216,6 @@ def _pair(scope: Scope, one: _Group, other: _Group, forth: str, back: str) -> li
             text = message.format(scope.where(partner.place))
             found.append(Finding("duplicate", group.first.place, text, Remedy.DELETE, others=(partner.place,)))
     return found
-
-
-def _outside(buckets: dict[object, list[_Group]], group: _Group) -> Iterator[_Group]:
-    own = group.bucket
-    others = chain.from_iterable(members for bucket, members in buckets.items() if bucket is not own and bucket != own)
-    return islice(others, limits.COMPARISONS_PER_FACT)
 
 
 def _partner(stated: Stated, group: _Group) -> Stated | None:

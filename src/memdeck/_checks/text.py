@@ -34,7 +34,7 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 def _in_text(text: str, place: Place) -> Iterator[Finding]:
     found = list(secrets(text))
-    if not found and not any(character != "\r" for character in unseen(text)):
+    if not found and not any(unseen(text.replace("\r", ""))):
         return
     lines = split_lines(text)
     ends = list(accumulate(map(len, lines)))

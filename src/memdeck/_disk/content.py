@@ -74,7 +74,7 @@ class Content:
         """What an agent makes of the bytes, whatever their encoding."""
         return (self.data or b"").decode("utf-8", "replace")
 
-    @property
+    @cached_property
     def problem(self) -> str:
         """Why it cannot be shown or edited as text."""
         return self.error or ("it is a binary file" if self.data and b"\0" in self.data and "\0" in self.text else "")

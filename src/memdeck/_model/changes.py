@@ -78,8 +78,9 @@ class ChangeSet:
         if change.sign != "+" or change.is_file or not change.facts:
             return False
         delta = self.deltas[change.path]
-        old, new = delta.dialect.parse(delta.old or ""), delta.dialect.parse(delta.new or "")
-        removed = {piece.block.start for edit in delta.edits for piece in edit.removed if piece.block}
+        old, new = delta.dialect.parse(delta.old or ""), delta.dialect.parse((delta.new or "")[len(delta.head) :])
+        skipped = len(split_lines(delta.head))
+        removed = {piece.block.start + skipped for edit in delta.edits for piece in edit.removed if piece.block}
         added = [piece.block for piece in delta.edits[self._edits[change.key][0][1]].added if piece.block]
         return all(
             any(

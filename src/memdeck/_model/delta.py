@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from .dialect import MARKDOWN, Dialect
-from .diff import Span, differences
+from .diff import Span, differences, shared_head
 from .document import Block, Kind
 from .matching import overlap, words
 from .text import chomp, is_open_ended, newline_of, terminated, with_newlines
@@ -45,8 +45,12 @@ class Delta:
         self.dialect = dialect
         self.edits: list[Edit] = []
         self._pieces: list[Piece] = []
-        if old != new and not whole and not any(dialect.parse(terminated(text or "")).problem for text in (old, new)):
-            self._split(units(old or "", dialect), units(new or "", dialect))
+        self.head = _plain_head(old or "", new or "")  # Unchanged, and not counted in the pieces' line numbers.
+        if old != new and not whole:
+            rests = [(text or "")[len(self.head) :] for text in (old, new)]
+            if not any(dialect.parse(terminated(rest)).problem for rest in rests):
+                self._keep([self.head] if self.head else [])
+                self._split(*(units(rest, dialect) for rest in rests))
         # This also catches a difference in blank lines alone; otherwise those go with the last edit.
         self.whole = old != new and not self.edits
         if self.whole:
@@ -175,6 +179,12 @@ class Delta:
                     blank.owner = piece.owner
                 blank.serves = [e for p in (above, piece) for e in (p.serves if p.owner is None else [p.owner])]
             above, blanks = piece, []
+
+
+def _plain_head(old: str, new: str) -> str:
+    """A shared start that ends before a top-level list item, so that what follows parses the same without it."""
+    head = old[: shared_head(old, new, "\n- ", 2)]
+    return "" if head.startswith("---") or any(mark in head for mark in ("```", "~~~", "<")) else head
 
 
 def _edits_below(at: int, changed: Mapping[int, Piece], side: Units) -> Iterator[int]:

@@ -43,7 +43,29 @@ def _shared_length(one: Iterator[str], other: Iterator[str]) -> int:
     return length
 
 
-def hunks(old: Sequence[str], new: Sequence[str], context: int = 3) -> Iterator[DiffHunk]:
+def shared_head(old: str, new: str, marker: str, spared: int) -> int:
+    """How much of their start two texts share, cut back to the line that begins at the `spared`-th last marker.
+
+    Memory grows at its end, so setting the start aside makes most work on a large file small.
+    """
+    at = 0
+    for step in (4096, 64, 1):
+        while at + step <= len(old) and new.startswith(old[at : at + step], at):
+            at += step
+    for _ in range(spared):
+        at = old.rfind(marker, 0, max(at, 0))
+    return at + 1
+
+
+def hunks(old: str, new: str, context: int = 3) -> Iterator[DiffHunk]:
+    """Only LF ends a line here, as in a patch."""
+    head = shared_head(old, new, "\n", context + 1)
+    skipped = old.count("\n", 0, head)
+    for span, lines in _hunks(_lf_lines(old[head:]), _lf_lines(new[head:]), context):
+        yield DiffHunk(Span(*(number + skipped for number in span)), lines)
+
+
+def _hunks(old: Sequence[str], new: Sequence[str], context: int) -> Iterator[DiffHunk]:
     groups: list[list[Span]] = []
     for span in differences(old, new):
         if groups and span.old_start - groups[-1][-1].old_end <= 2 * context:
@@ -66,9 +88,9 @@ def hunks(old: Sequence[str], new: Sequence[str], context: int = 3) -> Iterator[
 
 
 def unified(old_name: str, new_name: str, old: str, new: str, as_seen: Callable[[str], str] = str) -> str:
-    """A unified diff, in which only LF ends a line. `as_seen` spells the lines that are quoted from `old`."""
+    """A unified diff. `as_seen` spells the lines that are quoted from `old`."""
     out = [f"--- {old_name}\n+++ {new_name}\n"]
-    for span, lines in hunks(_lf_lines(old), _lf_lines(new)):
+    for span, lines in hunks(old, new):
         out.append(f"@@ -{_range(span.old_start, span.old_end)} +{_range(span.new_start, span.new_end)} @@\n")
         for sign, line in lines:
             out.append(sign + (line if sign == "+" else as_seen(line)))

@@ -22,7 +22,8 @@ def visible(text: str) -> str:
 
 def unseen(text: str) -> Iterator[str]:
     """The characters that `visible` replaces."""
-    return (match[1] for match in _UNSEEN.finditer(text) if match[1])
+    matches = () if text.replace("\n", "").isprintable() else _UNSEEN.finditer(text)
+    return (match[1] for match in matches if match[1])
 
 
 def strip_unseen(text: str, characters: set[str]) -> str:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
-_PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)[^>]*\Z")
+_PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)")
+_NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET.pattern}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
 _LONE_TAG = re.compile(r"</?(?!pre|script|style|textarea)[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
 
 
@@ -33,6 +34,7 @@ class Kind(Enum):
     MARKUP = "markup"
 
 
+_CODE = Kind.CODE  # Looking a member up is slow in Python 3.11, and this one is needed for every fact.
 _FACT_KINDS = (Kind.ITEM, Kind.PARAGRAPH, Kind.ROW, Kind.CODE)
 
 
@@ -57,7 +59,7 @@ class Block(NamedTuple):
 
     @property
     def key(self) -> str:
-        return code_key(self.text) if self.kind is Kind.CODE else same_key(self.text)
+        return code_key(self.text) if self.kind is _CODE else same_key(self.text)
 
     def shifted(self, lines: int) -> Block:
         return Block(self.kind, self.start + lines, self.end + lines, self.stop + lines, self.text, self.depth)
@@ -101,11 +103,13 @@ class Document:
         return self.by_start[fact.parent].key if fact.parent in self.by_start else ""
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def parse(text: str) -> Document:
     lines = split_lines(text)
     if len(lines) > limits.FILE_LINES:
         return Document(lines, [], f"it has more than {limits.FILE_LINES:,} lines, memdeck's limit")
+    if "\r" not in text and not _NOT_PLAIN.search(f"\n{text}"):
+        return Document(lines, list(_plain_blocks(lines, 0, len(lines))))  # This spares a launch the parser's import.
     body = front_matter_length(lines)
     numbers = _lines_worth_parsing(lines, body)
     tokens = _parser().parse("".join(chomp(lines[number]) + "\n" for number in numbers))
@@ -127,7 +131,8 @@ def _lines_worth_parsing(lines: Sequence[str], start: int) -> list[int]:
 
     It is whatever the one before it is, and most of a large memory file is such lines.
     """
-    plain = [None, *map(_PLAIN_BULLET.match, lines[start:]), None]
+    # A line with a ">" could end a block of HTML.
+    plain = [False, *[">" not in line and _PLAIN_BULLET.match(line) for line in lines[start:]], False]
     around = zip(range(start, len(lines)), plain, plain[1:], plain[2:], strict=False)
     return [number for number, before, this, after in around if not (before and this and after)]
 
@@ -147,7 +152,7 @@ def _blocks(tokens: Sequence[Token], lines: Sequence[str], numbers: Sequence[int
             first, stop = _span(tokens[index - 1], lines, numbers)
             parent = items[-2] if depth > 1 else -1
             if end > start + 1 and _PLAIN_BULLET.match(lines[start + 1]):
-                yield from (Block(Kind.ITEM, n, n + 1, n + 1, lines[n][2:].strip()) for n in range(start, end))
+                yield from _plain_blocks(lines, start, end)
             else:
                 yield Block(Kind.ITEM, first, end, stop, tokens[index + 1].content, depth - 1, parent)
         elif token.type == "paragraph_open":
@@ -160,6 +165,16 @@ def _blocks(tokens: Sequence[Token], lines: Sequence[str], numbers: Sequence[int
                 yield Block(Kind.ROW, row, row + 1, row + 1, lines[row].lstrip("> \t").strip(), depth, parent)
         elif token.type in ("fence", "code_block", "html_block", "lone_tag", "hr"):
             yield _verbatim(token, _source(lines, start, end), start, end)._replace(depth=depth, parent=parent)
+
+
+def _plain_blocks(lines: Sequence[str], start: int, end: int) -> Iterator[Block]:
+    item = Kind.ITEM
+    for number, line in enumerate(lines[start:end], start):
+        if line[0] == "#":
+            marks, _, text = line.partition(" ")
+            yield Block(Kind.HEADING, number, number + 1, number + 1, text.strip(), len(marks))
+        elif line[0] in "-*+":
+            yield Block(item, number, number + 1, number + 1, line[2:].strip())
 
 
 def _verbatim(token: Token, text: str, start: int, end: int) -> Block:

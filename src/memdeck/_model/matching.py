@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 
 SIMILAR_OVERLAP = 0.6
@@ -50,8 +51,9 @@ def words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", text).lower())
 
 
-def overlap(one: frozenset[str], other: frozenset[str]) -> float:
-    shared = len(one & other)
+def overlap(one: frozenset[str], other: Collection[str]) -> float:
+    """The share of all their distinct words that both have."""
+    shared = len(one.intersection(other))
     return shared / (len(one) + len(other) - shared) if shared else 0.0
 
 

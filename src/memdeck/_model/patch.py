@@ -113,7 +113,8 @@ def apply_hunks(text: str, hunks: Sequence[Hunk], as_seen: Callable[[str], str] 
     """Raises PatchError. The patch's lines are compared with `as_seen(text)`, and kept lines come from `text`."""
     seen = as_seen(text)
     hunks = _with_line_ends_of(seen, hunks)
-    lines, compared = text.split("\n"), seen.split("\n")
+    lines = text.split("\n")
+    compared = list(lines) if seen == text else seen.split("\n")
     _settle_final_newline(hunks[-1], lines, compared)
     result: list[str] = []
     done = drift = 0

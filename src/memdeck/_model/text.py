@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # What JavaScript's trim() removes. Python's strip() differs at U+FEFF, U+0085 and U+001C to U+001F.
 _JS_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+_OTHER_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
 class Encoding(NamedTuple):
@@ -68,7 +69,9 @@ def _encoding_of(data: bytes) -> Encoding:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `splitlines`, only LF, CRLF and CR end a line, as in Markdown."""
-    return io.StringIO(text, newline="").readlines()
+    if any(map(text.__contains__, _OTHER_LINE_ENDS)):
+        return io.StringIO(text, newline="").readlines()
+    return text.splitlines(keepends=True)
 
 
 def newline_of(text: str) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from .._disk.content import Content
@@ -20,6 +21,7 @@ from .._model.units import merge
 from .history import digest
 
 VERSION = 1
+_path = lru_cache(maxsize=4096)(Path)  # Every scan asks for the same ones, and building a Path is slow.
 
 
 class Baselines:
@@ -28,7 +30,7 @@ class Baselines:
         self.disk = disk
 
     def _entry(self, path: Path) -> Path:
-        return self.folder / f"{digest(path)}.seen"
+        return _entry_in(self.folder, path)
 
     def _marker(self, folder: Path) -> Path:
         return self.folder / f"{digest(folder)}.json"
@@ -48,7 +50,7 @@ class Baselines:
     def known(self, folder: Path) -> list[Path] | None:
         """The files seen in `folder`; None if it has never been visited."""
         marker = self.disk.json_or_empty(self._marker(folder))
-        return list(map(Path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
+        return list(map(_path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
 
     def set(self, draft: Draft, path: Path, text: str | None) -> None:
         if text is None:
@@ -84,6 +86,11 @@ class Baselines:
                 self.set(draft, path, None if new is None else merge(old or "", "", new))
         steps = [step for step in draft.plan("").steps if step.path not in planned]
         return plan._replace(steps=(*plan.steps, *steps))
+
+
+@lru_cache(maxsize=4096)
+def _entry_in(folder: Path, path: Path) -> Path:
+    return folder / f"{digest(path)}.seen"
 
 
 def _text(state: State) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .._disk.draft import state_of
@@ -49,6 +49,7 @@ class Store:
         files.private_folder(history.folder.parent)
         files.private_folder(history.folder)
         files.put(self._pending, None, File(encode(heading, plan), 0o600))
+        files.sync_folder(self.folder)
         begun: list[Step] = []
         with contextlib.ExitStack() as locks:
             try:
@@ -56,6 +57,7 @@ class Store:
                     locks.enter_context(folder_lock(lock, token))
                 for step in plan.steps:
                     _take(step, begun)
+                _sync(plan.steps)
                 # Released before the commit point, or a crash after it would leave the agent's lock behind.
                 locks.close()
                 if recorded:
@@ -154,4 +156,10 @@ def _roll_back(steps: list[Step]) -> list[Path]:
             _put(step, current, step.before)
         else:
             left.append(step.path)
+    _sync(steps)
     return left
+
+
+def _sync(steps: Iterable[Step]) -> None:
+    for folder in {step.path.parent for step in steps}:
+        files.sync_folder(folder)

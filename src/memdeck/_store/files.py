@@ -32,10 +32,9 @@ def put(path: Path, current: State, wanted: State) -> None:
         _remove_if_empty(path)
     else:
         os.unlink(path)
-    sync_folder(path.parent)
 
 
-def replace(path: Path, wanted: File | Link, durable: bool = True) -> None:
+def replace(path: Path, wanted: File | Link) -> None:
     """The temporary name is fixed, so that recovery can find it; memdeck's lock keeps two writers apart."""
     temporary = path.parent / TEMPORARY
     try:
@@ -50,8 +49,7 @@ def replace(path: Path, wanted: File | Link, durable: bool = True) -> None:
                     owner = os.stat(path)
                     os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
                 os.fchmod(file.fileno(), wanted.mode)
-                if durable:
-                    os.fsync(file.fileno())
+                os.fsync(file.fileno())
         os.replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):

@@ -132,6 +132,7 @@ class Memdeck(App[None], inherit_bindings=False):
 
     def _pause(self) -> None:
         self._busy -= 1
+        self.background.step_aside()
         if not self._busy:
             self.ready.set()
 

@@ -42,7 +42,7 @@ class Detail:
             )
         elif proposal.has_happened or proposal.needs_tier:
             lines.append(Line(proposal.reason, "muted"))
-        remarks = review.remarks(state.snapshot, item) if state.is_parsed else []
+        remarks = review.remarks(state.snapshot, item, state.quick_files())
         lines += [Line(remark, "warning", [("• ", "warning")]) for remark in remarks]
         lines += map(draw.finding_line, state.findings_on(*item.key))
         lines += [Line()] * bool(lines)

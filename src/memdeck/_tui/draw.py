@@ -15,7 +15,7 @@ from .._model.document import Block, Kind
 from .._model.finding import Finding
 from .._model.matching import LIST_MARKER
 from .._model.plan import FileDiff, Plan, Purpose
-from .._model.text import chomp, split_lines
+from .._model.text import chomp
 from .._workspace.snapshot import Snapshot, Waiting
 from .lines import Line, Span
 from .state import State
@@ -103,7 +103,7 @@ def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff], context: int = 3) 
         what = "new file" if old is None else "removed" if new is None else ""
         lines += [Line()] * bool(lines)
         lines.append(Line(snapshot.short(path), "strong", right=[(what, "muted")], wraps=False, keeps_end=True))
-        for number, hunk in enumerate(hunks(split_lines(old or ""), split_lines(new or ""), context)):
+        for number, hunk in enumerate(hunks(old or "", new or "", context)):
             lines += [Line("⋯", "muted", [("  ", "text")])] * bool(number)
             lines += _hunk_lines(hunk.lines)
     return lines

@@ -220,7 +220,7 @@ class MainScreen(View):
         ]
         figures += [(f"{waiting} waiting", "accent")] if (waiting := len(snapshot.waiting(agent))) else []
         figures += [(f"{len(state.marks)} marked", "accent")] * bool(state.marks)
-        figures += [(count(len(self.deck.problems()), "problem"), "alert")] * bool(self.deck.problems())
+        figures += [(count(len(problems), "problem"), "alert")] if (problems := self.deck.problems()) else []
         findings = state.findings
         figures.append(
             ("checking…", "muted")

@@ -54,12 +54,14 @@ class Sidebar(Vertical):
             INBOX, f"{title} ({waiting})" if waiting else title, rows, lambda row: draw.change_line(state, row.item)
         )
         self.panes[INBOX].caption = "extracting…" if state.inbox_note else ""
-        with_counts = state.is_parsed
+        quick = {file.content.identity for file in state.quick_files()}
         for tier in Tier:
             files: list[Any] = [file for file in state.agent.files if file.tier is tier]
             if not files and tier is not Tier.EXTENSION:
                 files = [state.agent.main_file(tier) or Line("Nothing here", "muted")]
-            self._show(tier, tier.capitalize(), files, lambda file: draw.file_line(state, file, with_counts))
+            self._show(
+                tier, tier.capitalize(), files, lambda file: draw.file_line(state, file, file.content.identity in quick)
+            )
             self.panes[tier].display = bool(files)
         if self.chosen not in self.shown:
             self.chosen = INBOX

@@ -51,12 +51,10 @@ class State:
     def agent(self) -> Agent:
         return self.snapshot.agent(self.agent_name)
 
-    @property
-    def is_parsed(self) -> bool:
-        """Whether looking at every fact is quick. Until it is, the screen goes without what needs that."""
-        unparsed = (file.content for file in self.snapshot.files if not file.content.is_parsed(file.dialect))
-        sizes = [len(content.data or b"") for content in unparsed]
-        return len(sizes) <= 2 or sum(sizes) <= _PARSED_AT_ONCE_BYTES
+    def quick_files(self) -> list[MemoryFile]:
+        """Those whose facts are at hand, or cheap to get. The rest are parsed in the background first."""
+        unparsed = sum(len(f.content.data or b"") for f in self.snapshot.files if not f.content.is_parsed(f.dialect))
+        return [f for f in self.snapshot.files if unparsed <= _PARSED_AT_ONCE_BYTES or f.content.is_parsed(f.dialect)]
 
     def set_findings(self, findings: list[Finding]) -> None:
         self.findings, self._by_place, self._files = findings, {}, set()

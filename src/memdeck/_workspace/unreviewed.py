@@ -99,5 +99,8 @@ def _watched(agent: Agent) -> Iterator[tuple[Path, list[MemoryFile]]]:
         if main is not None:
             files = [f for f in agent.files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
             # Imports from the project, and files still in an old folder, are not this folder's to review.
-            files = [f for f in files if f.content.exists and not f.content.problem and is_below(f.source, main.parent)]
-            yield real(main.parent), files
+            folder = main.parent
+            yield (
+                real(folder),
+                [f for f in files if f.content.exists and not f.content.problem and is_below(f.source, folder)],
+            )

@@ -35,13 +35,13 @@ class ClaudeCode(Agent):
     def settings(self) -> Settings:
         from .settings import Settings
 
-        return Settings(self, self.config)
+        return Settings(self.weakly, self.config)
 
     @cached_property
     def _memory(self) -> AutoMemory:
         from .auto_memory import AutoMemory
 
-        return AutoMemory(self, self.settings.memory_directory() or self._store(self.settings.checkout))
+        return AutoMemory(self.weakly, self.settings.memory_directory() or self._store(self.settings.checkout))
 
     def _store(self, project: Path) -> Path:
         from .stores import folder_name

@@ -15,7 +15,7 @@ from ..agent import Agent, BridgeLine, KnownProject, Reloaded, Site, Switch
 from ..memory import MemoryFile, Role, Status, Tier
 from ..proposal import Decision, Proposal
 from .imports import find_imports
-from .loading import INDEX, Loading
+from .loading import INDEX, INDEX_HEADING, Loading, pointer_to
 from .settings import DEFAULT_NAME, Settings
 from .slugs import MARKER, Slugs
 
@@ -26,7 +26,7 @@ _RESUME = "A project file's change needs `gemini --resume latest`: a reload does
 class GeminiCli(Agent):
     name = "gemini"
     title = "Gemini CLI"
-    index_heading = "# Project Memory\n"
+    index_heading = INDEX_HEADING
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -41,7 +41,7 @@ class GeminiCli(Agent):
 
     @cached_property
     def settings(self) -> Settings:
-        return Settings(self, self.folder, self._runtime)
+        return Settings(self.weakly, self.folder, self._runtime)
 
     @cached_property
     def memory_folder(self) -> Path:
@@ -55,7 +55,7 @@ class GeminiCli(Agent):
 
     @cached_property
     def _loading(self) -> Loading:
-        return Loading(self)
+        return Loading(self.weakly)
 
     @property
     def global_file(self) -> Path:
@@ -91,8 +91,7 @@ class GeminiCli(Agent):
         return self.slugs.known()
 
     def pointer(self, note: Path, text: str) -> str:
-        topic = note.name[:-3].replace("-", " ").replace("_", " ").strip() or note.name
-        return f"- See {note} for {topic} notes.\n"
+        return pointer_to(note)
 
     def find_proposals(self) -> Iterator[Proposal]:
         from .patches import Patch

@@ -18,12 +18,18 @@ if TYPE_CHECKING:
     from .agent import GeminiCli
 
 INDEX = "MEMORY.md"
+INDEX_HEADING = "# Project Memory\n"
 _SECTIONS = {
     Tier.GLOBAL: "Global",
     Tier.PRIVATE: "Private Project Memory",
     Tier.EXTENSION: "Extension",
     Tier.PROJECT: "Project",
 }
+
+
+def pointer_to(note: Path) -> str:
+    topic = note.name[:-3].replace("-", " ").replace("_", " ").strip() or note.name
+    return f"- See {note} for {topic} notes.\n"
 
 
 class Loading:
@@ -169,7 +175,7 @@ class Loading:
                     yield file
                 else:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
-                    yield file._replace(path=agent.memory_folder / name, reason=reason)
+                    yield file._replace(path=agent.memory_folder / name, reason=reason, awaits_copy=True)
 
     def _left_behind(self) -> Iterator[MemoryFile]:
         agent = self._agent

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.environment import is_below, real
+from ..._disk.environment import real
 from ..._model.changes import Change, ChangeSet
 from ..._model.delta import Delta
 from ..._model.diff import unified
@@ -22,11 +22,12 @@ from ..._model.text import UTF8, Encoding
 from ..._model.units import merge
 from ..memory import Tier
 from ..proposal import Decision, Proposal, Readiness
+from .loading import INDEX_HEADING, pointer_to
+from .targets import NEW_FILE, checked_target
 
 if TYPE_CHECKING:
     from .agent import GeminiCli
 
-NEW_FILE = "/dev/null"
 _BOM = "\ufeff"
 Texts = dict[Path, str]
 Reader = Callable[[Path], str | None]
@@ -39,20 +40,19 @@ class Patch(Proposal):
         super().__init__(agent.disk, agent.name, identifier, tier or Tier.GLOBAL, path)
         self.kind = f"{tier}-patch" if tier else "skill-update"
         self.is_skill = tier is None
-        self._gemini = agent
         self._index = real(agent.memory_folder) / agent.index.name if tier is Tier.PRIVATE else None
         self._sections: list[Section] = []
         self._names: dict[Path, str] = {}  # Each target, as the patch spells it.
         self._displaced_bom: dict[Path, bytes] = {}
         self._set = ChangeSet({})
         try:
-            self._split(self._proposed())
+            self._split(self._proposed(agent))
         except Refusal as error:
             self._fail(Readiness.BLOCKED, str(error))
         except PatchError as error:
             self._fail(self.status, f"{self.reason} It cannot be repaired: {error}.")
 
-    def _proposed(self) -> Texts:
+    def _proposed(self, agent: GeminiCli) -> Texts:
         content = self.disk.read(self.path)
         notes: list[str] = []
         try:
@@ -60,7 +60,7 @@ class Patch(Proposal):
             if content.error:
                 raise PatchError(content.error)
             self._sections = parse_patch(content.as_utf8)
-            self._check_targets()
+            self._check_targets(agent)
             self.status = Readiness.STALE
             texts = self._apply_exactly(self._on_disk)
             self.status, self.reason = Readiness.READY, "Gemini CLI would apply it."
@@ -70,7 +70,7 @@ class Patch(Proposal):
             self.reason = f"Gemini CLI {verb} it: {error}."
         if self.status is Readiness.BROKEN:
             self._sections, prose = read_leniently(content.text)
-            self._check_targets()
+            self._check_targets(agent)
             notes += (
                 [f"{count(len(prose), 'line')} of prose left out, from “{one_line(prose[0], 40)}”"] if prose else []
             )
@@ -78,38 +78,10 @@ class Patch(Proposal):
         self.repair = "; ".join(["Placed by its text rather than its line numbers", *notes]) + "."
         return texts
 
-    def _check_targets(self) -> None:
-        for old, new, _ in self._sections:
-            if new == NEW_FILE or old not in (new, NEW_FILE):
-                raise Refusal(f"A patch may not delete or rename a file, and this one does that to {old}.")
-            if not new.startswith("/") or "\0" in new:
-                raise PatchError(f"{new} is not an absolute path")
-            written = Path(os.path.normpath(new))
-            self._check_allowed(written, real(written))
-            if problem := self.disk.read(written).problem:
-                raise Refusal(f"It changes {written}, but {problem}.")
-            self._names.setdefault(real(written), new)
-
-    def _check_allowed(self, written: Path, resolved: Path) -> None:
-        gemini = self._gemini
-        if self.is_skill:
-            tier = next((tier for tier, top in gemini.skill_folders.items() if is_below(resolved, real(top))), None)
-            if tier is Tier.PROJECT and gemini.settings.distrust:
-                raise Refusal(
-                    f"It changes a project skill, and this folder is not trusted: {gemini.settings.distrust}."
-                )
-            self.tier, is_allowed, allowed = tier or self.tier, tier is not None, "files in the skill folders"
-        elif self.tier is Tier.GLOBAL:
-            is_allowed, allowed = written in (gemini.global_file, real(gemini.global_file)), str(gemini.global_file)
-        else:
-            folders = gemini.memory_folder, real(gemini.memory_folder)
-            is_allowed = all(
-                path.parent in folders and path.name.lower().endswith(".md") and not path.name.startswith(".")
-                for path in (written, resolved)
-            )
-            allowed = "Markdown files directly in the memory folder"
-        if not is_allowed:
-            raise Refusal(f"It aims at {resolved}, and may only change {allowed}.")
+    def _check_targets(self, agent: GeminiCli) -> None:
+        for section in self._sections:
+            path, self.tier = checked_target(agent, section, None if self.is_skill else self.tier)
+            self._names.setdefault(path, section.new_name)
 
     def _on_disk(self, path: Path) -> str | None:
         content = self.disk.read(path)
@@ -159,9 +131,9 @@ class Patch(Proposal):
         for note in list(texts) if index else ():
             if index and read(note) is None and note.name.lower() != index.name.lower():
                 text = texts.get(index, read(index))
-                text = self._gemini.index_heading if text is None else text
+                text = INDEX_HEADING if text is None else text
                 if note.name not in text:
-                    texts[index] = text + "\n" * (not text.endswith("\n")) + self._gemini.pointer(note, texts[note])
+                    texts[index] = text + "\n" * (not text.endswith("\n")) + pointer_to(note)
         return texts
 
     def _split(self, texts: Texts) -> None:
@@ -215,8 +187,7 @@ class Patch(Proposal):
         return given == wanted
 
     def _section(self, path: Path, old: str | None, new: str) -> str:
-        name = self._names.get(path, str(path))
-        name = name.replace("\\", "\\\\")
+        name = self._names.get(path, str(path)).replace("\\", "\\\\")
         encoding = self.disk.read(path).encoding
         bom = _BOM if encoding.bom and not encoding.is_wide else ""
         return unified(

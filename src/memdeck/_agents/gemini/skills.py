@@ -32,7 +32,9 @@ class NewSkill(Proposal):
 
     def __init__(self, agent: GeminiCli, folder: Path) -> None:
         super().__init__(agent.disk, agent.name, f"skills/{folder.name}", Tier.GLOBAL, folder / "SKILL.md")
-        self._gemini = agent
+        top = agent.skill_folders[Tier.GLOBAL]
+        self._places = {tier: agent.skill_folders.get(tier, top) for tier in (Tier.GLOBAL, Tier.PROJECT)}
+        self._distrust = agent.settings.distrust
         self._folder = folder
         self._name = self._name_in(self.path)
         self.time = self._extracted_at() or self.time
@@ -42,7 +44,7 @@ class NewSkill(Proposal):
         content = self.disk.read(self.path)
         facts = tuple(content.document(MARKDOWN).facts)
         self.changes = [Change("whole", "+", f"skill: {folder.name}", self.path, "", content.text, facts, is_file=True)]
-        obstacles = [obstacle for tier in (Tier.GLOBAL, Tier.PROJECT) if (obstacle := self._obstacle(tier))]
+        obstacles = [obstacle for tier in self._places if (obstacle := self._obstacle(tier))]
         if len(files) > limits.SKILL_FILES:
             self.status, self.reason = (
                 Readiness.BLOCKED,
@@ -65,29 +67,27 @@ class NewSkill(Proposal):
         return name.translate(dict.fromkeys(map(ord, ':\\/<>*?"|'), "-"))
 
     def _extracted_at(self) -> float:
-        runs = self.disk.json_or_empty(self._gemini.memory_folder / ".extraction-state.json").get("runs")
+        runs = self.disk.json_or_empty(self._folder.parents[1] / ".extraction-state.json").get("runs")
         for run in reversed(runs if isinstance(runs, list) else []):
             if self._folder.name in strings(lookup(run, "skillsCreated")):
                 return timestamp(run.get("runAt"))
         return 0.0
 
     def _obstacle(self, tier: Tier) -> str:
-        gemini = self._gemini
-        if tier is Tier.PROJECT and gemini.settings.distrust:
-            return f"It cannot go to the project, which is not trusted: {gemini.settings.distrust}."
-        top = gemini.skill_folders.get(tier, gemini.skill_folders[Tier.GLOBAL])
+        if tier is Tier.PROJECT and self._distrust:
+            return f"It cannot go to the project, which is not trusted: {self._distrust}."
+        top = self._places[tier]
         others = [top / "SKILL.md", *(top / name / "SKILL.md" for name in self.disk.names(top))]
         if os.path.lexists(top / self._folder.name) or (self._name and self._name in map(self._name_in, others)):
             return f"The name {self._name or self._folder.name} is taken in the {tier} skills."
         return ""
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
-        if to not in (Tier.GLOBAL, Tier.PROJECT):
+        if to is None or to not in self._places:
             raise Refusal("A new skill needs a place: --to global or --to project.")
         if obstacle := self._obstacle(to):
             raise Refusal(obstacle)
-        folders = self._gemini.skill_folders
-        draft.copy(self._folder, folders.get(to, folders[Tier.GLOBAL]) / self._folder.name)
+        draft.copy(self._folder, self._places[to] / self._folder.name)
 
     def settle(self, draft: Draft, decision: Decision) -> None:
         if not decision.waiting(self.changes):
