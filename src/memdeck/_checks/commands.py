@@ -39,7 +39,7 @@ _LOCK_FILES = (
 
 def check(scope: Scope) -> Iterator[Finding]:
     project = _Manifests(scope)
-    for stated in scope.about_the_project():
+    for stated in scope.about_the_project:
         if _TOOL.search(stated.fact.text):
             for offset, message in (
                 *_dead_scripts(project, stated),

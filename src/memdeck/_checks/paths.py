@@ -28,7 +28,7 @@ def check(scope: Scope) -> Iterator[Finding]:
     git = Git.at(scope.snapshot.project, scope.snapshot.env)
     if git is None:
         return
-    suspects = [suspect for stated in scope.about_the_project() for suspect in _suspects(scope, stated)]
+    suspects = [suspect for stated in scope.about_the_project for suspect in _suspects(scope, stated)]
     if not suspects:
         return
     try:
@@ -48,7 +48,7 @@ def check(scope: Scope) -> Iterator[Finding]:
         return
     for stated, offset, written, names in suspects:
         name = next((name for name in names if name in removals), None)
-        if name and name not in ignored:
+        if name and name not in ignored and not _is_called_gone(stated, offset):
             yield _finding(git, stated, offset, written, name, removals[name])
 
 
@@ -77,7 +77,7 @@ def _suspects(scope: Scope, stated: Stated) -> Iterator[tuple[Stated, int, str, 
             continue
         full = [os.path.normpath(base / written) for base in dict.fromkeys(bases)]
         names = [path[len(top) + 1 :] for path in full if path.startswith(f"{top}/")]
-        if names and not any(map(os.path.lexists, full)) and not _is_called_gone(stated, match.start()):
+        if names and not any(map(os.path.lexists, full)):
             yield stated, match.start(), written, names
 
 

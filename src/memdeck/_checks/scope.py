@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .._agents.memory import MemoryFile, Role, Tier
 from .._disk.repository import repository_root
 from .._disk.tree import Tree
+from .._model import limits
 from .._model.document import Block
 from .._model.finding import Place
 from .._workspace.snapshot import Snapshot, Waiting
@@ -85,13 +86,18 @@ class Scope:
             for fact in item.change.facts
         ]
 
-    def about_the_project(self) -> Iterator[Stated]:
-        """Global facts speak of every project, so they cannot be wrong about this one."""
-        for file in self.files:
-            if file.tier in (Tier.PROJECT, Tier.PRIVATE) and self.is_memory(file):
-                is_from_above = file.tier is Tier.PROJECT and not file.path.is_relative_to(self.top)
-                yield from () if is_from_above else self.facts_of(file)
-        yield from (stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE)
+    @cached_property
+    def about_the_project(self) -> list[Stated]:
+        """Global facts, and those from above the repository, speak of every project and so not of this one."""
+        files = [
+            file
+            for file in self.files
+            if self.is_memory(file)
+            and (file.tier is Tier.PRIVATE or (file.tier is Tier.PROJECT and file.path.is_relative_to(self.top)))
+        ]
+        facts = [stated for file in files for stated in self.facts_of(file)]
+        facts += [stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE]
+        return [stated for stated in facts if len(stated.fact.text) <= limits.SHOWN_CHARACTERS]
 
     @cached_property
     def top(self) -> Path:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import importlib
 import sys
+from typing import Any
 
 import click
 
+from .._model.display import visible
 from .session import Group, open_workspace
 
 # Each module is imported only when one of its commands runs.
@@ -27,6 +29,12 @@ _MODULES = {
 
 
 class _Main(Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:  # It may quote a file's name, as the shell expanded it.
+            raise click.UsageError(visible(error.format_message()), error.ctx) from None
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

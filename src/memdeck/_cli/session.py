@@ -14,7 +14,6 @@ import click
 
 from .._agents import AGENTS
 from .._disk.environment import Environment
-from .._model.display import visible
 from .._model.errors import CannotEncode, Refusal
 from .._model.plan import Plan, Purpose
 from .._workspace.snapshot import Snapshot
@@ -85,7 +84,7 @@ def open_workspace(context: click.Context) -> Workspace:
 
         # The memory of a project whose folder is gone can still be opened.
         if all(project.path != workspace.project for project in Projects(workspace.scan(nested=False)).all):
-            raise click.UsageError(visible(f"{folder} does not exist, and no agent knows it as a project."))
+            raise click.UsageError(f"{folder} does not exist, and no agent knows it as a project.")
     return workspace
 
 

@@ -36,7 +36,10 @@ def names(text: str, note: Path, folder: Path) -> bool:
 def _leads_to(text: str, end: int, folder: str) -> bool:
     if text.endswith(folder, 0, end):
         return True
-    lead = _PATH_SO_FAR.search(text[max(0, end - 300) : end])
+    before = text[max(0, end - 300) : end].rpartition("\n")[2]
+    if before.endswith(" ") and re.search(rf"(\]\(|{re.escape(folder)})((?!\.md)[^)])*\Z", before):
+        return False  # The last word of a longer name.
+    lead = _PATH_SO_FAR.search(before)
     assert lead is not None
     return lead[0] in ("", "./") or (lead[0].startswith("~/") and folder.endswith(lead[0][1:]))
 

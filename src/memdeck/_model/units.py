@@ -40,6 +40,9 @@ def merge(base: str, ours: str, theirs: str, dialect: Dialect = MARKDOWN) -> str
     original = units(base, dialect).texts
     our_gone, our_new = _changes(original, units(ours, dialect).texts)
     their_gone, their_new = _changes(original, units(theirs, dialect).texts)
+    # A diff sees a move as a removal and an insertion, which must not bring back what we removed.
+    moved_but_gone = {original[at] for at in our_gone & their_gone if original[at].strip()}
+    their_new = {at: [text for text in texts if text not in moved_but_gone] for at, texts in their_new.items()}
     newline = newline_of(ours)
     restyle = bool(ours) and newline != newline_of(base or theirs)
     merged: list[str] = []

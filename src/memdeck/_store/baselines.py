@@ -87,6 +87,22 @@ class Baselines:
         steps = [step for step in draft.plan("").steps if step.path not in planned]
         return plan._replace(steps=(*plan.steps, *steps))
 
+    def listing_new_files(self, plan: Plan) -> Plan:
+        """Add each file that `plan` gave its first baseline to its folder's marker, so that its removal shows."""
+        draft = Draft(self.disk)
+        added: dict[Path, set[Path]] = {}
+        for step in plan.steps:
+            if (
+                step.before is None
+                and step.path.suffix == ".seen"
+                and (path := _unpacked(self.disk.read(step.path))[0])
+            ):
+                added.setdefault(path.parent, set()).add(path)
+        for folder, paths in added.items():
+            if (known := self.known(folder)) is not None and paths - set(known):
+                self.set_known(draft, folder, paths | set(known))
+        return draft.plan("Note new files")
+
 
 @lru_cache(maxsize=4096)
 def _entry_in(folder: Path, path: Path) -> Path:

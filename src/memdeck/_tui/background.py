@@ -10,8 +10,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-_QUIET_SECONDS = 0.25
-
 
 class Cancelled(Exception):
     pass
@@ -45,6 +43,7 @@ class Background:
     """Daemon threads, unlike Textual's workers, so that quitting never waits for git."""
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
+        self.quiet_seconds = 0.25
         self.busy_until = 0.0
         self.idle = asyncio.Event()
         self.idle.set()
@@ -55,7 +54,7 @@ class Background:
         return name in self._jobs
 
     def step_aside(self) -> None:
-        self.busy_until = time.monotonic() + _QUIET_SECONDS
+        self.busy_until = time.monotonic() + self.quiet_seconds
 
     def start(self, name: str, work: Callable[[Job], None]) -> None:
         """Cancels the running job of that name."""

@@ -86,7 +86,7 @@ class Workspace:
         with self._store.locked():
             number, plan = self.undoing(entry) if verb == "undo" else self.redoing(entry)
             try:
-                self._store.commit(self._with_baselines(plan), self.project, verb, number)
+                self._write(plan, verb, number)
             except Outdated as error:
                 raise Outdated(
                     f"Cannot {verb} entry {number}, {plan.label}: {error} The history has the others."
@@ -97,15 +97,20 @@ class Workspace:
         if not plan.steps:
             raise Refusal("That would change nothing.")
         with self._store.locked():
-            self._store.commit(self._with_baselines(plan), self.project, recorded=recorded)
+            self._write(plan, recorded=recorded)
             if not self._has_pruned:  # Projects that are no longer worked in age out too.
                 self._has_pruned = True
                 with contextlib.suppress(OSError):
                     for folder in project_folders(self.env.state_folder):
                         prune(folder)
 
-    def _with_baselines(self, plan: Plan) -> Plan:
-        return Baselines(self.env.state_folder, Disk()).following(plan)
+    def _write(self, plan: Plan, verb: Verb = "do", entry: int = 0, recorded: bool = True) -> None:
+        plan = Baselines(self.env.state_folder, Disk()).following(plan)
+        self._store.commit(plan, self.project, verb, entry, recorded)
+        # Apart from the plan, so that a later visit cannot get in the way of its undo.
+        with contextlib.suppress(Refusal, OSError):
+            if (listing := Baselines(self.env.state_folder, Disk()).listing_new_files(plan)).steps:
+                self._store.commit(listing, self.project, recorded=False)
 
     def erase_traces(self, facts: Sequence[str]) -> int:
         """Take the facts out of every baseline, and drop each history record that holds one. Returns how many."""

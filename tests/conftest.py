@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import HealthCheck, settings
+from world import World
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def world(tmp_path):
+    return World(tmp_path.resolve())

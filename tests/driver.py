@@ -1,0 +1,54 @@
+"""Press keys in the real app, and read its screen."""
+
+import contextlib
+
+from textual import events
+
+from memdeck._tui.app import Memdeck
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def settle(self):
+        """Until no flow and no background job is left."""
+        while True:
+            await self.app.ready.wait()
+            await self.app.background.idle.wait()
+            await self.pilot.pause()
+            if self.app.ready.is_set() and self.app.background.idle.is_set():
+                return
+
+    async def press(self, *keys):
+        """All at once, as a fast typist would. A word that is not a key's name is typed."""
+        named = ("enter", "escape", "tab", "space", "backspace", "up", "down", "pagedown", "pageup", "end", "home")
+        for key in keys:
+            for name in [key] if key in named or key.startswith(("ctrl+", "shift+")) else key:
+                character = " " if name == "space" else name if len(name) == 1 else None
+                self.app.post_message(events.Key("space" if name == " " else name, character))
+        await self.pilot.pause()
+        await self.settle()
+
+    async def notice_disk(self):
+        self.app.follow_disk()
+        await self.settle()
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def said(self):
+        return self.app.last_said
+
+
+@contextlib.asynccontextmanager
+async def driving(workspace, size):
+    app = Memdeck(workspace)
+    app.background.quiet_seconds = 0
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver

@@ -1,0 +1,67 @@
+"""The recorded cases against the real agents, so that a new release's drift shows."""
+
+import json
+import threading
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+import record_claude
+import record_gemini
+from run import Trial
+from sandbox import sandbox
+from world import MEMDECK, PATCH
+
+pytestmark = pytest.mark.agents
+
+
+def cases(*names):
+    folder = Path(__file__).parents[1] / "conformance/cases"
+    return [
+        pytest.param(case, id=case["name"])
+        for name in names
+        for case in json.loads((folder / f"{name}.json").read_text())
+    ]
+
+
+@pytest.mark.parametrize("case", cases("gemini-load"))
+def test_gemini_still_loads_what_was_recorded(bundle, case):
+    with sandbox(case) as box:
+        assert record_gemini.record_load(bundle, box) == case["expect"]
+
+
+@pytest.mark.parametrize("case", cases("claude-load"))
+def test_claude_still_loads_what_was_recorded(installed, case):
+    with ThreadingHTTPServer(("127.0.0.1", 0), record_claude.MockModel) as server, sandbox(case) as box:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            recorded = record_claude.record(installed / "claude/node_modules/.bin/claude", server.server_port, box)
+        finally:
+            server.shutdown()
+    assert recorded == case["expect"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("only", ["9443", "Redis", "Tuesdays"])
+def test_gemini_applies_what_is_left_of_a_patch(bundle, only, newline):
+    memory = "home/.gemini/tmp/app/memory"
+    index, note = f"{{ROOT}}/{memory}/MEMORY.md", f"{{ROOT}}/{memory}/deploy.md"
+    patch = (
+        f"--- {index}\n+++ {index}\n@@ -2,2 +2,4 @@\n - Use pnpm.\n-- Port 8443.\n+- Port 9443.\n+- Biome.\n+- Redis.\n"
+        f"--- /dev/null\n+++ {note}\n@@ -0,0 +1 @@\n+Tuesdays only.\n"
+    )
+    files = {
+        "home/.gemini/tmp/app/.project_root": "{ROOT}/work/app",
+        f"{memory}/MEMORY.md": "\ufeff# Memory\n- Use pnpm.\n- Port 8443.\n".replace("\n", newline),
+        f"{memory}/{PATCH}": patch,
+    }
+    case = {"files": files, "run": ["inbox", "apply", PATCH]}
+    results = []
+    for first in ([], ["--only", only]):
+        with sandbox(case) as box:
+            assert not first or Trial(MEMDECK, box).run(*case["run"], *first).returncode == 0
+            assert record_gemini.record_inbox(bundle, box)["ok"]
+            results.append(
+                {name: box.contract(data.decode()) for name, data in box.snapshot().items() if name.startswith(memory)}
+            )
+    assert results[0] == results[1]

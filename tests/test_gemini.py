@@ -1,0 +1,237 @@
+"""Why a file does or does not load, and the inbox beyond the recorded cases."""
+
+import hashlib
+import json
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from world import PATCH, read, write
+
+from memdeck._actions import review
+from memdeck._actions.action import Action
+from memdeck._model.errors import Outdated
+
+
+def reasons(world, **options):
+    return {Path(file["path"]): (file["status"], file["reason"]) for file in world.json("list", **options)}
+
+
+def test_each_file_that_does_not_load_says_why(world):
+    write(world.index, "- [a](linked%20note.md)\n")
+    expected = {
+        write(world.memory / "linked note.md", "x"): ("on-demand", "follows the line"),
+        write(world.memory / "note.md", "x"): ("not-loaded", "Nothing links it"),
+        write(world.memory / "GEMINI.md", "x"): ("not-loaded", "hides this legacy"),
+        write(world.project / "gemini.md", "x"): ("not-loaded", "letter case"),
+        write(world.project / "web/GEMINI.md", "@./a.md"): ("on-demand", "touches its folder"),
+        write(world.project / "web/a.md", "x"): ("on-demand", "imported through"),
+    }
+    found = reasons(world)
+    assert {path: (found[path][0], why in found[path][1]) for path, (_, why) in expected.items()} == {
+        path: (status, True) for path, (status, _) in expected.items()
+    }
+    write(world.gemini / "trustedFolders.json", "{}")
+    assert "not trusted" in reasons(world)[world.project / "web/GEMINI.md"][1]
+
+
+def test_in_a_subfolder_the_roots_memory_is_listed_and_left_alone(world):
+    world.commit()
+    write(world.index, "- Use pnpm.\n")
+    sub = write(world.project / "web/GEMINI.md", "- Use pnpm.\n").parent
+    status, reason = reasons(world, folder=sub)[world.index]
+    assert status == "not-loaded" and "another project" in reason
+    world.run("forget", "Use pnpm", "--yes", folder=sub)
+    assert (read(world.index), read(sub / "GEMINI.md")) == ("- Use pnpm.\n", "")
+
+
+def test_nested_files_are_found_outside_ignored_folders_and_without_git(world):
+    write(world.project / ".gitignore", "build/\nGEMINI.md\n/vendor/*\n!/vendor/ours\n\\\n")
+    write(world.project / "web/.gitignore", "out\n")
+    found = [write(world.project / name / "GEMINI.md", "x") for name in ("web", "vendor/ours")]
+    for name in ("build", "web/out", "web/build/deep", "node_modules/x", "vendor/theirs"):
+        write(world.project / name / "GEMINI.md", "x")
+    world.commit()
+    world.variables["PATH"] = str(world.root)
+    assert set(world.statuses()) == set(found)
+    write(found[0], "- See `src/gone.ts`.\n")
+    assert world.spawn("check").returncode == 0
+
+
+def test_started_in_the_home_folder_other_projects_memory_is_not_nested(world):
+    write(world.memory / "GEMINI.md", "- private\n")
+    assert world.statuses(folder=world.home) == {}
+
+
+def test_include_directories_add_up_and_expand_variables(world):
+    world.variables["LIB"] = str(world.root / "work/lib")
+    write(world.gemini / "settings.json", json.dumps({"context": {"includeDirectories": ["${LIB}", "~/missing"]}}))
+    write(world.project / ".gemini/settings.json", json.dumps({"context": {"includeDirectories": ["../docs"]}}))
+    files = [write(world.root / "work" / name / "GEMINI.md", "x") for name in ("app", "docs", "lib")]
+    assert list(world.statuses().items()) == [(path, "loaded") for path in files]
+
+
+def test_a_hash_folder_loads_until_a_slug_folder_stops_its_migration(world):
+    old = write(
+        world.gemini / "tmp" / hashlib.sha256(bytes(world.project)).hexdigest() / "memory/MEMORY.md", "- a\n- b\n"
+    )
+    assert world.statuses() == {world.index: "loaded"}
+    world.run("forget", "a", "--yes")
+    assert (read(old), world.memory.exists()) == ("- b\n", False)
+    write(world.index, "- c\n")
+    assert [path for path, *_ in world.findings("shadowed")] == [old]
+
+
+BASE = "# Memory\n\n- Use pnpm.\n- Port 8443.\n"
+
+
+def patch(world, body, old=None):
+    write(world.index, BASE)
+    return write(world.patch, f"--- {old or world.index}\n+++ {world.index}\n{body}")
+
+
+@pytest.mark.parametrize(
+    ("body", "result"),
+    [
+        ("@@ -4 +4,2 @@\n - Port 8443.  \n+- New.\n", BASE + "- New.\n"),
+        ("@@ -4 +4 @@\n-- Port 8443. \n+- Port 9443.\n", BASE.replace("8443", "9443")),
+        ("@@ -4 +4,2 @@\n - Port 8443.\n+- New.\n\nThis adds:\n- one fact\n", BASE + "- New.\n"),
+        (" - Use pnpm.\n+- New.\n", BASE.replace("pnpm.\n", "pnpm.\n- New.\n")),
+        ("@@ -1,3 +1,4 @@\n# Memory\n\n+- New.\n - Use pnpm.\n", BASE.replace("- Use", "- New.\n- Use")),
+        ("@@ -3,2 +3,3 @@\n - Use pnpm.\n - Port 7000.\n+- New.\n", BASE + "- New.\n"),
+        ("@@ -3 +3 @@\n-- Use npm.\n+- Use pnpm.\n@@\n - Port 8443.\n+- New.\n", BASE + "- New.\n"),
+        ("@@ -9 +9,2 @@\n - Gone.\n+- New.\n+- use pnpm\n", BASE + "- New.\n"),
+    ],
+)
+def test_repair(world, body, result):
+    patch(world, body)
+    assert "--repair" in world.run("inbox", "apply", PATCH, status=1).stderr
+    world.run("inbox", "apply", PATCH, "--repair")
+    assert (read(world.index), world.patch.exists()) == (result, False)
+
+
+def test_repair_of_a_new_file_that_exists_appends(world):
+    patch(world, "@@ -0,0 +1,3 @@\n+# Memory\n+- Use pnpm.\n+- New.\n", old="/dev/null")
+    world.run("inbox", "apply", PATCH, "--repair")
+    assert read(world.index) == BASE + "- New.\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "@@\n - Port 8443.\n+- One.\nA line without a sign\n+- Two.\n",
+        "@@ -4 +4,3 @@\n - Port 8443.\n+- One.\nTwo, without its plus\n",
+        "@@\n- Port 8443.\n+- Port 9443.\n",
+        "@@\n-- Port 8443\n",
+    ],
+)
+def test_what_cannot_be_repaired_stays_readable(world, body):
+    patch(world, body)
+    assert "cannot be repaired" in world.run("inbox", "apply", PATCH, "--repair", status=1).stderr
+    assert body in world.run("inbox", "show", PATCH).stdout
+    world.run("inbox", "discard", PATCH)
+    assert (read(world.index), world.patch.exists()) == (BASE, False)
+
+
+def test_repair_does_not_choose_between_two_lines(world):
+    patch(world, "@@\n-- Same.\n")
+    write(world.index, "- Same.\n- a\n- Same.\n")
+    assert "more than once" in world.run("inbox", "apply", PATCH, "--repair", status=1).stderr
+
+
+def test_repair_keeps_a_fact_that_is_only_moved(world):
+    write(world.index, BASE)
+    world.propose("# Memory\n\n- Port 8443.\n- Use pnpm.\n")
+    world.run("inbox", "apply", PATCH, "--repair")
+    assert read(world.index) == "# Memory\n\n- Port 8443.\n- Use pnpm.\n"
+
+
+def test_a_change_is_a_fact_with_its_children_and_brings_its_heading(world):
+    write(world.index, BASE)
+    world.propose(BASE + "\n## Deploy\n\n- Steps\n  - Tag.\n- Tuesdays only.\n\n| a |\n|---|\n| b |\n")
+    assert world.changes() == [("add", "Steps"), ("add", "Tuesdays only."), ("add", "| b |")]
+    world.run("inbox", "apply", PATCH, "--only", "tuesdays")
+    assert read(world.index) == BASE + "\n## Deploy\n\n- Tuesdays only.\n"
+    world.run("inbox", "discard", PATCH, "--only", "| b |")
+    world.run("inbox", "apply", PATCH)
+    assert read(world.index) == BASE + "\n## Deploy\n\n- Steps\n  - Tag.\n- Tuesdays only.\n"
+
+
+def test_a_heading_goes_when_its_facts_are_discarded(world):
+    write(world.index, BASE)
+    world.propose(BASE + "- New.\n\n## Deploy\n\n- Tuesdays only.\n")
+    world.run("inbox", "discard", PATCH, "--only", "Tuesdays")
+    world.run("inbox", "apply", PATCH)
+    assert read(world.index) == BASE + "- New.\n"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_a_file_keeps_its_encoding_through_a_partial_review(world, encoding):
+    write(world.index, "- café\n- b\n".encode(encoding))
+    write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -2 +2,3 @@\n - b\n+- thé\n+- d\n")
+    repair = ["--repair"] * (encoding == "utf-16")
+    world.run("inbox", "apply", PATCH, "--only", "thé", *repair)
+    world.run("inbox", "apply", PATCH, *repair)
+    assert world.index.read_bytes() == "- café\n- b\n- thé\n- d\n".encode(encoding)
+
+
+def test_an_edit_keeps_another_projects_global_patch_applicable(world):
+    write(world.global_file, "- a\n- b\n")
+    world.propose("- a\n- b\n- c\n", world.global_file, world.other_project("web") / ".inbox/global/x.patch")
+    world.run("forget", "b", "--yes")
+    world.run("inbox", "apply", ".inbox/global/x.patch", folder=world.root / "work/web")
+    assert read(world.global_file) == "- a\n- c\n"
+
+
+def test_forget_takes_a_fact_out_of_a_proposed_note_and_leaves_skills(world):
+    world.propose("# Tools\n- Use pnpm.\n- Use Biome.\n", world.memory / "tools.md")
+    skill = write(world.gemini / "skills/s/SKILL.md", "- Use pnpm.\n")
+    assert f"(it is a skill): {skill}:1" in world.run("forget", "- Use pnpm", "--yes").stderr
+    world.run("inbox", "apply", PATCH)
+    assert (read(world.memory / "tools.md"), read(skill)) == ("# Tools\n- Use Biome.\n", "- Use pnpm.\n")
+
+
+def test_the_reviewer_is_told_what_matters(world):
+    write(world.global_file, "- Be brief.\n")
+    write(world.index, "".join(f"- A long old fact, number {n}.\n" for n in range(9)))
+    world.propose("- be brief\n- Ask @dana.\n")
+    write(world.memory / "skills/s/SKILL.md", "---\nname: s\ndescription: d\n---\n")
+    write(world.memory / "skills/s/run", "#!/bin/sh\n")
+    notes = " ".join(
+        note for item in world.json("inbox", "list") for change in item["changes"] for note in change["notes"]
+    )
+    for told in (
+        "Already known: global GEMINI.md:1",
+        "removes most of MEMORY.md",
+        "@dana. into an import error",
+        "scripts that the agent may run: run",
+    ):
+        assert told in notes
+
+
+def test_a_remainder_is_never_written_over_a_newer_patch(world):
+    write(world.index, BASE)
+    world.propose(BASE + "- a\n- b\n")
+    workspace = world.workspace()
+    snapshot = workspace.scan()
+    plan = review.apply(Action(snapshot), snapshot.waiting()[:1])
+    newer = read(world.propose(BASE + "- c\n"))
+    with pytest.raises(Outdated):
+        workspace.commit(plan)
+    assert (read(world.patch), read(world.index)) == (newer, BASE)
+
+
+def test_a_running_extraction_and_auto_memory_off_are_reported(world):
+    assert '"autoMemory": true' in world.run("inbox", "list").stderr
+    for started, is_running in ((datetime.now(UTC).isoformat(), True), ("2020-01-01T00:00:00.000Z", False)):
+        write(world.memory / ".extraction.lock", json.dumps({"pid": os.getpid(), "startedAt": started}))
+        assert ("extraction is running" in world.run("inbox", "list").stderr) == is_running
+
+
+def test_project_skills_are_blocked_in_an_untrusted_folder(world):
+    skill = write(world.project / ".gemini/skills/s/SKILL.md", "a\n")
+    world.propose("a\nb\n", skill, world.memory / "skills/s.patch")
+    write(world.gemini / "trustedFolders.json", "{}")
+    assert [item["status"] for item in world.json("inbox", "list")] == ["blocked"]
+    assert "not trusted" in world.run("inbox", "apply", "skills/s.patch", "--repair", status=1).stderr
