@@ -235,3 +235,11 @@ def test_project_skills_are_blocked_in_an_untrusted_folder(world):
     write(world.gemini / "trustedFolders.json", "{}")
     assert [item["status"] for item in world.json("inbox", "list")] == ["blocked"]
     assert "not trusted" in world.run("inbox", "apply", "skills/s.patch", "--repair", status=1).stderr
+
+
+def test_an_insertion_above_a_byte_order_mark_gives_geminis_bytes_and_its_pointer(world):
+    write(world.index, "\ufeff- a\n")
+    note = world.memory / "n.md"
+    write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -0,0 +1 @@\n+- b\n--- /dev/null\n+++ {note}\n@@ -0,0 +1 @@\n+x\n")
+    world.run("inbox", "apply", PATCH)
+    assert read(world.index) == f"- b\n\ufeff- a\n- See {note} for n notes.\n"

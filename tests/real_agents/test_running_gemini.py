@@ -129,12 +129,11 @@ def test_a_forgotten_fact_is_absent_from_the_next_request(world, gemini, with_br
     assert "Quokkas" in sent and "Numbats" in sent
     world.run("forget", "Quokkas are global", "--yes")
     world.run("forget", "Numbats are private", "--yes")
+    write(world.project_file, "- A third file, whose count on the screen shows when a reload has ended.\n")
     assert ("through the bridge" if with_bridge else "confirmed: Memory reloaded successfully") in world.run(
         "reload"
     ).stdout
-    if with_bridge:  # It reloads a moment after it answers; the count on its screen says when.
-        world.index.unlink()
-        gemini.wait_for(lambda screen: "1 GEMINI.md file" in screen)
+    gemini.wait_for(lambda screen: "3 GEMINI.md files" in screen)
     sent = gemini.chat("second")
     assert ("Quokkas" in sent, "Numbats" in sent, "Wombats" in sent) == (False, False, True)
 

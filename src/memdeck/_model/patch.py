@@ -11,6 +11,7 @@ _BODY_STARTS = re.compile(r"(---|\+\+\+|@@)\s")
 _FILE_HEADER = re.compile(r"(---|\+\+\+)\s")
 _NEXT_SECTION = re.compile(r"(Index:|diff|---|\+\+\+)\s|={67}")
 _MOST_PADDING = 10_000
+_LOST = "\r"  # Converting to CRLF, jsdiff loses a blank context line without its space, and still counts it.
 
 
 class PatchError(ValueError):
@@ -121,28 +122,27 @@ def apply_hunks(text: str, hunks: Sequence[Hunk], as_seen: Callable[[str], str] 
     for hunk in hunks:
         at = _locate(hunk, compared, hunk.start + drift, done)
         drift = at - hunk.start
-        result += lines[done : max(at, 0)] + [""] * (at - max(len(lines), done))
+        result += _padded(lines, done, at)
         last_change = max((number for number, line in enumerate(hunk.lines) if line.sign in ("+", "-")), default=-1)
-        for line in hunk.lines[: last_change + 1]:
+        for line in (line for line in hunk.lines[: last_change + 1] if line.sign != _LOST):
             if line.sign != "-":
                 result.append(line.text if line.sign == "+" else lines[at])
             at += line.sign != "+"
-        done = max(at, 0)
-    return "\n".join(result + lines[done:])
+        done = at
+    return "\n".join(result + _padded(lines, done, len(lines)))
+
+
+def _padded(lines: list[str], start: int, end: int) -> list[str]:
+    """jsdiff writes a blank line for each one that lies outside the file."""
+    inside = lines[max(start, 0) : max(end, 0)]
+    return [""] * (min(end, 0) - start) + inside + [""] * (end - max(start, len(lines)))
 
 
 def _with_line_ends_of(text: str, hunks: Sequence[Hunk]) -> Sequence[Hunk]:
     every = [line for hunk in hunks for line in hunk.lines]
     has_cr = [line.text.endswith("\r") for line in every]
     if "\r\n" in text and text.count("\r\n") == text.count("\n") and not any(has_cr):
-        # jsdiff loses a blank context line without its space in this conversion.
-        return [
-            Hunk(
-                start,
-                tuple(line._replace(text=line.text + "\r" * (not line.no_newline)) for line in lines if line.sign),
-            )
-            for start, lines in hunks
-        ]
+        return [Hunk(start, tuple(map(_with_crlf, lines))) for start, lines in hunks]
     all_crlf = any(has_cr) and all(cr or line.no_newline for cr, line in zip(has_cr, every, strict=True))
     if "\n" in text and "\r\n" not in text and all_crlf:
         return [
@@ -150,6 +150,10 @@ def _with_line_ends_of(text: str, hunks: Sequence[Hunk]) -> Sequence[Hunk]:
             for start, lines in hunks
         ]
     return hunks
+
+
+def _with_crlf(line: Line) -> Line:
+    return Line(line.sign or _LOST, line.text + "\r" * (not line.no_newline), line.no_newline)
 
 
 def _settle_final_newline(last: Hunk, lines: list[str], compared: list[str]) -> None:
@@ -164,12 +168,13 @@ def _settle_final_newline(last: Hunk, lines: list[str], compared: list[str]) -> 
 
 
 def _locate(hunk: Hunk, lines: list[str], stated: int, earliest: int) -> int:
-    expected = [line.text for line in hunk.lines if line.sign != "+"]
-    if not expected and stated > len(lines) + _MOST_PADDING:
-        raise PatchError("it adds lines far past the end of the file")
+    expected = [line.text for line in hunk.lines if line.sign not in ("+", _LOST)]
+    if not expected and not -_MOST_PADDING < stated < len(lines) + _MOST_PADDING:
+        raise PatchError("it adds lines far outside the file")
     if not expected or (stated >= 0 and lines[stated : stated + len(expected)] == expected):
         return stated
-    places = [at for at in occurrences(expected, lines) if at > stated or at >= earliest]
+    latest = len(lines) - sum(line.sign != "+" for line in hunk.lines)
+    places = [at for at in occurrences(expected, lines) if (at <= latest if at > stated else at >= earliest)]
     if not places:
         raise PatchError("the lines it expects are no longer in the file")
     return nearest(places, stated)

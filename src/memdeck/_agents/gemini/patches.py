@@ -100,12 +100,14 @@ class Patch(Proposal):
                     raise PatchError(f"{path.name} is saved as {encoding.name}, which it cannot read")
                 text = _BOM * bool(encoding.bom) + (text or "")
             texts[path] = apply_hunks(text, hunks, _as_gemini_reads(encoding))
-        for path, text in texts.items():
-            if self.disk.read(path).encoding.bom:
-                if not text.startswith(_BOM) and read == self._on_disk:
-                    self._displaced_bom[path] = UTF8.encode(text)
-                texts[path] = text.replace(_BOM, "", 1)
-        return self._with_pointers(texts, read)
+        marked = [path for path in texts if self.disk.read(path).encoding.bom]
+        texts = self._with_pointers(texts, read)
+        for path in marked:
+            # The mark is text to Gemini CLI, so a patch can move or remove it. A whole patch does so here too.
+            if not texts[path].startswith(_BOM) and read == self._on_disk:
+                self._displaced_bom[path] = UTF8.encode(texts[path])
+            texts[path] = texts[path].replace(_BOM, "", 1)
+        return texts
 
     def _apply_leniently(self, notes: list[str]) -> Texts:
         texts: Texts = {}
