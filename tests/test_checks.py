@@ -44,6 +44,14 @@ def test_dead_paths_name_the_commit_and_the_new_path(world):
         ("`make deploy`", True),
         ("```sh\nmake lint && make deploy\n```", True),
         ("Run `npm ci` first.", True),
+        ("`pnpm lint`", True),
+        ("`make lint docs`", True),
+        ("Run `npm run seed` if there is no data.", True),
+        ("Run npm run e2e so that you do not break checkout.", True),
+        ("All npm run tasks need Node 20, as does the yarn add-on.", False),
+        ("```bash\ngit commit -m 'fix (make tests pass)'\nmake lint   check the style\n```", False),
+        ("Do not use `npm install` or `yarn add`.", False),
+        ("`npm install` will break the lock file.", False),
         ("`pnpm run build`", False),
         ("`pnpm run inner`", False),
         ("`pnpm run test:*` and `pnpm run <script>`", False),
@@ -76,6 +84,8 @@ def test_dead_commands(world, fact, is_dead):
         ("The server doesn't need Redis.", "The server needs Redis.", "conflict"),
         ("Don't use mocks.", "Never use mocks.", None),
         ("Step 1", "Step 2", None),
+        ("Last updated: 2026-01-01", "Last updated: 2026-03-01", None),
+        ("None.", "None.", None),
         ("Use tabs.", "Use spaces.", None),
         ("**Why:**", "**Why:**", None),
         (
@@ -135,6 +145,7 @@ def test_pointers_in_every_spelling(world):
         ("sk-ant-api03-" + "aB3dE5" * 6, True),
         ("-----BEGIN RSA PRIVATE KEY-----\n" + "MIIEow" * 10 + "\n-----END RSA PRIVATE KEY-----", True),
         ("AKIAIOSFODNN7" + "EXAMPLE", False),
+        ("https://example.com:8080?u=a@b.com", False),
         ("ghp_" + "x" * 36, False),
         ("postgres://user:password@host postgres://a:${PASS}@h mysql://shop:shop@db", False),
         ("sk-learn-is-a-long-hyphenated-name-2", False),
@@ -201,3 +212,39 @@ async def test_no_command_from_a_repositorys_config_runs(world):
         await app.press("escape", "]", "ctrl+p", "commit", "enter", "enter")
         assert "Committed CLAUDE.md" in app.said
     assert not (world.root / "ran").exists()
+
+
+def test_only_words_about_the_path_itself_excuse_it(world):
+    dead = ["Use `src/a.ts` instead of raw fetch calls.", "`src/a.ts` is used to sign requests.", "`/src/a.ts`"]
+    dead += ["Soft-deleted rows are filtered in `src/a.ts`.", "Never use axios; the wrapper is `src/a.ts`."]
+    dead += [
+        "Helpers (e.g. dates) live in `src/a.ts`.",
+        "`Dockerfile`",
+        "`src/(auth)/page.tsx`",
+        f"{world.project}/src/a.ts",
+    ]
+    excused = ["We got rid of `src/a.ts`.", "`src/a.ts` was merged into b.", "Use b instead of `src/a.ts`."]
+    excused += ["Do not recreate `src/a.ts`.", "`src/a.ts` used to hold it.", "Name it well, e.g. `src/a.ts`."]
+    files = [write(world.project / name, name) for name in ("src/a.ts", "Dockerfile", "src/(auth)/page.tsx")]
+    world.commit()
+    for path in files:
+        path.unlink()
+    world.commit()
+    write(world.project_file, "".join(f"- {fact}\n" for fact in dead + excused))
+    assert lines(world, "dead-path") == list(range(1, len(dead) + 1))
+
+
+def test_a_project_that_runs_on_bun_may_keep_npms_lock_file(world):
+    write(world.project / "package.json", '{"scripts": {"build": "bun build src"}}')
+    write(world.project / "package-lock.json", "{}")
+    write(world.project_file, "- `bun install`\n- `npm ci`\n- `yarn install`\n")
+    assert lines(world, "dead-command") == [3]
+
+
+def test_scoped_rules_and_the_fields_of_notes_do_not_clash(world):
+    for name, width in (("py", 4), ("ts", 2)):
+        write(
+            world.project / f".claude/rules/{name}.md", f"---\npaths: ['*.{name}']\n---\nIndent with {width} spaces.\n"
+        )
+        write(world.claude_memory / f"{name}.md", f"Status: done\n\nPriority: {width}\n")
+    assert world.json("check") == []

@@ -8,98 +8,83 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from .._agents.memory import Tier
 from .._model.finding import Finding, Remedy
 from .._store.git import Git, GitFailed, Removal
+from .context import is_spoken_against
 from .scope import Scope, Stated
 
-_TOKEN = re.compile(r"(?<![\w./@:~$<>{}*\\-])(?:[\w.@+\[\]-]{0,200}/){0,30}[\w.@+\[\]-]{0,200}(?![\w/*<{$])")
-_HAS_EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,9}\Z|\A\.\w")
-_SAYS_GONE = re.compile(
-    r"(?i)\b(removed|deleted|dropped|retired|gone|no longer|used to|formerly|former|previously|obsolete|deprecated"
-    r"|replaced|replaces|renamed|moved (from|to|into)|migrated|superseded|there is no|there's no|does ?n[o']t exist"
-    r"|(do not|don't|never) (re-?)?(create|add|commit|introduce|use)"
-    r"|instead of|e\.g|for example|if (it )?exists|if present)\b"
-)
+_SEGMENT = r"(?:[\w.@+\[\]-]|\(\w+\)(?=/)){0,200}"
+_TOKEN = re.compile(rf"(?<![\w./@:~$<>{{}}*\\-])(?:{_SEGMENT}/){{0,30}}{_SEGMENT}(?![\w/*<{{$])")
+_FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{0,9}\Z|\A\.\w|\A[A-Z][a-z]+file\Z")
+
+
+class _Suspect(NamedTuple):
+    stated: Stated
+    span: tuple[int, int]
+    written: str
+    names: list[str]  # What it may mean, from the repository's root.
 
 
 def check(scope: Scope) -> Iterator[Finding]:
     git = Git.at(scope.snapshot.project, scope.snapshot.env)
-    if git is None:
-        return
-    suspects = [suspect for stated in scope.about_the_project for suspect in _suspects(scope, stated)]
-    if not suspects:
+    suspects = [suspect for stated in scope.about_the_project for suspect in _suspects(scope, stated)] if git else []
+    if git is None or not suspects:
         return
     try:
-        endings = {
-            "/".join(parts[a:b])
-            for parts in _split(git.files(), suspects)
-            for b in range(1, len(parts) + 1)
-            for a in range(b)
-        }
-        suspects = [
-            suspect for suspect in suspects if suspect[2].lstrip("./") not in endings and suspect[2] not in endings
-        ]
+        endings = _endings(git.files(), {suspect.written.rpartition("/")[2] for suspect in suspects})
+        suspects = [suspect for suspect in suspects if re.sub(r"^(\.\./)+", "", suspect.written) not in endings]
         scope.checkpoint()
-        removals = git.removals([name for *_, names in suspects for name in names])
+        removals = git.removals([name for suspect in suspects for name in suspect.names])
         ignored = git.ignored(list(removals))
     except GitFailed:
         return
-    for stated, offset, written, names in suspects:
-        name = next((name for name in names if name in removals), None)
-        if name and name not in ignored and not _is_called_gone(stated, offset):
-            yield _finding(git, stated, offset, written, name, removals[name])
+    for suspect in suspects:
+        name = next((name for name in suspect.names if name in removals), None)
+        if name and name not in ignored and not is_spoken_against(suspect.stated, *suspect.span):
+            yield _finding(git, suspect, name, removals[name])
 
 
-def _split(paths: set[str], suspects: list[tuple[Stated, int, str, list[str]]]) -> Iterator[list[str]]:
-    last_parts = {written.rpartition("/")[2] for _, _, written, _ in suspects}
-    return (parts for path in paths if not last_parts.isdisjoint(parts := path.split("/")))
+def _endings(paths: set[str], last_parts: set[str]) -> set[str]:
+    """Every ending of a file or folder that has one of these names."""
+    found = set()
+    for parts in (path.split("/") for path in paths):
+        for end in (end for end, part in enumerate(parts, 1) if part in last_parts):
+            found |= {"/".join(parts[start:end]) for start in range(end)}
+    return found
 
 
-def _suspects(scope: Scope, stated: Stated) -> Iterator[tuple[Stated, int, str, list[str]]]:
-    """Each missing path in the fact: where it stands, how it is written, and what it may mean from the root."""
+def _suspects(scope: Scope, stated: Stated) -> Iterator[_Suspect]:
+    """Each thing in the fact that looks like a path and is not on disk."""
     text, top = stated.fact.text, str(scope.top)
-    if "/" not in text and not re.search(r"\w\.\w|`\.\w", text):
+    if "/" not in text and "`" not in text and "](" not in text:
         return
     text = text.replace(f"{top}/", " " * (len(top) + 1))
     bases = [scope.top, scope.snapshot.project, *([stated.place.path.parent] if stated.tier is Tier.PROJECT else [])]
     for match in _TOKEN.finditer(text):
         token = match[0].rstrip(".")
         token = token.strip("[]") if token.count("[") != token.count("]") or token.startswith("[") else token
-        is_quoted = text[match.start() - 1 : match.start()] in ("`", "(")
-        written = token.removeprefix("./").rstrip("/")
-        # In prose, `and/or` and `Node.js` are words.
-        looks_like_path = ("/" in token and (is_quoted or token.endswith("/") or token.count("/") > 1)) or (
-            _HAS_EXTENSION.search(written) and (is_quoted or "/" in token)
-        )
-        if not written.strip("./") or written.startswith("/") or not looks_like_path:
-            continue
-        full = [os.path.normpath(base / written) for base in dict.fromkeys(bases)]
-        names = [path[len(top) + 1 :] for path in full if path.startswith(f"{top}/")]
-        if names and not any(map(os.path.lexists, full)):
-            yield stated, match.start(), written, names
+        written = token.removeprefix("./").strip("/")
+        if _looks_like_path(token, is_quoted=text.endswith(("`", "]("), 0, match.start())) and written.strip("./"):
+            full = [os.path.normpath(base / written) for base in dict.fromkeys(bases)]
+            names = [path[len(top) + 1 :] for path in full if path.startswith(f"{top}/")]
+            if names and not any(map(os.path.lexists, full)):
+                yield _Suspect(stated, (match.start(), match.start() + len(token)), written, names)
 
 
-def _is_called_gone(stated: Stated, offset: int) -> bool:
-    text = stated.fact.text
-    if text.startswith(("```", "~~~")):
-        text = text.split("\n")[text.count("\n", 0, offset)]
-    above = stated.file.document.by_start.get(stated.fact.parent) if stated.file else None
-    heading = stated.file.document.heading_above(stated.fact.start) if stated.file else None
-    # A path's own name, such as `src/deprecated/`, says nothing.
-    return any(
-        _SAYS_GONE.search(re.sub(r"`[^`]*`|\S*/\S*", " ", part))
-        for part in (text, *(b.text for b in (above, heading) if b))
-    )
+def _looks_like_path(token: str, is_quoted: bool) -> bool:
+    """In prose `and/or` and `Node.js` are words, and `/api/users` is a route anywhere."""
+    if _FILE_NAME.search(token):
+        return "/" in token[1:] or (is_quoted and token[0] != "/")
+    return "/" in token and token[0] != "/" and (is_quoted or token.endswith("/") or token.count("/") > 1)
 
 
-def _finding(git: Git, stated: Stated, offset: int, written: str, name: str, removal: Removal) -> Finding:
-    place = stated.at(offset)
+def _finding(git: Git, suspect: _Suspect, name: str, removal: Removal) -> Finding:
+    place, written = suspect.stated.at(suspect.span[0]), suspect.written
     if not removal.commit:
-        return Finding(
-            "dead-path", place, f"{written} is deleted in the working tree, and that is not committed yet.", Remedy.EDIT
-        )
+        return Finding("dead-path", place, f"{written} is deleted, and that is not committed yet.", Remedy.EDIT)
     commit = f"{removal.commit} (“{removal.subject[:60]}”)"
     if not removal.new_path:
         return Finding("dead-path", place, f"{written} was removed in {commit}.", Remedy.DELETE)

@@ -12,7 +12,7 @@ from itertools import chain, groupby
 from operator import attrgetter
 
 from .._agents.agent import Agent
-from .._agents.memory import Role, Status, Tier
+from .._agents.memory import Role, Status
 from .._model import limits
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
@@ -20,8 +20,11 @@ from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, words
 from .._model.pointers import names
 from .scope import Scope, Stated
 
-_LABEL = re.compile(r"(\*\*|__)[^*_]{1,40}(\*\*|__):?|.{1,60}:(\*\*|__)?|\W*|@\S+")
-_PATH = re.compile(r"(?<![\w./~-])[\w.~-]*/[\w./-]+")
+_LABEL = re.compile(
+    r"(\*\*|__)[^*_]{1,40}(\*\*|__):?|.{1,60}:(\*\*|__)?|\W*|@\S+|(?i:none|n/a|tbd|todo|yes|no|done)\.?"
+)
+_FIELD = re.compile(r"[\w*]+( [\w*]+)?:\**\s+\S+")
+_PATH_OR_DATE = re.compile(r"(?<![\w./~-])[\w.~-]*/[\w./-]+|\d{4}-\d\d-\d\d")
 # A number that names a thing ("step 2", "#14") makes two facts about two things.
 _NUMBER = re.compile(
     r"(\b(?:step|phase|stage|part|rule|case|option|example|issue|pr|tier|level) #?\d+|#\d+)"
@@ -30,8 +33,13 @@ _NUMBER = re.compile(
 _NEGATIONS = {"not", "never", "no", "avoid", "cannot", "dont"}
 _NEGATIONS |= {f"{verb}n't" for verb in ("do", "does", "is", "are", "ca", "wo", "should", "must")}
 _ALIKE = "A similar fact is in {}."
+_NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
 _DIGIT = re.compile(r"\d")
 _NOT_THE_SUBJECT = _NEGATIONS | {"always", "do", "does", "is", "are", "can", "will", "should", "must", "ever"}
+
+
+def _as_word(text: str) -> str:
+    return re.sub(r"\W", "_", text if "/" in text else text.translate(_NO_DIGITS))
 
 
 class _Group:
@@ -44,8 +52,8 @@ class _Group:
         self.first = first
         self.peers = (0, 0)  # The numbers of the groups that are in its file alone. Those are never compared.
         key = "" if first.fact.kind is Kind.CODE else first.fact.key.lower().replace("’", "'")
-        if "/" in key:
-            key = _PATH.sub(lambda path: re.sub(r"\W", "_", path[0]), key)
+        if "/" in key or "-" in key:  # Each is one word, and a date is not a number that two facts disagree on.
+            key = _PATH_OR_DATE.sub(lambda match: _as_word(match[0]), key)
         terms = words(key)
         self.length = len(terms)
         self.words = tuple(map(sys.intern, set(terms)))
@@ -89,9 +97,11 @@ def _grouped(scope: Scope, facts: Iterable[Stated]) -> list[_Group]:
     groups: dict[str, _Group] = {}
     for stated in facts:
         scope.checkpoint()
+        if _LABEL.fullmatch(stated.fact.text) or _is_field_of_a_note(stated):
+            continue
         if stated.fact.key in groups:
             groups[stated.fact.key].places.append(stated)
-        elif not _LABEL.fullmatch(stated.fact.text):
+        else:
             groups[stated.fact.key] = _Group(stated)
     ordered: list[_Group] = []
     for file, members in groupby(sorted(groups.values(), key=attrgetter("only_file")), attrgetter("only_file")):
@@ -101,6 +111,11 @@ def _grouped(scope: Scope, facts: Iterable[Stated]) -> list[_Group]:
                 group.peers = span
             ordered += peers
     return ordered
+
+
+def _is_field_of_a_note(stated: Stated) -> bool:
+    """A line like `Status: done` is about its own note."""
+    return stated.file is not None and stated.file.role is Role.NOTE and bool(_FIELD.fullmatch(stated.fact.text))
 
 
 def _postings(keys_of_each: Iterable[Iterable[str]]) -> dict[str, list[int]]:
@@ -240,8 +255,11 @@ def _is_index_line_and_note(one: Stated, other: Stated) -> bool:
 
 
 def _are_siblings(one: Stated, other: Stated) -> bool:
-    """`web/` and `api/` each have their own port and their own test command."""
-    if not all(s.file and s.tier is Tier.PROJECT and s.file.status is Status.ON_DEMAND for s in (one, other)):
+    """`web/` and `api/` each have their own port, and rules for different paths their own indentation."""
+    if not all(s.file and s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):
         return False
     here, there = one.place.path.parent, other.place.path.parent
-    return not here.is_relative_to(there) and not there.is_relative_to(here)
+    is_scoped_apart = (
+        here == there and one.file is not None and other.file is not None and one.file.reason != other.file.reason
+    )
+    return is_scoped_apart or (not here.is_relative_to(there) and not there.is_relative_to(here))

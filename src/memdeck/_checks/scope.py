@@ -113,4 +113,5 @@ class Scope:
         )
 
     def where(self, place: Place) -> str:
-        return f"{self.snapshot.short(place.path)}:{(place.line or 0) + 1}"
+        path = self.snapshot.short(place.path)
+        return f"{'' if path[0] in '~/' else './'}{path}:{(place.line or 0) + 1}"

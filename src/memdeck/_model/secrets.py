@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 MASK = "••••••••"
 # Each shape: its name, a hint that is cheap to look for, and a pattern whose group is the secret part.
 _SHAPES = (
-    ("a password in a URL", "://", r"://[^\s/:@]{0,200}:([^\s/@]{1,200})@[\w\[]"),
+    ("a password in a URL", "://", r"://[^\s/:@]{0,200}:(?!\d+[?#])([^\s/@]{1,200})@[\w\[]"),
     (
         "a private key",
         "PRIVATE KEY",
@@ -68,8 +68,12 @@ def _is_real(hint: str, match: re.Match[str]) -> bool:
     return not re.search(_PLACEHOLDER, value)
 
 
-def masked(text: str) -> str:
+def masked(text: str, mask: Callable[[str], str] = lambda _: MASK) -> str:
     for secret in sorted(secrets(text), key=lambda secret: -secret.start):
-        text = text[: secret.start] + MASK + text[secret.end :]
+        text = text[: secret.start] + mask(text[secret.start : secret.end]) + text[secret.end :]
     # A diff shows a private key line by line, away from its BEGIN line.
-    return _compiled(_KEY_LINE).sub(rf"\1{MASK}", text) if len(text) >= 60 else text
+    return (
+        _compiled(_KEY_LINE).sub(lambda line: line[1] + mask(line[0][len(line[1]) :]), text)
+        if len(text) >= 60
+        else text
+    )
