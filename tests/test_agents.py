@@ -221,3 +221,13 @@ def test_projects_are_flagged_and_a_gone_one_can_be_opened(world):
     world.run("forget", "a", "--yes", folder=world.root / "work/gone")
     assert read(gone / "MEMORY.md") == "- b\n"
     world.run("list", folder=world.root / "work/never", status=2)
+
+
+def test_bolts_queue_restamps_an_unchanged_fact_and_skips_what_bolt_skips(world):
+    texts = {"db": "Orders are stored in Postgres 16.", "tabs": "I prefer tabs.", "n": "# of workers is 4"}
+    items = [{"op": {"action": "add", "key": key, "text": text}, "at": 1} for key, text in texts.items()]
+    stamps = {"version": 1, "items": {ID: {"createdAt": 5, "updatedAt": 5}}}
+    path = world.with_bolt(FACTS, stamps=stamps, pending={"version": 1, "items": items})
+    world.run("forget", "# of workers is 4", "--yes")
+    assert "personal preferences" in world.run("inbox", "apply", "pending.json").stderr
+    assert read(path) == FACTS and ledger(world, "stamps")[ID]["updatedAt"] > 5

@@ -382,3 +382,52 @@ async def test_blame_shows_and_one_file_is_committed_alone(world):
         await app.press("ctrl+p", "commit", "enter", "enter")
     assert world.git("show", "--name-only", "--format=%s").split() == ["Update", "GEMINI.md", "GEMINI.md"]
     assert world.git("status", "--short") == "A  staged.txt\n"
+
+
+async def test_an_index_line_moves_with_its_note_and_keeps_its_words(world):
+    write(world.index, "- Never on Fridays; see [deploy](deploy.md).\n")
+    note = write(world.memory / "deploy.md", "- Step A.\n")
+    async with world.app() as app:
+        await app.press("m")
+        assert "Move deploy.md and its pointer to" in app.screen
+        await app.press("project", "enter", "y")
+    assert (read(world.project_file), read(world.index)) == ("- Never on Fridays; see deploy.\n- Step A.\n", "")
+    assert not note.exists()
+
+
+async def test_a_mark_is_on_one_fact_and_never_acts_unseen(world):
+    write(world.project_file, "# Web\n- Run tests.\n# Api\n- Run tests.\n- Alone.\n")
+    write(world.index, "- other\n")
+    async with world.app((80, 24)) as app:
+        await app.press("j", "space", "m", "global", "enter")
+        assert (read(world.project_file), read(world.global_file)) == (
+            "# Web\n- Run tests.\n# Api\n- Alone.\n",
+            "- Run tests.\n",
+        )
+        await app.press("G", "space", "4", "enter", "d")
+        assert (
+            "1 marked" in app.screen and "[x] project GEMINI.md:4" in app.screen and "Alone" in read(world.project_file)
+        )
+
+
+async def test_marks_in_another_project_are_not_passed_over(inbox):
+    index = inbox.other_project("web", "- a\n") / "MEMORY.md"
+    inbox.propose("- a\n- b\n", index, index.parent / ".inbox/private/x.patch")
+    write(inbox.global_file, "- seen\n")
+    async with inbox.app() as app:
+        write(inbox.global_file, "- seen\n- unasked\n")
+        await app.notice_disk()
+        before = inbox.disk()
+        await app.press("space", "I")
+        await app.press("Gd")
+        assert "one project at a time" in app.said and "All inboxes (5)" in app.screen
+    assert inbox.disk() == before
+
+
+async def test_an_edit_keeps_a_secret_masked_a_fence_closed_and_one_marker(world):
+    write(world.project_file, f"- db://u:{SECRET}@h\n\n```\nx\n```\n\n- after\n")
+    async with world.app() as app:
+        await app.press("e", "home", "- Use ")
+        assert SECRET not in app.screen
+        await app.press("enter", "je", *["backspace"] * 4, "y", "enter")
+    assert read(world.project_file) == f"- Use db://u:{SECRET}@h\n\n```\nxy\n```\n\n- after\n"

@@ -112,6 +112,8 @@ def test_forget_accepts_every_text_that_facts_prints(world):
         ("Run `git add .`", "Run `git add`"),
         ("Match *.ts and *.js", "Match .ts and .js"),
         ("2*3*4", "234"),
+        ("Edit __init__.py", "Edit init.py"),
+        ("Has a comment\n  <!-- which is a child -->", "Has a comment"),
     ],
 )
 def test_marks_that_are_not_emphasis_count(world, kept, forgotten):
@@ -120,9 +122,9 @@ def test_marks_that_are_not_emphasis_count(world, kept, forgotten):
 
 
 def test_a_tag_around_a_list_is_not_part_of_its_facts(world):
-    write(world.index, "<rules>\n- a\n- b\n</rules>\n")
+    write(world.index, "<rules>\n<b>x</b>\n- a\n- b\n</rules>\n")
     world.run("forget", "b", "--yes")
-    assert read(world.index) == "<rules>\n- a\n</rules>\n"
+    assert read(world.index) == "<rules>\n<b>x</b>\n- a\n</rules>\n"
 
 
 def test_forget_asks_and_says_what_a_running_agent_needs(world):

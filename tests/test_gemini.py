@@ -124,6 +124,7 @@ def test_repair_of_a_new_file_that_exists_appends(world):
         "@@ -4 +4,3 @@\n - Port 8443.\n+- One.\nTwo, without its plus\n",
         "@@\n- Port 8443.\n+- Port 9443.\n",
         "@@\n-- Port 8443\n",
+        "@@\n - Port 8443.\n+- A long one\n  that wraps here.\n",
     ],
 )
 def test_what_cannot_be_repaired_stays_readable(world, body):
@@ -240,6 +241,66 @@ def test_project_skills_are_blocked_in_an_untrusted_folder(world):
 def test_an_insertion_above_a_byte_order_mark_gives_geminis_bytes_and_its_pointer(world):
     write(world.index, "\ufeff- a\n")
     note = world.memory / "n.md"
-    write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -0,0 +1 @@\n+- b\n--- /dev/null\n+++ {note}\n@@ -0,0 +1 @@\n+x\n")
+    write(
+        world.patch,
+        f"--- {world.index}\n+++ {world.index}\n@@ -0,0 +1 @@\n+- b\n--- /dev/null\n+++ {note}\n@@ -0,0 +1 @@\n+x\n",
+    )
     world.run("inbox", "apply", PATCH)
     assert read(world.index) == f"- b\n\ufeff- a\n- See {note} for n notes.\n"
+
+
+def test_repair_does_not_remove_a_line_under_another_heading(world):
+    patch(world, "@@\n ## Api\n-- Run tests\n - x\n")
+    write(world.index, "## Web\n- Run tests\n## Api\n- x\n")
+    assert "another part of the file" in world.run("inbox", "apply", PATCH, "--repair", status=1).stderr
+
+
+def test_repair_uses_every_line_of_a_new_file_and_inserts_between_matching_neighbours(world):
+    note = world.memory / "n.md"
+    patch(world, f"@@\n # Mem\n ```\n foo\n+baz\n bar\n--- /dev/null\n+++ {note}\n@@\n+- one\n  goes on\n\n+- two\n")
+    write(world.index, "# n.md\n```\nfoo\nbar\n```\n")
+    assert "context no longer in the file, from “# Mem”" in world.run("inbox", "apply", PATCH, "--repair").stderr
+    assert (read(world.index), read(note)) == ("# n.md\n```\nfoo\nbaz\nbar\n```\n", "- one\n  goes on\n\n- two\n")
+
+
+def test_a_proposed_child_is_not_adopted_when_its_parent_is_forgotten(world):
+    write(world.index, "- Staging\n- Prod\n")
+    world.propose("- Staging\n- Prod\n  - never truncate\n")
+    world.run("forget", "Prod", "--yes")
+    world.run("inbox", "apply", PATCH)
+    assert read(world.index) == "- Staging\n- never truncate\n"
+
+
+def test_a_patch_survives_an_undo_and_a_repairable_one_an_edit(world):
+    write(world.index, "- y\n- a\n- z\n")
+    world.run("forget", "a", "--yes")
+    world.propose("- y\n- z\n- new\n")
+    world.run("undo")
+    world.run("inbox", "apply", PATCH)
+    write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@\n-- a\n+- b\n")
+    world.run("forget", "a", "--yes")
+    world.run("inbox", "apply", PATCH, "--repair")
+    assert read(world.index) == "- y\n- b\n- z\n- new\n"
+
+
+def test_a_row_is_sent_with_its_head_and_a_notes_pointer_is_never_dropped_unsaid(world):
+    write(world.index, "| a |\n|---|\n| 1 |\n")
+    note = f"--- /dev/null\n+++ {world.memory}/d.md\n@@ -0,0 +1 @@\n+- Details.\n"
+    write(world.patch, read(world.propose(read(world.index) + "| 2 |\n\n- Not on Fridays; see d.md.\n")) + note)
+    world.run("inbox", "apply", PATCH, "--only", "| 2 |", "--to", "global")
+    assert "Not on Fridays" in world.run("inbox", "apply", PATCH, "--only", "fridays", "--to", "global").stderr
+    assert read(world.global_file) == "| a |\n|---|\n| 2 |\n\n- Details.\n"
+
+
+def test_a_file_that_only_came_into_view_is_not_the_agents_writing(world, monkeypatch):
+    monkeypatch.setattr("memdeck._store.baselines._CLOCK_TICK_SECONDS", 0)
+    for path in (world.global_file, world.gemini / "AGENTS.md", world.project_file, world.index):
+        write(path, "- mine\n")
+    world.run("inbox", "list")
+    write(world.gemini / "settings.json", '{"context": {"fileName": "AGENTS.md"}}')
+    world.global_file.unlink()
+    world.global_file.symlink_to(write(world.home / "dotfiles/g.md", "- mine\n- more\n"))
+    (world.memory / "n.md").symlink_to(write(world.project / "notes.md", "- x\n"))
+    assert world.changes("unreviewed") == []
+    write(world.global_file, "- mine\n- more\n- unasked\n")
+    assert world.changes("unreviewed") == [("add", "unasked")]

@@ -42,7 +42,7 @@ class Copy(NamedTuple):
     def children(self) -> list[Block]:
         if self.fact is None or not self.fact.has_children:
             return []
-        facts = self.holder.change.facts if isinstance(self.holder, Waiting) else self.holder.document.facts
+        facts = self.holder.change.facts if isinstance(self.holder, Waiting) else self.holder.document.blocks
         return [other for other in facts if self.fact.end <= other.start < self.fact.stop]
 
 
@@ -77,7 +77,13 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
             if change.sign == "!":
                 added = "".join(line[1:] for line in change.added.splitlines(keepends=True) if line.startswith("+"))
                 facts, locked = tuple(parse(added).facts), f"the proposal is {proposal.status}"
-            found += [Copy(Waiting(proposal, change), fact, locked=locked) for fact in facts if fact.key in keys]
+            item = Waiting(proposal, change)
+            found += [Copy(item, fact, locked=locked) for fact in facts if fact.key in keys]
+            found += [
+                Copy(item, fact, locked="it points to a proposed note")
+                for fact in parse(change.pointer).facts
+                if fact.key in keys
+            ]
     return found
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .._agents.agent import Agent
-from .._agents.memory import MemoryFile
+from .._agents.memory import MemoryFile, Tier
 from .._model.dialect import as_markdown
 from .._model.document import Block
 from .._model.errors import Outdated, Refusal
@@ -54,6 +54,8 @@ def insert(action: Action, agent: Agent, file: MemoryFile, markdown: str, after:
     if reason := file.locked or file.document.problem:
         raise Refusal(f"{file.path} is left alone: {reason}.")
     action.involve(agent)
+    if file.tier is Tier.PROJECT and not agent.project.is_dir():
+        action.draft.warnings.append(f"The project's folder is gone, and this creates {agent.project} again.")
     text = action.draft.text(file.source)
     document = file.dialect.parse(agent.first_text(file.path) if text is None else text)
     action.draft.write(file.source, file.dialect.add(document, markdown, after))

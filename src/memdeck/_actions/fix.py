@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from .._agents.memory import MemoryFile, Tier
+from .._disk.repository import repository_root
 from .._model.document import Block
 from .._model.errors import Outdated, Refusal
 from .._model.finding import Finding, Place, Remedy
@@ -47,7 +48,7 @@ def fix(action: Action, finding: Finding) -> Plan:
             _replace_in_line(action, file, (place.line or 0) + moved, finding)
         case _:
             raise Refusal("This finding has no automatic fix.")
-    return action.plan(f"Fix {finding.rule} in {file.path.name}: {finding.remedy.value}")
+    return action.plan(f"Fix {finding.rule} in {file.tier} memory: {finding.remedy.value}")
 
 
 def dismiss(action: Action, finding: Finding) -> Plan:
@@ -72,7 +73,8 @@ def _replace_in_line(action: Action, file: MemoryFile, number: int, finding: Fin
         lines[number] = lines[number].replace(finding.subject, finding.replacement)
     else:
         # Whole words only, and not one that has its backticks already.
-        before = r"(?<!\S)" if finding.remedy is Remedy.BACKTICKS else r"(?<![\w-])(?<!\w/)"
+        root = re.escape(f"{repository_root(action.snapshot.project)}/")
+        before = r"(?<!\S)" if finding.remedy is Remedy.BACKTICKS else rf"(?:(?<={root})|(?<![\w-])(?<!\w/))"
         lines[number] = re.sub(
             before + re.escape(finding.subject) + r"(?![\w-])", lambda _: finding.replacement, lines[number]
         )

@@ -13,6 +13,7 @@ from .._model.text import split_lines
 from .._workspace.snapshot import Waiting
 from .action import Action, quoted
 from .copies import Copy, pointers_to
+from .review import warn_of_pointer
 
 STILL_ELSEWHERE = "The agent's chat transcripts and your git history may still hold it."
 
@@ -57,5 +58,6 @@ def _remove_from_change(action: Action, item: Waiting, facts: Sequence[Block]) -
     proposal, change = item
     if all(any(gone.start <= fact.start < gone.stop for gone in facts) for fact in change.facts):
         action.decisions[proposal].dropped.add(change.key)
+        warn_of_pointer(action, change)
     else:
         action.decisions[proposal].reworded[change.key] = without(split_lines(change.added), facts)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Role, Tier
+from .._model.dialect import as_markdown
 from .._model.display import count
 from .._model.errors import Refusal
+from .._model.matching import words
 from .._model.plan import Plan
 from .._model.pointers import names
 from .._model.structured import split_front_matter
@@ -68,7 +71,7 @@ def note_of(agent: Agent, located: Located) -> MemoryFile | None:
     """The note that an index line points to, if it points to just one."""
     file, fact = located
     notes = [note for note in agent.files if note.role is Role.NOTE and names(fact.text, note.path, file.path.parent)]
-    return notes[0] if file.role is Role.INDEX and len(notes) == 1 else None
+    return notes[0] if file.role is Role.INDEX and len(notes) == 1 and not fact.has_children else None
 
 
 def move_file(action: Action, file: MemoryFile, to: Destination) -> Plan:
@@ -85,7 +88,11 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> Plan:
     if is_note and to.file.path == to.agent.index and not is_own_index:
         _create_note(action, to.agent, file.path.name, file, _pointer_lines(agent, file, to.agent))
     else:
-        insert(action, to.agent, to.file, split_front_matter(file.content.text)[1].strip("\r\n") + "\n")
+        front_matter, body = split_front_matter(file.content.text)
+        for markdown in filter(str.strip, (_own_words(agent, file, body), body)):
+            insert(action, to.agent, to.file, markdown.strip("\r\n") + "\n")
+        left_out = ", without its front matter" * bool(front_matter)
+        action.draft.warnings.append(f"{file.path.name} is removed, and its text joins {to.file.path.name}{left_out}.")
     return action.plan(f"Move {file.path.name} to {_place_name(action, to)}")
 
 
@@ -118,6 +125,14 @@ def _cut(action: Action, facts: Sequence[Located]) -> list[str]:
     ]
     remove(action, [Copy(file, fact) for file, fact in tops])
     return [file.dialect.extract(file.document, fact) for file, fact in tops]
+
+
+def _own_words(agent: Agent, note: MemoryFile, body: str) -> str:
+    """The note's pointers without their links, where they say something that the note does not."""
+    known = set(words(f"{body} {note.path.stem.replace('_', ' ')} see for notes"))
+    texts = [copy.fact.text for copy in pointers_to(agent, note) if copy.fact and copy.is_selected]
+    plain = [re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", text).replace(str(note.path), note.path.stem) for text in texts]
+    return "".join(as_markdown(text) for text in plain if not known.issuperset(words(text.replace("_", " "))))
 
 
 def _pointer_lines(agent: Agent, note: MemoryFile, to: Agent) -> str:

@@ -31,12 +31,13 @@ def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
 
 def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> Plan:
     """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
+    left_out = 0
     for proposal, changes in _by_proposal(items).items():
         if not proposal.can_apply:
             raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
         if to and not proposal.needs_tier:
             agent = action.snapshot.agent(proposal.agent)
-            _send(action, proposal, changes, agent, main_file(agent, to))
+            _send(action, proposal, changes, agent, main_file(agent, to), repair)
             continue
         tidy = repair or proposal.status is not Readiness.READY
         redundant = {change.key for change in changes if tidy and proposal.is_redundant(change)}
@@ -44,8 +45,13 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
         proposal.take(action.draft, taken, to)
         action.decisions[proposal].taken |= {change.key for change in taken}
         action.decisions[proposal].dropped |= redundant
+        left_out += len(redundant)
     verb = "Keep" if all(item.proposal.has_happened for item in items) and not to else "Apply"
-    return action.plan(f"{verb} {_named(items)}" + (f" to {to}" if to else ""))
+    return action.plan(
+        f"{verb} {_named(items)}"
+        + (f" to {to}" if to else "")
+        + f", leaving out {left_out} that the file has" * bool(left_out)
+    )
 
 
 def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
@@ -60,10 +66,26 @@ def send(action: Action, items: Sequence[Waiting], agent: Agent, file: MemoryFil
     return action.plan(f"Send {_named(items)} to {file.path.name}")
 
 
-def _send(action: Action, proposal: Proposal, changes: Sequence[Change], agent: Agent, file: MemoryFile) -> None:
+def _send(
+    action: Action, proposal: Proposal, changes: Sequence[Change], agent: Agent, file: MemoryFile, tidy: bool = False
+) -> None:
     for change in changes:
-        insert(action, agent, file, markdown_of(Waiting(proposal, change)))
+        markdown = markdown_of(Waiting(proposal, change))
+        if not tidy or not all(fact.key in file.document.by_key for fact in change.facts):
+            insert(action, agent, file, markdown)
         action.decisions[proposal].dropped.add(change.key)
+        warn_of_pointer(action, change)
+        if change.removed:
+            action.draft.warnings.append(
+                f"What it would have replaced stays in {change.path.name}: {quoted(change.removed)}"
+            )
+
+
+def warn_of_pointer(action: Action, change: Change) -> None:
+    if change.pointer:
+        action.draft.warnings.append(
+            f"{change.path.name} is not created, so its line is left out too: {quoted(change.pointer)}"
+        )
 
 
 def main_file(agent: Agent, tier: Tier) -> MemoryFile:
@@ -80,6 +102,10 @@ def markdown_of(item: Waiting) -> str:
         raise Refusal(f"{quoted(change.title)} adds no fact that could go to another file.")
     if change.is_file:
         return split_front_matter(change.added)[1].strip("\r\n") + "\n"
+    if change.facts[0].kind is Kind.ROW:  # It needs its table's head.
+        document = MARKDOWN.parse(next(new for path, _, new in proposal.preview([change]) if path == change.path) or "")
+        row = next((f for f in document.facts if f.kind is Kind.ROW and f.text == change.facts[0].text), None)
+        return MARKDOWN.extract(document, row) if row else f"- {change.facts[0].text}\n"
     if len(split_lines(change.added)) == 1 and change.facts[0].kind is Kind.ITEM:
         return f"- {change.facts[0].text}\n"
     return textwrap.dedent(with_newlines(change.added, "\n"))

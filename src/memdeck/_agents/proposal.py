@@ -76,6 +76,10 @@ class Proposal(ABC):
         self.take(draft, changes)
         return draft.diffs()
 
+    def survives(self, draft: Draft) -> bool:
+        """Whether, left as it is, it could still be applied to the files as drafted."""
+        return True
+
     def is_redundant(self, change: Change) -> bool:
         """Whether its file has this addition already."""
         return False

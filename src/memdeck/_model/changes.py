@@ -22,10 +22,13 @@ class Change(NamedTuple):
     added: str = ""
     facts: tuple[Block, ...] = ()  # The added ones, with lines counted in `added`.
     is_file: bool = False
+    pointer: str = ""  # The index lines that go with a new note.
 
     def mentions(self, text: str) -> bool:
         wanted = " ".join(text.casefold().split())
-        return any(wanted in " ".join(part.casefold().split()) for part in (self.title, self.removed, self.added))
+        return any(
+            wanted in " ".join(part.casefold().split()) for part in (self.title, self.removed, self.added, self.pointer)
+        )
 
 
 class ChangeSet:
@@ -47,7 +50,9 @@ class ChangeSet:
                     change = change._replace(key=f"{change.key}\0{seen[change.key]}")
                 self._edits[change.key] = [(path, number)]
                 if index is not None and change.is_file:
-                    self._edits[change.key] += [(index, edit) for edit, note in pointers.items() if note == path]
+                    own = [edit for edit, note in pointers.items() if note == path]
+                    self._edits[change.key] += [(index, edit) for edit in own]
+                    change = change._replace(pointer="".join(p.text for n in own for p in deltas[index].edits[n].added))
                 changes.append(change)
         self.changes = tuple(changes)
 

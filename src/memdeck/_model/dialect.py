@@ -22,6 +22,10 @@ class Dialect:
     def reword(self, document: Document, fact: Block, text: str) -> str:
         own = document.lines[fact.start : fact.end]
         shown = fact.text.split("\n")
+        if fact.kind is Kind.ITEM and not LIST_MARKER.match(fact.text):
+            text = re.sub(r"\A[-*+] ", "", text)
+        last = parse(text).blocks[-1:] if fact.kind is Kind.CODE and not _missing_fence(fact.text, "\n") else []
+        text = text.rstrip("\r\n") + "".join(f"\n{_missing_fence(block.text, '')}" for block in last)
         lead = own[0][: max(own[0].rfind(shown[0]), 0)]
         hanging = re.sub(r"[^>\t]", " ", lead)
         newline = own[0][len(chomp(own[0])) :] or newline_of(document.text)

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)")
 _NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET.pattern}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
-_LONE_TAG = re.compile(r"</?(?!pre|script|style|textarea)[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
+_RAW_HTML = re.compile(r"<(?:!--|(?:pre|script|style|textarea)\b)")
+_LONE_TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
 
 
 class Kind(Enum):
@@ -92,9 +93,6 @@ class Document:
 
     def fact_at(self, line: int) -> Block | None:
         return next((fact for fact in self.facts if fact.start <= line < fact.end), None)
-
-    def children(self, fact: Block) -> list[Block]:
-        return [other for other in self.facts if fact.end <= other.start < fact.stop] if fact.has_children else []
 
     def heading_above(self, line: int) -> Block | None:
         return next((b for b in reversed(self.blocks) if b.kind is Kind.HEADING and b.start < line), None)
@@ -207,13 +205,18 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10})
     # A link definition is text that the agent reads, so it stays a paragraph.
     parser.enable("table").disable(["inline", "text_join", "reference"])
-    parser.block.ruler.before("html_block", "lone_tag", _lone_tag, {"alt": ["paragraph", "blockquote"]})
+    parser.block.ruler.at("html_block", _html, {"alt": ["paragraph", "blockquote"]})
     return parser
 
 
-def _lone_tag(state: StateBlock, line: int, _last: int, silent: bool) -> bool:
-    """People wrap lists in tags like `<rules>`; as HTML, the tag would swallow the facts below it."""
-    if not _LONE_TAG.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line]):
+def _html(state: StateBlock, line: int, last: int, silent: bool) -> bool:
+    """People wrap lists in tags like `<rules>`. As HTML, the tag would swallow the facts below it."""
+    from markdown_it.rules_block.html_block import html_block
+
+    span = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+    if _RAW_HTML.match(state.src, *span):
+        return html_block(state, line, last, silent)
+    if not _LONE_TAG.fullmatch(state.src, *span):
         return False
     if not silent:
         state.line = line + 1

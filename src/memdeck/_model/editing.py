@@ -4,26 +4,37 @@ from __future__ import annotations
 
 from .diff import differences
 from .display import unseen, visible
+from .secrets import masked
 from .text import chomp, is_open_ended, newline_of, split_lines
 
 
 class Editable:
-    def __init__(self, original: str) -> None:
+    """With `masks`, each secret is shown as a numbered mask, which stands for it wherever it ends up."""
+
+    def __init__(self, original: str, masks: bool = False) -> None:
         self._original = original
         self._lines = split_lines(original)
-        self.shown = "".join(visible(chomp(line)) + "\n" * (not is_open_ended(line)) for line in self._lines)
+        self._hidden = {visible(c): c for c in set(unseen(original)) - {"\r"} if visible(c) not in original}
+        texts = (masked(chomp(line), self._mask) if masks else chomp(line) for line in self._lines)
+        self.shown = "".join(
+            visible(text) + "\n" * (not is_open_ended(line)) for text, line in zip(texts, self._lines, strict=True)
+        )
+
+    def _mask(self, secret: str) -> str:
+        mask = f"••••{len(self._hidden) + 1}••••"
+        self._hidden = {mask: secret, **self._hidden}
+        return mask
 
     def restored(self, edited: str) -> str:
         """Untouched lines get their own characters back, and edited ones the file's line end."""
         lines, newline = split_lines(edited), newline_of(self._original)
-        hidden = {visible(c): c for c in set(unseen(self._original)) - {"\r"} if visible(c) not in self._original}
         result: list[str] = []
         at = 0
         for span in differences(split_lines(self.shown), lines):
             result += self._lines[at : span.old_start]
             for line in lines[span.new_start : span.new_end]:
-                for picture, character in hidden.items():
-                    line = line.replace(picture, character)
+                for stand_in, text in self._hidden.items():
+                    line = line.replace(stand_in, text)
                 result.append(line.replace("\n", newline))
             at = span.old_end
         return "".join(result + self._lines[at:])

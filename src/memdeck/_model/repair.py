@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from .display import count, one_line
-from .document import Document, Kind, parse
+from .document import Block, Document, Kind, parse
 from .patch import HUNK_HEADER, Hunk, Line, PatchError, Section, header_name, nearest, occurrences
 from .text import chomp, is_open_ended, newline_of, terminated
 
@@ -92,17 +92,16 @@ def place_leniently(text: str, hunks: Sequence[Hunk], notes: list[str]) -> str:
             removed |= set(range(at, at + gone))
             inserted.setdefault(at, []).extend(added)
     newline = newline_of(text)
-    result = ""
-    for at, line in enumerate([*document.lines, ""]):
-        result += "".join(chomp(added) + newline for added in inserted.get(at, ())) + ("" if at in removed else line)
+    result = "".join(
+        "".join(chomp(added) + newline for added in inserted.get(at, ())) + ("" if at in removed else line)
+        for at, line in enumerate([*document.lines, ""])
+    )
     return chomp(result) if is_open_ended(text) else result
 
 
 def _placed(hunk: Hunk, lines: list[str], document: Document, notes: list[str]) -> Iterator[tuple[int, int, list[str]]]:
     """For each run of changed lines: where it goes, how many lines it removes, and what it adds."""
-    for line in hunk.lines:
-        if line.sign == UNMARKED and line.text.rstrip() not in lines:
-            raise PatchError(f"“{one_line(line.text)}” has no sign and is not in the file")
+    _account_for_context(hunk, lines, notes)
     expected = [line.text.rstrip() for line in hunk.lines if line.sign != "+"]
     whole = occurrences(expected, lines) if expected else []
     is_certain = len(whole) == 1 or hunk.start in whole or all(line.sign != "-" for line in hunk.lines)
@@ -117,7 +116,7 @@ def _placed(hunk: Hunk, lines: list[str], document: Document, notes: list[str]) 
         elif is_change and not gone:
             yield _insertion_point(above, below, hunk.start, lines, document, added[0]), 0, added
         elif is_change and (places := occurrences(gone, lines)):
-            yield _removal_point(places, above, gone, below, lines), length, added
+            yield _removal_point(places, above, gone, below, lines, document), length, added
         elif is_change and added and occurrences([line.rstrip() for line in added], lines):
             notes.append(f"{count(len(added), 'changed line')} already in the file")
         elif is_change:
@@ -125,20 +124,58 @@ def _placed(hunk: Hunk, lines: list[str], document: Document, notes: list[str]) 
         offset += length
 
 
+def _account_for_context(hunk: Hunk, lines: list[str], notes: list[str]) -> None:
+    present = set(lines)
+    drifted = []
+    for previous, line in zip((None, *hunk.lines), hunk.lines, strict=False):
+        if line.sign in (" ", UNMARKED) and line.text.strip() and line.text.rstrip() not in present:
+            continues_addition = previous and previous.sign == "+" and line.text[0].isspace()
+            if line.sign == UNMARKED or continues_addition:
+                raise PatchError(f"“{one_line(line.text)}” has no sign and is not in the file")
+            drifted.append(line.text)
+    if drifted:
+        notes.append(
+            f"{count(len(drifted), 'line')} of context no longer in the file, from “{one_line(drifted[0], 40)}”"
+        )
+
+
+def as_new_file(hunks: Sequence[Hunk], existing: str) -> list[Hunk]:
+    """A new file has no context, so every line is an addition. If it exists after all, they go at its end."""
+    lines = [
+        Line("+", " " + line.text if line.sign == " " and line.text else line.text)
+        for hunk in hunks
+        for line in hunk.lines
+    ]
+    if any(line.sign == "-" for hunk in hunks for line in hunk.lines):
+        raise PatchError("it removes lines from a file that it calls new")
+    if lines and lines[0].text.startswith("#") and lines[0].text in existing.splitlines():
+        del lines[0]  # Its title is there already.
+    return [Hunk(-1, tuple(lines))]
+
+
 def _first_missing(gone: Sequence[str], lines: Sequence[str]) -> str:
     return next((line for line in gone if line not in lines), gone[0])
 
 
-def _removal_point(places: list[int], above: list[str], gone: list[str], below: list[str], lines: list[str]) -> int:
+def _removal_point(
+    places: list[int], above: list[str], gone: list[str], below: list[str], lines: list[str], document: Document
+) -> int:
     def fits(at: int) -> bool:
         after = at + len(gone)
         return (any(above[-1:]) and lines[at - 1 : at] == above[-1:]) or (
             any(below[:1]) and lines[after : after + 1] == below[:1]
         )
 
-    candidates = places if len(places) == 1 else [at for at in places if fits(at)]
+    def section(at: int) -> Block | None:
+        return document.heading_above(at)
+
+    # Where the context that is still in the file lies under another heading, a lone match is some other line.
+    context = [section(at + 1) for line in above if line for at in occurrences([line], lines)]
+    context += [section(at) for line in below if line for at in occurrences([line], lines)]
+    candidates = [at for at in places if fits(at) or (len(places) == 1 and (not context or section(at) in context))]
     if len(candidates) != 1:
-        raise PatchError(f"the line it removes, “{one_line(gone[0])}”, is in the file more than once")
+        problem = "is in the file more than once" if len(places) > 1 else "is only in another part of the file"
+        raise PatchError(f"the line it removes, “{one_line(gone[0])}”, {problem}")
     return candidates[0]
 
 
@@ -156,6 +193,8 @@ def _insertion_point(
             neighbour = at if side < 0 else at - 1
             if 0 <= neighbour < len(lines) and lines[neighbour][:1] == drifted[:1]:
                 at -= side
+    if above and below and at and lines[at - 1 : at + 1] == [above[-1], below[0]]:
+        return at
     for fact in document.facts:
         inside_own_lines = fact.start < at < fact.end
         above_children = fact.kind is Kind.ITEM and fact.start < at < fact.stop and not first[:1].isspace()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from .dialect import MARKDOWN, Dialect
@@ -50,6 +52,8 @@ def merge(base: str, ours: str, theirs: str, dialect: Dialect = MARKDOWN) -> str
         if at in our_new or at in their_new:
             mine = our_new.get(at, [])
             added = [text.replace(newline_of(text), newline) if restyle else text for text in their_new.get(at, [])]
+            if _has_lost_parent(at, original, our_gone, our_new):
+                added = _promoted(added)
             merged += _both(mine, added, ours_first=not original or at - 1 in our_gone)
         if at < len(original) and at not in our_gone and at not in their_gone:
             merged.append(original[at])
@@ -62,6 +66,18 @@ def _changes(old: list[str], new: list[str]) -> tuple[set[int], dict[int, list[s
     spans = differences(old, new)
     gone = {at for span in spans for at in range(span.old_start, span.old_end)}
     return gone, {span.old_end: new[span.new_start : span.new_end] for span in spans}
+
+
+def _has_lost_parent(at: int, original: list[str], gone: set[int], inserted: dict[int, list[str]]) -> bool:
+    top = next((number for number in reversed(range(at)) if not original[number][0].isspace()), None)
+    return top is not None and top in gone and not any(inserted.get(number) for number in range(top + 1, at + 1))
+
+
+def _promoted(texts: list[str]) -> list[str]:
+    """Children without their parent stand on their own, or the fact above would adopt them."""
+    nested = list(takewhile(lambda text: text[0].isspace(), texts))
+    indent = min((len(text) - len(text.lstrip(" \t")) for text in nested if text.strip()), default=0)
+    return [re.sub(rf"(?m)^[ \t]{{0,{indent}}}", "", text) for text in nested] + texts[len(nested) :]
 
 
 def _both(ours: list[str], theirs: list[str], ours_first: bool) -> list[str]:

@@ -7,6 +7,7 @@ Baselines change through plans like any file, so they are atomic with the edit a
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +22,7 @@ from .._model.units import merge
 from .history import digest
 
 VERSION = 1
+_CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
 _path = lru_cache(maxsize=4096)(Path)  # Every scan asks for the same ones, and building a Path is slow.
 
 
@@ -52,6 +54,11 @@ class Baselines:
         marker = self.disk.json_or_empty(self._marker(folder))
         return list(map(_path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
 
+    def since(self, folder: Path) -> float:
+        """When the folder was first visited."""
+        since = self.disk.json_or_empty(self._marker(folder)).get("since")
+        return since if isinstance(since, float) else 0.0
+
     def set(self, draft: Draft, path: Path, text: str | None) -> None:
         if text is None:
             draft.remove(self._entry(path), Purpose.OWN)
@@ -63,7 +70,8 @@ class Baselines:
     def set_known(self, draft: Draft, folder: Path, files: Iterable[Path]) -> None:
         version = self.disk.json_or_empty(self._marker(folder)).get("version")
         if not isinstance(version, int) or version <= VERSION:
-            marker = {"version": VERSION, "folder": str(folder), "files": sorted(map(str, files))}
+            since = self.since(folder) or time.time() - _CLOCK_TICK_SECONDS
+            marker = {"version": VERSION, "folder": str(folder), "since": since, "files": sorted(map(str, files))}
             draft.write_bytes(self._marker(folder), json.dumps(marker).encode(), Purpose.OWN, PRIVATE_FILE)
 
     def every(self) -> Iterator[tuple[Path, str]]:

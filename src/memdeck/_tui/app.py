@@ -57,6 +57,7 @@ class Memdeck(App[None], inherit_bindings=False):
         self.state = State(workspace)
         self.background = Background(lambda error: self.say(f"A background task failed: {error!r}", "alert"))
         self.last_said = ""
+        self.dialog_closed_at = 0.0
         self._busy = 1  # The flows that are running rather than waiting for the user. Starting up counts as one.
         self.ready = asyncio.Event()
         self._notice_timer: Timer | None = None
@@ -143,6 +144,7 @@ class Memdeck(App[None], inherit_bindings=False):
         result = await dialog.result
         notice = dialog.body.notice
         await self.pop_screen()
+        self.dialog_closed_at = time.monotonic()
         self.view.body.notice = notice
         self.view.redraw()
         self.view.body.repaint()

@@ -89,6 +89,6 @@ class Footer(Widget):
         edge = 0
         for hint in self._fitting():
             edge += hint.width
-            if event.x < edge:
+            if event.x < edge and event.chain == 1:
                 self.post_message(self.Pressed(hint.command))
                 return

@@ -47,7 +47,7 @@ def file_line(state: State, file: MemoryFile, with_counts: bool) -> Line:
         return Line(f"No {file.path.name} yet", "muted", wraps=False)
     glyph, role = GLYPHS[file.status]
     facts = count(len(file.document.facts), "fact") if with_counts and file.role is not Role.DERIVED else ""
-    right = [_FLAG] if state.has_findings(file) else []
+    right = [_MARK] * state.has_marks(file) + [_FLAG] * state.has_findings(file)
     right += [(f"{git} ", "warning")] if (git := state.git_states.get(file.content.path)) else []
     gutter = [("  " * file.depth + ("↳" if file.depth else glyph) + " ", role)]
     text_role = "muted" if file.status is Status.NOT_LOADED else "text"
@@ -77,7 +77,7 @@ def block_line(state: State, file: MemoryFile, block: Block) -> Line:
     if block.kind is Kind.HEADING:
         return Line(block.text, "heading", [("#" * block.depth + " ", "muted")], styler=markdown)
     flags = [_FLAG] if state.findings_on(file.path, block) else []
-    gutter = [_MARK] * ((file.path, block.text) in state.marks and block.is_fact) + [("  " * block.depth, "text")]
+    gutter = [_MARK] * state.is_marked(file, block) + [("  " * block.depth, "text")]
     is_lost = file.cut is not None and block.end > file.cut
     role = "muted" if is_lost or not block.is_fact else "code" if block.kind is Kind.CODE else "text"
     right = [*flags, ("not loaded", "removed")] if is_lost else flags

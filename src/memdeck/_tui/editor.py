@@ -41,7 +41,7 @@ class Editor(Dialog[bool]):
     ) -> None:
         super().__init__(deck, "", 0 if is_file else min(text.count("\n") + len(text) // 70, 10) + 8)
         self.add_class("editor")
-        self._editable = Editable(text)
+        self._editable = Editable(text, masks=not deck.pen.reveals)
         self._save = save
         self._is_file = is_file
         self._saves_unchanged = saves_unchanged

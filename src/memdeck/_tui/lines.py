@@ -14,6 +14,7 @@ from .._model.display import visible
 from .._model.secrets import masked
 from .theme import Theme
 
+_SHORTEST_ASIDE = 8
 Span = tuple[str, str]  # Text, and its role in the theme.
 Styler = Callable[[str, str], list[Span]]
 
@@ -29,7 +30,7 @@ class Line(NamedTuple):
     wraps: bool = True
     fill: str = "background"
     keeps_end: bool = False  # If it has to be cut, as a path may, cut its beginning.
-    aside: Sequence[Span] = ()  # After `right`, if that leaves room for the whole text.
+    aside: Sequence[Span] = ()  # After `right`, as far as the whole text leaves room.
     is_gap: bool = False  # Space above an item, which the cursor does not cover.
 
 
@@ -67,8 +68,11 @@ class Pen:
         body = [Segment(part, self.theme.style(role, fill)) for part, role in spans]
         gutter = self.segments(line.gutter, fill)
         right = self.segments([(" ", "text"), *line.right, *line.aside], fill) if line.right or line.aside else []
-        if line.aside and Segment.get_line_length([*gutter, *body, *right]) > width:
-            del right[-len(line.aside) :]
+        missing = Segment.get_line_length([*gutter, *body, *right]) - width
+        if line.aside and missing > 0:
+            right, aside = right[: -len(line.aside)], right[-len(line.aside) :]
+            left_over = Segment.get_line_length(aside) - missing
+            right += self.fit(aside, left_over, fill) if left_over >= _SHORTEST_ASIDE else []
         indent = min(Segment.get_line_length(gutter), width // 2)
         beside = min(Segment.get_line_length(right), (width - indent) * 3 // 5)
         gutter, right, room = self.fit(gutter, indent, fill), self.fit(right, beside, fill), width - indent - beside

@@ -10,6 +10,7 @@ from textual.containers import Horizontal
 from .._agents.memory import MemoryFile, Role, Tier
 from .._model.display import count, short_path, tokens
 from .._model.document import Block
+from .._model.errors import Refusal
 from .._workspace.search import Located
 from .._workspace.snapshot import Waiting
 from .bars import Header, Hint
@@ -18,6 +19,7 @@ from .keys import COMMANDS
 from .lines import Span
 from .rows import MOVES, Rows
 from .sidebar import INBOX, Queued, Sidebar
+from .state import mark_of
 from .view import Reaction, View, textual_colour
 
 if TYPE_CHECKING:
@@ -46,7 +48,14 @@ class MainScreen(View):
         for pane in self.sidebar.panes.values():
             pane.move("top")
         has_changes = self.sidebar.panes[INBOX].current is not None
-        self.sidebar.chosen = INBOX if has_changes else Tier.PROJECT
+        tiers = {file.tier for file in self.state.agent.files}
+        self.sidebar.chosen = (
+            INBOX
+            if has_changes
+            else Tier.PRIVATE
+            if tiers & {Tier.PROJECT, Tier.PRIVATE} == {Tier.PRIVATE}
+            else Tier.PROJECT
+        )
         self._draw_header()
         self._show_selection()
         self._activate(right=not has_changes and self._detail.fact is not None)
@@ -78,16 +87,19 @@ class MainScreen(View):
         """The marked ones, else the one under the cursor."""
         if self.change is None:
             return []
-        return [item for item in self.state.snapshot.waiting(self.state.agent) if item.key in self.state.marks] or [
-            self.change
+        marked = [
+            row for row in self.sidebar.pane.items if isinstance(row, Queued) and row.item.key in self.state.marks
         ]
+        if any(row.project != self.state.workspace.project for row in marked):
+            raise Refusal("Marked changes are decided one project at a time, with the cursor in that project.")
+        return [row.item for row in marked] or [self.change]
 
     def chosen_facts(self) -> list[Located]:
-        marks = self.state.marks
-        files = [file for file in self.state.agent.files if any(path == file.path for path, _ in marks)]
-        marked = [
-            Located(file, fact) for file in files for fact in file.document.facts if (file.path, fact.text) in marks
+        state = self.state
+        facts = [
+            Located(file, fact) for file in state.agent.files if state.has_marks(file) for fact in file.document.facts
         ]
+        marked = [located for located in facts if state.is_marked(*located)]
         return marked or ([Located(self.file, self.fact)] if self.file and self.fact else [])
 
     def go_to(self, target: MemoryFile | Waiting, fact: Block | None = None) -> None:
@@ -154,7 +166,7 @@ class MainScreen(View):
             self.start()
 
     def _mark(self) -> None:
-        key = self.change.key if self.change else (self.file.path, self.fact.text) if self.file and self.fact else None
+        key = self.change.key if self.change else mark_of(self.file, self.fact) if self.file and self.fact else None
         if key is None:
             self.deck.say("Changes and facts can be marked. Open a file to get to its facts.")
             return
@@ -219,14 +231,15 @@ class MainScreen(View):
             (tokens(len(agent.startup_text())), "muted"),
         ]
         figures += [(f"{waiting} waiting", "accent")] if (waiting := len(snapshot.waiting(agent))) else []
-        figures += [(f"{len(state.marks)} marked", "accent")] * bool(state.marks)
         figures += [(count(len(problems), "problem"), "alert")] if (problems := self.deck.problems()) else []
+        figures += [("folder is gone", "alert")] * (not snapshot.disk.exists(snapshot.project))
         findings = state.findings
         figures.append(
             ("checking…", "muted")
             if findings is None
             else (count(len(findings), "finding"), "warning" if findings else "muted")
         )
+        figures += [(f"{len(state.marks)} marked", "accent")] * bool(state.marks)
         self._header.show(left, figures)
 
     def _draw_footer(self) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile
-from .._workspace.snapshot import Waiting
+from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from .._store.git import Blame
 
 _PARSED_AT_ONCE_BYTES = 100_000
+
+
+def mark_of(file: MemoryFile, fact: Block) -> tuple[Path, str]:
+    """By its text, so that the mark follows it when lines move; and which one, if the file repeats it."""
+    twins = [twin.start for twin in file.document.by_key.get(fact.key, ()) if twin.text == fact.text]
+    return file.path, f"{twins.index(fact.start) if fact.start in twins else -1} {fact.text}"
 
 
 class State:
@@ -45,7 +51,13 @@ class State:
             self.agent_name = self.snapshot.agents[0].name
         self.inbox_note = self.agent.inbox_note()
         if self.inboxes is not None:
-            self.inboxes[self.workspace.project] = self.snapshot.waiting()
+            self.note_inbox(self.snapshot)
+
+    def note_inbox(self, snapshot: Snapshot) -> None:
+        """What was written to global memory is listed once, with the first project."""
+        assert self.inboxes is not None
+        is_first = snapshot.project == next(iter(self.inboxes), snapshot.project)
+        self.inboxes[snapshot.project] = snapshot.waiting() if is_first else snapshot.waiting_here()
 
     @property
     def agent(self) -> Agent:
@@ -55,6 +67,12 @@ class State:
         """Those whose facts are at hand, or cheap to get. The rest are parsed in the background first."""
         unparsed = sum(len(f.content.data or b"") for f in self.snapshot.files if not f.content.is_parsed(f.dialect))
         return [f for f in self.snapshot.files if unparsed <= _PARSED_AT_ONCE_BYTES or f.content.is_parsed(f.dialect)]
+
+    def has_marks(self, file: MemoryFile) -> bool:
+        return any(path == file.path for path, _ in self.marks)
+
+    def is_marked(self, file: MemoryFile, fact: Block) -> bool:
+        return bool(self.marks) and mark_of(file, fact) in self.marks
 
     def set_findings(self, findings: list[Finding]) -> None:
         self.findings, self._by_place, self._files = findings, {}, set()

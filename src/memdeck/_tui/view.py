@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -20,6 +21,7 @@ from .theme import Theme
 if TYPE_CHECKING:
     from .app import Memdeck
 
+_DOUBLE_CLICK_SECONDS = 0.6
 T = TypeVar("T")
 Reaction = Awaitable[object] | None  # What is left to do for a key, if that may open a dialog.
 
@@ -55,7 +57,9 @@ class View(Screen[None]):
         return Hint(command, self.deck.keymap.first(command), label or COMMANDS[command].label)
 
     def on_footer_pressed(self, message: Footer.Pressed) -> None:
-        self.deck.perform(self.obey(message.command))
+        # The second half of a double click that closed a dialog would land on whatever key is there now.
+        if time.monotonic() - self.deck.dialog_closed_at > _DOUBLE_CLICK_SECONDS and self.deck.ready.is_set():
+            self.deck.perform(self.obey(message.command))
 
 
 class Dialog(View, Generic[T]):

@@ -65,7 +65,7 @@ class Projects:
             if f.tier in (Tier.PROJECT, Tier.PRIVATE) and f.role not in (Role.FOREIGN, Role.SKILL)
         ]
         stores = [store for stores in project.stores.values() for store in stores]
-        waiting = snapshot.waiting()
+        waiting = snapshot.waiting_here()
         times = [file.content.modified for file in own] + [item.proposal.time for item in waiting]
         is_missing = not project.path.is_dir() or any(project.path in (store, store.parent) for store in stores)
         root = main_checkout(project.path)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .._agents import AGENTS
 from .._agents.agent import Agent, Site
-from .._agents.memory import MemoryFile, Role
+from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Proposal
 from .._disk.tree import Tree
 from .._disk.view import Disk
@@ -73,6 +73,11 @@ class Snapshot:
     def waiting(self, agent: Agent | None = None) -> list[Waiting]:
         agents = [agent] if agent else self.agents
         return [Waiting(item, change) for each in agents for item in self.inbox(each) for change in item.changes]
+
+    def waiting_here(self) -> list[Waiting]:
+        """Without what was written to global memory, which every project would repeat."""
+        shared = {file.content.path for file in self.files if file.tier is Tier.GLOBAL}
+        return [item for item in self.waiting() if not (item.proposal.has_happened and item.change.path in shared)]
 
     def problems(self) -> list[str]:
         """What could not be read, among the things that have been looked at."""

@@ -40,11 +40,13 @@ class Unreviewed(Proposal):
                 if baselines.equals(content) or (content.exists and file is None):
                     continue
                 seen, text = baselines.text(path), content.text if content.exists else None
-                # An import is the user's own file however new it is; and an unreadable baseline says nothing.
-                is_unknown = seen is None and (baselines.has(path) or file is None or file.role is Role.IMPORT)
+                is_unknown = seen is None and (baselines.has(path) or not file or not _is_new(file, folder, baselines))
                 if seen != text and not is_unknown:
-                    is_whole = text is None or (seen is None and file is not None and file.role is Role.NOTE)
-                    deltas[path] = Delta(seen, text, file.dialect if file else MARKDOWN, whole=is_whole)
+                    is_new_note = not seen and text and file is not None and file.role is Role.NOTE
+                    dialect = file.dialect if file else MARKDOWN
+                    deltas[path] = Delta(
+                        None if is_new_note else seen, text, dialect, bool(is_new_note) or text is None
+                    )
         self._set = ChangeSet(deltas, index)
         self.changes = self._set.changes
         self.time = max((agent.disk.read(path).modified for path in deltas), default=0.0)
@@ -85,20 +87,27 @@ def take_first_look(agent: Agent, baselines: Baselines, draft: Draft) -> None:
         for file in files:
             if baselines.has(file.content.path):
                 listed.add(file.content.path)
-            elif known is None or file.role is Role.IMPORT:
+            elif known is None or not _is_new(file, folder, baselines):
                 baselines.set(draft, file.content.path, file.content.text)
                 listed.add(file.content.path)
         if known is None or listed - set(known):
             baselines.set_known(draft, folder, listed)
 
 
+def _is_new(file: MemoryFile, folder: Path, baselines: Baselines) -> bool:
+    """An import, a link's target and a file that has only come into view are the user's own, never to be reverted."""
+    is_own = file.role is Role.IMPORT or not is_below(file.content.path, folder)
+    return not is_own and file.content.changed >= baselines.since(folder)
+
+
 def _watched(agent: Agent) -> Iterator[tuple[Path, list[MemoryFile]]]:
     """The global and the private folder, each with its files."""
     for tier in (Tier.GLOBAL, Tier.PRIVATE):
         main = agent.main_path(tier)
-        if main is not None:
+        # A folder that the agent has yet to copy into place is first visited once it is there.
+        if main is not None and not any(file.awaits_copy for file in agent.files if file.tier is tier):
             files = [f for f in agent.files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
-            # Imports from the project, and files still in an old folder, are not this folder's to review.
+            # Imports from elsewhere are not this folder's to review.
             folder = main.parent
             yield (
                 real(folder),

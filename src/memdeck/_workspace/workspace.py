@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from .._agents import AGENTS
 from .._agents.agent import Reloaded, Site
+from .._agents.proposal import Decision
 from .._disk.draft import Draft
 from .._disk.environment import Environment, real
 from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._model.display import count, tokens
 from .._model.errors import Outdated, Refusal
-from .._model.plan import Plan
+from .._model.plan import Plan, Purpose
 from .._store.baselines import Baselines
 from .._store.bridges import Bridges
 from .._store.commit import Store
@@ -86,7 +87,7 @@ class Workspace:
         with self._store.locked():
             number, plan = self.undoing(entry) if verb == "undo" else self.redoing(entry)
             try:
-                self._write(plan, verb, number)
+                self._write(self._sparing_proposals(plan), verb, number)
             except Outdated as error:
                 raise Outdated(
                     f"Cannot {verb} entry {number}, {plan.label}: {error} The history has the others."
@@ -103,6 +104,18 @@ class Workspace:
                 with contextlib.suppress(OSError):
                     for folder in project_folders(self.env.state_folder):
                         prune(folder)
+
+    def _sparing_proposals(self, plan: Plan) -> Plan:
+        """A patch that arrived after the action has to fit the files that its undo or redo leaves."""
+        snapshot = self.scan(nested=False)
+        draft, planned = Draft(snapshot.disk), {step.path for step in plan.steps}
+        with contextlib.suppress(Refusal):
+            for path, _, text in plan.diffs(Purpose.MEMORY):
+                draft.write(path, text)
+            for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
+                if real(proposal.path) not in planned and not proposal.survives(draft):
+                    proposal.settle(draft, Decision())
+        return plan._replace(steps=(*plan.steps, *(s for s in draft.steps if s.purpose is Purpose.BOOKKEEPING)))
 
     def _write(self, plan: Plan, verb: Verb = "do", entry: int = 0, recorded: bool = True) -> None:
         plan = Baselines(self.env.state_folder, Disk()).following(plan)

@@ -11,6 +11,7 @@ from ..._model import limits
 from ..._model.dialect import MARKDOWN, Dialect
 from ..._model.document import Block, Document, Kind
 from ..._model.matching import words
+from ..._model.secrets import secrets
 from ..._model.text import chomp, newline_of, split_lines, terminated
 
 LONGEST_TEXT = 240
@@ -38,6 +39,15 @@ def key_for(key: str, text: str) -> str:
 def clipped(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 3] + "..."
+
+
+def why_skipped(text: str) -> str:
+    """Bolt's own patterns are not known exactly, so these are the plain cases."""
+    if any(secrets(text)):
+        return "Bolt does not save what looks like a secret."
+    return (
+        "Bolt does not save personal preferences." if re.match(r"(?i)\s*(I prefer|(the )?user prefers)\b", text) else ""
+    )
 
 
 def resembles(one: str, other: str) -> bool:

@@ -8,11 +8,12 @@ from typing import Any
 
 from ..._disk.draft import Draft
 from ..._model.changes import Change
-from ..._model.dialect import MARKDOWN, without
+from ..._model.dialect import without
+from ..._model.document import Block, Kind
 from ..._model.structured import lookup, string
 from ..memory import Tier
 from ..proposal import Decision, Proposal, Readiness
-from .facts import Saved, clipped, key_for, resembles, saved_facts, with_line
+from .facts import Saved, clipped, key_for, resembles, saved_facts, why_skipped, with_line
 from .store import SOURCES, TITLES, BoltStore
 
 NAME = "pending.json"
@@ -20,7 +21,7 @@ NAME = "pending.json"
 
 class Queue(Proposal):
     kind = "queue"
-    reason = "Bolt would save it."
+    reason = "It is saved by Bolt's own rules."
 
     def __init__(self, agent: str, store: BoltStore) -> None:
         super().__init__(store.disk, agent, NAME, Tier.PRIVATE, store.folder / NAME)
@@ -58,13 +59,11 @@ class Queue(Proposal):
             removed = "".join(f"- {saved.fact.text}\n" for _, saved in hits)
             title = hits[0][1].fact.text if hits else f"{op['query']} (matches nothing)"
             return Change(key, "-", title, folder / (hits[0][0] if hits else _file(op)), removed or op["query"])
-        name, text = _file(op), clipped(op["text"])
+        name, text = _file(op), " ".join(op["text"].split())
         replaced = self._replaced(op, self._saved(name)) if name in SOURCES else []
         removed = "".join(f"- {saved.fact.text}\n" for saved in replaced)
-        added = f"- {text}\n"
-        return Change(
-            key, "~" if removed else "+", text, folder / name, removed, added, tuple(MARKDOWN.parse(added).facts)
-        )
+        facts = (Block(Kind.ITEM, 0, 1, 1, text),)
+        return Change(key, "~" if removed else "+", text, folder / name, removed, f"- {text}\n", facts)
 
     def _saved(self, name: str) -> list[Saved]:
         return saved_facts(self.disk.read(self._store.folder / name).document(SOURCES[name]))
@@ -73,23 +72,36 @@ class Queue(Proposal):
         """What a save overwrites in its section: a fact with its key, or else one that resembles it."""
         near = [saved for saved in facts if saved.section == _section(op)]
         key = key_for(string(op.get("key")), op["text"])
-        return [saved for saved in near if saved.key == key] or [s for s in near if resembles(s.fact.text, op["text"])][
-            :1
-        ]
+        alike = [saved for saved in near if resembles(saved.fact.text, op["text"])]
+        return [saved for saved in near if saved.key == key] or alike[:1]
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
-        for op in sorted((self._items[change.key]["op"] for change in changes), key=lambda op: op["action"] == "add"):
-            for name in [name for name in SOURCES if op["action"] == "remove" or name == _file(op)]:
-                path, dialect = self._store.folder / name, SOURCES[name]
-                text = draft.text(path)
-                document = dialect.parse(f"# {TITLES[name]}\n" if text is None else text)
-                if op["action"] == "add":
-                    replaced = self._replaced(op, saved_facts(document))
-                    key = replaced[0].key if replaced else key_for(string(op.get("key")), op["text"])
-                    rest = dialect.parse(without(document.lines, [saved.fact for saved in replaced]))
-                    draft.write(path, with_line(rest, _section(op), key, clipped(op["text"])))
-                elif hits := [saved.fact for saved in saved_facts(document) if _matches(op["query"], name, saved)]:
-                    draft.write(path, without(document.lines, hits))
+        ops = [self._items[change.key]["op"] for change in changes]
+        for query in (op["query"] for op in ops if op["action"] == "remove"):
+            for name, dialect in SOURCES.items():
+                document = dialect.parse(draft.text(self._store.folder / name) or "")
+                if hits := [saved.fact for saved in saved_facts(document) if _matches(query, name, saved)]:
+                    draft.write(self._store.folder / name, without(document.lines, hits))
+        for op in (op for op in ops if op["action"] == "add" and _file(op) in SOURCES):
+            if reason := why_skipped(op["text"]):
+                draft.warnings.append(f"{reason} It leaves the queue unsaved.")
+            else:
+                self._save(draft, op)
+
+    def _save(self, draft: Draft, op: dict[str, Any]) -> None:
+        name, section = _file(op), _section(op)
+        path, dialect = self._store.folder / name, SOURCES[name]
+        text = draft.text(path)
+        document = dialect.parse(f"# {TITLES[name]}\n" if text is None else text)
+        replaced = self._replaced(op, saved_facts(document))
+        key = replaced[0].key if replaced else key_for(string(op.get("key")), op["text"])
+        rest = dialect.parse(without(document.lines, [saved.fact for saved in replaced]))
+        draft.write(path, with_line(rest, section, key, clipped(op["text"])))
+        for saved in replaced[:1]:  # Every save refreshes the stamp, also one that changes no text.
+            self._store.stamp(draft, saved.identifier(name))
+
+    def remarks(self, change: Change) -> list[str]:
+        return [reason] if change.facts and (reason := why_skipped(change.title)) else []
 
     def settle(self, draft: Draft, decision: Decision) -> None:
         if not decision:

@@ -14,7 +14,7 @@ from ..._disk.environment import is_below, real
 from ..._disk.view import Disk
 from ..._model.errors import Refusal
 from ..._model.plan import Purpose
-from ..._model.structured import lookup
+from ..._model.structured import json_object, lookup
 from .facts import LONGEST_TEXT, KeyedLines, saved_facts
 
 VERSION = 1
@@ -101,21 +101,32 @@ class BoltStore:
         if self.index and any(step.purpose is Purpose.MEMORY for step in steps):
             draft.remove(self.index, Purpose.DERIVED)
 
+    def stamp(self, draft: Draft, identifier: str, earlier: str = "") -> None:
+        """`earlier` is the id that a moved fact had."""
+        ledger, now = self._ledger(draft, "stamps.json"), int(time.time() * 1000)
+        created = lookup(ledger["items"], earlier or identifier, "createdAt") or now
+        ledger["items"][identifier] = {"createdAt": created, "updatedAt": now}
+        self.write_json(draft, "stamps.json", ledger)
+
+    def _ledger(self, draft: Draft, name: str) -> dict[str, Any]:
+        """Like Bolt, this reads a broken one as empty."""
+        try:
+            ledger = json_object(draft.text(self.folder / name) or "{}")
+        except ValueError:
+            ledger = {}
+        return {**ledger, "version": VERSION, "items": ledger["items"] if isinstance(ledger.get("items"), dict) else {}}
+
     def _update_ledgers(self, draft: Draft, old: dict[str, str], new: dict[str, str]) -> None:
-        gone = {text: identifier for identifier, text in old.items() if identifier not in new}
-        now = int(time.time() * 1000)
-        for name in ("stamps.json", "origins.json"):
-            ledger = self.disk.json_or_empty(self.folder / name)
-            before = ledger["items"] if isinstance(ledger.get("items"), dict) else {}
-            items = {key: item for key, item in before.items() if key in new or key not in old}
-            for identifier, text in new.items():
-                if old.get(identifier) == text:
-                    continue
-                earlier = before.get(identifier if identifier in old else gone.get(text, ""))
-                items.pop(identifier, None)
-                if name == "stamps.json":
-                    items[identifier] = {"createdAt": lookup(earlier, "createdAt") or now, "updatedAt": now}
-                elif identifier not in old and earlier:
-                    items[identifier] = earlier  # Moved with its text unchanged, so its origin still holds.
-            if items != before:
-                self.write_json(draft, name, {**ledger, "version": VERSION, "items": items})
+        gone = {identifier: text for identifier, text in old.items() if identifier not in new}
+        by_text = {text: identifier for identifier, text in gone.items()}
+        changed = [identifier for identifier, text in new.items() if old.get(identifier) != text]
+        moved = {name: by_text[new[name]] for name in changed if name not in old and new[name] in by_text}
+        for identifier in changed:
+            self.stamp(draft, identifier, moved.get(identifier, ""))
+        # An origin says which session wrote the text, so it survives a move and not an edit.
+        for name, dropped, carried in (("stamps.json", {*gone}, {}), ("origins.json", {*gone, *changed}, moved)):
+            ledger = self._ledger(draft, name)
+            items = {key: item for key, item in ledger["items"].items() if key not in dropped}
+            items |= {now: ledger["items"][then] for now, then in carried.items() if then in ledger["items"]}
+            if items != ledger["items"]:
+                self.write_json(draft, name, {**ledger, "items": items})

@@ -80,8 +80,9 @@ class AutoMemory:
         sent, cut = cut_index(content.as_utf8)
         lines = [re.sub(r"<(?=/?system-reminder)", r"<\\", re.sub("[\r\u200b]", "", line)) for line in sent]
         if cut is not None:
-            lost = len(kept_lines(content.as_utf8)) - len(sent)
-            lines += ["", f"[Claude Code warns the model here that it cut the index: {count(lost, 'line')} missing.]"]
+            lost = kept_lines(content.as_utf8)[len(sent) :]
+            first = f", from “{lost[0][1].strip()[:80]}”" if lost else ""
+            lines += ["", f"[Claude Code warns the model here that it cut {count(len(lost), 'line')}{first}.]"]
         return "\n".join(f"> {line}" for line in lines)
 
     def complete(self, draft: Draft) -> None:

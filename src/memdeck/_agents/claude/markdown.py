@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 INDEX_LINES = 200
 INDEX_UNITS = 25_000
+_LONGEST_PARSED = 5_000  # The inline parser is slow on a huge paragraph.
 _IMPORT = re.compile(r"(?:^|\s)@((?:[^\s\\]|\\ )+)")
 _TEXT_SUFFIXES = """
 md txt text rst adoc asciidoc org tex json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts
@@ -75,7 +76,7 @@ def waits_for_paths(text: str) -> list[str]:
     if "paths" not in source:
         return []
     # Claude Code accepts a glob without quotes, which is not valid YAML.
-    for attempt in (source, re.sub(r"(?m)^(paths:[ \t]+)([^\s\"'\[].*?)\s*$", r'\1"\2"', source)):
+    for attempt in (source, re.sub(r"(?m)^(paths:[ \t]+)([^\s\"'].*?)\s*$", r'\1"\2"', source)):
         try:
             value = yaml_mapping(attempt, typed=True).get("paths")
         except ValueError:
@@ -87,37 +88,41 @@ def waits_for_paths(text: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def find_imports(text: str) -> list[Import]:
-    if "@" not in text:
+    text = text.removeprefix("\ufeff")
+    if "@" not in text or parse(text).problem:
         return []
+    lines = split_lines(text)
+    skipped = front_matter_length(lines)
     found = []
-    for block in parse(text.removeprefix("\ufeff")).blocks:
-        prose = re.sub(r"<!--[\s\S]*?(-->|\Z)", "", block.text) if block.kind is Kind.MARKUP else block.text
-        is_html = block.kind is not Kind.ITEM and re.match(r"</?(div|p|table|details|pre|section|h\d)\b", prose)
-        if "@" not in prose or is_html or block.kind in (Kind.CODE, Kind.FRONT_MATTER):
+    for token in _parser().parse("".join(lines[skipped:])):
+        source = token.content
+        if token.type == "html_block" and source.lstrip().startswith("<!--"):
+            source = re.sub(r"<!--[\s\S]*?(-->|\Z)", "", source)
+        elif token.type != "inline":
             continue
-        for run in _text_runs(prose.split("|") if block.kind in (Kind.ROW, Kind.TABLE_HEAD) else [prose]):
-            for written in _IMPORT.findall(run):
-                path = written.partition("#")[0].rstrip(".,;:!?)]").replace("\\ ", " ")
-                if re.match(r"[A-Za-z0-9._/-]|~/", path) and "\0" not in path:
-                    line = block.start + block.text.count("\n", 0, max(block.text.find(f"@{written}"), 0))
-                    found.append(Import(line, f"@{written}", path))
+        for written in _IMPORT.findall("\n".join(_text_runs(source))) if "@" in source and token.map else ():
+            path = written.partition("#")[0].rstrip(".,;:!?)]").replace("\\ ", " ")
+            if token.map and re.match(r"[A-Za-z0-9._/-]|~/", path):
+                below = token.content.count("\n", 0, max(token.content.find(f"@{written}"), 0))
+                found.append(Import(skipped + token.map[0] + below, f"@{written}", path))
     return found
 
 
-def _text_runs(sources: list[str]) -> Iterator[str]:
-    for source in sources:
-        # The inline parser is slow on huge input, and only lines with an @ matter.
-        lines = source if len(source) < 5_000 else "\n".join(re.findall(r"(?<!\S)@\S{1,1000}", source)[:100])
-        for token in _inline_parser().parseInline(lines)[0].children or ():
-            if token.type == "text":
-                yield token.content
+def _text_runs(source: str) -> Iterator[str]:
+    if len(source) > _LONGEST_PARSED:
+        source = "\n".join(re.findall(r"(?<!\S)@\S{1,1000}", re.sub(r"`[^`]*`", "", source))[:100])
+    # An escaped @ imports nothing.
+    for token in _parser(inline=True).parseInline(source.replace("\\@", "_"))[0].children or ():
+        if token.type == "text":
+            yield token.content
 
 
 @cache
-def _inline_parser() -> MarkdownIt:
+def _parser(inline: bool = False) -> MarkdownIt:
+    """Plain CommonMark: to Claude Code a table is a paragraph, and a tag begins a block of HTML."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark")
+    return MarkdownIt("commonmark").disable([] if inline else ["inline", "text_join"])
 
 
 def is_importable(path: PurePath) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -144,7 +145,7 @@ class Loading:
 
     def _private(self) -> Iterator[MemoryFile]:
         agent, folder = self._agent, self._agent.memory_source
-        has_index = self._disk.read(folder / INDEX).is_readable
+        has_index = self._disk.read(folder / INDEX).exists and os.access(folder / INDEX, os.R_OK)
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
         for name in dict.fromkeys([INDEX, *legacy, *self._disk.names(folder)]):

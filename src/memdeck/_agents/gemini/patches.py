@@ -13,11 +13,10 @@ from ..._model.changes import Change, ChangeSet
 from ..._model.delta import Delta
 from ..._model.diff import unified
 from ..._model.display import count, one_line
-from ..._model.document import Kind, parse
 from ..._model.errors import Refusal
 from ..._model.patch import Hunk, Line, PatchError, Section, apply_hunks, parse_patch
 from ..._model.plan import Purpose
-from ..._model.repair import place_leniently, read_leniently
+from ..._model.repair import as_new_file, place_leniently, read_leniently
 from ..._model.text import UTF8, Encoding
 from ..._model.units import merge
 from ..memory import Tier
@@ -74,7 +73,7 @@ class Patch(Proposal):
             notes += (
                 [f"{count(len(prose), 'line')} of prose left out, from “{one_line(prose[0], 40)}”"] if prose else []
             )
-        texts = self._apply_leniently(notes)
+        texts = self._apply_leniently(self._on_disk, notes)
         self.repair = "; ".join(["Placed by its text rather than its line numbers", *notes]) + "."
         return texts
 
@@ -109,23 +108,14 @@ class Patch(Proposal):
             texts[path] = texts[path].replace(_BOM, "", 1)
         return texts
 
-    def _apply_leniently(self, notes: list[str]) -> Texts:
+    def _apply_leniently(self, read: Reader, notes: list[str]) -> Texts:
         texts: Texts = {}
         for old, new, hunks in self._sections:
             path = real(os.path.normpath(new))
-            text = texts.get(path, self._on_disk(path)) or ""
-            # A "new" file that exists gets the additions at its end, and does not get its headings twice.
-            is_appended = old == NEW_FILE and bool(text)
-            headings = {block.text for block in parse(text).blocks if block.kind is Kind.HEADING and is_appended}
-            tidy = [
-                Hunk(
-                    -1 if is_appended else start,
-                    tuple(_tidied(line) for line in lines if not _is_heading(line, headings)),
-                )
-                for start, lines in hunks
-            ]
-            texts[path] = place_leniently(text, tidy, notes)
-        return self._with_pointers(texts, self._on_disk)
+            text = texts.get(path, read(path)) or ""
+            tidy = [Hunk(start, tuple(map(_tidied, lines))) for start, lines in hunks]
+            texts[path] = place_leniently(text, as_new_file(tidy, text) if old == NEW_FILE else tidy, notes)
+        return self._with_pointers(texts, read)
 
     def _with_pointers(self, texts: Texts, read: Reader) -> Texts:
         """A new note that the index does not name gets a line at its end."""
@@ -162,9 +152,9 @@ class Patch(Proposal):
             draft.remove(self.path, Purpose.BOOKKEEPING)
         elif decision.reworded and not self._set.changes:
             draft.write(self.path, decision.reworded["whole"], Purpose.BOOKKEEPING)
-        elif decision or (self.status is Readiness.READY and any(map(draft.touches, self._set.deltas))):
+        elif decision or (any(map(draft.touches, self._set.deltas)) and not (self.repair and self.survives(draft))):
             wanted = self._wanted(draft, decision, waiting)
-            if decision or not self._still_gives(wanted, draft):
+            if decision or self.repair or not self._still_gives(wanted, draft):
                 remainder = "".join(self._section(path, draft.text(path), text) for path, text in wanted.items())
                 if remainder:
                     draft.write_bytes(self.path, UTF8.encode(remainder), Purpose.BOOKKEEPING)
@@ -177,6 +167,14 @@ class Patch(Proposal):
         final = self._set.texts(decision.taken | {change.key for change in waiting}, decision.reworded)
         merged = {path: merge(now[path] or "", draft.text(path) or "", final[path] or "") for path in final}
         return {path: text for path, text in merged.items() if text != (draft.text(path) or "")}
+
+    def survives(self, draft: Draft) -> bool:
+        try:
+            if any(map(draft.touches, self._set.deltas)):
+                self._apply_leniently(draft.text, []) if self.repair else self._apply_exactly(draft.text)
+        except PatchError:
+            return False
+        return True
 
     def _still_gives(self, wanted: Texts, draft: Draft) -> bool:
         try:
@@ -219,7 +217,3 @@ def _as_gemini_reads(encoding: Encoding) -> Callable[[str], str]:
 
 def _tidied(line: Line) -> Line:
     return Line(line.sign or " ", line.text.removesuffix("\r").removeprefix(_BOM))
-
-
-def _is_heading(line: Line, headings: set[str]) -> bool:
-    return line.sign == "+" and line.text.startswith("#") and line.text.strip("# \r") in headings

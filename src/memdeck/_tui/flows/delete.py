@@ -113,7 +113,7 @@ async def delete_facts(app: Memdeck, facts: Sequence[Located]) -> None:
     copies = copies_for_dialog(state.snapshot, facts)
     if all(copy.locked for copy in copies):
         raise Refusal(f"{facts[0].file.path.name} is left alone: {copies[0].locked}.")
-    if len(copies) == 1 and not copies[0].children and not _holds_secret(copies):
+    if len(copies) == 1 and not state.marks and not copies[0].children and not _holds_secret(copies):
         await _delete(app, copies, for_good=False)
     elif answer := await app.ask(DeleteDialog(app, copies)):
         await _delete(app, *answer)
@@ -134,11 +134,10 @@ async def _delete(app: Memdeck, copies: list[Copy], for_good: bool) -> None:
     if for_good and not await app.ask(Confirm(app, "Delete without undo?", warning, "for_good")):
         return
     if await write(app, lambda action: forget(action, copies), recorded=not for_good):
-        app.state.marks.clear()
+        review.unmark(app)
         if for_good:
             app.state.workspace.erase_traces(texts_of(copies))
             app.say(f"{app.last_said} No copy is kept. {STILL_ELSEWHERE}")
-        app.redraw()
 
 
 def _holds_secret(copies: Sequence[Copy]) -> bool:

@@ -89,7 +89,7 @@ async def new(app: Memdeck) -> None:
         typed.append(" ".join(text.split()))
         return editing.add_fact(action, file, text, after)
 
-    about = "It goes below the selected fact." if after else "It goes at the end of the file."
+    about = "It joins the selected fact's list." if after else "It is added to this file."
     heading = f"New fact · {draw.place_name(app.state.snapshot, _writable(file))}"
     if await app.ask(Editor(app, heading, "", lambda text: _save(app, build, text), about=about)) and typed:
         now = editing.refreshed(app.state.snapshot, file)

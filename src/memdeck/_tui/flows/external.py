@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -40,6 +41,8 @@ async def edit_outside(app: Memdeck, file: MemoryFile) -> bool:
         app.rescan()
         if failure or (kept and not await write(app, lambda action: rewrite_file(action, file, edited))):
             raise Refusal(failure or "Nothing was saved.")
+        if not kept:
+            app.say("Nothing changed. An editor that opens its own window needs its wait flag, as in `code -w`.")
         kept = ""
     except Refusal as error:
         raise Refusal(f"{error}{kept}") from None
@@ -52,10 +55,12 @@ async def edit_outside(app: Memdeck, file: MemoryFile) -> bool:
 def _run(app: Memdeck, editor: str, copy: Path) -> str:
     """Why the edit does not count; empty if it does."""
     with app.suspend():
+        # Ctrl+C is the way to cancel an editor that waits, and must not end memdeck too.
+        previous = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            status = subprocess.run(
-                [*shlex.split(editor), str(copy)], env=app.state.workspace.env.variables, check=False
-            ).returncode
+            status = subprocess.call([*shlex.split(editor), str(copy)], env=app.state.workspace.env.variables)
         except (OSError, ValueError) as error:
             return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
+        finally:
+            signal.signal(signal.SIGINT, previous)
     return f"The editor exited with status {status}, so nothing was saved." if status else ""

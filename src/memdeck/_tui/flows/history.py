@@ -69,7 +69,7 @@ async def _step(app: Memdeck, verb: Verb, trail: list[Path], other_trail: list[P
     if state.inboxes is not None and trail and trail[-1] != state.workspace.project:
         workspace = Workspace(state.workspace.env, trail[-1], state.workspace.agent)
         plan = workspace.replay(verb)
-        state.inboxes[workspace.project] = workspace.scan(nested=False).waiting()
+        state.note_inbox(workspace.scan(nested=False))
         app.rescan()
         app.say(f"**{verb.capitalize()}ne** in {workspace.project.name}: {plan.label}.")
     else:

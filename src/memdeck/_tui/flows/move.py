@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from ..._actions import move as moving
 from ..._actions import review
-from ..._actions.action import Action
+from ..._actions.action import Action, quoted
 from ..._actions.move import Destination
-from ..._agents.memory import Role, Tier
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._model.display import count
 from ..._model.errors import Refusal
 from ..._model.plan import Plan
+from ..._workspace.search import Located
+from ..._workspace.snapshot import Waiting
 from .. import draw
 from ..app import Memdeck
 from ..dialogs import Menu
@@ -52,7 +55,7 @@ async def move(app: Memdeck) -> None:
         if not source or p.file.content.identity != source.content.identity
     ]
     others = [_NEW_NOTE] * bool(state.agent.index and not file) + [_OTHER_PROJECT]
-    choice = await _choose(app, places, others)
+    choice = await _choose(app, _what(changes, facts, file), places, others)
     if choice == _NEW_NOTE:
         moved = await app.ask(
             Editor(app, "Name of the new note", "", into_note, about="The index gets a line that points to it.")
@@ -61,11 +64,18 @@ async def move(app: Memdeck) -> None:
         to = await _other_project(app) if choice == _OTHER_PROJECT else choice
         preview = "move" if file and file.role is not Role.NOTE else ""
         moved = isinstance(to, Destination) and await write(app, lambda action: build(action, to), preview)
-    if moved and state.decided_in:
+    if moved:
         unmark(app)
 
 
-async def _choose(app: Memdeck, places: list[Destination], others: list[str]) -> Destination | str | None:
+def _what(changes: list[Waiting], facts: list[Located], file: MemoryFile | None) -> str:
+    if file:
+        return file.path.name + " and its pointer" * (file.role is Role.NOTE)
+    texts = [item.change.title for item in changes] or [fact.text for _, fact in facts]
+    return quoted(texts[0]) if len(texts) == 1 else count(len(texts), "marked change" if changes else "marked fact")
+
+
+async def _choose(app: Memdeck, what: str, places: list[Destination], others: list[str]) -> Destination | str | None:
     snapshot = app.state.snapshot
     own = sum(place.agent is app.state.agent for place in places)
     choices: list[Destination | str] = [*places[:own], *others, *places[own:]]
@@ -79,7 +89,7 @@ async def _choose(app: Memdeck, places: list[Destination], others: list[str]) ->
         )
         for choice in choices
     ]
-    index = await app.ask(Menu(app, "Move to", lines))
+    index = await app.ask(Menu(app, f"Move {what} to", lines))
     return None if index is None else choices[index]
 
 

@@ -133,7 +133,7 @@ def _gather_inboxes(app: Memdeck) -> None:
         due = 0.0
         for project in projects.all:
             job.checkpoint()
-            if items := projects.open(project).waiting():
+            if items := projects.open(project).waiting_here():
                 found[project.path] = items
             if found and time.monotonic() > due:
                 job.post(add, found)

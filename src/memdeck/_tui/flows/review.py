@@ -49,16 +49,8 @@ async def _apply(app: Memdeck, items: Sequence[Waiting], preview: str) -> None:
 
 
 def unmark(app: Memdeck) -> None:
-    """Marks in other projects' inboxes stay, as they were not acted on."""
-    state = app.state
-    elsewhere = {
-        item.key
-        for project, items in (state.inboxes or {}).items()
-        if project != state.decided_in[-1]
-        for item in items
-    }
-    if state.marks - elsewhere:
-        state.marks &= elsewhere
+    if app.state.marks:
+        app.state.marks.clear()
         app.redraw()
 
 
