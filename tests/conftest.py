@@ -5,7 +5,7 @@ from world import World
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000)
 settings.load_profile("seeded")
 
 

@@ -11,7 +11,7 @@ from textual.events import MouseScrollDown
 from world import read, write
 
 from memdeck._demo import build
-from memdeck._tui.keys import COMMANDS
+from memdeck._tui.keys import COMMANDS, GROUPS
 from memdeck._tui.theme import load_theme
 
 SCREENS = Path(__file__).parent / "screens"
@@ -130,3 +130,16 @@ def test_every_colour_is_readable_on_every_background(world, name):
             style = theme.style(role, fill)
             dark, light = sorted((luminance(style.color), luminance(style.bgcolor)))
             assert light / dark >= 4.3, (role, fill)
+
+
+def test_the_manual_lists_the_keys_as_they_are():
+    page = Path(__file__).parents[1] / "docs/keys.md"
+    tables = [
+        f"## {title}\n\n| Keys | Does | Name |\n|---|---|---|\n"
+        + "".join(f"| {' '.join(f'`{key}`' for key in c.keys.split()) or 'palette'} | {c.help} | `{c.name}` |\n" for c in commands)
+        for title, commands in GROUPS.items()
+    ]
+    expected = read(page).partition("## ")[0] + "\n".join(tables)
+    if os.environ.get("UPDATE_SCREENS"):
+        write(page, expected)
+    assert read(page) == expected

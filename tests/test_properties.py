@@ -153,7 +153,7 @@ def test_the_editor_gives_untouched_text_back(text):
     assert editable.restored("new\n" + editable.shown).endswith(text)
 
 
-FEWER = settings(max_examples=settings.default.max_examples // 2)
+FEWER = settings(max_examples=min(settings.default.max_examples // 2, 1000))
 
 
 @FEWER

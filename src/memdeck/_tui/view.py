@@ -88,9 +88,10 @@ class Dialog(View, Generic[T]):
 
     def restyle(self) -> None:
         super().restyle()
-        if self.has_class("small"):
-            colour = self.styles.background
-            self.styles.background = Color(0, 0, 0, 0) if colour.ansi is not None else colour.with_alpha(0.6)
+        colour = self.styles.background
+        # What lies behind is dimmed; where that cannot be done, it is hidden.
+        if self.has_class("small") and colour.ansi is None and not self.deck.no_color:
+            self.styles.background = colour.with_alpha(0.6)
 
     def close(self, result: T | None = None) -> None:
         if not self.result.done():

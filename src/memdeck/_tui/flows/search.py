@@ -62,7 +62,7 @@ class Search(Picker[Located | Waiting]):
         # A long fact is shown from just before its first match. It is masked first, or a cut secret would show.
         text = " ".join(self.deck.pen.literal(text).split())
         at = text.lower().find(self.filter.lower().split()[0])
-        text = f"…{text[at - 15 :]}" if at > self.deck.size.width // 3 else text
+        text = f"…{text[at - 15 :]}" if at > max(self.deck.size.width - len(where) - 24, 20) else text
         return Line(text, "text", [(f"{glyph[0]} ", glyph[1])], [(where, "muted")], matching(self.filter), wraps=False)
 
     def press(self, event: Key) -> Reaction:
