@@ -159,3 +159,11 @@ def test_exit_statuses(world, arguments, status):
 def test_shell_completion(world):
     world.variables |= {"_MEMDECK_COMPLETE": "bash_complete", "COMP_WORDS": "memdeck inbox ap", "COMP_CWORD": "2"}
     assert world.spawn().stdout == b"plain,apply\n"
+
+
+@pytest.mark.parametrize("other", ["-\xa0b\n", "1. b\0\n"])
+def test_no_break_spaces_and_a_stray_nul_do_not_hide_facts(world, other):
+    write(world.index, f"-\xa0Use\xa0pnpm.\n{other}")
+    assert [fact["text"] for fact in world.json("facts")][1] == other[2:].strip()
+    world.run("forget", "Use pnpm", "--yes")
+    assert read(world.index) == other

@@ -136,7 +136,10 @@ def test_the_manual_lists_the_keys_as_they_are():
     page = Path(__file__).parents[1] / "docs/keys.md"
     tables = [
         f"## {title}\n\n| Keys | Does | Name |\n|---|---|---|\n"
-        + "".join(f"| {' '.join(f'`{key}`' for key in c.keys.split()) or 'palette'} | {c.help} | `{c.name}` |\n" for c in commands)
+        + "".join(
+            f"| {' '.join(f'`{key}`' for key in c.keys.split()) or 'palette'} | {c.help} | `{c.name}` |\n"
+            for c in commands
+        )
         for title, commands in GROUPS.items()
     ]
     expected = read(page).partition("## ")[0] + "\n".join(tables)

@@ -53,6 +53,7 @@ NOISE = [
     "`",
     "<a>\n",
     "=\n",
+    "\0",
 ]
 MARKDOWN = st.lists(st.sampled_from(NOISE), max_size=30).map("".join)
 PATCH_NOISE = [
@@ -158,6 +159,9 @@ FEWER = settings(max_examples=min(settings.default.max_examples // 2, 1000))
 
 @FEWER
 @given(versions(), st.randoms(use_true_random=False))
+@example(("- a", "- a\r\n- a"), Random(0))
+@example(("", "- a\r\n- a"), Random(0))
+@example(("", "- a\r\n- a"), Random(1))
 @example(("A\n\nD\n", "A\n\nB\n\n## H\n\nC\n\nD\n"), Random(1))
 def test_changes_applied_in_any_order_give_the_whole_patch(texts, random):
     old, new = texts

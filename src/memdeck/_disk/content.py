@@ -13,7 +13,7 @@ from .._model.dialect import Dialect
 from .._model.display import size
 from .._model.document import Document
 from .._model.errors import cause
-from .._model.text import UTF8, Encoding, decode
+from .._model.text import UTF8, Encoding, decode, is_binary
 
 
 class Content:
@@ -78,7 +78,8 @@ class Content:
     @cached_property
     def problem(self) -> str:
         """Why it cannot be shown or edited as text."""
-        return self.error or ("it is a binary file" if self.data and b"\0" in self.data and "\0" in self.text else "")
+        has_nul = b"\0" in (self.data or b"")
+        return self.error or ("it is a binary file" if has_nul and is_binary(self.text) else "")
 
     def document(self, dialect: Dialect) -> Document:
         if dialect not in self._documents:

@@ -11,7 +11,7 @@ from .dialect import MARKDOWN, Dialect
 from .diff import Span, differences, shared_head
 from .document import Block, Kind
 from .matching import overlap, words
-from .text import chomp, is_open_ended, newline_of, terminated, with_newlines
+from .text import chomp, is_open_ended, newline_of, with_newlines
 from .units import Units, units
 
 _PAIRING_WINDOW = 10
@@ -47,8 +47,10 @@ class Delta:
         self._pieces: list[Piece] = []
         self.head = _plain_head(old or "", new or "")  # Unchanged, and not counted in the pieces' line numbers.
         if old != new and not whole:
-            rests = [(text or "")[len(self.head) :] for text in (old, new)]
-            if not any(dialect.parse(terminated(rest)).problem for rest in rests):
+            # A last line without its end gets the same one on both sides, or it would seem to differ.
+            newline = newline_of((old or "") + (new or ""))
+            rests = [text[len(self.head) :] + newline * is_open_ended(text) for text in (old or "", new or "")]
+            if not any(dialect.parse(rest).problem for rest in rests):
                 self._keep([self.head] if self.head else [])
                 self._split(*(units(rest, dialect) for rest in rests))
         # This also catches a difference in blank lines alone; otherwise those go with the last edit.

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)")
 _NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET.pattern}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
+_PASTED_MARKER = re.compile(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
 _RAW_HTML = re.compile(r"<(?:!--|(?:pre|script|style|textarea)\b)")
 _LONE_TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
 
@@ -110,7 +111,10 @@ def parse(text: str) -> Document:
         return Document(lines, list(_plain_blocks(lines, 0, len(lines))))  # This spares a launch the parser's import.
     body = front_matter_length(lines)
     numbers = _lines_worth_parsing(lines, body)
-    tokens = _parser().parse("".join(chomp(lines[number]) + "\n" for number in numbers))
+    source = "".join(chomp(lines[number]) + "\n" for number in numbers)
+    if "\xa0" in source:  # A list pasted from a web page has no-break spaces around its markers.
+        source = _PASTED_MARKER.sub(lambda marker: marker[0].replace("\xa0", " "), source)
+    tokens = _parser().parse(source)
     if any(token.level > 2 * limits.NESTING for token in tokens):
         return Document(lines, [], f"it nests more than {limits.NESTING} levels deep, memdeck's limit")
     blocks = [Block(Kind.FRONT_MATTER, 0, body, body, _source(lines, 0, body))] if body else []
@@ -204,7 +208,8 @@ def _parser() -> MarkdownIt:
 
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10})
     # A link definition is text that the agent reads, so it stays a paragraph.
-    parser.enable("table").disable(["inline", "text_join", "reference"])
+    # Without "normalize", a stray NUL stays as it is; the line ends are LF already.
+    parser.enable("table").disable(["normalize", "inline", "text_join", "reference"])
     parser.block.ruler.at("html_block", _html, {"alt": ["paragraph", "blockquote"]})
     return parser
 

@@ -12,7 +12,7 @@ SIMILAR_WORDS = 5
 
 # The bounds keep a megabyte of stray marks from taking quadratic time.
 CODE_SPAN = re.compile(r"(?<!`)(`{1,5})(?!`)(.{1,2000}?)(?<!`)\1(?!`)", re.DOTALL)
-LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t]+")
+LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
 _EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*_/\\])(\*{1,3}|_{1,3})(?![\s*_./])((?:(?!\1).){1,500})(?<![\s/])\1(?![A-Za-z0-9]|\.\w)"
 )

@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
-from .text import decode
+from .text import decode, is_binary
 
 
 class File(NamedTuple):
@@ -84,4 +84,4 @@ def _shown(state: State) -> str | None:
     if not isinstance(state, File):
         return None
     text = decode(state.data)[0]
-    return f"(binary, {len(state.data):,} bytes)\n" if "\0" in text else text
+    return f"(binary, {len(state.data):,} bytes)\n" if is_binary(text) else text

@@ -67,6 +67,11 @@ def _encoding_of(data: bytes) -> Encoding:
     return UTF8 if stray_bytes <= len(valid) - len(valid.encode("ascii", "ignore")) else _LEGACY
 
 
+def is_binary(text: str) -> bool:
+    """A stray NUL or two does not stop a file from being text."""
+    return text.count("\0") > 4
+
+
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `splitlines`, only LF, CRLF and CR end a line, as in Markdown."""
     if any(map(text.__contains__, _OTHER_LINE_ENDS)):

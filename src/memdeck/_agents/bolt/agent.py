@@ -80,9 +80,7 @@ class Bolt(Agent):
         if store.unknown_version:
             self.report(f"{store.folder}: {store.unknown_version}. Nothing will be written there.")
         for name, dialect in SOURCES.items():
-            verdict = off or loaded(
-                "Its facts are injected through the index, as far as they fit, and recall reads them all."
-            )
+            verdict = off or loaded("Memory is on: its facts are injected through the index, as far as they fit.")
             yield from self.existing(
                 Tier.PRIVATE, store.folder / name, verdict, dialect=dialect, locked=store.unknown_version
             )

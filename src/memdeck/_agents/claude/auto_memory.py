@@ -61,7 +61,7 @@ class AutoMemory:
         content = self._disk.read(self.index)
         if content.exists:
             sent, cut = cut_index(content.as_utf8)
-            verdict = loaded(f"Auto memory is on, so its first {INDEX_LINES} lines or {INDEX_UNITS:,} characters load.")
+            verdict = loaded(f"Auto memory is on. {switch.reason}")
             verdict = off or (verdict if sent else not_loaded("It is empty.", "empty"))
             yield agent.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX, cut=None if off else cut)
         elif self.topics and not off:

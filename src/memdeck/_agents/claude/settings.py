@@ -84,7 +84,7 @@ class Settings:
             return Switch("Auto memory", value in _NO, f"{_DISABLE} is {value} in {path or 'the environment'}.")
         value, path = self._winner(_ENABLED)
         if path is None:
-            return Switch("Auto memory", True, "It is on unless a setting turns it off.", can_flip=True)
+            return Switch("Auto memory", True, "No setting turns it off.", can_flip=True)
         reason = f"{_ENABLED} is {json.dumps(value)} in {path}."
         return Switch("Auto memory", value is not False, reason, can_flip=path != self._managed)
 
