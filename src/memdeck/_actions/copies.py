@@ -10,7 +10,7 @@ from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Role, Tier
 from .._model.display import count
 from .._model.document import Block, Kind, parse
-from .._model.matching import LIST_MARKER, Likeness, same_key, words
+from .._model.matching import LIST_MARKER, Likeness, same_key
 from .._model.pointers import names
 from .._workspace.projects import Projects
 from .._workspace.search import Located
@@ -33,6 +33,15 @@ class Copy(NamedTuple):
     @property
     def path(self) -> Path:
         return self.holder.proposal.path if isinstance(self.holder, Waiting) else self.holder.source
+
+    @property
+    def holder_key(self) -> object:
+        """Equal for a file under any of its names."""
+        return self.holder.key if isinstance(self.holder, Waiting) else self.holder.content.identity
+
+    @property
+    def spot(self) -> tuple[object, int]:
+        return self.holder_key, self.fact.start if self.fact else -1
 
     @property
     def is_selected(self) -> bool:
@@ -102,42 +111,31 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located]) -> list[Co
     """The facts that the user pointed at, then everything that might go with them."""
     chosen = [Copy(file, fact, locked=file.locked) for file, fact in origins]
     keys = {fact.key for _, fact in origins}
-    taken = {(file.content.identity, fact.start) for file, fact in origins}
+    taken = {copy.spot for copy in chosen}
     consented = {child.key for copy in chosen for child in copy.children}
     others = [*same_facts(snapshot, keys), *_in_other_projects(snapshot, origins)]
     others += [
         copy for _, fact in origins if fact.kind is not Kind.CODE for copy in similar_facts(snapshot, fact.text, keys)
     ]
     for copy in others:
-        holder = copy.holder
-        place = (
-            holder.key if isinstance(holder, Waiting) else holder.content.identity,
-            copy.fact.start if copy.fact else -1,
-        )
-        if place not in taken:
-            taken.add(place)
-            unasked = [child for child in copy.children if child.key not in consented]
-            chosen.append(
-                copy._replace(
-                    doubt=copy.doubt
-                    or (f"has {count(len(unasked), 'other child', 'other children')}" if unasked else "")
-                )
-            )
+        if copy.spot not in taken:
+            taken.add(copy.spot)
+            unasked = sum(child.key not in consented for child in copy.children)
+            doubt = f"has {count(unasked, 'other child', 'other children')}" if unasked else ""
+            chosen.append(copy._replace(doubt=copy.doubt or doubt))
     return chosen + list(_notes_concerned(snapshot, chosen))
 
 
 def _in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> Iterator[Copy]:
     projects = Projects(snapshot)
     for _, fact in origins:
-        rarest = max((word for word in words(fact.text) if word.isascii() and word.isalnum()), key=len, default="")
-        for project in projects.mentioning(rarest):
-            if project.path != snapshot.project:
-                for agent in snapshot.elsewhere(project.path, list(project.stores)).agents:
-                    for file in (
-                        file for file in agent.files if file.tier is Tier.PRIVATE and file.role is not Role.DERIVED
-                    ):
-                        twins = file.document.by_key.get(fact.key, ())
-                        yield from (Copy(file, twin, OTHER_PROJECT, file.locked, agent) for twin in twins)
+        snapshots = (
+            snapshot.elsewhere(project.path, list(project.stores)) for project in projects.mentioning(fact.text)
+        )
+        for other in snapshots:
+            for file in (file for file in other.files if file.tier is Tier.PRIVATE):
+                twins = file.document.by_key.get(fact.key, ())
+                yield from (Copy(file, twin, OTHER_PROJECT, file.locked, other.agent(file.agent)) for twin in twins)
 
 
 def _notes_concerned(snapshot: Snapshot, copies: Sequence[Copy]) -> Iterator[Copy]:
@@ -164,10 +162,7 @@ def pointers_to(agent: Agent, note: MemoryFile) -> list[Copy]:
     found = []
     for fact in index.document.facts:
         if fact.kind is not Kind.CODE and names(fact.text, note.path, folder):
+            doubt = "has children" if fact.has_children else ""
             is_shared = any(names(fact.text, other, folder) for other in others)
-            found.append(
-                Copy(
-                    index, fact, "names another note too" if is_shared else "has children" if fact.has_children else ""
-                )
-            )
+            found.append(Copy(index, fact, "names another note too" if is_shared else doubt))
     return found

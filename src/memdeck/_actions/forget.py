@@ -41,8 +41,7 @@ def remove(action: Action, copies: Sequence[Copy]) -> None:
         if copy.agent:
             action.involve(copy.agent)
         if copy.fact:
-            key = copy.holder.key if isinstance(copy.holder, Waiting) else copy.holder.content.identity
-            doomed.setdefault(key, (copy.holder, []))[1].append(copy.fact)
+            doomed.setdefault(copy.holder_key, (copy.holder, []))[1].append(copy.fact)
     for holder, facts in doomed.values():
         if isinstance(holder, Waiting):
             _remove_from_change(action, holder, facts)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from .._agents import AGENTS
 from .._agents.memory import Role, Tier
+from .._disk.content import Content
 from .._disk.repository import main_checkout
 from .._disk.view import Disk
+from .._model.matching import words
 from .snapshot import Snapshot
 
 
@@ -45,17 +49,22 @@ class Projects:
     def open(self, project: Project) -> Snapshot:
         return self._snapshot.elsewhere(project.path, list(project.stores), Disk())
 
-    def mentioning(self, word: str) -> list[Project]:
-        """Those with `word`, in any letter case, somewhere in their private memory: a quick way to rule most out."""
-        disk = Disk()
+    def mentioning(self, text: str) -> list[Project]:
+        """The other projects whose private memory has the text's ASCII words: a quick way to rule most out."""
+        wanted = [word.encode() for word in words(text) if word.isascii() and word.isalnum()]
 
         def mentions(store: Path) -> bool:
-            files = (path for path in disk.files_below(store) if path.suffix.lower() == ".md")
-            return any(word in disk.read(path).text.lower() for path in files)
+            paths = (
+                Path(folder, name)
+                for folder, _, names in os.walk(store)
+                for name in names
+                if name.lower().endswith(".md")
+            )
+            texts = ((Content.read(path).data or b"").replace(b"\0", b"").lower() for path in paths)
+            return any(all(word in text for word in wanted) for text in texts)
 
-        return [
-            project for project in self.all if any(mentions(s) for stores in project.stores.values() for s in stores)
-        ]
+        others = (project for project in self.all if project.path != self._snapshot.project)
+        return [project for project in others if any(map(mentions, chain(*project.stores.values())))]
 
     def summarise(self, project: Project) -> Summary:
         snapshot = self.open(project)

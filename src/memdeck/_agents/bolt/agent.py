@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,13 +14,14 @@ from ..._model.structured import string
 from ..agent import Agent, BridgeLine, KnownProject, Reloaded, Site, Switch
 from ..memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..proposal import Proposal
+from .instructions import NAMES, instruction_files
 
 if TYPE_CHECKING:
     from .store import BoltStore
 
 
 class Bolt(Agent):
-    """Its other modules are imported on first use, so that a machine without Bolt does not pay for them."""
+    """The store's modules are imported on first use, so that a machine without Bolt does not pay for them."""
 
     name = "bolt"
     title = "Bolt"
@@ -38,8 +40,6 @@ class Bolt(Agent):
         stores = list(self.known_projects())
         if not stores:
             return None
-        import hashlib
-
         from .store import BoltStore
 
         root = main_checkout(self.project)
@@ -66,7 +66,6 @@ class Bolt(Agent):
         return [*(base.parent for base in self._bases), self._config]
 
     def find_files(self) -> Iterator[MemoryFile]:
-        from .instructions import instruction_files
         from .store import SOURCES
 
         root = repository_root(self.project) or self.project
@@ -114,15 +113,8 @@ class Bolt(Agent):
             return self._store.folder / "project.md" if self._store else None
         folder = {Tier.GLOBAL: self._config, Tier.PROJECT: self.project}.get(tier)
         # A new AGENTS.md would hide the file that Bolt reads now.
-        current = next(
-            (
-                file.path
-                for file in self.files
-                if file.tier is tier and file.is_sent and file.path.name in ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
-            ),
-            None,
-        )
-        return current or (folder / "AGENTS.md" if folder else None)
+        loading = [file.path for file in self.files if file.tier is tier and file.is_sent and file.path.name in NAMES]
+        return loading[0] if loading else folder and folder / NAMES[0]
 
     def unborn_file(self, tier: Tier, path: Path) -> MemoryFile:
         from .store import SOURCES

@@ -55,20 +55,13 @@ class Instructions:
         yield from self._rules(Tier.GLOBAL, self._agent.config / "rules", verdict)
 
     def _in_ancestor(self, folder: Path) -> Verdict:
-        return loaded(
-            f"It is in {'the launch folder' if folder == self._agent.project else 'a folder above the launch folder'}."
-        )
+        above = "" if folder == self._agent.project else "a folder above "
+        return loaded(f"It is in {above}the launch folder.")
 
     def _shared(self, folder: Path, verdict: Verdict) -> Verdict:
         """The verdict for a file that is checked in, which a worktree has its own copy of."""
         root, checkout = repository_root(self._agent.project), self._settings.checkout
-        if (
-            root
-            and root != checkout
-            and is_below(root, checkout)
-            and is_below(folder, checkout)
-            and not is_below(folder, root)
-        ):
+        if root and is_below(root, checkout) and is_below(folder, checkout) and not is_below(folder, root):
             return not_loaded("It belongs to the main checkout, and this is a worktree inside it.", "main checkout's")
         return verdict
 

@@ -33,12 +33,7 @@ async def move(app: Memdeck) -> None:
         return
     for item in changes:
         review.markdown_of(item)  # Refuses now what would be refused after choosing.
-    # An index line and its note move together.
-    file = moving.note_of(state.agent, facts[0]) if len(facts) == 1 else None if facts or changes else main.file
-    if not changes and not facts and (file is None or not file.content.exists or file.tier is not Tier.PRIVATE):
-        raise Refusal(
-            f"Changes, facts and private files can be moved. `{app.keymap.first('open')}` goes to a file's facts."
-        )
+    file = None if changes else _whole_file(app, facts)
 
     def build(action: Action, to: Destination) -> Plan:
         if changes:
@@ -66,6 +61,16 @@ async def move(app: Memdeck) -> None:
         moved = isinstance(to, Destination) and await write(app, lambda action: build(action, to), preview)
     if moved:
         unmark(app)
+
+
+def _whole_file(app: Memdeck, facts: list[Located]) -> MemoryFile | None:
+    """The file that moves as a whole: the selected one, or the note whose index line is selected."""
+    if facts:
+        return moving.note_of(app.state.agent, facts[0]) if len(facts) == 1 else None
+    file = app.main.file
+    if file is None or not file.content.exists or file.tier is not Tier.PRIVATE:
+        raise Refusal(f"Changes, facts and private files can be moved. `{app.keymap.first('open')}` goes to the facts.")
+    return file
 
 
 def _what(changes: list[Waiting], facts: list[Located], file: MemoryFile | None) -> str:
