@@ -25,11 +25,14 @@ def names(text: str, note: Path, folder: Path) -> bool:
     """Whether `text`, which stands in a file in `folder`, names `note`."""
     prefix = f"{folder}/"
     relative = str(note).removeprefix(prefix)
-    for spelling in (text, unquote(text)) if "%" in text else (text,):
-        at = -1
-        while (at := spelling.find(relative, at + 1)) >= 0:
-            if not _CONTINUES_NAME.match(spelling, at + len(relative)) and _leads_to(spelling, at, prefix):
-                return True
+    return _holds(text, relative, prefix) or ("%" in text and _holds(unquote(text), relative, prefix))
+
+
+def _holds(text: str, name: str, folder: str) -> bool:
+    at = -1
+    while (at := text.find(name, at + 1)) >= 0:
+        if not _CONTINUES_NAME.match(text, at + len(name)) and _leads_to(text, at, folder):
+            return True
     return False
 
 

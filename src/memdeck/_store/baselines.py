@@ -47,7 +47,9 @@ class Baselines:
     def equals(self, content: Content) -> bool:
         """A shortcut past decoding, for the usual case."""
         stored = self.disk.read(self._entry(content.path)).data
-        return stored is not None and stored.partition(b"\n")[2] == content.data
+        if stored is None or content.data is None:
+            return False
+        return len(stored) - stored.find(b"\n") - 1 == len(content.data) and stored.endswith(content.data)
 
     def known(self, folder: Path) -> list[Path] | None:
         """The files seen in `folder`; None if it has never been visited."""

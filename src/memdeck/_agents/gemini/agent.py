@@ -153,7 +153,7 @@ class GeminiCli(Agent):
                 if file.tier is Tier.PRIVATE and file.status is Status.LOADED and file.role is Role.INSTRUCTIONS:
                     draft.warnings.append(f"A new {INDEX} hides the legacy private file {file.path}, which loads now.")
         slug = self.memory_folder.parent
-        if any(step.before is None and is_below(step.path, real(slug)) for step in draft.steps if step.after):
+        if any(is_below(step.path, real(slug)) for step in draft.steps if step.before is None and step.after):
             if self.memory_source != self.memory_folder:
                 draft.warnings.append(
                     f"A new {slug} stops Gemini CLI from copying this project's memory out of {self.memory_source}."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,12 @@ _SECTIONS = {
     Tier.EXTENSION: "Extension",
     Tier.PROJECT: "Project",
 }
+
+
+@lru_cache(maxsize=4096)
+def _child(folder: Path, name: str) -> Path:
+    """Every scan asks for the same notes, and building and hashing a Path is slow."""
+    return folder / name
 
 
 def pointer_to(note: Path) -> str:
@@ -149,7 +156,7 @@ class Loading:
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
         for name in dict.fromkeys([INDEX, *legacy, *self._disk.names(folder)]):
-            path = folder / name
+            path = _child(folder, name)
             if name == INDEX:
                 role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
             elif name in legacy and not has_index:
