@@ -9,6 +9,11 @@ settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=Fa
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def with_colour(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
 @pytest.fixture
 def world(tmp_path):
     return World(tmp_path.resolve())

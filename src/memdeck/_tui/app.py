@@ -189,9 +189,9 @@ class Memdeck(App[None], inherit_bindings=False):
         state = self.state
         if state.snapshot.disk.has_changed() or state.agent.inbox_note() != state.inbox_note:
             known = self.problems()
-            state.workspace.recover()
+            notices = state.workspace.recover()
             self.rescan()
-            if new := [problem for problem in self.problems() if problem not in known]:
+            if new := notices + [problem for problem in self.problems() if problem not in known]:
                 self.say(" ".join(new), "warning")
         if state.workspace.tree and not self.background.is_running("walk") and state.workspace.tree.has_changed():
             find_nested_files(self)
