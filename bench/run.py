@@ -59,7 +59,8 @@ class Home:
             return f"M 644 inline {path}\ndata 2\nx\n"
 
         def commit(number, body):
-            return f"commit refs/heads/main\ncommitter Bench <bench@example.com> {1_600_000_000 + number} +0000\ndata 1\nc\n{body}\n"
+            committer = f"committer Bench <bench@example.com> {1_600_000_000 + number} +0000"
+            return f"commit refs/heads/main\n{committer}\ndata 1\nc\n{body}\n"
 
         stream = [commit(0, "".join(blob(f"src/{n // 500}/{n // 25}/{n}.ts") for n in range(files)))]
         stream += [commit(n, blob(f"log/{n // 100}/{n}.txt")) for n in range(1, commits)]
