@@ -75,7 +75,7 @@ async def test_a_repaired_patch_is_marked_and_one_beyond_repair_can_be_edited(wo
     async with world.app() as app:
         await app.press("a")
         assert "cannot be repaired" in app.said
-        await app.press("e", "down", "down", "down", "end", "backspace", "8443. ", "ctrl+s")
+        await app.press("e", "pagedown", "up", "up", "end", "backspace", "8443. ", "ctrl+s")
         assert "Stale, repaired" in app.screen
         await app.press("a")
     assert read(world.index) == BASE.replace("8443.", "2")
@@ -153,7 +153,7 @@ async def test_text_that_the_encoding_cannot_hold_offers_to_convert(world):
     write(world.project_file, "- café\n".encode("cp1252"))
     async with world.app() as app:
         await app.press("e", "日", "enter")
-        assert "cannot hold" in app.screen
+        assert "Windows-1252" in app.screen
         await app.press("escape")
         assert world.project_file.read_bytes() == b"- caf\xe9\n"
         await app.press("enter", "y")
@@ -237,7 +237,7 @@ async def test_the_memory_of_a_gone_project_moves_to_another(world):
     write(old / "b.md", "b\n")
     (world.root / "work/old").rmdir()
     async with world.app() as app:
-        await app.press("p", "old")
+        await app.press("p", "work/old")
         assert "folder is gone" in app.screen
         await app.press("enter", "4jm", "another", "enter", "enter")
         assert read(world.index) == f"- here\n- See {world.memory}/a.md for a.\n"

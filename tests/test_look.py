@@ -24,7 +24,7 @@ async def test_layout(tmp_path, name):
     async with driving(build(tmp_path.resolve()), tuple(map(int, re.findall(r"\d+", name)))) as app:
         await app.press(*LAYOUTS[name])
         # These depend on the temporary folder's name.
-        screen = re.sub(r"(?m)^( memdeck.*?\(1\)) +\d+ files.*?\(est\.\)", r"\1", app.screen)
+        screen = re.sub(r" +(\d+ files loaded · )?~\d+ tokens \(est\.\)(?= · \d+ waiting)", "  ~N tokens", app.screen)
         screen = re.sub(r"(?m)….*/refunds\.md *", "…/refunds.md ", screen) + "\n"
     if os.environ.get("UPDATE_SCREENS"):
         write(SCREENS / f"{name}.txt", screen)

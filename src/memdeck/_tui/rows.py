@@ -134,7 +134,7 @@ class Rows(Widget, Generic[T]):
         if not self.notice:
             return []
         rule = self.pen.segments([("─" * (self.size.width - 2), "accent")])
-        return [rule, *self._framed(self.notice._replace(fill="surface"))][: max(self.size.height - 4, 1)]
+        return [rule, *self._framed(self.notice._replace(fill="surface"))][: max(self.size.height - 3, 1)]
 
     def _room(self) -> int:
         return max(self.size.height - 2 - len(self._pinned_rows()) - len(self._notice_rows()), 1)
@@ -186,7 +186,7 @@ class Rows(Widget, Generic[T]):
             self._bring_cursor_into_view()
         self._stop_at_end()
         rows, notice = list(self._pinned_rows()), self._notice_rows()
-        last = len(rows) + self._room()
+        last = max(min(len(rows) + self._room(), height - 2 - len(notice)), 0)
         self._item_at.clear()
         index, skipped = self._top
         while index < len(self.items) and len(rows) < last:

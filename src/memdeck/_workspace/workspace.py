@@ -154,7 +154,7 @@ class Workspace:
         for agent in snapshot.agents:
             if agent_name in (None, agent.name):
                 sent = [file for file in agent.files if file.is_sent]
-                names = ", ".join(snapshot.short(file.path) for file in sent[:6]) + ", …" * (len(sent) > 6)
+                names = ", ".join(f"{file.tier} {file.path.name}" for file in sent[:6]) + ", …" * (len(sent) > 6)
                 loads = f"{agent.title} loads {count(len(sent), 'file')}, {tokens(len(agent.startup_text()))}"
                 results += [Reloaded(f"{loads}: {names}." if sent else f"{agent.title} loads nothing here.")]
                 results += agent.reload(self.bridges)

@@ -188,8 +188,8 @@ class GeminiCli(Agent):
         results = results or reload_in_tmux(self.project, self.env)
         if not results:
             message = (
-                f"Found no running Gemini CLI for this project with a bridge or in tmux. Type `{COMMAND}` in it."
-                " For reloads that need no typing, run once: `gemini mcp add --scope user memdeck memdeck bridge`."
+                f"No bridge or tmux pane leads to this project's Gemini CLI. Type `{COMMAND}` in it."
+                " To be spared that, run once: `gemini mcp add --scope user memdeck memdeck bridge`."
             )
             results = [Reloaded(message, to_type=COMMAND)]
         return [*results, Reloaded(_RESUME)]

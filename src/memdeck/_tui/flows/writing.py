@@ -45,5 +45,6 @@ def announce(app: Memdeck, plan: Plan, before: Snapshot, verb: str, way_back: st
     workspace = state.workspace
     app.rescan()
     advice = workspace.advice(plan, before, state.snapshot)
-    where = f" ({draw.file_names(paths)})" if paths else ""
+    names = draw.file_names(paths)
+    where = "" if names in plan.label else f" ({names})"
     app.say(" ".join(filter(None, [f"**{verb}:** {plan.label}{where}.", way_back, advice])))
