@@ -30,8 +30,7 @@ class Action:
 
     def editable(self, file: MemoryFile) -> Document:
         """The file's document, if memdeck may edit it and its line numbers still hold."""
-        if reason := file.locked or file.document.problem:
-            raise Refusal(f"{file.path} is left alone: {reason}.")
+        require_writable(file)
         if (self.draft.text(file.source) or "") != file.content.text:
             raise Outdated(f"{file.path} has changed since, so nothing was written.")
         return file.document
@@ -44,6 +43,11 @@ class Action:
         for agent in self._agents:
             agent.complete(self.draft)
         return self.draft.plan(label)
+
+
+def require_writable(file: MemoryFile) -> None:
+    if reason := file.locked or file.document.problem:
+        raise Refusal(f"{file.path} is left alone: {reason}.")
 
 
 def quoted(text: str) -> str:

@@ -13,7 +13,7 @@ from .._model.plan import Plan
 from .._model.text import UTF8, decode
 from .._model.units import merge
 from .._workspace.snapshot import Snapshot
-from .action import Action, quoted
+from .action import Action, quoted, require_writable
 
 
 def refreshed(snapshot: Snapshot, file: MemoryFile) -> MemoryFile:
@@ -51,8 +51,7 @@ def add_fact(action: Action, file: MemoryFile, typed: str, after: Block | None =
 
 def insert(action: Action, agent: Agent, file: MemoryFile, markdown: str, after: Block | None = None) -> None:
     """Into the file as drafted so far, which is started if it does not exist."""
-    if reason := file.locked or file.document.problem:
-        raise Refusal(f"{file.path} is left alone: {reason}.")
+    require_writable(file)
     action.involve(agent)
     if file.tier is Tier.PROJECT and not agent.project.is_dir():
         action.draft.warnings.append(f"The project's folder is gone, and this creates {agent.project} again.")

@@ -127,10 +127,14 @@ def _cut(action: Action, facts: Sequence[Located]) -> list[str]:
     return [file.dialect.extract(file.document, fact) for file, fact in tops]
 
 
+def _pointer_texts(agent: Agent, note: MemoryFile) -> list[str]:
+    return [copy.fact.text for copy in pointers_to(agent, note) if copy.fact and copy.is_selected]
+
+
 def _own_words(agent: Agent, note: MemoryFile, body: str) -> str:
     """The note's pointers without their links, where they say something that the note does not."""
     known = set(words(f"{body} {note.path.stem.replace('_', ' ')} see for notes"))
-    texts = [copy.fact.text for copy in pointers_to(agent, note) if copy.fact and copy.is_selected]
+    texts = _pointer_texts(agent, note)
     plain = [re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", text).replace(str(note.path), note.path.stem) for text in texts]
     return "".join(as_markdown(text) for text in plain if not known.issuperset(words(text.replace("_", " "))))
 
@@ -138,7 +142,7 @@ def _own_words(agent: Agent, note: MemoryFile, body: str) -> str:
 def _pointer_lines(agent: Agent, note: MemoryFile, to: Agent) -> str:
     """The note's own pointers, with their words kept and their path changed."""
     assert to.index is not None
-    lines = [f"- {copy.fact.text}\n" for copy in pointers_to(agent, note) if copy.fact and copy.is_selected]
+    lines = [f"- {text}\n" for text in _pointer_texts(agent, note)]
     moved = "".join(lines).replace(f"{note.path.parent}/", f"{to.index.parent}/")
     return moved if names(moved, to.index.with_name(note.path.name), to.index.parent) else ""
 

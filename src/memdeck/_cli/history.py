@@ -7,6 +7,7 @@ import time
 import click
 
 from .._model.display import age, count, iso_time
+from .._store.records import Verb
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, dry_run_option, json_option, preview, report, with_workspace
@@ -20,11 +21,7 @@ entry_argument = click.argument("entry", type=int, required=False)
 @with_workspace
 def undo_command(workspace: Workspace, entry: int | None, dry_run: bool) -> None:
     """Undo this project's last action, or the history's ENTRY."""
-    if dry_run:
-        preview(workspace.undoing(entry)[1])
-    else:
-        plan = workspace.replay("undo", entry)
-        report(workspace, plan, f"Undone: {plan.label}.")
+    _replay(workspace, "undo", entry, dry_run)
 
 
 @click.command("redo", cls=Command)
@@ -33,11 +30,15 @@ def undo_command(workspace: Workspace, entry: int | None, dry_run: bool) -> None
 @with_workspace
 def redo_command(workspace: Workspace, entry: int | None, dry_run: bool) -> None:
     """Redo what was last undone, or the history's ENTRY."""
+    _replay(workspace, "redo", entry, dry_run)
+
+
+def _replay(workspace: Workspace, verb: Verb, entry: int | None, dry_run: bool) -> None:
     if dry_run:
-        preview(workspace.redoing(entry)[1])
+        preview(workspace.replaying(verb, entry)[1])
     else:
-        plan = workspace.replay("redo", entry)
-        report(workspace, plan, f"Redone: {plan.label}.")
+        plan = workspace.replay(verb, entry)
+        report(workspace, plan, f"{verb.capitalize()}ne: {plan.label}.")
 
 
 @click.command("history", cls=Command)

@@ -72,6 +72,9 @@ class Memdeck(App[None], inherit_bindings=False):
         assert isinstance(self.screen, View)
         return self.screen
 
+    def _views(self) -> list[View]:
+        return [view for view in self.screen_stack if isinstance(view, View)]
+
     def on_ready(self) -> None:
         self._pause()
         self.perform(self._after_first_paint())
@@ -164,20 +167,18 @@ class Memdeck(App[None], inherit_bindings=False):
     def _clear_notice(self) -> None:
         if self._notice_timer:
             self._notice_timer.stop()
-        for view in self.screen_stack:
-            if isinstance(view, View) and view.body.notice:
+        for view in self._views():
+            if view.body.notice:
                 view.body.notice = None
                 view.body.repaint()
 
     def redraw(self) -> None:
-        for view in self.screen_stack:
-            if isinstance(view, View):
-                view.redraw()
+        for view in self._views():
+            view.redraw()
 
     def restyle(self) -> None:
-        for view in self.screen_stack:
-            if isinstance(view, View):
-                view.restyle()
+        for view in self._views():
+            view.restyle()
 
     def rescan(self) -> None:
         self.state.rescan()

@@ -44,14 +44,14 @@ def survey(app: Memdeck) -> None:
                 job.post(app.redraw)
         job.post(state.set_findings, check(snapshot, checkpoint=job.checkpoint))
         job.post(app.redraw)
-        blames = {}
-        for content in in_project if git else ():
-            job.checkpoint()
-            blames[content] = state.blames.get(content, {})
-            if git and content not in state.blames:
-                with contextlib.suppress(GitFailed):
-                    blames[content] = git.blame(content.path)
-        if blames:
+        if git and in_project:
+            blames = {}
+            for content in in_project:
+                job.checkpoint()
+                blames[content] = state.blames.get(content, {})
+                if content not in state.blames:
+                    with contextlib.suppress(GitFailed):
+                        blames[content] = git.blame(content.path)
             job.post(setattr, state, "blames", blames)
             job.post(app.redraw)
 

@@ -74,18 +74,17 @@ class Workspace:
                 with self._store.locked():
                     self._store.commit(draft.plan("Take a first look"), self.project, recorded=False)
 
-    def undoing(self, entry: int | None = None) -> tuple[int, Plan]:
-        number = self.history.to_undo() if entry is None else entry
-        return number, self.history.plan(number, is_undone=False).reversed()
-
-    def redoing(self, entry: int | None = None) -> tuple[int, Plan]:
-        number = self.history.to_redo() if entry is None else entry
-        return number, self.history.plan(number, is_undone=True)
+    def replaying(self, verb: Verb, entry: int | None = None) -> tuple[int, Plan]:
+        """The entry that an undo or a redo would take, and its plan."""
+        if entry is None:
+            entry = self.history.to_undo() if verb == "undo" else self.history.to_redo()
+        plan = self.history.plan(entry, is_undone=verb != "undo")
+        return entry, plan.reversed() if verb == "undo" else plan
 
     def replay(self, verb: Verb, entry: int | None = None) -> Plan:
         """Undo or redo the entry, or the next one in turn."""
         with self._store.locked():
-            number, plan = self.undoing(entry) if verb == "undo" else self.redoing(entry)
+            number, plan = self.replaying(verb, entry)
             try:
                 self._write(self._sparing_proposals(plan), verb, number)
             except Outdated as error:
