@@ -24,7 +24,7 @@ bench: .venv/app
 	$(BIN)/python bench/run.py
 
 fuzz: .venv/dev
-	$(BIN)/pytest -q -n auto --hypothesis-profile=fuzz tests/test_properties.py -k "not Session"
+	$(BIN)/pytest -q -n auto --hypothesis-profile=fuzz -m hypothesis -k "not Session"
 
 screenshots: .venv/dev
 	PYTHONPATH=tests $(BIN)/python screenshots/make.py

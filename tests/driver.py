@@ -24,6 +24,7 @@ class Driver:
     async def press(self, *keys):
         """All at once, as a fast typist would. A word that is not a key's name is typed."""
         named = ("enter", "escape", "tab", "space", "backspace", "up", "down", "pagedown", "pageup", "end", "home")
+        named += ("left", "right", "delete", "f2")
         for key in keys:
             for name in [key] if key in named or key.startswith(("ctrl+", "shift+")) else key:
                 character = " " if name == "space" else name if len(name) == 1 else None
@@ -41,7 +42,7 @@ class Driver:
 
     @property
     def said(self):
-        return self.app.last_said
+        return self.app.messages.last
 
 
 @contextlib.asynccontextmanager

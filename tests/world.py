@@ -9,6 +9,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from memdeck._actions.action import planned
 from memdeck._agents.claude.stores import folder_name
 from memdeck._cli.main import main
 from memdeck._disk.environment import Environment
@@ -16,6 +17,7 @@ from memdeck._model.diff import unified
 from memdeck._workspace.workspace import Workspace
 
 MEMDECK = str(Path(sys.executable).with_name("memdeck"))
+TOKEN = "ghp_" + "aB3dE5" * 6  # Made up, in the shape of a real one.
 PATCH = ".inbox/private/extraction.patch"
 
 
@@ -117,6 +119,12 @@ class World:
             timeout=120,
             **options,
         )
+
+    def act(self, operation, agent=None):
+        """Carry out an operation as a front end would. Returns its plan."""
+        workspace = self.workspace(agent=agent)
+        workspace.commit(plan := planned(workspace.scan(), operation))
+        return plan
 
     def statuses(self, *options, **more):
         return {Path(file["path"]): file["status"] for file in self.json("list", *options, **more)}

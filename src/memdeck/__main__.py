@@ -1,15 +1,42 @@
 """The `memdeck` command."""
 
 import gc
+import os
+import sys
 
 
 def _main() -> None:
     # Starting up allocates much and frees nothing, so collecting meanwhile only costs time.
     gc.set_threshold(100_000, 5, 5)
+    _stand_in_for_closed_streams()
+    from ._cli import output
     from ._cli.main import main
     from ._launch import open_app
+    from ._model.errors import in_words
 
-    main(obj=open_app, prog_name="memdeck")
+    try:
+        main(obj=open_app, prog_name="memdeck")
+    except OSError as error:
+        output.note(f"memdeck: {in_words(error)}")
+        sys.exit(1)
+    finally:
+        _drop_unwritable_output()
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python makes them None. Input is then empty and notes are dropped, but printing data still fails."""
+    for name, flags, mode in (("stdin", os.O_RDONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flags), mode))
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try again at exit, and report it a second time in its own words."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 if __name__ == "__main__":

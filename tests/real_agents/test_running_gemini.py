@@ -15,7 +15,7 @@ import pytest
 from record_gemini import OFFLINE
 from world import MEMDECK, write
 
-from memdeck._agents.gemini.screen import why_unsafe
+from memdeck._agents.gemini.running.screen import why_unsafe
 
 pytestmark = pytest.mark.agents
 

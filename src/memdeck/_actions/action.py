@@ -3,37 +3,67 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from .._agents.agent import Agent
-from .._agents.memory import MemoryFile
 from .._agents.proposal import Decision, Proposal
 from .._disk.draft import Draft
-from .._model.display import one_line
-from .._model.document import Document
+from .._model.display import quoted
+from .._model.document import Block, Document
 from .._model.errors import Outdated, Refusal
-from .._model.plan import Plan
-from .._model.secrets import masked
+from .._model.memory import MemoryFile
+from .._model.plan import File, Plan, Purpose
+from .._model.revision import Revision
+from .._model.splice import Splice
 from .._workspace.snapshot import Snapshot
+
+_SIDE_EFFECTS_NAMED = 3
 
 
 class Action:
+    """Files and blocks are given as a snapshot has them, however the draft has changed them since."""
+
     def __init__(self, snapshot: Snapshot, convert: bool = False) -> None:
         self.snapshot = snapshot
-        self.draft = Draft(snapshot.disk, convert)
+        self.draft = Draft(snapshot.disk, convert, snapshot.site.why_link_is_left_alone)
         self.decisions: defaultdict[Proposal, Decision] = defaultdict(Decision)
+        self.erases: list[str] = []  # Facts that go for good: the plan keeps no undo, and clears memdeck's state too.
         self._agents = list(snapshot.agents)
+        self._revisions: dict[Path, Revision] = {}
 
     def involve(self, agent: Agent) -> None:
         """An agent of another project, whose rules then apply too."""
         if not any((other.name, other.project) == (agent.name, agent.project) for other in self._agents):
             self._agents.append(agent)
 
-    def editable(self, file: MemoryFile) -> Document:
-        """The file's document, if memdeck may edit it and its line numbers still hold."""
-        require_writable(file)
-        if (self.draft.text(file.source) or "") != file.content.text:
-            raise Outdated(f"{file.path} has changed since, so nothing was written.")
-        return file.document
+    def warn(self, warning: str) -> None:
+        self.draft.warnings.append(warning)
+
+    def document(self, file: MemoryFile) -> Document:
+        """As drafted so far. Refuses a file that memdeck may not edit."""
+        if reason := refreshed(self.snapshot, file).why_read_only:
+            raise Refusal(f"{file.path} is left alone: {reason}.")
+        return self._revision(file).document
+
+    def find_all(self, file: MemoryFile, blocks: Sequence[Block]) -> list[Block | None]:
+        """Where the blocks are in `document(file)`. `file` may be from an earlier snapshot."""
+        self.document(file)
+        now, revision = refreshed(self.snapshot, file), self._revision(file)
+        on_disk = blocks if now.content is file.content else [find_again(now, block) for block in blocks]
+        return [block and revision.find(block) for block in on_disk]
+
+    def find(self, file: MemoryFile, block: Block) -> Block:
+        found = self.find_all(file, [block])[0]
+        if found is None:
+            raise Outdated(f"{quoted(block.text)} is no longer in {file.path.name}.")
+        return found
+
+    def splice(self, file: MemoryFile, splices: Sequence[Splice]) -> None:
+        """Their lines are those of `document(file)`."""
+        revision = self._revision(file)
+        revision.splice(splices)
+        self.draft.write(file.source, revision.document.text)
 
     def plan(self, label: str) -> Plan:
         proposals = [proposal for agent in self._agents for proposal in agent.proposals]
@@ -42,14 +72,66 @@ class Action:
             proposal.settle(self.draft, self.decisions[proposal])
         for agent in self._agents:
             agent.complete(self.draft)
-        return self.draft.plan(label)
+        plan = self.draft.plan(label)._replace(side_effects=tuple(self._side_effects()))
+        if not self.erases:
+            return plan
+        from .erasure import with_erasure
+
+        return with_erasure(plan, self.erases, self.snapshot)
+
+    def _revision(self, file: MemoryFile) -> Revision:
+        content = self.snapshot.disk.read(file.source)
+        if content.path not in self._revisions:
+            agent = next((agent for agent in self._agents if agent.name == file.agent), None)
+
+            def imports(text: str) -> list[tuple[int, str]]:
+                return [(line, written) for line, written, _ in agent.imports(text, file.path)] if agent else []
+
+            original = content.document(file.dialect) if content.exists else file.dialect.parse(file.first_text)
+            self._revisions[content.path] = Revision(original, file.dialect, imports)
+        revision = self._revisions[content.path]
+        if (text := self.draft.text(file.source)) is not None:
+            revision.become(text)
+        return revision
+
+    def _side_effects(self) -> list[str]:
+        """Every write passes this, also one that put a whole text into the draft."""
+        for path, before, after, purpose in self.draft.steps:
+            is_edit = purpose is Purpose.MEMORY and isinstance(before, File) and isinstance(after, File)
+            if is_edit and (file := self.snapshot.file_at(path)) and not file.document.problem:
+                self._revision(file)
+        return [effect for path, revision in self._revisions.items() for effect in _described(path, revision)]
 
 
-def require_writable(file: MemoryFile) -> None:
-    if reason := file.locked or file.document.problem:
-        raise Refusal(f"{file.path} is left alone: {reason}.")
+Operation = Callable[[Action], str]
 
 
-def quoted(text: str) -> str:
-    """A fact in a label, which the history keeps and prints."""
-    return f"“{one_line(masked(text), 50)}”"
+def planned(snapshot: Snapshot, operation: Operation, convert: bool = False) -> Plan:
+    action = Action(snapshot, convert)
+    return action.plan(operation(action))
+
+
+def refreshed(snapshot: Snapshot, file: MemoryFile) -> MemoryFile:
+    """The file with what the snapshot has at its path, which may be nothing."""
+    return file._replace(content=snapshot.disk.read(file.source))
+
+
+def find_again(file: MemoryFile, block: Block) -> Block | None:
+    """The same block in a file that may have changed around it."""
+    document = file.document
+    if document.by_start.get(block.start) == block:
+        return block
+    twins = [other for other in (*document.blocks, *document.whole_paragraphs) if other.text == block.text]
+    return min(twins, key=lambda twin: (twin.kind is not block.kind, abs(twin.start - block.start)), default=None)
+
+
+def _described(path: Path, revision: Revision) -> list[str]:
+    if revision.document.problem:
+        return [f"The facts of {path.name} would no longer be listed: {revision.document.problem}."]
+    effects = [
+        f"In {path.name}, {quoted(block.text)} would no longer read as it does, or stand under the same parent."
+        for block in revision.disturbed[:_SIDE_EFFECTS_NAMED]
+    ]
+    if len(revision.disturbed) > _SIDE_EFFECTS_NAMED:
+        effects.append(f"The same goes for {len(revision.disturbed) - _SIDE_EFFECTS_NAMED} more in {path.name}.")
+    return effects

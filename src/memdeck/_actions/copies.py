@@ -1,4 +1,4 @@
-"""Find what a deletion concerns, and say which of it starts selected."""
+"""Find what a deletion or a rewording concerns, and say which of it starts selected."""
 
 from __future__ import annotations
 
@@ -7,14 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._agents.agent import Agent
-from .._agents.memory import MemoryFile, Role, Tier
-from .._model.display import count
-from .._model.document import Block, Kind, parse
+from .._model.changes import ChangeKind
+from .._model.display import count, one_line
+from .._model.document import Block, Document, Kind, parse
+from .._model.echoes import echo_in
+from .._model.errors import Refusal
+from .._model.front_matter import field_of
 from .._model.matching import LIST_MARKER, Likeness, same_key
+from .._model.memory import MemoryFile, Role, Tier
 from .._model.pointers import names
 from .._workspace.projects import Projects
-from .._workspace.search import Located
-from .._workspace.snapshot import Snapshot, Waiting
+from .._workspace.snapshot import Located, Snapshot, Waiting
+from .action import Action
 
 SIMILAR = "similar"
 OTHER_PROJECT = "another project"
@@ -29,10 +33,15 @@ class Copy(NamedTuple):
     doubt: str = ""  # Why it starts unselected.
     locked: str = ""  # Why it cannot be selected.
     agent: Agent | None = None  # If it is in another project.
+    echoes: str = ""  # For an index line or a description that only repeats a fact: that fact's key.
 
     @property
     def path(self) -> Path:
         return self.holder.proposal.path if isinstance(self.holder, Waiting) else self.holder.source
+
+    @property
+    def agent_name(self) -> str:
+        return self.holder.proposal.agent if isinstance(self.holder, Waiting) else self.holder.agent
 
     @property
     def holder_key(self) -> object:
@@ -49,10 +58,35 @@ class Copy(NamedTuple):
 
     @property
     def children(self) -> list[Block]:
-        if self.fact is None or not self.fact.has_children:
+        if self.fact is None or self.echoes or not self.fact.has_children:
             return []
-        facts = self.holder.change.facts if isinstance(self.holder, Waiting) else self.holder.document.blocks
-        return [other for other in facts if self.fact.end <= other.start < self.fact.stop]
+        if isinstance(self.holder, MemoryFile):
+            return self.holder.document.children(self.fact)
+        return [other for other in self.holder.change.facts if self.fact.end <= other.start < self.fact.stop]
+
+    @property
+    def where(self) -> str:
+        if self.fact and isinstance(self.holder, MemoryFile):
+            return f"{self.path}:{self.fact.start + 1}"
+        return str(self.path)
+
+    @property
+    def text(self) -> str:
+        """What stands there; empty for a whole file."""
+        if self.fact and self.fact.kind is Kind.FRONT_MATTER:
+            return field_of(f"{self.fact.text}\n", "description")
+        return self.fact.text if self.fact else ""
+
+
+def by_holder(action: Action, copies: Sequence[Copy]) -> list[tuple[MemoryFile | Waiting, list[Block]]]:
+    """The facts of each file and each change, whose agents then take part in the action."""
+    grouped: dict[object, tuple[MemoryFile | Waiting, list[Block]]] = {}
+    for copy in copies:
+        if copy.agent:
+            action.involve(copy.agent)
+        if copy.fact:
+            grouped.setdefault(copy.holder_key, (copy.holder, []))[1].append(copy.fact)
+    return list(grouped.values())
 
 
 def keys_for(snapshot: Snapshot, text: str) -> set[str]:
@@ -77,23 +111,70 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
         Copy(file, fact, OTHER_PROJECT if file.role is Role.FOREIGN else "", file.locked)
         for file in snapshot.files
         for key in keys
-        for fact in file.document.by_key.get(key, ())
+        for fact in file.document.same_as(key)
     ]
+    found += _echoes(snapshot, keys, {copy.spot for copy in found})
     for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
         locked = "it is a skill" if proposal.is_skill else proposal.locked
         for change in proposal.changes:
             facts = change.facts
-            if change.sign == "!":
-                added = "".join(line[1:] for line in change.added.splitlines(keepends=True) if line.startswith("+"))
-                facts, locked = tuple(parse(added).facts), f"the proposal is {proposal.status}"
+            if change.kind is ChangeKind.UNREADABLE:
+                readings = snapshot.agent(proposal.agent).as_markdown(proposal.path, change.added)[-1:]
+                facts = tuple(fact for reading in readings for fact in parse(reading).facts)
+                locked = f"the proposal is {proposal.status}"
             item = Waiting(proposal, change)
-            found += [Copy(item, fact, locked=locked) for fact in facts if fact.key in keys]
+            wholes = Document([], facts).whole_paragraphs
+            found += [Copy(item, fact, locked=locked) for fact in (*facts, *wholes) if fact.key in keys]
             found += [
                 Copy(item, fact, locked="it points to a proposed note")
                 for fact in parse(change.pointer).facts
                 if fact.key in keys
             ]
     return found
+
+
+def _echoes(snapshot: Snapshot, keys: Collection[str], taken: Collection[object]) -> Iterator[Copy]:
+    """The index lines and descriptions that repeat one of the facts. They load even when their note does not."""
+    for file in snapshot.files:
+        if file.role is Role.INDEX:
+            blocks = [fact for fact in file.document.facts if ".md" in fact.text and fact.kind is not Kind.CODE]
+        elif file.role is Role.NOTE and file.content.text.startswith("---"):
+            blocks = [block for block in file.document.blocks[:1] if block.kind is Kind.FRONT_MATTER]
+        else:
+            continue
+        for block in blocks:
+            copy, plain = Copy(file, block, locked=file.locked), block.key
+            for key in keys:
+                if key[:12] in plain and copy.spot not in taken and echo_in(copy.text, [key]):
+                    yield copy._replace(echoes=key)
+
+
+def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None) -> list[Copy]:
+    """Those that a command may change. Refuses if there is none, saying what it found instead."""
+    keys = keys_for(snapshot, text)
+    if within is None:
+        same = same_facts(snapshot, keys)
+    else:
+        same = [Copy(within, fact, locked=within.locked) for key in keys for fact in within.document.same_as(key)]
+    if chosen := [copy for copy in same if copy.is_selected]:
+        return chosen
+    where = f" in {within.path}" if within else ""
+    lines = [f"No fact{where} that memdeck may change is the same as “{one_line(text, 200)}”."]
+    raise Refusal("\n".join(lines + left_alone([*same, *similar_facts(snapshot, text, keys)])))
+
+
+def left_alone(copies: Sequence[Copy]) -> list[str]:
+    return [
+        f"Left alone ({copy.doubt or copy.locked}): {copy.where}: {one_line(copy.text, 80)}"
+        for copy in copies
+        if not copy.is_selected
+    ]
+
+
+def copies_to_reword(snapshot: Snapshot, origin: Located) -> list[Copy]:
+    """The fact, then its other copies in this project."""
+    first = Copy(*origin, locked=origin.file.locked)
+    return [first, *(copy for copy in same_facts(snapshot, {origin.fact.key}) if copy.spot != first.spot)]
 
 
 def similar_facts(snapshot: Snapshot, text: str, keys: Collection[str]) -> list[Copy]:
@@ -143,7 +224,7 @@ def _notes_concerned(snapshot: Snapshot, copies: Sequence[Copy]) -> Iterator[Cop
     selected = [
         (copy.holder, copy.fact)
         for copy in copies
-        if copy.is_selected and isinstance(copy.holder, MemoryFile) and copy.fact
+        if copy.is_selected and isinstance(copy.holder, MemoryFile) and copy.fact and not copy.echoes
     ]
     for note in (file for file in snapshot.files if file.role is Role.NOTE):
         if any(file.role is Role.INDEX and names(fact.text, note.path, file.path.parent) for file, fact in selected):

@@ -2,55 +2,97 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from .._agents.memory import MemoryFile
-from .._model.dialect import without
-from .._model.display import count
-from .._model.document import Block
-from .._model.plan import Plan
-from .._model.text import split_lines
-from .._workspace.snapshot import Waiting
-from .action import Action, quoted
-from .copies import Copy, pointers_to
-from .review import warn_of_pointer
+from .._model.display import count, one_line, quoted
+from .._model.document import Block, parse
+from .._model.errors import Refusal
+from .._model.memory import MemoryFile
+from .._model.secrets import secrets
+from .._model.splice import removals
+from .._workspace.snapshot import Snapshot, Waiting
+from .._workspace.traces import Traces
+from .action import Action
+from .copies import Copy, by_holder, pointers_to
+from .echoes import rewrite_echo
+from .review import revision_of, warn_of_pointer
 
-STILL_ELSEWHERE = "The agent's chat transcripts and your git history may still hold it."
 
-
-def forget(action: Action, copies: Sequence[Copy]) -> Plan:
+def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> str:
     remove(action, copies)
+    if for_good:
+        action.erases += _texts_of(copies)
     first = copies[0]
-    what = quoted(first.fact.text) if first.fact else first.path.name
-    return action.plan(f"Delete {what}" + (f" and {count(len(copies) - 1, 'other')}" if len(copies) > 1 else ""))
+    what = quoted(first.text) if first.fact else first.path.name
+    return f"Delete {what}" + (f" and {count(len(copies) - 1, 'other')}" if len(copies) > 1 else "")
 
 
-def texts_of(copies: Sequence[Copy]) -> list[str]:
-    """Every fact that goes with these copies."""
-    notes = [copy.holder for copy in copies if copy.fact is None and isinstance(copy.holder, MemoryFile)]
-    facts = [fact for copy in copies if copy.fact for fact in (copy.fact, *copy.children)]
-    return [fact.text for fact in (*facts, *(fact for note in notes for fact in note.document.facts))]
+def erase_forgotten(action: Action, text: str) -> str:
+    """For a fact that no file has any more, and that the history may."""
+    facts = [fact.text for fact in parse(text).facts]
+    texts = [text, *facts] if len(facts) == 1 else [text]
+    if holders := _facts_with_secret(action.snapshot, Traces(texts)):
+        raise Refusal("\n".join(["That secret is still in memory. Forget the whole fact that holds it:", *holders]))
+    action.erases += texts
+    return f"Clear {quoted(text)} from memdeck's own state"
+
+
+def require_no_other_children(copies: Sequence[Copy], keys: Collection[str]) -> None:
+    for copy in copies:
+        if any(child.key not in keys for child in copy.children):
+            children = count(len(copy.children), "child", "children")
+            raise Refusal(f"In {copy.where} it has {children}, which would go too. Add --with-children to allow that.")
+
+
+def holds_secret(copy: Copy) -> bool:
+    return any(any(secrets(text)) for text in _texts_of([copy]))
 
 
 def remove(action: Action, copies: Sequence[Copy]) -> None:
     """A note takes its plain pointers with it."""
     whole = [copy.holder for copy in copies if copy.fact is None and isinstance(copy.holder, MemoryFile)]
     pointers = [c for note in whole for c in pointers_to(action.snapshot.agent(note.agent), note) if c.is_selected]
-    doomed: dict[object, tuple[MemoryFile | Waiting, list[Block]]] = {}
-    for copy in (*copies, *pointers):
-        if copy.agent:
-            action.involve(copy.agent)
-        if copy.fact:
-            doomed.setdefault(copy.holder_key, (copy.holder, []))[1].append(copy.fact)
-    for holder, facts in doomed.values():
+    for holder, facts in by_holder(action, [copy for copy in (*copies, *pointers) if not copy.echoes]):
         if isinstance(holder, Waiting):
             _remove_from_change(action, holder, facts)
         elif holder not in whole:
-            action.draft.write(holder.source, without(action.editable(holder).lines, facts))
+            present = filter(None, action.find_all(holder, facts))
+            action.splice(holder, removals(action.document(holder).lines, present))
+    for copy in copies:
+        if copy.echoes and copy.holder not in whole:
+            rewrite_echo(action, copy)
     for file in whole:
-        if not file.document.problem or file.locked:
-            action.editable(file)
+        if file.locked:
+            raise Refusal(f"{file.path} is left alone: {file.locked}.")
         action.draft.remove(file.source)
+
+
+def _texts_of(copies: Sequence[Copy]) -> list[str]:
+    """Every fact that goes with these copies."""
+    texts = []
+    for copy in copies:
+        if copy.echoes:
+            texts.append(copy.echoes)
+        elif copy.fact:
+            texts += [fact.text for fact in (copy.fact, *copy.children)]
+        elif isinstance(copy.holder, MemoryFile):
+            blocks = copy.holder.document.blocks
+            texts += [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
+    return texts
+
+
+def _facts_with_secret(snapshot: Snapshot, traces: Traces) -> list[str]:
+    found = [
+        f"  {file.source}:{block.start + 1}: {one_line(block.text, 80)}"
+        for file in snapshot.files
+        if traces.has_secret(file.content.text)
+        for block in file.document.blocks
+        if traces.has_secret(block.text)
+    ]
+    for proposal, change in snapshot.waiting():
+        if not proposal.has_happened and traces.has_secret(change.added):
+            found.append(f"  {proposal.path}: {one_line(change.title, 80)}")
+    return found
 
 
 def _remove_from_change(action: Action, item: Waiting, facts: Sequence[Block]) -> None:
@@ -59,4 +101,6 @@ def _remove_from_change(action: Action, item: Waiting, facts: Sequence[Block]) -
         action.decisions[proposal].dropped.add(change.key)
         warn_of_pointer(action, change)
     else:
-        action.decisions[proposal].reworded[change.key] = without(split_lines(change.added), facts)
+        revision = revision_of(change)
+        revision.splice(removals(revision.document.lines, facts))
+        action.decisions[proposal].reworded[change.key] = revision.document.text

@@ -5,20 +5,22 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from .._agents.agent import Agent
-from .._agents.memory import MemoryFile, Tier
 from .._agents.proposal import Proposal, Readiness
 from .._model.changes import Change
 from .._model.dialect import MARKDOWN
-from .._model.display import count
-from .._model.document import Document, Kind
+from .._model.display import count, first_few, quoted
+from .._model.document import Block, Document, Kind
 from .._model.errors import Refusal
-from .._model.plan import FileDiff, Plan
-from .._model.structured import split_front_matter
+from .._model.front_matter import split_front_matter
+from .._model.memory import MemoryFile, Tier
+from .._model.plan import FileDiff
+from .._model.revision import Revision
+from .._model.splice import spliced
 from .._model.text import split_lines, with_newlines
 from .._workspace.snapshot import Snapshot, Waiting
-from .action import Action, quoted
-from .edit import import_warning, insert
+from .action import Action
+from .add import import_warning, insert
+from .places import Destination, main_file
 
 
 def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
@@ -29,7 +31,7 @@ def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
     return [Waiting(proposal, c) for c in proposal.changes if not texts or any(map(c.mentions, texts))]
 
 
-def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> Plan:
+def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> str:
     """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
     left_out = 0
     for proposal, changes in _by_proposal(items).items():
@@ -37,7 +39,7 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
             raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
         if to and not proposal.needs_tier:
             agent = action.snapshot.agent(proposal.agent)
-            _send(action, proposal, changes, agent, main_file(agent, to), repair)
+            send(action, [Waiting(proposal, c) for c in changes], Destination(agent, main_file(agent, to)), repair)
             continue
         tidy = repair or proposal.status is not Readiness.READY
         redundant = {change.key for change in changes if tidy and proposal.is_redundant(change)}
@@ -47,11 +49,8 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
         action.decisions[proposal].dropped |= redundant
         left_out += len(redundant)
     verb = "Keep" if all(item.proposal.has_happened for item in items) and not to else "Apply"
-    return action.plan(
-        f"{verb} {_named(items)}"
-        + (f" to {to}" if to else "")
-        + f", leaving out {left_out} that the file has" * bool(left_out)
-    )
+    label = f"{verb} {_named(items)} to {to}" if to else f"{verb} {_named(items)}"
+    return f"{label}, leaving out {left_out} that the file has" if left_out else label
 
 
 def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
@@ -60,39 +59,26 @@ def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
     return proposal.preview([change for change in changes if not (is_repaired and proposal.is_redundant(change))])
 
 
-def send(action: Action, items: Sequence[Waiting], agent: Agent, file: MemoryFile) -> Plan:
-    for proposal, changes in _by_proposal(items).items():
-        _send(action, proposal, changes, agent, file)
-    return action.plan(f"Send {_named(items)} to {file.path.name}")
-
-
-def _send(
-    action: Action, proposal: Proposal, changes: Sequence[Change], agent: Agent, file: MemoryFile, tidy: bool = False
-) -> None:
-    for change in changes:
-        markdown = markdown_of(Waiting(proposal, change))
-        if not tidy or not all(fact.key in file.document.by_key for fact in change.facts):
-            insert(action, agent, file, markdown)
+def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_known: bool = False) -> str:
+    """What the changes add goes to another file, or to a new note, and they leave the inbox."""
+    known = action.document(to.file).by_key if leaves_out_known else {}
+    pieces = []
+    for item in items:
+        proposal, change = item
+        markdown = markdown_of(item)
+        if not all(fact.key in known for fact in change.facts):
+            pieces.append(markdown)
         action.decisions[proposal].dropped.add(change.key)
         warn_of_pointer(action, change)
         if change.removed:
-            action.draft.warnings.append(
-                f"What it would have replaced stays in {change.path.name}: {quoted(change.removed)}"
-            )
+            action.warn(f"What it would have replaced stays in {change.path.name}: {quoted(change.removed)}")
+    insert(action, to, pieces)
+    return f"Send {_named(items)} to {to.file.path.name}"
 
 
 def warn_of_pointer(action: Action, change: Change) -> None:
     if change.pointer:
-        action.draft.warnings.append(
-            f"{change.path.name} is not created, so its line is left out too: {quoted(change.pointer)}"
-        )
-
-
-def main_file(agent: Agent, tier: Tier) -> MemoryFile:
-    file = agent.main_file(tier)
-    if file is None:
-        raise Refusal(f"{agent.title} has no {tier} file here that memdeck can write.")
-    return file
+        action.warn(f"{change.path.name} is not created, so its line is left out too: {quoted(change.pointer)}")
 
 
 def markdown_of(item: Waiting) -> str:
@@ -111,12 +97,10 @@ def markdown_of(item: Waiting) -> str:
     return textwrap.dedent(with_newlines(change.added, "\n"))
 
 
-def discard(action: Action, items: Sequence[Waiting]) -> Plan:
+def discard(action: Action, items: Sequence[Waiting]) -> str:
     for proposal, change in items:
         action.decisions[proposal].dropped.add(change.key)
-    return action.plan(
-        f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
-    )
+    return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
 
 
 def wording(change: Change) -> str:
@@ -126,7 +110,7 @@ def wording(change: Change) -> str:
     return change.facts[0].text if _is_lone_fact(change) else change.added
 
 
-def reword(action: Action, item: Waiting, text: str) -> Plan:
+def reword(action: Action, item: Waiting, text: str) -> str:
     if not text.strip():
         raise Refusal("A change cannot be empty. Discard it instead.")
     # The inbox may have been rewritten while the user typed.
@@ -134,28 +118,42 @@ def reword(action: Action, item: Waiting, text: str) -> Plan:
     if current is None or current.change.added != item.change.added:
         raise Refusal("That change is no longer in the inbox as it was.")
     proposal, change = current
-    added = text
     if _is_lone_fact(change):
-        added = MARKDOWN.reword(Document(split_lines(change.added), change.facts), change.facts[0], text)
-    action.decisions[proposal].reworded[change.key] = added
-    return action.plan(f"Reword {quoted(change.title if change.is_file else text)}")
+        reword_within(action, current, change.facts, text)
+    else:
+        action.decisions[proposal].reworded[change.key] = text
+    return f"Reword {quoted(change.title if change.is_file else text)}"
+
+
+def reword_within(action: Action, item: Waiting, facts: Sequence[Block], text: str) -> None:
+    """Some of the facts that a change adds."""
+    proposal, change = item
+    document = Document(split_lines(change.added), change.facts)
+    splices = sorted(MARKDOWN.reword(document, fact, text) for fact in facts)
+    action.decisions[proposal].reworded[change.key] = spliced(document.lines, splices)
+
+
+def revision_of(change: Change) -> Revision:
+    return Revision(MARKDOWN.parse(change.added), MARKDOWN)
 
 
 def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
     """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
     proposal, change = item
     found = []
-    for fact in () if proposal.is_skill else change.facts[:1]:
+    if change.facts and not proposal.is_skill:
+        # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
+        own = change.path if proposal.has_happened or change.removed else None
         places = [
             f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
             for file in (snapshot.files if files is None else files)
-            for twin in file.document.by_key.get(fact.key, ())
-            if not (proposal.has_happened and file.content.path == change.path)
-            if not (change.removed and file.content.path == change.path)
+            for twin in file.document.by_key.get(change.facts[0].key, ())
+            if file.content.path != own
         ]
-        found += [f"Already known: {', '.join(places[:3])}{', …' * (len(places) > 3)}."] if places else []
+        if places:
+            found.append(f"Already known: {first_few(places)}.")
     agent = snapshot.agent(proposal.agent)
-    if "@" in change.added and (words := agent.import_risks(change.added, change.path)):
+    if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
         found.append(import_warning(agent, words))
     return found + proposal.remarks(change)
 

@@ -1,4 +1,7 @@
-"""One package for each agent: where its files are, what loads and why. They only read."""
+"""One package for each agent, with all that is known of it. Nothing outside names one."""
+
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from .agent import Agent
 from .bolt import Bolt
@@ -6,3 +9,9 @@ from .claude import ClaudeCode
 from .gemini import GeminiCli
 
 AGENTS: dict[str, type[Agent]] = {agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt)}
+
+
+def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None]:
+    """Hold a lock that a plan names, by the protocol of the agent whose lock it is."""
+    locks = (agent.store_lock(path, token, recovering) for agent in AGENTS.values())
+    return next(filter(None, locks), nullcontext())

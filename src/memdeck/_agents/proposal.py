@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 
-from .._disk.content import Content
 from .._disk.draft import Draft
 from .._disk.view import Disk
-from .._model.changes import Change
+from .._model.changes import Change, ChangeKind
+from .._model.content import Content
+from .._model.memory import Tier
 from .._model.plan import FileDiff
-from .memory import Tier
 
 
 class Readiness(StrEnum):
@@ -88,8 +88,15 @@ class Proposal(ABC):
         """What a reviewer should know that only this kind of proposal can tell."""
         return []
 
-    def _fail(self, status: Readiness, reason: str) -> None:
+    def proposed_at(self, change: Change) -> float:
+        return self.time
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.changes[0].kind is ChangeKind.UNREADABLE
+
+    def _fail(self, status: Readiness, reason: str, title: str) -> None:
         """Stand as one change that shows the file as it is."""
         self.status, self.reason, self.repair = status, reason, ""
         text = self.disk.read(self.path).text
-        self.changes = [Change("whole", "!", self.id.removeprefix(".inbox/"), self.path, added=text, is_file=True)]
+        self.changes = [Change(self.id, ChangeKind.UNREADABLE, title, self.path, added=text, is_file=True)]

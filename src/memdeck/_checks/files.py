@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._agents.agent import Agent
-from .._agents.memory import Fault, MemoryFile, Role
 from .._model.display import count
 from .._model.finding import Finding, Place, Remedy
+from .._model.memory import Fault, MemoryFile, Role
 from .scope import Scope
 
 

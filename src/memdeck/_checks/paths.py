@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .._agents.memory import Tier
 from .._model.finding import Finding, Remedy
+from .._model.memory import Tier
 from .._store.git import Git, GitFailed, Removal
 from .context import is_spoken_against
 from .scope import Scope, Stated
@@ -89,7 +89,7 @@ def _finding(git: Git, suspect: _Suspect, name: str, removal: Removal) -> Findin
     if not removal.new_path:
         return Finding("dead-path", place, f"{written} was removed in {commit}.", Remedy.DELETE)
     message = f"{written} was renamed to {removal.new_path} in {commit}."
-    if not (git.root / removal.new_path).exists():
+    if not os.path.exists(git.root / removal.new_path):
         return Finding("dead-path", place, f"{message} That is gone too.", Remedy.EDIT)
     base = name.removesuffix(written) if name.endswith(written) else ""
     return Finding("dead-path", place, message, Remedy.NEW_PATH, written, removal.new_path.removeprefix(base))

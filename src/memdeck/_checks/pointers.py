@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._agents.memory import Role, Status, Tier
 from .._disk.environment import is_below
 from .._model.document import Kind
 from .._model.finding import Finding, Place, Remedy
+from .._model.memory import Role, Status, Tier
 from .._model.pointers import Pointer, names, pointers
 from .scope import Scope
 

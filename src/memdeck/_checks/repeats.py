@@ -12,11 +12,11 @@ from itertools import chain, groupby
 from operator import attrgetter
 
 from .._agents.agent import Agent
-from .._agents.memory import Role, Status
 from .._model import limits
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, words
+from .._model.memory import Role, Status
 from .._model.pointers import names
 from .scope import Scope, Stated
 

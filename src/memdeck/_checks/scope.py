@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from .._agents.memory import MemoryFile, Role, Tier
 from .._disk.repository import repository_root
 from .._disk.tree import Tree
 from .._model import limits
 from .._model.document import Block
 from .._model.finding import Place
+from .._model.memory import MemoryFile, Role, Tier
 from .._workspace.snapshot import Snapshot, Waiting
 
 _OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE)

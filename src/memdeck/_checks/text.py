@@ -20,7 +20,9 @@ _OVERRIDES = "\u202d\u202e"
 def check(scope: Scope) -> Iterator[Finding]:
     for file in scope.files:
         scope.checkpoint()
-        for finding in () if file.content.problem else _in_text(file.content.text, Place(file.agent, file.source)):
+        if file.content.problem:
+            continue
+        for finding in _in_text(file.content.text, Place(file.agent, file.source)):
             fact = file.document.fact_at(finding.place.line or 0)
             remedy = Remedy.EDIT if finding.remedy is Remedy.FORGET and fact is None else finding.remedy
             yield finding._replace(place=finding.place._replace(fact=fact), remedy=remedy)
@@ -29,7 +31,8 @@ def check(scope: Scope) -> Iterator[Finding]:
         for finding in _in_text(item.change.added, whole):
             yield finding._replace(place=scope.place_in(item, finding.subject))
         for content in item.proposal.attachments:
-            yield from () if content.problem else _in_text(content.text, whole._replace(path=content.path))
+            if not content.problem:
+                yield from _in_text(content.text, whole._replace(path=content.path))
 
 
 def _in_text(text: str, place: Place) -> Iterator[Finding]:

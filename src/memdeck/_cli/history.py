@@ -6,11 +6,14 @@ import time
 
 import click
 
+from .._actions.history import clear_history, replay
 from .._model.display import age, count, iso_time
-from .._store.records import Verb
+from .._model.plan import Verb
+from .._store.history import Entry
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Command, dry_run_option, json_option, preview, report, with_workspace
+from .session import Command, dry_run_option, json_option, with_workspace
+from .writing import carry_out
 
 entry_argument = click.argument("entry", type=int, required=False)
 
@@ -34,11 +37,7 @@ def redo_command(workspace: Workspace, entry: int | None, dry_run: bool) -> None
 
 
 def _replay(workspace: Workspace, verb: Verb, entry: int | None, dry_run: bool) -> None:
-    if dry_run:
-        preview(workspace.replaying(verb, entry)[1])
-    else:
-        plan = workspace.replay(verb, entry)
-        report(workspace, plan, f"{verb.capitalize()}ne: {plan.label}.")
+    carry_out(workspace, workspace.scan(nested=False), replay(workspace, verb, entry), dry_run)
 
 
 @click.command("history", cls=Command)
@@ -50,22 +49,26 @@ def history_command(workspace: Workspace, clear: bool, dry_run: bool, as_json: b
     """List this project's actions, the newest first."""
     entries = workspace.history.entries()
     if clear and not dry_run:
-        workspace.clear_history()
+        if (plan := clear_history(workspace)).erased:
+            workspace.commit(plan)
         output.note(f"Cleared {count(len(entries), 'entry', 'entries')} from this project's history.")
     elif as_json:
-        output.as_json(
-            entries=[
-                {
-                    "id": number,
-                    "time": heading and iso_time(heading.time),
-                    "label": heading.label if heading else problem,
-                    "state": "unreadable" if problem else "undone" if is_undone else "done",
-                    "paths": heading.paths if heading else [],
-                }
-                for number, heading, is_undone, problem in entries
-            ]
-        )
+        output.as_json(entries=[_described(entry) for entry in entries])
     else:
         for number, heading, is_undone, problem in entries:
-            when = age(time.time() - heading.time) if heading else ""
-            output.row(f"{number:4}", f"{when:14}", heading.label if heading else problem, "(undone)" * is_undone)
+            when, label = (age(time.time() - heading.time), heading.label) if heading else ("", problem)
+            output.row(f"{number:4}", f"{when:14}", label, "(undone)" if is_undone else "")
+
+
+def _described(entry: Entry) -> dict[str, object]:
+    number, heading, is_undone, problem = entry
+    if heading is None:
+        return {"id": number, "time": None, "label": problem, "state": "unreadable", "paths": []}
+    state = "undone" if is_undone else "done"
+    return {
+        "id": number,
+        "time": iso_time(heading.time),
+        "label": heading.label,
+        "state": state,
+        "paths": heading.paths,
+    }

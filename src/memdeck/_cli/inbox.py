@@ -5,21 +5,20 @@ from __future__ import annotations
 import click
 
 from .._actions import review
-from .._actions.action import Action
-from .._agents.memory import Tier
+from .._actions.action import planned
 from .._agents.proposal import Proposal
 from .._model.display import count, one_line
 from .._model.errors import Refusal
+from .._model.memory import Tier
+from .._model.plan import Plan
 from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Group, carry_out, dry_run_option, json_option, report_problems, with_workspace
+from .session import Group, convert_option, dry_run_option, json_option, report_problems, with_workspace
+from .writing import carry_out
 
 only_option = click.option(
     "--only", multiple=True, metavar="TEXT", help="Only the changes that contain TEXT. Repeatable."
-)
-convert_option = click.option(
-    "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."
 )
 
 
@@ -37,16 +36,18 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
     items = [proposal for agent in snapshot.agents for proposal in snapshot.inbox(agent)]
     if as_json:
         output.as_json(items=[_described(snapshot, proposal) for proposal in items])
-    for proposal in () if as_json else items:
-        output.row(
-            proposal.id, proposal.agent, proposal.status, count(len(proposal.changes), "change"), _reason(proposal)
-        )
-        for change in proposal.changes:
-            output.row("", change.sign, one_line(change.title, 100))
+    else:
+        for proposal in items:
+            changes = count(len(proposal.changes), "change")
+            output.row(proposal.id, proposal.agent, proposal.status, changes, _reason(proposal))
+            for change in proposal.changes:
+                output.row("", change.kind.sign, one_line(change.title, 100))
     for agent in snapshot.agents:
         switch = agent.switch()
-        if note := agent.inbox_note() or ("" if switch.is_on or items else f"{switch.name} is off. {switch.reason}"):
-            output.note(f"{agent.title}: {note}")
+        if agent.inbox and (activity := agent.inbox.activity()):
+            output.note(f"{agent.title}: {activity}")
+        elif not switch.is_on and not items:
+            output.note(f"{agent.title}: {switch.name} is off. {switch.reason}")
     report_problems(snapshot)
     workspace.visit(snapshot)
 
@@ -60,10 +61,10 @@ def show_command(workspace: Workspace, identifier: str) -> None:
     proposal = _find(snapshot, identifier)
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
     for change in proposal.changes:
-        output.row("", change.sign, one_line(change.title, 100))
+        output.row("", change.kind.sign, one_line(change.title, 100))
         for remark in review.remarks(snapshot, Waiting(proposal, change)):
             output.row("", "", remark)
-    if proposal.changes[0].sign == "!":
+    if proposal.is_unreadable:
         output.data(proposal.changes[0].added.replace("\r\n", "\n").removesuffix("\n"))
     else:
         output.diffs(review.preview(proposal, proposal.changes))
@@ -93,10 +94,11 @@ def apply_command(
     proposal = _find(snapshot, identifier)
     if proposal.repair and not repair:
         raise Refusal(f"{proposal.id} is {proposal.status}. {_reason(proposal)}")
-    plan = review.apply(Action(snapshot, convert), review.select(proposal, only), Tier(to) if to else None, repair)
+    items, tier = review.select(proposal, only), Tier(to) if to else None
+    plan = planned(snapshot, lambda action: review.apply(action, items, tier, repair), convert)
     if proposal.repair:
         output.note(f"Repaired. {proposal.repair}")
-    carry_out(workspace, snapshot, plan, dry_run)
+    carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
 
 
 @inbox_command.command("discard")
@@ -109,7 +111,13 @@ def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...]
     """Discard a proposal, or revert what was written without asking."""
     snapshot = workspace.scan(nested=False)
     items = review.select(_find(snapshot, identifier), only)
-    carry_out(workspace, snapshot, review.discard(Action(snapshot, convert), items), dry_run)
+    plan = planned(snapshot, lambda action: review.discard(action, items), convert)
+    carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
+
+
+def _as_proposed(plan: Plan) -> Plan:
+    """A proposal gives the bytes that its agent would, so what it does to its neighbours is said and not refused."""
+    return plan._replace(warnings=(*plan.side_effects, *plan.warnings), side_effects=())
 
 
 def _find(snapshot: Snapshot, identifier: str) -> Proposal:
@@ -124,13 +132,13 @@ def _find(snapshot: Snapshot, identifier: str) -> Proposal:
 
 
 def _reason(proposal: Proposal) -> str:
-    return proposal.reason + " It can be applied with --repair." * bool(proposal.repair)
+    return f"{proposal.reason} It can be applied with --repair." if proposal.repair else proposal.reason
 
 
 def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
     changes = [
         {
-            "action": {"+": "add", "-": "remove", "~": "change", "!": "unreadable"}[change.sign],
+            "action": change.kind.value,
             "path": str(change.path),
             "text": change.title,
             "removed": change.removed,

@@ -7,6 +7,7 @@ import time
 import click
 
 from .._model.display import age, count, iso_time
+from .._model.memory import MemoryFile
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
@@ -20,15 +21,16 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
     snapshot = workspace.scan()
     files = [file for agent in snapshot.agents for file in agent.files]
     if as_json:
-        output.as_json(
-            files=[
-                {"agent": f.agent, "tier": f.tier, "path": str(f.path), "status": f.status, "reason": f.reason}
-                for f in files
-            ]
-        )
-    for file in () if as_json else files:
-        output.row(f"{file.agent:6}", f"{file.tier:9}", f"{file.status:10}", file.path, file.reason)
+        output.as_json(files=[_described_file(file) for file in files])
+    else:
+        for file in files:
+            output.row(f"{file.agent:6}", f"{file.tier:9}", f"{file.status:10}", file.path, file.reason)
     report_problems(snapshot)
+
+
+def _described_file(file: MemoryFile) -> dict[str, object]:
+    fields = {"agent": file.agent, "tier": file.tier, "path": str(file.path), "status": file.status}
+    return {**fields, "reason": file.reason, "link_target": file.link_target and str(file.link_target)}
 
 
 @click.command("show", cls=Command)
@@ -63,8 +65,9 @@ def facts_command(workspace: Workspace, text: str, as_json: bool) -> int:
     ]
     if as_json:
         output.as_json(facts=facts)
-    for fact in () if as_json else facts:
-        output.row(f"{fact['path']}:{fact['line']}:", " ".join(str(fact["text"]).split()))
+    else:
+        for fact in facts:
+            output.exact_row(f"{fact['path']}:{fact['line']}:", " ".join(str(fact["text"]).split()))
     report_problems(snapshot)
     if text and not facts:
         output.note(f"No fact holds “{text}”.")
@@ -91,9 +94,10 @@ def check_command(workspace: Workspace, with_dismissed: bool, as_json: bool) -> 
     ]
     if as_json:
         output.as_json(findings=findings)
-    for finding in () if as_json else findings:
-        place = f"{finding['path']}:{finding['line']}" if finding["line"] else finding["path"]
-        output.row(f"{place}: {finding['rule']} {finding['message']}")
+    else:
+        for finding in findings:
+            place = f"{finding['path']}:{finding['line']}" if finding["line"] else finding["path"]
+            output.row(f"{place}: {finding['rule']} {finding['message']}")
     report_problems(snapshot)
     return int(bool(findings))
 
@@ -122,7 +126,8 @@ def projects_command(workspace: Workspace, as_json: bool) -> None:
                 for project, summary in summaries
             ]
         )
-    for project, summary in () if as_json else summaries:
+        return
+    for project, summary in summaries:
         changed = age(time.time() - summary.last_change) if summary.last_change else ""
         output.row(
             project.path,

@@ -7,6 +7,8 @@ import sys
 
 import click
 
+from .._agents import AGENTS
+from .._disk.view import Disk
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, report_problems, with_workspace
@@ -29,7 +31,7 @@ def reload_command(workspace: Workspace) -> int:
 def _copy(workspace: Workspace, text: str) -> None:
     from .._workspace.clipboard import COPIED, SENT_TO_TERMINAL, copy_with_tool
 
-    sys.stdout.flush()
+    output.flush()
     if copy_with_tool(text, workspace.env):
         output.note(COPIED)
     elif sys.stderr.isatty():
@@ -37,13 +39,17 @@ def _copy(workspace: Workspace, text: str) -> None:
         output.note(SENT_TO_TERMINAL)
 
 
-@click.command("bridge", cls=Command)
+_BRIDGES = {name: agent.bridge for name, agent in AGENTS.items() if agent.bridge}
+
+
+@click.command("bridge", cls=Command, help="\n\n".join(bridge.help for bridge in _BRIDGES.values()))
 @with_workspace
 def bridge_command(workspace: Workspace) -> None:
-    """Run the MCP server that makes Gemini CLI reload when its memory changes.
+    first = next(iter(_BRIDGES))
+    watched = Workspace(workspace.env, workspace.project, workspace.agent or first)
 
-    Register it once: gemini mcp add --scope user memdeck memdeck bridge
-    """
-    from .bridge import Bridge
+    def look() -> tuple[str, Disk]:
+        snapshot = watched.scan(nested=False)
+        return snapshot.agents[0].startup_text(), snapshot.disk
 
-    Bridge(Workspace(workspace.env, workspace.project, workspace.agent or "gemini")).serve()
+    _BRIDGES.get(workspace.agent or first, _BRIDGES[first]).serve(look, watched.bridges)

@@ -1,11 +1,10 @@
-"""What every command shares: its options, its workspace and its way of writing."""
+"""What every command shares: its options and its workspace."""
 
 from __future__ import annotations
 
 import functools
 import os
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,14 +13,17 @@ import click
 
 from .._agents import AGENTS
 from .._disk.environment import Environment
-from .._model.errors import CannotEncode, Refusal
-from .._model.plan import Plan, Purpose
+from .._model.errors import CannotEncode, Refusal, in_words
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+convert_option = click.option(
+    "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."
+)
 
 
 def shared_options() -> list[click.Parameter]:
@@ -34,7 +36,11 @@ def shared_options() -> list[click.Parameter]:
     common: dict[str, Any] = {"expose_value": False, "callback": remember}
     return [
         click.Option(
-            ["-C", "folder"], type=click.Path(file_okay=False), metavar="DIR", help="Work on this project.", **common
+            ["-C", "folder"],
+            type=click.Path(file_okay=False, readable=False),
+            metavar="DIR",
+            help="Work on this project.",
+            **common,
         ),
         click.Option(["--agent"], type=click.Choice(list(AGENTS)), help="Only this agent.", **common),
     ]
@@ -48,19 +54,15 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A fact may begin with a dash, as in "- Use pnpm". No option's name holds a space, so that is text."""
         takes_value = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
-        texts = [
-            at
-            for at, argument in enumerate(args)
-            if re.match(r"-[^=\s]*\s", argument)
-            and not argument.startswith("-C/")
-            and (not at or args[at - 1] not in takes_value)
-        ]
-        if texts and "--" not in args:
-            args = [
-                *(argument for at, argument in enumerate(args) if at not in texts),
-                "--",
-                *(args[at] for at in texts),
-            ]
+        options: list[str] = []
+        texts: list[str] = []
+        for above, argument in zip(["", *args], args, strict=False):
+            is_value = above in takes_value and options[-1:] == [above]
+            is_dashed_text = re.match(r"-[^=\s]*\s", argument) and not argument.startswith("-C/")
+            is_option = argument.startswith("-") and argument != "-" and not is_dashed_text
+            (options if is_value or is_option else texts).append(argument)
+        if "--" not in args and any(text.startswith("-") for text in texts):
+            args = [*options, "--", *texts]
         return super().parse_args(ctx, args)
 
 
@@ -79,7 +81,7 @@ def open_workspace(context: click.Context) -> Workspace:
     except FileNotFoundError:
         raise click.UsageError("The current folder no longer exists.") from None
     workspace = Workspace(Environment.current(), folder, context.meta.get("memdeck.agent"))
-    if not folder.is_dir():
+    if not os.path.isdir(folder):
         from .._workspace.projects import Projects
 
         # The memory of a project whose folder is gone can still be opened.
@@ -95,16 +97,25 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
     def command(**options: Any) -> None:
         context = click.get_current_context()
         workspace = open_workspace(context)
+        status, failure = 1, ""
         for notice in workspace.recover():
             output.note(notice)
         try:
-            status = function(workspace, **options)
+            status = function(workspace, **options) or 0
+            output.flush()
+        except CannotEncode as error:
+            failure = f"{error} Add --convert to convert it to UTF-8." if "convert" in options else str(error)
         except Refusal as error:
-            can_convert = isinstance(error, CannotEncode) and "convert" in options
-            output.note(f"memdeck: {error}" + " Add --convert to convert it to UTF-8." * can_convert)
-            status = 1
-        sys.stdout.flush()
-        context.exit(status or 0)
+            failure = str(error)
+        except BrokenPipeError:
+            raise  # Whoever was reading has had enough, and click ends quietly.
+        except OSError as error:
+            status, failure = 1, in_words(error)
+        for notice in workspace.take_notices():
+            output.note(notice)
+        if failure:
+            output.note(f"memdeck: {failure}")
+        context.exit(status)
 
     return command
 
@@ -112,31 +123,3 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
 def report_problems(snapshot: Snapshot) -> None:
     for problem in snapshot.problems():
         output.note(f"warning: {problem}")
-
-
-def preview(plan: Plan, to_stderr: bool = False) -> None:
-    diffs = plan.diffs(Purpose.MEMORY, Purpose.BOOKKEEPING, Purpose.DERIVED) or plan.diffs(Purpose.OWN)
-    output.diffs(diffs, to_stderr)
-    _warn(plan)
-
-
-def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, recorded: bool = True) -> None:
-    if dry_run:
-        preview(plan)
-        return
-    workspace.commit(plan, recorded)
-    _warn(plan)
-    report(workspace, plan, f"Done: {plan.label}." + " `memdeck undo` takes it back." * recorded, snapshot)
-
-
-def report(workspace: Workspace, plan: Plan, headline: str, *before: Snapshot) -> None:
-    output.note(headline)
-    for path in plan.memory_paths:
-        output.note(f"  {path}")
-    if advice := workspace.advice(plan, *before, workspace.scan(nested=False)):
-        output.note(advice)
-
-
-def _warn(plan: Plan) -> None:
-    for warning in plan.warnings:
-        output.note(f"warning: {warning}")

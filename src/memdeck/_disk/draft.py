@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
+from .._model.content import Content
 from .._model.errors import CannotEncode, Refusal
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
-from .._model.text import UTF8, decode
-from .content import Content
+from .._model.text import UTF8, Encoding, decode
 from .environment import real
+from .links import why_dead
 from .view import Disk
 
 PRIVATE_FILE = 0o600
@@ -34,10 +36,14 @@ def state_of(path: Path) -> State:
 
 
 class Draft:
-    """With `convert`, a file whose encoding cannot hold its new text becomes UTF-8."""
+    """With `convert`, a file whose encoding cannot hold its new text becomes UTF-8.
 
-    def __init__(self, disk: Disk, convert: bool = False) -> None:
+    `why_left_alone` is asked before a write goes through a link.
+    """
+
+    def __init__(self, disk: Disk, convert: bool = False, why_left_alone: Callable[[Path], str] = why_dead) -> None:
         self.disk = disk
+        self._why_left_alone = why_left_alone
         self.warnings: list[str] = []
         self.locks: set[Path] = set()
         self._convert = convert
@@ -69,24 +75,35 @@ class Draft:
             return None
         return self._texts[step.path] if step.path in self._texts else decode(step.after.data)[0]
 
-    def write(self, path: Path, text: str | None, purpose: Purpose = Purpose.MEMORY, mode: int = 0) -> None:
-        """Keeps the file's encoding and mode, and writes through a link. None removes the file."""
+    def write(
+        self,
+        path: Path,
+        text: str | None,
+        purpose: Purpose = Purpose.MEMORY,
+        mode: int = 0,
+        encoding: Encoding = UTF8,
+    ) -> None:
+        """Writes through a link. `mode` and `encoding` are for a new file; others keep theirs. None removes it."""
         if text is None:
             self.remove(path, purpose)
             return
         content = self._editable(path)
+        if content.data is not None:
+            encoding = content.encoding
         try:
-            data = content.encoding.encode(text)
+            data = encoding.encode(text)
         except UnicodeEncodeError as error:
             if not self._convert:
-                raise CannotEncode(content.path, content.encoding.name, error.object[error.start]) from None
-            self.warnings.append(f"{content.path.name} is converted from {content.encoding.name} to UTF-8.")
+                raise CannotEncode(content.path, encoding.name, error.object[error.start]) from None
+            self.warnings.append(f"{content.path.name} is converted from {encoding.name} to UTF-8.")
             data = UTF8.encode(text)
         self.write_bytes(path, data, purpose, mode)
         self._texts[content.path] = text
 
     def write_bytes(self, path: Path, data: bytes, purpose: Purpose = Purpose.MEMORY, mode: int = 0) -> None:
         content = self._editable(path)
+        if content.path != path and (reason := self._why_left_alone(path)):
+            raise Refusal(f"{path} is left alone: {reason}.")
         before = None if content.data is None else File(content.data, content.mode)
         after = File(data, before.mode if before else mode or 0o666 & ~_UMASK)
         self._put(Step(content.path, before, after, purpose))
@@ -96,8 +113,17 @@ class Draft:
         for name, state in (self._contents(path) or {path: None}).items():
             self._put(Step(real(name.parent) / name.name, state, None, purpose))
 
+    def keep_time(self, path: Path) -> None:
+        """For a file whose time is shown as something else, such as when it was proposed. Undo keeps it too."""
+        step, modified = self._step(path), self.disk.read(path).modified
+        if step and isinstance(step.before, File):
+            after = step.after._replace(modified=modified) if isinstance(step.after, File) else step.after
+            self._steps[step.path] = step._replace(before=step.before._replace(modified=modified), after=after)
+
     def copy(self, source: Path, target: Path) -> None:
         """Copies a file or a whole folder, with modes and links as they are."""
+        if reason := why_dead(target):
+            raise Refusal(f"Cannot create {target}: {reason}.")
         target = real(target.parent) / target.name
         for name, state in self._contents(source).items():
             self._put(Step(target / name.relative_to(source), None, state))
@@ -132,7 +158,7 @@ class Draft:
             return {path: state_of(path)}
         if os.path.isdir(path):
             found = {path: state_of(path)}
-            for name in self.disk.names(path):
+            for name in sorted(os.listdir(path)):
                 found |= self._contents(path / name)
             return found
         content = self._editable(path)

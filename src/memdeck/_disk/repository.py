@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .content import Content
 from .environment import real
+from .reading import read_content
 
 
 def repository_root(folder: Path) -> Path | None:
@@ -33,4 +33,4 @@ def main_checkout(folder: Path) -> Path:
 
 
 def _first_line(path: Path) -> str:
-    return Content.read(path).text.partition("\n")[0].strip().replace("\0", "")
+    return read_content(path).text.partition("\n")[0].strip().replace("\0", "")

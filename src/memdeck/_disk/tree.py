@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._model import limits
-from .content import Content
 from .environment import Environment
+from .reading import read_content
 from .repository import linked_worktree_of, repository_root
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _inherited_rules(top: Path, env: Environment) -> Rules:
 
 
 def _rules(folder: Path, file: Path) -> Rules:
-    lines = [line for line in Content.read(file).text.splitlines() if line.strip() and not line.startswith("#")]
+    lines = [line for line in read_content(file).text.splitlines() if line.strip() and not line.startswith("#")]
     if not lines:
         return ()
     from pathspec import PathSpec

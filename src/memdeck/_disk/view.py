@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._model.content import Content
+from .._model.errors import cause
 from .._model.structured import json_object
-from .content import Content
 from .environment import real
+from .reading import is_absence, read_content
 
 # A file written this recently may be written again within the same tick of the file system's clock.
 _SETTLED_NS = 2_000_000_000
@@ -38,13 +40,14 @@ class Disk:
         self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
         self._objects: dict[tuple[Path, bool], dict[str, Any]] = {}
         self._existing: dict[Path, bool] = {}
+        self.unlisted: dict[Path, str] = {}  # Each folder that could not be listed, with the cause.
 
     def read(self, path: Path) -> Content:
         if path not in self._reads:
             signature, earlier = _signature(path), self._earlier.pop(path, None)
             if earlier and earlier.is_settled and earlier.signature == signature:
                 return self._reads.setdefault(path, earlier).content
-            content = Content.read(real(path))
+            content = read_content(real(path))
             if earlier and earlier.signature == signature and content.data and earlier.content.data == content.data:
                 content = earlier.content if earlier.content.path == content.path else content
             is_settled = signature is not None and time.time_ns() - signature[3] > _SETTLED_NS
@@ -74,7 +77,7 @@ class Disk:
     def entries(self, folder: Path) -> list[Entry]:
         """In the file system's own order."""
         if folder not in self._listings:
-            self._listings[folder] = _signature(folder), _list(folder)
+            self._listings[folder] = _signature(folder), self._list(folder)
         return self._listings[folder][1]
 
     def names(self, folder: Path) -> list[str]:
@@ -97,10 +100,22 @@ class Disk:
             return True
         for folder, (signature, entries) in list(self._listings.items()):
             if (now := _signature(folder)) != signature:
-                if set(_list(folder)) != set(entries):
+                if set(self._list(folder)) != set(entries):
                     return True
                 self._listings[folder] = now, entries
         return False
+
+    def _list(self, folder: Path) -> list[Entry]:
+        try:
+            with os.scandir(folder) as found:
+                return [
+                    Entry(e.name, os.path.isdir(e.path) if e.is_symlink() else e.is_dir(), e.is_symlink())
+                    for e in found
+                ]
+        except OSError as error:
+            if not is_absence(error):
+                self.unlisted[folder] = cause(error)
+            return []
 
 
 def _signature(path: Path) -> Signature:
@@ -109,13 +124,3 @@ def _signature(path: Path) -> Signature:
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def _list(folder: Path) -> list[Entry]:
-    try:
-        with os.scandir(folder) as found:
-            return [
-                Entry(e.name, os.path.isdir(e.path) if e.is_symlink() else e.is_dir(), e.is_symlink()) for e in found
-            ]
-    except OSError:
-        return []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,31 @@ from .pointers import names
 from .text import split_lines
 
 
+class ChangeKind(Enum):
+    """The values are those of the JSON."""
+
+    ADD = "add"
+    REMOVE = "remove"
+    REWORD = "change"
+    UNREADABLE = "unreadable"  # A proposal that cannot be split.
+
+    @property
+    def sign(self) -> str:
+        return {ChangeKind.ADD: "+", ChangeKind.REMOVE: "-", ChangeKind.REWORD: "~", ChangeKind.UNREADABLE: "!"}[self]
+
+    @classmethod
+    def of(cls, removes: bool, adds: bool) -> ChangeKind:
+        if removes and adds:
+            return cls.REWORD
+        return cls.REMOVE if removes else cls.ADD
+
+
+_FILE_TITLES = {ChangeKind.ADD: "new file", ChangeKind.REMOVE: "removed file", ChangeKind.REWORD: "changed file"}
+
+
 class Change(NamedTuple):
     key: str  # Made of its text, so that it is the same change after the proposal is rewritten.
-    sign: str  # "+", "-" or "~"; "!" for a proposal that cannot be split.
+    kind: ChangeKind
     title: str
     path: Path
     removed: str = ""
@@ -80,7 +103,7 @@ class ChangeSet:
 
     def is_redundant(self, change: Change) -> bool:
         """Whether it only adds what the file has, and will still have after the other changes."""
-        if change.sign != "+" or change.is_file or not change.facts:
+        if change.kind is not ChangeKind.ADD or change.is_file or not change.facts:
             return False
         delta = self.deltas[change.path]
         old, new = delta.dialect.parse(delta.old or ""), delta.dialect.parse((delta.new or "")[len(delta.head) :])
@@ -100,11 +123,11 @@ def _describe(path: Path, delta: Delta, edit: Edit) -> Change:
     removed, added = ("".join(piece.text for piece in side) for side in edit)
     key = f"{path}\0{removed}\0{added}"
     if delta.whole:
-        sign, what = ("+", "new") if delta.old is None else ("-", "removed") if delta.new is None else ("~", "changed")
+        kind = ChangeKind.of(removes=delta.old is not None, adds=delta.new is not None)
         facts = tuple(delta.dialect.parse(added).facts) if delta.old is None else ()
-        return Change(key, sign, f"{path.name} ({what} file)", path, removed, added, facts, is_file=True)
+        return Change(key, kind, f"{path.name} ({_FILE_TITLES[kind]})", path, removed, added, facts, is_file=True)
     first = (edit.added or edit.removed)[0]
-    sign = "~" if edit.added and edit.removed else first.sign
+    kind = ChangeKind.of(removes=bool(edit.removed), adds=bool(edit.added))
     found: list[Block] = []
     line = 0
     for piece in edit.added:
@@ -114,4 +137,4 @@ def _describe(path: Path, delta: Delta, edit: Edit) -> Change:
     title = first.block.text if first.block and first.block.is_fact else first.text.strip()
     # A reworded parent keeps its children, and they are not part of this change.
     facts = tuple(fact._replace(stop=line) if fact.stop > line else fact for fact in found)
-    return Change(key, sign, title, path, removed, added, facts)
+    return Change(key, kind, title, path, removed, added, facts)

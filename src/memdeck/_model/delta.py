@@ -11,7 +11,7 @@ from .dialect import MARKDOWN, Dialect
 from .diff import Span, differences, shared_head
 from .document import Block, Kind
 from .matching import overlap, words
-from .text import chomp, is_open_ended, newline_of, with_newlines
+from .text import chomp, is_open_ended, newline_of, terminated, with_newlines
 from .units import Units, units
 
 _PAIRING_WINDOW = 10
@@ -49,7 +49,7 @@ class Delta:
         if old != new and not whole:
             # A last line without its end gets the same one on both sides, or it would seem to differ.
             newline = newline_of((old or "") + (new or ""))
-            rests = [text[len(self.head) :] + newline * is_open_ended(text) for text in (old or "", new or "")]
+            rests = [terminated(text[len(self.head) :], newline) for text in (old or "", new or "")]
             if not any(dialect.parse(rest).problem for rest in rests):
                 self._keep([self.head] if self.head else [])
                 self._split(*(units(rest, dialect) for rest in rests))

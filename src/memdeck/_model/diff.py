@@ -6,6 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from unidiff.constants import LINE_TYPE_NO_NEWLINE, LINE_VALUE_NO_NEWLINE
+from unidiff.patch import Hunk, PatchedFile
+from unidiff.patch import Line as HunkLine
+
 _JUNK_HEURISTIC_FROM = 1_000
 
 
@@ -16,11 +20,6 @@ class Span(NamedTuple):
     old_end: int
     new_start: int
     new_end: int
-
-
-class DiffHunk(NamedTuple):
-    span: Span
-    lines: list[tuple[str, str]]  # A sign (space, - or +) and the line with its end.
 
 
 def differences(old: Sequence[str], new: Sequence[str]) -> list[Span]:
@@ -57,45 +56,53 @@ def shared_head(old: str, new: str, marker: str, spared: int) -> int:
     return at + 1
 
 
-def hunks(old: str, new: str, context: int = 3) -> Iterator[DiffHunk]:
+def hunks(old: str, new: str, context: int = 3) -> Iterator[Hunk]:
     """Only LF ends a line here, as in a patch."""
     head = shared_head(old, new, "\n", context + 1)
     skipped = old.count("\n", 0, head)
-    for span, lines in _hunks(_lf_lines(old[head:]), _lf_lines(new[head:]), context):
-        yield DiffHunk(Span(*(number + skipped for number in span)), lines)
-
-
-def _hunks(old: Sequence[str], new: Sequence[str], context: int) -> Iterator[DiffHunk]:
-    groups: list[list[Span]] = []
-    for span in differences(old, new):
-        if groups and span.old_start - groups[-1][-1].old_end <= 2 * context:
-            groups[-1].append(span)
-        else:
-            groups.append([span])
-    for group in groups:
-        first, last = group[0], group[-1]
-        above, below = min(context, first.old_start), min(context, len(old) - last.old_end)
-        lines: list[tuple[str, str]] = []
+    before, after = _lf_lines(old[head:]), _lf_lines(new[head:])
+    for spans in _near_each_other(differences(before, after), 2 * context):
+        first, last = spans[0], spans[-1]
+        above, below = min(context, first.old_start), min(context, len(before) - last.old_end)
+        hunk = Hunk(
+            *_stated(skipped + first.old_start - above, skipped + last.old_end + below),
+            *_stated(skipped + first.new_start - above, skipped + last.new_end + below),
+        )
         at = first.old_start - above
-        for span in group:
-            lines += [(" ", line) for line in old[at : span.old_start]]
-            lines += [("-", line) for line in old[span.old_start : span.old_end]]
-            lines += [("+", line) for line in new[span.new_start : span.new_end]]
+        for span in spans:
+            _extend(hunk, " ", before[at : span.old_start])
+            _extend(hunk, "-", before[span.old_start : span.old_end])
+            _extend(hunk, "+", after[span.new_start : span.new_end])
             at = span.old_end
-        lines += [(" ", line) for line in old[at : at + below]]
-        whole = Span(first.old_start - above, last.old_end + below, first.new_start - above, last.new_end + below)
-        yield DiffHunk(whole, lines)
+        _extend(hunk, " ", before[at : at + below])
+        yield hunk
 
 
 def unified(old_name: str, new_name: str, old: str, new: str, as_seen: Callable[[str], str] = str) -> str:
-    """A unified diff. `as_seen` spells the lines that are quoted from `old`."""
-    out = [f"--- {old_name}\n+++ {new_name}\n"]
-    for span, lines in hunks(old, new):
-        out.append(f"@@ -{_range(span.old_start, span.old_end)} +{_range(span.new_start, span.new_end)} @@\n")
-        for sign, line in lines:
-            out.append(sign + (line if sign == "+" else as_seen(line)))
-            out.append("" if line.endswith("\n") else "\n\\ No newline at end of file\n")
-    return "".join(out)
+    """A unified diff; empty if nothing differs. `as_seen` spells the lines that are quoted from `old`."""
+    file = PatchedFile(source=old_name, target=new_name)
+    file.extend(hunks(old, new))
+    for hunk in file:
+        for line in hunk.source_lines():
+            line.value = as_seen(line.value)
+    return str(file)
+
+
+def _near_each_other(spans: Sequence[Span], gap: int) -> list[list[Span]]:
+    groups: list[list[Span]] = []
+    for span in spans:
+        if groups and span.old_start - groups[-1][-1].old_end <= gap:
+            groups[-1].append(span)
+        else:
+            groups.append([span])
+    return groups
+
+
+def _extend(hunk: Hunk, sign: str, lines: Sequence[str]) -> None:
+    hunk.extend(HunkLine(line, sign) for line in lines)
+    if lines and not lines[-1].endswith("\n"):
+        hunk[-1].value += "\n"
+        hunk.append(HunkLine(f"{LINE_VALUE_NO_NEWLINE}\n", LINE_TYPE_NO_NEWLINE))
 
 
 def _lf_lines(text: str) -> list[str]:
@@ -103,5 +110,6 @@ def _lf_lines(text: str) -> list[str]:
     return [line + "\n" for line in whole] + ([rest] if rest else [])
 
 
-def _range(start: int, end: int) -> str:
-    return f"{start + 1 if end > start else start},{end - start}"
+def _stated(start: int, end: int) -> tuple[int, int]:
+    """As a hunk's header has it: an empty range is named by the line above it."""
+    return (start + 1 if end > start else start), end - start

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from .secrets import masked
 
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f"
@@ -38,9 +40,20 @@ def _picture(character: str) -> str:
     return f"<{code - 0xDC00:02X}>" if 0xDC80 <= code <= 0xDCFF else f"<U+{code:04X}>"
 
 
+def shown(text: str) -> str:
+    """The one way from text on disk to a person's eyes: literal, and with secrets masked."""
+    return visible(masked(text))
+
+
 def one_line(text: str, width: int = 60) -> str:
-    line = " ".join(text[: width * 20].split())
+    """Masked first, since a secret that is cut short is no longer recognised."""
+    line = " ".join(masked(text[: width * 20 + 1000]).split())
     return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def quoted(text: str) -> str:
+    """A fact within a sentence."""
+    return f"“{one_line(text, 50)}”"
 
 
 def short_path(path: Path, home: Path, *bases: Path) -> str:
@@ -54,6 +67,11 @@ def short_path(path: Path, home: Path, *bases: Path) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 3) -> str:
+    listed = ", ".join(names[:most])
+    return listed if len(names) <= most else f"{listed}, …"
 
 
 def size(length: int) -> str:

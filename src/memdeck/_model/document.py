@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 import textwrap
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import limits
@@ -23,6 +26,11 @@ _NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET.pattern}|#{{1,6}} \w[^#\n]*(?:\n|
 _PASTED_MARKER = re.compile(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
 _RAW_HTML = re.compile(r"<(?:!--|(?:pre|script|style|textarea)\b)")
 _LONE_TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
+_MERGE_MARKER = re.compile(r"(?m)^(?:[<>|]{7} .*|={7})$")
+_LABEL = r"(?:\*\*[^*]+(?::\*\*|\*\*:).*|\*\*[^*]+\*\*|__[^_]+(?::__|__:?)|[^\W\da-z_][^.:`]{0,40}[:：])"
+_IMPORT_LINE = r"@\S+"
+_STANDS_ALONE = re.compile(rf"(?:{_LABEL}|{_IMPORT_LINE})[ \t]*")
+_SENTENCE = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。！？।؟][*_)\"'”’」）]{0,3}\s*\Z")
 
 
 class Kind(Enum):
@@ -50,6 +58,7 @@ class Block(NamedTuple):
     text: str
     depth: int = 0  # For a heading, its level.
     parent: int = -1  # The first line of the item that it is nested in.
+    shares_paragraph: bool = False  # With the line above, in a paragraph of one sentence a line.
 
     @property
     def is_fact(self) -> bool:
@@ -88,12 +97,46 @@ class Document:
     def by_start(self) -> dict[int, Block]:
         return {block.start: block for block in self.blocks}
 
+    @cached_property
+    def whole_paragraphs(self) -> list[Block]:
+        """Each paragraph of one sentence a line, as if it were one fact."""
+        found: list[Block] = []
+        for above, line in pairwise(self.facts):
+            if line.shares_paragraph:
+                start = found.pop() if above.shares_paragraph else above
+                found.append(start._replace(end=line.end, stop=line.stop, text=f"{start.text}\n{line.text}"))
+        return found
+
     @property
     def text(self) -> str:
         return "".join(self.lines)
 
+    def same_as(self, key: str) -> list[Block]:
+        return [*self.by_key.get(key, ()), *(whole for whole in self.whole_paragraphs if whole.key == key)]
+
+    def children(self, fact: Block) -> list[Block]:
+        return [self.by_start[line] for line in range(fact.end, fact.stop) if line in self.by_start]
+
+    def unbroken_text(self, fact: Block) -> str:
+        """The fact with the lines that touch it, which plain CommonMark takes for one paragraph."""
+        first = fact
+        while first.kind is Kind.PARAGRAPH:
+            above = self.fact_at(first.start - 1)
+            if above is None or above.kind not in (Kind.ITEM, Kind.PARAGRAPH):
+                break
+            first = above
+        touching = [first]
+        while (below := self.by_start.get(touching[-1].end)) and below.kind is Kind.PARAGRAPH:
+            touching.append(below)
+        return "\n".join(block.text for block in touching)
+
     def fact_at(self, line: int) -> Block | None:
-        return next((fact for fact in self.facts if fact.start <= line < fact.end), None)
+        block = self.block_at(line)
+        return block if block and block.is_fact else None
+
+    def block_at(self, line: int) -> Block | None:
+        at = bisect_right(self.blocks, line, key=attrgetter("start")) - 1
+        return self.blocks[at] if at >= 0 and line < self.blocks[at].end else None
 
     def heading_above(self, line: int) -> Block | None:
         return next((b for b in reversed(self.blocks) if b.kind is Kind.HEADING and b.start < line), None)
@@ -114,6 +157,8 @@ def parse(text: str) -> Document:
     source = "".join(chomp(lines[number]) + "\n" for number in numbers)
     if "\xa0" in source:  # A list pasted from a web page has no-break spaces around its markers.
         source = _PASTED_MARKER.sub(lambda marker: marker[0].replace("\xa0", " "), source)
+    if "<<<<<<< " in source:  # A merge's markers part facts as a rule does, and make no heading or quote.
+        source = _MERGE_MARKER.sub("***", source)
     tokens = _parser().parse(source)
     if any(token.level > 2 * limits.NESTING for token in tokens):
         return Document(lines, [], f"it nests more than {limits.NESTING} levels deep, memdeck's limit")
@@ -158,7 +203,7 @@ def _blocks(tokens: Sequence[Token], lines: Sequence[str], numbers: Sequence[int
             else:
                 yield Block(Kind.ITEM, first, end, stop, tokens[index + 1].content, depth - 1, parent)
         elif token.type == "paragraph_open":
-            yield Block(Kind.PARAGRAPH, start, end, end, tokens[index + 1].content, depth, parent)
+            yield from _sentences(Block(Kind.PARAGRAPH, start, end, end, tokens[index + 1].content, depth, parent))
         elif token.type == "heading_open":
             yield Block(Kind.HEADING, start, end, end, tokens[index + 1].content, int(token.tag[1]), parent)
         elif token.type == "table_open":
@@ -167,6 +212,31 @@ def _blocks(tokens: Sequence[Token], lines: Sequence[str], numbers: Sequence[int
                 yield Block(Kind.ROW, row, row + 1, row + 1, lines[row].lstrip("> \t").strip(), depth, parent)
         elif token.type in ("fence", "code_block", "html_block", "lone_tag", "hr"):
             yield _verbatim(token, _source(lines, start, end), start, end)._replace(depth=depth, parent=parent)
+
+
+def _sentences(paragraph: Block) -> list[Block]:
+    """One fact a line if every line is whole; a hard-wrapped paragraph stays one."""
+    texts = [text.strip() for text in paragraph.text.split("\n")]
+    if len(texts) == 1 or len(texts) != paragraph.end - paragraph.start or not _are_whole(texts):
+        return [paragraph]
+    return [
+        paragraph._replace(start=line, end=line + 1, stop=line + 1, text=text, shares_paragraph=line > paragraph.start)
+        for line, text in enumerate(texts, paragraph.start)
+    ]
+
+
+def _are_whole(lines: Sequence[str]) -> bool:
+    # `**Why:** some words` may run on into the next line, unless that begins something new.
+    return all(
+        _SENTENCE.search(line[-12:]) or (_STANDS_ALONE.fullmatch(line) and _ends_at(line, below))
+        for line, below in zip(lines, [*lines[1:], ""], strict=True)
+    )
+
+
+def _ends_at(line: str, below: str) -> bool:
+    if line.startswith("@") or not below or _STANDS_ALONE.fullmatch(below):
+        return True
+    return line.rstrip("*_").endswith((":", "：")) and not below[0].islower()
 
 
 def _plain_blocks(lines: Sequence[str], start: int, end: int) -> Iterator[Block]:
@@ -211,7 +281,15 @@ def _parser() -> MarkdownIt:
     # Without "normalize", a stray NUL stays as it is; the line ends are LF already.
     parser.enable("table").disable(["normalize", "inline", "text_join", "reference"])
     parser.block.ruler.at("html_block", _html, {"alt": ["paragraph", "blockquote"]})
+    parser.block.ruler.before("paragraph", "end_of_item", _ends_item, {"alt": ["paragraph"]})
     return parser
+
+
+def _ends_item(state: StateBlock, line: int, last: int, silent: bool) -> bool:
+    """To CommonMark, an unindented label or import below an item is more of its text. To a reader it is not."""
+    span = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+    is_unindented = state.sCount[line] == 0 < state.blkIndent
+    return silent and is_unindented and bool(_STANDS_ALONE.fullmatch(state.src, *span))
 
 
 def _html(state: StateBlock, line: int, last: int, silent: bool) -> bool:

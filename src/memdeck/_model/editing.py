@@ -16,9 +16,9 @@ class Editable:
         self._lines = split_lines(original)
         self._hidden = {visible(c): c for c in set(unseen(original)) - {"\r"} if visible(c) not in original}
         texts = (masked(chomp(line), self._mask) if masks else chomp(line) for line in self._lines)
-        self.shown = "".join(
-            visible(text) + "\n" * (not is_open_ended(line)) for text, line in zip(texts, self._lines, strict=True)
-        )
+        self.shown = "\n".join(map(visible, texts))
+        if original and not is_open_ended(original):
+            self.shown += "\n"
 
     def _mask(self, secret: str) -> str:
         mask = f"••••{len(self._hidden) + 1}••••"

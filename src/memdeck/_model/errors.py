@@ -19,5 +19,12 @@ class CannotEncode(Refusal):
         self.path = path
 
 
+def in_words(error: Refusal | OSError) -> str:
+    """Also for a system error that no nearer code has given a sentence."""
+    if isinstance(error, Refusal):
+        return str(error)
+    return f"{error.filename}: {cause(error)}." if error.filename else f"{cause(error).capitalize()}."
+
+
 def cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()

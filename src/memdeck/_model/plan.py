@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .text import decode, is_binary
 
@@ -13,6 +13,7 @@ from .text import decode, is_binary
 class File(NamedTuple):
     data: bytes
     mode: int
+    modified: float = 0.0  # If set, the file is given this time in place of the present.
 
 
 class Link(NamedTuple):
@@ -49,11 +50,32 @@ class FileDiff(NamedTuple):
     new: str | None
 
 
+Verb = Literal["do", "undo", "redo"]
+
+
+class Erased(NamedTuple):
+    """A record of the history that goes for good."""
+
+    path: Path
+    description: str
+
+
 class Plan(NamedTuple):
     label: str
     steps: tuple[Step, ...]
     warnings: tuple[str, ...] = ()
-    locks: tuple[Path, ...] = ()  # Folders that an agent creates to lock its store.
+    locks: tuple[Path, ...] = ()  # Of the agents' stores that it writes to.
+    side_effects: tuple[str, ...] = ()  # What it changes without having been asked to.
+    verb: Verb = "do"
+    entry: int = 0  # Of the history, for an undo or a redo.
+    is_recorded: bool = True
+    erased: tuple[Erased, ...] = ()
+    remains: tuple[str, ...] = ()  # After deleting for good, each place that still holds the text.
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """All that a person should read before it is carried out."""
+        return (*self.side_effects, *self.warnings, *self.remains)
 
     def reversed(self) -> Plan:
         return Plan(self.label, tuple(step.reversed() for step in self.steps), locks=self.locks)

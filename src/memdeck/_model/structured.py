@@ -7,8 +7,6 @@ import re
 from typing import Any
 
 from . import limits
-from .document import front_matter_length
-from .text import split_lines
 
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)'
 
@@ -46,25 +44,6 @@ def yaml_mapping(text: str, typed: bool = False) -> dict[str, Any]:
     if value and not isinstance(value, dict):
         raise ValueError("it does not hold a YAML mapping")
     return value or {}
-
-
-def split_front_matter(text: str) -> tuple[str, str]:
-    """The YAML between the rules, and the text after them."""
-    if not text.startswith("---"):
-        return "", text
-    lines = split_lines(text)
-    length = front_matter_length(lines)
-    return "".join(lines[1 : max(length - 1, 0)]), "".join(lines[length:])
-
-
-def front_matter(text: str) -> dict[str, Any]:
-    """Models often write front matter that is not YAML; then its plain `key: value` lines count."""
-    source = split_front_matter(text)[0]
-    try:
-        return yaml_mapping(source) if source else {}
-    except ValueError:
-        pairs = re.findall(r"(?m)^[ \t]*([\w-]+)[ \t]*:(.*)$", source[: limits.YAML_CHARACTERS])
-        return {key.lower(): value.strip().strip("\"'") for key, value in pairs}
 
 
 def lookup(value: Any, *keys: str) -> Any:

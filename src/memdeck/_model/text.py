@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import io
 from typing import NamedTuple
 
-# What JavaScript's trim() removes. Python's strip() differs at U+FEFF, U+0085 and U+001C to U+001F.
-_JS_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 _OTHER_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
@@ -32,7 +31,21 @@ class Encoding(NamedTuple):
 
 
 UTF8 = Encoding("UTF-8", "utf-8")
-_LEGACY = Encoding("Windows-1252", "cp1252")
+WESTERN = Encoding("Windows-1252", "cp1252")
+_UNMARKED = {
+    encoding.codec: encoding
+    for encoding in (
+        *(Encoding(f"Windows-{page}", f"cp{page}") for page in range(1250, 1258)),
+        Encoding("Shift JIS", "cp932"),
+        Encoding("GB 18030", "gb18030"),
+        Encoding("EUC-KR", "cp949"),
+        Encoding("Big5", "big5hkscs"),
+        Encoding("UTF-16", "utf-16-le"),
+        Encoding("UTF-16", "utf-16-be"),
+    )
+}
+_STRAY_NULS = 2
+_TRUSTED_GUESS = 0.2  # Below this, chardet takes a line of French for Russian.
 _MARKED = (
     Encoding("UTF-8", "utf-8", codecs.BOM_UTF8),
     Encoding("UTF-32", "utf-32-le", codecs.BOM_UTF32_LE),
@@ -45,26 +58,34 @@ _MARKED = (
 def decode(data: bytes) -> tuple[str, Encoding]:
     """The text, and an encoding that gives exactly `data` back."""
     encoding = _encoding_of(data)
-    try:
-        return encoding.decode(data), encoding
-    except UnicodeDecodeError:
-        return _LEGACY.decode(data), _LEGACY
+    with contextlib.suppress(UnicodeError):
+        text = encoding.decode(data)
+        if encoding is UTF8 or encoding.encode(text) == data:
+            return text, encoding
+    return WESTERN.decode(data), WESTERN
 
 
 def _encoding_of(data: bytes) -> Encoding:
     for encoding in _MARKED:
         if data.startswith(encoding.bom):
             return encoding
-    if b"\0" in data:
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if max(even, odd) > len(data) / 8 and min(even, odd) * 10 < max(even, odd):
-            return Encoding("UTF-16", "utf-16-le" if odd > even else "utf-16-be")
-    if data.isascii():
+    is_utf8 = data.isascii() or _is_mostly_utf8(data)
+    if is_utf8 and data.count(0) <= _STRAY_NULS:
         return UTF8
-    # One stray byte in a UTF-8 file must not turn all its other accents into noise.
+    import chardet
+
+    guess = chardet.detect(data, include_encodings=_UNMARKED, compat_names=False)
+    guessed = _UNMARKED.get(guess["encoding"] or "") if guess["confidence"] >= _TRUSTED_GUESS else None
+    if is_utf8:
+        return guessed if guessed and guessed.is_wide else UTF8
+    return guessed or WESTERN
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """One stray byte must not turn a file's other accents into noise, as it does for chardet."""
     valid = data.decode("utf-8", "ignore")
     stray_bytes = len(data) - len(valid.encode())
-    return UTF8 if stray_bytes <= len(valid) - len(valid.encode("ascii", "ignore")) else _LEGACY
+    return stray_bytes <= len(valid) - len(valid.encode("ascii", "ignore"))
 
 
 def is_binary(text: str) -> bool:
@@ -96,19 +117,10 @@ def is_open_ended(text: str) -> bool:
     return bool(text) and not text.endswith(("\n", "\r"))
 
 
-def terminated(text: str) -> str:
-    return text + newline_of(text) if is_open_ended(text) else text
+def terminated(text: str, newline: str = "") -> str:
+    return text + (newline or newline_of(text)) if is_open_ended(text) else text
 
 
 def with_newlines(text: str, newline: str) -> str:
     """`text` with every line, the last one too, ending in `newline`."""
     return "".join(chomp(line) + newline for line in split_lines(text))
-
-
-def js_trim(text: str) -> str:
-    return text.strip(_JS_SPACE)
-
-
-def utf16_units(text: str) -> bytes:
-    """What JavaScript sorts and counts by: two bytes a unit."""
-    return text.encode("utf-16-be", "surrogatepass")

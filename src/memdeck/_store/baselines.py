@@ -1,29 +1,38 @@
 """What the user last saw of each global and private file. Format 1.
 
-A file's baseline is one line of JSON, then its text as UTF-8. A folder's marker lists the files seen in it.
+A file's baseline is one line of JSON, then its text as UTF-8. The JSON has the file's path, and its encoding if that is
+not plain UTF-8. A folder's marker lists the files seen in it.
 Baselines change through plans like any file, so they are atomic with the edit and follow an undo.
 """
 
 from __future__ import annotations
 
+import codecs
 import json
 import time
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from .._disk.content import Content
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.view import Disk
-from .._model.plan import File, Plan, Purpose, State
+from .._model.content import Content
+from .._model.plan import File, Plan, Purpose
 from .._model.structured import strings
-from .._model.text import decode
+from .._model.text import UTF8, Encoding, decode
 from .._model.units import merge
 from .history import digest
 
 VERSION = 1
 _CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
 _path = lru_cache(maxsize=4096)(Path)  # Every scan asks for the same ones, and building a Path is slow.
+
+
+class Seen(NamedTuple):
+    path: Path
+    text: str
+    encoding: Encoding
 
 
 class Baselines:
@@ -42,7 +51,14 @@ class Baselines:
         return self.disk.read(self._entry(path)).exists
 
     def text(self, path: Path) -> str | None:
-        return _unpacked(self.disk.read(self._entry(path)))[1]
+        seen = _unpacked(self.disk.read(self._entry(path)))
+        return seen.text if seen else None
+
+    def encoding(self, path: Path) -> Encoding:
+        """The file's own, or if the file is gone, the one that it had."""
+        content = self.disk.read(path)
+        seen = None if content.exists else _unpacked(self.disk.read(self._entry(path)))
+        return seen.encoding if seen else content.encoding
 
     def equals(self, content: Content) -> bool:
         """A shortcut past decoding, for the usual case."""
@@ -61,12 +77,14 @@ class Baselines:
         since = self.disk.json_or_empty(self._marker(folder)).get("since")
         return since if isinstance(since, float) else 0.0
 
-    def set(self, draft: Draft, path: Path, text: str | None) -> None:
+    def set(self, draft: Draft, path: Path, text: str | None, encoding: Encoding | None = None) -> None:
         if text is None:
             draft.remove(self._entry(path), Purpose.OWN)
         else:
-            first = json.dumps({"version": VERSION, "path": str(path)})
-            data = f"{first}\n{text}".encode("utf-8", "surrogatepass")
+            heading: dict[str, object] = {"version": VERSION, "path": str(path)}
+            if (encoding := encoding or self.encoding(path)) != UTF8:
+                heading["encoding"] = [encoding.name, encoding.codec, encoding.bom.hex()]
+            data = f"{json.dumps(heading)}\n{text}".encode("utf-8", "surrogatepass")
             draft.write_bytes(self._entry(path), data, Purpose.OWN, PRIVATE_FILE)
 
     def set_known(self, draft: Draft, folder: Path, files: Iterable[Path]) -> None:
@@ -76,11 +94,8 @@ class Baselines:
             marker = {"version": VERSION, "folder": str(folder), "since": since, "files": sorted(map(str, files))}
             draft.write_bytes(self._marker(folder), json.dumps(marker).encode(), Purpose.OWN, PRIVATE_FILE)
 
-    def every(self) -> Iterator[tuple[Path, str]]:
-        for name in self.disk.names(self.folder):
-            path, text = _unpacked(self.disk.read(self.folder / name))
-            if path and text is not None:
-                yield path, text
+    def every(self) -> Iterator[Seen]:
+        return filter(None, (_unpacked(self.disk.read(self.folder / name)) for name in self.disk.names(self.folder)))
 
     def following(self, plan: Plan) -> Plan:
         """`plan`, making its own edits in the baselines too, so that they never show up as the agent's."""
@@ -89,29 +104,43 @@ class Baselines:
         for path, before, after, purpose in plan.steps:
             if purpose is not Purpose.MEMORY or self._entry(path) in planned:
                 continue
-            seen, old, new = self.text(path), _text(before), _text(after)
-            if seen is not None:
-                self.set(draft, path, None if new is None else merge(old or "", seen, new))
-            elif path.suffix.lower() == ".md" and not self.has(path) and self.known(path.parent) is not None:
-                self.set(draft, path, None if new is None else merge(old or "", "", new))
+            seen = self.text(path)
+            if seen is None and (path.suffix.lower() != ".md" or self.has(path) or self.known(path.parent) is None):
+                continue
+            if isinstance(after, File):
+                new, encoding = decode(after.data)
+                old = decode(before.data)[0] if isinstance(before, File) else ""
+                self.set(draft, path, merge(old, seen or "", new), encoding)
+            else:
+                self.set(draft, path, None)
         steps = [step for step in draft.plan("").steps if step.path not in planned]
         return plan._replace(steps=(*plan.steps, *steps))
+
+    def after(self, plan: Plan) -> dict[Path, str | None]:
+        """The text of each baseline that `plan` changes, by the file that it is of."""
+        found: dict[Path, str | None] = {}
+        for step in self.following(plan).steps:
+            state = step.after or step.before
+            if (
+                step.path.parent == self.folder
+                and isinstance(state, File)
+                and (seen := _unpacked(Content(step.path, state.data)))
+            ):
+                found[seen.path] = seen.text if step.after else None
+        return found
 
     def listing_new_files(self, plan: Plan) -> Plan:
         """Add each file that `plan` gave its first baseline to its folder's marker, so that its removal shows."""
         draft = Draft(self.disk)
         added: dict[Path, set[Path]] = {}
         for step in plan.steps:
-            if (
-                step.before is None
-                and step.path.suffix == ".seen"
-                and (path := _unpacked(self.disk.read(step.path))[0])
-            ):
-                added.setdefault(path.parent, set()).add(path)
+            is_new = step.before is None and step.path.suffix == ".seen"
+            if is_new and (seen := _unpacked(self.disk.read(step.path))):
+                added.setdefault(seen.path.parent, set()).add(seen.path)
         for folder, paths in added.items():
             if (known := self.known(folder)) is not None and paths - set(known):
                 self.set_known(draft, folder, paths | set(known))
-        return draft.plan("Note new files")
+        return draft.plan("Note new files")._replace(is_recorded=False)
 
 
 @lru_cache(maxsize=4096)
@@ -119,16 +148,14 @@ def _entry_in(folder: Path, path: Path) -> Path:
     return folder / f"{digest(path)}.seen"
 
 
-def _text(state: State) -> str | None:
-    return decode(state.data)[0] if isinstance(state, File) else None
-
-
-def _unpacked(content: Content) -> tuple[Path | None, str | None]:
+def _unpacked(content: Content) -> Seen | None:
     first, _, rest = (content.data or b"").partition(b"\n")
     try:
         heading = json.loads(first)
+        name, codec, bom = heading.get("encoding", (UTF8.name, UTF8.codec, ""))
+        encoding = Encoding(name, codecs.lookup(codec).name, bytes.fromhex(bom))
         if heading["version"] == VERSION:
-            return Path(heading["path"]), rest.decode("utf-8", "surrogatepass")
-    except (ValueError, KeyError, TypeError):
+            return Seen(Path(heading["path"]), rest.decode("utf-8", "surrogatepass"), encoding)
+    except (ValueError, LookupError, TypeError, AttributeError):
         pass
-    return None, None
+    return None

@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._disk.view import Disk
 from .files import private_folder
 from .locks import try_lock
 
@@ -30,7 +31,7 @@ class Bridges:
         """Announce this process as a bridge, and give the path at which requests will appear."""
         private_folder(self._folder.parent)
         note = private_folder(self._folder) / f"{os.getpid()}.json"
-        for other in self._folder.glob("*.json"):
+        for other in self._notes():
             if _read_if_held(other) is None and time.time() - _modified(other) > _ANSWER_SECONDS:
                 _remove(other)
         with open(note, "w") as file:
@@ -45,12 +46,15 @@ class Bridges:
 
     def running(self) -> dict[int, Path]:
         """The process id of each agent that has a bridge for this project, and where to ask it."""
-        notes = ((path, _read_if_held(path) or {}) for path in self._folder.glob("*.json"))
+        notes = ((path, _read_if_held(path) or {}) for path in self._notes())
         return {
             int(str(note["agent_pid"])): path.with_suffix(".request")
             for path, note in notes
             if note.get("version") == VERSION and note.get("project") == self._project
         }
+
+    def _notes(self) -> list[Path]:
+        return [self._folder / name for name in Disk().names(self._folder) if name.endswith(".json")]
 
     def ask(self) -> dict[int, bool]:
         """For each of those agents, whether it answered the request to reload."""

@@ -5,31 +5,47 @@ from __future__ import annotations
 import contextlib
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .._disk.draft import state_of
 from .._model.errors import Outdated, Refusal, cause
 from .._model.plan import File, Folder, Plan, Purpose, State, Step, same_content
 from . import files
-from .history import History, prune
-from .locks import folder_lock, own_lock
-from .records import Heading, TooNew, Unreadable, Verb, encode, read_record
+from .history import History, erase, prune
+from .locks import own_lock
+from .records import Heading, TooNew, Unreadable, encode, read_record
+
+RESCUED = "rescued"
+
+
+# Holds the lock at a path under a token. The flag says that a crash may have left that lock behind.
+AgentLock = Callable[[Path, str, bool], contextlib.AbstractContextManager[None]]
 
 
 class Store:
-    def __init__(self, state_folder: Path) -> None:
+    def __init__(self, state_folder: Path, agent_lock: AgentLock) -> None:
         self.folder = state_folder
-        self.notices: list[str] = []  # What recovery did, for the user.
+        self._agent_lock = agent_lock
+        self._notices: list[str] = []
+        self._displaced: list[files.Displaced] = []
         self._pending = state_folder / "pending.record"
+
+    def take_notices(self) -> list[str]:
+        """What was recovered or rescued since the last call, for the user."""
+        notices, self._notices = self._notices, []
+        return notices
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Exclusive, with any unfinished plan rolled back first."""
         try:
             with own_lock(self.folder):
-                self._roll_back_pending()
-                yield
+                try:
+                    self._roll_back_pending()
+                    yield
+                finally:
+                    self._keep_late_writes()
         except OSError as error:
             raise Refusal(f"Cannot write {error.filename or self.folder}: {cause(error)}.") from None
 
@@ -38,38 +54,39 @@ class Store:
             with self.locked():
                 pass
 
-    def commit(self, plan: Plan, project: Path, verb: Verb = "do", entry: int = 0, recorded: bool = True) -> None:
+    def commit(self, plan: Plan, project: Path) -> None:
         """Call it within `locked()`."""
         history = History(self.folder, project)
         number = history.next_number()
         plan = plan._replace(steps=tuple(_checked(step) for step in sorted(plan.steps, key=_order)))
         token = f"{os.getpid()}.{int(time.time() * 1000)}.{os.urandom(4).hex()}"
         paths = tuple(map(str, plan.memory_paths))
-        heading = Heading(verb, entry or number, str(project), time.time(), plan.label, paths, token)
+        heading = Heading(plan.verb, plan.entry or number, str(project), time.time(), plan.label, paths, token)
         files.private_folder(history.folder.parent)
         files.private_folder(history.folder)
-        files.put(self._pending, None, File(encode(heading, plan), 0o600))
+        files.replace(self._pending, File(encode(heading, plan), 0o600))
         files.sync_folder(self.folder)
         begun: list[Step] = []
         with contextlib.ExitStack() as locks:
             try:
                 for lock in plan.locks:
-                    locks.enter_context(folder_lock(lock, token))
+                    locks.enter_context(self._agent_lock(lock, token, False))
                 for step in plan.steps:
-                    _take(step, begun)
+                    self._take(step, begun)
                 _sync(plan.steps)
                 # Released before the commit point, or a crash after it would leave the agent's lock behind.
                 locks.close()
-                if recorded:
+                if plan.is_recorded:
                     os.replace(self._pending, history.path(number))
                 else:
                     os.unlink(self._pending)
             except (OSError, Refusal):
-                _roll_back(begun)
+                self._roll_back(begun)
                 locks.close()
                 os.unlink(self._pending)
                 raise
         files.sync_folder(self.folder)
+        erase(record.path for record in plan.erased)
         with contextlib.suppress(OSError):  # The plan is committed, whatever becomes of old records.
             prune(history.folder)
 
@@ -84,15 +101,70 @@ class Store:
         except Unreadable as error:
             aside = self._pending.with_name(f"damaged-{time.time_ns()}.record")
             os.replace(self._pending, aside)
-            self.notices.append(f"{error} An unfinished change could not be rolled back; it is kept as {aside}.")
+            self._notices.append(f"{error} An unfinished change could not be rolled back; it is kept as {aside}.")
             return
         with contextlib.ExitStack() as locks:
             for lock in plan.locks:
-                locks.enter_context(folder_lock(lock, heading.token, recovering=True))
-            left = _roll_back(list(plan.steps))
+                locks.enter_context(self._agent_lock(lock, heading.token, True))
+            self._notices.append(f"Rolled back an unfinished change: {heading.label}.")
+            self._roll_back(plan.steps)
         os.unlink(self._pending)
-        self.notices.append(f"Rolled back an unfinished change: {heading.label}.")
-        self.notices += [f"Left {path} alone: it has changed since." for path in left]
+
+    def _take(self, step: Step, begun: list[Step]) -> None:
+        # Looked at again, since an agent takes no lock of ours and the journal took time to write.
+        current = state_of(step.path)
+        if same_content(current, step.after):
+            return
+        if not same_content(current, step.before) and step.purpose is not Purpose.DERIVED:
+            raise Outdated(f"{step.path} has changed since, so nothing was written.")
+        begun.append(step)
+        try:
+            self._put(step, current, step.after)
+        except Outdated:
+            begun.pop()
+            raise
+
+    def _put(self, step: Step, current: State, wanted: State) -> None:
+        try:
+            files.put(step.path, current, wanted, self._displaced)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(step.path)) from None
+        if step.purpose is Purpose.DERIVED and wanted is not None:
+            os.utime(step.path, (0, 0))  # Older than its sources, so the agent rebuilds it.
+
+    def _roll_back(self, steps: Sequence[Step]) -> None:
+        for step in reversed(steps):
+            with contextlib.suppress(OSError):
+                (step.path.parent / files.TEMPORARY).unlink()
+            try:
+                self._take_back(step)
+            except Outdated:
+                self._notices.append(f"Left {step.path} alone: it has changed since.")
+        _sync(steps)
+
+    def _take_back(self, step: Step) -> None:
+        current = state_of(step.path)
+        if same_content(current, step.before):
+            return
+        if not same_content(current, step.after) and not files.is_half_overwritten(current, step.before, step.after):
+            raise Outdated
+        self._put(step, current, step.before)
+
+    def _keep_late_writes(self) -> None:
+        """A writer that opened a file just before its rename writes to the old one, which only we still have."""
+        displaced, self._displaced = self._displaced, []
+        for old in displaced:
+            with contextlib.closing(old):
+                if old.is_replaced and (late := old.read()) != old.expected:
+                    self._keep(old, late)
+
+    def _keep(self, old: files.Displaced, late: bytes) -> None:
+        if late.startswith(old.expected) and os.path.isfile(old.path):
+            files.append(old.path, late[len(old.expected) :])
+            return
+        copy = files.private_folder(self.folder / RESCUED) / f"{time.time_ns()}-{old.path.name}"
+        files.replace(copy, File(late, 0o600))
+        self._notices.append(f"Another program wrote {old.path} at the same moment. Its version is kept as {copy}.")
 
 
 def _order(step: Step) -> tuple[int, int]:
@@ -119,45 +191,10 @@ def _checked(step: Step) -> Step:
     if isinstance(current, File) and isinstance(step.after, File):
         if current.data != step.after.data and not (current.mode & 0o222 and os.access(step.path, os.W_OK)):
             raise Refusal(f"Cannot write {step.path}: it is read-only.")
-        return step._replace(before=current, after=File(step.after.data, current.mode))
+        step = step._replace(after=step.after._replace(mode=current.mode))
+    if isinstance(current, File) and isinstance(step.before, File):
+        current = current._replace(modified=step.before.modified)
     return step._replace(before=current)
-
-
-def _take(step: Step, begun: list[Step]) -> None:
-    # Looked at again, since an agent takes no lock of ours and the journal took time to write.
-    current = state_of(step.path)
-    if same_content(current, step.after):
-        return
-    if not same_content(current, step.before) and step.purpose is not Purpose.DERIVED:
-        raise Outdated(f"{step.path} has changed since, so nothing was written.")
-    begun.append(step)
-    _put(step, current, step.after)
-
-
-def _put(step: Step, current: State, wanted: State) -> None:
-    try:
-        files.put(step.path, current, wanted)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(step.path)) from None
-    if step.purpose is Purpose.DERIVED and wanted is not None:
-        os.utime(step.path, (0, 0))  # Older than its sources, so the agent rebuilds it.
-
-
-def _roll_back(steps: list[Step]) -> list[Path]:
-    """Returns the files that someone else has changed, which stay as they are."""
-    left = []
-    for step in reversed(steps):
-        with contextlib.suppress(OSError):
-            (step.path.parent / files.TEMPORARY).unlink()
-        current = state_of(step.path)
-        if same_content(current, step.before):
-            continue
-        if same_content(current, step.after) or files.is_half_overwritten(current, step.before, step.after):
-            _put(step, current, step.before)
-        else:
-            left.append(step.path)
-    _sync(steps)
-    return left
 
 
 def _sync(steps: Iterable[Step]) -> None:

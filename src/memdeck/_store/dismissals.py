@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 from .._disk.draft import PRIVATE_FILE, Draft
+from .._disk.view import Disk
 from .._model.plan import Purpose
 from .history import digest
 
@@ -13,12 +14,15 @@ VERSION = 1
 
 
 class Dismissals:
-    def __init__(self, state_folder: Path) -> None:
+    def __init__(self, state_folder: Path, disk: Disk) -> None:
         self._folder = state_folder / "dismissed"
-        self._names = {path.stem for path in self._folder.glob("*.json")}
+        self._names = {name.removesuffix(".json") for name in disk.names(self._folder)}
+
+    def __len__(self) -> int:
+        return len(self._names)
 
     def __contains__(self, identity: str) -> bool:
-        return bool(self._names) and digest(identity) in self._names
+        return digest(identity) in self._names
 
     def add(self, draft: Draft, identity: str, rule: str, path: Path) -> None:
         note = json.dumps({"version": VERSION, "rule": rule, "path": str(path)})

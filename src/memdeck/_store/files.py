@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+from collections.abc import Callable
 from pathlib import Path
 
+from .._model.errors import Outdated
 from .._model.plan import File, Folder, Link, State
 
 TEMPORARY = ".memdeck-write.tmp"
@@ -19,13 +21,37 @@ def private_folder(folder: Path) -> Path:
     return folder
 
 
-def put(path: Path, current: State, wanted: State) -> None:
+class Displaced:
+    """A file that is being replaced, held open. Agents take no lock of ours, and one may still write to it."""
+
+    def __init__(self, path: Path, expected: bytes) -> None:
+        self.path = path
+        self.expected = expected
+        self.is_replaced = False
+        self._file = open(path, "rb", buffering=0)  # noqa: SIM115
+
+    def read(self) -> bytes:
+        self._file.seek(0)
+        return self._file.readall()
+
+    def require_unchanged(self) -> None:
+        is_same_file = os.path.samestat(os.fstat(self._file.fileno()), os.lstat(self.path))
+        if not is_same_file or self.read() != self.expected:
+            raise Outdated(f"{self.path} has changed since, so nothing was written.")
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def put(path: Path, current: State, wanted: State, displaced: list[Displaced]) -> None:
+    """A file that this replaces or removes is added to `displaced`, for the caller to look at again and close."""
     if isinstance(wanted, Folder):
         if current is None:
             os.mkdir(path)
             os.chmod(path, wanted.mode)
-    elif isinstance(wanted, File) and isinstance(current, File) and os.lstat(path).st_nlink > 1:
-        _overwrite(path, current.data, wanted.data)
+    elif isinstance(current, File):
+        displaced.append(old := Displaced(path, current.data))
+        _put_over(old, wanted)
     elif wanted is not None:
         replace(path, wanted)
     elif isinstance(current, Folder):
@@ -34,7 +60,19 @@ def put(path: Path, current: State, wanted: State) -> None:
         os.unlink(path)
 
 
-def replace(path: Path, wanted: File | Link) -> None:
+def _put_over(old: Displaced, wanted: File | Link | None) -> None:
+    if isinstance(wanted, File) and os.lstat(old.path).st_nlink > 1:
+        _overwrite(old, wanted.data)
+        return
+    if wanted is None:
+        old.require_unchanged()
+        os.unlink(old.path)
+    else:
+        replace(old.path, wanted, old.require_unchanged)
+    old.is_replaced = True
+
+
+def replace(path: Path, wanted: File | Link, last_check: Callable[[], None] = lambda: None) -> None:
     """The temporary name is fixed, so that recovery can find it; memdeck's lock keeps two writers apart."""
     temporary = path.parent / TEMPORARY
     try:
@@ -49,7 +87,10 @@ def replace(path: Path, wanted: File | Link) -> None:
                     owner = os.stat(path)
                     os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
                 os.fchmod(file.fileno(), wanted.mode)
+                if wanted.modified:
+                    os.utime(temporary, (wanted.modified, wanted.modified))
                 os.fsync(file.fileno())
+        last_check()
         os.replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):
@@ -57,7 +98,14 @@ def replace(path: Path, wanted: File | Link) -> None:
         raise
 
 
-def _overwrite(path: Path, old: bytes, new: bytes) -> None:
+def append(path: Path, data: bytes) -> None:
+    with open(os.open(path, os.O_WRONLY | os.O_APPEND), "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _overwrite(old: Displaced, new: bytes) -> None:
     """A rename would part a file from its hard links."""
 
     def fill(data: bytes) -> None:
@@ -67,11 +115,12 @@ def _overwrite(path: Path, old: bytes, new: bytes) -> None:
         os.ftruncate(descriptor, len(data))
         os.fsync(descriptor)
 
-    descriptor = os.open(path, os.O_WRONLY)
+    descriptor = os.open(old.path, os.O_WRONLY)
     try:
+        old.require_unchanged()
         fill(new)
     except OSError:
-        fill(old)
+        fill(old.expected)
         raise
     finally:
         os.close(descriptor)

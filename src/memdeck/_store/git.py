@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 from .._disk.environment import Environment, is_below
@@ -66,13 +67,17 @@ class Git:
 
     def blame(self, path: Path) -> dict[int, Blame]:
         """By line, from 0. Lines that are not committed are left out."""
-        found: dict[int, Blame] = {}
-        output = self._run("blame", "--line-porcelain", "--no-textconv", "--", str(path))
-        pattern = r"(?m)^([0-9a-f]{40,64}) \d+ (\d+).*\nauthor (.*)\n.*\nauthor-time (\d+)"
-        for commit, line, author, time in re.findall(pattern, output):
-            if commit.strip("0"):
-                found[int(line) - 1] = Blame(author, int(time))
-        return found
+        with _translated("blame") as git, git.Repo(self.root) as repository:
+            repository.git.update_environment(**self._variables, **self._config)
+            entries = repository.blame_incremental(
+                None, str(path), no_textconv=True, kill_after_timeout=_TIMEOUT_SECONDS
+            )
+            return {
+                line - 1: Blame(entry.commit.author.name, entry.commit.authored_date)
+                for entry in entries
+                if any(entry.commit.binsha)
+                for line in entry.linenos
+            }
 
     @cached_property
     def deleted_files(self) -> set[str]:
@@ -150,24 +155,31 @@ class Git:
         return self._execute(arguments, {**self._config, "GIT_LITERAL_PATHSPECS": str(int(literal))})
 
     def _execute(self, arguments: Sequence[str], variables: dict[str, str]) -> str:
-        # Without this, importing GitPython fails where there is no git.
-        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-        import git
-
-        try:
+        with _translated(arguments[0]) as git:
             output = git.Git(self.root).execute(
                 ["git", "--no-pager", *arguments],
                 env={**self._variables, **variables},
                 stdout_as_string=False,
                 kill_after_timeout=_TIMEOUT_SECONDS,
             )
-        except git.GitCommandNotFound:
-            raise GitFailed("git is not installed.") from None
-        except git.GitCommandError as error:
-            said = str(error.stderr).strip().removeprefix("stderr: ").strip("'")
-            raise GitFailed(f"git {arguments[0]} failed: {said}") from None
-        assert isinstance(output, bytes)
         return os.fsdecode(output)
+
+
+@contextmanager
+def _translated(command: str) -> Iterator[ModuleType]:
+    """GitPython, with its errors turned into ours. It is slow to import, and most commands never need it."""
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # Or importing it fails where there is no git.
+    import git
+
+    try:
+        yield git
+    except git.GitCommandNotFound:
+        raise GitFailed("git is not installed.") from None
+    except git.GitCommandError as error:
+        said = str(error.stderr).strip().removeprefix("stderr: ").strip("'")
+        raise GitFailed(f"git {command} failed: {said}") from None
+    except (git.GitError, AssertionError) as error:  # It asserts that hashes are SHA-1.
+        raise GitFailed(f"git {command} failed: {error}") from None
 
 
 def _with_folders(path: str) -> list[str]:

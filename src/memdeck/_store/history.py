@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from .._disk.reading import is_absence
 from .._model import limits
-from .._model.errors import Refusal
+from .._model.errors import Refusal, cause
 from .._model.plan import Plan
 from .records import Heading, TooNew, Unreadable, read_heading, read_record
 
@@ -54,7 +55,12 @@ class History:
         return undone[-1]
 
     def plan(self, number: int, is_undone: bool | None = None) -> Plan:
-        """What the action did. Refuses if the entry is not in the state that `is_undone` expects."""
+        """What the action did."""
+        self.require(number, is_undone)
+        return read_record(self.path(number))[1]
+
+    def require(self, number: int, is_undone: bool | None) -> None:
+        """Refuses unless the entry can be read, and is in the state that `is_undone` expects."""
         entry = self._replay()[0].get(number)
         if entry is None:
             raise Refusal(f"This project's history has no entry {number}.")
@@ -62,7 +68,6 @@ class History:
             raise Refusal(f"{entry.problem} Other entries can be undone by their number.")
         if is_undone is not None and entry.is_undone != is_undone:
             raise Refusal(f"Entry {number} is {'undone already' if entry.is_undone else 'not undone'}.")
-        return read_record(self.path(number))[1]
 
     def _replay(self) -> tuple[dict[int, Entry], list[int], list[int]]:
         entries: dict[int, Entry] = {}
@@ -88,15 +93,21 @@ class History:
         return entries, done, undone
 
 
-def _numbers(folder: Path) -> list[int]:
+def _names(folder: Path) -> list[str]:
     try:
-        return sorted(int(name[:8]) for name in os.listdir(folder) if name[8:] == ".record" and name[:8].isdecimal())
-    except OSError:
-        return []
+        return sorted(os.listdir(folder))
+    except OSError as error:
+        if is_absence(error):
+            return []
+        raise Refusal(f"Cannot read the history in {folder}: {cause(error)}.") from None
+
+
+def _numbers(folder: Path) -> list[int]:
+    return [int(name[:8]) for name in _names(folder) if name[8:] == ".record" and name[:8].isdecimal()]
 
 
 def project_folders(state_folder: Path) -> list[Path]:
-    return sorted((state_folder / "history").glob("*/"))
+    return [state_folder / "history" / name for name in _names(state_folder / "history")]
 
 
 def prune(folder: Path) -> None:
@@ -121,8 +132,10 @@ def _remove_unless_newer(path: Path) -> None:
     path.unlink()
 
 
-def erase(folder: Path, holds: Callable[[Path], bool]) -> int:
-    doomed = [path for path in sorted(folder.glob("*.record")) if holds(path)]
-    for path in doomed:
-        path.unlink()
-    return len(doomed)
+def records_in(folder: Path) -> list[Path]:
+    return [folder / name for name in _names(folder) if name.endswith(".record")]
+
+
+def erase(records: Iterable[Path]) -> None:
+    for path in records:
+        path.unlink(missing_ok=True)

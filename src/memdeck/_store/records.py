@@ -7,13 +7,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from .._model.errors import Refusal, cause
-from .._model.plan import File, Folder, Link, Plan, Purpose, State, Step
+from .._model.plan import File, Folder, Link, Plan, Purpose, State, Step, Verb
 
 VERSION = 1
-Verb = Literal["do", "undo", "redo"]
 
 
 class Unreadable(Refusal):
@@ -40,7 +39,8 @@ def encode(heading: Heading, plan: Plan) -> bytes:
     def described(state: State) -> dict[str, Any] | None:
         if isinstance(state, File):
             blobs.append(state.data)
-            return {"type": "file", "mode": state.mode, "size": len(state.data), "crc32": zlib.crc32(state.data)}
+            file = {"type": "file", "mode": state.mode, "size": len(state.data), "crc32": zlib.crc32(state.data)}
+            return {**file, "modified": state.modified} if state.modified else file
         if isinstance(state, Link):
             return {"type": "link", "target": state.target}
         return {"type": "folder", "mode": state.mode} if state else None
@@ -109,4 +109,4 @@ def _state(described: dict[str, Any] | None, file: BinaryIO) -> State:
     data = file.read(described["size"])
     if len(data) != described["size"] or zlib.crc32(data) != described["crc32"]:
         raise ValueError("checksum")
-    return File(data, int(described["mode"]))
+    return File(data, int(described["mode"]), float(described.get("modified", 0)))

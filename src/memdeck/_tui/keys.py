@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from enum import Enum, StrEnum
 
 from textual.events import Key
 from textual.keys import Keys
@@ -12,116 +12,119 @@ from textual.keys import Keys
 from .._model.structured import strings
 
 
-class Command(NamedTuple):
-    name: str
-    keys: str
-    label: str
-    help: str
-    flow: str = ""  # `module.function` in `flows`; without one, the screen handles it.
+class Group(StrEnum):
+    REVIEW = "Review"
+    EDIT = "Edit"
+    LOOK = "Look"
+    FINDINGS = "Findings"
+    DIALOGS = "Dialogs"
+    MOVE_AROUND = "Move around"
+    APP = "App"
 
 
-GROUPS = {
-    "Review": (
-        Command("apply", "a", "apply", "Apply this change, or the marked ones", "review.apply"),
-        Command("apply_all", "A", "apply all", "Apply the whole proposal, after a preview", "review.apply_whole"),
-        Command(
-            "discard_all", "D", "discard all", "Discard the whole proposal, after a preview", "review.discard_whole"
-        ),
-        Command("all_inboxes", "I", "all inboxes", "Show or leave the inbox of all projects", "projects.all_inboxes"),
-    ),
-    "Edit": (
-        Command("delete", "d", "delete", "Discard a change; delete a fact everywhere, or a note", "delete.delete"),
-        Command("edit", "e", "edit", "Edit this fact, or reword this change", "edit.edit"),
-        Command("edit_file", "E", "edit file", "Edit the whole file in $VISUAL or $EDITOR", "edit.edit_file"),
-        Command("new", "n", "new", "Add a fact", "edit.new"),
-        Command("move", "m", "move", "Move to another tier, file, note or project", "move.move"),
-        Command("mark", "space", "mark", "Mark this change or fact"),
-        Command("undo", "u z", "undo", "Undo", "history.undo"),
-        Command("redo", "Z", "redo", "Redo", "history.redo"),
-        Command("history", "H", "history", "Show the history", "history.history"),
-    ),
-    "Look": (
-        Command("search", "/", "search", "Search every tier", "search.search"),
-        Command("startup", "s", "startup text", "Show the exact text that the agent loads", "look.startup_text"),
-        Command("findings", "c", "findings", "Show the findings", "findings.findings"),
-        Command("projects", "p", "projects", "List every project", "projects.projects"),
-        Command("reload", "r R", "reload", "Read everything again, and reload the running agent", "look.reload"),
-        Command("next_agent", "]", "agent", "Go to the next agent"),
-        Command("previous_agent", "[", "agent", "Go to the previous agent"),
-        Command("reveal", "*", "reveal", "Reveal or mask secrets", "look.reveal"),
-    ),
-    "Findings": (
-        Command("fix", "f", "fix", "Apply the finding's fix"),
-        Command("dismiss", "x", "dismiss", "Dismiss the finding until its fact changes"),
-    ),
-    "Dialogs": (
-        Command("confirm", "y", "yes", "Confirm"),
-        Command("for_good", "X", "for good", "Delete without undo, and clear it from memdeck's history"),
-    ),
-    "Move around": (
-        Command("down", "j down", "down", "Go down"),
-        Command("up", "k up", "up", "Go up"),
-        Command("page_down", "pagedown ctrl+f", "page down", "Go down a page"),
-        Command("page_up", "pageup ctrl+b", "page up", "Go up a page"),
-        Command("top", "g home", "top", "Go to the top"),
-        Command("bottom", "G end", "bottom", "Go to the bottom"),
-        Command("open", "enter l right", "open", "Open, or go to the right side"),
-        Command("back", "escape h left", "back", "Go back, or clear the marks"),
-        Command("next_pane", "tab", "pane", "Go to the next pane"),
-        Command("previous_pane", "shift+tab", "pane", "Go to the previous pane"),
-        Command("inbox", "1", "inbox", "Go to the Inbox pane"),
-        Command("global", "2", "global", "Go to the Global pane"),
-        Command("project", "3", "project", "Go to the Project pane"),
-        Command("private", "4", "private", "Go to the Private pane"),
-        Command("extension", "5", "extension", "Go to the Extension pane"),
-        Command("enlarge", "+", "enlarge", "Give this side the whole width"),
-    ),
-    "App": (
-        Command("help", "? f1", "help", "Show the keys", "look.show_help"),
-        Command("palette", "ctrl+p :", "palette", "Find any command by name", "settings.palette"),
-        Command("theme", "", "theme", "Choose a theme", "settings.choose_theme"),
-        Command("auto_memory", "", "auto memory", "Switch the agent's auto memory", "settings.flip_switch"),
-        Command("commit", "", "commit", "Commit the edited file alone to git", "settings.commit_file"),
-        Command("clear_history", "", "clear history", "Empty this project's history", "history.clear"),
-        Command("quit", "q ctrl+q ctrl+c", "quit", "Quit"),
-    ),
-}
-COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+class Command(Enum):
+    """A member's name in lower case is what config.yaml rebinds, so it stays from release to release."""
+
+    APPLY = Group.REVIEW, "a", "apply", "Apply this change, or the marked ones"
+    APPLY_ALL = Group.REVIEW, "A", "apply all", "Apply the whole proposal, after a preview"
+    DISCARD_ALL = Group.REVIEW, "D", "discard all", "Discard the whole proposal, after a preview"
+    ALL_INBOXES = Group.REVIEW, "I", "all inboxes", "Show or leave the inbox of all projects"
+
+    DELETE = Group.EDIT, "d", "delete", "Discard a change; delete a fact everywhere, or a note"
+    EDIT = Group.EDIT, "e", "edit", "Edit this fact, or reword this change"
+    EDIT_FILE = Group.EDIT, "E", "edit file", "Edit the whole file in $VISUAL or $EDITOR"
+    NEW = Group.EDIT, "n", "new", "Add a fact"
+    MOVE = Group.EDIT, "m", "move", "Move to another tier, file, note or project"
+    MARK = Group.EDIT, "space", "mark", "Mark this change or fact"
+    UNDO = Group.EDIT, "u z", "undo", "Undo"
+    REDO = Group.EDIT, "Z", "redo", "Redo"
+    HISTORY = Group.EDIT, "H", "history", "Show the history"
+
+    SEARCH = Group.LOOK, "/", "search", "Search every tier"
+    STARTUP = Group.LOOK, "s", "startup text", "Show the exact text that the agent loads"
+    FINDINGS = Group.LOOK, "c", "findings", "Show the findings"
+    PROJECTS = Group.LOOK, "p", "projects", "List every project"
+    RELOAD = Group.LOOK, "r R", "reload", "Read everything again, and reload the running agent"
+    NEXT_AGENT = Group.LOOK, "]", "agent", "Go to the next agent"
+    PREVIOUS_AGENT = Group.LOOK, "[", "agent", "Go to the previous agent"
+    REVEAL = Group.LOOK, "*", "reveal", "Reveal or mask secrets"
+
+    FIX = Group.FINDINGS, "f", "fix", "Apply the finding's fix"
+    DISMISS = Group.FINDINGS, "x", "dismiss", "Dismiss the finding until its fact changes"
+
+    CONFIRM = Group.DIALOGS, "y", "yes", "Confirm"
+    FOR_GOOD = Group.DIALOGS, "X", "for good", "Delete without undo, and clear it from memdeck's history"
+
+    DOWN = Group.MOVE_AROUND, "j down", "down", "Go down"
+    UP = Group.MOVE_AROUND, "k up", "up", "Go up"
+    PAGE_DOWN = Group.MOVE_AROUND, "pagedown ctrl+f", "page down", "Go down a page"
+    PAGE_UP = Group.MOVE_AROUND, "pageup ctrl+b", "page up", "Go up a page"
+    TOP = Group.MOVE_AROUND, "g home", "top", "Go to the top"
+    BOTTOM = Group.MOVE_AROUND, "G end", "bottom", "Go to the bottom"
+    OPEN = Group.MOVE_AROUND, "enter l right", "open", "Open, or go to the right side"
+    BACK = Group.MOVE_AROUND, "escape h left", "back", "Go back, or clear the marks"
+    NEXT_PANE = Group.MOVE_AROUND, "tab", "pane", "Go to the next pane"
+    PREVIOUS_PANE = Group.MOVE_AROUND, "shift+tab", "pane", "Go to the previous pane"
+    INBOX = Group.MOVE_AROUND, "1", "inbox", "Go to the Inbox pane"
+    GLOBAL = Group.MOVE_AROUND, "2", "global", "Go to the Global pane"
+    PROJECT = Group.MOVE_AROUND, "3", "project", "Go to the Project pane"
+    PRIVATE = Group.MOVE_AROUND, "4", "private", "Go to the Private pane"
+    EXTENSION = Group.MOVE_AROUND, "5", "extension", "Go to the Extension pane"
+    ENLARGE = Group.MOVE_AROUND, "+", "enlarge", "Give this side the whole width"
+
+    HELP = Group.APP, "? f1", "help", "Show the keys"
+    PALETTE = Group.APP, "ctrl+p :", "palette", "Find any command by name"
+    THEME = Group.APP, "", "theme", "Choose a theme"
+    AUTO_MEMORY = Group.APP, "", "auto memory", "Switch the agent's auto memory"
+    COMMIT = Group.APP, "", "commit", "Commit the edited file alone to git"
+    CLEAR_HISTORY = Group.APP, "", "clear history", "Empty this project's history"
+    QUIT = Group.APP, "q ctrl+q ctrl+c", "quit", "Quit"
+
+    def __init__(self, group: Group, keys: str, label: str, help: str) -> None:
+        self.group = group
+        self.keys = keys.split()
+        self.label = label
+        self.help = help
+
+
+MOVES = (Command.DOWN, Command.UP, Command.PAGE_DOWN, Command.PAGE_UP, Command.TOP, Command.BOTTOM)
 _SHORT = {"escape": "esc", "down": "↓", "up": "↑", "left": "←", "right": "→", "pagedown": "pgdn", "pageup": "pgup"}
 
 
 class Keymap:
     def __init__(self, rebound: Mapping[str, object]) -> None:
         self.problems: list[str] = []
-        self._commands = {key: command.name for command in COMMANDS.values() for key in command.keys.split()}
+        self._commands = {key: command for command in Command for key in command.keys}
+        by_name = {command.name.lower(): command for command in Command}
         for name, written in rebound.items():
-            keys = [
-                {"esc": "escape"}.get(key, key)
-                for text in strings(written)
-                for key in re.split(r",?\s+|(?<=\S),(?=\S)", text.strip())
-            ]
-            if name not in COMMANDS:
+            keys = _keys_in(written)
+            if name not in by_name:
                 self.problems.append(f"there is no command named {name}")
             elif not keys or not all(map(_is_key, keys)):
-                self.problems.append(
-                    f"{name} keeps its keys, as {next((k for k in keys if not _is_key(k)), 'that')} is not a key"
-                )
+                wrong = next((key for key in keys if not _is_key(key)), "that")
+                self.problems.append(f"{name} keeps its keys, as {wrong} is not a key")
             else:
-                others = {key: owner for key, owner in self._commands.items() if owner != name and key not in keys}
-                self._commands = dict.fromkeys(keys, name) | others
+                self._rebind(by_name[name], keys)
         bound = set(self._commands.values())
-        self.problems += [
-            f"{name} has lost its key" for name, command in COMMANDS.items() if command.keys and name not in bound
-        ]
+        self.problems += [f"{name} has lost its key" for name, c in by_name.items() if c.keys and c not in bound]
 
-    def command(self, event: Key) -> str:
-        return self._commands.get(event.key) or self._commands.get(event.character or "", "")
+    def _rebind(self, command: Command, keys: list[str]) -> None:
+        others = {key: owner for key, owner in self._commands.items() if owner is not command and key not in keys}
+        self._commands = dict.fromkeys(keys, command) | others
 
-    def keys(self, name: str) -> list[str]:
-        return [_SHORT.get(key, key) for key, owner in self._commands.items() if owner == name]
+    def command(self, event: Key) -> Command | None:
+        return self._commands.get(event.key) or self._commands.get(event.character or "")
 
-    def first(self, name: str) -> str:
-        return next(iter(self.keys(name)), "")
+    def keys(self, command: Command) -> list[str]:
+        return [_SHORT.get(key, key) for key, owner in self._commands.items() if owner is command]
+
+    def first(self, command: Command) -> str:
+        return next(iter(self.keys(command)), "")
+
+
+def _keys_in(written: object) -> list[str]:
+    keys = (key for text in strings(written) for key in re.split(r",?\s+|(?<=\S),(?=\S)", text.strip()))
+    return ["escape" if key == "esc" else key for key in keys]
 
 
 def _is_key(key: str) -> bool:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import textual.color
 from rich.color import Color, ColorParseError
 from rich.style import Style
 
-from .._disk.content import Content
 from .._disk.environment import Environment
+from .._disk.reading import read_content
+from .._disk.view import Disk
 from .._model.structured import require_version, string, yaml_mapping
 
 VERSION = 1
@@ -46,10 +48,23 @@ class Theme:
             self._styles[role, fill] = Style.parse(f"{effect} {ink} on {paper}")
         return self._styles[role, fill]
 
+    def textual_colour(self, name: str) -> textual.color.Color:
+        """For the stock widgets, which the pen does not draw."""
+        colour = self.style("text", name).bgcolor
+        assert colour is not None
+        if colour.is_default or colour.is_system_defined:
+            return textual.color.Color(0, 0, 0, ansi=-1 if colour.is_default else colour.number)
+        return textual.color.Color(*colour.get_truecolor())
+
 
 def theme_files(env: Environment) -> dict[str, Path]:
     folders = _BUILT_IN, env.config_folder / "themes"
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.y*ml"))}
+    return {
+        path.stem: path
+        for folder in folders
+        for path in (folder / name for name in Disk().names(folder))
+        if path.suffix in (".yaml", ".yml")
+    }
 
 
 def load_theme(name: str, env: Environment) -> Theme:
@@ -68,7 +83,7 @@ def default_theme() -> Theme:
 
 
 def _colours(path: Path) -> dict[str, str]:
-    content = Content.read(path)
+    content = read_content(path)
     if content.problem:
         raise ValueError(content.problem)
     theme = yaml_mapping(content.text)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._agents import AGENTS
-from .._agents.memory import Role, Tier
-from .._disk.content import Content
+from .._disk.reading import read_content
 from .._disk.repository import main_checkout
 from .._disk.view import Disk
 from .._model.matching import words
+from .._model.memory import Role, Tier
 from .snapshot import Snapshot
 
 
@@ -30,9 +30,9 @@ class Summary(NamedTuple):
 
     @property
     def flag(self) -> str:
-        return (
-            "folder is gone" if self.is_missing else f"split off from {self.split_from.name}" if self.split_from else ""
-        )
+        if self.is_missing:
+            return "folder is gone"
+        return f"split off from {self.split_from.name}" if self.split_from else ""
 
 
 class Projects:
@@ -60,7 +60,7 @@ class Projects:
                 for name in names
                 if name.lower().endswith(".md")
             )
-            texts = ((Content.read(path).data or b"").replace(b"\0", b"").lower() for path in paths)
+            texts = ((read_content(path).data or b"").replace(b"\0", b"").lower() for path in paths)
             return any(all(word in text for word in wanted) for text in texts)
 
         others = (project for project in self.all if project.path != self._snapshot.project)
@@ -76,7 +76,7 @@ class Projects:
         stores = [store for stores in project.stores.values() for store in stores]
         waiting = snapshot.waiting_here()
         times = [file.content.modified for file in own] + [item.proposal.time for item in waiting]
-        is_missing = not project.path.is_dir() or any(project.path in (store, store.parent) for store in stores)
+        is_missing = not os.path.isdir(project.path) or any(project.path in (store, store.parent) for store in stores)
         root = main_checkout(project.path)
         has_own_memory = any(name.endswith(".md") for store in stores for name in snapshot.disk.names(store))
         is_split = has_own_memory and not is_missing and root not in (project.path, snapshot.env.home)

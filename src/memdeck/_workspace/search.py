@@ -5,15 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
-from .._agents.memory import MemoryFile
-from .._model.document import Block
-
-
-class Located(NamedTuple):
-    file: MemoryFile
-    fact: Block
+from .._model.memory import MemoryFile
+from .snapshot import Located
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from .._agents import AGENTS
-from .._agents.agent import Agent, Site
-from .._agents.memory import MemoryFile, Role, Tier
+from .._agents.agent import Agent
 from .._agents.proposal import Proposal
+from .._disk.site import Site
 from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._model import limits
 from .._model.changes import Change
 from .._model.display import short_path
+from .._model.document import Block
+from .._model.memory import MemoryFile, Role, Tier
 from .._store.baselines import Baselines
+from .unreviewed import Unreviewed
 
 
 class Waiting(NamedTuple):
@@ -28,6 +32,11 @@ class Waiting(NamedTuple):
     @property
     def key(self) -> tuple[Path, str]:
         return self.proposal.path, self.change.key
+
+
+class Located(NamedTuple):
+    file: MemoryFile
+    fact: Block
 
 
 class Snapshot:
@@ -64,8 +73,6 @@ class Snapshot:
     def inbox(self, agent: Agent) -> list[Proposal]:
         """The agent's proposals, then what it wrote without asking."""
         if agent.name not in self._inboxes:
-            from .unreviewed import Unreviewed
-
             unreviewed = Unreviewed(agent, self.baselines)
             self._inboxes[agent.name] = [*agent.proposals, *([unreviewed] if unreviewed.changes else [])]
         return self._inboxes[agent.name]
@@ -91,7 +98,11 @@ class Snapshot:
             found.append(
                 f"{self.project}: only its first {limits.WALKED_FOLDERS:,} folders were searched for nested files."
             )
-        return [problem for agent in self.agents for problem in agent.problems] + found
+        found += [f"{folder}: it cannot be listed: {why}." for folder, why in list(self.disk.unlisted.items())]
+        state = self.env.state_folder
+        if os.path.lexists(state) and not os.access(state, os.R_OK | os.X_OK):
+            found.append(f"{state}: permission denied. Without it there is no history, and nothing can be changed.")
+        return [problem for agent in self.agents for problem in agent.finder.problems] + found
 
     def short(self, path: Path) -> str:
         return short_path(path, self.env.home, self.project)

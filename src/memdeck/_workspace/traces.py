@@ -1,54 +1,56 @@
-"""Find a fact in memdeck's own state, for when it must not be kept even there."""
+"""Recognise a fact in any text that memdeck or an agent stores, for when it must not be kept even there."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._disk.draft import Draft
-from .._disk.view import Disk
-from .._model.dialect import without
-from .._model.document import Block, parse
+from .._agents import AGENTS
+from .._model.document import Block, Kind, parse
+from .._model.echoes import echo_in
+from .._model.front_matter import field_of
 from .._model.matching import code_key, phrase, same_key
-from .._model.plan import File, Plan
-from .._model.secrets import secrets
-from .._model.text import decode
-from .._store.baselines import Baselines
-from .._store.records import Unreadable, read_record
+from .._model.secrets import secret_values
 
 
 class Traces:
-    """A credential inside a fact is looked for on its own too, since the fact may have had other words before."""
+    """It goes by whole facts and by secrets. A secret counts on its own, since its fact may have had other words."""
 
     def __init__(self, facts: Sequence[str]) -> None:
+        self._texts = {text.strip() for text in facts}
         self._keys = {key(text) for text in facts for key in (same_key, code_key)}
-        self._secrets = {text[start:end].strip() for text in facts for _, start, end in secrets(text)}
-        self._phrases = {phrase(text) for text in (*facts, *self._secrets)} - {"  "}
+        self.secrets = {secret for text in facts for secret in secret_values(text)}
+        self._phrases = {phrase(text) for text in facts} - {"  "}
 
-    def out_of_baselines(self, state_folder: Path) -> Plan:
-        disk = Disk()
-        baselines, draft = Baselines(state_folder, disk), Draft(disk)
-        for path, text in baselines.every():
-            if self._are_in(text):
-                document = parse(text)
-                doomed = [block._replace(stop=block.end) for block in document.blocks if self._is_trace(block)]
-                if doomed:
-                    baselines.set(draft, path, without(document.lines, doomed))
-        return draft.plan("Clear a fact from the baselines")
+    def has_secret(self, text: str) -> bool:
+        if any(secret in text for secret in self.secrets):
+            return True
+        # A password that was typed alone has no shape of its own. In a URL it has.
+        return any(typed in text for typed in self._texts) and not self._texts.isdisjoint(secret_values(text))
 
-    def are_in_record(self, path: Path) -> bool:
-        try:
-            plan = read_record(path)[1]
-        except Unreadable:
-            return self._are_in(path.read_bytes().decode("utf-8", "replace"))
-        states = {state.data for step in plan.steps for state in (step.before, step.after) if isinstance(state, File)}
-        return self._are_in(plan.label) or any(self._are_in(decode(data)[0]) for data in states)
-
-    def _is_trace(self, block: Block) -> bool:
-        # The second spelling is for a store that writes `key :: text`.
-        is_same = block.key in self._keys or block.key.partition(" :: ")[2] in self._keys
-        return is_same or any(secret in block.text for secret in self._secrets)
-
-    def _are_in(self, text: str) -> bool:
+    def are_mentioned(self, text: str) -> bool:
+        """Even as part of another fact. That is enough to name a place, and never to erase anything."""
         spelled = phrase(text)
-        return any(wanted in spelled for wanted in self._phrases) or any(secret in text for secret in self._secrets)
+        return self.has_secret(text) or any(words in spelled for words in self._phrases)
+
+    def are_in(self, path: Path, text: str) -> bool:
+        """`text` is what the file at `path` has or had, in any agent's format."""
+        if self.has_secret(text):
+            return True
+        readings = [text, *(reading for agent in AGENTS.values() for reading in agent.as_markdown(path, text))]
+        return any(self._has_fact(reading) for reading in readings if self._may_be_in(reading))
+
+    def _may_be_in(self, text: str) -> bool:
+        """By their first words alone, since a description may cut a fact short. This spares most parsing."""
+        lower = text.lower()
+        openings = ([word for word in words.split()[:3] if word.isascii()] for words in self._phrases)
+        return not self._phrases or any(all(word in lower for word in opening) for opening in openings)
+
+    def _has_fact(self, markdown: str) -> bool:
+        document = parse(markdown)
+        return any(map(document.same_as, self._keys)) or any(map(self._is_echo, document.blocks))
+
+    def _is_echo(self, block: Block) -> bool:
+        if block.kind is Kind.FRONT_MATTER:
+            return bool(echo_in(field_of(f"{block.text}\n", "description"), self._keys))
+        return ".md" in block.text and bool(echo_in(block.text, self._keys))

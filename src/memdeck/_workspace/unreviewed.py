@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .._agents.agent import Agent
-from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Decision, Proposal
 from .._disk.draft import Draft
 from .._disk.environment import is_below, real
 from .._model.changes import Change, ChangeSet
 from .._model.delta import Delta
 from .._model.dialect import MARKDOWN
+from .._model.memory import MemoryFile, Role, Tier
 from .._model.plan import FileDiff
 from .._model.units import merge
 from .._store.baselines import Baselines
@@ -51,6 +51,9 @@ class Unreviewed(Proposal):
         self.changes = self._set.changes
         self.time = max((agent.disk.read(path).modified for path in deltas), default=0.0)
 
+    def proposed_at(self, change: Change) -> float:
+        return self.disk.read(change.path).modified or self.time
+
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
         """The files have them already."""
 
@@ -66,7 +69,7 @@ class Unreviewed(Proposal):
                 text = merge(delta.new or "", current or "", text or "", delta.dialect)
                 seen[path] = merge(delta.new or "", seen[path] or "", current or "", delta.dialect)
             if text != current:
-                draft.write(path, text)
+                draft.write(path, text, encoding=self._baselines.encoding(path))
             if text != delta.new or seen[path] != delta.old:
                 self._baselines.set(draft, path, seen[path])
 

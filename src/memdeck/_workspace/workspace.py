@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from .._agents import AGENTS
-from .._agents.agent import Reloaded, Site
-from .._agents.proposal import Decision
+from .._agents import AGENTS, store_lock
+from .._agents.parts import Reloaded
 from .._disk.draft import Draft
 from .._disk.environment import Environment, real
+from .._disk.site import Site
 from .._disk.tree import Tree
 from .._disk.view import Disk
-from .._model.display import count, tokens
+from .._model.display import count, first_few, tokens
 from .._model.errors import Outdated, Refusal
-from .._model.plan import Plan, Purpose
+from .._model.plan import Plan
 from .._store.baselines import Baselines
 from .._store.bridges import Bridges
 from .._store.commit import Store
-from .._store.history import History, erase, project_folders, prune
+from .._store.history import History, project_folders, prune
 from .snapshot import Snapshot
+from .unreviewed import take_first_look
 
-if TYPE_CHECKING:
-    from .._store.records import Verb
+_FILES_NAMED = 6
 
 
 class Workspace:
@@ -35,7 +34,7 @@ class Workspace:
         self.history = History(env.state_folder, self.project)
         self.bridges = Bridges(env.state_folder, self.project)
         self.tree: Tree | None = None
-        self._store = Store(env.state_folder)
+        self._store = Store(env.state_folder, store_lock)
         self._disk = Disk()
         self._has_pruned = False
 
@@ -45,8 +44,14 @@ class Workspace:
             self._store.recover()
         except Refusal as error:
             return [f"An unfinished change is waiting to be rolled back. {error}"]
-        notices, self._store.notices = self._store.notices, []
-        return notices
+        return self.take_notices()
+
+    def take_notices(self) -> list[str]:
+        """What commits have recovered or rescued since the last call."""
+        return self._store.take_notices()
+
+    def for_project(self, project: Path) -> Workspace:
+        return self if project == self.project else Workspace(self.env, project, self.agent)
 
     def walk(self, checkpoint: Callable[[], None] = lambda: None) -> Tree:
         site = Site(self.env, self.project, Disk(), Tree())
@@ -64,97 +69,66 @@ class Workspace:
 
     def visit(self, snapshot: Snapshot) -> None:
         """Remember what the user has now seen for the first time. Without a writable state folder, go without."""
-        from .unreviewed import take_first_look
-
         draft = Draft(snapshot.disk)
         with contextlib.suppress(Refusal):
             for agent in snapshot.agents:
                 take_first_look(agent, snapshot.baselines, draft)
             if draft.steps:
                 with self._store.locked():
-                    self._store.commit(draft.plan("Take a first look"), self.project, recorded=False)
+                    self._store.commit(draft.plan("Take a first look")._replace(is_recorded=False), self.project)
 
-    def replaying(self, verb: Verb, entry: int | None = None) -> tuple[int, Plan]:
-        """The entry that an undo or a redo would take, and its plan."""
-        if entry is None:
-            entry = self.history.to_undo() if verb == "undo" else self.history.to_redo()
-        plan = self.history.plan(entry, is_undone=verb != "undo")
-        return entry, plan.reversed() if verb == "undo" else plan
-
-    def replay(self, verb: Verb, entry: int | None = None) -> Plan:
-        """Undo or redo the entry, or the next one in turn."""
-        with self._store.locked():
-            number, plan = self.replaying(verb, entry)
-            try:
-                self._write(self._sparing_proposals(plan), verb, number)
-            except Outdated as error:
-                raise Outdated(
-                    f"Cannot {verb} entry {number}, {plan.label}: {error} The history has the others."
-                ) from None
-        return plan
-
-    def commit(self, plan: Plan, recorded: bool = True) -> None:
-        if not plan.steps:
+    def commit(self, plan: Plan) -> None:
+        """The one way that anything is changed. It may wait seconds for a lock."""
+        if not plan.steps and not plan.erased:
             raise Refusal("That would change nothing.")
         with self._store.locked():
-            self._write(plan, recorded=recorded)
-            if not self._has_pruned:  # Projects that are no longer worked in age out too.
-                self._has_pruned = True
-                with contextlib.suppress(OSError):
-                    for folder in project_folders(self.env.state_folder):
-                        prune(folder)
+            if plan.verb == "do":
+                self._write(plan)
+            else:
+                self._replay(plan)
+            self._prune_once()
 
-    def _sparing_proposals(self, plan: Plan) -> Plan:
-        """A patch that arrived after the action has to fit the files that its undo or redo leaves."""
-        snapshot = self.scan(nested=False)
-        draft, planned = Draft(snapshot.disk), {step.path for step in plan.steps}
-        with contextlib.suppress(Refusal):
-            for path, _, text in plan.diffs(Purpose.MEMORY):
-                draft.write(path, text)
-            for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
-                if real(proposal.path) not in planned and not proposal.survives(draft):
-                    proposal.settle(draft, Decision())
-        return plan._replace(steps=(*plan.steps, *(s for s in draft.steps if s.purpose is Purpose.BOOKKEEPING)))
+    def _replay(self, plan: Plan) -> None:
+        # Another memdeck may have undone or redone it since the plan was made.
+        self.history.require(plan.entry, is_undone=plan.verb == "redo")
+        try:
+            self._write(plan)
+        except Outdated as error:
+            message = f"Cannot {plan.verb} entry {plan.entry}, {plan.label}: {error} The history has the others."
+            raise Outdated(message) from None
 
-    def _write(self, plan: Plan, verb: Verb = "do", entry: int = 0, recorded: bool = True) -> None:
+    def _write(self, plan: Plan) -> None:
         plan = Baselines(self.env.state_folder, Disk()).following(plan)
-        self._store.commit(plan, self.project, verb, entry, recorded)
+        self._store.commit(plan, self.project)
         # Apart from the plan, so that a later visit cannot get in the way of its undo.
         with contextlib.suppress(Refusal, OSError):
             if (listing := Baselines(self.env.state_folder, Disk()).listing_new_files(plan)).steps:
-                self._store.commit(listing, self.project, recorded=False)
+                self._store.commit(listing, self.project)
 
-    def erase_traces(self, facts: Sequence[str]) -> int:
-        """Take the facts out of every baseline, and drop each history record that holds one. Returns how many."""
-        from .traces import Traces
+    def _prune_once(self) -> None:
+        """Projects that are no longer worked in age out too."""
+        if not self._has_pruned:
+            self._has_pruned = True
+            with contextlib.suppress(Refusal, OSError):
+                for folder in project_folders(self.env.state_folder):
+                    prune(folder)
 
-        traces = Traces(facts)
-        with self._store.locked():
-            plan = traces.out_of_baselines(self.env.state_folder)
-            if plan.steps:
-                self._store.commit(plan, self.project, recorded=False)
-            folders = [*project_folders(self.env.state_folder), self.env.state_folder]
-            return sum(erase(folder, traces.are_in_record) for folder in folders)
-
-    def clear_history(self) -> int:
-        with self._store.locked():
-            return erase(self.history.folder, lambda _: True)
-
-    def advice(self, plan: Plan, *snapshots: Snapshot) -> str:
+    def advice(self, plan: Plan, *snapshots: Snapshot) -> list[str]:
         """What running agents need in order to see the plan. A file may be in the snapshot before or after it."""
-        paths = plan.memory_paths
-        agents = [agent for snapshot in snapshots for agent in snapshot.agents]
-        affected = [agent for agent in agents if any(file.content.path in paths for file in agent.files)]
-        return " ".join(dict.fromkeys(filter(None, (agent.after_write(paths, self.bridges) for agent in affected))))
+        paths = set(plan.memory_paths)
+        found = []
+        for agent in (agent for snapshot in snapshots for agent in snapshot.agents):
+            if files := [file for file in agent.files if file.content.path in paths]:
+                found.append(agent.running().after_write(files, self.bridges))
+        return list(dict.fromkeys(filter(None, found)))
 
     def reload(self, snapshot: Snapshot, agent_name: str | None = None) -> list[Reloaded]:
         """Say what loads, and get it to each running agent. May take seconds."""
         results = []
         for agent in snapshot.agents:
             if agent_name in (None, agent.name):
-                sent = [file for file in agent.files if file.is_sent]
-                names = ", ".join(f"{file.tier} {file.path.name}" for file in sent[:6]) + ", …" * (len(sent) > 6)
+                sent = [f"{file.tier} {file.path.name}" for file in agent.files if file.is_sent]
                 loads = f"{agent.title} loads {count(len(sent), 'file')}, {tokens(len(agent.startup_text()))}"
-                results += [Reloaded(f"{loads}: {names}." if sent else f"{agent.title} loads nothing here.")]
-                results += agent.reload(self.bridges)
+                message = f"{loads}: {first_few(sent, _FILES_NAMED)}." if sent else f"{agent.title} loads nothing here."
+                results += [Reloaded(message), *agent.running().reload(self.bridges)]
         return results

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.repository import main_checkout, repository_root
+from ..._disk.site import Site
+from ..._model.memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..._model.structured import string
-from ..agent import Agent, BridgeLine, KnownProject, Reloaded, Site, Switch
-from ..memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
-from ..proposal import Proposal
+from ..agent import Agent, KnownProject
+from ..parts import Inbox, Running, Switch
 from .instructions import NAMES, instruction_files
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ class Bolt(Agent):
 
     name = "bolt"
     title = "Bolt"
+    startup_frames = ("Instructions from /",)
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -69,30 +72,30 @@ class Bolt(Agent):
         from .store import SOURCES
 
         root = repository_root(self.project) or self.project
-        yield from instruction_files(self, self._config, root)
+        yield from instruction_files(self.finder, self._config, root)
         store, switch = self._store, self.switch()
         off = None if switch.is_on else not_loaded(f"Memory is off. {switch.reason}", "memory is off")
         team = off or on_demand("Recall searches the team's memory; it is not injected.")
-        yield from self.existing(Tier.PROJECT, root / ".bolt/memory.md", team, dialect=SOURCES["project.md"])
+        yield from self.finder.existing(Tier.PROJECT, root / ".bolt/memory.md", team, dialect=SOURCES["project.md"])
         if store is None:
             return
         if store.unknown_version:
-            self.report(f"{store.folder}: {store.unknown_version}. Nothing will be written there.")
+            self.finder.report(f"{store.folder}: {store.unknown_version}. Nothing will be written there.")
         for name, dialect in SOURCES.items():
             verdict = off or loaded("Memory is on: its facts are injected through the index, as far as they fit.")
-            yield from self.existing(
+            yield from self.finder.existing(
                 Tier.PRIVATE, store.folder / name, verdict, dialect=dialect, locked=store.unknown_version
             )
         if store.index:
             verdict = loaded("This is the text that is injected before every model step.")
             if store.is_index_stale():
                 verdict = not_loaded("It is older than the facts, so Bolt rebuilds it before using it.", "out of date")
-            yield self.file(
+            yield self.finder.file(
                 Tier.PRIVATE, store.index, off or verdict, role=Role.DERIVED, locked="Bolt rebuilds it from the facts"
             )
         for path in store.digests():
             verdict = off or on_demand("A session digest: the newest ones are summarised in the index.")
-            yield self.file(Tier.PRIVATE, path, verdict, role=Role.DIGEST, locked=store.unknown_version)
+            yield self.finder.file(Tier.PRIVATE, path, verdict, role=Role.DIGEST, locked=store.unknown_version)
 
     def startup_text(self) -> str:
         sent = [file for file in self.files if file.is_sent]
@@ -116,14 +119,13 @@ class Bolt(Agent):
         loading = [file.path for file in self.files if file.tier is tier and file.is_sent and file.path.name in NAMES]
         return loading[0] if loading else folder and folder / NAMES[0]
 
-    def unborn_file(self, tier: Tier, path: Path) -> MemoryFile:
-        from .store import SOURCES
+    def new_file(self, tier: Tier, path: Path) -> MemoryFile:
+        from .store import SOURCES, TITLES
 
-        file = super().unborn_file(tier, path)
-        return file._replace(dialect=SOURCES[path.name]) if tier is Tier.PRIVATE else file
-
-    def first_text(self, path: Path) -> str:
-        return "# Project Memory\n" if path == self.main_path(Tier.PRIVATE) else ""
+        file = super().new_file(tier, path)
+        if tier is Tier.PRIVATE and path.name in SOURCES:
+            return file._replace(dialect=SOURCES[path.name], first_text=f"# {TITLES[path.name]}\n")
+        return file
 
     def switch(self) -> Switch:
         if self._store is None:
@@ -131,19 +133,30 @@ class Bolt(Agent):
         why_off = self._store.why_off
         return Switch("Memory", not why_off, f"{why_off or 'state.json enables it'}.")
 
-    def find_proposals(self) -> Iterator[Proposal]:
-        if self._store:
-            from .queue import Queue
+    def running(self) -> Running:
+        return Running("Bolt needs no reload: it reads its memory before every model step.", is_automatic=True)
 
-            if (queue := Queue(self.name, self._store)).changes:
-                yield queue
+    @cached_property
+    def inbox(self) -> Inbox | None:
+        if self._store is None:
+            return None
+        from .queue import Pending
+
+        return Pending(self.name, self._store)
 
     def complete(self, draft: Draft) -> None:
         if self._store:
             self._store.complete(draft)
 
-    def after_write(self, paths: Sequence[Path], bridges: BridgeLine) -> str:
-        return ""
+    @staticmethod
+    def as_markdown(path: Path, text: str) -> Sequence[str]:
+        from .facts import without_keys
+        from .queue import NAME, queued_texts
 
-    def reload(self, bridges: BridgeLine) -> list[Reloaded]:
-        return [Reloaded("Bolt needs no reload: it reads its memory before every model step.")]
+        return queued_texts(text) if path.name == NAME else without_keys(text)
+
+    @staticmethod
+    def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None] | None:
+        from . import lock
+
+        return lock.held(path, token, recovering) if path.name == lock.NAME else None

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..._model import limits
@@ -12,7 +14,8 @@ from ..._model.dialect import MARKDOWN, Dialect
 from ..._model.document import Block, Document, Kind
 from ..._model.matching import words
 from ..._model.secrets import secrets
-from ..._model.text import chomp, newline_of, split_lines, terminated
+from ..._model.splice import Splice
+from ..._model.text import chomp, newline_of, split_lines
 
 LONGEST_TEXT = 240
 _SEPARATOR = " :: "
@@ -70,16 +73,20 @@ def saved_facts(document: Document) -> list[Saved]:
     return found
 
 
-def with_line(document: Document, section: str, key: str, text: str) -> str:
-    """Directly under the section's heading, which is appended if it is missing."""
-    whole = terminated(document.text)
-    newline, lines = newline_of(whole), split_lines(whole)
-    line = f"- {key}{_SEPARATOR}{text}{newline}"
+def under_heading(document: Document, section: str, facts: Mapping[str, str]) -> Splice:
+    """A line for each key and text, directly under the section's heading, which is appended if it is missing."""
+    newline, end = newline_of(document.text), len(document.lines)
+    lines = "".join(f"- {key}{_SEPARATOR}{text}{newline}" for key, text in facts.items())
     for block in document.blocks:
         if block.kind is Kind.HEADING and block.depth == 2 and block.text == section:
-            return "".join([*lines[: block.end], line, *lines[block.end :]])
-    gap = newline if lines and lines[-1].strip() else ""
-    return f"{whole}{gap}## {section}{newline}{line}"
+            return Splice(block.end, block.end, lines)
+    gap = newline if end and document.lines[-1].strip() else ""
+    return Splice(end, end, f"{gap}## {section}{newline}{lines}")
+
+
+def without_keys(text: str) -> list[str]:
+    """Each keyed line as a plain item."""
+    return [f"- {line.partition(_SEPARATOR)[2]}" for line in split_lines(text) if _SEPARATOR in line]
 
 
 class KeyedLines(Dialect):
@@ -104,23 +111,28 @@ class KeyedLines(Dialect):
                 blocks.append(Block(Kind.MARKUP, *span, line))
         return Document(lines, blocks)
 
-    def reword(self, document: Document, fact: Block, text: str) -> str:
+    def reword(self, document: Document, fact: Block, text: str) -> Splice:
+        if not fact.is_fact:
+            return super().reword(document, fact, text)
         line = document.lines[fact.start]
         edited = line.partition(_SEPARATOR)[0] + _SEPARATOR + " ".join(text.split()) + line[len(chomp(line)) :]
-        return "".join([*document.lines[: fact.start], edited, *document.lines[fact.end :]])
+        return Splice(fact.start, fact.end, edited)
 
-    def add(self, document: Document, markdown: str, after: Block | None = None) -> str:
-        section = next((saved.section for saved in saved_facts(document) if saved.fact == after), self.section)
-        for fact in reversed(MARKDOWN.parse(markdown).facts):
+    def add(self, document: Document, markdown: str, at: int | None = None, beside: Block | None = None) -> Splice:
+        heading = None if at is None else document.heading_above(at)
+        section = heading.text if heading and heading.depth == 2 else self.section
+        taken = {saved.key for saved in saved_facts(document) if saved.section == section}
+        facts: dict[str, str] = {}
+        for fact in MARKDOWN.parse(markdown).facts:
             named = re.fullmatch(r"([\w.-]+) :: (.+)", " ".join(fact.text.split()))
             text = named[2] if named else " ".join(fact.text.split())
             key = stem = key_for(named[1] if named else "", text)
-            taken = {saved.key for saved in saved_facts(document) if saved.section == section}
             # Bolt would overwrite a fact with the same key; a person adding one means to keep both.
-            for number in range(2, len(taken) + 2):
-                key = f"{stem[:75]}_{number}" if key in taken else key
-            document = self.parse(with_line(document, section, key, text))
-        return document.text
+            numbers = itertools.count(2)
+            while key in taken or key in facts:
+                key = f"{stem[:75]}_{next(numbers)}"
+            facts[key] = text
+        return under_heading(document, section, facts)
 
     def extract(self, document: Document, fact: Block) -> str:
         return f"- {fact.text}\n"

@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..._disk.environment import is_below
+from ..._model.memory import MemoryFile, Tier, loaded, not_loaded, on_demand
 from ..._model.structured import lookup
-from ..agent import Agent
-from ..memory import MemoryFile, Tier, loaded, not_loaded, on_demand
+from ..finder import Finder
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 _OTHER_AGENTS = ("GEMINI.md", "QWEN.md", "CONVENTIONS.md", ".rules", ".cursorrules", ".github/copilot-instructions.md")
 
 
-def instruction_files(agent: Agent, config: Path, root: Path) -> Iterator[MemoryFile]:
-    read = agent.disk.read
-    own, borrowed = config / NAMES[0], agent.env.home / ".claude/CLAUDE.md"
-    yield from agent.existing(Tier.GLOBAL, own, loaded("Global instructions load in every project."))
+def instruction_files(finder: Finder, config: Path, root: Path) -> Iterator[MemoryFile]:
+    read = finder.disk.read
+    own, borrowed = config / NAMES[0], finder.env.home / ".claude/CLAUDE.md"
+    yield from finder.existing(Tier.GLOBAL, own, loaded("Global instructions load in every project."))
     if not read(own).exists:
-        yield from agent.existing(Tier.GLOBAL, borrowed, loaded(f"Bolt reads it because there is no {own}."))
-    folders = [folder for folder in (agent.project, *agent.project.parents) if is_below(folder, root)]
+        yield from finder.existing(Tier.GLOBAL, borrowed, loaded(f"Bolt reads it because there is no {own}."))
+    folders = [folder for folder in (finder.project, *finder.project.parents) if is_below(folder, root)]
     first = next((name for name in NAMES if any(read(folder / name).exists for folder in folders)), None)
-    reads_others = _reads_other_agents_rules(agent, [config, *reversed(folders)])
+    reads_others = _reads_other_agents_rules(finder, [config, *reversed(folders)])
     sent: set[bytes | None] = set()
     for name in (*NAMES, *(_OTHER_AGENTS if reads_others else ())):
         for path in (folder / name for folder in folders if read(folder / name).exists):
@@ -34,17 +34,16 @@ def instruction_files(agent: Agent, config: Path, root: Path) -> Iterator[Memory
                 verdict = not_loaded("Another file with the same content loads.", "identical")
             else:
                 verdict = loaded("Bolt reads other agents' rules too, unless its compat setting is false.")
-            file = agent.file(Tier.PROJECT, path, verdict, locked="" if name.endswith(".md") else "it is not Markdown")
-            sent |= {file.content.data} if file.is_sent else set()
+            file = finder.file(Tier.PROJECT, path, verdict, locked="" if name.endswith(".md") else "it is not Markdown")
+            if file.is_sent:
+                sent.add(file.content.data)
             yield file
-    nested = {
-        path.parent: path for name in reversed(NAMES) for path in agent.site.tree.named(name) if path.name == name
-    }
-    for path in sorted(path for folder, path in nested.items() if folder != agent.project):
-        yield agent.file(Tier.PROJECT, path, on_demand("It is attached when a file below its folder is read."))
+    nested = {path.parent: path for name in reversed(NAMES) for path in finder.tree.named(name) if path.name == name}
+    for path in sorted(path for folder, path in nested.items() if folder != finder.project):
+        yield finder.file(Tier.PROJECT, path, on_demand("It is attached when a file below its folder is read."))
 
 
-def _reads_other_agents_rules(agent: Agent, folders: list[Path]) -> bool:
+def _reads_other_agents_rules(finder: Finder, folders: list[Path]) -> bool:
     compat = None
     for path in (
         folder / f"{stem}.{suffix}"
@@ -52,8 +51,8 @@ def _reads_other_agents_rules(agent: Agent, folders: list[Path]) -> bool:
         for stem in ("opencode", "bolt")
         for suffix in ("json", "jsonc")
     ):
-        settings = agent.read_json(
-            path, "memdeck takes Bolt's defaults.", lambda path: agent.disk.json(path, comments=True)
+        settings = finder.read_json(
+            path, "memdeck takes Bolt's defaults.", lambda path: finder.disk.json(path, comments=True)
         )
         compat = settings.get("compat", compat)
     return compat is not False and lookup(compat, "rules") is not False

@@ -7,16 +7,27 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._disk.draft import Draft
-from ..._model.changes import Change
-from ..._model.dialect import without
+from ..._model.changes import Change, ChangeKind
 from ..._model.document import Block, Kind
-from ..._model.structured import lookup, string
-from ..memory import Tier
+from ..._model.memory import Tier
+from ..._model.splice import spliced, without
+from ..._model.structured import json_object, lookup, string
+from ..parts import Inbox
 from ..proposal import Decision, Proposal, Readiness
-from .facts import Saved, clipped, key_for, resembles, saved_facts, why_skipped, with_line
+from .facts import Saved, clipped, key_for, resembles, saved_facts, under_heading, why_skipped
 from .store import SOURCES, TITLES, BoltStore
 
 NAME = "pending.json"
+
+
+class Pending(Inbox):
+    def __init__(self, agent: str, store: BoltStore) -> None:
+        self._agent = agent
+        self._store = store
+
+    def find_proposals(self) -> Sequence[Proposal]:
+        queue = Queue(self._agent, self._store)
+        return [queue] if queue.changes else []
 
 
 class Queue(Proposal):
@@ -32,7 +43,7 @@ class Queue(Proposal):
         try:
             self._queue = self.disk.json(self.path)
         except ValueError as error:
-            self._fail(Readiness.BROKEN, f"Bolt reads it as empty, with review off: {error}.")
+            self._fail(Readiness.BROKEN, f"Bolt reads it as empty, with review off: {error}.", NAME)
             return
         items = self._queue.get("items")
         for item in items if isinstance(items, list) else ():
@@ -42,8 +53,14 @@ class Queue(Proposal):
             self._items[key] = item
         self.changes = [self._change(key, item["op"]) for key, item in self._items.items() if _is_well_formed(item)]
         strangers = {_file(self._items[change.key]["op"]) for change in self.changes} - set(SOURCES)
+        targets = [self.disk.read(store.folder / name) for name in SOURCES]
         if obstacle := store.unknown_version or store.why_off:
             self.status, self.reason = Readiness.BLOCKED, f"Nothing can be saved: {obstacle}."
+        elif unusable := [content for content in targets if content.problem]:
+            self.status, self.reason = (
+                Readiness.BLOCKED,
+                f"It may change {unusable[0].path}, but {unusable[0].problem}.",
+            )
         elif strangers:
             self.status, self.reason = (
                 Readiness.BLOCKED,
@@ -58,12 +75,16 @@ class Queue(Proposal):
             ]
             removed = "".join(f"- {saved.fact.text}\n" for _, saved in hits)
             title = hits[0][1].fact.text if hits else f"{op['query']} (matches nothing)"
-            return Change(key, "-", title, folder / (hits[0][0] if hits else _file(op)), removed or op["query"])
+            return Change(
+                key, ChangeKind.REMOVE, title, folder / (hits[0][0] if hits else _file(op)), removed or op["query"]
+            )
         name, text = _file(op), " ".join(op["text"].split())
         replaced = self._replaced(op, self._saved(name)) if name in SOURCES else []
         removed = "".join(f"- {saved.fact.text}\n" for saved in replaced)
         facts = (Block(Kind.ITEM, 0, 1, 1, text),)
-        return Change(key, "~" if removed else "+", text, folder / name, removed, f"- {text}\n", facts)
+        return Change(
+            key, ChangeKind.of(removes=bool(removed), adds=True), text, folder / name, removed, f"- {text}\n", facts
+        )
 
     def _saved(self, name: str) -> list[Saved]:
         return saved_facts(self.disk.read(self._store.folder / name).document(SOURCES[name]))
@@ -96,9 +117,13 @@ class Queue(Proposal):
         replaced = self._replaced(op, saved_facts(document))
         key = replaced[0].key if replaced else key_for(string(op.get("key")), op["text"])
         rest = dialect.parse(without(document.lines, [saved.fact for saved in replaced]))
-        draft.write(path, with_line(rest, section, key, clipped(op["text"])))
+        draft.write(path, spliced(rest.lines, [under_heading(rest, section, {key: clipped(op["text"])})]))
         for saved in replaced[:1]:  # Every save refreshes the stamp, also one that changes no text.
             self._store.stamp(draft, saved.identifier(name))
+
+    def proposed_at(self, change: Change) -> float:
+        milliseconds = lookup(self._items.get(change.key), "at")
+        return milliseconds / 1000 if isinstance(milliseconds, int) and 0 < milliseconds < 2**53 else self.time
 
     def remarks(self, change: Change) -> list[str]:
         return [reason] if change.facts and (reason := why_skipped(change.title)) else []
@@ -107,7 +132,7 @@ class Queue(Proposal):
         if not decision:
             return
         if self.status is Readiness.BROKEN:
-            draft.write(self.path, decision.reworded.get("whole"))
+            draft.write(self.path, decision.reworded.get(self.id))
             return
         items = []
         for key, item in self._items.items():
@@ -117,6 +142,14 @@ class Queue(Proposal):
             elif key not in decision.taken and key not in decision.dropped:
                 items.append(item)
         self._store.write_json(draft, NAME, {**self._queue, "items": items})
+
+
+def queued_texts(text: str) -> list[str]:
+    try:
+        items = json_object(text).get("items")
+    except ValueError:
+        return []
+    return [f"- {string(lookup(item, 'op', 'text'))}" for item in items] if isinstance(items, list) else []
 
 
 def _is_well_formed(item: Any) -> bool:

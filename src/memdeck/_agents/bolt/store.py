@@ -15,6 +15,7 @@ from ..._disk.view import Disk
 from ..._model.errors import Refusal
 from ..._model.plan import Purpose
 from ..._model.structured import json_object, lookup
+from . import lock
 from .facts import LONGEST_TEXT, KeyedLines, saved_facts
 
 VERSION = 1
@@ -85,7 +86,7 @@ class BoltStore:
             return
         if self.unknown_version:
             raise Refusal(f"Bolt's store {self.folder} is left alone: {self.unknown_version}.")
-        draft.locks.add(self.folder / ".lock")
+        draft.locks.add(self.folder / lock.NAME)
         old: dict[str, str] = {}
         new: dict[str, str] = {}
         for name, dialect in SOURCES.items():

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
+from ..._disk.environment import is_below
 from ..._disk.repository import repository_root
-from ..._model.dialect import MARKDOWN
-from ..._model.display import one_line
-from ..._model.secrets import masked
-from ..._model.structured import front_matter, lookup, string
-from ..agent import Agent, BridgeLine, KnownProject, Site, Switch
-from ..memory import MemoryFile, Role, Status, Tier, not_loaded
+from ..._disk.site import Site
+from ..._model.memory import MemoryFile, Role, Status, Tier, not_loaded
+from ..agent import Agent, Import, KnownProject
+from ..parts import Running, Switch
 
 if TYPE_CHECKING:
     from .auto_memory import AutoMemory
@@ -26,6 +25,7 @@ class ClaudeCode(Agent):
 
     name = "claude"
     title = "Claude Code"
+    startup_frames = ("Contents of /",)
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -35,13 +35,15 @@ class ClaudeCode(Agent):
     def settings(self) -> Settings:
         from .settings import Settings
 
-        return Settings(self.weakly, self.config)
+        return Settings(self.finder, self.config)
 
     @cached_property
-    def _memory(self) -> AutoMemory:
+    def notes(self) -> AutoMemory:
         from .auto_memory import AutoMemory
 
-        return AutoMemory(self.weakly, self.settings.memory_directory() or self._store(self.settings.checkout))
+        return AutoMemory(
+            self.finder, self.settings, self.settings.memory_directory() or self._store(self.settings.checkout)
+        )
 
     def _store(self, project: Path) -> Path:
         from .stores import folder_name
@@ -50,10 +52,6 @@ class ClaudeCode(Agent):
             return self.project / "memory"
         named = self.env.path("CLAUDE_CONFIG_DIR") and self.env.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
         return self.config / "projects" / (named or folder_name(project)) / "memory"
-
-    @property
-    def index(self) -> Path:
-        return self._memory.index
 
     def is_present(self) -> bool:
         folders = self.project, repository_root(self.project) or self.project
@@ -66,19 +64,21 @@ class ClaudeCode(Agent):
     def find_files(self) -> Iterator[MemoryFile]:
         from .loading import Instructions
 
-        yield from Instructions(self).files
-        yield from self._memory.files()
+        yield from Instructions(self.finder, self.settings).files
+        yield from self.notes.files()
         split_off = self._store(self.project)
-        reason = f"This folder's own memory is not read: Claude Code uses {self._memory.folder}."
-        for path in sorted(self.disk.files_below(split_off)) if split_off != self._memory.folder else ():
+        reason = f"This folder's own memory is not read: Claude Code uses {self.notes.folder}."
+        if split_off == self.notes.folder:
+            return
+        for path in sorted(self.disk.files_below(split_off)):
             if path.suffix == ".md":
-                yield self.file(Tier.PRIVATE, path, not_loaded(reason, "split off"), role=Role.SHADOWED)
+                yield self.finder.file(Tier.PRIVATE, path, not_loaded(reason, "split off"), role=Role.SHADOWED)
 
     def startup_text(self) -> str:
         from .markdown import kept_text
 
         def sent(file: MemoryFile) -> str:
-            return self._memory.sent_text(file.content) if file.path == self.index else kept_text(file.content.as_utf8)
+            return self.notes.sent_text(file.content) if file.path == self.index else kept_text(file.content.as_utf8)
 
         return "\n\n".join(f"Contents of {file.path}:\n\n{sent(file)}" for file in self.files if file.is_sent)
 
@@ -96,30 +96,18 @@ class ClaudeCode(Agent):
     def switch(self) -> Switch:
         return self.settings.auto_memory()
 
-    def flip_switch(self, draft: Draft) -> None:
-        self.settings.flip_auto_memory(draft)
+    def running(self) -> Running:
+        return Running("Claude Code has no reload command: `/clear` or `/compact` reads memory again.")
 
-    def pointer(self, note: Path, text: str) -> str:
-        return self._memory.pointer(note, text)
+    def imports(self, text: str, path: Path) -> Sequence[Import]:
+        from .markdown import find_imports
 
-    def first_text(self, path: Path) -> str:
-        # An index of one line would stop Claude Code from listing the other topic files.
-        return self._memory.generated_index if path == self.index else ""
-
-    def new_note(self, name: str, body: str) -> str:
-        from .auto_memory import yaml_scalar
-
-        first = next((fact.text for fact in MARKDOWN.parse(body).facts), name)
-        description = yaml_scalar(one_line(masked(first), 100))
-        return f"---\nname: {yaml_scalar(name)}\ndescription: {description}\nmetadata:\n  type: project\n---\n\n{body}"
-
-    def describe(self, file: MemoryFile) -> str:
-        fields = front_matter(file.content.text) if file.role is Role.NOTE else {}
-        parts = string(lookup(fields, "metadata", "type") or fields.get("type")), string(fields.get("description"))
-        return " · ".join(filter(None, parts))
+        if "@" not in text or is_below(path, self.notes.folder):
+            return ()
+        return [Import(mention.line, mention.written) for mention in find_imports(text)]
 
     def complete(self, draft: Draft) -> None:
-        self._memory.complete(draft)
+        self.notes.complete(draft)
         creates_main = any(
             draft.creates(self.project / name) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
         )
@@ -127,6 +115,3 @@ class ClaudeCode(Agent):
             for file in self.files:
                 if file.path.name == "AGENTS.md" and file.status is Status.LOADED:
                     draft.warnings.append(f"A new CLAUDE.md stops Claude Code from loading {file.path}.")
-
-    def after_write(self, paths: Sequence[Path], bridges: BridgeLine) -> str:
-        return "Claude Code has no reload command: `/clear` or `/compact` reads memory again."

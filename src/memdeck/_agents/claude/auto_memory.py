@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..._disk.content import Content
 from ..._disk.draft import Draft
+from ..._model.content import Content
 from ..._model.dialect import MARKDOWN
 from ..._model.display import count, one_line
 from ..._model.document import Block, Document
+from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
+from ..._model.memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..._model.pointers import names
-from ..._model.structured import front_matter, split_front_matter, string
-from ..memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
+from ..._model.splice import spliced
+from ..._model.structured import lookup, string
+from ..finder import Finder
+from ..parts import Notes
 from .markdown import INDEX_LINES, INDEX_UNITS, cut_index, kept_lines
-
-if TYPE_CHECKING:
-    from .agent import ClaudeCode
+from .settings import Settings
 
 INDEX = "MEMORY.md"
 _GENERATED_LINES = 140
@@ -28,10 +28,11 @@ _GENERATED_WIDTH = 150
 _HOOK = " — "
 
 
-class AutoMemory:
-    def __init__(self, agent: ClaudeCode, folder: Path) -> None:
-        self._agent = agent
-        self._disk = agent.disk
+class AutoMemory(Notes):
+    def __init__(self, finder: Finder, settings: Settings, folder: Path) -> None:
+        self._finder = finder
+        self._settings = settings
+        self._disk = finder.disk
         self.folder = folder
         self.index = folder / INDEX
 
@@ -48,33 +49,49 @@ class AutoMemory:
         newest = sorted(self.topics, key=lambda path: -self._disk.read(path).modified)[:_GENERATED_LINES]
         return "".join(self.pointer(path, self._disk.read(path).text) for path in newest)
 
-    def pointer(self, topic: Path, text: str) -> str:
-        link = f"- [{topic.stem}]({topic.relative_to(self.folder)})"
+    def pointer(self, note: Path, text: str) -> str:
+        link = f"- [{note.stem}]({note.relative_to(self.folder)})"
         room = max(_GENERATED_WIDTH - len(link) - len(_HOOK), 20)
-        return f"{link}{_HOOK}{one_line(hook, room)}\n" if (hook := _description(text)) else f"{link}\n"
+        return f"{link}{_HOOK}{one_line(hook, room)}\n" if (hook := field_of(text, "description")) else f"{link}\n"
+
+    def first_index(self) -> str:
+        # An index of one line would stop Claude Code from listing the other topic files.
+        return self.generated_index
+
+    def new_note(self, name: str, body: str) -> str:
+        first = next((block.text for block in MARKDOWN.parse(body).blocks), name)
+        description = yaml_scalar(one_line(first, 100))
+        return f"---\nname: {yaml_scalar(name)}\ndescription: {description}\nmetadata:\n  type: project\n---\n\n{body}"
+
+    def describe(self, note: MemoryFile) -> str:
+        fields = front_matter(note.content.text)
+        parts = string(lookup(fields, "metadata", "type") or fields.get("type")), string(fields.get("description"))
+        return " · ".join(filter(None, parts))
 
     def files(self) -> Iterator[MemoryFile]:
-        agent, switch = self._agent, self._agent.switch()
+        finder, switch = self._finder, self._settings.auto_memory()
         off = None if switch.is_on else not_loaded(f"Auto memory is off: {switch.reason}", "memory is off")
-        if agent.settings.loads_nothing:
+        if self._settings.loads_nothing:
             off = not_loaded("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set.", "switched off")
         content = self._disk.read(self.index)
         if content.exists:
             sent, cut = cut_index(content.as_utf8)
             verdict = loaded(f"Auto memory is on. {switch.reason}")
             verdict = off or (verdict if sent else not_loaded("It is empty.", "empty"))
-            yield agent.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX, cut=None if off else cut)
+            yield finder.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX, cut=None if off else cut)
         elif self.topics and not off:
             content = Content(self.index, self.generated_index.encode("utf-8", "replace"))
             verdict = loaded("There is no index, so Claude Code will write this one from the topic files at startup.")
-            yield agent.file(
+            yield finder.file(
                 Tier.PRIVATE, self.index, verdict, content=content, role=Role.DERIVED, locked="it is not written yet"
             )
+        else:
+            yield from finder.existing(Tier.PRIVATE, self.index, loaded(switch.reason), role=Role.INDEX)  # A dead link.
         for path in self.topics:
             verdict = on_demand(f"The model reads this topic file when it follows the line in {INDEX}.")
             if not names(content.text, path, self.folder):
                 verdict = not_loaded(f"Nothing links it: {INDEX} does not name it.", "nothing links it")
-            yield agent.file(Tier.PRIVATE, path, off or verdict, role=Role.NOTE)
+            yield finder.file(Tier.PRIVATE, path, off or verdict, role=Role.NOTE)
 
     def sent_text(self, content: Content) -> str:
         sent, cut = cut_index(content.as_utf8)
@@ -110,42 +127,19 @@ class AutoMemory:
         old_line, line = self._line(old_index.document(MARKDOWN), topic), self._line(index, topic)
         if text is None or not old_line or not line or (line.text == old_line.text) == (text == old_topic.text):
             return
-        was, description = _description(old_topic.text), _description(text)
+        was, description = field_of(old_topic.text, "description"), field_of(text, "description")
         link, _, hook = line.text.partition(_HOOK)
         if description != was and hook == was:
-            draft.write(self.index, MARKDOWN.reword(index, line, f"{link}{_HOOK}{description}"))
+            draft.write(self.index, spliced(index.lines, [MARKDOWN.reword(index, line, f"{link}{_HOOK}{description}")]))
         elif description != was:
             draft.warnings.append(f"The line for {topic.name} in {INDEX} has its own words, and stays as it is.")
         elif hook and hook != was and old_line.text.partition(_HOOK)[2] == was:
-            draft.write(topic, _with_description(text, hook))
+            draft.write(topic, with_field(text, "description", hook))
 
     def _line(self, index: Document, topic: Path) -> Block | None:
         return next(
             (fact for fact in index.facts if topic.stem in fact.text and names(fact.text, topic, self.folder)), None
         )
-
-
-def _description(text: str) -> str:
-    return " ".join(string(front_matter(text).get("description")).split())
-
-
-def yaml_scalar(text: str) -> str:
-    text = " ".join(text.split())
-    return text if re.fullmatch(r"\w[\w ,.()/'-]*", text) else json.dumps(text, ensure_ascii=False)
-
-
-def _with_description(text: str, description: str) -> str:
-    body = split_front_matter(text)[1]
-    head = text[: len(text) - len(body)]
-    return (
-        re.sub(
-            r"(?m)^description:[^\r\n]*(\r?\n[ \t]+[^\r\n]*)*",
-            lambda _: f"description: {yaml_scalar(description)}",
-            head,
-            count=1,
-        )
-        + body
-    )
 
 
 def _lost_lines(text: str) -> int:

@@ -5,17 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._disk.environment import is_below, real
 from ..._disk.repository import repository_root
 from ..._model import limits
-from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, looks_accidental, not_loaded, on_demand
+from ..._model.memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
+from ..finder import Finder, looks_accidental
 from .markdown import find_imports, is_importable, kept_text, waits_for_paths
-from .settings import MANAGED_FOLDER
-
-if TYPE_CHECKING:
-    from .agent import ClaudeCode
+from .settings import MANAGED_FOLDER, Settings
 
 MAIN, LOCAL, AGENTS = "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"
 _HOPS = 4
@@ -24,13 +21,13 @@ _NEEDS_APPROVAL = "it is outside the launch folder, and external imports are not
 
 
 class Instructions:
-    def __init__(self, agent: ClaudeCode) -> None:
-        self._agent = agent
-        self._disk = agent.disk
-        self._settings = agent.settings
+    def __init__(self, finder: Finder, settings: Settings) -> None:
+        self._finder = finder
+        self._disk = finder.disk
+        self._settings = settings
         self._seen: dict[Path, Path] = {}
         self.files = list(self._global())
-        folders = [folder for folder in reversed((agent.project, *agent.project.parents)) if folder != folder.parent]
+        folders = [folder for folder in reversed((finder.project, *finder.project.parents)) if folder != folder.parent]
         own = {folder: list(self._folder(folder, self._in_ancestor(folder))) for folder in folders}
         hiding = [
             file
@@ -43,24 +40,24 @@ class Instructions:
         for folder in self._nested_folders():
             verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
             self.files += [*self._folder(folder, verdict), *self._agents_files(folder, verdict, hiding)]
-        self.files += [*self._never_read(), *agent.skills(Tier.GLOBAL, agent.config / "skills")]
-        self.files += agent.skills(Tier.PROJECT, agent.project / ".claude/skills")
+        self.files += [*self._never_read(), *finder.skills(Tier.GLOBAL, settings.config / "skills")]
+        self.files += finder.skills(Tier.PROJECT, finder.project / ".claude/skills")
 
     def _global(self) -> Iterator[MemoryFile]:
         policy = loaded("Managed policy loads for everyone on this machine.")
         for file in self._load(Tier.GLOBAL, MANAGED_FOLDER / MAIN, policy, is_policy=True):
             yield file._replace(locked="it is managed policy")
         verdict = loaded("Your own instructions load in every project.")
-        yield from self._load(Tier.GLOBAL, self._agent.config / MAIN, verdict)
-        yield from self._rules(Tier.GLOBAL, self._agent.config / "rules", verdict)
+        yield from self._load(Tier.GLOBAL, self._settings.config / MAIN, verdict)
+        yield from self._rules(Tier.GLOBAL, self._settings.config / "rules", verdict)
 
     def _in_ancestor(self, folder: Path) -> Verdict:
-        above = "" if folder == self._agent.project else "a folder above "
+        above = "" if folder == self._finder.project else "a folder above "
         return loaded(f"It is in {above}the launch folder.")
 
     def _shared(self, folder: Path, verdict: Verdict) -> Verdict:
         """The verdict for a file that is checked in, which a worktree has its own copy of."""
-        root, checkout = repository_root(self._agent.project), self._settings.checkout
+        root, checkout = repository_root(self._finder.project), self._settings.checkout
         if root and is_below(root, checkout) and is_below(folder, checkout) and not is_below(folder, root):
             return not_loaded("It belongs to the main checkout, and this is a worktree inside it.", "main checkout's")
         return verdict
@@ -68,7 +65,7 @@ class Instructions:
     def _folder(self, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
         shared = self._shared(folder, verdict)
         yield from self._load(Tier.PROJECT, folder / MAIN, shared)
-        if folder != self._agent.env.home or folder == self._agent.project:
+        if folder != self._finder.env.home or folder == self._finder.project:
             yield from self._load(Tier.PROJECT, folder / ".claude" / MAIN, shared)
             yield from self._rules(Tier.PROJECT, folder / ".claude/rules", shared)
         yield from self._load(Tier.PROJECT, folder / LOCAL, verdict)
@@ -90,11 +87,11 @@ class Instructions:
             yield from self._load(Tier.PROJECT, path, own)
 
     def _nested_folders(self) -> list[Path]:
-        tree = self._agent.site.tree
+        tree = self._finder.tree
         found = {
             path.parent for name in (MAIN, LOCAL, AGENTS, ".claude") for path in tree.named(name) if path.name == name
         }
-        return sorted(folder for folder in found if folder != self._agent.project and folder.name != ".claude")
+        return sorted(folder for folder in found if folder != self._finder.project and folder.name != ".claude")
 
     def _rules(self, tier: Tier, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
         for link in self._disk.files_below(folder, follow_links=True):
@@ -105,11 +102,19 @@ class Instructions:
                     own = not_loaded(f"It is a link to {path}: {_NEEDS_APPROVAL}.", "not approved")
                 elif pattern := self._settings.exclusion(link):
                     own = _excluded(pattern)
-                yield from self._load(tier, path if own is verdict else link, own, is_rule=True)
+                for file in self._load(tier, path if own is verdict else link, own, is_rule=True):
+                    yield self._as_linked_rule(file, link) if file.path == path != link else file
+
+    def _as_linked_rule(self, file: MemoryFile, link: Path) -> MemoryFile:
+        """Claude Code names it by its target, which hides that there is a link."""
+        locked = file.locked or self._finder.site.why_link_is_left_alone(link)
+        return file._replace(locked=locked, reason=f"{file.reason} The rule {link} is a link to it.")
 
     def _may_read(self, tier: Tier, path: Path) -> bool:
         return (
-            tier is Tier.GLOBAL or is_below(real(path), self._agent.project) or self._settings.external_imports_approved
+            tier is Tier.GLOBAL
+            or is_below(real(path), self._finder.project)
+            or self._settings.external_imports_approved
         )
 
     def _load(
@@ -118,11 +123,12 @@ class Instructions:
         """The file, then its imports. `verdict` holds unless something about the file itself speaks against it."""
         content = self._disk.read(path)
         if not content.exists:
+            yield from self._finder.existing(tier, path, verdict)  # It may be a dead link.
             return
         if verdict.status is not Status.NOT_LOADED:
             verdict = self._objection(path, is_policy) or verdict
         locked = "it is not Markdown" if depth and path.suffix.lower() != ".md" else ""
-        file = self._agent.file(
+        file = self._finder.file(
             tier, path, verdict, role=Role.IMPORT if depth else Role.INSTRUCTIONS, depth=depth, locked=locked
         )
         if file.status is Status.NOT_LOADED:
@@ -165,13 +171,13 @@ class Instructions:
         faults = []
         found = find_imports(file.content.as_utf8)
         if len(found) + len(self._seen) > limits.IMPORTS:
-            self._agent.report(
+            self._finder.report(
                 f"{file.path}: its imports are not followed here, "
                 f"because there are more than {limits.IMPORTS:,}, memdeck's limit."
             )
             found = []
         for line, written, name in found:
-            target = self._agent.env.home / name[2:] if name.startswith("~/") else file.content.path.parent / name
+            target = self._finder.env.home / name[2:] if name.startswith("~/") else file.content.path.parent / name
             target = Path(os.path.normpath(target))
             if not self._disk.exists(target) or os.path.isdir(target):
                 obstacle = "there is no such file"
@@ -187,12 +193,12 @@ class Instructions:
         return targets, faults
 
     def _never_read(self) -> Iterator[MemoryFile]:
-        agent = self._agent
-        for tier, folder in ((Tier.GLOBAL, agent.config), (Tier.PROJECT, agent.project / ".claude")):
+        finder, settings = self._finder, self._settings
+        for tier, folder in ((Tier.GLOBAL, settings.config), (Tier.PROJECT, finder.project / ".claude")):
             verdict = not_loaded(f"Claude Code does not look for {LOCAL} in this folder.", "never read")
-            yield from agent.existing(tier, folder / LOCAL, verdict, role=Role.SHADOWED)
-            yield from agent.wrong_case(tier, folder, [MAIN])
-        yield from agent.wrong_case(Tier.PROJECT, agent.project, [MAIN, LOCAL])
+            yield from finder.existing(tier, folder / LOCAL, verdict, role=Role.SHADOWED)
+            yield from finder.wrong_case(tier, folder, [MAIN])
+        yield from finder.wrong_case(Tier.PROJECT, finder.project, [MAIN, LOCAL])
 
 
 def _excluded(pattern: str) -> Verdict:

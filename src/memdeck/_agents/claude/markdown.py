@@ -9,8 +9,10 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..._model.document import Kind, front_matter_length, parse
-from ..._model.structured import split_front_matter, strings, yaml_mapping
-from ..._model.text import js_trim, split_lines, utf16_units
+from ..._model.front_matter import split_front_matter
+from ..._model.structured import strings, yaml_mapping
+from ..._model.text import split_lines
+from ..javascript import js_trim, utf16_units
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,7 +29,7 @@ log diff patch
 """
 
 
-class Import(NamedTuple):
+class Mention(NamedTuple):
     line: int
     written: str
     path: str
@@ -87,7 +89,7 @@ def waits_for_paths(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def find_imports(text: str) -> list[Import]:
+def find_imports(text: str) -> list[Mention]:
     text = text.removeprefix("\ufeff")
     if "@" not in text or parse(text).problem:
         return []
@@ -104,7 +106,7 @@ def find_imports(text: str) -> list[Import]:
             path = written.partition("#")[0].rstrip(".,;:!?)]").replace("\\ ", " ")
             if token.map and re.match(r"[A-Za-z0-9._/-]|~/", path):
                 below = token.content.count("\n", 0, max(token.content.find(f"@{written}"), 0))
-                found.append(Import(skipped + token.map[0] + below, f"@{written}", path))
+                found.append(Mention(skipped + token.map[0] + below, f"@{written}", path))
     return found
 
 

@@ -15,7 +15,8 @@ from ..._disk.repository import main_checkout
 from ..._model.errors import Refusal
 from ..._model.structured import json_object, lookup, string, strings
 from ..._model.text import newline_of
-from ..agent import Agent, Switch
+from ..finder import Finder
+from ..parts import Switch
 
 MANAGED_FOLDER = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
@@ -24,15 +25,16 @@ _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
 class Settings:
-    def __init__(self, agent: Agent, config: Path) -> None:
-        self._agent = agent
+    def __init__(self, finder: Finder, config: Path) -> None:
+        self._finder = finder
+        self.config = config
         self._user = config / "settings.json"
         self._managed = MANAGED_FOLDER / "managed-settings.json"
-        self.checkout = main_checkout(agent.project)
-        local = [folder / ".claude/settings.local.json" for folder in (agent.project, self.checkout)]
-        paths = [self._user, agent.project / ".claude/settings.json", *local, self._managed]
+        self.checkout = main_checkout(finder.project)
+        local = [folder / ".claude/settings.local.json" for folder in (finder.project, self.checkout)]
+        paths = [self._user, finder.project / ".claude/settings.json", *local, self._managed]
         self._layers = {
-            path: agent.read_json(path, "Claude Code ignores the whole file.", self._read) for path in paths
+            path: finder.read_json(path, "Claude Code ignores the whole file.", self._read) for path in paths
         }
         self.loads_nothing = self._variable("CLAUDE_CODE_DISABLE_CLAUDE_MDS")[0] in _YES
         plugins = lookup(self._layers[self._user], "pluginConfigs")
@@ -42,10 +44,10 @@ class Settings:
         self._exclusions = {pattern: _compiled(pattern) for pattern in patterns}
 
     def _read(self, path: Path) -> dict[str, Any]:
-        content = self._agent.disk.read(path)
+        content = self._finder.disk.read(path)
         if not content.error and not content.text.strip():
             return {}
-        layer = self._agent.disk.json(path)
+        layer = self._finder.disk.json(path)
         excludes = layer.get("claudeMdExcludes", [])
         if not isinstance(excludes, list) or not all(isinstance(pattern, str) for pattern in excludes):
             raise ValueError("claudeMdExcludes is not a list of strings")
@@ -57,7 +59,7 @@ class Settings:
 
     def _variable(self, name: str) -> tuple[str, Path | None]:
         value, path = self._winner("env", name)
-        return str(self._agent.env.variables.get(name, "") if value is None else value).strip().lower(), path
+        return str(self._finder.env.variables.get(name, "") if value is None else value).strip().lower(), path
 
     def exclusion(self, *paths: Path) -> str:
         """The pattern that excludes one of the paths, if any does."""
@@ -65,17 +67,17 @@ class Settings:
 
     @cached_property
     def state_file(self) -> Path:
-        return (self._agent.env.path("CLAUDE_CONFIG_DIR") or self._agent.env.home) / ".claude.json"
+        return (self._finder.env.path("CLAUDE_CONFIG_DIR") or self._finder.env.home) / ".claude.json"
 
     @cached_property
     def external_imports_approved(self) -> bool:
-        state = self._agent.disk.json_or_empty(self.state_file)
+        state = self._finder.disk.json_or_empty(self.state_file)
         return lookup(state, "projects", str(self.checkout), "hasClaudeMdExternalIncludesApproved") is True
 
     def memory_directory(self) -> Path | None:
         written = string(self._winner("autoMemoryDirectory")[0])
         if written.startswith("~/") and os.path.normpath(written[2:]).split("/")[0] not in (".", ".."):
-            written = f"{self._agent.env.home}/{written[2:]}"
+            written = f"{self._finder.env.home}/{written[2:]}"
         return Path(os.path.normpath(written)) if written.startswith("/") and written.strip("/") else None
 
     def auto_memory(self) -> Switch:
@@ -84,15 +86,13 @@ class Settings:
             return Switch("Auto memory", value in _NO, f"{_DISABLE} is {value} in {path or 'the environment'}.")
         value, path = self._winner(_ENABLED)
         if path is None:
-            return Switch("Auto memory", True, "No setting turns it off.", can_flip=True)
+            return Switch("Auto memory", True, "No setting turns it off.", self._flip)
         reason = f"{_ENABLED} is {json.dumps(value)} in {path}."
-        return Switch("Auto memory", value is not False, reason, can_flip=path != self._managed)
+        return Switch("Auto memory", value is not False, reason, None if path == self._managed else self._flip)
 
-    def flip_auto_memory(self, draft: Draft) -> None:
+    def _flip(self, draft: Draft) -> None:
         """In the file that decides it now, else in the user's. Only that value's characters change."""
         switch = self.auto_memory()
-        if not switch.can_flip:
-            raise Refusal(f"No settings file of yours can change that: {switch.reason}")
         path = self._winner(_ENABLED)[1] or self._user
         text = draft.text(path) or ""
         text = text if text.strip() else "{}\n"

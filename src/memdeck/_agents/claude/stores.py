@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..._disk.view import Disk
 from ..._model.structured import string
-from ..._model.text import utf16_units
 from ..agent import KnownProject
+from ..javascript import utf16_units
 
 _LONGEST_NAME = 200
 _TRANSCRIPT_LINES = 20

@@ -8,26 +8,26 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..._disk.environment import is_below, real
+from ..._model.memory import Verdict, loaded, not_loaded
 from ..._model.structured import lookup, string, strings
-from ..agent import Agent
-from ..memory import Verdict, loaded, not_loaded
+from ..finder import Finder
 from .settings import DEFAULT_NAME
 
 
-def extension_files(agent: Agent, folder: Path) -> Iterator[tuple[Path, Verdict]]:
-    enablement = agent.read_json(folder / "extension-enablement.json", "Every extension counts as enabled.")
-    for entry in agent.disk.entries(folder):
+def extension_files(finder: Finder, folder: Path) -> Iterator[tuple[Path, Verdict]]:
+    enablement = finder.read_json(folder / "extension-enablement.json", "Every extension counts as enabled.")
+    for entry in finder.disk.entries(folder):
         if not entry.is_folder:
             continue
         root = folder / entry.name
-        install = agent.disk.json_or_empty(root / ".gemini-extension-install.json")
+        install = finder.disk.json_or_empty(root / ".gemini-extension-install.json")
         if install.get("type") == "link" and string(install.get("source")):
             root = Path(install["source"])
-        manifest = agent.read_json(root / "gemini-extension.json", "Gemini CLI skips the extension.")
+        manifest = finder.read_json(root / "gemini-extension.json", "Gemini CLI skips the extension.")
         name = string(manifest.get("name"))
         if not re.fullmatch(r"[A-Za-z0-9-]+", name) or not manifest.get("version"):
             verdict = not_loaded("Its gemini-extension.json lacks a valid name or version.", "invalid")
-        elif _is_enabled(strings(lookup(enablement, name, "overrides")), agent.project):
+        elif _is_enabled(strings(lookup(enablement, name, "overrides")), finder.project):
             verdict = loaded(f"The extension {name} is enabled.")
         else:
             verdict = not_loaded(f"The extension {name} is disabled for this folder.", "disabled")

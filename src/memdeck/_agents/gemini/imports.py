@@ -5,15 +5,19 @@ from __future__ import annotations
 import errno
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, islice
 from pathlib import Path
 
-from ..._disk.content import Content
 from ..._disk.environment import is_below, real
 from ..._disk.view import Disk
 from ..._model import limits
-from ..._model.text import js_trim, split_lines
-from ..memory import Fault, looks_accidental
+from ..._model.content import Content
+from ..._model.memory import Fault
+from ..._model.text import split_lines
+from ..finder import looks_accidental
+from ..javascript import js_trim
 
 _DEPTH = 5
 _IMPORT = re.compile(r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)")
@@ -44,6 +48,12 @@ def find_imports(text: str) -> list[re.Match[str]]:
         if match.start() < end[0]:
             outside.append(match)
     return outside
+
+
+def numbered_imports(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each with its line."""
+    ends = list(accumulate(map(len, split_lines(text))))
+    return ((bisect_right(ends, match.start()), match) for match in islice(find_imports(text), limits.IMPORTS))
 
 
 def _code_regions(text: str) -> Iterator[tuple[int, int]]:

@@ -6,21 +6,16 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._disk.environment import is_below
 from ..._disk.repository import main_checkout, repository_root
+from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, is_markdown, loaded, not_loaded, on_demand
 from ..._model.pointers import names
-from ..._model.text import js_trim, utf16_units
-from ..memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
+from ..javascript import js_trim, utf16_units
 from .extensions import extension_files
 from .imports import Expansion
+from .layout import INDEX, Layout
 
-if TYPE_CHECKING:
-    from .agent import GeminiCli
-
-INDEX = "MEMORY.md"
-INDEX_HEADING = "# Project Memory\n"
 _SECTIONS = {
     Tier.GLOBAL: "Global",
     Tier.PRIVATE: "Private Project Memory",
@@ -35,16 +30,12 @@ def _child(folder: Path, name: str) -> Path:
     return folder / name
 
 
-def pointer_to(note: Path) -> str:
-    topic = note.name[:-3].replace("-", " ").replace("_", " ").strip() or note.name
-    return f"- See {note} for {topic} notes.\n"
-
-
 class Loading:
-    def __init__(self, agent: GeminiCli) -> None:
-        self._agent = agent
-        self._disk = agent.disk
-        self._settings = agent.settings
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._finder = layout.finder
+        self._disk = layout.finder.disk
+        self._settings = layout.settings
         self._texts: dict[Tier, dict[Path, str]] = {tier: {} for tier in _SECTIONS}
         reason = f"This folder is not trusted: {self._settings.distrust}."
         self._untrusted = not_loaded(reason, "untrusted") if self._settings.distrust else None
@@ -71,7 +62,8 @@ class Loading:
                 for path, raw in self._texts[tier].items()
                 if (text := js_trim(raw))
             ]
-            sections += [f"--- {title} ---\n" + "\n\n".join(blocks)] if blocks else []
+            if blocks:
+                sections.append(f"--- {title} ---\n" + "\n\n".join(blocks))
         return "\n\n".join(sections)
 
     def _with_imports(self, root: MemoryFile) -> Iterator[MemoryFile]:
@@ -90,68 +82,67 @@ class Loading:
             # A file in two tiers under one name is listed once, and sent in both.
             self._texts[root.tier][root.path] = expansion.text
         if expansion.problem:
-            self._agent.report(f"{root.path}: {expansion.problem}.")
+            self._finder.report(f"{root.path}: {expansion.problem}.")
             root = root._replace(reason=f"{root.reason} But {expansion.problem}.")
         yield root._replace(faults=tuple(expansion.faults.get(root.path, {}).values()))
         status = Status.IMPORTED if root.status is Status.LOADED else root.status
         reason = f"It is imported through {root.path.name}." + ("" if root.is_sent else f" {root.reason}")
         for path, depth in expansion.imported.items():
-            locked = root.locked or ("" if path.name.lower().endswith(MARKDOWN_SUFFIXES) else "it is not Markdown")
+            locked = root.locked or ("" if is_markdown(path) else "it is not Markdown")
             faults = tuple(expansion.faults.get(path, {}).values())
-            is_note = path.parent == self._agent.memory_folder and not locked
+            is_note = path.parent == self._layout.memory_folder and not locked
             role = Role.NOTE if is_note else Role.IMPORT
             verdict = Verdict(status, reason, root.brief)
-            yield self._agent.file(root.tier, path, verdict, role=role, depth=depth, locked=locked, faults=faults)
+            yield self._finder.file(root.tier, path, verdict, role=role, depth=depth, locked=locked, faults=faults)
 
     def _global(self) -> Iterator[MemoryFile]:
-        agent = self._agent
         for name in self._settings.names:
-            yield from agent.existing(Tier.GLOBAL, agent.folder / name, loaded("Global memory loads in every project."))
-        yield from agent.wrong_case(Tier.GLOBAL, agent.folder, self._settings.names)
+            yield from self._finder.existing(
+                Tier.GLOBAL, self._layout.folder / name, loaded("Global memory loads in every project.")
+            )
+        yield from self._finder.wrong_case(Tier.GLOBAL, self._layout.folder, self._settings.names)
 
     def _extensions(self) -> Iterator[MemoryFile]:
-        found = dict(extension_files(self._agent, self._agent.folder / "extensions"))
+        found = dict(extension_files(self._finder, self._layout.folder / "extensions"))
         for path in sorted(found, key=lambda path: utf16_units(str(path))):
-            yield from self._agent.existing(Tier.EXTENSION, path, found[path], locked="it belongs to an extension")
+            yield from self._finder.existing(Tier.EXTENSION, path, found[path], locked="it belongs to an extension")
 
     def _project(self) -> Iterator[MemoryFile]:
-        agent = self._agent
-        places = {agent.project: "this folder"}
+        places = {self._finder.project: "this folder"}
         places |= {
             path: "a folder of context.includeDirectories"
             for path in self._settings.include_directories()
-            if path != agent.project
+            if path != self._finder.project
         }
         for start, place in places.items():
             for folder in self._folders_down_to(start):
                 where = place if folder == start else f"a folder above {place}, within its repository"
                 verdict = self._untrusted or loaded(f"It is in {where}, and the project is trusted.")
                 for name in self._settings.names:
-                    yield from agent.existing(Tier.PROJECT, folder / name, verdict)
-                yield from agent.wrong_case(Tier.PROJECT, folder, self._settings.names)
+                    yield from self._finder.existing(Tier.PROJECT, folder / name, verdict)
+                yield from self._finder.wrong_case(Tier.PROJECT, folder, self._settings.names)
 
     def _folders_down_to(self, start: Path) -> list[Path]:
         boundary = self._settings.boundary(start)
         folders: list[Path] = []
         for folder in (start, *start.parents):
-            if folder == self._agent.folder or not is_below(folder, boundary):
+            if folder == self._layout.folder or not is_below(folder, boundary):
                 break
             folders.insert(0, folder)
         return folders
 
     def _nested(self) -> Iterator[MemoryFile]:
-        agent = self._agent
         verdict = self._untrusted or on_demand("It loads when a tool first touches its folder.")
         for name in self._settings.names:
-            for path in agent.site.tree.named(Path(name).name):
-                if path.parent != agent.project and path != agent.project / name:
+            for path in self._finder.tree.named(Path(name).name):
+                if path.parent != self._finder.project and path != self._finder.project / name:
                     if str(path).endswith(f"/{name}"):
-                        yield from agent.existing(Tier.PROJECT, path, verdict)
+                        yield from self._finder.existing(Tier.PROJECT, path, verdict)
                     elif _is_misspelt_memory(path):
-                        yield from agent.wrong_case(Tier.PROJECT, path.parent, [name])
+                        yield from self._finder.wrong_case(Tier.PROJECT, path.parent, [name])
 
     def _private(self) -> Iterator[MemoryFile]:
-        agent, folder = self._agent, self._agent.memory_source
+        folder = self._layout.memory_source
         has_index = self._disk.read(folder / INDEX).exists and os.access(folder / INDEX, os.R_OK)
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
@@ -171,43 +162,42 @@ class Loading:
             elif name in legacy:
                 role, verdict = Role.SHADOWED, not_loaded(f"{INDEX} hides this legacy private file.", "hidden by index")
             elif name.lower() in (INDEX.lower(), *map(str.lower, legacy)):
-                yield from agent.wrong_case(Tier.PRIVATE, folder, [INDEX, *legacy])
+                yield from self._finder.wrong_case(Tier.PRIVATE, folder, [INDEX, *legacy])
                 continue
             else:
                 role, verdict = (
                     Role.NOTE,
                     not_loaded(f"Nothing links it: {INDEX} does not name it.", "nothing links it"),
                 )
-            for file in agent.existing(Tier.PRIVATE, path, verdict, role=role):
-                if folder == agent.memory_folder:
+            for file in self._finder.existing(Tier.PRIVATE, path, verdict, role=role):
+                if folder == self._layout.memory_folder:
                     yield file
                 else:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
-                    yield file._replace(path=agent.memory_folder / name, reason=reason, awaits_copy=True)
+                    yield file._replace(path=self._layout.memory_folder / name, reason=reason, awaits_copy=True)
 
     def _left_behind(self) -> Iterator[MemoryFile]:
-        agent = self._agent
-        old = agent.slugs.hash_folder(agent.project) / "memory"
-        if old != agent.memory_source:
+        old = self._layout.slugs.hash_folder(self._finder.project) / "memory"
+        if old != self._layout.memory_source:
             reason = "An older Gemini CLI kept this project's memory here. It is no longer read."
             yield from self._unread(old, not_loaded(reason, "old hash folder"), Role.SHADOWED)
-        for root in dict.fromkeys([repository_root(agent.project), main_checkout(agent.project)]):
-            if root and root != agent.project:
+        for root in dict.fromkeys([repository_root(self._finder.project), main_checkout(self._finder.project)]):
+            if root and root != self._finder.project:
                 reason = (
                     f"It is the private memory of {root}. To Gemini CLI, a subfolder or a worktree is another project."
                 )
                 yield from self._unread(
-                    agent.slugs.folder(root) / "memory", not_loaded(reason, "repository root's"), Role.FOREIGN
+                    self._layout.slugs.folder(root) / "memory", not_loaded(reason, "repository root's"), Role.FOREIGN
                 )
 
     def _unread(self, folder: Path, verdict: Verdict, role: Role) -> Iterator[MemoryFile]:
         for name in self._disk.names(folder):
             if name.lower().endswith(".md") and not name.startswith("."):
-                yield self._agent.file(Tier.PRIVATE, folder / name, verdict, role=role)
+                yield self._finder.file(Tier.PRIVATE, folder / name, verdict, role=role)
 
     def _skills(self) -> Iterator[MemoryFile]:
-        for tier, folder in self._agent.skill_folders.items():
-            yield from self._agent.skills(tier, folder, self._untrusted if tier is Tier.PROJECT else None)
+        for tier, folder in self._layout.skill_folders.items():
+            yield from self._finder.skills(tier, folder, self._untrusted if tier is Tier.PROJECT else None)
 
 
 def _is_misspelt_memory(path: Path) -> bool:

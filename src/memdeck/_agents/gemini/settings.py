@@ -12,7 +12,7 @@ from typing import Any
 from ..._disk.environment import is_below, real
 from ..._model.structured import lookup, strings
 from ..._model.text import UTF8
-from ..agent import Agent
+from ..finder import Finder
 
 DEFAULT_NAME = "GEMINI.md"
 _SYSTEM_FOLDER = "/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli"
@@ -20,15 +20,15 @@ _FATAL = "Gemini CLI will not start until that is mended."
 
 
 class Settings:
-    def __init__(self, agent: Agent, folder: Path, runtime: Path) -> None:
-        self._agent = agent
-        env = agent.env
+    def __init__(self, finder: Finder, folder: Path, runtime: Path) -> None:
+        self._finder = finder
+        env = finder.env
         system = env.path("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or Path(_SYSTEM_FOLDER, "settings.json")
         defaults = env.path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json")
         self._layers = [self._system(defaults), self._read(folder / "settings.json"), self._system(system)]
         self.distrust = self._distrust(env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or runtime / "trustedFolders.json")
-        if real(folder) != agent.project / ".gemini":
-            own = self._read(agent.project / ".gemini/settings.json")
+        if real(folder) != finder.project / ".gemini":
+            own = self._read(finder.project / ".gemini/settings.json")
             self._layers.insert(2, {} if self.distrust else own)
         names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
         self.names = list(dict.fromkeys([*(name.lstrip("/") for name in names), DEFAULT_NAME]))
@@ -40,15 +40,15 @@ class Settings:
     def boundary(self, start: Path) -> Path:
         """The nearest folder at or above `start` that holds a boundary marker; with none, `start`."""
         markers = [marker for marker in self._markers if not marker.startswith("/") and ".." not in marker]
-        exists = self._agent.disk.exists
+        exists = self._finder.disk.exists
         return next((above for above in (start, *start.parents) if any(exists(above / m) for m in markers)), start)
 
     def include_directories(self) -> list[Path]:
         """Unlike other settings, these add up across the files."""
-        agent = self._agent
+        finder = self._finder
         written = [name for layer in self._layers for name in strings(lookup(layer, "context", "includeDirectories"))]
-        expanded = [re.sub(r"^~(?=/|$)", lambda _: str(agent.env.home), self._expand(name)) for name in written]
-        return [real(agent.project / name) for name in expanded if agent.disk.exists(agent.project / name / ".")]
+        expanded = [re.sub(r"^~(?=/|$)", lambda _: str(finder.env.home), self._expand(name)) for name in written]
+        return [real(finder.project / name) for name in expanded if finder.disk.exists(finder.project / name / ".")]
 
     def _value(self, *keys: str) -> Any:
         return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
@@ -58,32 +58,32 @@ class Settings:
 
     def _expand(self, text: str) -> str:
         def value(match: re.Match[str]) -> str:
-            found = self._agent.env.variables.get(match[1] or match[2])
+            found = self._finder.env.variables.get(match[1] or match[2])
             return (found or match[3]) if match[3] is not None else match[0] if found is None else found
 
         return re.sub(r"\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})", value, text, flags=re.ASCII)
 
     def _read(self, path: Path) -> dict[str, Any]:
-        agent = self._agent
-        encoding = agent.disk.read(path).encoding
+        finder = self._finder
+        encoding = finder.disk.read(path).encoding
         if encoding.bom or encoding.is_wide:
             saved = "with a byte order mark" if encoding.name == UTF8.name else f"as {encoding.name}"
-            agent.report(f"{path}: it is saved {saved}. {_FATAL}")
-        return agent.read_json(path, _FATAL, lambda path: agent.disk.json(path, comments=True))
+            finder.report(f"{path}: it is saved {saved}. {_FATAL}")
+        return finder.read_json(path, _FATAL, lambda path: finder.disk.json(path, comments=True))
 
     def _system(self, path: Path) -> dict[str, Any]:
-        if not self._agent.disk.exists(path):
+        if not self._finder.disk.exists(path):
             return {}
         for part in (path, *path.parents, *real(path).parents):
             status = os.stat(part)
             if status.st_uid != 0 or status.st_mode & 0o022:
-                self._agent.report(f"{path}: Gemini CLI skips it, because {part} is not root's alone to write.")
+                self._finder.report(f"{path}: Gemini CLI skips it, because {part} is not root's alone to write.")
                 return {}
         return self._read(path)
 
     def _distrust(self, rules_file: Path) -> str:
         """Why the project is not trusted; empty if it is."""
-        variables = self._agent.env.variables
+        variables = self._finder.env.variables
         if variables.get("GEMINI_RESTRICTED_MODE") == "true":
             return "GEMINI_RESTRICTED_MODE is true"
         if variables.get("GEMINI_CLI_TRUST_WORKSPACE") in ("true", "false"):
@@ -99,10 +99,10 @@ class Settings:
         best = "", ""
         for written, level in rules.items():
             if level not in ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST") or "\0" in written:
-                self._agent.report(f"{rules_file}: {level!r} is not a trust level. {_FATAL}")
+                self._finder.report(f"{rules_file}: {level!r} is not a trust level. {_FATAL}")
                 continue
-            rule = os.path.normpath(self._agent.project / written)
+            rule = os.path.normpath(self._finder.project / written)
             covered = os.path.dirname(rule) if level == "TRUST_PARENT" else rule
-            if len(rule) > len(best[0]) and is_below(self._agent.project, real(covered)):
+            if len(rule) > len(best[0]) and is_below(self._finder.project, real(covered)):
                 best = rule, level
         return best

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from ..._disk.content import Content
 from ..._disk.view import Disk
+from ..._model.content import Content
 from ..._model.structured import json_object, string
 from ..agent import KnownProject
 
@@ -75,7 +75,7 @@ class Slugs:
 
     def _owner(self, base: Path, slug: str) -> str | None:
         content = self._disk.read(base / slug / MARKER)
-        return os.path.normpath(content.text.strip().replace("\0", "")) if content.exists else None
+        return os.path.normpath(content.text.strip().replace("\0", "")) if content.data is not None else None
 
     def _is_taken(self, slug: str, project: Path) -> bool:
         return any(self._owner(base, slug) not in (None, str(project)) for base in self._bases)

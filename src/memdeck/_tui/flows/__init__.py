@@ -1,1 +1,1 @@
-"""What the keys do, a module for each job. They are imported on first use, which keeps the launch short."""
+"""What the keys do, a module for each job: select, ask, call an action, show."""

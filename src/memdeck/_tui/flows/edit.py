@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from ..._actions import edit as editing
 from ..._actions import review
-from ..._actions.action import Action
-from ..._agents.memory import MemoryFile, Role
+from ..._actions.action import Operation, find_again, refreshed
+from ..._actions.add import add_fact
+from ..._actions.copies import Copy, copies_to_reword
+from ..._actions.edit import reword_or_add, rewrite_file
+from ..._actions.places import Destination, main_file
 from ..._model.document import Block
 from ..._model.errors import Refusal
-from ..._model.plan import Plan
-from ..._workspace.snapshot import Waiting
-from .. import draw
-from ..app import Memdeck
-from ..editor import Editor
+from ..._model.memory import MemoryFile, Role
+from ..._store.unsaved import Subject, Typed
+from ..._workspace.snapshot import Located, Waiting
+from ..keys import Command
+from ..screens import draw
+from ..screens.copies import CopiesDialog
+from ..screens.editor import Editor
+from ..shell import Shell
 from .external import edit_outside
 from .writing import write
 
 
-async def edit(app: Memdeck) -> None:
+async def edit(app: Shell) -> None:
     main = app.main
     if main.change:
         await reword_change(app, main.change)
@@ -29,80 +32,101 @@ async def edit(app: Memdeck) -> None:
         await edit_inside(app, _file(app))
 
 
-async def edit_file(app: Memdeck) -> None:
+async def edit_file(app: Shell) -> None:
     if app.main.change:
         await reword_change(app, app.main.change)
     elif not await edit_outside(app, _writable(_file(app))):
         await edit_inside(app, _file(app))
 
 
-async def edit_fact(app: Memdeck, file: MemoryFile, fact: Block) -> None:
-    def build(action: Action, text: str) -> Plan:
-        if editing.find_again(editing.refreshed(action.snapshot, file), fact):
-            return editing.reword_fact(action, file, fact, text)
-        action.draft.warnings.append(
-            "The fact was changed or removed while you were editing. Add your text as a new one?"
-        )
-        return editing.add_fact(action, file, text)
+async def edit_fact(app: Shell, file: MemoryFile, fact: Block, kept: str | None = None) -> bool:
+    """`kept`, here and below, is text that was typed before the app was last ended."""
+
+    async def save(text: str) -> bool:
+        app.rescan()  # Time has passed while the user typed.
+        app.require_nested_files()
+        now = refreshed(app.state.snapshot, file)
+        current = find_again(now, fact)
+        copies = copies_to_reword(app.state.snapshot, Located(now, current)) if current else [Copy(file, fact)]
+        if text.strip() and any(not copy.locked for copy in copies[1:]):
+            chosen = await app.ask(CopiesDialog(app, "Reword its copies too?", copies, {Command.EDIT: "reword"}))
+            if chosen is None:
+                return False
+            copies = chosen.copies
+        else:
+            del copies[1:]
+        return await write(app, lambda action: reword_or_add(action, copies, text))
 
     heading = f"Edit · {draw.place_name(app.state.snapshot, _writable(file))}:{fact.start + 1}"
-    await app.ask(Editor(app, heading, fact.text, lambda text: _save(app, build, text)))
+    editor = Editor(app, heading, kept or fact.text, save, is_new=bool(kept))
+    return await _run(app, editor, Subject.FACT, file, fact.text)
 
 
-async def edit_inside(app: Memdeck, file: MemoryFile) -> None:
-    def build(action: Action, text: str) -> Plan:
-        return editing.rewrite_file(action, file, text)
+async def edit_inside(app: Shell, file: MemoryFile, kept: str | None = None, base: str | None = None) -> bool:
+    original = file.content.text if base is None else base
+
+    async def save(text: str) -> bool:
+        return await _save(app, lambda action: rewrite_file(action, file, text, original))
 
     heading = app.state.snapshot.short(_writable(file).path)
-    await app.ask(Editor(app, heading, file.content.text, lambda text: _save(app, build, text), is_file=True))
+    editor = Editor(app, heading, kept or original, save, is_file=True, is_new=bool(kept))
+    return await _run(app, editor, Subject.FILE, file, original)
 
 
-async def reword_change(app: Memdeck, item: Waiting) -> None:
-    def build(action: Action, text: str) -> Plan:
-        return review.reword(action, item, text)
+async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> bool:
+    async def save(text: str) -> bool:
+        return await _save(app, lambda action: review.reword(action, item, text))
 
-    about = (
-        "Saving writes it to memory, and counts as reviewed."
-        if item.proposal.has_happened
-        else "It stays in the inbox, in your words."
-    )
-    text = review.wording(item.change)
-    await app.ask(
-        Editor(
-            app,
-            f"Reword · {item.change.path.name}",
-            text,
-            lambda text: _save(app, build, text),
-            item.change.is_file,
-            about,
-        )
-    )
+    proposal, change = item
+    about = "It stays in the inbox, in your words."
+    if proposal.has_happened:
+        about = "Saving writes it to memory, and counts as reviewed."
+    heading = f"Reword · {change.path.name}"
+    editor = Editor(app, heading, kept or review.wording(change), save, change.is_file, about, bool(kept))
+    return await _run(app, editor, Subject.CHANGE, item, change.key)
 
 
-async def new(app: Memdeck) -> None:
-    file, after = _file(app), app.main.fact
-    if file.role is Role.DERIVED:
-        file = review.main_file(app.state.agent, file.tier)
-    typed = []
+async def new(app: Shell) -> None:
+    file = _file(app)
+    await new_fact(app, main_file(app.state.agent, file.tier) if file.role is Role.DERIVED else file, app.main.fact)
 
-    def build(action: Action, text: str) -> Plan:
-        typed.append(" ".join(text.split()))
-        return editing.add_fact(action, file, text, after)
+
+async def new_fact(app: Shell, file: MemoryFile, after: Block | None = None, kept: str | None = None) -> bool:
+    async def save(text: str) -> bool:
+        app.rescan()
+        before = refreshed(app.state.snapshot, file)
+        to = Destination(app.state.snapshot.agent(file.agent), file)
+        if is_saved := await write(app, lambda action: add_fact(action, to, text, after, may_repeat=True)):
+            app.main.go_to_new(before)
+        return is_saved
 
     about = "It joins the selected fact's list." if after else "It is added to this file."
     heading = f"New fact · {draw.place_name(app.state.snapshot, _writable(file))}"
-    if await app.ask(Editor(app, heading, "", lambda text: _save(app, build, text), about=about)) and typed:
-        now = editing.refreshed(app.state.snapshot, file)
-        added = [fact for fact in now.document.facts if typed[-1].endswith(" ".join(fact.text.split()))]
-        app.main.go_to(now, max(added, key=lambda fact: len(fact.text), default=None))
+    return await _run(
+        app, Editor(app, heading, kept or "", save, about=about, is_new=bool(kept)), Subject.NEW_FACT, file
+    )
 
 
-async def _save(app: Memdeck, build: Callable[[Action, str], Plan], text: str) -> bool:
+async def _run(app: Shell, editor: Editor, subject: Subject, of: MemoryFile | Waiting, original: str = "") -> bool:
+    """If the app is ended meanwhile, what was typed is kept."""
+    project, path = app.state.workspace.project, of.change.path if isinstance(of, Waiting) else of.path
+
+    def typed() -> Typed | None:
+        text = editor.unsaved()
+        return Typed(project, subject, path, original, text) if text else None
+
+    app.being_typed.append(typed)
+    is_saved = await app.ask(editor)
+    app.being_typed = [other for other in app.being_typed if other is not typed]
+    return bool(is_saved)
+
+
+async def _save(app: Shell, operation: Operation) -> bool:
     app.rescan()  # Time has passed while the user typed.
-    return await write(app, lambda action: build(action, text))
+    return await write(app, operation)
 
 
-def _file(app: Memdeck) -> MemoryFile:
+def _file(app: Shell) -> MemoryFile:
     if app.main.file is None:
         raise Refusal("Choose a file first, in one of the tiers' panes.")
     return app.main.file

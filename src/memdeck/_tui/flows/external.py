@@ -12,13 +12,15 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from ..._actions.edit import rewrite_file
-from ..._agents.memory import MemoryFile
 from ..._model.errors import Refusal, cause
-from ..app import Memdeck
+from ..._model.memory import MemoryFile
+from ..._model.text import decode
+from ..._store.unsaved import Subject, Typed
+from ..shell import Shell
 from .writing import write
 
 
-async def edit_outside(app: Memdeck, file: MemoryFile) -> bool:
+async def edit_outside(app: Shell, file: MemoryFile) -> bool:
     """False if there is no editor to hand the terminal to."""
     variables = app.state.workspace.env.variables
     editor = variables.get("VISUAL", "").strip() or variables.get("EDITOR", "").strip()
@@ -30,29 +32,42 @@ async def edit_outside(app: Memdeck, file: MemoryFile) -> bool:
         copy.write_bytes(original)
     except OSError as error:
         raise Refusal(f"Cannot make a copy to edit: {cause(error)}.") from None
+
+    def edited() -> bytes:
+        return copy.read_bytes() if copy.is_file() else original
+
+    def typed() -> Typed | None:
+        project, text = app.state.workspace.project, decode(edited())[0]
+        return Typed(project, Subject.FILE, file.path, file.content.text, text) if edited() != original else None
+
+    app.being_typed.append(typed)
     try:
-        failure = _run(app, editor, copy)
-        edited = copy.read_bytes() if copy.is_file() else original
+        await _save(app, file, _run(app, editor, copy), edited())
     except SuspendNotSupported:
         shutil.rmtree(copy.parent, ignore_errors=True)
         return False
-    kept = f" Your text is in {copy}." * (edited != original)
-    try:
-        app.rescan()
-        if failure or (kept and not await write(app, lambda action: rewrite_file(action, file, edited))):
-            raise Refusal(failure or "Nothing was saved.")
-        if not kept:
-            app.say("Nothing changed. An editor that opens its own window needs its wait flag, as in `code -w`.")
-        kept = ""
     except Refusal as error:
-        raise Refusal(f"{error}{kept}") from None
+        if edited() != original:
+            raise Refusal(f"{error} Your text is in {copy}.") from None
+        shutil.rmtree(copy.parent, ignore_errors=True)
+        raise
     finally:
-        if not kept:
-            shutil.rmtree(copy.parent, ignore_errors=True)
+        app.being_typed = [other for other in app.being_typed if other is not typed]
+    shutil.rmtree(copy.parent, ignore_errors=True)
     return True
 
 
-def _run(app: Memdeck, editor: str, copy: Path) -> str:
+async def _save(app: Shell, file: MemoryFile, failure: str, edited: bytes) -> None:
+    app.rescan()
+    if failure:
+        raise Refusal(failure)
+    if edited == (file.content.data or b""):
+        app.say("Nothing changed. An editor that opens its own window needs its wait flag, as in `code -w`.")
+    elif not await write(app, lambda action: rewrite_file(action, file, edited)):
+        raise Refusal("Nothing was saved.")
+
+
+def _run(app: Shell, editor: str, copy: Path) -> str:
     """Why the edit does not count; empty if it does."""
     with app.suspend():
         # Ctrl+C is the way to cancel an editor that waits, and must not end memdeck too.

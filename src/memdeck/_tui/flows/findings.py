@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from ..._actions import fix as fixing
 from ..._model.display import count
-from ..._model.errors import Refusal
 from ..._model.finding import Finding, Place, Remedy
+from ..._model.memory import MemoryFile
 from ..._model.text import chomp, split_lines
-from ..._workspace.search import Located
-from ..._workspace.snapshot import Waiting
-from .. import draw
-from ..app import Memdeck
-from ..dialogs import ListWithDetail
-from ..lines import Line
-from ..stylers import markdown
-from ..view import Reaction
+from ..._workspace.snapshot import Located, Waiting
+from ..keys import Command
+from ..screens import draw
+from ..screens.dialogs import ListWithDetail
+from ..screens.view import Reaction
+from ..shell import Shell
+from ..widgets.lines import Line
+from ..widgets.stylers import markdown
 from . import review
 from .delete import delete_facts, delete_file
 from .edit import edit_fact, edit_inside, reword_change
@@ -25,8 +25,12 @@ _OTHERS_SHOWN = 5
 
 
 class Findings(ListWithDetail[Finding]):
+    def __init__(self, app: Shell) -> None:
+        super().__init__(app, "Findings")
+        self._shell = app
+
     def redraw(self) -> None:
-        findings, listing = self.deck.state.findings, self.listing
+        findings, listing = self.host.state.findings, self.listing
         identity = listing.current and listing.current.identity
         same = (
             at for at, finding in enumerate(findings or ()) if finding.identity == identity and at >= listing.cursor - 5
@@ -53,13 +57,13 @@ class Findings(ListWithDetail[Finding]):
         )
 
     def _where(self, place: Place) -> str:
-        file = None if place.change else self.deck.state.snapshot.file_at(place.path)
-        name = draw.place_name(self.deck.state.snapshot, file) if file else f"inbox {place.path.name}"
+        file = None if place.change else self.host.state.snapshot.file_at(place.path)
+        name = draw.place_name(self.host.state.snapshot, file) if file else f"inbox {place.path.name}"
         return name if place.line is None else f"{name}:{place.line + 1}"
 
     def moved(self) -> None:
         finding: Finding | None = self.listing.current
-        hints = [self.hint("undo"), self.hint("back", "close")]
+        hints = [self.hint(Command.UNDO), self.hint(Command.BACK, "close")]
         lines = []
         if finding:
             lines = [Line(finding.message, "strong")]
@@ -67,14 +71,15 @@ class Findings(ListWithDetail[Finding]):
             for place in (finding.place, *others):
                 lines += [Line(), Line(self._where(place), "accent"), *self._evidence(place)]
             hidden = len(finding.others) - _OTHERS_SHOWN - 1
-            lines += [Line(), Line(f"and {count(hidden, 'more place')}", "muted")] * (hidden > 0)
-            fix = [self.hint("fix", finding.remedy.value)] if finding.remedy else []
+            if hidden > 0:
+                lines += [Line(), Line(f"and {count(hidden, 'more place')}", "muted")]
+            fix = [self.hint(Command.FIX, finding.remedy.value)] if finding.remedy else []
             hints = [
                 *fix,
-                self.hint("dismiss"),
-                self.hint("edit"),
-                self.hint("delete"),
-                self.hint("open", "go to"),
+                self.hint(Command.DISMISS),
+                self.hint(Command.EDIT),
+                self.hint(Command.DELETE),
+                self.hint(Command.OPEN, "go to"),
                 *hints,
             ]
         self.body.heading = "Evidence"
@@ -85,62 +90,54 @@ class Findings(ListWithDetail[Finding]):
         if place.fact:
             texts = [place.fact.text]
         else:
-            source = split_lines(self.deck.state.snapshot.disk.read(place.path).text)
+            source = split_lines(self.host.state.snapshot.disk.read(place.path).text)
             texts = [
                 chomp(line) for line in (source[:8] if place.line is None else source[place.line : place.line + 1])
             ]
         return [Line(text, "text", [("  ", "text")]) for text in texts]
 
-    def obey(self, command: str) -> Reaction:
+    def handle(self, command: Command) -> Reaction:
         finding = self.listing.current
-        if finding and command == "open":
+        if finding and command is Command.OPEN:
             self.close(finding)
-        elif finding and command in ("fix", "dismiss", "edit", "delete"):
-            return _act(self.deck, finding, command)
-        elif command in ("undo", "redo"):
-            return self.deck.flow(command)
-        return super().obey(command)
+        elif finding and command in (Command.FIX, Command.DISMISS, Command.EDIT, Command.DELETE):
+            return _act(self._shell, finding, command)
+        elif command in (Command.UNDO, Command.REDO):
+            return self.host.run_command(command)
+        return super().handle(command)
 
 
-async def findings(app: Memdeck) -> None:
-    if finding := await app.ask(Findings(app, "Findings")):
-        if finding.place.change:
-            app.main.go_to(_change(app, finding.place))
+async def findings(app: Shell) -> None:
+    if finding := await app.ask(Findings(app)):
+        subject = fixing.subject_of(app.state.snapshot, finding.place)
+        if isinstance(subject, Located):
+            app.main.go_to(*subject)
         else:
-            app.main.go_to(*fixing.located(app.state.snapshot, finding.place))
+            app.main.go_to(subject)
 
 
-async def _act(app: Memdeck, finding: Finding, command: str) -> None:
-    state, place = app.state, finding.place
-    before = len(state.decided_in)
-    remedy = {"edit": Remedy.EDIT, "delete": Remedy.FORGET}.get(command, finding.remedy)
-    if command == "dismiss":
-        await write(app, lambda action: fixing.dismiss(action, finding))
-    elif place.change:
-        item = _change(app, place)
-        await (reword_change(app, item) if remedy is Remedy.EDIT else review.discard(app, [item]))
-    elif remedy in (Remedy.EDIT, Remedy.FORGET):
-        file, fact = fixing.located(state.snapshot, place)
-        if remedy is Remedy.EDIT:
-            await (edit_fact(app, file, fact) if fact else edit_inside(app, file))
-        elif fact or finding.rule in ("shadowed", "orphan-note"):
-            await (delete_facts(app, [Located(file, fact)]) if fact else delete_file(app, file))
-        else:
-            raise Refusal("This finding is not about a fact or a note, so there is nothing to delete.")
+async def _act(app: Shell, finding: Finding, command: Command) -> None:
+    remedy = {Command.EDIT: Remedy.EDIT, Command.DELETE: Remedy.FORGET}.get(command, finding.remedy)
+    if command is Command.DISMISS:
+        is_done = await write(app, lambda action: fixing.dismiss(action, finding))
+    elif remedy is Remedy.EDIT:
+        is_done = await _edit(app, fixing.subject_of(app.state.snapshot, finding.place))
+    elif remedy is Remedy.FORGET:
+        is_done = await _delete(app, fixing.deletable(app.state.snapshot, finding.place))
     else:
-        await write(app, lambda action: fixing.fix(action, finding))
-    if len(state.decided_in) > before:
-        # Until the next check is in, the other half of a pair must not be offered for deletion too.
-        settled = {place} if command == "dismiss" else {place, *finding.others}
-        state.set_findings([f for f in state.findings or () if f.rule != finding.rule or f.place not in settled])
-        app.redraw()
+        is_done = await write(app, lambda action: fixing.fix(action, finding))
+    if is_done:
+        app.state.set_findings(fixing.still_open(app.state.findings or (), finding, command is Command.DISMISS))
+        app.inspect()
 
 
-def _change(app: Memdeck, place: Place) -> Waiting:
-    for item in app.state.snapshot.waiting():
-        if item.change.key == place.change and place.path in (
-            item.proposal.path,
-            *(c.path for c in item.proposal.attachments),
-        ):
-            return item
-    raise Refusal("That change is no longer in the inbox.")
+async def _edit(app: Shell, subject: Waiting | Located | MemoryFile) -> bool:
+    if isinstance(subject, Waiting):
+        return await reword_change(app, subject)
+    return await (edit_fact(app, *subject) if isinstance(subject, Located) else edit_inside(app, subject))
+
+
+async def _delete(app: Shell, subject: Waiting | Located | MemoryFile) -> bool:
+    if isinstance(subject, Waiting):
+        return await review.discard(app, [subject])
+    return await (delete_facts(app, [subject]) if isinstance(subject, Located) else delete_file(app, subject))

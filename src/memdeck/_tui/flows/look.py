@@ -2,60 +2,59 @@
 
 from __future__ import annotations
 
-from ..._agents.agent import Reloaded
+from ..._agents.parts import Reloaded
 from ..._model.display import tokens
 from ..._workspace.clipboard import COPIED, SENT_TO_TERMINAL, copy_with_tool
-from ..app import Memdeck
 from ..background import Job
-from ..dialogs import Reader
-from ..keys import COMMANDS, GROUPS, Command
-from ..lines import Line
-from ..survey import find_nested_files
-
-_FRAMES = ("--- ", "Contents of /", "Instructions from /", "<!-- Imported from", "<!-- End of import")
+from ..keys import Command, Group
+from ..screens.dialogs import Reader
+from ..shell import Shell
+from ..widgets.lines import Line
 
 
-async def startup_text(app: Memdeck) -> None:
+async def startup_text(app: Shell) -> None:
     agent = app.state.agent
     text = agent.startup_text()
 
     def line(text: str) -> Line:
-        role = "accent" if text.startswith(_FRAMES) else "warning" if "<!-- Import failed" in text else "text"
-        return Line(text.removesuffix("\r"), role)
+        role = "accent" if text.startswith(agent.startup_frames) else "text"
+        return Line(text.removesuffix("\r"), "warning" if any(mark in text for mark in agent.startup_errors) else role)
 
     lines = text.split("\n") if text else [f"{agent.title} loads nothing here."]
     await app.ask(Reader(app, f"What {agent.title} loads at startup · {tokens(len(text))}", lines, line))
 
 
-async def show_help(app: Memdeck) -> None:
+async def show_help(app: Shell) -> None:
     def line(command: Command) -> Line:
-        return Line(command.help, gutter=[(f"  {' '.join(app.keymap.keys(command.name)) or '(palette)':18}", "accent")])
+        return Line(command.help, gutter=[(f"  {' '.join(app.keymap.keys(command)) or '(palette)':18}", "accent")])
 
-    groups = {"Here": [COMMANDS[hint.command] for hint in app.main.hints[:5]], **GROUPS}
-    lines = [
-        Line("Problems", "alert"),
-        *(Line(problem, "warning", [("  ", "text")]) for problem in app.problems()),
-        Line(),
-    ]
-    lines *= bool(app.problems())
+    groups = {"Here": [hint.command for hint in app.main.hints[:5] if hint.command]}
+    groups |= {group: [command for command in Command if command.group is group] for group in Group}
+    lines = []
+    if problems := app.problems():
+        lines += [
+            Line("Problems", "alert"),
+            *(Line(problem, "warning", [("  ", "text")]) for problem in problems),
+            Line(),
+        ]
     for title, commands in groups.items():
         lines += [Line(title, "heading"), *map(line, commands), Line()]
     lines.append(Line("● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ has a finding   ✓ marked", "muted"))
     await app.ask(Reader(app, "Keys", lines, rows=len(lines)))
 
 
-async def reveal(app: Memdeck) -> None:
+async def reveal(app: Shell) -> None:
     app.pen.reveals = not app.pen.reveals
     app.restyle()
     app.say("Secrets are shown." if app.pen.reveals else "Secrets are masked.")
 
 
-async def reload(app: Memdeck) -> None:
+async def reload(app: Shell) -> None:
     state = app.state
     if app.background.is_running("reload"):
         return
     app.rescan()
-    find_nested_files(app)
+    app.find_nested_files()
     workspace, snapshot, agent = state.workspace, state.snapshot, state.agent_name
 
     def work(job: Job) -> None:
@@ -67,10 +66,14 @@ async def reload(app: Memdeck) -> None:
         if to_type and not is_copied:
             app.copy_to_clipboard(to_type)
         copied = f" {COPIED if is_copied else SENT_TO_TERMINAL}".replace("It", f"`{to_type}`", 1)
-        lines = [result.message + copied * bool(result.to_type) for result in results]
+        lines = [result.message + (copied if result.to_type else "") for result in results]
         app.say(
             "\n".join([*lines, *app.problems()]), "warning" if any(result.is_refusal for result in results) else "text"
         )
 
     app.say("Reloading…", "muted")
     app.background.start("reload", work)
+
+
+async def quit_app(app: Shell) -> None:
+    app.exit()

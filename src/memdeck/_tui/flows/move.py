@@ -2,106 +2,100 @@
 
 from __future__ import annotations
 
-from ..._actions import move as moving
+from collections.abc import Awaitable, Callable
+from enum import Enum
+
 from ..._actions import review
-from ..._actions.action import Action, quoted
-from ..._actions.move import Destination
-from ..._agents.memory import MemoryFile, Role, Tier
-from ..._model.display import count
+from ..._actions.action import Action
+from ..._actions.move import move_facts
+from ..._actions.move_files import move_file, note_of
+from ..._actions.places import Destination, destinations, main_file, new_note
+from ..._model.display import count, quoted
 from ..._model.errors import Refusal
-from ..._model.plan import Plan
-from ..._workspace.search import Located
-from ..._workspace.snapshot import Waiting
-from .. import draw
-from ..app import Memdeck
-from ..dialogs import Menu
-from ..editor import Editor
-from ..lines import Line
+from ..._model.memory import MemoryFile, Role, Tier
+from ..._workspace.snapshot import Located, Waiting
+from ..keys import Command
+from ..screens import draw
+from ..screens.pickers import Prompt, choose
+from ..shell import Shell
+from ..widgets.lines import Line
 from .projects import ProjectPicker
-from .review import apply, unmark
+from .review import apply
 from .writing import write
 
-_NEW_NOTE, _OTHER_PROJECT = "A new note…", "Another project…"
+Finish = Callable[[Destination], Awaitable[bool]]
 
 
-async def move(app: Memdeck) -> None:
-    state, main = app.state, app.main
-    changes = main.chosen_changes()
-    facts = [] if changes else main.chosen_facts()
-    if changes and changes[0].proposal.needs_tier:
+class Elsewhere(Enum):
+    NEW_NOTE = "A new note…"
+    OTHER_PROJECT = "Another project…"
+
+
+async def move(app: Shell) -> None:
+    if changes := app.main.chosen_changes():
+        await _send(app, changes)
+    elif facts := app.main.chosen_facts():
+        note = note_of(app.state.agent, facts[0]) if len(facts) == 1 else None
+        await (_move_file(app, note) if note else _move_facts(app, facts))
+    elif (file := app.main.file) and file.content.exists and file.tier is Tier.PRIVATE:
+        await _move_file(app, file)
+    else:
+        key = app.keymap.first(Command.OPEN)
+        raise Refusal(f"Changes, facts and private files can be moved. `{key}` goes to the facts.")
+
+
+async def _send(app: Shell, changes: list[Waiting]) -> None:
+    if changes[0].proposal.needs_tier:
         await apply(app)
         return
     for item in changes:
         review.markdown_of(item)  # Refuses now what would be refused after choosing.
-    file = None if changes else _whole_file(app, facts)
+    what = quoted(changes[0].change.title) if len(changes) == 1 else count(len(changes), "marked change")
+    await _ask_where(app, what, _writing(app, lambda action, to: review.send(action, changes, to)))
 
-    def build(action: Action, to: Destination) -> Plan:
-        if changes:
-            return review.send(action, changes, *to)
-        return moving.move_file(action, file, to) if file else moving.move_facts(action, facts, to)
 
-    async def into_note(name: str) -> bool:
-        return await write(app, lambda action: moving.move_into_new_note(action, changes or facts, state.agent, name))
+async def _move_facts(app: Shell, facts: list[Located]) -> None:
+    what = quoted(facts[0].fact.text) if len(facts) == 1 else count(len(facts), "marked fact")
+    source = facts[0].file if len(facts) == 1 else None
+    await _ask_where(app, what, _writing(app, lambda action, to: move_facts(action, facts, to)), source)
 
-    source = file or (facts[0].file if len(facts) == 1 else None)
+
+async def _move_file(app: Shell, file: MemoryFile) -> None:
+    is_note = file.role is Role.NOTE
+    finish = _writing(app, lambda action, to: move_file(action, file, to), None if is_note else Command.MOVE)
+    what = f"{file.path.name} and its pointer" if is_note else file.path.name
+    await _ask_where(app, what, finish, file, offers_note=False)
+
+
+def _writing(app: Shell, operation: Callable[[Action, Destination], str], preview: Command | None = None) -> Finish:
+    return lambda to: write(app, lambda action: operation(action, to), preview, uses_marks=True)
+
+
+async def _ask_where(
+    app: Shell, what: str, finish: Finish, source: MemoryFile | None = None, offers_note: bool = True
+) -> None:
+    snapshot, agent = app.state.snapshot, app.state.agent
     places = [
-        p
-        for p in moving.destinations(state.snapshot, state.agent)
-        if not source or p.file.content.identity != source.content.identity
+        p for p in destinations(snapshot, agent) if not source or p.file.content.identity != source.content.identity
     ]
-    others = [_NEW_NOTE] * bool(state.agent.index and not file) + [_OTHER_PROJECT]
-    choice = await _choose(app, _what(changes, facts, file), places, others)
-    if choice == _NEW_NOTE:
-        moved = await app.ask(
-            Editor(app, "Name of the new note", "", into_note, about="The index gets a line that points to it.")
-        )
-    else:
-        to = await _other_project(app) if choice == _OTHER_PROJECT else choice
-        preview = "move" if file and file.role is not Role.NOTE else ""
-        moved = isinstance(to, Destination) and await write(app, lambda action: build(action, to), preview)
-    if moved:
-        unmark(app)
+    others = list(Elsewhere) if agent.notes and offers_note else [Elsewhere.OTHER_PROJECT]
+    own = sum(place.agent is agent for place in places)
+    choices: list[Destination | Elsewhere] = [*places[:own], *others, *places[own:]]
+    choice = await choose(app, f"Move {what} to", [(_line(app, choice), choice) for choice in choices])
+    if choice is Elsewhere.NEW_NOTE:
+        about = "The index gets a line that points to it."
+        await app.ask(Prompt(app, "Name of the new note", lambda name: finish(new_note(agent, name)), about))
+    elif choice is Elsewhere.OTHER_PROJECT:
+        if project := await app.ask(ProjectPicker(app, "Move to the private memory of", others_only=True)):
+            other = snapshot.elsewhere(project.path, [agent.name]).agents[0]
+            await finish(Destination(other, main_file(other, Tier.PRIVATE)))
+    elif choice:
+        await finish(choice)
 
 
-def _whole_file(app: Memdeck, facts: list[Located]) -> MemoryFile | None:
-    """The file that moves as a whole: the selected one, or the note whose index line is selected."""
-    if facts:
-        return moving.note_of(app.state.agent, facts[0]) if len(facts) == 1 else None
-    file = app.main.file
-    if file is None or not file.content.exists or file.tier is not Tier.PRIVATE:
-        raise Refusal(f"Changes, facts and private files can be moved. `{app.keymap.first('open')}` goes to the facts.")
-    return file
-
-
-def _what(changes: list[Waiting], facts: list[Located], file: MemoryFile | None) -> str:
-    if file:
-        return file.path.name + " and its pointer" * (file.role is Role.NOTE)
-    texts = [item.change.title for item in changes] or [fact.text for _, fact in facts]
-    return quoted(texts[0]) if len(texts) == 1 else count(len(texts), "marked change" if changes else "marked fact")
-
-
-async def _choose(app: Memdeck, what: str, places: list[Destination], others: list[str]) -> Destination | str | None:
-    snapshot = app.state.snapshot
-    own = sum(place.agent is app.state.agent for place in places)
-    choices: list[Destination | str] = [*places[:own], *others, *places[own:]]
-    lines = [
-        Line(choice, "accent", [(" " * 9, "text")])
-        if isinstance(choice, str)
-        else Line(
-            draw.name_of(snapshot, choice.file),
-            gutter=[(f"{choice.file.tier:9}", "muted")],
-            right=[(choice.agent.title if choice.agent is not app.state.agent else choice.file.brief, "muted")],
-        )
-        for choice in choices
-    ]
-    index = await app.ask(Menu(app, f"Move {what} to", lines))
-    return None if index is None else choices[index]
-
-
-async def _other_project(app: Memdeck) -> Destination | None:
-    state = app.state
-    project = await app.ask(ProjectPicker(app, "Move to the private memory of", others_only=True))
-    if project is None:
-        return None
-    agent = state.snapshot.elsewhere(project.path, [state.agent_name]).agents[0]
-    return Destination(agent, review.main_file(agent, Tier.PRIVATE))
+def _line(app: Shell, choice: Destination | Elsewhere) -> Line:
+    if isinstance(choice, Elsewhere):
+        return Line(choice.value, "accent", [(" " * 9, "text")])
+    about = choice.file.brief if choice.agent.name == app.state.agent_name else choice.agent.title
+    name = draw.name_of(app.state.snapshot, choice.file)
+    return Line(name, gutter=[(f"{choice.file.tier:9}", "muted")], right=[(about, "muted")])

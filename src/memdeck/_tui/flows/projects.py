@@ -9,28 +9,29 @@ from pathlib import Path
 from ..._disk.repository import main_checkout
 from ..._model.display import age, count, short_path
 from ..._workspace.projects import Project, Projects, Summary
-from ..._workspace.search import folded, matches
+from ..._workspace.search import matches
 from ..._workspace.snapshot import Waiting
-from ..app import Memdeck
 from ..background import Job
-from ..bars import Hint
-from ..dialogs import Picker
-from ..lines import Line
-from ..sidebar import INBOX
-from ..stylers import matching
-from ..view import Reaction
+from ..keys import Command
+from ..screens.pickers import Picker
+from ..screens.view import Host, Reaction
+from ..shell import Shell
+from ..widgets.bars import Hint
+from ..widgets.lines import Line
+from ..widgets.stylers import matching
 
 ALL_INBOXES = Project(Path(), {})
 _REDRAW_SECONDS = 0.2
+_AGENTS_SHOWN_FROM = 100  # Columns.
 
 
 class ProjectPicker(Picker[Project]):
     """Paints at once with the names; the figures fill in behind."""
 
-    def __init__(self, deck: Memdeck, heading: str, others_only: bool = False) -> None:
-        super().__init__(deck, heading)
-        workspace = deck.state.workspace
-        self.projects = Projects(deck.state.snapshot, workspace.agent)
+    def __init__(self, host: Host, heading: str, others_only: bool = False) -> None:
+        super().__init__(host, heading)
+        workspace = host.state.workspace
+        self.projects = Projects(host.state.snapshot, workspace.agent)
         self.listed = [
             project for project in self.projects.all if not (others_only and project.path == workspace.project)
         ]
@@ -38,22 +39,22 @@ class ProjectPicker(Picker[Project]):
             workspace.project,
             *(p.path for p in self.listed),
         ):
-            self.listed.insert(0, Project(root, {deck.state.agent_name: []}))
+            self.listed.insert(0, Project(root, {host.state.agent_name: []}))
         self._summaries: dict[Path, Summary] = {}
         self.empty = "No project matches." if self.listed else "No agent knows any other project yet."
         if not others_only:
             self.hints = [
-                Hint("open", "enter", "open"),
-                Hint("next_pane", "tab", "inbox of all projects"),
+                Hint(Command.OPEN, "enter", "open"),
+                Hint(Command.NEXT_PANE, "tab", "inbox of all projects"),
                 *self.hints[1:],
             ]
         self._offers_inbox = not others_only
 
     def on_mount(self) -> None:
-        self.deck.background.start("projects", self._summarise)
+        self.host.background.start("projects", self._summarise)
 
     def on_unmount(self) -> None:
-        self.deck.background.cancel("projects")
+        self.host.background.cancel("projects")
 
     def _summarise(self, job: Job) -> None:
         due = 0.0
@@ -61,72 +62,73 @@ class ProjectPicker(Picker[Project]):
             job.checkpoint()
             self._summaries[project.path] = self.projects.summarise(project)
             if time.monotonic() > due:
-                job.post(self.redraw)
+                job.post(self.update)
                 due = time.monotonic() + _REDRAW_SECONDS
-        job.post(self.redraw)
+        job.post(self.update)
 
     def _path_shown(self, project: Project) -> str:
-        return short_path(project.path, self.deck.state.snapshot.env.home)
+        return short_path(project.path, self.host.state.snapshot.env.home)
 
     def found(self) -> Sequence[Project]:
-        terms = folded(self.filter).split()
+        terms = self.terms
         return [project for project in self.listed if matches(self._path_shown(project), terms)]
 
     def line(self, item: Project) -> list[Line]:
         summary = self._summaries.get(item.path)
-        right = [(f"{' '.join(item.stores)} ", "muted")] * (self.deck.size.width >= 100)
+        right = [(f"{' '.join(item.stores)} ", "muted")] if self.host.size.width >= _AGENTS_SHOWN_FROM else []
         changed = age(time.time() - summary.last_change) if summary and summary.last_change else ""
         right.append((f"{count(summary.facts, 'fact') if summary else '…':>11}", "muted"))
         right.append((f"{f'{summary.waiting} waiting' if summary and summary.waiting else '':>12}", "accent"))
         right.append((f"{changed:>15}", "muted"))
-        gutter = [("● " if item.path == self.deck.state.workspace.project else "  ", "accent")]
-        line = Line(self._path_shown(item), "text", gutter, right, matching(self.filter), wraps=False, keeps_end=True)
+        gutter = [("● " if item.path == self.host.state.workspace.project else "  ", "accent")]
+        line = Line(
+            self._path_shown(item), "text", gutter, right, matching(self.field.value), wraps=False, keeps_end=True
+        )
         return [line, *([Line(summary.flag, "warning", [("  ▲ ", "warning")])] if summary and summary.flag else [])]
 
-    def obey(self, command: str) -> Reaction:
-        if command == "next_pane" and self._offers_inbox:
+    def handle(self, command: Command) -> Reaction:
+        if command is Command.NEXT_PANE and self._offers_inbox:
             self.close(ALL_INBOXES)
-        return super().obey(command)
+        return super().handle(command)
 
 
-async def projects(app: Memdeck) -> None:
+async def projects(app: Shell) -> None:
     await _open(app, ProjectPicker(app, "Projects"))
 
 
-async def offer_projects(app: Memdeck) -> None:
+async def offer_projects(app: Shell) -> None:
     picker = ProjectPicker(app, "This folder has no memory of its own. Open a project, or esc to stay")
     if any(project.path != app.state.workspace.project for project in picker.listed):
         await _open(app, picker)
 
 
-async def _open(app: Memdeck, picker: ProjectPicker) -> None:
+async def _open(app: Shell, picker: ProjectPicker) -> None:
     project = await app.ask(picker)
     if project is ALL_INBOXES:
         _gather_inboxes(app)
     elif project:
-        app.state.inboxes, app.state.agent_name = None, next(iter(project.stores))
-        app.open_project(project.path)
+        app.state.show_all_inboxes(False)
+        await app.open_project(project.path, next(iter(project.stores)))
         app.main.start()
 
 
-async def all_inboxes(app: Memdeck) -> None:
+async def all_inboxes(app: Shell) -> None:
     if app.state.inboxes is None:
         _gather_inboxes(app)
     else:
         app.background.cancel("inboxes")
-        app.state.inboxes = None
-        app.redraw()
+        app.state.show_all_inboxes(False)
 
 
-def _gather_inboxes(app: Memdeck) -> None:
+def _gather_inboxes(app: Shell) -> None:
     state = app.state
     projects = Projects(state.snapshot, state.workspace.agent)
-    inboxes = state.inboxes = {state.workspace.project: state.snapshot.waiting()}
+    state.show_all_inboxes(True)
 
     def add(found: dict[Path, list[Waiting]]) -> None:
-        for path, items in found.items():
-            inboxes.setdefault(path, items)
-        app.redraw()
+        state.add_inboxes(found)
+        if app.ready.is_set():
+            app.perform(app.main.follow_cursor())
 
     def work(job: Job) -> None:
         found: dict[Path, list[Waiting]] = {}
@@ -141,5 +143,4 @@ def _gather_inboxes(app: Memdeck) -> None:
         job.post(add, found)
 
     app.background.start("inboxes", work)
-    app.redraw()
-    app.main.obey(INBOX)
+    app.perform(app.main.handle(Command.INBOX))

@@ -2,45 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import ClassVar
 
-from textual.events import Key
-
-from ..._actions.edit import find_again
-from ..._agents.memory import MemoryFile
+from ..._actions.action import find_again
+from ..._model.memory import MemoryFile
 from ..._workspace.projects import Projects
-from ..._workspace.search import Located, folded, matches
+from ..._workspace.search import folded, matches
 from ..._workspace.search import search as search_files
-from ..._workspace.snapshot import Waiting
-from .. import draw
-from ..app import Memdeck
+from ..._workspace.snapshot import Located, Waiting
 from ..background import Job
-from ..bars import Hint
-from ..dialogs import Picker
-from ..lines import Line
-from ..stylers import matching
-from ..view import Reaction
+from ..keys import Command
+from ..screens import draw
+from ..screens.pickers import Picker
+from ..screens.view import Reaction
+from ..shell import Shell
+from ..widgets.bars import Hint
+from ..widgets.lines import Line
+from ..widgets.stylers import matching
 from .delete import delete_facts
 
 
 class Search(Picker[Located | Waiting]):
-    def __init__(self, deck: Memdeck) -> None:
-        super().__init__(deck, "")
+    KEYS: ClassVar[Mapping[str, Command]] = {**Picker.KEYS, "ctrl+d": Command.DELETE}
+
+    def __init__(self, app: Shell) -> None:
+        super().__init__(app, "")
+        self._shell = app
         self.elsewhere: dict[Path, tuple[Path, MemoryFile]] = {}  # Other projects' files, each with its project.
         self._covers_all = False
         self._label()
 
     def _label(self) -> None:
-        self.body.heading = "Search all projects" if self._covers_all else "Search this project"
-        scope = Hint("next_pane", "tab", "this project" if self._covers_all else "all projects")
-        self.hints = [Hint("open", "enter", "go to"), Hint("delete", "ctrl+d", "delete"), scope, *self.hints[-2:]]
+        self.field.set_heading("Search all projects" if self._covers_all else "Search this project")
+        scope = Hint(Command.NEXT_PANE, "tab", "this project" if self._covers_all else "all projects")
+        self.hints = [
+            Hint(Command.OPEN, "enter", "go to"),
+            Hint(Command.DELETE, "ctrl+d", "delete"),
+            scope,
+            *self.hints[-2:],
+        ]
 
     def on_unmount(self) -> None:
-        self.deck.background.cancel("search")
+        self.host.background.cancel("search")
 
     def found(self) -> Sequence[Located | Waiting]:
-        snapshot, terms = self.deck.state.snapshot, folded(self.filter).split()
+        snapshot, terms = self.host.state.snapshot, folded(self.field.value).split()
         self.empty = "No fact holds all of those words." if terms else "Type to search every tier, and the inbox."
         if not terms:
             return []
@@ -48,42 +56,41 @@ class Search(Picker[Located | Waiting]):
         changes = [
             item for item in snapshot.waiting() if not item.proposal.has_happened and matches(item.change.added, terms)
         ]
-        return [*search_files(snapshot.files, self.filter), *changes, *search_files(others, self.filter)]
+        return [*search_files(snapshot.files, self.field.value), *changes, *search_files(others, self.field.value)]
 
     def line(self, item: Located | Waiting) -> Line:
         if isinstance(item, Waiting):
-            text, where, glyph = item.change.title, "inbox", (item.change.sign, "warning")
+            text, where, glyph = item.change.title, "inbox", (item.change.kind.sign, "warning")
         else:
             file, text, glyph = item.file, item.fact.text, draw.GLYPHS[item.file.status]
             if file.path in self.elsewhere:
                 where = f"{self.elsewhere[file.path][0].name} · {file.agent} {file.path.name}"
             else:
-                where = draw.place_name(self.deck.state.snapshot, file)
+                where = draw.place_name(self.host.state.snapshot, file)
         # A long fact is shown from just before its first match. It is masked first, or a cut secret would show.
-        text = " ".join(self.deck.pen.literal(text).split())
-        at = text.lower().find(self.filter.lower().split()[0])
-        text = f"…{text[at - 15 :]}" if at > max(self.deck.size.width - len(where) - 24, 20) else text
-        return Line(text, "text", [(f"{glyph[0]} ", glyph[1])], [(where, "muted")], matching(self.filter), wraps=False)
+        text = " ".join(self.host.pen.literal(text).split())
+        at = text.lower().find(self.field.value.lower().split()[0])
+        text = f"…{text[at - 15 :]}" if at > max(self.host.size.width - len(where) - 24, 20) else text
+        return Line(
+            text, "text", [(f"{glyph[0]} ", glyph[1])], [(where, "muted")], matching(self.field.value), wraps=False
+        )
 
-    def press(self, event: Key) -> Reaction:
-        return self.obey("delete") if event.key == "ctrl+d" else super().press(event)
-
-    def obey(self, command: str) -> Reaction:
+    def handle(self, command: Command) -> Reaction:
         item = self.body.current
-        if command == "next_pane":
+        if command is Command.NEXT_PANE:
             self._covers_all = not self._covers_all
             if not self.elsewhere:
-                self.deck.background.start("search", self._read_other_projects)
+                self.host.background.start("search", self._read_other_projects)
             self._label()
             self.redraw()
-        elif command == "delete" and isinstance(item, Located) and item.file.path not in self.elsewhere:
-            return delete_facts(self.deck, [item])
-        elif command == "delete" and item:
-            self.deck.say("Go to it with enter first.")
-        return super().obey(command)
+        elif command is Command.DELETE and isinstance(item, Located) and item.file.path not in self.elsewhere:
+            return delete_facts(self._shell, [item])
+        elif command is Command.DELETE and item:
+            self.host.say("Go to it with enter first.")
+        return super().handle(command)
 
     def _read_other_projects(self, job: Job) -> None:
-        state = self.deck.state
+        state = self.host.state
         projects = Projects(state.snapshot, state.workspace.agent)
         own = {file.path for file in state.snapshot.files}
         found: dict[Path, tuple[Path, MemoryFile]] = {}
@@ -97,14 +104,14 @@ class Search(Picker[Located | Waiting]):
                 job.post(self.redraw)
 
 
-async def search(app: Memdeck) -> None:
+async def search(app: Shell) -> None:
     dialog = Search(app)
     item = await app.ask(dialog)
     if isinstance(item, Waiting):
         app.main.go_to(item)
     elif item:
         if item.file.path in dialog.elsewhere:
-            app.state.inboxes = None
-            app.open_project(dialog.elsewhere[item.file.path][0])
+            app.state.show_all_inboxes(False)
+            await app.open_project(dialog.elsewhere[item.file.path][0], item.file.agent)
         file = app.state.snapshot.file_at(item.file.path) or item.file
         app.main.go_to(file, find_again(file, item.fact))

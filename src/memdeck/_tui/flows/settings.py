@@ -4,81 +4,81 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..._actions import edit
+from ..._actions import git_commit, settings
 from ..._model.errors import Refusal
-from ..._store.git import Git
-from ..app import Memdeck
-from ..dialogs import Menu
-from ..editor import Editor
-from ..keys import COMMANDS, GROUPS
-from ..lines import Line
+from .. import config
+from ..keys import Command, Group
+from ..screens.pickers import Menu, Prompt, choose
+from ..shell import Shell
 from ..theme import load_theme, theme_files
-from .writing import write
+from ..widgets.lines import Line
+from .writing import commit, write
 
-
-async def palette(app: Memdeck) -> None:
-    agent = app.state.agent
-    switch, edited = agent.switch(), _file_to_commit(app)
-    helps = {name: command.help for name, command in COMMANDS.items()}
-    helps["auto_memory"] = f"{agent.title}'s {switch.name.lower()} is {'on' if switch.is_on else 'off'}: switch it"
-    helps["commit"] = f"Commit {app.state.snapshot.short(edited)} alone to git" if edited else ""
-    groups = ("App", "Review", "Edit", "Look", "Move around")
-    commands = [
-        command for group in groups for command in GROUPS[group] if helps[command.name] and command.name != "palette"
-    ]
-    lines = [
-        Line(helps[c.name], gutter=[(f"{c.label:14}", "strong")], right=[(app.keymap.first(c.name), "accent")])
-        for c in commands
-    ]
-    choice = await app.ask(Palette(app, "Commands", lines))
-    if choice is not None and (reaction := app.main.obey(commands[choice].name)):
-        await reaction
+_PALETTE_GROUPS = (Group.APP, Group.REVIEW, Group.EDIT, Group.LOOK, Group.MOVE_AROUND)
 
 
 class Palette(Menu):
     def found(self) -> list[int]:
-        """A command whose name begins with the filter comes before one that only mentions it."""
-        return sorted(super().found(), key=lambda at: not self.line(at).gutter[0][0].startswith(self.filter.lower()))
+        """A command whose name begins with what was typed comes before one that only mentions it."""
+        typed = self.field.value.lower()
+        return sorted(super().found(), key=lambda at: not self.line(at).gutter[0][0].startswith(typed))
 
 
-async def choose_theme(app: Memdeck) -> None:
-    env = app.state.workspace.env
-    names = list(theme_files(env))
-    choice = await app.ask(
-        Menu(app, "Theme", [Line(name, right=[("in use" * (name == app.pen.theme.name), "muted")]) for name in names])
+async def palette(app: Shell) -> None:
+    agent = app.state.agent
+    switch, edited = agent.switch(), _file_to_commit(app)
+    helps = {command: command.help for group in _PALETTE_GROUPS for command in Command if command.group is group}
+    helps[Command.AUTO_MEMORY] = (
+        f"{agent.title}'s {switch.name.lower()} is {'on' if switch.is_on else 'off'}: switch it"
     )
-    if choice is not None:
+    del helps[Command.PALETTE]
+    if edited:
+        helps[Command.COMMIT] = f"Commit {app.state.snapshot.short(edited)} alone to git"
+    else:
+        del helps[Command.COMMIT]
+    lines = [
+        Line(text, gutter=[(f"{command.label:14}", "strong")], right=[(app.keymap.first(command), "accent")])
+        for command, text in helps.items()
+    ]
+    choice = await app.ask(Palette(app, "Commands", lines))
+    if choice is not None and (reaction := app.main.handle(list(helps)[choice])):
+        await reaction
+
+
+async def choose_theme(app: Shell) -> None:
+    env, current = app.state.workspace.env, app.pen.theme.name
+    themes = [(Line(name, right=[("in use" if name == current else "", "muted")]), name) for name in theme_files(env)]
+    if name := await choose(app, "Theme", themes):
         try:
-            app.pen.theme = load_theme(names[choice], env)
+            app.pen.theme = load_theme(name, env)
         except ValueError as error:
             raise Refusal(f"{error}.") from None
         app.restyle()
-        app.state.workspace.commit(app.config.remembering(names[choice]), recorded=False)
+        await commit(app, app.state.workspace, settings.remember_theme(app.config.path, config.VERSION, name))
 
 
-async def flip_switch(app: Memdeck) -> None:
-    await write(app, lambda action: edit.flip_switch(action, app.state.agent), preview="auto_memory")
+async def flip_switch(app: Shell) -> None:
+    await write(app, lambda action: settings.flip_switch(action, app.state.agent), Command.AUTO_MEMORY)
 
 
-async def commit_file(app: Memdeck) -> None:
-    path, git = _file_to_commit(app), Git.at(app.state.workspace.project, app.state.workspace.env)
-    if path is None or git is None:
-        raise Refusal("No tracked memory file has changes to commit.")
-    default = f"Update {path.name}"
+async def commit_file(app: Shell) -> None:
+    path = _file_to_commit(app)
+    if path is None:
+        raise Refusal(git_commit.NOTHING_TO_COMMIT)
 
-    async def commit(message: str) -> bool:
-        name = git.commit_alone(path, message.strip() or default)
-        app.state.blames.clear()
+    async def accept(message: str) -> bool:
+        name = await app.off_loop(lambda: git_commit.commit_file(app.state.workspace, path, message))
+        app.state.set_blames({})
         app.rescan()
         app.say(f"Committed {path.name} as {name}.")
         return True
 
     about = "All of this file's changes are committed, and nothing else. No hook runs, and the commit is not signed."
-    await app.ask(Editor(app, f"Commit {path.name}", default, commit, about=about, saves_unchanged=True))
+    await app.ask(Prompt(app, f"Commit {path.name}", accept, about, git_commit.default_message(path)))
 
 
-def _file_to_commit(app: Memdeck) -> Path | None:
+def _file_to_commit(app: Shell) -> Path | None:
     """The selected file if it is modified, else the last one that was edited here."""
     state, file = app.state, app.main.file
-    candidates = [*([file.content.path] if file else []), *reversed(state.edited)]
-    return next((path for path in candidates if state.git_states.get(path) == "modified"), None)
+    selected = [file.content.path] if file else []
+    return git_commit.file_to_commit([*selected, *reversed(state.edited)], state.git_states)

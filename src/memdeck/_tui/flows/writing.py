@@ -1,50 +1,67 @@
-"""How every flow writes: build the plan, preview it if there is reason to, commit it, and say so."""
+"""How every flow writes: make the plan, preview it if there is reason to, commit it, and say so."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from ..._actions.action import Action
+from ..._actions.action import Operation, planned
 from ..._model.errors import CannotEncode, Outdated
 from ..._model.plan import Plan, Purpose
-from ..._workspace.snapshot import Snapshot
-from .. import draw
-from ..app import Memdeck
+from ..._workspace.workspace import Workspace
+from ..keys import Command
+from ..screens import draw
+from ..screens.dialogs import Confirm
+from ..shell import Shell
 
 
-async def write(app: Memdeck, build: Callable[[Action], Plan], preview: str = "", recorded: bool = True) -> bool:
-    """False if the user said no. `preview` asks first, and names the command whose key also confirms."""
-    state = app.state
-    workspace, snapshot = state.workspace, state.snapshot
+async def write(app: Shell, operation: Operation, preview: Command | None = None, uses_marks: bool = False) -> bool:
+    """False if the user said no. `preview` asks first, and is the command whose key also confirms."""
+    snapshot = app.state.snapshot
     try:
-        plan = build(Action(snapshot))
+        plan = planned(snapshot, operation)
     except CannotEncode as error:
-        plan = build(Action(snapshot, convert=True))
+        plan = planned(snapshot, operation, convert=True)
         plan = plan._replace(warnings=(f"{error} Convert the file?", *plan.warnings))
-    if preview or plan.warnings:
-        from ..dialogs import Confirm
-
-        if not await app.ask(Confirm(app, f"{plan.label}?", draw.plan_lines(snapshot, plan), preview)):
+    if preview or plan.cautions:
+        question = f"{plan.label}?" if plan.is_recorded else f"{plan.label}, without undo?"
+        if not await app.ask(Confirm(app, question, draw.plan_lines(snapshot, plan), preview)):
             return False
-    try:
-        workspace.commit(plan, recorded)
-    except Outdated:
-        app.rescan()
-        raise
-    if recorded:
-        state.decided_in.append(workspace.project)
-        state.undone_in.clear()
-    announce(app, plan, snapshot, "Done", f"`{app.keymap.first('undo')}` undoes it." * recorded)
+    await carry_out(app, app.state.workspace, plan)
+    if uses_marks:
+        app.state.set_marks(())
     return True
 
 
-def announce(app: Memdeck, plan: Plan, before: Snapshot, verb: str, way_back: str) -> None:
-    state = app.state
+async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
+    before = app.state.snapshot
+    try:
+        await commit(app, workspace, plan)
+    except Outdated as error:
+        app.rescan()
+        raise Outdated(" ".join([str(error), *workspace.take_notices()])) from None
+    app.state.note_written(workspace, plan)
+    app.inspect()
+    app.messages.done(
+        _headline(app, workspace, plan), _way_back(app, plan), workspace.advice(plan, before, app.state.snapshot)
+    )
+    if said := [*workspace.take_notices(), *plan.remains]:
+        app.say("\n".join([_headline(app, workspace, plan), *said]), "warning")
+
+
+async def commit(app: Shell, workspace: Workspace, plan: Plan) -> None:
+    await app.off_loop(lambda: workspace.commit(plan))
+
+
+def _headline(app: Shell, workspace: Workspace, plan: Plan) -> str:
+    verb = "Done" if plan.verb == "do" else f"{plan.verb.capitalize()}ne"
+    if workspace is not app.state.workspace:
+        return f"**{verb}** in {workspace.project.name}: {plan.label}."
     paths = plan.memory_paths or [step.path for step in plan.steps if step.purpose is Purpose.BOOKKEEPING][:1]
-    state.edited += plan.memory_paths
-    workspace = state.workspace
-    app.rescan()
-    advice = workspace.advice(plan, before, state.snapshot)
     names = draw.file_names(paths)
-    where = "" if names in plan.label else f" ({names})"
-    app.say(" ".join(filter(None, [f"**{verb}:** {plan.label}{where}.", way_back, advice])))
+    return f"**{verb}:** {plan.label}." if names in plan.label else f"**{verb}:** {plan.label} ({names})."
+
+
+def _way_back(app: Shell, plan: Plan) -> str:
+    if not plan.is_recorded:
+        return "no undo"
+    if plan.verb == "undo":
+        return f"{app.keymap.first(Command.REDO)} redoes it"
+    return f"{app.keymap.first(Command.UNDO)} undoes it"

@@ -1,0 +1,67 @@
+"""Put text into a file: a new fact, or what another operation brings."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from .._agents.agent import Agent
+from .._model.dialect import as_markdown, joined
+from .._model.display import first_few, quoted
+from .._model.document import Block, parse
+from .._model.errors import Refusal
+from .._model.memory import MemoryFile, Tier
+from .._model.outline import section_at
+from .action import Action
+from .places import Destination, main_file
+
+
+def add_fact(action: Action, to: Destination, typed: str, after: Block | None = None, may_repeat: bool = False) -> str:
+    if not typed.strip():
+        raise Refusal("A fact cannot be empty.")
+    markdown, known = as_markdown(typed), action.document(to.file).by_key
+    if twin := next(
+        (known[fact.key][0] for fact in parse(markdown).facts if fact.parent < 0 and fact.key in known), None
+    ):
+        repeat = f"{to.file.path.name} has {quoted(twin.text)} already, on line {twin.start + 1}."
+        if not may_repeat:
+            raise Refusal(repeat)
+        action.warn(repeat)
+    insert(action, to, [markdown], after)
+    return f"Add {quoted(typed)}"
+
+
+def insert(action: Action, to: Destination, pieces: Sequence[str], after: Block | None = None) -> None:
+    """Below `after` and its children, else at the end of the heading's own text, else at the end of the file."""
+    if not pieces:
+        return
+    agent, file, under = to
+    markdown, document = joined(pieces), action.document(file)
+    action.involve(agent)
+    if file.tier is Tier.PROJECT and not os.path.isdir(agent.project):
+        action.warn(f"The project's folder is gone, and this creates {agent.project} again.")
+    warn_of_imports(action, agent, file, markdown)
+    if agent.notes and to.is_new_note and action.draft.text(file.source) is None:
+        text = agent.notes.new_note(file.path.stem, markdown)
+        action.draft.write(file.source, text)
+        add_pointer(action, agent, agent.notes.pointer(file.path, text))
+        return
+    beside = action.find_all(file, [after])[0] if after else None
+    at = beside.stop if beside else None
+    if under and not beside and (section := section_at(document, action.find(file, under.heading).start)):
+        at = section.own_stop
+    action.splice(file, [file.dialect.add(document, markdown, at, beside)])
+
+
+def add_pointer(action: Action, agent: Agent, line: str) -> None:
+    insert(action, Destination(agent, main_file(agent, Tier.PRIVATE)), [line])
+
+
+def warn_of_imports(action: Action, agent: Agent, file: MemoryFile, text: str, earlier: str = "") -> None:
+    words = [each.written for each in agent.imports(text, file.path) if each.garbles and each.written not in earlier]
+    if words:
+        action.warn(import_warning(agent, words))
+
+
+def import_warning(agent: Agent, words: list[str]) -> str:
+    return f"{agent.title} will turn {first_few(words)} into an import error. Backticks around it prevent that."

@@ -1,0 +1,37 @@
+"""Change an index line or a note's description that repeats a fact, and nothing else of it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from .._model.document import Kind
+from .._model.echoes import echo_in, with_echo_replaced
+from .._model.front_matter import field_of, with_field
+from .._model.memory import MemoryFile
+from .._model.pointers import pointers
+from .._model.splice import Splice
+from .action import Action
+from .copies import Copy
+
+
+def rewrite_echo(action: Action, copy: Copy, new: str = "") -> None:
+    """Without `new`, the repeated words go."""
+    file = copy.holder
+    assert isinstance(file, MemoryFile) and copy.fact is not None
+    document, block = action.document(file), action.find_all(file, [copy.fact])[0]
+    if block is None:  # The same action has deleted all of it.
+        return
+    if block.kind is Kind.FRONT_MATTER:
+        source = "".join(document.lines[: block.end])
+        description = field_of(source, "description")
+        if span := echo_in(description, [copy.echoes]):
+            edited = with_field(source, "description", with_echo_replaced(description, span, new, _topic(file.path)))
+            action.splice(file, [Splice(0, block.end, edited)])
+    elif span := echo_in(block.text, [copy.echoes]):
+        note = next(pointers(block.text, file.path.parent, action.snapshot.env.home), None)
+        edited = with_echo_replaced(block.text, span, new, _topic(note.target if note else file.path))
+        action.splice(file, [file.dialect.reword(document, block, edited)])
+
+
+def _topic(note: Path) -> str:
+    return note.stem.replace("-", " ").replace("_", " ")

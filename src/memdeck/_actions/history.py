@@ -1,0 +1,64 @@
+"""Undo, redo, and emptying the history."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+
+from .._agents.proposal import Decision
+from .._disk.draft import Draft
+from .._disk.environment import real
+from .._model.errors import Refusal
+from .._model.plan import Erased, Plan, Purpose, Verb
+from .._store.history import records_in
+from .._workspace.snapshot import Snapshot
+from .._workspace.workspace import Workspace
+
+
+def replay(workspace: Workspace, verb: Verb, entry: int | None = None) -> Plan:
+    """Undo or redo the entry, or the next one in turn."""
+    history = workspace.history
+    if entry is None:
+        entry = history.to_undo() if verb == "undo" else history.to_redo()
+    done = history.plan(entry, is_undone=verb == "redo")
+    plan = done.reversed() if verb == "undo" else done
+    return _sparing_proposals(workspace.scan(nested=False), plan._replace(verb=verb, entry=entry))
+
+
+def _sparing_proposals(snapshot: Snapshot, plan: Plan) -> Plan:
+    """A patch that arrived after the action has to fit the files that its undo or redo leaves."""
+    draft, planned = Draft(snapshot.disk), {step.path for step in plan.steps}
+    with contextlib.suppress(Refusal):
+        for path, _, text in plan.diffs(Purpose.MEMORY):
+            draft.write(path, text)
+        for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
+            if real(proposal.path) not in planned and not proposal.survives(draft):
+                proposal.settle(draft, Decision())
+    return plan._replace(steps=(*plan.steps, *(step for step in draft.steps if step.purpose is Purpose.BOOKKEEPING)))
+
+
+def clear_history(workspace: Workspace) -> Plan:
+    erased = tuple(Erased(path, path.name) for path in records_in(workspace.history.folder))
+    return Plan("Empty this project's history", (), is_recorded=False, erased=erased)
+
+
+class Trail:
+    """The projects in which one sitting's steps were made, so that undo and redo can go back through them in turn."""
+
+    def __init__(self) -> None:
+        self._done: list[Path] = []
+        self._undone: list[Path] = []
+
+    def next_project(self, verb: Verb) -> Path | None:
+        projects = self._done if verb == "undo" else self._undone
+        return projects[-1] if projects else None
+
+    def note(self, project: Path, plan: Plan) -> None:
+        if not plan.is_recorded:
+            return
+        if plan.verb == "do":
+            self._undone.clear()
+        source, target = (self._done, self._undone) if plan.verb == "undo" else (self._undone, self._done)
+        if source[-1:] == [project]:
+            source.pop()
+        target.append(project)

@@ -1,0 +1,113 @@
+"""Where text can go: a tier's main file, a file by its path, or a new note."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents.agent import Agent
+from .._disk.environment import is_below, real
+from .._disk.repository import repository_root
+from .._model.errors import Refusal
+from .._model.memory import MemoryFile, Role, Tier, is_markdown
+from .._model.outline import Section, section_named
+from .._workspace.snapshot import Snapshot
+
+_LONGEST_NAME = 200
+
+
+class Destination(NamedTuple):
+    agent: Agent
+    file: MemoryFile
+    under: Section | None = None
+
+    @property
+    def is_new_note(self) -> bool:
+        return self.file.role is Role.NOTE and not self.file.content.exists
+
+
+def main_file(agent: Agent, tier: Tier) -> MemoryFile:
+    file = agent.main_file(tier)
+    if file is None:
+        raise Refusal(f"{agent.title} has no {tier} file here that memdeck can write.")
+    return file
+
+
+def destinations(snapshot: Snapshot, agent: Agent) -> list[Destination]:
+    """The agent's main files, its other files, then the other agents' main files."""
+
+    def mains(of: Agent) -> list[Destination]:
+        files = (of.main_file(tier) for tier in (Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE))
+        return [Destination(of, file) for file in files if file]
+
+    own = [Destination(agent, file) for file in agent.files if file.role in (Role.INSTRUCTIONS, Role.IMPORT, Role.NOTE)]
+    others = [place for other in snapshot.agents if other is not agent for place in mains(other)]
+    found: dict[object, Destination] = {}
+    for place in mains(agent) + own + others:
+        if not place.file.locked and not place.file.content.problem:
+            found.setdefault(place.file.content.identity, place)
+    return list(found.values())
+
+
+def destination_named(snapshot: Snapshot, agent: Agent, place: str, heading: str | None = None) -> Destination:
+    """`place` is a tier's name or a path. A tier is that of `agent`."""
+    file = main_file(agent, Tier(place)) if place in set(Tier) else _file_at(snapshot, agent, place)
+    if file.why_read_only:
+        raise Refusal(f"{file.path} is left alone: {file.why_read_only}.")
+    under = None if heading is None else section_named(file.document, heading, file.path.name)
+    return Destination(snapshot.agent(file.agent), file, under)
+
+
+def file_named(snapshot: Snapshot, name: str) -> MemoryFile:
+    """One that exists."""
+    if not os.path.lexists(path := _path(snapshot, name)) and snapshot.file_at(path) is None:
+        raise Refusal(f"There is no file {path}.")
+    return _file_at(snapshot, snapshot.agents[0], name)
+
+
+def new_note(agent: Agent, name: str) -> Destination:
+    if agent.index is None:
+        raise Refusal(f"{agent.title} has no notes.")
+    stem = name.strip().removesuffix(".md")
+    if not stem or stem.startswith(".") or not stem.isprintable() or set(stem) & set("/\\[]()"):
+        raise Refusal("A note's name cannot be empty, begin with a dot, or hold a slash or a bracket.")
+    if len(stem.encode()) > _LONGEST_NAME:
+        raise Refusal(f"A note's name can have at most {_LONGEST_NAME} bytes.")
+    path = agent.index.with_name(f"{stem}.md")
+    require_free(agent, path)
+    return Destination(agent, agent.new_file(Tier.PRIVATE, path)._replace(role=Role.NOTE))
+
+
+def require_free(agent: Agent, note: Path) -> None:
+    """In any letter case, since a folder may be copied to a system that ignores it."""
+    taken = [*agent.disk.names(note.parent), *([agent.index.name] if agent.index else [])]
+    if note.name.lower() in map(str.lower, taken):
+        raise Refusal(f"The name {note.name} is taken in {note.parent}.")
+
+
+def _path(snapshot: Snapshot, name: str) -> Path:
+    if not name.strip() or "\0" in name:
+        raise Refusal("A file's name cannot be empty.")
+    path = snapshot.env.home / name[2:] if name.startswith("~/") else snapshot.project / name
+    return Path(os.path.normpath(path))
+
+
+def _file_at(snapshot: Snapshot, agent: Agent, name: str) -> MemoryFile:
+    path = _path(snapshot, name)
+    if known := snapshot.file_at(path):
+        return known
+    if not is_markdown(path):
+        raise Refusal(f"{name} is neither a tier (global, project, private) nor a Markdown file.")
+    for each in (agent, *snapshot.agents):
+        for tier in (Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE):
+            if path == each.main_path(tier):
+                return main_file(each, tier)
+        if each.index and real(path.parent) == real(each.index.parent):
+            return new_note(each, path.name).file
+    for each in (agent, *snapshot.agents):
+        if any(is_below(real(path), real(folder)) for folder in each.own_folders()):
+            return each.new_file(Tier.GLOBAL, path)
+    if not is_below(real(path), repository_root(snapshot.project) or snapshot.project) or ".git" in real(path).parts:
+        raise Refusal(f"{real(path)} is outside the project and the agents' folders.")
+    return agent.new_file(Tier.PROJECT, path)

@@ -1,0 +1,82 @@
+"""What every agent's loading has in common: files with their verdicts, and a list of what could not be read."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._disk.links import why_dead
+from .._disk.site import Site
+from .._model.content import Content
+from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Status, Tier, Verdict, not_loaded
+
+
+class Finder:
+    def __init__(self, agent: str, title: str, site: Site) -> None:
+        self.agent = agent
+        self.title = title
+        self.site = site
+        self.env, self.project, self.disk, self.tree = site
+        self.problems: list[str] = []  # Each names a file and what is wrong with it.
+
+    def file(self, tier: Tier, path: Path, verdict: Verdict, content: Content | None = None, **more: Any) -> MemoryFile:
+        content = content or self.disk.read(path)
+        if content.error and not content.is_readable:
+            verdict = not_loaded(f"It cannot be read: {content.error}.", "unreadable")
+        elif content.error:
+            verdict = verdict._replace(reason=f"{verdict.reason} It is not shown here: {content.error}.")
+        file = MemoryFile(self.agent, tier, path, content, *verdict, **more)
+        return file if content.path == path else self._linked(file)
+
+    def _linked(self, file: MemoryFile) -> MemoryFile:
+        file = file._replace(locked=file.locked or self.site.why_link_is_left_alone(file.path))
+        if not os.path.islink(file.path):
+            return file
+        target = file.content.path
+        if why_dead(file.path):
+            file = file._replace(**not_loaded("Its target does not exist.", "dead link")._asdict())
+        return file._replace(reason=f"{file.reason} It is a link to {target}.", link_target=target)
+
+    def existing(self, tier: Tier, path: Path, verdict: Verdict, **more: Any) -> Iterator[MemoryFile]:
+        """The file, if there is anything by that name."""
+        content = self.disk.read(path)
+        if content.exists or (content.path != path and os.path.islink(path)):
+            yield self.file(tier, path, verdict, **more)
+
+    def wrong_case(self, tier: Tier, folder: Path, names: Sequence[str]) -> Iterator[MemoryFile]:
+        for name in names:
+            for other in self.disk.names(folder):
+                if other not in names and other.lower() == name.lower():
+                    path = folder / other
+                    # Where the file system ignores case, or a link has the right name, it is read after all.
+                    if self.disk.read(path).identity != self.disk.read(folder / name).identity:
+                        reason = f"{self.title} looks for {name}, and the letter case must match."
+                        yield self.file(tier, path, not_loaded(reason, "wrong case"), role=Role.SHADOWED)
+
+    def skills(self, tier: Tier, folder: Path, unless: Verdict | None = None) -> Iterator[MemoryFile]:
+        verdict = unless or Verdict(Status.ON_DEMAND, "A skill: the model reads it when it uses the skill.", "skill")
+        for name in self.disk.names(folder):
+            if self.disk.read(path := folder / name / "SKILL.md").exists:
+                yield self.file(tier, path, verdict, role=Role.SKILL, locked="it is a skill")
+
+    def read_json(
+        self, path: Path, consequence: str, read: Callable[[Path], dict[str, Any]] | None = None
+    ) -> dict[str, Any]:
+        """A file that cannot be read counts as empty, and is reported."""
+        try:
+            return (read or self.disk.json)(path)
+        except ValueError as error:
+            self.report(f"{path}: {error}. {consequence}")
+            return {}
+
+    def report(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+
+def looks_accidental(written: str) -> bool:
+    """Whether an `@word` is a mention, a decorator or a package rather than a file's name."""
+    name = written.rstrip(".,;:!?)]'\"")
+    return not name.startswith(("./", "../", "/", "~/")) and not name.lower().endswith((*MARKDOWN_SUFFIXES, ".txt"))

@@ -1,0 +1,1 @@
+"""What Gemini CLI's extractor proposes: patches, in jsdiff's grammar, and skills."""

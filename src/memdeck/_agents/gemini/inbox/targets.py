@@ -1,0 +1,49 @@
+"""Which files a patch may touch."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ...._disk.environment import is_below, real
+from ...._model.errors import Refusal
+from ...._model.memory import Tier
+from ..layout import Layout
+from .grammar import PatchError, Section
+
+NEW_FILE = "/dev/null"
+
+
+def checked_target(layout: Layout, section: Section, tier: Tier | None) -> tuple[Path, Tier]:
+    """The file with links resolved, and its tier. `tier` is None for a skill update. Refuses what is not allowed."""
+    old, new, _ = section
+    if new == NEW_FILE or old not in (new, NEW_FILE):
+        raise Refusal(f"A patch may not delete or rename a file, and this one does that to {old}.")
+    if not new.startswith("/") or "\0" in new:
+        raise PatchError(f"{new} is not an absolute path")
+    written = Path(os.path.normpath(new))
+    resolved = real(written)
+    if tier is None:
+        tier = next((tier for tier, top in layout.skill_folders.items() if is_below(resolved, real(top))), None)
+        if tier is Tier.PROJECT and layout.settings.distrust:
+            raise Refusal(f"It changes a project skill, and this folder is not trusted: {layout.settings.distrust}.")
+        is_allowed, allowed = True, "files in the skill folders"
+    elif tier is Tier.GLOBAL:
+        is_allowed, allowed = written in (layout.global_file, real(layout.global_file)), str(layout.global_file)
+    else:
+        folders = layout.memory_folder, real(layout.memory_folder)
+        is_allowed = all(
+            path.parent in folders and path.name.lower().endswith(".md") and not path.name.startswith(".")
+            for path in (written, resolved)
+        )
+        allowed = "Markdown files directly in the memory folder"
+    if tier is None or not is_allowed:
+        raise Refusal(f"It aims at {resolved}, and may only change {allowed}.")
+    require_editable(layout, written)
+    return resolved, tier
+
+
+def require_editable(layout: Layout, path: Path) -> None:
+    finder = layout.finder
+    if problem := finder.disk.read(path).problem or finder.site.why_link_is_left_alone(path):
+        raise Refusal(f"It changes {path}, but {problem}.")

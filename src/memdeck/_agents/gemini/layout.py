@@ -1,0 +1,57 @@
+"""Where Gemini CLI keeps what, for one project."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+
+from ..._disk.environment import real
+from ..._model.memory import Tier
+from ..finder import Finder
+from .settings import Settings
+from .slugs import Slugs
+
+INDEX = "MEMORY.md"
+
+
+class Layout:
+    def __init__(self, finder: Finder) -> None:
+        self.finder = finder
+        env = finder.env
+        home = env.path("GEMINI_CLI_HOME") or env.home
+        self.folder = home / ".gemini"
+        is_sandboxed = "sandbox-exec" in (env.variables.get("SANDBOX"), env.variables.get("GEMINI_SANDBOX"))
+        self.runtime = home / ".cache/.gemini" if is_sandboxed else self.folder
+        self.slugs = Slugs(finder.disk, self.runtime)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(self.finder, self.folder, self.runtime)
+
+    @cached_property
+    def skill_folders(self) -> dict[Tier, Path]:
+        folders = {Tier.GLOBAL: self.folder / "skills"}
+        if real(self.folder) != self.finder.project / ".gemini":
+            folders[Tier.PROJECT] = self.finder.project / ".gemini/skills"
+        return folders
+
+    @cached_property
+    def memory_folder(self) -> Path:
+        return self.slugs.folder(self.finder.project) / "memory"
+
+    @cached_property
+    def memory_source(self) -> Path:
+        """The memory folder, or the old one that Gemini CLI will copy to it when it next starts."""
+        project = self.finder.project
+        return (
+            self.slugs.hash_folder(project) / "memory" if self.slugs.is_migration_due(project) else self.memory_folder
+        )
+
+    @property
+    def global_file(self) -> Path:
+        return self.folder / self.settings.names[0]
+
+    def of_slug(self, slug: str) -> Layout:
+        """Another project's, known only by its folder under `tmp`."""
+        finder = self.finder
+        return Layout(Finder(finder.agent, finder.title, finder.site._replace(project=self.slugs.tmp / slug)))

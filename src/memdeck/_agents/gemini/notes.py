@@ -1,0 +1,30 @@
+"""Gemini CLI's private notes, and the lines in its index that point to them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..parts import Notes
+
+INDEX_HEADING = "# Project Memory\n"
+
+
+class PrivateNotes(Notes):
+    index_heading = INDEX_HEADING
+
+    def __init__(self, index: Path) -> None:
+        self.index = index
+
+    def pointer(self, note: Path, text: str) -> str:
+        return pointer_to(note)
+
+    def new_note(self, name: str, body: str) -> str:
+        return body if body.startswith("#") else f"# {_topic(name).capitalize()}\n\n{body}"
+
+
+def pointer_to(note: Path) -> str:
+    return f"- See {note} for {_topic(note.name[:-3]) or note.name} notes.\n"
+
+
+def _topic(name: str) -> str:
+    return name.replace("-", " ").replace("_", " ").strip()

@@ -1,0 +1,93 @@
+"""A stdio MCP server with no tools. Told that its tools changed, Gemini CLI reloads its memory."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import select
+import sys
+from pathlib import Path
+from typing import Any
+
+from ...._model.structured import lookup, string
+from ...parts import BridgeLine, Look
+
+_POLL_SECONDS = 0.4
+_PROTOCOL = "2025-06-18"
+_PARSE_ERROR, _METHOD_NOT_FOUND = -32700, -32601
+
+
+def serve(look: Look, line: BridgeLine) -> None:
+    _Server(look, line).serve()
+
+
+class _Server:
+    def __init__(self, look: Look, line: BridgeLine) -> None:
+        self._look = look
+        self._line = line
+        self._request: Path | None = None
+        self._is_initialized = False
+        self._is_answer_due = False
+        self._loaded, self._disk = self._look()
+
+    def serve(self) -> None:
+        """Until its input closes."""
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):  # Without a state folder it cannot be asked, but still follows the disk.
+                self._request = stack.enter_context(self._line.registered())
+            unread = b""
+            while True:
+                if select.select([sys.stdin], [], [], _POLL_SECONDS)[0]:
+                    chunk = os.read(sys.stdin.fileno(), 1 << 16)
+                    *lines, unread = (unread + (chunk or b"\n")).split(b"\n")
+                    for line in filter(bytes.strip, lines):
+                        self._receive(line)
+                    if not chunk:
+                        return
+                if self._is_initialized:
+                    self._poll()
+
+    def _poll(self) -> None:
+        is_asked = not self._is_answer_due and self._request is not None and self._request.exists()
+        before = self._loaded
+        if self._disk.has_changed():
+            self._loaded, self._disk = self._look()
+        if is_asked or self._loaded != before:
+            self._is_answer_due |= is_asked
+            _send(method="notifications/tools/list_changed")
+
+    def _receive(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            _send(id=None, error={"code": _PARSE_ERROR, "message": "Not JSON"})
+            return
+        method = string(lookup(message, "method"))
+        self._is_initialized |= method in ("notifications/initialized", "tools/list")
+        if not method or "id" not in message:
+            return
+        result = self._result(method, message)
+        if result is None:
+            _send(id=message["id"], error={"code": _METHOD_NOT_FOUND, "message": "Method not found"})
+        else:
+            _send(id=message["id"], result=result)
+
+    def _result(self, method: str, message: object) -> dict[str, Any] | None:
+        if method == "initialize":
+            return {
+                "protocolVersion": string(lookup(message, "params", "protocolVersion")) or _PROTOCOL,
+                "capabilities": {"tools": {"listChanged": True}},
+                "serverInfo": {"name": "memdeck", "version": "1"},
+            }
+        if method == "tools/list":
+            # This request is all that the bridge sees of a reload.
+            if self._is_answer_due and self._request:
+                self._line.acknowledge(self._request)
+            self._is_answer_due = False
+            return {"tools": []}
+        return {} if method == "ping" else None
+
+
+def _send(**fields: object) -> None:
+    print(json.dumps({"jsonrpc": "2.0", **fields}), flush=True)

@@ -1,0 +1,101 @@
+"""The parts of an agent, one for each job. An agent without notes, an inbox or a bridge leaves that one out."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from .._disk.draft import Draft
+from .._disk.view import Disk
+from .._model.memory import MemoryFile
+from .proposal import Proposal
+
+
+class Notes(ABC):
+    """Private files that the model reads when it follows a pointer in the index beside them."""
+
+    index: Path
+    index_heading = ""
+
+    @abstractmethod
+    def pointer(self, note: Path, text: str) -> str:
+        """The index line for a note with this text."""
+
+    @abstractmethod
+    def new_note(self, name: str, body: str) -> str: ...
+
+    def first_index(self) -> str:
+        """What the index starts as when memdeck creates it."""
+        return self.index_heading
+
+    def describe(self, note: MemoryFile) -> str:
+        """What a note says about itself."""
+        return ""
+
+
+class Inbox(ABC):
+    """What the agent proposes, and waits for a person to decide."""
+
+    @abstractmethod
+    def find_proposals(self) -> Sequence[Proposal]: ...
+
+    @cached_property
+    def proposals(self) -> Sequence[Proposal]:
+        return self.find_proposals()
+
+    def activity(self) -> str:
+        """Something that is going on in it now."""
+        return ""
+
+
+class Switch(NamedTuple):
+    """Whether the agent gathers memory by itself. Without `flip`, memdeck cannot change that."""
+
+    name: str
+    is_on: bool
+    reason: str
+    flip: Callable[[Draft], None] | None = None
+
+
+class Reloaded(NamedTuple):
+    message: str
+    is_refusal: bool = False
+    to_type: str = ""  # A command for the user to give the agent.
+
+
+class BridgeLine(Protocol):
+    """How a running bridge and the rest of memdeck reach each other."""
+
+    def running(self) -> dict[int, Path]: ...
+    def ask(self) -> dict[int, bool]: ...
+    def registered(self) -> AbstractContextManager[Path]: ...
+    def acknowledge(self, request: Path) -> None: ...
+
+
+class Running:
+    """How a change reaches an agent that is running. This plain one can only say so."""
+
+    def __init__(self, advice: str, is_automatic: bool = False) -> None:
+        self._advice = advice
+        self._is_automatic = is_automatic
+
+    def after_write(self, files: Sequence[MemoryFile], bridges: BridgeLine) -> str:
+        """What it needs in order to see a change to these files of its own."""
+        return "" if self._is_automatic else self._advice
+
+    def reload(self, bridges: BridgeLine) -> list[Reloaded]:
+        return [Reloaded(self._advice)]
+
+
+Look = Callable[[], tuple[str, Disk]]  # Scans, and gives the startup text with the view that it was read through.
+
+
+class Bridge(NamedTuple):
+    """A server that the agent starts, and through which memdeck can make it reload."""
+
+    help: str
+    serve: Callable[[Look, BridgeLine], None]

@@ -1,0 +1,60 @@
+"""How every command writes: show the plan, or ask, commit it and say what was done."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from .._model.display import count
+from .._model.errors import Refusal
+from .._model.plan import Plan, Purpose
+from .._workspace.snapshot import Snapshot
+from .._workspace.workspace import Workspace
+from . import output
+
+
+def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:
+    """With a `question`, the user sees the plan first. Without, a plan that changes more than was asked is refused."""
+    if dry_run:
+        _preview(plan)
+        return
+    if question:
+        _confirm(plan, question)
+    elif plan.side_effects:
+        advice = "Nothing was written. --dry-run shows the diff, and the app or a command that asks can confirm it."
+        raise Refusal(" ".join([*plan.side_effects, advice]))
+    workspace.commit(plan)
+    _report(workspace, snapshot, plan)
+
+
+def _preview(plan: Plan, to_stderr: bool = False) -> None:
+    diffs = plan.diffs(Purpose.MEMORY, Purpose.BOOKKEEPING, Purpose.DERIVED) or plan.diffs(Purpose.OWN)
+    output.diffs(diffs, to_stderr)
+    for description in dict.fromkeys(record.description for record in plan.erased):
+        output.note(f"Erases from the history: {description}")
+    for caution in plan.cautions:
+        output.note(f"warning: {caution}")
+
+
+def _confirm(plan: Plan, question: str) -> None:
+    if not sys.stdin.isatty():
+        raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
+    _preview(plan, to_stderr=True)
+    if not click.confirm(question, err=True):
+        raise Refusal("Nothing was changed.")
+
+
+def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
+    for warning in plan.warnings:
+        output.note(f"warning: {warning}")
+    if plan.verb != "do":
+        output.note(f"{plan.verb.capitalize()}ne: {plan.label}.")
+    elif plan.is_recorded:
+        output.note(f"Done: {plan.label}. `memdeck undo` takes it back.")
+    else:
+        output.note(f"Done: {plan.label}. There is no undo, and {count(len(plan.erased), 'history record')} went too.")
+    for path in plan.memory_paths:
+        output.note(f"  {path}")
+    for line in (*plan.remains, *workspace.advice(plan, before, workspace.scan(nested=False))):
+        output.note(line)

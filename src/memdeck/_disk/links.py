@@ -1,0 +1,32 @@
+"""Which symbolic links memdeck writes through."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from .._model.memory import is_markdown
+from .environment import is_below, real
+from .repository import repository_root
+
+
+def why_dead(path: Path) -> str:
+    """Writing through a dead link would create a file wherever its maker chose."""
+    for link in (path, *path.parents):
+        if os.path.lexists(link):
+            if os.path.exists(link):
+                break
+            subject = "it" if link == path else link
+            return f"{subject} is a link to {real(link)}, which does not exist"
+    return ""
+
+
+def why_foreign(path: Path, project: Path, home: Path) -> str:
+    """A repository can link its memory file to a shell's start-up file. Dotfiles are Markdown, and keep working."""
+    target = real(path)
+    if not os.path.islink(path) or is_markdown(target):
+        return ""
+    top = repository_root(project) or project
+    if is_below(target, top) and not is_below(real(home), top) and ".git" not in target.parts:
+        return ""
+    return f"it is a link to {target}, which is outside the project and is not Markdown"

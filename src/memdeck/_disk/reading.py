@@ -1,0 +1,32 @@
+"""Read one file, or find out why it cannot be read."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+from .._model import limits
+from .._model.content import Content
+from .._model.display import size
+from .._model.errors import cause
+
+
+def read_content(path: Path) -> Content:
+    try:
+        status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            return Content(path, None, status, "it is a folder", errno.EISDIR)
+        if not stat.S_ISREG(status.st_mode):
+            return Content(path, None, status, "it is a pipe or a device, not a file", errno.EINVAL)
+        if status.st_size > limits.FILE_BYTES:
+            return Content(path, None, status, f"it is {size(status.st_size)}, over memdeck's 4 MiB limit", errno.EFBIG)
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            return Content(path, file.read(), status)
+    except OSError as error:
+        return Content(path, None, None, "" if is_absence(error) else cause(error), error.errno or 0)
+
+
+def is_absence(error: OSError) -> bool:
+    return error.errno in (errno.ENOENT, errno.ENOTDIR)

@@ -1,0 +1,107 @@
+"""A file of an agent's memory, with what the agent makes of it."""
+
+from __future__ import annotations
+
+from enum import Enum, StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from .content import Content
+from .dialect import MARKDOWN, Dialect
+from .document import Document
+
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
+
+
+class Tier(StrEnum):
+    GLOBAL = "global"
+    PROJECT = "project"
+    PRIVATE = "private"
+    EXTENSION = "extension"
+
+
+class Status(StrEnum):
+    LOADED = "loaded"
+    IMPORTED = "imported"
+    ON_DEMAND = "on-demand"
+    NOT_LOADED = "not-loaded"
+
+
+class Role(Enum):
+    INSTRUCTIONS = "instructions"
+    IMPORT = "import"
+    INDEX = "index"
+    NOTE = "note"
+    SKILL = "skill"
+    DIGEST = "digest"
+    DERIVED = "derived"  # A copy that the agent makes from other files, so its facts are not counted twice.
+    SHADOWED = "shadowed"  # Meant as memory, and never read.
+    FOREIGN = "foreign"  # Another project's, and listed here because the user may expect it to load.
+
+
+class Verdict(NamedTuple):
+    status: Status
+    reason: str
+    brief: str = ""  # The reason in a few words, for a list.
+
+
+class Fault(NamedTuple):
+    """An import that fails."""
+
+    line: int
+    written: str
+    reason: str
+    is_accidental: bool
+
+
+class MemoryFile(NamedTuple):
+    agent: str
+    tier: Tier
+    path: Path
+    content: Content
+    status: Status
+    reason: str
+    brief: str = ""
+    role: Role = Role.INSTRUCTIONS
+    depth: int = 0  # How far below its importer it hangs.
+    locked: str = ""  # Why memdeck leaves it alone.
+    dialect: Dialect = MARKDOWN
+    faults: tuple[Fault, ...] = ()
+    awaits_copy: bool = False
+    cut: int | None = None  # The first line that the agent does not get.
+    first_text: str = ""  # If it does not exist: what it starts as.
+    link_target: Path | None = None
+
+    @property
+    def document(self) -> Document:
+        return self.content.document(self.dialect)
+
+    @property
+    def is_sent(self) -> bool:
+        return self.status in (Status.LOADED, Status.IMPORTED)
+
+    @property
+    def why_read_only(self) -> str:
+        """Empty if memdeck may edit its facts."""
+        return self.locked or self.document.problem
+
+    @property
+    def source(self) -> Path:
+        """`path`, unless the bytes are still in a folder that the agent has yet to copy them from."""
+        return self.content.path if self.awaits_copy else self.path
+
+
+def loaded(reason: str) -> Verdict:
+    return Verdict(Status.LOADED, reason)
+
+
+def on_demand(reason: str) -> Verdict:
+    return Verdict(Status.ON_DEMAND, reason, "on demand")
+
+
+def not_loaded(reason: str, brief: str) -> Verdict:
+    return Verdict(Status.NOT_LOADED, reason, brief)
+
+
+def is_markdown(path: Path) -> bool:
+    return path.name.lower().endswith(MARKDOWN_SUFFIXES)

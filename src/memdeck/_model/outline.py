@@ -1,0 +1,96 @@
+"""A file's sections: each a heading and all below it, up to the next heading of its level or higher."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from .document import Block, Document, Kind
+from .errors import Refusal
+from .inline import as_read
+
+_CANDIDATES_NAMED = 12
+
+
+class Section(NamedTuple):
+    heading: Block
+    own_stop: int  # Where its first subsection begins, or else `stop`.
+    stop: int
+    trail: tuple[str, ...]  # The headings above it and its own, as they read on screen.
+
+    @property
+    def start(self) -> int:
+        return self.heading.start
+
+    @property
+    def title(self) -> str:
+        return self.trail[-1]
+
+    @property
+    def name(self) -> str:
+        return " > ".join(self.trail)
+
+
+@lru_cache(maxsize=64)
+def outline(document: Document) -> list[Section]:
+    """In the file's order. A heading within a list item or a quote begins no section."""
+    heading = Kind.HEADING
+    headings = [
+        block
+        for block in document.blocks
+        if block.kind is heading and block.parent < 0 and not document.lines[block.start].lstrip().startswith(">")
+    ]
+    end = len(document.lines)
+    sections: list[Section] = []
+    still_open: list[int] = []
+    for number, block in enumerate(headings):
+        while still_open and sections[still_open[-1]].heading.depth >= block.depth:
+            closed = still_open.pop()
+            sections[closed] = sections[closed]._replace(stop=block.start)
+        above = sections[still_open[-1]].trail if still_open else ()
+        own_stop = headings[number + 1].start if number + 1 < len(headings) else end
+        sections.append(Section(block, own_stop, end, (*above, " ".join(as_read(block.text).split()))))
+        still_open.append(number)
+    return sections
+
+
+def section_at(document: Document, line: int) -> Section | None:
+    """The innermost one that holds the line."""
+    return next((section for section in reversed(outline(document)) if section.start <= line), None)
+
+
+def section_named(document: Document, name: str, file_name: str) -> Section:
+    """`name` is a heading in any letter case, or `Parent > Child`."""
+    sections = outline(document)
+    found = [section for section in sections if _spelled(section.title) == _spelled(name)]
+    found = found or [section for section in sections if _leads_to(section, name)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"“{name}” fits {len(found)} sections of {file_name}: {_listed(found)}.")
+    if not sections:
+        raise Refusal(f"{file_name} has no headings.")
+    near = [section for section in sections if _spelled(name) in _spelled(section.name)]
+    raise Refusal(f"{file_name} has no heading “{name}”. It has: {_listed(near or sections)}.")
+
+
+def _spelled(heading: str) -> str:
+    text = unicodedata.normalize("NFC", as_read(heading.lstrip("# "))).replace("`", "").replace("›", ">")
+    return " ".join(text.casefold().split())
+
+
+def _leads_to(section: Section, name: str) -> bool:
+    """The parents may be any of those above it, in their order."""
+    rest, title = _spelled(name).replace(" >", ">").replace("> ", ">"), _spelled(section.title)
+    parts = [_spelled(part).replace(" >", ">").replace("> ", ">") for part in (*section.trail[:-1], title)]
+    for parent in parts[:-1]:
+        rest = rest.removeprefix(f"{parent}>")
+    return rest == parts[-1]
+
+
+def _listed(sections: list[Section]) -> str:
+    names = [f"“{section.name}” (line {section.start + 1})" for section in sections[:_CANDIDATES_NAMED]]
+    if len(sections) > _CANDIDATES_NAMED:
+        names.append(f"and {len(sections) - _CANDIDATES_NAMED} more")
+    return ", ".join(names)

@@ -1,0 +1,47 @@
+"""An edit as a range of lines and what takes its place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from .document import Block
+from .text import is_open_ended, newline_of
+
+
+class Splice(NamedTuple):
+    """`lines[start:stop]` become `text`."""
+
+    start: int
+    stop: int
+    text: str = ""
+
+
+def spliced(lines: Sequence[str], splices: Iterable[Splice]) -> str:
+    """The splices must be in order, and not overlap."""
+    parts: list[str] = []
+    at = 0
+    for start, stop, text in splices:
+        parts += lines[at:start]
+        if text and parts and is_open_ended(parts[-1]):
+            parts.append(newline_of("".join(lines)))
+        if text:
+            parts.append(text)
+        at = stop
+    return "".join([*parts, *lines[at:]])
+
+
+def removals(lines: Sequence[str], blocks: Iterable[Block]) -> list[Splice]:
+    """Each block goes with its children, and with the following blank line if it stood between two."""
+    found: list[Splice] = []
+    for block in sorted(blocks, key=lambda block: block.start):
+        start, stop = block.start, block.stop
+        if found and start <= found[-1].stop:
+            start, stop = found[-1].start, max(stop, found.pop().stop)
+        closes_gap = start > 0 and stop < len(lines) and not lines[start - 1].strip() and not lines[stop].strip()
+        found.append(Splice(start, stop + 1 if closes_gap else stop))
+    return found
+
+
+def without(lines: Sequence[str], blocks: Iterable[Block]) -> str:
+    return spliced(lines, removals(lines, blocks))

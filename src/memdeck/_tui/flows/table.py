@@ -1,0 +1,37 @@
+"""The flow of each command that no screen handles itself."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+
+from ..keys import Command
+from ..shell import Shell
+from . import delete, edit, findings, history, look, move, projects, review, search, settings
+
+FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
+    Command.APPLY: review.apply,
+    Command.APPLY_ALL: review.apply_whole,
+    Command.DISCARD_ALL: review.discard_whole,
+    Command.ALL_INBOXES: projects.all_inboxes,
+    Command.DELETE: delete.delete,
+    Command.EDIT: edit.edit,
+    Command.EDIT_FILE: edit.edit_file,
+    Command.NEW: edit.new,
+    Command.MOVE: move.move,
+    Command.UNDO: history.undo,
+    Command.REDO: history.redo,
+    Command.HISTORY: history.history,
+    Command.SEARCH: search.search,
+    Command.STARTUP: look.startup_text,
+    Command.FINDINGS: findings.findings,
+    Command.PROJECTS: projects.projects,
+    Command.RELOAD: look.reload,
+    Command.REVEAL: look.reveal,
+    Command.HELP: look.show_help,
+    Command.PALETTE: settings.palette,
+    Command.THEME: settings.choose_theme,
+    Command.AUTO_MEMORY: settings.flip_switch,
+    Command.COMMIT: settings.commit_file,
+    Command.CLEAR_HISTORY: history.clear,
+    Command.QUIT: look.quit_app,
+}

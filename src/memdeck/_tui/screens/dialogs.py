@@ -1,0 +1,88 @@
+"""The general dialogs: read something, confirm something, or go through a list with its details."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from textual.app import ComposeResult
+from textual.events import Key
+
+from ..keys import MOVES, Command
+from ..widgets.lines import Line
+from ..widgets.rows import Rows
+from .view import Dialog, Host, Reaction
+
+T = TypeVar("T")
+SMALL_WIDTH = 96
+
+
+def height_of(host: Host, lines: Sequence[Line]) -> int:
+    """The rows that these lines take in a small dialog, as far as that matters."""
+    width = min(host.size.width - 2, SMALL_WIDTH) - 4
+    return sum(len(host.pen.draw(line, width)) for line in lines[: host.size.height])
+
+
+class Reader(Dialog[None]):
+    def __init__(
+        self,
+        host: Host,
+        heading: str,
+        items: Sequence[Any],
+        draw: Callable[[Any], Line] = lambda line: line,
+        rows: int = 0,
+    ) -> None:
+        super().__init__(host, heading, rows)
+        self.body.show(items, draw)
+        self.footer.show(
+            [self.hint(Command.DOWN, "scroll"), self.hint(Command.BOTTOM), self.hint(Command.BACK, "close")]
+        )
+
+
+class Confirm(Dialog[bool]):
+    """`again` is the command that opened it, whose key confirms too."""
+
+    def __init__(self, host: Host, heading: str, lines: Sequence[Line], again: Command | None = None) -> None:
+        super().__init__(host, heading, max(height_of(host, lines), 1))
+        self._again = again
+        self.body.show_lines(lines)
+        self.body.caption = f"{host.keymap.first(Command.CONFIRM)} yes · {host.keymap.first(Command.BACK)} cancel"
+        self.footer.show(
+            [self.hint(Command.CONFIRM), self.hint(Command.DOWN, "scroll"), self.hint(Command.BACK, "cancel")]
+        )
+
+    def press(self, event: Key) -> Reaction:
+        return self.handle(Command.BACK) if event.key == "n" else super().press(event)
+
+    def handle(self, command: Command) -> Reaction:
+        if command in (Command.CONFIRM, self._again):
+            self.close(True)
+        return super().handle(command)
+
+
+class ListWithDetail(Dialog[T]):
+    """A list above, and what its current item is about below."""
+
+    def __init__(self, host: Host, heading: str) -> None:
+        super().__init__(host, heading)
+        self.listing: Rows[Any] = Rows(host.pen, id="listing")
+        self.listing.heading, self.listing.is_active = heading, True
+        self.body.heading, self.body.is_active = "", False
+
+    def parts(self) -> ComposeResult:
+        yield self.listing
+        yield self.body
+
+    def handle(self, command: Command) -> Reaction:
+        if command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
+            for rows in (self.listing, self.body):
+                rows.is_active = not rows.is_active
+                rows.redraw()
+        elif command not in MOVES:
+            return super().handle(command)
+        elif self.listing.is_active:
+            self.listing.move(command)
+            self.moved()
+        else:
+            self.body.move(command)
+        return None

@@ -1,0 +1,194 @@
+"""The app without its flows: keys in order, dialogs that can be awaited, and a state that follows the disk."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from textual import events
+from textual.app import App
+
+from .._disk.tree import Tree
+from .._model.errors import Refusal, in_words
+from .._store.unsaved import Typed
+from .._workspace.workspace import Workspace
+from .background import Background
+from .config import Config
+from .keys import Command
+from .messages import Messages
+from .screens.main import MainScreen
+from .screens.view import Dialog, Reaction, View
+from .slow_reads import inspection
+from .state import AppState
+from .widgets.lines import Pen
+
+T = TypeVar("T")
+_PATIENCE_SECONDS = 0.4
+
+
+class Shell(App[None], inherit_bindings=False):
+    TITLE = "memdeck"
+    ENABLE_COMMAND_PALETTE = False
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(ansi_color=True)
+        self.config = Config(workspace.env)
+        self.keymap = self.config.keymap
+        self.pen = Pen(self.config.theme)
+        self.state = AppState(workspace, self.redraw)
+        self.background = Background(lambda error: self.say(f"A background task failed: {error!r}", "alert"))
+        self.messages = Messages(self.views, workspace.env.home)
+        self.dialog_closed_at = 0.0
+        self.ready = asyncio.Event()
+        self.being_typed: list[Callable[[], Typed | None]] = []
+        self._busy = 1  # The flows that are running rather than waiting for the user. Starting up counts as one.
+        self._queued: deque[events.Key | events.Paste] = deque()
+
+    def run_command(self, command: Command) -> Reaction:
+        """One that no screen handles itself."""
+        raise NotImplementedError
+
+    def get_default_screen(self) -> MainScreen:
+        self.main = MainScreen(self)
+        return self.main
+
+    def views(self) -> list[View]:
+        return [view for view in self.screen_stack if isinstance(view, View)]
+
+    def problems(self) -> list[str]:
+        return [*self.config.problems, *self.state.snapshot.problems()]
+
+    def say(self, text: str, role: str = "text") -> None:
+        self.messages.say(text, role)
+
+    def redraw(self) -> None:
+        for view in self.views():
+            view.update()
+
+    def restyle(self) -> None:
+        for view in self.views():
+            view.restyle()
+
+    def on_unmount(self) -> None:
+        self.background.cancel()
+
+    # Keys, in order
+
+    async def on_event(self, event: events.Event) -> None:
+        """A key waits for the one before it. With Textual's bindings, a quickly typed "/d" could delete a fact."""
+        if isinstance(event, events.Key | events.Paste):
+            self._queued.append(event)
+            self._take_keys()
+        else:
+            await super().on_event(event)
+
+    def _take_keys(self) -> None:
+        self.background.step_aside()
+        while self._queued and not self._busy:
+            event, view = self._queued.popleft(), self.views()[-1]
+            self.messages.key_pressed()
+            with self._reporting():
+                self.perform(view.paste(event.text) if isinstance(event, events.Paste) else view.press(event))
+        if not self._busy:
+            self.ready.set()
+
+    def perform(self, reaction: Reaction) -> None:
+        async def run(work: Awaitable[object]) -> None:
+            with self._reporting():
+                await work
+            self.perform(self.main.follow_cursor())
+            self.release_keys()
+
+        if reaction is not None:
+            self.hold_keys()
+            self.run_worker(run(reaction))
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (Refusal, OSError) as error:
+            self.say(in_words(error), "alert")
+
+    def hold_keys(self) -> None:
+        self._busy += 1
+        self.ready.clear()
+
+    def release_keys(self) -> None:
+        self._busy -= 1
+        self._take_keys()
+
+    async def ask(self, dialog: Dialog[T]) -> T | None:
+        self.messages.clear()
+        await self.push_screen(dialog)
+        self.release_keys()
+        result = await dialog.result
+        await self.pop_screen()
+        self.dialog_closed_at = time.monotonic()
+        self.views()[-1].update()
+        self.messages.show()
+        return result
+
+    async def off_loop(self, work: Callable[[], T]) -> T:
+        """For what may wait on a lock. The screen stays alive meanwhile, and keys wait their turn."""
+        waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self.say, "Waiting to write…", "muted")
+        try:
+            return await asyncio.to_thread(work)
+        finally:
+            if time.monotonic() >= waiting.when():
+                self.messages.clear()
+            waiting.cancel()
+
+    # Following the disk
+
+    async def open_project(self, project: Path, agent_name: str) -> None:
+        if project == self.state.workspace.project:
+            self.state.open(project, agent_name)
+            return
+        self.background.cancel("inspect", "walk")
+        self.state.open(project, agent_name)
+        await self.arrive()
+
+    async def arrive(self) -> None:
+        workspace, snapshot = self.state.workspace, self.state.snapshot
+        await self.off_loop(lambda: workspace.visit(snapshot))
+        self.find_nested_files()
+
+    def rescan(self, tree: Tree | None = None) -> None:
+        self.state.rescan(tree)
+        self.inspect()
+
+    def inspect(self) -> None:
+        if self.state.workspace.tree is not None:
+            self.background.start("inspect", inspection(self.state, self.redraw))
+
+    def find_nested_files(self) -> None:
+        workspace = self.state.workspace
+        self.background.start("walk", lambda job: job.post(self.rescan, workspace.walk(job.checkpoint)))
+
+    def require_nested_files(self) -> None:
+        """For a step that covers every file, and so cannot wait for the background to find them."""
+        if self.state.workspace.tree is None:
+            self.rescan(self.state.workspace.walk())
+
+    def follow_disk(self) -> None:
+        if self._busy:  # A commit may be half way through.
+            return
+        if self.state.is_out_of_date():
+            self.perform(self._catch_up())
+        tree = self.state.workspace.tree
+        if tree and not self.background.is_running("walk") and tree.has_changed():
+            self.find_nested_files()
+
+    async def _catch_up(self) -> None:
+        known = self.problems()
+        notices = await self.off_loop(self.state.workspace.recover)
+        self.rescan()
+        if new := notices + [problem for problem in self.problems() if problem not in known]:
+            self.say(" ".join(new), "warning")

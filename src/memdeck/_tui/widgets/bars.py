@@ -1,0 +1,107 @@
+"""The one-line header and footer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ..keys import Command
+from .lines import Line, Pen, Span
+
+
+class Hint(NamedTuple):
+    command: Command | None  # What a click on it does.
+    key: str
+    label: str
+
+    @property
+    def width(self) -> int:
+        return cell_len(f" {self.key} {self.label} ")
+
+
+class Header(Widget):
+    """Where there is no room for all, the figures on the right go one by one, from the first."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, pen: Pen) -> None:
+        super().__init__()
+        self._pen = pen
+        self._left: Sequence[Span] = ()
+        self._figures: Sequence[Span] = ()
+
+    def show(self, left: Sequence[Span], figures: Sequence[Span]) -> None:
+        self._left, self._figures = left, figures
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        pen, width = self._pen, self.size.width
+        left, figures = pen.segments(self._left, "surface"), list(self._figures)
+        while (
+            len(figures) > 1 and Segment.get_line_length(left) + sum(cell_len(text) + 3 for text, _ in figures) > width
+        ):
+            del figures[0]
+        right = pen.segments(
+            [*[span for figure in figures for span in ((" · ", "muted"), figure)][1:], (" ", "text")], "surface"
+        )
+        return Strip([*pen.fit(left, width - Segment.get_line_length(right), "surface"), *right])
+
+
+class Footer(Widget):
+    """The last hint always shows; those before it go, from the end, as room runs out. A toast stands in for them."""
+
+    ALLOW_SELECT = False
+
+    class Pressed(Message):
+        def __init__(self, command: Command) -> None:
+            super().__init__()
+            self.command = command
+
+    def __init__(self, pen: Pen) -> None:
+        super().__init__()
+        self._pen = pen
+        self._hints: Sequence[Hint] = ()
+        self._toast: Line | None = None
+
+    def show(self, hints: Sequence[Hint]) -> None:
+        if hints != self._hints:
+            self._hints = hints
+            self.refresh()
+
+    def toast(self, line: Line | None) -> None:
+        if line != self._toast:
+            self._toast = line
+            self.refresh()
+
+    def _fitting(self) -> list[Hint]:
+        hints = [hint for hint in self._hints if hint.key]
+        while len(hints) > 1 and sum(hint.width for hint in hints) > self.size.width:
+            del hints[-2]
+        return hints
+
+    def render_line(self, y: int) -> Strip:
+        if self._toast:
+            return Strip(self._pen.draw(self._toast, self.size.width, "surface")[0])
+        spans = [
+            span for hint in self._fitting() for span in ((f" {hint.key} ", "heading"), (f"{hint.label} ", "text"))
+        ]
+        return Strip(self._pen.fit(self._pen.segments(spans, "surface"), self.size.width, "surface"))
+
+    def on_click(self, event: events.Click) -> None:
+        if self._toast:
+            self.toast(None)
+            return
+        edge = 0
+        for hint in self._fitting():
+            edge += hint.width
+            if event.x < edge:
+                if hint.command and event.chain == 1:
+                    self.post_message(self.Pressed(hint.command))
+                return

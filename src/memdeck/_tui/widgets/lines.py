@@ -1,0 +1,101 @@
+"""The one way that text reaches the screen: literal, with control codes made visible and secrets masked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells
+from rich.segment import Segment
+
+from ..._model import limits
+from ..._model.display import shown, visible
+from ..theme import Theme
+
+_SHORTEST_ASIDE = 8
+Span = tuple[str, str]  # Text, and its role in the theme.
+Styler = Callable[[str, str], list[Span]]
+
+
+class Line(NamedTuple):
+    """One row of a list, which may wrap. The styler runs after masking, so it cannot split a secret."""
+
+    text: str = ""
+    role: str = "text"
+    gutter: Sequence[Span] = ()
+    right: Sequence[Span] = ()
+    styler: Styler | None = None
+    wraps: bool = True
+    fill: str = "background"
+    keeps_end: bool = False  # If it has to be cut, as a path may, cut its beginning.
+    aside: Sequence[Span] = ()  # After `right`, as far as the whole text leaves room.
+    is_gap: bool = False  # Space above an item, which the cursor does not cover.
+
+
+class Pen:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.reveals = False
+
+    def literal(self, text: str) -> str:
+        start = text[: limits.SHOWN_CHARACTERS].replace("\r\n", "\n")
+        start = (visible(start) if self.reveals else shown(start)).expandtabs(4)
+        hidden = len(text) - limits.SHOWN_CHARACTERS
+        return f"{start} … ({hidden:,} more characters)" if hidden > 0 else start
+
+    def segments(self, spans: Sequence[Span], fill: str = "background") -> list[Segment]:
+        return [Segment(self.literal(text).replace("\n", "␊"), self.theme.style(role, fill)) for text, role in spans]
+
+    def fit(
+        self, segments: list[Segment], width: int, fill: str = "background", keeps_end: bool = False
+    ) -> list[Segment]:
+        """Padded, or cut with an ellipsis."""
+        length, style = Segment.get_line_length(segments), self.theme.style("muted", fill)
+        if length <= width or width < 1:
+            return Segment.adjust_line_length(segments, max(width, 0), style)
+        if keeps_end:
+            return [Segment("…", style), *list(Segment.divide(segments, [length - width + 1, length]))[1]]
+        return [*Segment.adjust_line_length(segments, width - 1, style), Segment("…", style)]
+
+    def draw(self, line: Line, width: int, fill: str = "") -> list[list[Segment]]:
+        """The rows of the screen that `line` takes, each exactly `width` cells wide."""
+        fill = fill or line.fill
+        text = self.literal(line.text if line.wraps else line.text[: 2000 + width])
+        text = text if line.wraps else re.sub(r"\s*\n\s*", " ", text)
+        spans = line.styler(text, line.role) if line.styler else [(text, line.role)]
+        body = [Segment(part, self.theme.style(role, fill)) for part, role in spans]
+        gutter = self.segments(line.gutter, fill)
+        right = self.segments([(" ", "text"), *line.right, *line.aside], fill) if line.right or line.aside else []
+        missing = Segment.get_line_length([*gutter, *body, *right]) - width
+        if line.aside and missing > 0:
+            right, aside = right[: -len(line.aside)], right[-len(line.aside) :]
+            left_over = Segment.get_line_length(aside) - missing
+            right += self.fit(aside, left_over, fill) if left_over >= _SHORTEST_ASIDE else []
+        indent = min(Segment.get_line_length(gutter), width // 2)
+        beside = min(Segment.get_line_length(right), (width - indent) * 3 // 5)
+        gutter, right, room = self.fit(gutter, indent, fill), self.fit(right, beside, fill), width - indent - beside
+        rows = [row for part in Segment.split_lines(body) for row in _wrapped(part, room)] if line.wraps else [body]
+        return [
+            [
+                *(self.fit([], indent, fill) if number else gutter),
+                *self.fit(row, room, fill, line.keeps_end),
+                *(self.fit([], beside, fill) if number else right),
+            ]
+            for number, row in enumerate(rows or [[]])
+        ]
+
+
+def _wrapped(segments: list[Segment], width: int) -> Iterator[list[Segment]]:
+    text = "".join(segment.text for segment in segments)
+    if cell_len(text) <= width or width < 2:
+        yield segments
+        return
+    cuts, start, at = [], 0, 0
+    for word in re.findall(r"\s*\S+\s*", text):
+        for piece in chop_cells(word, width) if cell_len(word.rstrip()) > width else [word]:
+            if at > start and at - start + cell_len(piece.rstrip()) > width:
+                cuts.append(start := at)
+            at += cell_len(piece)
+    for row in Segment.divide(segments, [*cuts, at]):
+        yield Segment.adjust_line_length(row, width, pad=False)

@@ -1,0 +1,77 @@
+import csv
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from world import MEMDECK, write
+
+from memdeck._agents.gemini.running.screen import reload_outcome, why_unsafe
+
+SCREENS = Path(__file__).parent / "screens"
+VERDICTS = list(csv.DictReader((SCREENS / "index.tsv").read_text().splitlines(), delimiter="\t"))
+CHANGED = {"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}
+
+
+def screen(name):
+    return (SCREENS / f"{name}.txt").read_text()
+
+
+@pytest.mark.parametrize("row", VERDICTS, ids=lambda row: row["screen"])
+def test_only_an_idle_empty_prompt_is_safe_even_without_a_telling_title(row):
+    for title in (row["pane_title"], "Gemini CLI"):
+        assert (not why_unsafe(screen(row["screen"]), title)) == (row["safe_to_paste"] == "yes")
+    is_pasted = row["screen"] in (
+        "pasted_before_enter",
+        "after_stream_leftover",
+        "autocomplete",
+        "autocomplete_altbuffer",
+    )
+    assert (not why_unsafe(screen(row["screen"]), row["pane_title"], pasted=True)) == is_pasted
+
+
+def test_an_earlier_success_is_not_taken_for_this_one():
+    assert reload_outcome(screen("reloaded")).startswith("Memory reloaded successfully")
+    assert reload_outcome(screen("pasted_before_enter")) == ""
+
+
+def test_with_no_bridge_and_no_tmux_it_says_what_to_type(world):
+    write(world.index, "- a\n")
+    copied = write(world.root / "bin/pbcopy", f"#!/bin/sh\n/bin/cat > {world.root}/clipboard\n")
+    copied.chmod(0o755)
+    world.variables["PATH"] = str(copied.parent)
+    said = world.run("reload").stdout
+    assert all(
+        part in said
+        for part in ("loads 1 file", "Type `/memory reload`", "gemini mcp add --scope user memdeck memdeck bridge")
+    )
+    assert (world.root / "clipboard").read_text() == "/memory reload"
+
+
+def test_the_bridge_follows_the_disk_answers_a_reload_and_ends_with_its_input(world):
+    write(world.index, "@./more.md\n")
+    imported = write(world.memory / "more.md", "- a\n")
+    options = {"cwd": world.project, "env": world.variables, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([MEMDECK, "bridge"], stdin=subprocess.PIPE, **options) as bridge:
+
+        def call(method, **params):
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
+                file=bridge.stdin,
+                flush=True,
+            )
+            return json.loads(bridge.stdout.readline())
+
+        assert call("initialize", protocolVersion="2025-03-26")["result"]["capabilities"] == {
+            "tools": {"listChanged": True}
+        }
+        assert call("tools/list")["result"] == {"tools": []}
+        assert call("prompts/list")["error"]["code"] == -32601
+        for path in (imported, world.global_file):
+            write(path, "- b\n")
+            assert json.loads(bridge.stdout.readline()) == CHANGED
+        with subprocess.Popen([MEMDECK, "reload"], **options) as reload:
+            assert json.loads(bridge.stdout.readline()) == CHANGED
+            call("tools/list")
+            assert "to reload, through the bridge" in reload.stdout.read()
+    assert (bridge.returncode, list((world.state / "bridges").iterdir())) == (0, [])

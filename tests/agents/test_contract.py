@@ -1,0 +1,84 @@
+"""One test body for every agent."""
+
+import pytest
+from world import read, write
+
+from memdeck._agents import AGENTS
+from memdeck._model.memory import Tier
+
+
+def add(world, agent, tier, text):
+    world.run("add", text, "--to", tier, "--agent", agent)
+    return world.workspace(agent=agent).scan().agents[0].main_path(tier)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+class TestContract:
+    @pytest.fixture(autouse=True)
+    def store(self, world):
+        world.with_bolt()
+
+    @pytest.mark.parametrize("tier", [Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE])
+    def test_a_fact_added_to_an_empty_tier_loads_and_can_be_forgotten(self, world, agent, tier):
+        before = world.disk()
+        path = add(world, agent, tier, "Quokkas are welcome.")
+        assert world.statuses("--agent", agent)[path] == "loaded"
+        assert "Quokkas are welcome." in world.run("show", "--agent", agent).stdout
+        assert [(f["text"], f["tier"]) for f in world.json("facts", "--agent", agent)] == [
+            ("Quokkas are welcome.", tier)
+        ]
+        world.run("forget", "quokkas are welcome", "--yes")
+        assert "Quokka" not in world.run("show", "--agent", agent).stdout
+        world.run("undo")
+        world.run("undo")
+        assert world.disk() == before
+
+    def test_looking_writes_nothing_and_gives_reasons(self, world, agent):
+        add(world, agent, Tier.PRIVATE, "One.")
+        before = world.disk()
+        for command in (["show"], ["facts"], ["check"], ["inbox", "list"], ["projects"], ["reload"], ["history"]):
+            world.run(*command, "--agent", agent)
+        assert all(file["reason"] for file in world.json("list", "--agent", agent))
+        assert [p["path"] for p in world.json("projects", "--agent", agent)] == [str(world.project)]
+        assert world.disk() == before
+
+    def test_what_it_wrote_unasked_can_be_kept_or_reverted(self, world, agent):
+        path = add(world, agent, Tier.PRIVATE, "Seen before.")
+        assert world.json("inbox", "list") == []
+        seen = read(path)
+        key = "k{} :: " * (agent == "bolt")
+        write(path, seen + f"- {key.format(1)}Good one.\n- {key.format(2)}Bad one.\n")
+        add(world, agent, Tier.PRIVATE, "My own.")
+        assert world.changes("unreviewed") == [("add", "Good one."), ("add", "Bad one.")]
+        world.run("inbox", "apply", "unreviewed", "--only", "Good")
+        world.run("inbox", "discard", "unreviewed")
+        assert (world.changes("unreviewed"), "Good" in read(path), "Bad" in read(path)) == ([], True, False)
+        world.run("undo")
+        assert world.changes("unreviewed") == [("add", "Bad one.")]
+
+
+def test_a_file_that_two_agents_read_is_one_file(world):
+    write(world.project / "CLAUDE.md", "- Use pnpm.\n- a\n")
+    world.project_file.symlink_to("CLAUDE.md")
+    assert len(world.json("facts", "pnpm")) == 1
+    assert world.json("check") == []
+    world.run("forget", "Use pnpm", "--yes")
+    assert (read(world.project_file), world.project_file.is_symlink()) == ("- a\n", True)
+
+
+def test_projects_are_flagged_and_a_gone_one_can_be_opened(world):
+    world.commit()
+    world.other_project("app/web", "- split\n")
+    gone = world.other_project("gone", "- a\n- b\n")
+    (world.root / "work/gone").rmdir()
+    unknown = write(world.home / ".claude/projects/-no-such-place/memory/MEMORY.md", "- c\n").parents[1]
+    found = {p["path"]: (p["facts"], p["missing"], p["split_from"]) for p in world.json("projects")}
+    assert found == {
+        str(world.project): (0, False, None),
+        str(world.project / "web"): (1, False, str(world.project)),
+        str(world.root / "work/gone"): (2, True, None),
+        str(unknown): (1, True, None),
+    }
+    world.run("forget", "a", "--yes", folder=world.root / "work/gone")
+    assert read(gone / "MEMORY.md") == "- b\n"
+    world.run("list", folder=world.root / "work/never", status=2)

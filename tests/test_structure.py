@@ -1,0 +1,53 @@
+"""The rules of docs/architecture.md."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import memdeck
+from memdeck._agents import AGENTS
+
+TOP = Path(memdeck.__file__).parent
+LAYERS = [
+    {"_model"},
+    {"_disk"},
+    {"_store", "_agents"},
+    {"_workspace"},
+    {"_actions", "_checks", "_demo"},
+    {"_cli", "_tui"},
+    {"_launch"},
+    {"__main__", "__init__"},
+]
+
+
+def test_imports_point_down():
+    level = {name: number for number, names in enumerate(LAYERS) for name in names}
+    for path in TOP.rglob("*.py"):
+        parts = path.relative_to(TOP).with_suffix("").parts
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
+                assert level[node.module.split(".")[0]] < level[parts[0]], f"{path} imports {node.module}"
+
+
+def imported_by(path):
+    """Also what is imported late, or only for types."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for name in node.names:
+                candidates = module / f"{name.name}.py", module.with_suffix(".py"), module / "__init__.py"
+                yield next(candidate for candidate in candidates if candidate.exists())
+
+
+def test_no_imports_form_a_circle():
+    graph = {path: set(imported_by(path)) for path in TOP.rglob("*.py")}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_no_code_outside_an_agents_package_names_it():
+    """The sample home has to, and a comment may give an agent as an example."""
+    named = re.compile("|".join([*AGENTS, r"memory\.md", " :: ", "jsdiff"]), re.IGNORECASE)
+    for path in TOP.rglob("*.py"):
+        if path.relative_to(TOP).parts[0] not in ("_agents", "_demo"):
+            assert not named.search(ast.unparse(ast.parse(path.read_text()))), path
