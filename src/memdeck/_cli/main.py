@@ -16,7 +16,7 @@ _MODULES = {
     "list": "looking",
     "show": "looking",
     "facts": "looking",
-    "check": "looking",
+    "check": "checking",
     "projects": "looking",
     "inbox": "inbox",
     "add": "editing",
