@@ -22,6 +22,15 @@ class Driver:
                 return
 
     async def press(self, *keys):
+        self.send(*keys)
+        await self.pilot.pause()
+        await self.settle()
+
+    async def until(self, condition):
+        while not condition():
+            await self.pilot.pause()
+
+    def send(self, *keys):
         """All at once, as a fast typist would. A word that is not a key's name is typed."""
         named = ("enter", "escape", "tab", "space", "backspace", "up", "down", "pagedown", "pageup", "end", "home")
         named += ("left", "right", "delete", "f2")
@@ -29,8 +38,6 @@ class Driver:
             for name in [key] if key in named or key.startswith(("ctrl+", "shift+")) else key:
                 character = " " if name == "space" else name if len(name) == 1 else None
                 self.app.post_message(events.Key("space" if name == " " else name, character))
-        await self.pilot.pause()
-        await self.settle()
 
     async def notice_disk(self):
         self.app.follow_disk()

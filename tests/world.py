@@ -18,6 +18,8 @@ from memdeck._workspace.workspace import Workspace
 
 MEMDECK = str(Path(sys.executable).with_name("memdeck"))
 TOKEN = "ghp_" + "aB3dE5" * 6  # Made up, in the shape of a real one.
+# Root passes every permission check, unless it gives up its capabilities.
+UNPRIVILEGED = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if os.geteuid() == 0 else ()
 PATCH = ".inbox/private/extraction.patch"
 
 
@@ -108,11 +110,11 @@ class World:
         (value,) = json.loads(self.run(*arguments, "--json", status=None, **options).stdout).values()
         return value
 
-    def spawn(self, *arguments, program=(MEMDECK,), **options):
+    def spawn(self, *arguments, program=(MEMDECK,), cwd=None, **options):
         command = [*program, *map(str, arguments)]
         return subprocess.run(
             command,
-            cwd=self.project,
+            cwd=cwd or self.project,
             env=self.variables,
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -273,3 +273,11 @@ def test_a_state_folder_of_format_1_opens_whole(world):
     assert (world.json("check"), len(world.json("check", "--all"))) == ([], 1)
     world.run("undo")
     assert read(world.global_file) == "- Be brief.\n- Use pnpm.\n"
+
+
+@pytest.mark.parametrize("text", ["Use pnpm.\nAsk @dana first.", "Ask @dana first\n**Never:**"])
+def test_a_dismissal_of_format_1_holds_for_lines_that_are_now_facts_of_their_own(world, text):
+    write(world.index, f"- {text}\n" if "Never" in text else f"{text}\n")
+    identity = f"broken-import\0{world.index}\0{text}"
+    write(world.state / f"dismissed/{digest(identity)}.json", '{"version": 1}')
+    assert (world.json("check"), len(world.json("check", "--all")), len(world.json("facts"))) == ([], 1, 2)

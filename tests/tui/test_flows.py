@@ -431,3 +431,46 @@ async def test_an_edit_keeps_a_secret_masked_a_fence_closed_and_one_marker(world
         assert SECRET not in app.screen
         await app.press("enter", "je", *["backspace"] * 4, "y", "enter")
     assert read(world.project_file) == f"- Use db://u:{SECRET}@h\n\n```\nxy\n```\n\n- after\n"
+
+
+async def test_rewording_offers_the_other_copies(world):
+    for path in (world.project_file, world.global_file, world.index):
+        write(path, "- Use pnpm\n")
+    async with world.app() as app:
+        await app.press("e", " 9", "enter")
+        assert "3 of 3 selected" in app.screen
+        await app.press("escape")
+        assert "Use pnpm 9" in app.screen
+        await app.press("enter", "G", "space", "y")
+    assert [read(path) for path in (world.project_file, world.global_file, world.index)] == [
+        "- Use pnpm 9\n",
+        "- Use pnpm 9\n",
+        "- Use pnpm\n",
+    ]
+
+
+async def test_a_change_sent_to_a_new_note_has_the_warnings_of_any_other(inbox):
+    async with inbox.app() as app:
+        await app.press("m", "new note", "enter", "ports", "enter")
+        assert "What it would have replaced stays in MEMORY.md" in app.screen
+        await app.press("y")
+    assert read(inbox.memory / "ports.md") == "# Ports\n\n- Port 9443.\n"
+
+
+async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
+    async with inbox.app((80, 24)) as app:
+        await app.press("a")
+        assert "/memory reload" in app.screen
+        await app.press("a")
+        assert "/memory reload" not in app.screen
+        assert app.screen.split("\n")[-1].split() == [
+            "Done:",
+            "Apply",
+            "“Lint",
+            "with",
+            "Biome.”",
+            "(MEMORY.md).",
+            "u",
+            "undoes",
+            "it",
+        ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from .._agents.agent import Agent
@@ -14,7 +14,7 @@ from .._model.document import Block, Document
 from .._model.errors import Outdated, Refusal
 from .._model.memory import MemoryFile
 from .._model.plan import File, Plan, Purpose
-from .._model.revision import Revision
+from .._model.revision import Imports, Revision, rewritten
 from .._model.splice import Splice
 from .._workspace.snapshot import Snapshot
 
@@ -82,25 +82,30 @@ class Action:
     def _revision(self, file: MemoryFile) -> Revision:
         content = self.snapshot.disk.read(file.source)
         if content.path not in self._revisions:
-            agent = next((agent for agent in self._agents if agent.name == file.agent), None)
-
-            def imports(text: str) -> list[tuple[int, str]]:
-                return [(line, written) for line, written, _ in agent.imports(text, file.path)] if agent else []
-
             original = content.document(file.dialect) if content.exists else file.dialect.parse(file.first_text)
-            self._revisions[content.path] = Revision(original, file.dialect, imports)
+            self._revisions[content.path] = Revision(original, file.dialect, self._imports_in(file))
         revision = self._revisions[content.path]
         if (text := self.draft.text(file.source)) is not None:
             revision.become(text)
         return revision
 
-    def _side_effects(self) -> list[str]:
+    def _imports_in(self, file: MemoryFile) -> Imports:
+        agent = next((agent for agent in self._agents if agent.name == file.agent), None)
+        return lambda text: [(each.line, each.written) for each in agent.imports(text, file.path)] if agent else []
+
+    def _side_effects(self) -> Iterator[str]:
         """Every write passes this, also one that put a whole text into the draft."""
-        for path, before, after, purpose in self.draft.steps:
-            is_edit = purpose is Purpose.MEMORY and isinstance(before, File) and isinstance(after, File)
-            if is_edit and (file := self.snapshot.file_at(path)) and not file.document.problem:
-                self._revision(file)
-        return [effect for path, revision in self._revisions.items() for effect in _described(path, revision)]
+        for step in self.draft.steps:
+            if step.purpose is not Purpose.MEMORY or not isinstance(step.after, File):
+                continue
+            text = self.draft.text(step.path) or ""
+            if revision := self._revisions.get(step.path):
+                revision.become(text)
+                yield from _described(step.path, revision)
+            elif step.before and (file := self.snapshot.file_at(step.path)):
+                yield from _described(
+                    step.path, rewritten(file.content.text, text, file.dialect, self._imports_in(file))
+                )
 
 
 Operation = Callable[[Action], str]
@@ -126,7 +131,7 @@ def find_again(file: MemoryFile, block: Block) -> Block | None:
 
 
 def _described(path: Path, revision: Revision) -> list[str]:
-    if revision.document.problem:
+    if revision.document.problem and revision.disturbed:
         return [f"The facts of {path.name} would no longer be listed: {revision.document.problem}."]
     effects = [
         f"In {path.name}, {quoted(block.text)} would no longer read as it does, or stand under the same parent."

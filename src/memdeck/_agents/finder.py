@@ -28,7 +28,7 @@ class Finder:
         elif content.error:
             verdict = verdict._replace(reason=f"{verdict.reason} It is not shown here: {content.error}.")
         file = MemoryFile(self.agent, tier, path, content, *verdict, **more)
-        return file if content.path == path else self._linked(file)
+        return file if str(content.path) == str(path) else self._linked(file)
 
     def _linked(self, file: MemoryFile) -> MemoryFile:
         file = file._replace(locked=file.locked or self.site.why_link_is_left_alone(file.path))

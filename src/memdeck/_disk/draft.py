@@ -129,7 +129,12 @@ class Draft:
             self._put(Step(target / name.relative_to(source), None, state))
 
     def diffs(self) -> list[FileDiff]:
-        return Plan("", tuple(self.steps)).diffs(Purpose.MEMORY)
+        """Of the memory files that it writes as text."""
+        return [
+            FileDiff(path, self.disk.read(path).text if before else None, self.text(path))
+            for path, before, _, purpose in self.steps
+            if purpose is Purpose.MEMORY
+        ]
 
     def plan(self, label: str) -> Plan:
         # An unchanged file of our own stays in the plan, so that undo knows it was thought of.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,23 +36,25 @@ class Disk:
 
     def __init__(self, previous: Disk | None = None) -> None:
         self._earlier = dict(previous._reads) if previous else {}
-        self._reads: dict[Path, _Read] = {}
+        self._reads: dict[str, _Read] = {}
         self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
         self._objects: dict[tuple[Path, bool], dict[str, Any]] = {}
         self._existing: dict[Path, bool] = {}
         self.unlisted: dict[Path, str] = {}  # Each folder that could not be listed, with the cause.
 
+    def after_writing(self, written: Collection[Path]) -> Disk:
+        """A view that looks again only at these files. `has_changed` still notices what others did to the rest."""
+        disk = Disk(self)
+        stale = set(map(str, written))
+        reads = list(self._reads.items())
+        disk._reads = {name: read for name, read in reads if name not in stale and str(read.content.path) not in stale}
+        return disk
+
     def read(self, path: Path) -> Content:
-        if path not in self._reads:
-            signature, earlier = _signature(path), self._earlier.pop(path, None)
-            if earlier and earlier.is_settled and earlier.signature == signature:
-                return self._reads.setdefault(path, earlier).content
-            content = read_content(real(path))
-            if earlier and earlier.signature == signature and content.data and earlier.content.data == content.data:
-                content = earlier.content if earlier.content.path == content.path else content
-            is_settled = signature is not None and time.time_ns() - signature[3] > _SETTLED_NS
-            self._reads.setdefault(path, _Read(content, signature, is_settled))
-        return self._reads[path].content
+        name = str(path)  # A Path is slow to hash and compare, and a scan asks for thousands.
+        if name not in self._reads:
+            self._reads.setdefault(name, _read(path, self._earlier.pop(name, None)))
+        return self._reads[name].content
 
     def json(self, path: Path, comments: bool = False) -> dict[str, Any]:
         """Empty if the file is absent. Raises ValueError with the cause."""
@@ -118,7 +120,20 @@ class Disk:
             return []
 
 
-def _signature(path: Path) -> Signature:
+def _read(path: Path, earlier: _Read | None) -> _Read:
+    """An unchanged file keeps its Content, and with it all that was worked out from it."""
+    signature = _signature(path)
+    if earlier and earlier.signature != signature:
+        earlier = None
+    if earlier and earlier.is_settled:
+        return earlier
+    content = read_content(real(path))
+    if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
+        content = earlier.content
+    return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)
+
+
+def _signature(path: Path | str) -> Signature:
     try:
         status = os.stat(path)
     except OSError:

@@ -65,7 +65,7 @@ class ChangeSet:
         seen: Counter[str] = Counter()
         for path, delta in deltas.items():
             for number, edit in enumerate(delta.edits):
-                if path == index and number in pointers:
+                if number in pointers and path == index:
                     continue
                 change = _describe(path, delta, edit)
                 seen[change.key] += 1
@@ -120,7 +120,7 @@ class ChangeSet:
 
 
 def _describe(path: Path, delta: Delta, edit: Edit) -> Change:
-    removed, added = ("".join(piece.text for piece in side) for side in edit)
+    removed, added = "".join([piece.text for piece in edit.removed]), "".join([piece.text for piece in edit.added])
     key = f"{path}\0{removed}\0{added}"
     if delta.whole:
         kind = ChangeKind.of(removes=delta.old is not None, adds=delta.new is not None)

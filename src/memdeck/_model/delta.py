@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from .dialect import MARKDOWN, Dialect
-from .diff import Span, differences, shared_head
+from .diff import Span, differences, plain_head
 from .document import Block, Kind
 from .matching import overlap, words
 from .text import chomp, is_open_ended, newline_of, terminated, with_newlines
@@ -45,7 +45,7 @@ class Delta:
         self.dialect = dialect
         self.edits: list[Edit] = []
         self._pieces: list[Piece] = []
-        self.head = _plain_head(old or "", new or "")  # Unchanged, and not counted in the pieces' line numbers.
+        self.head = plain_head(old or "", new or "")  # Unchanged, and not counted in the pieces' line numbers.
         if old != new and not whole:
             # A last line without its end gets the same one on both sides, or it would seem to differ.
             newline = newline_of((old or "") + (new or ""))
@@ -181,12 +181,6 @@ class Delta:
                     blank.owner = piece.owner
                 blank.serves = [e for p in (above, piece) for e in (p.serves if p.owner is None else [p.owner])]
             above, blanks = piece, []
-
-
-def _plain_head(old: str, new: str) -> str:
-    """A shared start that ends before a top-level list item, so that what follows parses the same without it."""
-    head = old[: shared_head(old, new, "\n- ", 2)]
-    return "" if head.startswith("---") or any(mark in head for mark in ("```", "~~~", "<")) else head
 
 
 def _edits_below(at: int, changed: Mapping[int, Piece], side: Units) -> Iterator[int]:

@@ -11,6 +11,7 @@ from unidiff.patch import Hunk, PatchedFile
 from unidiff.patch import Line as HunkLine
 
 _JUNK_HEURISTIC_FROM = 1_000
+_OPENINGS = ("```", "~~~", "<")  # Of blocks that may run on. One character is far quicker to look for than three.
 
 
 class Span(NamedTuple):
@@ -54,6 +55,12 @@ def shared_head(old: str, new: str, marker: str, spared: int) -> int:
     for _ in range(spared):
         at = old.rfind(marker, 0, max(at, 0))
     return at + 1
+
+
+def plain_head(old: str, new: str) -> str:
+    """A shared start that ends before a top-level list item, so that what follows parses the same without it."""
+    head = old[: shared_head(old, new, "\n- ", 2)]
+    return "" if head.startswith("---") or any(mark[0] in head and mark in head for mark in _OPENINGS) else head
 
 
 def hunks(old: str, new: str, context: int = 3) -> Iterator[Hunk]:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from .dialect import Dialect
-from .diff import Span, differences
+from .diff import Span, differences, plain_head
 from .document import Block, Document, Kind
 from .splice import Splice, spliced
 from .text import is_open_ended, newline_of, split_lines, terminated
@@ -81,6 +81,14 @@ class Revision:
         if below and splice.stop < len(lines) and not is_open_ended(text):
             text = terminated(text) + blank
         return splice._replace(text=text)
+
+
+def rewritten(old: str, new: str, dialect: Dialect, imports: Imports) -> Revision:
+    """For a text that is written whole. Only the part that can differ is parsed."""
+    head = 0 if "@" in old else len(plain_head(old, new))  # An import can hang on all that is above it.
+    revision = Revision(dialect.parse(old[head:]), dialect, imports)
+    revision.become(new[head:])
+    return revision
 
 
 class _Edit:

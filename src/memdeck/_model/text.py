@@ -45,7 +45,7 @@ _UNMARKED = {
     )
 }
 _STRAY_NULS = 2
-_TRUSTED_GUESS = 0.2  # Below this, chardet takes a line of French for Russian.
+_TRUSTED_GUESS = 0.25  # Below this, chardet takes a line of French for Russian.
 _MARKED = (
     Encoding("UTF-8", "utf-8", codecs.BOM_UTF8),
     Encoding("UTF-32", "utf-32-le", codecs.BOM_UTF32_LE),
@@ -70,7 +70,7 @@ def _encoding_of(data: bytes) -> Encoding:
         if data.startswith(encoding.bom):
             return encoding
     is_utf8 = data.isascii() or _is_mostly_utf8(data)
-    if is_utf8 and data.count(0) <= _STRAY_NULS:
+    if is_utf8 and (b"\0" not in data or data.count(0) <= _STRAY_NULS):
         return UTF8
     import chardet
 
@@ -90,7 +90,7 @@ def _is_mostly_utf8(data: bytes) -> bool:
 
 def is_binary(text: str) -> bool:
     """A stray NUL or two does not stop a file from being text."""
-    return text.count("\0") > 4
+    return "\0" in text and text.count("\0") > 4
 
 
 def split_lines(text: str) -> list[str]:

@@ -41,7 +41,7 @@ class Baselines:
         self.disk = disk
 
     def _entry(self, path: Path) -> Path:
-        return _entry_in(self.folder, path)
+        return _entry_in(str(self.folder), str(path))
 
     def _marker(self, folder: Path) -> Path:
         return self.folder / f"{digest(folder)}.json"
@@ -144,8 +144,8 @@ class Baselines:
 
 
 @lru_cache(maxsize=4096)
-def _entry_in(folder: Path, path: Path) -> Path:
-    return folder / f"{digest(path)}.seen"
+def _entry_in(folder: str, path: str) -> Path:
+    return Path(folder, f"{digest(path)}.seen")
 
 
 def _unpacked(content: Content) -> Seen | None:

@@ -45,10 +45,10 @@ class Messages:
         self._post(f"{what} {way_back} {new}".strip(), toast, Line(new, styler=markdown) if new else None)
 
     def key_pressed(self) -> None:
+        """This shows once the key's work is done, so that one toast can follow another without a flicker."""
         self._toast = None
         if time.monotonic() > self._notice_read_at:
             self._notice = None
-        self.show()
 
     def clear(self) -> None:
         self._toast = self._notice = None

@@ -72,6 +72,7 @@ class Shell(App[None], inherit_bindings=False):
             view.update()
 
     def restyle(self) -> None:
+        self.pen.forget()
         for view in self.views():
             view.restyle()
 
@@ -96,6 +97,7 @@ class Shell(App[None], inherit_bindings=False):
             with self._reporting():
                 self.perform(view.paste(event.text) if isinstance(event, events.Paste) else view.press(event))
         if not self._busy:
+            self.messages.show()
             self.ready.set()
 
     def perform(self, reaction: Reaction) -> None:

@@ -50,8 +50,8 @@ class AppState:
         self._flagged: set[Path] = set()
         self._scan()
 
-    def _scan(self) -> None:
-        self.snapshot = self.workspace.scan(nested=False)
+    def _scan(self, written: Sequence[Path] | None = None) -> None:
+        self.snapshot = self.workspace.scan(nested=False, written=written)
         if self.agent_name not in (agent.name for agent in self.snapshot.agents):
             self.agent_name = self.snapshot.agents[0].name
         self.inbox_activity = self._activity()
@@ -80,13 +80,14 @@ class AppState:
         self._scan()
         self._on_change()
 
-    def note_written(self, workspace: Workspace, plan: Plan) -> None:
+    def note_written(self, workspace: Workspace, plan: Plan, written: Sequence[Path]) -> None:
         self.trail.note(workspace.project, plan)
         if workspace is self.workspace:
             self.edited += plan.memory_paths
         else:
             self._note_inbox(workspace.scan(nested=False))
-        self.rescan()
+        self._scan(written)
+        self._on_change()
 
     def set_marks(self, marks: Iterable[Mark]) -> None:
         if (marks := frozenset(marks)) != self.marks:

@@ -34,11 +34,9 @@ class Unreviewed(Proposal):
             known = baselines.known(folder)
             if known is None:
                 continue
-            now = {file.content.path: file for file in files}
-            for path in dict.fromkeys([*now, *known]):
-                file, content = now.get(path), agent.disk.read(path)
-                if baselines.equals(content) or (content.exists and file is None):
-                    continue
+            differing = {file.content.path: file for file in files if not baselines.equals(file.content)}
+            for path in (*differing, *(path for path in known if not agent.disk.read(path).exists)):
+                file, content = differing.get(path), agent.disk.read(path)
                 seen, text = baselines.text(path), content.text if content.exists else None
                 is_unknown = seen is None and (baselines.has(path) or not file or not _is_new(file, folder, baselines))
                 if seen != text and not is_unknown:

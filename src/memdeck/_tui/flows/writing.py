@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from ..._actions.action import Operation, planned
 from ..._model.errors import CannotEncode, Outdated
 from ..._model.plan import Plan, Purpose
@@ -33,11 +35,11 @@ async def write(app: Shell, operation: Operation, preview: Command | None = None
 async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
     before = app.state.snapshot
     try:
-        await commit(app, workspace, plan)
+        written = await commit(app, workspace, plan)
     except Outdated as error:
         app.rescan()
         raise Outdated(" ".join([str(error), *workspace.take_notices()])) from None
-    app.state.note_written(workspace, plan)
+    app.state.note_written(workspace, plan, written)
     app.inspect()
     app.messages.done(
         _headline(app, workspace, plan), _way_back(app, plan), workspace.advice(plan, before, app.state.snapshot)
@@ -46,8 +48,8 @@ async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
         app.say("\n".join([_headline(app, workspace, plan), *said]), "warning")
 
 
-async def commit(app: Shell, workspace: Workspace, plan: Plan) -> None:
-    await app.off_loop(lambda: workspace.commit(plan))
+async def commit(app: Shell, workspace: Workspace, plan: Plan) -> list[Path]:
+    return await app.off_loop(lambda: workspace.commit(plan))
 
 
 def _headline(app: Shell, workspace: Workspace, plan: Plan) -> str:

@@ -38,8 +38,9 @@ class Header(Widget):
         self._figures: Sequence[Span] = ()
 
     def show(self, left: Sequence[Span], figures: Sequence[Span]) -> None:
-        self._left, self._figures = left, figures
-        self.refresh()
+        if (left, figures) != (self._left, self._figures):
+            self._left, self._figures = left, figures
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         pen, width = self._pen, self.size.width

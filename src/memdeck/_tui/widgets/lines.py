@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
@@ -14,6 +15,7 @@ from ..._model.display import shown, visible
 from ..theme import Theme
 
 _SHORTEST_ASIDE = 8
+_LINES_REMEMBERED = 512  # Most of a screen is the same after a key.
 Span = tuple[str, str]  # Text, and its role in the theme.
 Styler = Callable[[str, str], list[Span]]
 
@@ -37,6 +39,11 @@ class Pen:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
         self.reveals = False
+        self._drawn = lru_cache(maxsize=_LINES_REMEMBERED)(self._draw)
+
+    def forget(self) -> None:
+        """Call it when the theme or the masking changes."""
+        self._drawn.cache_clear()
 
     def literal(self, text: str) -> str:
         start = text[: limits.SHOWN_CHARACTERS].replace("\r\n", "\n")
@@ -60,6 +67,10 @@ class Pen:
 
     def draw(self, line: Line, width: int, fill: str = "") -> list[list[Segment]]:
         """The rows of the screen that `line` takes, each exactly `width` cells wide."""
+        hashable = line._replace(gutter=tuple(line.gutter), right=tuple(line.right), aside=tuple(line.aside))
+        return self._drawn(hashable, width, fill)
+
+    def _draw(self, line: Line, width: int, fill: str) -> list[list[Segment]]:
         fill = fill or line.fill
         text = self.literal(line.text if line.wraps else line.text[: 2000 + width])
         text = text if line.wraps else re.sub(r"\s*\n\s*", " ", text)

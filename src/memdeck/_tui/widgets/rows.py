@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -51,6 +52,8 @@ class Rows(Widget, Generic[T]):
         self._follows_cursor = True
         self._drawn: dict[tuple[int, str, int], list[Row]] = {}
         self._strips: list[Strip] = []
+        self._is_stale = True
+        self._width = self._height = 0  # As last painted. Asking Textual is slow.
         self._item_at: dict[int, int] = {}
 
     @property
@@ -81,8 +84,17 @@ class Rows(Widget, Generic[T]):
         self.repaint()
 
     def repaint(self) -> None:
-        self._strips = []
-        self.refresh()
+        self._is_stale = True
+        self.check_idle()
+
+    def on_idle(self) -> None:
+        """Only the rows that differ are painted again."""
+        if self._is_stale and self._strips:
+            before = self._strips
+            self._lay_out()
+            changed = [y for y, strip in enumerate(self._strips) if y >= len(before) or strip != before[y]]
+            if changed:
+                self.refresh(*(Region(0, y, self._width, 1) for y in changed))
 
     def move(self, command: Command) -> None:
         step = 1 if command in (Command.DOWN, Command.PAGE_DOWN, Command.BOTTOM) else -1
@@ -116,7 +128,7 @@ class Rows(Widget, Generic[T]):
         fill = ""
         if index == self.cursor and self.shows_cursor:
             fill = "selection" if self.is_active else "surface"
-        key = index, fill, self.size.width
+        key = index, fill, self._width
         if key not in self._drawn:
             try:
                 lines = self._draw(self.items[index])
@@ -131,22 +143,22 @@ class Rows(Widget, Generic[T]):
         fill = "" if line.is_gap else fill
         style = self.pen.theme.style("accent", fill or line.fill)
         left, right = Segment("▌" if fill else " ", style), Segment(" ", style)
-        return [[left, *row, right] for row in self.pen.draw(line, max(self.size.width - 4, 1), fill)]
+        return [[left, *row, right] for row in self.pen.draw(line, max(self._width - 4, 1), fill)]
 
     def _pinned_rows(self) -> list[Row]:
-        key = -1, "", self.size.width
+        key = -1, "", self._width
         if key not in self._drawn:
             self._drawn[key] = [row for line in self.pinned for row in self._framed(line)]
-        return self._drawn[key][: self.size.height // 2]
+        return self._drawn[key][: self._height // 2]
 
     def _notice_rows(self) -> list[Row]:
         if not self.notice:
             return []
-        rule = self.pen.segments([("─" * (self.size.width - 2), "accent")])
-        return [rule, *self._framed(self.notice._replace(fill="surface"))][: max(self.size.height - 3, 1)]
+        rule = self.pen.segments([("─" * (self._width - 2), "accent")])
+        return [rule, *self._framed(self.notice._replace(fill="surface"))][: max(self._height - 3, 1)]
 
     def _room(self) -> int:
-        return max(self.size.height - 2 - len(self._pinned_rows()) - len(self._notice_rows()), 1)
+        return max(self._height - 2 - len(self._pinned_rows()) - len(self._notice_rows()), 1)
 
     def _above(self, index: int, rows: int) -> tuple[int, int]:
         """The position that is so many rows above the start of an item."""
@@ -189,8 +201,9 @@ class Rows(Widget, Generic[T]):
         highest = self._above(self.cursor, room - height) if height < room else (self.cursor, 0)
         self._top = max(min(self._top, (first, 0)), highest)
 
-    def _lay_out(self) -> list[Strip]:
-        width, height = self.size
+    def _lay_out(self) -> None:
+        self._is_stale = False
+        width, height = self._width, self._height
         if self._follows_cursor and self.cursor >= 0:
             self._bring_cursor_into_view()
         self._stop_at_end()
@@ -212,7 +225,7 @@ class Rows(Widget, Generic[T]):
         )
         marks, role = (_HEAVY, "accent") if self.is_active else (_LIGHT, "border")
         side, knob = self.pen.segments([(marks[5], role), ("█", role)])
-        return [
+        self._strips = [
             self._border(
                 marks[0] + marks[4] + marks[1], role, (self.heading, "heading" if self.is_active else "strong")
             ),
@@ -221,7 +234,7 @@ class Rows(Widget, Generic[T]):
         ]
 
     def _border(self, marks: str, role: str, label: Span, at_end: bool = False) -> Strip:
-        width = self.size.width
+        width = self._width
         words = self.pen.segments([(f" {label[0]} ", label[1])] if label[0] else [])
         words = self.pen.fit(words, min(Segment.get_line_length(words), width - 3))
         rule = marks[1] * (width - 3 - Segment.get_line_length(words))
@@ -229,13 +242,18 @@ class Rows(Widget, Generic[T]):
         left, right = self.pen.segments([(marks[0] + before, role), (after + marks[2], role)])
         return Strip([left, *words, right], width)
 
-    def render_line(self, y: int) -> Strip:
-        if len(self._strips) != self.size.height or self._strips[0].cell_length != self.size.width:
-            self._strips = self._lay_out()
-        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """In place of `render_line`, around which Textual would draw a border and padding that this does not have."""
+        if not self._strips or self.size != (self._width, self._height):
+            self._width, self._height = self.size
+            self._lay_out()
+        strips = [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+        for each in self.get_line_filters():
+            strips = [strip.apply_filter(each, self.pen.theme.textual_colour("background")) for strip in strips]
+        return strips
 
     def on_click(self, event: events.Click) -> None:
-        index = self._item_at.get(event.y) if 0 < event.x < self.size.width - 1 else None
+        index = self._item_at.get(event.y) if 0 < event.x < self._width - 1 else None
         if index is None or index >= len(self.items) or not self._selectable or not self._selectable(self.items[index]):
             self.post_message(self.Clicked(self, is_on_item=False, is_double=False))
         else:

@@ -60,10 +60,11 @@ def _with_line_ends_of(text: str, hunks: Sequence[Hunk]) -> list[list[HunkLine]]
     bodies = [_marked(hunk) for hunk in hunks]
     every = [pair for body in bodies for pair in body]
     has_cr = any(line.value.endswith("\r") for line, _ in every)
-    if not has_cr and "\r\n" in text and text.count("\r\n") == text.count("\n"):
+    has_crlf = "\r" in text and "\r\n" in text
+    if not has_cr and has_crlf and text.count("\r\n") == text.count("\n"):
         return [[_with_crlf(*pair) for pair in body] for body in bodies]
     all_crlf = has_cr and all(line.value.endswith("\r") or is_open for line, is_open in every)
-    if all_crlf and "\n" in text and "\r\n" not in text:
+    if all_crlf and "\n" in text and not has_crlf:
         return [[HunkLine(line.value.removesuffix("\r"), line.line_type) for line, _ in body] for body in bodies]
     return [[line for line, _ in body] for body in bodies]
 

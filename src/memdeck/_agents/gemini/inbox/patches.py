@@ -83,6 +83,9 @@ class Patch(Proposal):
             path, self.tier = checked_target(layout, section, None if self.is_skill else self.tier)
             self._names.setdefault(path, section.new_name)
 
+    def _target(self, name: str) -> Path:
+        return self.disk.read(Path(os.path.normpath(name))).path
+
     def _on_disk(self, path: Path) -> str | None:
         content = self.disk.read(path)
         return content.text if content.exists else None
@@ -90,7 +93,7 @@ class Patch(Proposal):
     def _apply_exactly(self, read: Reader) -> Texts:
         texts: Texts = {}
         for old, new, hunks in self._sections:
-            path = real(os.path.normpath(new))
+            path = self._target(new)
             encoding, text = self.disk.read(path).encoding, texts.get(path)
             if text is None:
                 text = read(path)
@@ -112,7 +115,7 @@ class Patch(Proposal):
     def _apply_leniently(self, read: Reader, notes: list[str]) -> Texts:
         texts: Texts = {}
         for old, new, hunks in self._sections:
-            path = real(os.path.normpath(new))
+            path = self._target(new)
             text = texts.get(path, read(path)) or ""
             tidy = list(map(tidied, hunks))
             texts[path] = place_leniently(text, as_new_file(tidy, text) if old == NEW_FILE else tidy, notes)
@@ -210,6 +213,8 @@ class Patch(Proposal):
 
 def _as_gemini_reads(encoding: Encoding) -> Callable[[str], str]:
     def read(text: str) -> str:
+        if text.isascii():
+            return text
         try:
             return text.encode(encoding.codec, "surrogateescape").decode("utf-8", "replace")
         except UnicodeEncodeError:

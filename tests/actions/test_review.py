@@ -1,0 +1,47 @@
+"""What stays true of the inbox across decisions and their undo."""
+
+import os
+
+import pytest
+from world import PATCH, read, write
+
+LONG_AGO = 1_700_000_000
+
+
+def test_the_dry_run_of_an_undo_shows_the_patch_that_it_rewrites(world):
+    write(world.index, "- y\n- a\n- z\n")
+    world.run("forget", "a", "--yes")
+    world.propose("- y\n- z\n- new\n")
+    before = world.disk()
+    shown = {line[4:] for line in world.run("undo", "--dry-run").stdout.splitlines() if line.startswith("+++ /")}
+    world.run("undo")
+    assert shown == {str(path) for path, state in world.disk().items() if state != before[path]}
+    assert str(world.patch) in shown
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "utf-8-sig"])
+def test_a_note_that_the_agent_deleted_comes_back_in_its_encoding(world, encoding):
+    note = write(world.memory / "n.md", "- café\r\n- b\r\n".encode(encoding))
+    world.run("inbox", "list")
+    world.run("forget", "b", "--yes")
+    note.unlink()
+    world.run("inbox", "discard", "unreviewed")
+    assert note.read_bytes() == "- café\r\n".encode(encoding)
+
+
+def test_a_patch_keeps_its_age_through_decisions_and_their_undo(world):
+    os.utime(world.propose("- a\n- b\n"), (LONG_AGO, LONG_AGO))
+    for command in (["inbox", "apply", PATCH, "--only", "a"], ["inbox", "discard", PATCH], ["undo"], ["undo"]):
+        world.run(*command)
+        assert not world.patch.exists() or world.patch.stat().st_mtime == LONG_AGO
+    assert "+- a" in read(world.patch)
+
+
+def test_many_changes_are_sent_as_one_list(world):
+    write(world.index, "")
+    world.run("inbox", "list")
+    write(world.index, "".join(f"- fact {number}\n" for number in range(300)))
+    write(world.global_file, "* mine\n")
+    world.run("inbox", "apply", "unreviewed", "--only", "fact", "--to", "global")
+    assert read(world.global_file) == "* mine\n" + "".join(f"* fact {number}\n" for number in range(300))
+    assert read(world.index) == ""

@@ -1,0 +1,56 @@
+"""An agent takes no lock of ours, and may write at any moment of a commit."""
+
+import os
+
+import pytest
+from world import read, write
+
+FORGET = ("forget", "a", "--yes")
+
+
+def before_call(monkeypatch, name, applies, act):
+    """Have the other writer act once, just before memdeck makes such a call."""
+    real, pending = getattr(os, name), [act]
+
+    def call(*arguments):
+        if pending and applies(*arguments):
+            pending.pop()()
+        return real(*arguments)
+
+    monkeypatch.setattr(os, name, call)
+
+
+def append(path, text):
+    with open(path, "a") as file:
+        file.write(text)
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda path: append(path, "- late\n"),
+        lambda path: write(path.with_suffix(".new"), "- a\n- late\n").replace(path),
+    ],
+)
+def test_a_write_while_our_copy_is_being_synced_stops_the_step(world, monkeypatch, act):
+    path = write(world.project_file, "- a\n")
+    is_ours = lambda _: (world.project / ".memdeck-write.tmp").exists()  # noqa: E731
+    before_call(monkeypatch, "fsync", is_ours, lambda: act(path))
+    assert "has changed since" in world.run(*FORGET, status=1).stderr
+    assert read(path) == "- a\n- late\n"
+
+
+def test_a_line_appended_in_the_instant_before_the_rename_is_carried_over(world, monkeypatch):
+    path = write(world.index, "- a\n- b\n")
+    world.run("inbox", "list")
+    before_call(monkeypatch, "replace", lambda _, target: target == path, lambda: append(path, "- late\n"))
+    world.run(*FORGET)
+    assert (read(path), world.changes("unreviewed")) == ("- b\n- late\n", [("add", "late")])
+
+
+def test_a_file_rewritten_in_that_instant_is_kept_and_named(world, monkeypatch):
+    path = write(world.project_file, "- a\n- b\n")
+    before_call(monkeypatch, "replace", lambda _, target: target == path, lambda: write(path, "- all new\n"))
+    said = world.run(*FORGET).stderr
+    (kept,) = (world.state / "rescued").iterdir()
+    assert (read(path), read(kept), str(kept) in said) == ("- b\n", "- all new\n", True)
