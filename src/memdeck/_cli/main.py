@@ -16,6 +16,7 @@ _MODULES = {
     "list": "looking",
     "show": "looking",
     "facts": "looking",
+    "related": "related",
     "check": "checking",
     "projects": "looking",
     "inbox": "inbox",
