@@ -1,0 +1,89 @@
+"""Make global a fact that several projects' private memories share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from .._agents.agent import Agent
+from .._model.display import count, quoted
+from .._model.document import Kind
+from .._model.errors import Refusal
+from .._model.memory import MemoryFile, Role, Tier
+from .._workspace.projects import Projects
+from .._workspace.snapshot import Located, Snapshot
+from .action import Action
+from .copies import Copy, same_facts
+from .forget import remove
+from .move import move_facts, place_name
+from .orphans import warn_of_lost_pointers
+from .places import Destination, main_file
+from .rescanned import still_editable
+
+
+def private_copies(snapshot: Snapshot, origin: Located) -> list[Copy]:
+    """In every project's private memory, `origin` first. Those of other projects have their `agent`."""
+    first = Copy(*origin, locked=origin.file.locked)
+    projects = Projects(snapshot).mentioning(origin.fact.text)
+    others = [snapshot.elsewhere(project.path, list(project.stores)) for project in projects]
+    found = {first.spot: first} if origin.file.tier is Tier.PRIVATE else {}
+    for project in (snapshot, *others):
+        for copy in _private_in(project, origin.fact.key):
+            agent = None if project is snapshot else project.agent(copy.agent_name)
+            found.setdefault(copy.spot, copy._replace(agent=agent, doubt=_doubt(copy, first)))
+    return list(found.values())
+
+
+def _private_in(snapshot: Snapshot, key: str) -> Iterator[Copy]:
+    for copy in same_facts(snapshot, {key}):
+        file = copy.holder
+        if isinstance(file, MemoryFile) and file.tier is Tier.PRIVATE and file.role not in (Role.FOREIGN, Role.SKILL):
+            yield copy
+
+
+def _doubt(copy: Copy, origin: Copy) -> str:
+    if copy.agent_name != origin.agent_name:
+        return "another agent's"
+    if copy.fact and copy.fact.parent >= 0:
+        return "part of another fact"
+    known = {child.key for child in origin.children}
+    unknown = sum(child.key not in known for child in copy.children)
+    return f"has {count(unknown, 'other child', 'other children')}" if unknown else ""
+
+
+def promote(action: Action, copies: Sequence[Copy], agent: Agent) -> str:
+    """The agent's global file gets the fact once, with the children of all the copies."""
+    facts = [
+        still_editable(action.snapshot, Located(copy.holder, copy.fact))
+        for copy in copies
+        if isinstance(copy.holder, MemoryFile) and copy.fact and not copy.echoes
+    ]
+    if not facts:
+        raise Refusal("No copy of the fact itself is chosen, so there is nothing to make global.")
+    to = Destination(agent, main_file(agent, Tier.GLOBAL))
+    _require_room_for_children(action, facts, to)
+    remove(action, copies)  # Unlike a move, this takes the echoes too, and brings in the other projects' agents.
+    # One at a time, so that each adds only the children that are new. A list item can take them, so it goes first.
+    for located in sorted(facts, key=lambda located: not located.fact.has_children):
+        move_facts(action, [located], to)
+    for copy in copies:
+        _warn_of_losses(action, copy, to)
+    projects = {copy.agent.project if copy.agent else action.snapshot.project for copy in copies}
+    return f"Move {quoted(facts[0].fact.text)} from {count(len(projects), 'project')} to {place_name(action, to)}"
+
+
+def _require_room_for_children(action: Action, facts: Sequence[Located], to: Destination) -> None:
+    twin = next((other for other in action.document(to.file).same_as(facts[0].fact.key) if other.parent < 0), None)
+    if twin and twin.kind is not Kind.ITEM and any(fact.has_children for _, fact in facts):
+        where = f"{to.file.path}:{twin.start + 1}"
+        raise Refusal(f"{where} has the fact already, and cannot hold children. Make it a list item first.")
+
+
+def _warn_of_losses(action: Action, copy: Copy, to: Destination) -> None:
+    warn_of_lost_pointers(action, copy)
+    agent = copy.agent or action.snapshot.agent(copy.agent_name)
+    reads_it = any(file.is_sent and file.content.path == to.file.content.path for file in agent.files)
+    if not reads_it and (agent.name != to.agent.name or to.file.content.data):
+        action.warn(f"{agent.title} does not load {to.file.path}, and will lose the fact in {agent.project.name}.")
+    file = copy.holder
+    if isinstance(file, MemoryFile) and file.role is Role.NOTE and not action.document(file).facts:
+        action.warn(f"The note {file.path} is left without facts.")
