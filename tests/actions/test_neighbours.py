@@ -116,7 +116,7 @@ def test_a_blank_line_or_a_fence_is_added_where_that_keeps_the_rest(world, befor
     [
         ("- a\n\nx\n\n  - b\n", ["forget", "x", "--yes"], "“b”"),
         ("x ` y\n\n@a.md\n\nUse `z`.\n", ["forget", "x ` y", "--yes"], "“@a.md”"),
-        ("# A\n## B\n- b\n", ["add", "# New", "--to", "project", "--under", "A"], "“B”"),
+        ("# A\n\nx\n\n- b\n", ["edit", "x", "## New"], "“b”"),
         ("<!-- open\n", ["add", "x", "--to", "project"], "“<!-- open”"),
     ],
 )

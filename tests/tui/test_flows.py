@@ -463,14 +463,5 @@ async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
         assert "/memory reload" in app.screen
         await app.press("a")
         assert "/memory reload" not in app.screen
-        assert app.screen.split("\n")[-1].split() == [
-            "Done:",
-            "Apply",
-            "“Lint",
-            "with",
-            "Biome.”",
-            "(MEMORY.md).",
-            "u",
-            "undoes",
-            "it",
-        ]
+        toast = " ".join(app.screen.split("\n")[-1].split())
+        assert toast == "Done: Apply “Lint with Biome.” (MEMORY.md). u undoes it"

@@ -13,6 +13,7 @@ from .._model.display import quoted
 from .._model.document import Block, Document
 from .._model.errors import Outdated, Refusal
 from .._model.memory import MemoryFile
+from .._model.outline import section_of
 from .._model.plan import File, Plan, Purpose
 from .._model.revision import Imports, Revision, rewritten
 from .._model.splice import Splice
@@ -51,7 +52,12 @@ class Action:
         self.document(file)
         now, revision = refreshed(self.snapshot, file), self._revision(file)
         on_disk = blocks if now.content is file.content else [find_again(now, block) for block in blocks]
-        return [block and revision.find(block) for block in on_disk]
+        found = [block and revision.find(block) for block in on_disk]
+        # A heading that was given with its section stands for all of that section as it is now.
+        return [
+            section_of(revision.document, new).block if new and old.is_section else new
+            for old, new in zip(blocks, found, strict=True)
+        ]
 
     def find(self, file: MemoryFile, block: Block) -> Block:
         found = self.find_all(file, [block])[0]
@@ -124,8 +130,8 @@ def refreshed(snapshot: Snapshot, file: MemoryFile) -> MemoryFile:
 def find_again(file: MemoryFile, block: Block) -> Block | None:
     """The same block in a file that may have changed around it."""
     document = file.document
-    if document.by_start.get(block.start) == block:
-        return block
+    if (same := document.by_start.get(block.start)) and same._replace(stop=block.stop) == block:
+        return same
     twins = [other for other in (*document.blocks, *document.whole_paragraphs) if other.text == block.text]
     return min(twins, key=lambda twin: (twin.kind is not block.kind, abs(twin.start - block.start)), default=None)
 

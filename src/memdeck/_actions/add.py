@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from .._agents.agent import Agent
 from .._model.dialect import as_markdown, joined
 from .._model.display import first_few, quoted
-from .._model.document import Block, parse
+from .._model.document import Block, Kind, parse
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Tier
-from .._model.outline import section_at
+from .._model.outline import next_boundary, section_of
 from .action import Action
 from .places import Destination, main_file
 
@@ -31,8 +31,10 @@ def add_fact(action: Action, to: Destination, typed: str, after: Block | None = 
     return f"Add {quoted(typed)}"
 
 
-def insert(action: Action, to: Destination, pieces: Sequence[str], after: Block | None = None) -> None:
-    """Below `after` and its children, else at the end of the heading's own text, else at the end of the file."""
+def insert(
+    action: Action, to: Destination, pieces: Sequence[str], after: Block | None = None, at: int | None = None
+) -> None:
+    """At a line; else below `after` and its children; else at the end of the heading's own text, or the file."""
     if not pieces:
         return
     agent, file, under = to
@@ -47,9 +49,13 @@ def insert(action: Action, to: Destination, pieces: Sequence[str], after: Block 
         add_pointer(action, agent, agent.notes.pointer(file.path, text))
         return
     beside = action.find_all(file, [after])[0] if after else None
-    at = beside.stop if beside else None
-    if under and not beside and (section := section_at(document, action.find(file, under.heading).start)):
-        at = section.own_stop
+    if beside:
+        at = beside.stop
+    elif under and at is None:
+        at = section_of(document, action.find(file, under.heading)).own_stop
+    first = parse(markdown).blocks[:1]
+    if at is not None and first and first[0].kind is Kind.HEADING:  # A new section takes nothing under it.
+        at, beside = next_boundary(document, at, first[0].depth), None
     action.splice(file, [file.dialect.add(document, markdown, at, beside)])
 
 

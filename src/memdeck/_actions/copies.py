@@ -15,6 +15,7 @@ from .._model.errors import Refusal
 from .._model.front_matter import field_of
 from .._model.matching import LIST_MARKER, Likeness, same_key
 from .._model.memory import MemoryFile, Role, Tier
+from .._model.outline import section_at, title_of
 from .._model.pointers import names
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Located, Snapshot, Waiting
@@ -105,10 +106,15 @@ def keys_for(snapshot: Snapshot, text: str) -> set[str]:
     return {same_key(text[marker.end() :] if marker else text)}
 
 
+def doubt_about(file: MemoryFile) -> str:
+    """Why it is written only when the user names or selects it; empty for this project's own memory."""
+    return {Role.FOREIGN: OTHER_PROJECT, Role.LINKED: "a linked document"}.get(file.role, "")
+
+
 def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     """In this project's files and in its waiting proposals."""
     found = [
-        Copy(file, fact, OTHER_PROJECT if file.role is Role.FOREIGN else "", file.locked)
+        Copy(file, fact, doubt_about(file), file.locked)
         for file in snapshot.files
         for key in keys
         for fact in file.document.same_as(key)
@@ -189,22 +195,52 @@ def similar_facts(snapshot: Snapshot, text: str, keys: Collection[str]) -> list[
 
 
 def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located]) -> list[Copy]:
-    """The facts that the user pointed at, then everything that might go with them."""
-    chosen = [Copy(file, fact, locked=file.locked) for file, fact in origins]
-    keys = {fact.key for _, fact in origins}
-    taken = {copy.spot for copy in chosen}
+    """The facts and sections that the user pointed at, then everything that might go with them."""
+    chosen = [Copy(file, block, locked=file.locked) for file, block in origins]
+    facts = [origin for origin in origins if origin.fact.is_fact]
+    keys = {fact.key for _, fact in facts}
+    taken = {copy.spot for copy in chosen} | {(c.holder_key, child.start) for c in chosen for child in c.children}
     consented = {child.key for copy in chosen for child in copy.children}
-    others = [*same_facts(snapshot, keys), *_in_other_projects(snapshot, origins)]
-    others += [
-        copy for _, fact in origins if fact.kind is not Kind.CODE for copy in similar_facts(snapshot, fact.text, keys)
-    ]
+    others = [*same_facts(snapshot, keys), *_in_other_projects(snapshot, facts)]
+    others += [c for _, fact in facts if fact.kind is not Kind.CODE for c in similar_facts(snapshot, fact.text, keys)]
+    others += _copies_of_sections(snapshot, chosen)
     for copy in others:
         if copy.spot not in taken:
             taken.add(copy.spot)
             unasked = sum(child.key not in consented for child in copy.children)
             doubt = f"has {count(unasked, 'other child', 'other children')}" if unasked else ""
             chosen.append(copy._replace(doubt=copy.doubt or doubt))
-    return chosen + list(_notes_concerned(snapshot, chosen))
+    return [*chosen, *_headings_left_empty(chosen), *_notes_concerned(snapshot, chosen)]
+
+
+def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[Copy]:
+    """A label or a row repeats with reason, and so does anything within the section's own file."""
+    sections = [copy for copy in chosen if copy.fact and copy.fact.is_section]
+    facts = (fact for copy in sections for fact in copy.children if fact.kind in (Kind.ITEM, Kind.PARAGRAPH))
+    keys = {fact.key for fact in facts if not fact.key.endswith(":")}
+    own = {copy.holder_key for copy in sections}
+    for copy in same_facts(snapshot, keys):
+        if copy.holder_key not in own:
+            yield copy._replace(doubt=copy.doubt or "also in the section")
+
+
+def _headings_left_empty(copies: Sequence[Copy]) -> Iterator[Copy]:
+    going = {
+        (copy.holder_key, block.start)
+        for copy in copies
+        if copy.is_selected and copy.fact and not copy.echoes
+        for block in (copy.fact, *copy.children)
+    }
+    offered = set(going)
+    for copy in copies:
+        if copy.spot in going and isinstance(file := copy.holder, MemoryFile) and copy.fact and copy.fact.is_fact:
+            section = section_at(file.document, copy.fact.start)
+            if section is None or section == title_of(file.document) or (copy.holder_key, section.start) in offered:
+                continue
+            offered.add((copy.holder_key, section.start))
+            rest = [b for b in file.document.children(section.block) if (copy.holder_key, b.start) not in going]
+            if all(block.kind is Kind.TABLE_HEAD for block in rest):
+                yield Copy(file, section.block, "its heading, left without facts")
 
 
 def _in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> Iterator[Copy]:

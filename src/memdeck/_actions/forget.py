@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from .._model.display import count, one_line, quoted
-from .._model.document import Block, parse
+from .._model.document import Block, Kind, parse
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile
 from .._model.secrets import secrets
@@ -24,6 +24,8 @@ def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> st
         action.erases += _texts_of(copies)
     first = copies[0]
     what = quoted(first.text) if first.fact else first.path.name
+    if first.fact and first.fact.kind is Kind.HEADING:
+        what = f"the section {what}"
     return f"Delete {what}" + (f" and {count(len(copies) - 1, 'other')}" if len(copies) > 1 else "")
 
 
@@ -74,11 +76,14 @@ def _texts_of(copies: Sequence[Copy]) -> list[str]:
         if copy.echoes:
             texts.append(copy.echoes)
         elif copy.fact:
-            texts += [fact.text for fact in (copy.fact, *copy.children)]
+            texts += _worth_erasing([copy.fact, *copy.children])
         elif isinstance(copy.holder, MemoryFile):
-            blocks = copy.holder.document.blocks
-            texts += [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
+            texts += _worth_erasing(copy.holder.document.blocks)
     return texts
+
+
+def _worth_erasing(blocks: Sequence[Block]) -> list[str]:
+    return [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
 
 
 def _facts_with_secret(snapshot: Snapshot, traces: Traces) -> list[str]:

@@ -9,6 +9,7 @@ from .._model.dialect import joined
 from .._model.display import count, quoted
 from .._model.document import Block, Document
 from .._model.errors import Refusal
+from .._model.links import carried
 from .._model.matching import LIST_MARKER
 from .._model.memory import MemoryFile
 from .._model.splice import Splice
@@ -36,27 +37,36 @@ def the_one_to_move(copies: Sequence[Copy], to: Destination) -> Located:
 
 
 def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str:
-    """A fact that the destination has is not written again. Only the children that it lacks are."""
-    tops = _without_children(facts)
+    tops = outermost(facts)
     remove(action, [Copy(file, fact) for file, fact in tops])
-    document = action.document(to.file)
+    before = action.document(to.file)
     pieces: dict[tuple[str, ...], str] = {}
+    for file, fact in lacking(action, tops, to.file):
+        markdown = carried(file.dialect.extract(file.document, fact), file.path, to.file.path, action.snapshot.top)
+        pieces.setdefault(_keys_below(file.document, fact), markdown)
+    insert(action, to, list(pieces.values()))
+    what = quoted(facts[0].fact.text) if len(facts) == 1 else count(len(facts), "fact")
+    label = f"Move {what} to {place_name(action, to)}"
+    return label if pieces or action.document(to.file) is not before else f"{label}, which has it already"
+
+
+def lacking(action: Action, facts: Sequence[Located], file: MemoryFile) -> list[Located]:
+    """The facts that `file` does not have. Those that it has are given the children that they lack there."""
+    document = action.document(file)
+    absent: list[Located] = []
     adoptions: list[Splice] = []
-    for file, fact in tops:
-        twin = next((other for other in document.same_as(fact.key) if other.parent < 0), None)
+    for located in facts:
+        twin = next((other for other in document.same_as(located.fact.key) if other.parent < 0), None)
         lead = twin and LIST_MARKER.match(document.lines[twin.start])
-        missing = _children_lacking(Located(file, fact), document, twin) if twin else []
+        missing = _children_lacking(located, document, twin) if twin else []
         if twin is None or (missing and not lead):
-            pieces.setdefault(_keys_below(file.document, fact), file.dialect.extract(file.document, fact))
+            absent.append(located)
         elif missing and lead:
             text = textwrap.indent(joined(missing), " " * lead.end())
             adoptions.append(Splice(twin.stop, twin.stop, with_newlines(text, newline_of(document.text))))
     if adoptions:
-        action.splice(to.file, adoptions)
-    insert(action, to, list(pieces.values()))
-    what = quoted(facts[0].fact.text) if len(facts) == 1 else count(len(facts), "fact")
-    label = f"Move {what} to {place_name(action, to)}"
-    return label if pieces or adoptions else f"{label}, which has it already"
+        action.splice(file, adoptions)
+    return absent
 
 
 def place_name(action: Action, to: Destination) -> str:
@@ -66,8 +76,8 @@ def place_name(action: Action, to: Destination) -> str:
     return f"{name} › {to.under.title}" if to.under else name
 
 
-def _without_children(facts: Sequence[Located]) -> list[Located]:
-    """A child goes once, with its parent."""
+def outermost(facts: Sequence[Located]) -> list[Located]:
+    """A child goes once, with its parent or its section."""
     nested = {(file.path, line) for file, fact in facts for line in range(fact.end, fact.stop)}
     return [each for each in facts if (each.file.path, each.fact.start) not in nested]
 

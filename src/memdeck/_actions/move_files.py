@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from .._agents.agent import Agent
@@ -19,6 +20,7 @@ from .add import add_pointer, insert
 from .copies import Copy, pointers_to
 from .forget import remove
 from .move import place_name
+from .notes import merge_note
 from .places import Destination, require_free
 
 
@@ -31,6 +33,11 @@ def note_of(agent: Agent, located: Located) -> MemoryFile | None:
     return notes[0] if len(notes) == 1 else None
 
 
+def move_files(action: Action, files: Sequence[MemoryFile], to: Destination) -> str:
+    labels = [move_file(action, file, to) for file in files]
+    return labels[0] if len(files) == 1 else f"Move {count(len(files), 'note')} to {place_name(action, to)}"
+
+
 def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
     """A note stays a note where the destination has notes. Otherwise the text joins the destination's."""
     if file.content.identity == to.file.content.identity:
@@ -39,6 +46,8 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
     agent = action.snapshot.agent(file.agent)
     if file.role is Role.INDEX:
         return _move_index(action, agent, file, to)
+    if file.role is to.file.role is Role.NOTE and to.agent.name == agent.name:
+        return merge_note(action, file, to.file)
     is_own_index = to.file.path == agent.index and file.role is Role.NOTE
     is_note = file.role is Role.NOTE or (file.tier is Tier.PRIVATE and file.content.text.startswith("---"))
     remove(action, [Copy(file, None)])

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from .._agents.agent import Agent
 from .._disk.environment import is_below, real
-from .._disk.repository import repository_root
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Role, Tier, is_markdown
 from .._model.outline import Section, section_named
 from .._workspace.snapshot import Snapshot
 
 _LONGEST_NAME = 200
+_TAKES_TEXT = (Role.INSTRUCTIONS, Role.IMPORT, Role.NOTE, Role.LINKED)
 
 
 class Destination(NamedTuple):
@@ -41,7 +41,7 @@ def destinations(snapshot: Snapshot, agent: Agent) -> list[Destination]:
         files = (of.main_file(tier) for tier in (Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE))
         return [Destination(of, file) for file in files if file]
 
-    own = [Destination(agent, file) for file in agent.files if file.role in (Role.INSTRUCTIONS, Role.IMPORT, Role.NOTE)]
+    own = [Destination(agent, file) for file in agent.files if file.role in _TAKES_TEXT]
     others = [place for other in snapshot.agents if other is not agent for place in mains(other)]
     found: dict[object, Destination] = {}
     for place in mains(agent) + own + others:
@@ -56,7 +56,8 @@ def destination_named(snapshot: Snapshot, agent: Agent, place: str, heading: str
     if file.why_read_only:
         raise Refusal(f"{file.path} is left alone: {file.why_read_only}.")
     under = None if heading is None else section_named(file.document, heading, file.path.name)
-    return Destination(snapshot.agent(file.agent), file, under)
+    reads_it = any(own.path == file.path for own in agent.files)
+    return Destination(agent if reads_it else snapshot.agent(file.agent), file, under)
 
 
 def file_named(snapshot: Snapshot, name: str) -> MemoryFile:
@@ -64,6 +65,14 @@ def file_named(snapshot: Snapshot, name: str) -> MemoryFile:
     if not os.path.lexists(path := _path(snapshot, name)) and snapshot.file_at(path) is None:
         raise Refusal(f"There is no file {path}.")
     return _file_at(snapshot, snapshot.agents[0], name)
+
+
+def note_named(snapshot: Snapshot, name: str) -> MemoryFile:
+    """By its path, or by its name if only one note has that."""
+    notes = [file for file in snapshot.files if file.role is Role.NOTE and name in (file.path.name, file.path.stem)]
+    if len(notes) > 1:
+        raise Refusal(f"{name} may mean {' or '.join(str(note.path) for note in notes)}. Give its path.")
+    return notes[0] if notes else file_named(snapshot, name)
 
 
 def new_note(agent: Agent, name: str) -> Destination:
@@ -108,6 +117,6 @@ def _file_at(snapshot: Snapshot, agent: Agent, name: str) -> MemoryFile:
     for each in (agent, *snapshot.agents):
         if any(is_below(real(path), real(folder)) for folder in each.own_folders()):
             return each.new_file(Tier.GLOBAL, path)
-    if not is_below(real(path), repository_root(snapshot.project) or snapshot.project) or ".git" in real(path).parts:
+    if not is_below(real(path), snapshot.top) or ".git" in real(path).parts:
         raise Refusal(f"{real(path)} is outside the project and the agents' folders.")
     return agent.new_file(Tier.PROJECT, path)

@@ -12,7 +12,7 @@ from .._model.display import count, first_few, quoted
 from .._model.document import Block, Document, Kind
 from .._model.errors import Refusal
 from .._model.front_matter import split_front_matter
-from .._model.memory import MemoryFile, Tier
+from .._model.memory import MemoryFile, Role, Tier
 from .._model.plan import FileDiff
 from .._model.revision import Revision
 from .._model.splice import spliced
@@ -144,11 +144,12 @@ def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | Non
     if change.facts and not proposal.is_skill:
         # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
         own = change.path if proposal.has_happened or change.removed else None
+        key = change.facts[0].key
         places = [
             f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
             for file in (snapshot.files if files is None else files)
-            for twin in file.document.by_key.get(change.facts[0].key, ())
-            if file.content.path != own
+            for twin in file.document.by_key.get(key, ())
+            if file.content.path != own and file.role is not Role.LINKED
         ]
         if places:
             found.append(f"Already known: {first_few(places)}.")

@@ -12,8 +12,11 @@ from typing import ClassVar, NamedTuple
 from .._disk.draft import Draft
 from .._disk.site import Site
 from .._model.memory import MemoryFile, Role, Tier, not_loaded
+from .._model.text import split_lines
+from .._model.tokens import estimate
 from .finder import Finder
-from .parts import Bridge, Inbox, Notes, Running, Switch
+from .linked import linked_documents
+from .parts import Bridge, Inbox, Notes, Running, Shelf, Switch
 from .proposal import Proposal
 
 
@@ -83,6 +86,13 @@ class Agent(ABC):
         """Those that `text` would make in the file at `path`."""
         return ()
 
+    def sent_lines(self, file: MemoryFile) -> Sequence[str]:
+        """For a file that loads at startup: what the model gets of each of its lines."""
+        return split_lines(file.content.as_utf8)
+
+    def shelves(self) -> Sequence[Shelf]:
+        return ()
+
     def complete(self, draft: Draft) -> None:  # noqa: B027
         """Add what the agent's rules ask of an outside editor, and warn of side effects. May refuse."""
 
@@ -103,7 +113,12 @@ class Agent(ABC):
             if file.path not in first or (file.is_sent and not first[file.path].is_sent):
                 first.pop(file.path, None)
                 first[file.path] = file
-        return list(first.values())
+        own = list(first.values())
+        return [*own, *linked_documents(self.finder, own)]
+
+    @cached_property
+    def startup_tokens(self) -> int:
+        return estimate(self.startup_text())
 
     @property
     def proposals(self) -> Sequence[Proposal]:

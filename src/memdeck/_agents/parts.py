@@ -61,6 +61,22 @@ class Switch(NamedTuple):
     flip: Callable[[Draft], None] | None = None
 
 
+class Shelf(NamedTuple):
+    """A kind of file in the project that the agent loads by itself, when the work calls for it."""
+
+    title: str
+    question: str  # What has to be known to place one.
+    place: Callable[[str, str], tuple[str, str]]  # From the answer and a name: its path in the project, and its start.
+
+
+def nested_shelf(file_name: str) -> Shelf:
+    return Shelf(
+        f"A {file_name} in a subfolder",
+        "The folder whose files it is about",
+        lambda folder, _: (f"{folder.strip().rstrip('/') or '.'}/{file_name}", ""),
+    )
+
+
 class Reloaded(NamedTuple):
     message: str
     is_refusal: bool = False

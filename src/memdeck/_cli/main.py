@@ -15,6 +15,7 @@ from .session import Group, open_workspace
 _MODULES = {
     "list": "looking",
     "show": "looking",
+    "budget": "budget",
     "facts": "looking",
     "related": "related",
     "check": "checking",
@@ -23,6 +24,9 @@ _MODULES = {
     "add": "editing",
     "edit": "editing",
     "move": "editing",
+    "replace": "replace",
+    "section": "sections",
+    "note": "sections",
     "forget": "forget",
     "undo": "history",
     "redo": "history",

@@ -46,6 +46,7 @@ class Draft:
         self._why_left_alone = why_left_alone
         self.warnings: list[str] = []
         self.locks: set[Path] = set()
+        self.renamed: dict[Path, Path] = {}  # So that what waits for a file can follow it.
         self._convert = convert
         self._steps: dict[Path, Step] = {}
         self._texts: dict[Path, str] = {}

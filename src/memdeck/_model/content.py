@@ -11,6 +11,7 @@ from pathlib import Path
 from .dialect import Dialect
 from .document import Document
 from .text import UTF8, Encoding, decode, is_binary
+from .tokens import estimate
 
 
 class Content:
@@ -62,6 +63,11 @@ class Content:
         """Why it cannot be shown or edited as text."""
         has_nul = b"\0" in (self.data or b"")
         return self.error or ("it is a binary file" if has_nul and is_binary(self.text) else "")
+
+    @cached_property
+    def tokens(self) -> int:
+        """For a file too large to read, by its size."""
+        return estimate(self.text) if self.data is not None else self.size // 4
 
     def document(self, dialect: Dialect) -> Document:
         if dialect not in self._documents:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -80,10 +81,25 @@ def size(length: int) -> str:
     return f"{length / 1e3:.1f} KB" if length < 1e6 else f"{length / 1e6:,.1f} MB"
 
 
-def tokens(characters: int) -> str:
-    """Four characters to a token: a rule of thumb, not a tokenizer."""
-    estimate = -(-characters // 4)
-    return f"~{estimate} tokens (est.)" if estimate < 1000 else f"~{estimate / 1000:.1f}k tokens (est.)"
+def compact(number: int) -> str:
+    if number < 1000:
+        return str(number)
+    return f"{number / 1000:.1f}k" if number < 99_950 else f"{number / 1000:.0f}k"
+
+
+def tokens(estimate: int) -> str:
+    return f"~{compact(estimate)} tokens (est.)"
+
+
+def bar(share: float, cells: int) -> str:
+    """In eighths of a cell, and never empty for a share that is not."""
+    whole, rest = divmod(math.ceil(min(share, 1) * cells * 8), 8)
+    return ("█" * whole + " ▏▎▍▌▋▊▉"[rest].strip()).ljust(cells)
+
+
+def short_age(seconds: float) -> str:
+    names = {"year": "y", "month": "mo", "day": "d", "hour": "h", "minute": "min"}
+    return next((f"{int(seconds // unit)}{names[name]}" for unit, name in _UNITS if seconds >= unit), "now")
 
 
 def age(seconds: float) -> str:

@@ -65,6 +65,11 @@ class Block(NamedTuple):
         return self.kind in _FACT_KINDS
 
     @property
+    def is_section(self) -> bool:
+        """A heading that stands for its section, which `stop` then takes in."""
+        return self.kind is Kind.HEADING and self.has_children
+
+    @property
     def has_children(self) -> bool:
         return self.stop > self.end
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import Enum
-from functools import lru_cache
 
 # The bounds keep a megabyte of stray marks from taking quadratic time.
 _INLINE = re.compile(
@@ -38,7 +37,6 @@ def runs(text: str, look: Look = Look.PLAIN) -> Iterator[tuple[str, Look]]:
     yield text[at:], look
 
 
-@lru_cache(maxsize=1 << 15)
 def as_read(text: str) -> str:
     if "*" not in text and "](" not in text:
         return text

@@ -37,6 +37,7 @@ class Role(Enum):
     DERIVED = "derived"  # A copy that the agent makes from other files, so its facts are not counted twice.
     SHADOWED = "shadowed"  # Meant as memory, and never read.
     FOREIGN = "foreign"  # Another project's, and listed here because the user may expect it to load.
+    LINKED = "linked"  # A document of the project that loaded memory names. It is not the agent's memory.
 
 
 class Verdict(NamedTuple):
@@ -54,6 +55,21 @@ class Fault(NamedTuple):
     is_accidental: bool
 
 
+class Gauge(NamedTuple):
+    """How near a file is to where its agent cuts it."""
+
+    used: int
+    limit: int
+    unit: str
+
+    @property
+    def share(self) -> float:
+        return self.used / self.limit
+
+    def __str__(self) -> str:
+        return f"{self.used:,}/{self.limit:,} {self.unit}"
+
+
 class MemoryFile(NamedTuple):
     agent: str
     tier: Tier
@@ -69,6 +85,7 @@ class MemoryFile(NamedTuple):
     faults: tuple[Fault, ...] = ()
     awaits_copy: bool = False
     cut: int | None = None  # The first line that the agent does not get.
+    gauge: Gauge | None = None
     first_text: str = ""  # If it does not exist: what it starts as.
     link_target: Path | None = None
 

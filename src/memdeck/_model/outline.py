@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,6 +23,11 @@ class Section(NamedTuple):
     @property
     def start(self) -> int:
         return self.heading.start
+
+    @property
+    def block(self) -> Block:
+        """Its heading, with all the rest of it as children."""
+        return self.heading._replace(stop=self.stop)
 
     @property
     def title(self) -> str:
@@ -58,6 +64,38 @@ def outline(document: Document) -> list[Section]:
 def section_at(document: Document, line: int) -> Section | None:
     """The innermost one that holds the line."""
     return next((section for section in reversed(outline(document)) if section.start <= line), None)
+
+
+def section_of(document: Document, heading: Block) -> Section:
+    section = section_at(document, heading.start)
+    if section is None or section.start != heading.start:
+        raise Refusal("A heading within a list or a quote begins no section.")
+    return section
+
+
+def title_of(document: Document) -> Section | None:
+    """The heading that all of the file's others stand under, if it is the only one of the first level."""
+    sections = outline(document)
+    is_title = sections and sections[0].heading.depth == 1 and sections[0].stop == len(document.lines)
+    return sections[0] if is_title else None
+
+
+def subsections(document: Document, of: Section | None) -> list[Section]:
+    """One level down. Those of the whole file leave out its title."""
+    of = of or title_of(document)
+    depth = len(of.trail) + 1 if of else 1
+    return [s for s in outline(document) if len(s.trail) == depth and (of is None or of.start < s.start < of.stop)]
+
+
+def next_boundary(document: Document, line: int, level: int) -> int:
+    """The first line from there at which a heading of this level would take nothing under it."""
+    starts = (s.start for s in outline(document) if s.start >= line and s.heading.depth <= level)
+    return next(starts, len(document.lines))
+
+
+def slug(title: str) -> str:
+    """As in a link to the heading."""
+    return re.sub(r"[^\w\- ]", "", title.strip().lower()).replace(" ", "-")
 
 
 def section_named(document: Document, name: str, file_name: str) -> Section:

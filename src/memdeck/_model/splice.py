@@ -39,6 +39,9 @@ def removals(lines: Sequence[str], blocks: Iterable[Block]) -> list[Splice]:
         if found and start <= found[-1].stop:
             start, stop = found[-1].start, max(stop, found.pop().stop)
         closes_gap = start > 0 and stop < len(lines) and not lines[start - 1].strip() and not lines[stop].strip()
+        if block.is_section and stop == len(lines):  # The blank lines above it led only to it.
+            while start > (found[-1].stop if found else 0) and not lines[start - 1].strip():
+                start -= 1
         found.append(Splice(start, stop + 1 if closes_gap else stop))
     return found
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import cache
 
-from .stemming import stem
+from Stemmer import Stemmer
 
 _CHARACTERS_READ = 4000
 _HAN = "\u3005\u3400-\u9fff"
@@ -23,6 +23,8 @@ _CAMEL_CASE = re.compile(r"(?<![A-Za-z0-9])([A-Z]*+[a-z0-9]++[A-Z][A-Za-z0-9]*)"
 # Nothing marks where a Chinese word ends, and most are one or two characters long.
 _HAN_PAIR = re.compile(rf"(?=([{_HAN}]{{2}}))")
 _KOREAN = re.compile(f"[{_HANGUL}]")
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_ENGLISH, _RUSSIAN = Stemmer("english", maxCacheSize=0), Stemmer("russian", maxCacheSize=0)
 # A small memory is too little evidence that these are common. Negations are here so that opposites meet.
 _GRAMMAR = """
     a about after all also always an and any are as at be been before but by can d did do does doesn don each for from
@@ -69,4 +71,4 @@ def _term(word: str) -> str:
         return ""
     if _KOREAN.match(word):  # Particles and endings are joined to a stem, which most often has two syllables.
         return word[:2]
-    return stem(word)
+    return str((_RUSSIAN if _CYRILLIC.match(word) else _ENGLISH).stemWord(word))

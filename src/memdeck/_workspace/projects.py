@@ -71,7 +71,7 @@ class Projects:
         own = [
             f
             for f in snapshot.files
-            if f.tier in (Tier.PROJECT, Tier.PRIVATE) and f.role not in (Role.FOREIGN, Role.SKILL)
+            if f.tier in (Tier.PROJECT, Tier.PRIVATE) and f.role not in (Role.FOREIGN, Role.SKILL, Role.LINKED)
         ]
         stores = [store for stores in project.stores.values() for store in stores]
         waiting = snapshot.waiting_here()

@@ -1,31 +1,48 @@
-"""Find facts by the words in them."""
+"""Find facts and headings by the words in them."""
 
 from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
+from .._model.document import Block, Document, Kind
+from .._model.inline import as_read
 from .._model.memory import MemoryFile
 from .snapshot import Located
 
+_searchable: WeakKeyDictionary[Document, list[tuple[str, Block]]] = WeakKeyDictionary()
 
-@lru_cache(maxsize=1 << 16)
+
 def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
 def matches(text: str, terms: list[str]) -> bool:
-    text = folded(text)
+    text = _spellings(text)
     return all(term in text for term in terms)
 
 
-def search(files: Iterable[MemoryFile], query: str) -> list[Located]:
-    """The facts that hold every word of `query`, in any letter case."""
+def search(files: Iterable[MemoryFile], query: str, with_headings: bool = False) -> list[Located]:
+    """Those that hold every word of `query`, in any letter case, as they are written or as they read on screen."""
     first, *rest = folded(query).split() or [""]
+    heading = Kind.HEADING
     return [
-        Located(file, fact)
+        Located(file, block)
         for file in files
-        for fact in file.document.facts
-        if first in folded(fact.text) and (not rest or matches(fact.text, rest))
+        for text, block in _blocks(file.document)
+        if first in text and (not rest or all(term in text for term in rest))
+        if with_headings or block.kind is not heading
     ]
+
+
+def _blocks(document: Document) -> list[tuple[str, Block]]:
+    if document not in _searchable:
+        blocks = (block for block in document.blocks if block.is_fact or block.kind is Kind.HEADING)
+        _searchable[document] = [(_spellings(block.text), block) for block in blocks]
+    return _searchable[document]
+
+
+def _spellings(text: str) -> str:
+    read = as_read(text)
+    return folded(text if read == text else f"{text}\n{read}")

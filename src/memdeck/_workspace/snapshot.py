@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from typing import NamedTuple
 from .._agents import AGENTS
 from .._agents.agent import Agent
 from .._agents.proposal import Proposal
+from .._disk.imagined import ImaginedDisk
+from .._disk.repository import repository_root
 from .._disk.site import Site
 from .._disk.tree import Tree
 from .._disk.view import Disk
@@ -53,6 +55,15 @@ class Snapshot:
         """Another project, without its nested files."""
         return Snapshot(Site(self.env, project, disk or self.disk, Tree()), names)
 
+    def imagining(self, files: Mapping[Path, bytes | None]) -> Snapshot:
+        """As it would be with these files written."""
+        return Snapshot(self.site._replace(disk=ImaginedDisk(self.disk, files)), [agent.name for agent in self.agents])
+
+    @cached_property
+    def top(self) -> Path:
+        """The repository's root; outside git, the project."""
+        return repository_root(self.project) or self.project
+
     def agent(self, name: str) -> Agent:
         return next(agent for agent in self.agents if agent.name == name)
 
@@ -62,7 +73,7 @@ class Snapshot:
         first: dict[object, MemoryFile] = {}
         for file in (file for agent in self.agents for file in agent.files if file.role is not Role.DERIVED):
             known = first.setdefault(file.content.identity, file)
-            if file.is_sent and not known.is_sent:
+            if (file.is_sent and not known.is_sent) or (known.role is Role.LINKED and file.role is not Role.LINKED):
                 first[file.content.identity] = file
         return list(first.values())
 

@@ -15,6 +15,7 @@ from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._model.display import count, first_few, tokens
 from .._model.errors import Outdated, Refusal
+from .._model.memory import Role
 from .._model.plan import Plan
 from .._store.baselines import Baselines
 from .._store.bridges import Bridges
@@ -122,7 +123,7 @@ class Workspace:
         paths = set(plan.memory_paths)
         found = []
         for agent in (agent for snapshot in snapshots for agent in snapshot.agents):
-            if files := [file for file in agent.files if file.content.path in paths]:
+            if files := [file for file in agent.files if file.content.path in paths and file.role is not Role.LINKED]:
                 found.append(agent.running().after_write(files, self.bridges))
         return list(dict.fromkeys(filter(None, found)))
 
@@ -132,7 +133,7 @@ class Workspace:
         for agent in snapshot.agents:
             if agent_name in (None, agent.name):
                 sent = [f"{file.tier} {file.path.name}" for file in agent.files if file.is_sent]
-                loads = f"{agent.title} loads {count(len(sent), 'file')}, {tokens(len(agent.startup_text()))}"
+                loads = f"{agent.title} loads {count(len(sent), 'file')}, {tokens(agent.startup_tokens)}"
                 message = f"{loads}: {first_few(sent, _FILES_NAMED)}." if sent else f"{agent.title} loads nothing here."
                 results += [Reloaded(message), *agent.running().reload(self.bridges)]
         return results

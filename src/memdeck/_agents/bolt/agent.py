@@ -12,14 +12,16 @@ from typing import TYPE_CHECKING
 from ..._disk.draft import Draft
 from ..._disk.repository import main_checkout, repository_root
 from ..._disk.site import Site
-from ..._model.memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
+from ..._model.memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..._model.structured import string
 from ..agent import Agent, KnownProject
-from ..parts import Inbox, Running, Switch
+from ..parts import Inbox, Running, Shelf, Switch, nested_shelf
 from .instructions import NAMES, instruction_files
 
 if TYPE_CHECKING:
     from .store import BoltStore
+
+_INDEX_BYTES = 8192
 
 
 class Bolt(Agent):
@@ -91,7 +93,12 @@ class Bolt(Agent):
             if store.is_index_stale():
                 verdict = not_loaded("It is older than the facts, so Bolt rebuilds it before using it.", "out of date")
             yield self.finder.file(
-                Tier.PRIVATE, store.index, off or verdict, role=Role.DERIVED, locked="Bolt rebuilds it from the facts"
+                Tier.PRIVATE,
+                store.index,
+                off or verdict,
+                role=Role.DERIVED,
+                locked="Bolt rebuilds it from the facts",
+                gauge=Gauge(self.disk.read(store.index).size, _INDEX_BYTES, "bytes"),
             )
         for path in store.digests():
             verdict = off or on_demand("A session digest: the newest ones are summarised in the index.")
@@ -107,7 +114,9 @@ class Bolt(Agent):
         private = [file for file in sent if file.tier is Tier.PRIVATE]
         index = [file.content.as_utf8.strip() for file in private if file.role is Role.DERIVED]
         if private and not index:
-            index = ["[Bolt rebuilds its index before the next model step, from these facts, up to 8192 bytes:]"]
+            index = [
+                f"[Bolt rebuilds its index before the next model step, from these facts, up to {_INDEX_BYTES} bytes:]"
+            ]
             index += [f"{file.path.name}:\n{file.content.as_utf8.strip()}" for file in private]
         return "\n\n".join(parts + index)
 
@@ -132,6 +141,15 @@ class Bolt(Agent):
             return Switch("Memory", False, "This project has no store yet; `/memory on` in Bolt creates one.")
         why_off = self._store.why_off
         return Switch("Memory", not why_off, f"{why_off or 'state.json enables it'}.")
+
+    def sent_lines(self, file: MemoryFile) -> Sequence[str]:
+        """While the index is up to date, it stands for the fact files."""
+        has_index = any(other.is_sent and other.role is Role.DERIVED for other in self.files)
+        is_source = file.tier is Tier.PRIVATE and file.role is not Role.DERIVED
+        return () if has_index and is_source else super().sent_lines(file)
+
+    def shelves(self) -> Sequence[Shelf]:
+        return [nested_shelf(NAMES[0])]
 
     def running(self) -> Running:
         return Running("Bolt needs no reload: it reads its memory before every model step.", is_automatic=True)

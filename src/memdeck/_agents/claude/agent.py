@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from ..._disk.repository import repository_root
 from ..._disk.site import Site
 from ..._model.memory import MemoryFile, Role, Status, Tier, not_loaded
 from ..agent import Agent, Import, KnownProject
-from ..parts import Running, Switch
+from ..parts import Running, Shelf, Switch, nested_shelf
 
 if TYPE_CHECKING:
     from .auto_memory import AutoMemory
@@ -106,6 +107,16 @@ class ClaudeCode(Agent):
             return ()
         return [Import(mention.line, mention.written) for mention in find_imports(text)]
 
+    def sent_lines(self, file: MemoryFile) -> Sequence[str]:
+        from .markdown import kept_lines
+
+        kept = {number: line for number, line in kept_lines(file.content.as_utf8) if not file.cut or number < file.cut}
+        return [kept.get(number, "") for number in range(max(kept, default=-1) + 1)]
+
+    def shelves(self) -> Sequence[Shelf]:
+        rule = Shelf("A rule with paths:", "The files that it is about, such as src/api/**, *.sql", _rule)
+        return [nested_shelf("CLAUDE.md"), rule]
+
     def complete(self, draft: Draft) -> None:
         self.notes.complete(draft)
         creates_main = any(
@@ -115,3 +126,10 @@ class ClaudeCode(Agent):
             for file in self.files:
                 if file.path.name == "AGENTS.md" and file.status is Status.LOADED:
                     draft.warnings.append(f"A new CLAUDE.md stops Claude Code from loading {file.path}.")
+
+
+def _rule(patterns: str, name: str) -> tuple[str, str]:
+    from .markdown import split_patterns
+
+    listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in split_patterns(patterns))
+    return f".claude/rules/{name}.md", f"---\npaths:\n{listed}---\n"

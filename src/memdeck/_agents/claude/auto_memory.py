@@ -19,7 +19,7 @@ from ..._model.splice import spliced
 from ..._model.structured import lookup, string
 from ..finder import Finder
 from ..parts import Notes
-from .markdown import INDEX_LINES, INDEX_UNITS, cut_index, kept_lines
+from .markdown import INDEX_LINES, INDEX_UNITS, cut_index, index_gauge, kept_lines
 from .settings import Settings
 
 INDEX = "MEMORY.md"
@@ -78,7 +78,8 @@ class AutoMemory(Notes):
             sent, cut = cut_index(content.as_utf8)
             verdict = loaded(f"Auto memory is on. {switch.reason}")
             verdict = off or (verdict if sent else not_loaded("It is empty.", "empty"))
-            yield finder.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX, cut=None if off else cut)
+            file = finder.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX)
+            yield file if off else file._replace(cut=cut, gauge=index_gauge(content.as_utf8))
         elif self.topics and not off:
             content = Content(self.index, self.generated_index.encode("utf-8", "replace"))
             verdict = loaded("There is no index, so Claude Code will write this one from the topic files at startup.")

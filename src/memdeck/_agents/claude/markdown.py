@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..._model.document import Kind, front_matter_length, parse
 from ..._model.front_matter import split_front_matter
+from ..._model.memory import Gauge
 from ..._model.structured import strings, yaml_mapping
 from ..._model.text import split_lines
 from ..javascript import js_trim, utf16_units
@@ -35,6 +36,7 @@ class Mention(NamedTuple):
     path: str
 
 
+@lru_cache(maxsize=16)
 def kept_lines(text: str) -> list[tuple[int, str]]:
     """Each line that is left without front matter, block comments and outer white space, with its number."""
     text = text.removeprefix("\ufeff")
@@ -72,6 +74,17 @@ def cut_index(text: str) -> tuple[list[str], int | None]:
     return lines, None
 
 
+def index_gauge(text: str) -> Gauge:
+    """By whichever of the two limits is nearer."""
+    kept = kept_text(text)
+    lines = Gauge(kept.count("\n") + 1 if kept else 0, INDEX_LINES, "lines")
+    return max(lines, Gauge(len(utf16_units(kept)) // 2, INDEX_UNITS, "characters"), key=lambda gauge: gauge.share)
+
+
+def split_patterns(written: str) -> list[str]:
+    return [part.strip() for part in re.split(r",(?![^{]*\})", written) if part.strip()]
+
+
 def waits_for_paths(text: str) -> list[str]:
     """The patterns of a rule that loads only when a matching file is read."""
     source = split_front_matter(text.removeprefix("\ufeff"))[0]
@@ -83,7 +96,7 @@ def waits_for_paths(text: str) -> list[str]:
             value = yaml_mapping(attempt, typed=True).get("paths")
         except ValueError:
             continue
-        patterns = [part.strip() for item in strings(value) for part in re.split(r",(?![^{]*\})", item) if part.strip()]
+        patterns = [pattern for item in strings(value) for pattern in split_patterns(item)]
         return [] if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns) else patterns
     return []
 

@@ -13,7 +13,7 @@ from ..._disk.site import Site
 from ..._model.memory import MemoryFile, Role, Status, Tier
 from ..._model.plan import Purpose
 from ..agent import Agent, Import, KnownProject
-from ..parts import Bridge, Inbox, Notes, Running, Switch
+from ..parts import Bridge, Inbox, Notes, Running, Shelf, Switch, nested_shelf
 from ..proposal import Decision
 from .imports import numbered_imports
 from .layout import INDEX, Layout
@@ -103,6 +103,9 @@ class GeminiCli(Agent):
             Import(line, match[0], garbles=not settings.is_flat and not os.path.isfile(path.parent / match[1]))
             for line, match in numbered_imports(text)
         ]
+
+    def shelves(self) -> Sequence[Shelf]:
+        return [nested_shelf(self._layout.settings.names[0])]
 
     @staticmethod
     def as_markdown(path: Path, text: str) -> Sequence[str]:

@@ -21,7 +21,7 @@ async def startup_text(app: Shell) -> None:
         return Line(text.removesuffix("\r"), "warning" if any(mark in text for mark in agent.startup_errors) else role)
 
     lines = text.split("\n") if text else [f"{agent.title} loads nothing here."]
-    await app.ask(Reader(app, f"What {agent.title} loads at startup · {tokens(len(text))}", lines, line))
+    await app.ask(Reader(app, f"What {agent.title} loads at startup · {tokens(agent.startup_tokens)}", lines, line))
 
 
 async def show_help(app: Shell) -> None:

@@ -117,7 +117,7 @@ class Detail:
         if not content.exists:
             return []
         glyph, role = draw.GLYPHS[file.status]
-        figures = [size(content.size), tokens(len(content.text) or content.size)]
+        figures = [size(content.size), tokens(content.tokens)]
         figures += (
             [] if file.role is Role.DERIVED or file.document.problem else [count(len(file.document.facts), "fact")]
         )

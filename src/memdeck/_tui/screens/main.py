@@ -235,7 +235,7 @@ class MainScreen(View):
             )
         figures: list[Span] = [
             (f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted"),
-            (tokens(len(agent.startup_text())), "muted"),
+            (tokens(agent.startup_tokens), "muted"),
         ]
         figures += [(f"{waiting} waiting", "accent")] if (waiting := len(snapshot.waiting(agent))) else []
         figures += [(count(len(problems), "problem"), "alert")] if (problems := self.host.problems()) else []

@@ -171,7 +171,10 @@ class Patch(Proposal):
         """Each file that the waiting changes still alter, as it will be after them."""
         now = self._set.texts(decision.taken)
         final = self._set.texts(decision.taken | {change.key for change in waiting}, decision.reworded)
-        merged = {path: merge(now[path] or "", draft.text(path) or "", final[path] or "") for path in final}
+        merged: Texts = {}
+        for path in final:
+            target = draft.renamed.get(path, path)
+            merged[target] = merge(now[path] or "", merged.get(target, draft.text(target) or ""), final[path] or "")
         return {path: text for path, text in merged.items() if text != (draft.text(path) or "")}
 
     def survives(self, draft: Draft) -> bool:

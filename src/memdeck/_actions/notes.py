@@ -1,0 +1,154 @@
+"""Rename a note, or merge it into another. Pointers, links and waiting changes follow."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import partial
+from pathlib import Path
+
+from .._agents.agent import Agent
+from .._model.dialect import MARKDOWN
+from .._model.document import Block, Kind, parse
+from .._model.errors import Refusal
+from .._model.front_matter import field_of, split_front_matter, with_field
+from .._model.headings import at_level
+from .._model.inline import as_read
+from .._model.links import carried, edited_blocks
+from .._model.matching import words
+from .._model.memory import MemoryFile, Role
+from .._model.outline import outline
+from .._model.pointers import pointers
+from .._model.revision import Revision
+from .._model.splice import Splice, removals
+from .._workspace.snapshot import Located
+from .action import Action
+from .add import insert
+from .copies import doubt_about, pointers_to
+from .forget import remove
+from .move import lacking
+from .places import Destination, new_note, require_free
+from .sections import level_for
+
+_REFERENCE = re.compile(r"\[[^\]]*\]\([^)]*\)|`?\S*\.md`?")
+
+
+def rename_note(action: Action, note: MemoryFile, name: str) -> str:
+    agent = _agent_of(action, note)
+    path = note.path.with_name(new_note(agent, name).file.path.name)
+    require_free(agent, path)
+    if note.link_target:
+        action.draft.copy(note.source, path)
+    else:
+        text = with_field(_relinked(action, note, note, path, note.content.text), "name", path.stem)
+        action.draft.write(path, text, mode=note.content.mode, encoding=note.content.encoding)
+    _follow(action, note, path)
+    return f"Rename {note.path.name} to {path.name}"
+
+
+def merge_note(action: Action, note: MemoryFile, into: MemoryFile) -> str:
+    """Its headings are kept, and no fact is written twice."""
+    agent = _agent_of(action, note)
+    _agent_of(action, into)
+    if note.content.identity == into.content.identity:
+        raise Refusal("A note cannot be merged into itself.")
+    if body := _without_known_facts(action, note, into):
+        markdown = carried(body, note.path, into.path, action.snapshot.top)
+        document = action.document(into)
+        if outline(document) and parse(markdown).blocks[0].kind is not Kind.HEADING:
+            # Without a heading of its own, it would come under the other note's last one.
+            markdown = f"# {note.path.stem.replace('-', ' ').replace('_', ' ').capitalize()}\n\n{at_level(markdown, 2)}"
+        markdown = at_level(markdown, level_for(document, None, 2))
+        insert(action, Destination(action.snapshot.agent(into.agent), into), [markdown])
+    _join_descriptions(action, note, into)
+    _join_pointers(action, agent, note, into)
+    _follow(action, note, into.path)
+    return f"Merge {note.path.name} into {into.path.name}"
+
+
+def _agent_of(action: Action, note: MemoryFile) -> Agent:
+    if note.role is not Role.NOTE:
+        raise Refusal(f"{note.path} is not a note: a private file beside the index.")
+    action.document(note)
+    return action.snapshot.agent(note.agent)
+
+
+def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> str:
+    """A label such as `**Why:**` belongs to what follows it, and stays."""
+    facts = [Located(note, fact) for fact in note.document.facts if fact.parent < 0]
+    facts = [each for each in facts if each.fact.has_children or not each.fact.key.endswith(":")]
+    new = {each.fact for each in lacking(action, facts, into)}
+    revision = Revision(note.document, MARKDOWN)
+    revision.splice(removals(note.document.lines, [fact for _, fact in facts if fact not in new]))
+    body = split_front_matter(revision.document.text)[1].strip("\r\n")
+    return f"{body}\n" if body.strip() else ""
+
+
+def _join_descriptions(action: Action, note: MemoryFile, into: MemoryFile) -> None:
+    document = action.document(into)
+    theirs, ours = field_of(note.content.text, "description"), field_of(document.text, "description")
+    if ours and _says_more(theirs, ours):
+        end = document.blocks[0].end
+        edited = with_field("".join(document.lines[:end]), "description", f"{ours.rstrip('.')}; {theirs}")
+        action.splice(into, [Splice(0, end, edited)])
+    elif not ours and _says_more(theirs, document.text):
+        action.warn(f"{into.path.name} has no description, so that of {note.path.name} is left out: “{theirs}”")
+
+
+def _join_pointers(action: Action, agent: Agent, note: MemoryFile, into: MemoryFile) -> None:
+    """The words of its pointer go to the other note's. If that has none, its own is led there instead."""
+    old = [copy for copy in pointers_to(agent, note) if copy.is_selected]
+    kept = next((copy for copy in pointers_to(agent, into) if copy.fact and copy.fact.kind is not Kind.ROW), None)
+    if not old or kept is None or kept.fact is None or not isinstance(index := kept.holder, MemoryFile):
+        return
+    line = action.find(index, kept.fact)
+    hooks = [hook for copy in old if _says_more(hook := _own_words(copy.text), line.text)]
+    if hooks:
+        action.splice(index, [index.dialect.reword(action.document(index), line, _with_hooks(line, hooks))])
+    remove(action, old)
+
+
+def _own_words(pointer: str) -> str:
+    """What it says besides naming its note; for a bare link, the link's text."""
+    rest = " ".join(_REFERENCE.sub(" ", pointer).split())
+    return re.sub(r"(?i)\A(see|read)\b|[;,]? *\bsee *\.?\Z", "", rest).strip(" —–:;.|-") or as_read(pointer)
+
+
+def _with_hooks(line: Block, hooks: list[str]) -> str:
+    separator = " — " if line.text.endswith(")") else "; "
+    return line.text.rstrip(".") + separator + "; ".join(hooks) + ("." if line.text.endswith(".") else "")
+
+
+def _says_more(text: str, than: str) -> bool:
+    return not set(words(than)).issuperset(words(text))
+
+
+def _follow(action: Action, note: MemoryFile, path: Path) -> None:
+    """The note goes, and whatever named it names `path`."""
+    names = [note.path.stem, note.path.stem.replace(" ", "%20"), field_of(note.content.text, "name")]
+    for file in action.snapshot.files:
+        is_ours = not file.why_read_only and not doubt_about(file) and file.path != note.path
+        if is_ours and any(name in (action.draft.text(file.source) or "") for name in filter(None, names)):
+            splices = edited_blocks(action.document(file), partial(_relinked, action, file, note, path))
+            if splices:
+                action.splice(file, splices)
+    action.draft.remove(note.source)
+    action.draft.renamed[note.content.path] = action.snapshot.disk.read(path).path
+
+
+def _relinked(action: Action, holder: MemoryFile, note: MemoryFile, path: Path, text: str) -> str:
+    folder = holder.path.parent
+    written = {each.written for each in pointers(text, folder, action.snapshot.env.home) if each.target == note.path}
+    for old in written:
+        is_full = os.path.isabs(old.removeprefix("file://")) or old.startswith("~/")
+        new = str(path) if is_full else os.path.relpath(path, folder)
+        if note.path.parent == path.parent:
+            new = old[: old.rfind("/") + 1] + path.name
+        text = text.replace(f"]({old}", f"]({new.replace(' ', '%20')}")
+        text = re.sub(rf"(?<![\w./~%-]){re.escape(old)}(?![\w-])", new.replace("\\", r"\\"), text)
+    if written:
+        text = text.replace(f"[{note.path.stem}](", f"[{path.stem}](")
+    if holder.tier is note.tier and holder.agent == note.agent:
+        names = "|".join(map(re.escape, filter(None, [note.path.stem, field_of(note.content.text, "name")])))
+        text = re.sub(rf"\[\[(?:{names})(?=(?:\.md)?[\]|#])", lambda _: f"[[{path.stem}", text)
+    return text

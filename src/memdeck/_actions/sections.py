@@ -1,0 +1,172 @@
+"""Rename a section, or move it whole."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+from .._agents.agent import Agent
+from .._disk.environment import is_below
+from .._model.dialect import MARKDOWN, end_of_text
+from .._model.display import count, quoted
+from .._model.document import Block, Document, parse
+from .._model.errors import Refusal
+from .._model.headings import at_level, renamed
+from .._model.links import address_of, carried, definitions, readdressed
+from .._model.memory import MemoryFile
+from .._model.outline import Section, outline, section_of, slug, subsections, title_of
+from .._model.splice import Splice, removals
+from .._model.text import newline_of, split_lines, with_newlines
+from .._store.git import Git, GitFailed
+from .._workspace.snapshot import Located
+from .action import Action
+from .add import insert, warn_of_imports
+from .move import move_facts, outermost, place_name
+from .places import Destination
+from .signposts import leave_signpost, loads_at_startup, signpost_to
+
+
+def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -> str:
+    """Links to it within its file follow."""
+    new = re.sub(r"\A#+ ", "", " ".join(new.split()))
+    if not new:
+        raise Refusal("A heading cannot be empty.")
+    document = action.document(file)
+    section = section_of(document, action.find(file, heading))
+    for other in outline(document):
+        if other != section and other.trail[:-1] == section.trail[:-1] and other.title.casefold() == new.casefold():
+            raise Refusal(f"The name {quoted(new)} is taken, by the section on line {other.start + 1}.")
+    action.splice(file, [renamed(document, section.heading, new)])
+    _readdress_anchors(action, file, {slug(section.title): f"#{slug(new)}"})
+    warn_of_imports(action, action.snapshot.agent(file.agent), file, new, heading.text)
+    return f"Rename {quoted(heading.text)} to {quoted(new)}"
+
+
+def move_blocks(action: Action, blocks: Sequence[Located], to: Destination) -> str:
+    """Any choice of facts and sections. The facts go first, so that they do not come under a section's heading."""
+    tops = outermost(blocks)
+    facts = [each for each in tops if each.fact.is_fact]
+    labels = [move_facts(action, facts, to)] if facts else []
+    labels += [move_section(action, *each, to) for each in tops if not each.fact.is_fact]
+    return labels[0] if len(labels) == 1 else f"Move {count(len(tops), 'part')} to {place_name(action, to)}"
+
+
+def move_section(action: Action, file: MemoryFile, heading: Block, to: Destination, leaves_pointer: bool = True) -> str:
+    """Where the destination does not load at startup, a pointer to it takes the section's place."""
+    document = action.document(file)
+    section = section_of(document, action.find(file, heading))
+    is_own_file = file.content.identity == to.file.content.identity
+    _require_fit(action, file, section, to, is_own_file)
+    markdown = with_newlines("".join(document.lines[section.start : end_of_text(document.lines, section.stop)]), "\n")
+    if is_own_file:
+        action.splice(file, removals(document.lines, [section.block]))
+    else:
+        markdown = _carried_along(action, file, section, markdown, to)
+        _warn_of_git(action, file, to.file)
+        needs_pointer = leaves_pointer and not loads_at_startup(action.snapshot, to)
+        if not needs_pointer or not leave_signpost(action, file, section, to):
+            action.splice(file, removals(document.lines, [section.block]))
+        moved = (slug(each.title) for each in outline(parse(markdown)))
+        address = address_of(to.file.path, file.path, action.snapshot.top)
+        _readdress_anchors(action, file, {anchor: f"{address}#{anchor}" for anchor in moved})
+    _arrive(action, file, section, markdown, to)
+    return f"Move the section {quoted(section.title)} to {place_name(action, to)}"
+
+
+def level_for(document: Document, under: Section | None, own: int) -> int:
+    """That of the sections which it will stand beside."""
+    parent = under or title_of(document)
+    if beside := subsections(document, parent):
+        return beside[-1].heading.depth
+    if parent:
+        return parent.heading.depth + 1
+    return own if any(block.is_fact for block in document.blocks) else 1
+
+
+def _require_fit(action: Action, file: MemoryFile, section: Section, to: Destination, is_own_file: bool) -> None:
+    action.document(to.file)
+    if file.dialect is not MARKDOWN or to.file.dialect is not MARKDOWN:
+        keyed = file if file.dialect is not MARKDOWN else to.file
+        raise Refusal(f"{keyed.path.name} is not plain Markdown, so a section cannot stay whole. Move its facts.")
+    if is_own_file and to.under and section.start <= action.find(file, to.under.heading).start < section.stop:
+        raise Refusal("A section cannot go under itself.")
+    if is_own_file and not to.under and section in subsections(action.document(file), None):
+        raise Refusal(f"It is in {file.path.name} already.")
+
+
+def _arrive(action: Action, source: MemoryFile, section: Section, markdown: str, to: Destination) -> None:
+    """A section that comes back takes the place of its own pointer."""
+    document = action.document(to.file)
+    if signpost := signpost_to(document, section.title, source.path, to.file.path, action.snapshot):
+        text = with_newlines(at_level(markdown, signpost.heading.depth), newline_of(document.text))
+        action.splice(to.file, [Splice(signpost.start, end_of_text(document.lines, signpost.stop), text)])
+        return
+    under = section_of(document, action.find(to.file, to.under.heading)) if to.under else None
+    if any(other.title.casefold() == section.title.casefold() for other in subsections(document, under)):
+        action.warn(f"{to.file.path.name} will have two sections named {quoted(section.title)} there.")
+    markdown = at_level(markdown, level_for(document, under, section.heading.depth))
+    insert(action, to, [markdown], at=under.stop if under else None)
+
+
+def _carried_along(action: Action, file: MemoryFile, section: Section, markdown: str, to: Destination) -> str:
+    """With its links and imports made right for the destination, and the link definitions that it uses."""
+    document, top = action.document(file), action.snapshot.top
+    there = definitions(parse(markdown)).keys() | definitions(action.document(to.file)).keys()
+    used = [
+        line
+        for label, line in definitions(document).items()
+        if label not in there and f"[{label}]" in markdown.casefold()
+    ]
+    if used:
+        markdown += "\n" + "".join(used)
+    inside = {slug(each.title) for each in outline(parse(markdown))}
+    left = {slug(each.title) for each in outline(document)} - inside
+    markdown = carried(markdown, file.path, to.file.path, top, left)
+    return _with_imports_carried(action.snapshot.agent(file.agent), markdown, file.path, to.file.path)
+
+
+def _with_imports_carried(agent: Agent, markdown: str, source: Path, target: Path) -> str:
+    if source.parent == target.parent:
+        return markdown
+    lines = split_lines(markdown)
+    for line, written, _ in agent.imports(markdown, source):
+        name = written[1:].rstrip(".,;:!?)")
+        if not name.startswith(("/", "~")) and os.path.isfile(source.parent / name):
+            lines[line] = lines[line].replace(f"@{name}", f"@{os.path.relpath(source.parent / name, target.parent)}", 1)
+    return "".join(lines)
+
+
+def _readdress_anchors(action: Action, file: MemoryFile, addresses: dict[str, str]) -> None:
+    """Links within the file to headings that it no longer has."""
+    document = action.document(file)
+    still_there = {slug(section.title) for section in outline(document)}
+
+    def readdress(address: str) -> str:
+        anchor = unquote(address[1:]) if address.startswith("#") else ""
+        return address if anchor in still_there else addresses.get(anchor, address)
+
+    if splices := readdressed(document, readdress):
+        action.splice(file, splices)
+
+
+def _warn_of_git(action: Action, source: MemoryFile, target: MemoryFile) -> None:
+    was, will_be = (_is_in_git(action, file) for file in (source, target))
+    if was and not will_be:
+        action.warn(
+            f"This text leaves git, so your team loses it: {action.snapshot.short(target.path)} is yours alone."
+        )
+    elif will_be and not was:
+        action.warn(f"Private text enters git: your team can read {action.snapshot.short(target.path)}.")
+
+
+def _is_in_git(action: Action, file: MemoryFile) -> bool:
+    git = Git.at(action.snapshot.project, action.snapshot.env)
+    if git is None or not is_below(file.content.path, git.root):
+        return False
+    try:
+        return not git.ignored([str(file.content.path.relative_to(git.root))])
+    except GitFailed:
+        return True

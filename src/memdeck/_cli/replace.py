@@ -1,0 +1,55 @@
+"""`memdeck replace`."""
+
+from __future__ import annotations
+
+from itertools import chain
+
+import click
+
+from .._actions.action import planned
+from .._actions.places import file_named
+from .._actions.replace import hits, hits_elsewhere, replace
+from .._model.display import one_line
+from .._model.errors import Refusal
+from .._workspace.workspace import Workspace
+from . import output
+from .session import Command, convert_option, dry_run_option, report_problems, with_workspace, yes_option
+from .writing import carry_out
+
+
+@click.command("replace", cls=Command)
+@click.argument("old")
+@click.argument("new")
+@click.option("--in", "within", multiple=True, metavar="FILE", help="Only in this file. Repeatable.")
+@click.option("--all-projects", is_flag=True, help="In every project that an agent knows.")
+@yes_option
+@convert_option
+@dry_run_option
+@with_workspace
+def replace_command(
+    workspace: Workspace,
+    old: str,
+    new: str,
+    within: tuple[str, ...],
+    all_projects: bool,
+    yes: bool,
+    convert: bool,
+    dry_run: bool,
+) -> None:
+    """Replace whole words, in the same letter case, in every tier of every agent."""
+    if within and all_projects:
+        raise click.UsageError("--in names the files, so it does not go with --all-projects.")
+    snapshot = workspace.scan()
+    named = {file.content.identity: file for file in (file_named(snapshot, name) for name in within)}
+    found = hits(snapshot, old, new, list(named.values()))
+    if all_projects:
+        found += chain.from_iterable(hits_elsewhere(snapshot, old, new, workspace.agent))
+    report_problems(snapshot)
+    for hit in found:
+        if not hit.is_selected:
+            output.note(f"Left alone ({hit.file.locked or hit.doubt}): {hit.where}: {one_line(hit.old, 80)}")
+    chosen = [hit for hit in found if hit.is_selected]
+    if not chosen:
+        raise Refusal(f"No text that memdeck may change has “{old}” as a whole word, in that letter case.")
+    plan = planned(snapshot, lambda action: replace(action, chosen, old, new), convert)
+    carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Replace?")

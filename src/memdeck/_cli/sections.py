@@ -1,0 +1,112 @@
+"""`memdeck section` and `memdeck note`."""
+
+from __future__ import annotations
+
+import click
+
+from .._actions.action import planned
+from .._actions.copies import Copy
+from .._actions.forget import forget
+from .._actions.notes import merge_note, rename_note
+from .._actions.places import destination_named, file_named, note_named
+from .._actions.sections import move_section, rename_section
+from .._model.errors import Refusal
+from .._model.outline import section_named
+from .._workspace.snapshot import Located, Snapshot
+from .._workspace.workspace import Workspace
+from .editing import to_option
+from .session import Group, convert_option, dry_run_option, with_workspace, yes_option
+from .writing import carry_out
+
+
+@click.group("section", cls=Group)
+def section_command() -> None:
+    """Move, delete or rename a section. HEADING is a heading in any letter case, or "Parent > Child"."""
+
+
+@section_command.command("move")
+@click.argument("file")
+@click.argument("heading")
+@to_option
+@click.option("--under", metavar="HEADING", help="As the last subsection of this one.")
+@convert_option
+@dry_run_option
+@with_workspace
+def move_command(
+    workspace: Workspace, file: str, heading: str, to: str, under: str | None, convert: bool, dry_run: bool
+) -> None:
+    """Move a section whole. Where PLACE does not load at startup, a pointer stays."""
+    snapshot = workspace.scan()
+    section = _section(snapshot, file, heading)
+    place = destination_named(snapshot, snapshot.agent(section.file.agent), to, under)
+    carry_out(
+        workspace, snapshot, planned(snapshot, lambda action: move_section(action, *section, place), convert), dry_run
+    )
+
+
+@section_command.command("delete")
+@click.argument("file")
+@click.argument("heading")
+@yes_option
+@dry_run_option
+@with_workspace
+def delete_command(workspace: Workspace, file: str, heading: str, yes: bool, dry_run: bool) -> None:
+    """Delete a section with its subsections."""
+    snapshot = workspace.scan()
+    section = _section(snapshot, file, heading)
+    plan = planned(snapshot, lambda action: forget(action, [Copy(*section)]))
+    carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Delete?")
+
+
+@section_command.command("rename")
+@click.argument("file")
+@click.argument("heading")
+@click.argument("new")
+@convert_option
+@dry_run_option
+@with_workspace
+def rename_command(workspace: Workspace, file: str, heading: str, new: str, convert: bool, dry_run: bool) -> None:
+    """Give a section another heading."""
+    snapshot = workspace.scan()
+    section = _section(snapshot, file, heading)
+    carry_out(
+        workspace, snapshot, planned(snapshot, lambda action: rename_section(action, *section, new), convert), dry_run
+    )
+
+
+def _section(snapshot: Snapshot, name: str, heading: str) -> Located:
+    file = file_named(snapshot, name)
+    if file.why_read_only:
+        raise Refusal(f"{file.path} is left alone: {file.why_read_only}.")
+    return Located(file, section_named(file.document, heading, file.path.name).block)
+
+
+@click.group("note", cls=Group)
+def note_command() -> None:
+    """Rename or merge private notes. A note may be given by its name alone."""
+
+
+@note_command.command("rename")
+@click.argument("file")
+@click.argument("name")
+@convert_option
+@dry_run_option
+@with_workspace
+def rename_note_command(workspace: Workspace, file: str, name: str, convert: bool, dry_run: bool) -> None:
+    """Rename a note. Its pointers and links follow."""
+    snapshot = workspace.scan()
+    note = note_named(snapshot, file)
+    carry_out(workspace, snapshot, planned(snapshot, lambda action: rename_note(action, note, name), convert), dry_run)
+
+
+@note_command.command("merge")
+@click.argument("file")
+@click.argument("into")
+@convert_option
+@dry_run_option
+@with_workspace
+def merge_note_command(workspace: Workspace, file: str, into: str, convert: bool, dry_run: bool) -> None:
+    """Merge a note into another, with its headings, and with no fact twice."""
+    snapshot = workspace.scan()
+    notes = note_named(snapshot, file), note_named(snapshot, into)
+    carry_out(workspace, snapshot, planned(snapshot, lambda action: merge_note(action, *notes), convert), dry_run)

@@ -1,0 +1,85 @@
+"""Keep links right when their text, or what they lead to, moves."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from .document import Block, Document, Kind, parse
+from .splice import Splice, spliced
+
+_ADDRESS = r"(?:<(?P<{0}_angled>[^<>\n]{{1,1000}})>|(?P<{0}>(?:[^\s()<>]|\([^\s()]{{0,100}}\)){{1,1000}}))"
+_LINK = re.compile(
+    r"(?P<code>(?<!`)(?P<ticks>`{1,5})[^`]{1,2000}(?P=ticks))"
+    rf"|\]\(\s*{_ADDRESS.format('inline')}"
+    rf"|^ {{0,3}}\[(?!\^)[^\]\n]{{1,200}}\]:[ \t]*{_ADDRESS.format('defined')}(?=[ \t]*(?:[\"'(]|\r?$))"
+    r"|\b(?:src|href)=\"(?P<html>[^\"\n]{1,1000})\"",
+    re.MULTILINE,
+)
+_DEFINITION = re.compile(r" {0,3}\[([^\]\n]{1,200})\]:[ \t]*\S")
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
+Readdress = Callable[[str], str]
+
+
+def readdressed(document: Document, readdress: Readdress) -> list[Splice]:
+    """For each block outside code in which `readdress` gives a link's address otherwise."""
+
+    def link(match: re.Match[str]) -> str:
+        group = match.lastgroup
+        if group is None or group == "code" or _SCHEME.match(match[group]):
+            return match[0]
+        start, end = (edge - match.start() for edge in match.span(group))
+        return match[0][:start] + readdress(match[group]) + match[0][end:]
+
+    return edited_blocks(document, lambda source: _LINK.sub(link, source))
+
+
+def edited_blocks(document: Document, edit: Callable[[str], str]) -> list[Splice]:
+    splices = []
+    for block in _outside_code(document):
+        source = "".join(document.lines[block.start : block.end])
+        if (edited := edit(source)) != source:
+            splices.append(Splice(block.start, block.end, edited))
+    return splices
+
+
+def _outside_code(document: Document) -> Iterator[Block]:
+    return (block for block in document.blocks if block.kind not in (Kind.CODE, Kind.FRONT_MATTER))
+
+
+def address_of(target: Path, written_in: Path, top: Path) -> str:
+    """Relative within one project or one folder. From elsewhere, only a full path stays right."""
+    is_near = (target.is_relative_to(top) and written_in.is_relative_to(top)) or target.is_relative_to(
+        written_in.parent
+    )
+    address = os.path.relpath(target, written_in.parent) if is_near else str(target)
+    return address.replace("%", "%25").replace(" ", "%20").replace("(", "%28").replace(")", "%29")
+
+
+def carried(markdown: str, source: Path, target: Path, top: Path, anchors_left: Collection[str] = ()) -> str:
+    """Text of the file `source`, as it has to read in `target`. `anchors_left` are the headings that stay behind."""
+
+    def readdress(address: str) -> str:
+        path, mark, anchor = address.partition("#")
+        if not path:
+            return address_of(source, target, top) + address if unquote(anchor) in anchors_left else address
+        linked = Path(os.path.normpath(source.parent / unquote(path)))
+        if linked == target and anchor:
+            return mark + anchor
+        # Any other address that begins with a slash is a site's, or is right wherever it stands.
+        is_fixed = path.startswith("~") or (path.startswith("/") and not linked.is_relative_to(top))
+        if is_fixed or source.parent == target.parent:
+            return address
+        return address_of(linked, target, top) + ("/" if path.endswith("/") else "") + mark + anchor
+
+    document = parse(markdown)
+    return spliced(document.lines, readdressed(document, readdress))
+
+
+def definitions(document: Document) -> dict[str, str]:
+    """The line of each link definition, such as `[guide]: docs/guide.md`, by its label."""
+    lines = (line for block in _outside_code(document) for line in document.lines[block.start : block.end])
+    return {match[1].casefold(): line.strip() + "\n" for line in lines if (match := _DEFINITION.match(line))}
