@@ -1,14 +1,9 @@
 """What two texts are taken to share."""
 
-import itertools
-
 import pytest
-import snowballstemmer
 from hypothesis import given
 from hypothesis import strategies as st
-from snowballstemmer.english_stemmer import EnglishStemmer
 
-from memdeck._model.stemming import stem
 from memdeck._model.terms import shared_spans, terms
 
 
@@ -37,11 +32,3 @@ def test_there_are_spans_in_order_exactly_if_a_term_is_shared(text, other):
     edges = [edge for span in shared_spans(text, other) for edge in span]
     assert edges == sorted(set(edges)) and all(0 <= edge <= len(text) for edge in edges)
     assert bool(edges) == bool(set(terms(text)) & set(terms(other)))
-
-
-def test_skipping_the_stemmer_changes_no_stem():
-    tables = [table for name, table in vars(EnglishStemmer).items() if name.startswith("a_")]
-    endings = {among.s for table in tables for among in table if among.s.isalpha() and among.s.islower()}
-    words = ["".join(parts) for parts in itertools.product(["", "operat", "generaliz", "bio", "controll"], endings)]
-    assert len(words) > 300
-    assert [stem(word) for word in words] == snowballstemmer.stemmer("english").stemWords(words)

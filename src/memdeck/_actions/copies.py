@@ -13,17 +13,19 @@ from .._model.document import Block, Document, Kind, parse
 from .._model.echoes import echo_in
 from .._model.errors import Refusal
 from .._model.front_matter import field_of
-from .._model.matching import LIST_MARKER, Likeness, same_key
+from .._model.matching import LIST_MARKER, phrase, same_key, words
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import section_at, title_of
 from .._model.pointers import names
 from .._workspace.projects import Projects
+from .._workspace.related import RelatedIndex
+from .._workspace.search import search
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from .action import Action
 
-SIMILAR = "similar"
+RELATED = "related"
 OTHER_PROJECT = "another project"
-_MOST_SIMILAR = 20
+_MOST_RELATED = 20
 
 
 class Copy(NamedTuple):
@@ -35,6 +37,7 @@ class Copy(NamedTuple):
     locked: str = ""  # Why it cannot be selected.
     agent: Agent | None = None  # If it is in another project.
     echoes: str = ""  # For an index line or a description that only repeats a fact: that fact's key.
+    related_to: str = ""  # For a fact that is only related: the text that it is related to.
 
     @property
     def path(self) -> Path:
@@ -166,7 +169,7 @@ def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None
         return chosen
     where = f" in {within.path}" if within else ""
     lines = [f"No fact{where} that memdeck may change is the same as “{one_line(text, 200)}”."]
-    raise Refusal("\n".join(lines + left_alone([*same, *similar_facts(snapshot, text, keys)])))
+    raise Refusal("\n".join(lines + left_alone([*same, *related_facts(snapshot, text, keys)])))
 
 
 def left_alone(copies: Sequence[Copy]) -> list[str]:
@@ -183,26 +186,28 @@ def copies_to_reword(snapshot: Snapshot, origin: Located) -> list[Copy]:
     return [first, *(copy for copy in same_facts(snapshot, {origin.fact.key}) if copy.spot != first.spot)]
 
 
-def similar_facts(snapshot: Snapshot, text: str, keys: Collection[str]) -> list[Copy]:
-    likeness = Likeness(text)
-    found = [
-        Copy(file, fact, SIMILAR, file.locked)
-        for file in snapshot.files
-        for fact in file.document.facts
-        if fact.kind is not Kind.CODE and likeness.holds_for(fact.text) and fact.key not in keys
-    ]
-    return found[:_MOST_SIMILAR]
+def related_facts(
+    snapshot: Snapshot, text: str, keys: Collection[str], index: RelatedIndex | None = None
+) -> list[Copy]:
+    """The best few by their words, then those that hold the whole text among much else. None starts selected."""
+    found = [each.located for each in (index or RelatedIndex(snapshot.files)).related(text, keys)]
+    if len(spelled := words(text)) > 1:
+        holding = search((file for file in snapshot.files if not doubt_about(file)), max(spelled, key=len))
+        found += [each for each in holding if each.fact.key not in keys and phrase(text) in phrase(each.fact.text)]
+    copies = (Copy(file, fact, RELATED, file.locked, related_to=text) for file, fact in found)
+    return list({copy.spot: copy for copy in copies}.values())[:_MOST_RELATED]
 
 
-def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located]) -> list[Copy]:
-    """The facts and sections that the user pointed at, then everything that might go with them."""
+def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located], index: RelatedIndex) -> list[Copy]:
+    """The facts and sections that the user pointed at, then all in this project that might go with them."""
     chosen = [Copy(file, block, locked=file.locked) for file, block in origins]
     facts = [origin for origin in origins if origin.fact.is_fact]
     keys = {fact.key for _, fact in facts}
     taken = {copy.spot for copy in chosen} | {(c.holder_key, child.start) for c in chosen for child in c.children}
     consented = {child.key for copy in chosen for child in copy.children}
-    others = [*same_facts(snapshot, keys), *_in_other_projects(snapshot, facts)]
-    others += [c for _, fact in facts if fact.kind is not Kind.CODE for c in similar_facts(snapshot, fact.text, keys)]
+    others = same_facts(snapshot, keys)
+    prose = [fact.text for _, fact in facts if fact.kind is not Kind.CODE][:_MOST_RELATED]
+    others += [copy for text in prose for copy in related_facts(snapshot, text, keys, index)]
     others += _copies_of_sections(snapshot, chosen)
     for copy in others:
         if copy.spot not in taken:
@@ -243,16 +248,18 @@ def _headings_left_empty(copies: Sequence[Copy]) -> Iterator[Copy]:
                 yield Copy(file, section.block, "its heading, left without facts")
 
 
-def _in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> Iterator[Copy]:
-    projects = Projects(snapshot)
-    for _, fact in origins:
-        snapshots = (
-            snapshot.elsewhere(project.path, list(project.stores)) for project in projects.mentioning(fact.text)
-        )
-        for other in snapshots:
-            for file in (file for file in other.files if file.tier is Tier.PRIVATE):
-                twins = file.document.by_key.get(fact.key, ())
-                yield from (Copy(file, twin, OTHER_PROJECT, file.locked, other.agent(file.agent)) for twin in twins)
+def in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> list[Copy]:
+    """In their private memory. With hundreds of projects this takes a moment."""
+    facts = [fact for _, fact in origins if fact.is_fact]
+    here = {file.content.identity for file in snapshot.files}
+    found = []
+    for project in Projects(snapshot).mentioning(*(fact.text for fact in facts)):
+        other = snapshot.elsewhere(project.path, list(project.stores))
+        for file in (file for file in other.files if file.tier is Tier.PRIVATE and file.content.identity not in here):
+            here.add(file.content.identity)
+            twins = (twin for key in {fact.key for fact in facts} for twin in file.document.by_key.get(key, ()))
+            found += [Copy(file, twin, OTHER_PROJECT, file.locked, other.agent(file.agent)) for twin in twins]
+    return found
 
 
 def _notes_concerned(snapshot: Snapshot, copies: Sequence[Copy]) -> Iterator[Copy]:

@@ -24,7 +24,6 @@ from .._workspace.traces import Traces
 
 STILL_ELSEWHERE = "The agent's chat transcripts and your git history may still hold it."
 _LINES_NAMED = 10
-_PROJECTS_SEARCHED_FOR = 20  # Facts. A whole note has many, and its secrets go first.
 
 
 def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
@@ -105,9 +104,7 @@ def _records(state: Path, traces: Traces) -> tuple[list[Erased], list[str]]:
 def _memory_files(snapshot: Snapshot, facts: Sequence[str], traces: Traces) -> Iterator[Path]:
     """This project's, with what waits in its inboxes, and those of other projects that may mention the facts."""
     projects = Projects(snapshot)
-    wanted = [*traces.secrets, *facts][:_PROJECTS_SEARCHED_FOR]
-    others = {project.path: project for text in wanted for project in projects.mentioning(text)}
-    for each in (snapshot, *map(projects.open, others.values())):
+    for each in (snapshot, *map(projects.open, projects.mentioning(*traces.secrets, *facts))):
         for agent in each.agents:
             yield from (file.content.path for file in agent.files)
             for proposal in agent.proposals:

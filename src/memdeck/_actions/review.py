@@ -153,9 +153,9 @@ def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | Non
         ]
         if places:
             found.append(f"Already known: {first_few(places)}.")
-    agent = snapshot.agent(proposal.agent)
-    if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
-        found.append(import_warning(agent, words))
+    for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
+        if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
+            found.append(import_warning(agent, words))
     return found + proposal.remarks(change)
 
 
@@ -172,3 +172,8 @@ def _by_proposal(items: Sequence[Waiting]) -> dict[Proposal, list[Change]]:
 
 def _named(items: Sequence[Waiting]) -> str:
     return quoted(items[0].change.title) if len(items) == 1 else count(len(items), "change")
+
+
+def not_worth_relating(change: Change) -> set[str]:
+    """The keys of the facts that a change replaces, which its diff shows already."""
+    return {fact.key for fact in MARKDOWN.parse(change.removed).facts} if change.removed else set()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from .._actions.action import planned
-from .._actions.copies import keys_for, left_alone, same_facts, similar_facts
+from .._actions.copies import keys_for, left_alone, related_facts, same_facts
 from .._actions.forget import erase_forgotten, forget, require_no_other_children
 from .._model.errors import Refusal
 from .._workspace.workspace import Workspace
@@ -33,7 +33,7 @@ def forget_command(
     doomed = [copy for copy in same if copy.is_selected]
     report_problems(snapshot)
     spots = {copy.spot for copy in same}
-    for line in left_alone([*same, *(c for c in similar_facts(snapshot, text, keys) if c.spot not in spots)]):
+    for line in left_alone([*same, *(c for c in related_facts(snapshot, text, keys) if c.spot not in spots)]):
         output.note(line)
     if not with_children:
         require_no_other_children(doomed, keys)

@@ -41,3 +41,14 @@ def as_read(text: str) -> str:
     if "*" not in text and "](" not in text:
         return text
     return "".join(run for run, _ in runs(text))
+
+
+def link_targets(text: str) -> list[str]:
+    """What `as_read` leaves out."""
+    found = []
+    for match in _INLINE.finditer(text):
+        if match["link"]:
+            found.append(match["target"])
+        elif inner := match["strong"] or match["italic"]:
+            found += link_targets(inner)
+    return found

@@ -60,21 +60,3 @@ def overlap(one: frozenset[str], other: Collection[str]) -> float:
 def phrase(text: str) -> str:
     """The words alone, spaced so that `in` matches whole words."""
     return f" {' '.join(words(text))} "
-
-
-class Likeness:
-    """Close enough to a text to show next to its deletion, and never close enough to select."""
-
-    def __init__(self, text: str) -> None:
-        self._phrase = phrase(text)
-        self._words = frozenset(self._phrase.split())
-
-    def holds_for(self, text: str) -> bool:
-        # Splitting every fact into words is slow, and most share too few to be similar.
-        lower = unicodedata.normalize("NFC", text).lower()
-        if sum(map(lower.__contains__, self._words)) < min(SIMILAR_OVERLAP * len(self._words), SIMILAR_WORDS):
-            return False
-        other = phrase(text)
-        short, long = (other, self._phrase) if len(other) < len(self._phrase) else (self._phrase, other)
-        is_contained = short.count(" ") > (2 if short is self._phrase else SIMILAR_WORDS) and short in long
-        return is_contained or overlap(self._words, frozenset(other.split())) >= SIMILAR_OVERLAP

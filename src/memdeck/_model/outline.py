@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from .document import Block, Document, Kind
@@ -34,11 +36,15 @@ class Section(NamedTuple):
         return self.trail[-1]
 
     @property
+    def has_subsections(self) -> bool:
+        return self.own_stop < self.stop
+
+    @property
     def name(self) -> str:
         return " > ".join(self.trail)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def outline(document: Document) -> list[Section]:
     """In the file's order. A heading within a list item or a quote begins no section."""
     heading = Kind.HEADING
@@ -63,7 +69,9 @@ def outline(document: Document) -> list[Section]:
 
 def section_at(document: Document, line: int) -> Section | None:
     """The innermost one that holds the line."""
-    return next((section for section in reversed(outline(document)) if section.start <= line), None)
+    sections = outline(document)
+    at = bisect_right(sections, line, key=attrgetter("start"))
+    return sections[at - 1] if at else None
 
 
 def section_of(document: Document, heading: Block) -> Section:

@@ -12,6 +12,7 @@ from .._workspace.workspace import Workspace
 from .keys import Command
 from .screens.view import Reaction
 from .shell import Shell
+from .slow_reads import project_count
 
 _POLL_SECONDS = 1.0
 
@@ -34,6 +35,7 @@ class Memdeck(Shell):
 
     async def _start(self) -> None:
         await self.arrive()  # On a thread, so the first paint goes out meanwhile.
+        self.background.start("count", project_count(self.state))
         self.set_interval(_POLL_SECONDS, self.follow_disk)
         if said := [*self._recovered, *self.problems()]:
             self.say(" ".join(said), "warning")

@@ -2,33 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from .._actions.action import find_again, refreshed
 from .._agents.agent import Agent
 from .._disk.tree import Tree
 from .._model.content import Content
 from .._model.document import Block
-from .._model.memory import MemoryFile
+from .._model.memory import MemoryFile, Role, Tier
+from .._model.outline import outline
 from .._model.plan import Plan
-from .._workspace.snapshot import Snapshot, Waiting
+from .._workspace.snapshot import Located, Snapshot, Waiting
 from .._workspace.workspace import Workspace
+from .marks import Mark, mark_of
 
 if TYPE_CHECKING:
     from .._model.finding import Finding
     from .._store.git import Blame
+    from .._workspace.related import RelatedIndex
 
 from .._actions.history import Trail
 
-Mark = tuple[Path, str]
 _PARSED_AT_ONCE_BYTES = 100_000
 
 
-def mark_of(file: MemoryFile, block: Block) -> Mark:
-    """By its text, so that the mark follows it when lines move; and which one, if the file repeats it."""
-    twins = [twin.start for twin in file.document.by_key.get(block.key, ()) if twin.text == block.text]
-    return file.path, f"{twins.index(block.start) if block.start in twins else -1} {block.text}"
+class NoteOrder(Enum):
+    NAME = "name"
+    SIZE = "size"
+    AGE = "age"
+
+
+class Query(NamedTuple):
+    text: str = ""
+    covers_all_projects: bool = False
 
 
 class AppState:
@@ -38,6 +47,11 @@ class AppState:
         self.marks: frozenset[Mark] = frozenset()
         self.inboxes: dict[Path, list[Waiting]] | None = None  # While the inbox shows all projects: each one's.
         self.trail = Trail()
+        self.unfolded: dict[Mark, bool] = {}  # In an outline, where the user has chosen.
+        self.folded: frozenset[Mark] = frozenset()  # Sections whose text is hidden.
+        self.note_order = NoteOrder.NAME
+        self.query = Query()
+        self.has_many_projects = False
         self._enter(workspace)
 
     def _enter(self, workspace: Workspace) -> None:
@@ -46,6 +60,8 @@ class AppState:
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.edited: list[Path] = []
+        self._index: RelatedIndex | None = None
+        self._is_index_current = False
         self._findings_by_place: dict[tuple[Path, str | None], list[Finding]] = {}
         self._flagged: set[Path] = set()
         self._scan()
@@ -53,7 +69,8 @@ class AppState:
     def _scan(self, written: Sequence[Path] | None = None) -> None:
         self.snapshot = self.workspace.scan(nested=False, written=written)
         if self.agent_name not in (agent.name for agent in self.snapshot.agents):
-            self.agent_name = self.snapshot.agents[0].name
+            self.agent_name = _busiest(self.snapshot).name
+        self._is_index_current = False
         self.inbox_activity = self._activity()
         self._note_inbox(self.snapshot)
 
@@ -93,6 +110,36 @@ class AppState:
         if (marks := frozenset(marks)) != self.marks:
             self.marks = marks
             self._on_change()
+
+    def set_unfolded(self, marks: Iterable[Mark], is_unfolded: bool) -> None:
+        self.unfolded = self.unfolded | dict.fromkeys(marks, is_unfolded)
+        self._on_change()
+
+    def set_folded(self, marks: Iterable[Mark], is_folded: bool) -> None:
+        self.folded = self.folded.union(marks) if is_folded else self.folded.difference(marks)
+        self._on_change()
+
+    def set_note_order(self, order: NoteOrder) -> None:
+        self.note_order = order
+        self._on_change()
+
+    def remember_query(self, query: Query) -> None:
+        self.query = query
+
+    def note_many_projects(self, are_many: bool) -> None:
+        self.has_many_projects = are_many
+
+    def set_index(self, index: RelatedIndex, snapshot: Snapshot) -> None:
+        self._index, self._is_index_current = index, snapshot is self.snapshot
+        self._on_change()
+
+    def current_index(self) -> RelatedIndex:
+        """For a step that cannot wait for the background to build it."""
+        from .._workspace.related import RelatedIndex
+
+        if self._index is None or not self._is_index_current:
+            self._index, self._is_index_current = RelatedIndex(self.snapshot.files), True
+        return self._index
 
     def show_all_inboxes(self, is_shown: bool) -> None:
         self.inboxes = {self.workspace.project: self.snapshot.waiting()} if is_shown else None
@@ -135,6 +182,32 @@ class AppState:
         unparsed = sum(len(file.content.data or b"") for file in files if not file.content.is_parsed(file.dialect))
         return [file for file in files if unparsed <= _PARSED_AT_ONCE_BYTES or file.content.is_parsed(file.dialect)]
 
+    def related(self, text: str, without: Collection[str] = ()) -> list[Located]:
+        """As far as is known. Until the index is built again after a write, it lacks the facts that are new."""
+        if self._index is None:
+            return []
+        found = []
+        for (file, fact), _ in self._index.related(text, without):
+            now = refreshed(self.snapshot, file)
+            if now.content.is_parsed(now.dialect) and (same := find_again(now, fact)):
+                found.append(Located(now, same))
+        return found
+
+    def marked_blocks(self) -> list[Located]:
+        """The facts and sections of the agent in view."""
+        return [
+            Located(file, block)
+            for file in self.agent.files
+            if self.has_marks(file)
+            for block in sorted(
+                [*file.document.facts, *(s.block for s in outline(file.document))], key=lambda b: b.start
+            )
+            if self.is_marked(file, block)
+        ]
+
+    def marked_files(self) -> list[MemoryFile]:
+        return [file for file in self.agent.files if mark_of(file) in self.marks]
+
     def has_marks(self, file: MemoryFile) -> bool:
         return any(path == file.path for path, _ in self.marks)
 
@@ -147,3 +220,13 @@ class AppState:
 
     def has_findings(self, file: MemoryFile) -> bool:
         return file.path in self._flagged
+
+
+def _busiest(snapshot: Snapshot) -> Agent:
+    """The first that has something waiting; else the one with the most memory here."""
+
+    def memory_here(agent: Agent) -> int:
+        own = (file for file in agent.files if file.role not in (Role.FOREIGN, Role.LINKED, Role.SKILL))
+        return sum(file.content.size for file in own if file.tier in (Tier.PROJECT, Tier.PRIVATE))
+
+    return next(filter(snapshot.waiting, snapshot.agents), None) or max(snapshot.agents, key=memory_here)

@@ -23,6 +23,7 @@ _EFFECTS = {"muted": "dim", "selection": "reverse"}
 _ROLES = {
     "strong": ("text", "bold"),
     "italic": ("text", "italic"),
+    "link": ("accent", "underline"),
     "heading": ("accent", "bold"),
     "alert": ("removed", "bold"),
     "match": ("warning", "bold underline"),

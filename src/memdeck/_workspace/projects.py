@@ -49,9 +49,9 @@ class Projects:
     def open(self, project: Project) -> Snapshot:
         return self._snapshot.elsewhere(project.path, list(project.stores), Disk())
 
-    def mentioning(self, text: str) -> list[Project]:
-        """The other projects whose private memory has the text's ASCII words: a quick way to rule most out."""
-        wanted = [word.encode() for word in words(text) if word.isascii() and word.isalnum()]
+    def mentioning(self, *texts: str) -> list[Project]:
+        """The other projects whose private memory has the ASCII words of any text: a quick way to rule most out."""
+        wanted = [[word.encode() for word in words(text) if word.isascii() and word.isalnum()] for text in texts]
 
         def mentions(store: Path) -> bool:
             paths = (
@@ -60,8 +60,8 @@ class Projects:
                 for name in names
                 if name.lower().endswith(".md")
             )
-            texts = ((read_content(path).data or b"").replace(b"\0", b"").lower() for path in paths)
-            return any(all(word in text for word in wanted) for text in texts)
+            contents = ((read_content(path).data or b"").replace(b"\0", b"").lower() for path in paths)
+            return any(all(word in content for word in each) for content in contents for each in wanted)
 
         others = (project for project in self.all if project.path != self._snapshot.project)
         return [project for project in others if any(map(mentions, chain(*project.stores.values())))]

@@ -1,14 +1,15 @@
-"""Delete a fact everywhere, or a note with its pointer."""
+"""Delete a fact everywhere, a section, or a note with its pointer."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._actions.copies import Copy, copies_for_dialog, pointers_to
+from ..._actions.copies import Copy, copies_for_dialog, in_other_projects, pointers_to
 from ..._actions.forget import forget, holds_secret
 from ..._model.errors import Refusal
 from ..._model.memory import MemoryFile, Role
-from ..._workspace.snapshot import Located
+from ..._workspace.snapshot import Located, Snapshot
+from ..background import Job
 from ..keys import Command
 from ..screens.copies import CopiesDialog
 from ..shell import Shell
@@ -21,34 +22,56 @@ _VERBS = {Command.DELETE: "delete", Command.FOR_GOOD: "delete without undo"}
 async def delete(app: Shell) -> None:
     if changes := app.main.chosen_changes():
         await review.discard(app, changes)
-    elif facts := app.main.chosen_facts():
-        await delete_facts(app, facts)
-    elif (file := app.main.file) and file.role in (Role.NOTE, Role.SHADOWED):
-        await delete_file(app, file)
+    elif blocks := app.main.chosen_blocks():
+        await delete_facts(app, blocks)
+    elif (files := app.main.chosen_files()) and all(file.role in (Role.NOTE, Role.SHADOWED) for file in files):
+        await delete_file(app, *files)
     else:
-        raise Refusal(f"Facts and notes can be deleted. `{app.keymap.first(Command.OPEN)}` goes to a file's facts.")
+        key = app.keymap.first(Command.OPEN)
+        raise Refusal(f"Facts, sections and notes can be deleted. `{key}` goes to a file's facts.")
 
 
-async def delete_facts(app: Shell, facts: Sequence[Located]) -> bool:
+async def delete_facts(app: Shell, blocks: Sequence[Located]) -> bool:
     app.require_nested_files()
-    copies = copies_for_dialog(app.state.snapshot, facts)
-    if all(copy.locked for copy in copies):
-        raise Refusal(f"{facts[0].file.path.name} is left alone: {copies[0].locked}.")
-    if len(copies) == 1 and not app.state.marks and not copies[0].children and not holds_secret(copies[0]):
-        return await write(app, lambda action: forget(action, copies))
-    return await _choose_and_delete(app, copies)
+    state, snapshot = app.state, app.state.snapshot
+    copies = copies_for_dialog(snapshot, blocks, state.current_index())
+    if all(copy.locked for copy in copies[: len(blocks)]) and not any(copy.is_selected for copy in copies):
+        raise Refusal(f"{blocks[0].file.path.name} is left alone: {copies[0].locked}.")
+    is_plain = len(copies) == 1 and blocks[0].fact.is_fact and not copies[0].children and not holds_secret(copies[0])
+    needs_dialog = not is_plain or bool(state.marks)
+    if needs_dialog and state.has_many_projects:
+        dialog = _dialog(app, copies)
+        dialog.is_searching = True
+        app.background.start("copies", lambda job: _search(job, dialog, snapshot, blocks))
+        return await _ask(app, dialog)
+    elsewhere = in_other_projects(snapshot, blocks)
+    if needs_dialog or elsewhere:
+        return await _ask(app, _dialog(app, [*copies, *elsewhere]))
+    return await write(app, lambda action: forget(action, copies))
 
 
-async def delete_file(app: Shell, file: MemoryFile) -> bool:
-    pointers = pointers_to(app.state.snapshot.agent(file.agent), file)
-    return await _choose_and_delete(app, [Copy(file, None, locked=file.locked), *pointers])
+async def delete_file(app: Shell, *files: MemoryFile) -> bool:
+    pointers = {c.spot: c for file in files for c in pointers_to(app.state.snapshot.agent(file.agent), file)}
+    return await _ask(
+        app, _dialog(app, [*(Copy(file, None, locked=file.locked) for file in files), *pointers.values()])
+    )
 
 
-async def _choose_and_delete(app: Shell, copies: Sequence[Copy]) -> bool:
+def _search(job: Job, dialog: CopiesDialog, snapshot: Snapshot, blocks: Sequence[Located]) -> None:
+    job.checkpoint()
+    job.post(dialog.add, in_other_projects(snapshot, blocks))
+
+
+def _dialog(app: Shell, copies: Sequence[Copy]) -> CopiesDialog:
     advice = ""
     if holds_secret(copies[0]):
         advice = f"It holds a secret, which undo would keep. `{app.keymap.first(Command.FOR_GOOD)}` keeps no copy."
-    chosen = await app.ask(CopiesDialog(app, "Delete", copies, _VERBS, advice))
+    return CopiesDialog(app, "Delete", copies, _VERBS, advice)
+
+
+async def _ask(app: Shell, dialog: CopiesDialog) -> bool:
+    chosen = await app.ask(dialog)
+    app.background.cancel("copies")
     if chosen is None:
         return False
     for_good = chosen.command is Command.FOR_GOOD

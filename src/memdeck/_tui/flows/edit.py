@@ -11,6 +11,7 @@ from ..._actions.places import Destination, main_file
 from ..._model.document import Block
 from ..._model.errors import Refusal
 from ..._model.memory import MemoryFile, Role
+from ..._model.outline import section_of
 from ..._store.unsaved import Subject, Typed
 from ..._workspace.snapshot import Located, Waiting
 from ..keys import Command
@@ -19,6 +20,7 @@ from ..screens.copies import CopiesDialog
 from ..screens.editor import Editor
 from ..shell import Shell
 from .external import edit_outside
+from .sections import rename_heading
 from .writing import write
 
 
@@ -26,17 +28,26 @@ async def edit(app: Shell) -> None:
     main = app.main
     if main.change:
         await reword_change(app, main.change)
-    elif main.file and main.fact:
-        await edit_fact(app, main.file, main.fact)
+    elif main.block:
+        await edit_block(app, main.block)
     else:
         await edit_inside(app, _file(app))
+
+
+async def edit_block(app: Shell, located: Located) -> None:
+    await (edit_fact(app, *located) if located.fact.is_fact else rename_heading(app, located))
 
 
 async def edit_file(app: Shell) -> None:
     if app.main.change:
         await reword_change(app, app.main.change)
-    elif not await edit_outside(app, _writable(_file(app))):
-        await edit_inside(app, _file(app))
+    else:
+        await edit_at(app, _file(app), app.main.block.fact.start if app.main.block else 0)
+
+
+async def edit_at(app: Shell, file: MemoryFile, line: int) -> None:
+    if not await edit_outside(app, _writable(file), line):
+        await edit_inside(app, file, line=line)
 
 
 async def edit_fact(app: Shell, file: MemoryFile, fact: Block, kept: str | None = None) -> bool:
@@ -62,7 +73,9 @@ async def edit_fact(app: Shell, file: MemoryFile, fact: Block, kept: str | None 
     return await _run(app, editor, Subject.FACT, file, fact.text)
 
 
-async def edit_inside(app: Shell, file: MemoryFile, kept: str | None = None, base: str | None = None) -> bool:
+async def edit_inside(
+    app: Shell, file: MemoryFile, kept: str | None = None, base: str | None = None, line: int = 0
+) -> bool:
     original = file.content.text if base is None else base
 
     async def save(text: str) -> bool:
@@ -70,6 +83,7 @@ async def edit_inside(app: Shell, file: MemoryFile, kept: str | None = None, bas
 
     heading = app.state.snapshot.short(_writable(file).path)
     editor = Editor(app, heading, kept or original, save, is_file=True, is_new=bool(kept))
+    editor.first_line = line
     return await _run(app, editor, Subject.FILE, file, original)
 
 
@@ -87,20 +101,29 @@ async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> b
 
 
 async def new(app: Shell) -> None:
-    file = _file(app)
-    await new_fact(app, main_file(app.state.agent, file.tier) if file.role is Role.DERIVED else file, app.main.fact)
+    file, block = _file(app), app.main.block
+    await new_fact(
+        app, main_file(app.state.agent, file.tier) if file.role is Role.DERIVED else file, block.fact if block else None
+    )
 
 
-async def new_fact(app: Shell, file: MemoryFile, after: Block | None = None, kept: str | None = None) -> bool:
+async def new_fact(app: Shell, file: MemoryFile, at: Block | None = None, kept: str | None = None) -> bool:
+    """Below the fact `at`, or at the end of that heading's own text."""
+    under = section_of(file.document, at) if at and not at.is_fact else None
+    after = None if under else at
+
     async def save(text: str) -> bool:
         app.rescan()
         before = refreshed(app.state.snapshot, file)
-        to = Destination(app.state.snapshot.agent(file.agent), file)
+        to = Destination(app.state.snapshot.agent(file.agent), file, under)
         if is_saved := await write(app, lambda action: add_fact(action, to, text, after, may_repeat=True)):
             app.main.go_to_new(before)
         return is_saved
 
-    about = "It joins the selected fact's list." if after else "It is added to this file."
+    about = (
+        "It joins the selected fact's list." if after else f"It is added to {under.title if under else 'this file'}."
+    )
+    about += " Begin with ## for a new section."
     heading = f"New fact · {draw.place_name(app.state.snapshot, _writable(file))}"
     return await _run(
         app, Editor(app, heading, kept or "", save, about=about, is_new=bool(kept)), Subject.NEW_FACT, file

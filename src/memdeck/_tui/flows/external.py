@@ -19,8 +19,25 @@ from ..._store.unsaved import Subject, Typed
 from ..shell import Shell
 from .writing import write
 
+_PLUS = ("+{line}", "{path}")
+# How each editor is told a line. One that is not here might take that for a file's name, and gets only the path.
+_AT_LINE = {
+    **dict.fromkeys(["vi", "vim", "nvim", "gvim", "mvim", "view", "editor", "sensible-editor", "kak", "mcedit"], _PLUS),
+    **dict.fromkeys(["nano", "pico", "micro", "emacs", "emacsclient", "joe", "mg", "ne", "gedit"], _PLUS),
+    **dict.fromkeys(["code", "code-insiders", "codium", "cursor", "windsurf"], ("--goto", "{path}:{line}")),
+    **dict.fromkeys(["subl", "zed", "hx", "helix"], ("{path}:{line}",)),
+    **dict.fromkeys(["idea", "pycharm", "webstorm", "kate", "mate"], ("--line", "{line}", "{path}")),
+}
 
-async def edit_outside(app: Shell, file: MemoryFile) -> bool:
+
+def editor_command(editor: str, path: Path, line: int) -> list[str]:
+    """Raises ValueError."""
+    words = shlex.split(editor)
+    arguments = _AT_LINE.get(Path(words[0]).stem) if line else None
+    return [*words, *(argument.format(path=path, line=line + 1) for argument in arguments or ["{path}"])]
+
+
+async def edit_outside(app: Shell, file: MemoryFile, line: int) -> bool:
     """False if there is no editor to hand the terminal to."""
     variables = app.state.workspace.env.variables
     editor = variables.get("VISUAL", "").strip() or variables.get("EDITOR", "").strip()
@@ -42,7 +59,7 @@ async def edit_outside(app: Shell, file: MemoryFile) -> bool:
 
     app.being_typed.append(typed)
     try:
-        await _save(app, file, _run(app, editor, copy), edited())
+        await _save(app, file, _run(app, editor, copy, line), edited())
     except SuspendNotSupported:
         shutil.rmtree(copy.parent, ignore_errors=True)
         return False
@@ -67,13 +84,13 @@ async def _save(app: Shell, file: MemoryFile, failure: str, edited: bytes) -> No
         raise Refusal("Nothing was saved.")
 
 
-def _run(app: Shell, editor: str, copy: Path) -> str:
+def _run(app: Shell, editor: str, copy: Path, line: int) -> str:
     """Why the edit does not count; empty if it does."""
     with app.suspend():
         # Ctrl+C is the way to cancel an editor that waits, and must not end memdeck too.
         previous = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            status = subprocess.call([*shlex.split(editor), str(copy)], env=app.state.workspace.env.variables)
+            status = subprocess.call(editor_command(editor, copy, line), env=app.state.workspace.env.variables)
         except (OSError, ValueError) as error:
             return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
         finally:

@@ -10,8 +10,8 @@ from ..._model.errors import Refusal
 from ..._model.plan import Verb
 from ..._store.history import Entry
 from ..keys import Command
-from ..screens import draw
 from ..screens.dialogs import Confirm, ListWithDetail
+from ..screens.diffs import plan_lines
 from ..screens.view import Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
@@ -33,7 +33,7 @@ class HistoryDialog(ListWithDetail[None]):
         entry: Entry | None = self.listing.current
         state = self.host.state
         try:
-            lines = draw.plan_lines(state.snapshot, state.workspace.history.plan(entry.number)) if entry else []
+            lines = plan_lines(state.snapshot, state.workspace.history.plan(entry.number)) if entry else []
         except Refusal as error:
             lines = [Line(str(error), "warning")]
         self.body.heading = "What it did"

@@ -1,27 +1,14 @@
-"""The startup text, the help, secrets and reloading."""
+"""The help, secrets and reloading."""
 
 from __future__ import annotations
 
 from ..._agents.parts import Reloaded
-from ..._model.display import tokens
 from ..._workspace.clipboard import COPIED, SENT_TO_TERMINAL, copy_with_tool
 from ..background import Job
 from ..keys import Command, Group
 from ..screens.dialogs import Reader
 from ..shell import Shell
 from ..widgets.lines import Line
-
-
-async def startup_text(app: Shell) -> None:
-    agent = app.state.agent
-    text = agent.startup_text()
-
-    def line(text: str) -> Line:
-        role = "accent" if text.startswith(agent.startup_frames) else "text"
-        return Line(text.removesuffix("\r"), "warning" if any(mark in text for mark in agent.startup_errors) else role)
-
-    lines = text.split("\n") if text else [f"{agent.title} loads nothing here."]
-    await app.ask(Reader(app, f"What {agent.title} loads at startup · {tokens(agent.startup_tokens)}", lines, line))
 
 
 async def show_help(app: Shell) -> None:
@@ -39,7 +26,11 @@ async def show_help(app: Shell) -> None:
         ]
     for title, commands in groups.items():
         lines += [Line(title, "heading"), *map(line, commands), Line()]
-    lines.append(Line("● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ has a finding   ✓ marked", "muted"))
+    lines.append(
+        Line(
+            "● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ finding or warning   ≈ related   ✓ marked", "muted"
+        )
+    )
     await app.ask(Reader(app, "Keys", lines, rows=len(lines)))
 
 

@@ -1,21 +1,24 @@
-"""Send a change, a fact or a file somewhere else."""
+"""Send a change, a fact, a section or a file somewhere else."""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum
 
 from ..._actions import review
 from ..._actions.action import Action
-from ..._actions.move import move_facts
-from ..._actions.move_files import move_file, note_of
-from ..._actions.places import Destination, destinations, main_file, new_note
+from ..._actions.move_files import move_files, note_of
+from ..._actions.places import Destination, destination_named, destinations, main_file, new_note
+from ..._actions.promote import private_copies, promote
+from ..._actions.sections import move_blocks
 from ..._model.display import count, quoted
 from ..._model.errors import Refusal
 from ..._model.memory import MemoryFile, Role, Tier
+from ..._model.outline import outline, title_of
 from ..._workspace.snapshot import Located, Waiting
 from ..keys import Command
 from ..screens import draw
+from ..screens.copies import CopiesDialog
 from ..screens.pickers import Prompt, choose
 from ..shell import Shell
 from ..widgets.lines import Line
@@ -23,25 +26,42 @@ from .projects import ProjectPicker
 from .review import apply
 from .writing import write
 
+_HEADINGS_TO_ASK = 2
 Finish = Callable[[Destination], Awaitable[bool]]
 
 
 class Elsewhere(Enum):
     NEW_NOTE = "A new note…"
+    OTHER_FILE = "Another file…"
     OTHER_PROJECT = "Another project…"
 
 
 async def move(app: Shell) -> None:
     if changes := app.main.chosen_changes():
         await _send(app, changes)
-    elif facts := app.main.chosen_facts():
-        note = note_of(app.state.agent, facts[0]) if len(facts) == 1 else None
-        await (_move_file(app, note) if note else _move_facts(app, facts))
-    elif (file := app.main.file) and file.content.exists and file.tier is Tier.PRIVATE:
-        await _move_file(app, file)
+    elif blocks := app.main.chosen_blocks():
+        note = note_of(app.state.agent, blocks[0]) if len(blocks) == 1 and blocks[0].fact.is_fact else None
+        await (_move_files(app, [note]) if note else move_blocks_somewhere(app, blocks))
+    elif (files := app.main.chosen_files()) and all(f.content.exists and f.tier is Tier.PRIVATE for f in files):
+        await _move_files(app, files)
     else:
         key = app.keymap.first(Command.OPEN)
-        raise Refusal(f"Changes, facts and private files can be moved. `{key}` goes to the facts.")
+        raise Refusal(f"Changes, facts, sections and private files can be moved. `{key}` goes to the facts.")
+
+
+async def make_global(app: Shell) -> None:
+    origin = app.main.block
+    if origin is None or not origin.fact.is_fact or origin.file.tier is not Tier.PRIVATE:
+        raise Refusal("A fact in private memory can be made global.")
+    copies = private_copies(app.state.snapshot, origin)
+    if len(copies) > 1:
+        chosen = await app.ask(
+            CopiesDialog(app, "Make it global, and take it out of", copies, {Command.PROMOTE: "move"})
+        )
+        if chosen is None:
+            return
+        copies = chosen.copies
+    await write(app, lambda action: promote(action, copies, app.state.agent))
 
 
 async def _send(app: Shell, changes: list[Waiting]) -> None:
@@ -51,20 +71,44 @@ async def _send(app: Shell, changes: list[Waiting]) -> None:
     for item in changes:
         review.markdown_of(item)  # Refuses now what would be refused after choosing.
     what = quoted(changes[0].change.title) if len(changes) == 1 else count(len(changes), "marked change")
-    await _ask_where(app, what, _writing(app, lambda action, to: review.send(action, changes, to)))
+    finish = _writing(app, lambda action, to: review.send(action, changes, to))
+    await _ask_where(app, what, _under_heading(app, finish, _HEADINGS_TO_ASK))
 
 
-async def _move_facts(app: Shell, facts: list[Located]) -> None:
-    what = quoted(facts[0].fact.text) if len(facts) == 1 else count(len(facts), "marked fact")
-    source = facts[0].file if len(facts) == 1 else None
-    await _ask_where(app, what, _writing(app, lambda action, to: move_facts(action, facts, to)), source)
+async def move_blocks_somewhere(app: Shell, blocks: Sequence[Located]) -> None:
+    first = blocks[0]
+    what = quoted(first.fact.text) if len(blocks) == 1 else f"{len(blocks)} marked"
+    has_sections = not all(block.is_fact for _, block in blocks)
+    finish = _writing(app, lambda action, to: move_blocks(action, blocks, to))
+    # Its own file is a place only if there is another heading to go under.
+    stays = [first.file] if len(blocks) == 1 and len(outline(first.file.document)) < _HEADINGS_TO_ASK else []
+    await _ask_where(app, what, _under_heading(app, finish, 1 if has_sections else _HEADINGS_TO_ASK, blocks), stays)
 
 
-async def _move_file(app: Shell, file: MemoryFile) -> None:
-    is_note = file.role is Role.NOTE
-    finish = _writing(app, lambda action, to: move_file(action, file, to), None if is_note else Command.MOVE)
-    what = f"{file.path.name} and its pointer" if is_note else file.path.name
-    await _ask_where(app, what, finish, file, offers_note=False)
+async def _move_files(app: Shell, files: Sequence[MemoryFile]) -> None:
+    are_notes = all(file.role is Role.NOTE for file in files)
+    finish = _writing(app, lambda action, to: move_files(action, files, to), None if are_notes else Command.MOVE)
+    what = files[0].path.name + (" and its pointer" if are_notes else "")
+    await _ask_where(app, what if len(files) == 1 else count(len(files), "note"), finish, files, takes_new_files=False)
+
+
+def _under_heading(app: Shell, finish: Finish, fewest: int, moving: Sequence[Located] = ()) -> Finish:
+    """Asks first, if the destination has at least so many headings besides its title."""
+
+    async def ask(to: Destination) -> bool:
+        document = to.file.document
+        own = [block for file, block in moving if file.path == to.file.path]
+        sections = [s for s in outline(document) if not any(block.start <= s.start < block.stop for block in own)]
+        if len(sections) - bool(title_of(document)) < fewest and not own:
+            return await finish(to)
+        choices = [(Line("At the end of the file", "accent"), to)]
+        choices += [
+            (Line(s.title, gutter=[("  " * (len(s.trail) - 1), "text")]), to._replace(under=s)) for s in sections
+        ]
+        place = await choose(app, f"Under which heading of {to.file.path.name}", choices)
+        return place is not None and await finish(place)
+
+    return ask
 
 
 def _writing(app: Shell, operation: Callable[[Action, Destination], str], preview: Command | None = None) -> Finish:
@@ -72,19 +116,23 @@ def _writing(app: Shell, operation: Callable[[Action, Destination], str], previe
 
 
 async def _ask_where(
-    app: Shell, what: str, finish: Finish, source: MemoryFile | None = None, offers_note: bool = True
+    app: Shell, what: str, finish: Finish, but: Sequence[MemoryFile] = (), takes_new_files: bool = True
 ) -> None:
     snapshot, agent = app.state.snapshot, app.state.agent
-    places = [
-        p for p in destinations(snapshot, agent) if not source or p.file.content.identity != source.content.identity
-    ]
-    others = list(Elsewhere) if agent.notes and offers_note else [Elsewhere.OTHER_PROJECT]
+    left_out = {file.content.identity for file in but}
+    places = [place for place in destinations(snapshot, agent) if place.file.content.identity not in left_out]
+    others = list(Elsewhere) if takes_new_files else [Elsewhere.OTHER_PROJECT]
+    if takes_new_files and not agent.notes:
+        others.remove(Elsewhere.NEW_NOTE)
     own = sum(place.agent is agent for place in places)
     choices: list[Destination | Elsewhere] = [*places[:own], *others, *places[own:]]
     choice = await choose(app, f"Move {what} to", [(_line(app, choice), choice) for choice in choices])
     if choice is Elsewhere.NEW_NOTE:
         about = "The index gets a line that points to it."
         await app.ask(Prompt(app, "Name of the new note", lambda name: finish(new_note(agent, name)), about))
+    elif choice is Elsewhere.OTHER_FILE:
+        about = "A Markdown file in the project. It is created if it does not exist."
+        await app.ask(Prompt(app, "Its path", lambda path: finish(destination_named(snapshot, agent, path)), about))
     elif choice is Elsewhere.OTHER_PROJECT:
         if project := await app.ask(ProjectPicker(app, "Move to the private memory of", others_only=True)):
             other = snapshot.elsewhere(project.path, [agent.name]).agents[0]

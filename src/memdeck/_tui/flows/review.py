@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._actions import review
+from ..._actions.supersede import supersede, why_cannot_supersede
+from ..._model.display import quoted
 from ..._model.errors import Refusal
 from ..._model.memory import Tier
-from ..._workspace.snapshot import Waiting
+from ..._workspace.snapshot import Located, Waiting
 from ..keys import Command
+from ..screens.draw import related_line
 from ..screens.pickers import choose
 from ..shell import Shell
 from ..widgets.lines import Line
@@ -31,6 +34,25 @@ async def discard(app: Shell, items: Sequence[Waiting], preview: Command | None 
 
 async def discard_whole(app: Shell) -> None:
     await discard(app, _whole(app), Command.DISCARD_ALL)
+
+
+async def write_over(app: Shell) -> None:
+    """With one related fact this happens at once. With several, the user says which."""
+    item = app.main.change or _chosen(app)[0]
+    if reason := why_cannot_supersede(item):
+        raise Refusal(reason)
+    app.require_nested_files()
+    text = item.change.facts[0].text
+    related = [each.located for each in app.state.current_index().related(text)]
+    if not related:
+        raise Refusal("No fact is related to this change, so there is none to write over.")
+    old: Located | None = related[0]
+    if len(related) > 1:
+        old = await choose(
+            app, f"Put {quoted(text)} in place of", [(related_line(each, text), each) for each in related]
+        )
+    if old:
+        await write(app, lambda action: supersede(action, item, old))
 
 
 async def _apply(app: Shell, items: Sequence[Waiting], preview: Command | None = None) -> None:

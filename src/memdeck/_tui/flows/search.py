@@ -1,93 +1,80 @@
-"""Search every tier of every agent as you type, in this project or in all."""
+"""Search every tier of every agent as you type, in this project or in all, and act on the hits."""
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
 
 from ..._actions.action import find_again
+from ..._actions.replace import Hit
+from ..._model.document import Block, Kind
+from ..._model.errors import Refusal
+from ..._model.inline import as_read
 from ..._model.memory import MemoryFile
+from ..._model.outline import section_at
 from ..._workspace.projects import Projects
-from ..._workspace.search import folded, matches
+from ..._workspace.search import matches
 from ..._workspace.search import search as search_files
 from ..._workspace.snapshot import Located, Waiting
 from ..background import Job
 from ..keys import Command
+from ..marks import Mark, mark_of
 from ..screens import draw
+from ..screens.blocks import block_lines
 from ..screens.pickers import Picker
 from ..screens.view import Reaction
 from ..shell import Shell
+from ..state import Query
 from ..widgets.bars import Hint
 from ..widgets.lines import Line
+from ..widgets.rows import Rows
 from ..widgets.stylers import matching
 from .delete import delete_facts
+from .move import move_blocks_somewhere
+from .replace import replace_text
+
+Found = Located | Waiting
+_ACTIONS = {"ctrl+t": Command.MARK, "ctrl+d": Command.DELETE, "ctrl+o": Command.MOVE, "ctrl+r": Command.REPLACE}
+_PROJECTS_PER_REDRAW = 50
 
 
-class Search(Picker[Located | Waiting]):
-    KEYS: ClassVar[Mapping[str, Command]] = {**Picker.KEYS, "ctrl+d": Command.DELETE}
+class Search(Picker[Found]):
+    KEYS: ClassVar[Mapping[str, Command]] = {**Picker.KEYS, **_ACTIONS, "ctrl+a": Command.RANGE}
 
     def __init__(self, app: Shell) -> None:
-        super().__init__(app, "")
+        super().__init__(app, "", value=app.state.query.text)
         self._shell = app
+        self.covers_all = app.state.query.covers_all_projects
         self.elsewhere: dict[Path, tuple[Path, MemoryFile]] = {}  # Other projects' files, each with its project.
-        self._covers_all = False
-        self._label()
+        self._marks: set[Mark] = set()
+        self._preview: Rows[Any] = Rows(app.pen, id="preview")
+        self._preview.keeps_end = True
+        self._set_scope()
 
-    def _label(self) -> None:
-        self.field.set_heading("Search all projects" if self._covers_all else "Search this project")
-        scope = Hint(Command.NEXT_PANE, "tab", "this project" if self._covers_all else "all projects")
-        self.hints = [
-            Hint(Command.OPEN, "enter", "go to"),
-            Hint(Command.DELETE, "ctrl+d", "delete"),
-            scope,
-            *self.hints[-2:],
-        ]
+    def parts(self) -> ComposeResult:
+        yield from super().parts()
+        yield self._preview
 
     def on_unmount(self) -> None:
         self.host.background.cancel("search")
 
-    def found(self) -> Sequence[Located | Waiting]:
-        snapshot, terms = self.host.state.snapshot, folded(self.field.value).split()
-        self.empty = "No fact holds all of those words." if terms else "Type to search every tier, and the inbox."
-        if not terms:
-            return []
-        others = [file for _, file in self.elsewhere.values()] if self._covers_all else []
-        changes = [
-            item for item in snapshot.waiting() if not item.proposal.has_happened and matches(item.change.added, terms)
+    def _set_scope(self) -> None:
+        self.field.set_heading("Search all projects" if self.covers_all else "Search this project")
+        actions = [Hint(command, key.replace("ctrl+", "^"), command.label) for key, command in _ACTIONS.items()]
+        scope = Hint(Command.NEXT_PANE, "tab", "here" if self.covers_all else "everywhere")
+        self.hints = [
+            Hint(Command.OPEN, "enter", "go"),
+            *actions,
+            scope,
+            Hint(Command.RANGE, "^a", "mark all"),
+            self.hints[-1],
         ]
-        return [*search_files(snapshot.files, self.field.value), *changes, *search_files(others, self.field.value)]
-
-    def line(self, item: Located | Waiting) -> Line:
-        if isinstance(item, Waiting):
-            text, where, glyph = item.change.title, "inbox", (item.change.kind.sign, "warning")
-        else:
-            file, text, glyph = item.file, item.fact.text, draw.GLYPHS[item.file.status]
-            if file.path in self.elsewhere:
-                where = f"{self.elsewhere[file.path][0].name} · {file.agent} {file.path.name}"
-            else:
-                where = draw.place_name(self.host.state.snapshot, file)
-        # A long fact is shown from just before its first match. It is masked first, or a cut secret would show.
-        text = " ".join(self.host.pen.literal(text).split())
-        at = text.lower().find(self.field.value.lower().split()[0])
-        text = f"…{text[at - 15 :]}" if at > max(self.host.size.width - len(where) - 24, 20) else text
-        return Line(
-            text, "text", [(f"{glyph[0]} ", glyph[1])], [(where, "muted")], matching(self.field.value), wraps=False
-        )
-
-    def handle(self, command: Command) -> Reaction:
-        item = self.body.current
-        if command is Command.NEXT_PANE:
-            self._covers_all = not self._covers_all
-            if not self.elsewhere:
-                self.host.background.start("search", self._read_other_projects)
-            self._label()
-            self.redraw()
-        elif command is Command.DELETE and isinstance(item, Located) and item.file.path not in self.elsewhere:
-            return delete_facts(self._shell, [item])
-        elif command is Command.DELETE and item:
-            self.host.say("Go to it with enter first.")
-        return super().handle(command)
+        if self.covers_all and not self.elsewhere:
+            self.host.background.start("search", self._read_other_projects)
 
     def _read_other_projects(self, job: Job) -> None:
         state = self.host.state
@@ -97,16 +84,139 @@ class Search(Picker[Located | Waiting]):
         for number, project in enumerate(projects.all, 1):
             job.checkpoint()
             for file in projects.open(project).files:
-                if file.path not in own and search_files([file], ""):
+                if file.path not in own and search_files([file], "", with_headings=True):
                     found.setdefault(file.path, (project.path, file))
-            if number % 50 == 0 or number == len(projects.all):
-                job.post(setattr, self, "elsewhere", dict(found))
-                job.post(self.redraw)
+            if number % _PROJECTS_PER_REDRAW == 0 or number == len(projects.all):
+                job.post(self._show_elsewhere, dict(found))
+
+    def _show_elsewhere(self, found: dict[Path, tuple[Path, MemoryFile]]) -> None:
+        self.elsewhere = found
+        self.update()
+
+    def found(self) -> Sequence[Found]:
+        snapshot, query, terms = self.host.state.snapshot, self.field.value, self.terms
+        self.empty = "Nothing holds all of those words." if terms else "Type to search every tier, and the inbox."
+        if not terms:
+            return []
+        others = [file for _, file in self.elsewhere.values()] if self.covers_all else []
+        proposed = (item for item in snapshot.waiting() if not item.proposal.has_happened)
+        changes = [item for item in proposed if matches(item.change.added, terms)]
+        return [
+            *search_files(snapshot.files, query, with_headings=True),
+            *changes,
+            *search_files(others, query, with_headings=True),
+        ]
+
+    def _where(self, item: Found) -> str:
+        if isinstance(item, Waiting):
+            return "inbox"
+        if item.file.path in self.elsewhere:
+            return f"{self.elsewhere[item.file.path][0].name} · {item.file.agent} {item.file.path.name}"
+        return draw.place_name(self.host.state.snapshot, item.file)
+
+    def line(self, item: Found) -> Line:
+        where, role = self._where(item), "text"
+        if isinstance(item, Waiting):
+            text, lead = item.change.title, (f"{item.change.kind.sign} ", "warning")
+        elif self._marks and mark_of(*item) in self._marks:
+            text, lead = item.fact.text, draw.MARK
+        elif item.fact.kind is Kind.HEADING:
+            text, lead, role = item.fact.text, ("# ", "muted"), "heading"
+        else:
+            glyph, colour = draw.GLYPHS[item.file.status]
+            text, lead = item.fact.text, (f"{glyph} ", colour)
+        # A long fact is shown from just before its first match. It is masked first, or a cut secret would show.
+        text, first = " ".join(self.host.pen.literal(text).split()), self.field.value.lower().split()[0]
+        text = as_read(text) if first in as_read(text).lower() else text
+        if (at := text.lower().find(first)) > max(self.host.size.width - len(where) - 24, 20):
+            text = f"…{text[at - 15 :]}"
+        return Line(text, role, [lead], [(where, "muted")], matching(self.field.value), wraps=False)
+
+    def moved(self) -> None:
+        """The hit in its section."""
+        item, preview = self.body.current, self._preview
+        if self._marks:
+            self.body.caption = f"{len(self._marked())} of {len(self.body.items):,} marked"
+        preview.heading = self._where(item) if item else ""
+        if not isinstance(item, Located):
+            preview.show_lines([Line(item.change.added, styler=matching(self.field.value))] if item else [])
+            return
+        file, hit = item
+        section = section_at(file.document, hit.start)
+        preview.heading = " › ".join([preview.heading, *(section.trail if section else ())])
+        at = bisect_left(file.document.blocks, hit.start, key=lambda block: block.start)
+        preview.show(
+            file.document.blocks, lambda block: self._previewed(item, block), lambda _: True, at, from_top=True
+        )
+        preview.scroll_to_item(at if hit.kind is Kind.HEADING else at - 1)
+
+    def _previewed(self, item: Located, block: Block) -> list[Line]:
+        *gap, line = block_lines(item.file, block)
+        if block is item.fact:
+            match, is_markdown = matching(self.field.value), line.styler is not None
+            line = line._replace(styler=lambda text, role: match(as_read(text) if is_markdown else text, role))
+        return [*gap, line]
+
+    def _marked(self) -> list[Located]:
+        """Only among the hits in view, so that nothing is acted on unseen."""
+        return [item for item in self.body.items if isinstance(item, Located) and mark_of(*item) in self._marks]
+
+    def _is_here(self, item: Found | None) -> bool:
+        return isinstance(item, Located) and item.file.path not in self.elsewhere
+
+    def handle(self, command: Command) -> Reaction:
+        item = self.body.current
+        if command is Command.NEXT_PANE:
+            self.covers_all = not self.covers_all
+            self._set_scope()
+            self.update()
+        elif command is Command.RANGE:
+            facts = {mark_of(*hit) for hit in self.body.items if self._is_here(hit) and hit.fact.is_fact}
+            self._marks = set() if facts <= self._marks else facts
+            self.update()
+        elif command is Command.REPLACE:
+            return self._replace()
+        elif command in _ACTIONS.values() and item:
+            return self._act(command, item)
+        return super().handle(command)
+
+    async def _act(self, command: Command, item: Found) -> None:
+        marked = [] if command is Command.MARK else self._marked()
+        if not marked and (not isinstance(item, Located) or not self._is_here(item)):
+            raise Refusal("Go to it with enter first.")
+        chosen = marked or ([item] if isinstance(item, Located) else [])
+        if command is Command.MARK:
+            self._marks ^= {mark_of(*chosen[0])}
+            self.body.move(Command.DOWN)
+            self.update()
+        elif command is Command.DELETE:
+            await delete_facts(self._shell, [_whole(each) for each in chosen])
+        else:
+            await move_blocks_somewhere(self._shell, [_whole(each) for each in chosen])
+
+    async def _replace(self) -> None:
+        marked = {(file.path, block.start) for file, block in self._marked()}
+
+        def is_marked(hit: Hit) -> bool:
+            return (hit.file.path, hit.block.start) in marked
+
+        old = self.field.value.strip()
+        if await replace_text(self._shell, old, self.covers_all and not marked, is_marked if marked else None):
+            self.elsewhere = {}
+            self._set_scope()
+            self.update()
+
+
+def _whole(hit: Located) -> Located:
+    """A heading stands for its section."""
+    section = section_at(hit.file.document, hit.fact.start)
+    return Located(hit.file, section.block) if section and section.start == hit.fact.start else hit
 
 
 async def search(app: Shell) -> None:
     dialog = Search(app)
     item = await app.ask(dialog)
+    app.state.remember_query(Query(dialog.field.value, dialog.covers_all))
     if isinstance(item, Waiting):
         app.main.go_to(item)
     elif item:

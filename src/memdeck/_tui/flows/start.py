@@ -16,7 +16,7 @@ async def greet(app: Shell) -> None:
 
             await offer_kept_text(app, path, typed)
     own = (file for file in snapshot.files if file.tier in (Tier.PROJECT, Tier.PRIVATE))
-    if all(file.role is Role.FOREIGN for file in own) and not snapshot.waiting():
+    if all(file.role in (Role.FOREIGN, Role.LINKED) for file in own) and not snapshot.waiting():
         from .projects import offer_projects
 
         await offer_projects(app)

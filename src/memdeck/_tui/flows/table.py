@@ -6,7 +6,23 @@ from collections.abc import Awaitable, Callable
 
 from ..keys import Command
 from ..shell import Shell
-from . import delete, edit, findings, history, look, move, projects, review, search, settings
+from . import (
+    budget,
+    delete,
+    edit,
+    findings,
+    history,
+    look,
+    move,
+    outline,
+    projects,
+    replace,
+    review,
+    search,
+    sections,
+    settings,
+    startup,
+)
 
 FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.APPLY: review.apply,
@@ -22,7 +38,7 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.REDO: history.redo,
     Command.HISTORY: history.history,
     Command.SEARCH: search.search,
-    Command.STARTUP: look.startup_text,
+    Command.STARTUP: startup.startup_text,
     Command.FINDINGS: findings.findings,
     Command.PROJECTS: projects.projects,
     Command.RELOAD: look.reload,
@@ -33,5 +49,17 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.AUTO_MEMORY: settings.flip_switch,
     Command.COMMIT: settings.commit_file,
     Command.CLEAR_HISTORY: history.clear,
+    Command.SUPERSEDE: review.write_over,
+    Command.PROMOTE: move.make_global,
+    Command.MOVE_DOWN: sections.move_down,
+    Command.MOVE_UP: sections.move_up,
+    Command.SHELVE: sections.load_when_needed,
+    Command.RENAME: sections.rename,
+    Command.REPLACE: replace.replace_everywhere,
+    Command.BUDGET: budget.budget,
+    Command.FOLD: outline.fold,
+    Command.FOLD_ALL: outline.fold_all,
+    Command.SORT: outline.sort_notes,
+    Command.OPEN: outline.follow_link,
     Command.QUIT: look.quit_app,
 }

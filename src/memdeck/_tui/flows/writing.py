@@ -5,13 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..._actions.action import Operation, planned
+from ..._model.display import compact, tokens
 from ..._model.errors import CannotEncode, Outdated
 from ..._model.plan import Plan, Purpose
+from ..._workspace.budget import tokens_after
 from ..._workspace.workspace import Workspace
 from ..keys import Command
 from ..screens import draw
 from ..screens.dialogs import Confirm
+from ..screens.diffs import plan_lines
 from ..shell import Shell
+from ..widgets.lines import Line
 
 
 async def write(app: Shell, operation: Operation, preview: Command | None = None, uses_marks: bool = False) -> bool:
@@ -24,12 +28,22 @@ async def write(app: Shell, operation: Operation, preview: Command | None = None
         plan = plan._replace(warnings=(f"{error} Convert the file?", *plan.warnings))
     if preview or plan.cautions:
         question = f"{plan.label}?" if plan.is_recorded else f"{plan.label}, without undo?"
-        if not await app.ask(Confirm(app, question, draw.plan_lines(snapshot, plan), preview)):
+        lines = [*_tokens_saved(app, plan), *plan_lines(snapshot, plan)]
+        if not await app.ask(Confirm(app, question, lines, preview)):
             return False
     await carry_out(app, app.state.workspace, plan)
     if uses_marks:
         app.state.set_marks(())
     return True
+
+
+def _tokens_saved(app: Shell, plan: Plan) -> list[Line]:
+    agent = app.state.agent
+    before, after = agent.startup_tokens, tokens_after(app.state.snapshot, plan, agent)
+    if after >= before:
+        return []
+    totals = f"{compact(before)} → {compact(after)}, {1 - after / before:.0%} less"
+    return [Line(f"Saves {tokens(before - after)} at every start: {totals}.", "strong"), Line()]
 
 
 async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ..._actions.copies import Copy
 from ..._model.display import count
-from ..._model.document import Block
+from ..._model.document import Block, Kind
 from ..._workspace.snapshot import Waiting
 from ..keys import Command
-from ..widgets.lines import Line, Span
+from ..widgets.lines import Line
 from ..widgets.rows import Rows
-from ..widgets.stylers import markdown
+from ..widgets.stylers import markdown, sharing_words_with
 from . import draw
 from .dialogs import height_of
 from .view import Dialog, Host, Reaction
@@ -34,16 +34,29 @@ class CopiesDialog(Dialog[Chosen]):
         self, host: Host, heading: str, copies: Sequence[Copy], verbs: Mapping[Command, str], advice: str = ""
     ) -> None:
         self.host = host
-        self._copies = copies
+        self._copies = list(copies)
         self._verbs = verbs
         self._selected = {at for at, copy in enumerate(copies) if copy.is_selected}
         pinned = [Line(advice, "warning", styler=markdown), Line()] if advice else []
-        lines = [*pinned, *(line for at in range(min(len(copies), 30)) for line in self._lines(at))]
-        super().__init__(host, heading, height_of(host, lines))
+        super().__init__(host, heading, self._height(pinned))
         self.body.pinned = pinned
+        self.is_searching = False
+
+    def _height(self, pinned: Sequence[Line]) -> int:
+        shown = range(min(len(self._copies), self.host.size.height))
+        return height_of(self.host, [*pinned, *(line for at in shown for line in self._lines(at))])
+
+    def add(self, copies: Sequence[Copy]) -> None:
+        """Those that took longer to find. They start unselected, so nothing is decided unseen."""
+        self._copies += copies
+        self.is_searching = False
+        self.set_rows(self._height(self.body.pinned))
+        self.update()
 
     def redraw(self) -> None:
         self.body.caption = f"{len(self._selected)} of {len(self._copies)} selected"
+        if self.is_searching:
+            self.body.caption += " · looking in other projects…"
         self.body.show(range(len(self._copies)), self._lines, lambda _: True, max(self.body.cursor, 0))
         (main, label), *others = self._verbs.items()
         hints = [self.hint(main, f"{label} {len(self._selected)}"), self.hint(Command.MARK, "select")]
@@ -56,15 +69,24 @@ class CopiesDialog(Dialog[Chosen]):
             why = "only the words that repeat it"
         role = "text" if is_selected else "muted"
         heading = Line(
-            self._where(copy), "strong" if is_selected else "muted", [self._checkbox(at)], [(why, "warning")]
+            self._where(copy),
+            "strong" if is_selected else "muted",
+            [draw.checkbox(is_selected, bool(copy.locked))],
+            [(why, "warning")],
         )
         lines = [heading._replace(wraps=False, keeps_end=True)]
         below = self._going_with(copy)
-        text = copy.text if copy.fact else f"The whole file, with {count(len(below), 'fact')}"
+        facts = count(sum(block.is_fact for block in below), "fact")
+        text = copy.text if copy.fact else f"The whole file, with {facts}"
+        if copy.fact and copy.fact.kind is Kind.HEADING:
+            text = f"The section “{text}”" if copy.doubt else f"The section “{text}”, with {facts}"
+            below = [] if copy.doubt else below
         if not at or text != self._copies[0].text:
             text = " ".join(self.host.pen.literal(text).split())
             text = text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"
-            lines.append(Line(text, role, _INDENT, styler=markdown))
+            lines.append(
+                Line(text, role, _INDENT, styler=sharing_words_with(copy.related_to) if copy.related_to else markdown)
+            )
         lines += [Line(child.text, role, [("      • ", "muted")], wraps=False) for child in below[:_CHILDREN_SHOWN]]
         if len(below) > _CHILDREN_SHOWN:
             lines.append(Line(f"  and {len(below) - _CHILDREN_SHOWN} more", "muted", _INDENT))
@@ -74,11 +96,6 @@ class CopiesDialog(Dialog[Chosen]):
         if Command.DELETE not in self._verbs:
             return []
         return copy.children if copy.fact or isinstance(copy.holder, Waiting) else copy.holder.document.facts
-
-    def _checkbox(self, at: int) -> Span:
-        if self._copies[at].locked:
-            return " -  ", "muted"
-        return ("[x] ", "alert") if at in self._selected else ("[ ] ", "muted")
 
     def _where(self, copy: Copy) -> str:
         holder = copy.holder

@@ -1,23 +1,30 @@
-"""The right side: a change in its diff, or a file's facts."""
+"""The right side: a change in its diff, or a file's facts and headings."""
 
 from __future__ import annotations
 
 import time
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any
 
 from ..._actions import review
-from ..._agents.proposal import Readiness
-from ..._model.display import age, count, size, tokens
+from ..._actions.action import find_again
+from ..._model.display import age, compact, count
 from ..._model.document import Block, Kind
-from ..._model.memory import MemoryFile, Role, Tier
-from ..._model.text import chomp, split_lines
-from ..._workspace.snapshot import Waiting
-from ..keys import Command, Keymap
+from ..._model.inline import link_targets
+from ..._model.memory import MemoryFile, Role
+from ..._model.outline import Section, outline, section_at, title_of
+from ..._model.tokens import estimate
+from ..._workspace.snapshot import Located, Waiting
+from ..keys import Keymap
+from ..marks import mark_of
 from ..state import AppState
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
-from ..widgets.stylers import markdown
-from . import draw
+from . import detail_lines, draw
+from .blocks import block_lines
+
+_FINDINGS_SHOWN = _RELATED_SHOWN = 3
 
 
 class Detail:
@@ -26,163 +33,122 @@ class Detail:
         self._state = state
         self._keymap = keymap
         self._subject: object = None
-        self._file: MemoryFile | None = None
+        self.file: MemoryFile | None = None  # While its blocks are shown.
+        self.has_related = False
 
     @property
-    def fact(self) -> Block | None:
-        return self._rows.current if isinstance(self._rows.current, Block) else None
+    def located(self) -> Located | None:
+        """The fact under the cursor, or the whole section of the heading."""
+        block = self._rows.current
+        if self.file is None or block is None:
+            return None
+        section = self._section_of(block)
+        return Located(self.file, section.block if section else block)
+
+    def _section_of(self, block: Block) -> Section | None:
+        section = section_at(self.file.document, block.start) if self.file and block.kind is Kind.HEADING else None
+        return section if section and section.start == block.start else None
 
     def show_change(self, item: Waiting, is_here: bool) -> None:
-        state, (proposal, change) = self._state, item
-        lines = []
-        if proposal.status is not Readiness.READY:
-            label = f"{proposal.status}, repaired" if proposal.repair else proposal.status
-            lines.append(
-                Line(f"**{label.capitalize()}.** {proposal.reason} {proposal.repair}", "warning", styler=markdown)
-            )
-        elif proposal.has_happened or proposal.needs_tier:
-            lines.append(Line(proposal.reason, "muted"))
-        remarks = review.remarks(state.snapshot, item, state.quick_files()) if is_here else []
-        lines += [Line(remark, "warning", [("• ", "warning")]) for remark in remarks]
-        lines += map(draw.finding_line, state.findings_on(*item.key))
-        lines += [Line()] * bool(lines)
-        if proposal.is_unreadable:
-            lines += [Line(chomp(line)) for line in split_lines(change.added)]
-        else:
-            nothing = [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")]
-            context = max(3, self._rows.app.size.height // 6)
-            lines += draw.diff_lines(state.snapshot, review.preview(proposal, [change]), context) or nothing
-        when = f"{'written' if proposal.has_happened else 'proposed'} {age(time.time() - proposal.proposed_at(change))}"
-        kind = "skill" if proposal.is_skill else "unreviewed" if proposal.has_happened else proposal.tier
-        self._show_lines(
-            item.key, f"{kind} · {change.path.name} · {when}", lines, "" if proposal.has_happened else proposal.id
+        proposal, change = item
+        lines = detail_lines.change_lines(self._state, item, is_here, max(3, self._rows.app.size.height // 6))
+        self.show_lines(
+            item.key, detail_lines.change_heading(item), lines, "" if proposal.has_happened else proposal.id
         )
+        if is_here and change.facts and not change.is_file:
+            text = change.facts[0].text
+            related = self._state.related(text, review.not_worth_relating(change))
+            self._rows.below = [draw.related_line(each, text) for each in related[:_RELATED_SHOWN]]
+            self.has_related = bool(related)
 
-    def show_empty_inbox(self) -> None:
-        agent = self._state.agent
-        switch = agent.switch()
-        lines = [
-            Line("Nothing is waiting.", "strong"),
-            Line(),
-            Line(
-                f"What {agent.title} proposes, or writes to global and private memory unasked, shows up here.", "muted"
-            ),
-            Line(),
-            Line(
-                f"{switch.name} is {'on' if switch.is_on else 'off'}. {switch.reason}",
-                "muted" if switch.is_on else "warning",
-            ),
-        ]
-        self._show_lines(None, "inbox", lines)
-
-    def show_empty_tier(self, tier: Tier) -> None:
-        agent = self._state.agent
-        lines = [
-            Line(f"{agent.title} has no {tier} memory here.", "strong"),
-            Line(),
-            Line(agent.switch().reason, "muted"),
-        ]
-        self._show_lines(tier, tier, lines)
-
-    def _show_lines(self, subject: object, heading: str, lines: list[Line], caption: str = "") -> None:
+    def show_lines(self, subject: object, heading: str, lines: Sequence[Line], caption: str = "") -> None:
         rows = self._rows
-        rows.heading, rows.caption, rows.pinned, self._file = heading, caption, (), None
-        rows.show(lines, lambda line: line, from_top=subject != self._subject)
-        self._subject = subject
+        rows.heading, rows.caption, rows.pinned, rows.below, rows.keeps_end = heading, caption, (), (), False
+        rows.show_lines(lines, from_top=subject != self._subject)
+        self._subject, self.file, self.has_related = subject, None, False
 
     def show_file(self, file: MemoryFile, at: Block | None = None) -> None:
+        """The cursor goes to `at`; else it stays on its block; in a file that is new to it, on the first fact."""
         state, rows = self._state, self._rows
-        heading = f"{file.tier} · {draw.name_of(state.snapshot, file)}"
+        about = detail_lines.about_file(state, file)
         if file.role is Role.DERIVED or not file.document.blocks:
-            self._show_lines(file.path, heading, [*self._about(file), *self._instead_of_facts(file)])
+            lines = [*about, *detail_lines.instead_of_facts(state, file, self._keymap)]
+            self.show_lines(file.path, self._name(file), lines)
             return
-        is_same = self._subject == file.path
-        blocks, wanted = file.document.blocks, at or (self.fact if is_same else None)
-        cursor = rows.cursor if is_same else 0
-        if wanted and (twins := [n for n, block in enumerate(blocks) if block.text == wanted.text and block.is_fact]):
-            cursor = min(twins, key=lambda n: abs(blocks[n].start - wanted.start))
-        self._subject, self._file = file.path, file
-        rows.heading, rows.pinned = heading, self._about(file)
-        rows.show(
-            blocks,
-            lambda block: self._block(file, block),
-            _is_fact if file.document.facts else None,
-            cursor,
-            not is_same,
-        )
-        self.describe_fact()
+        is_same = self._subject == file.path and self.file is not None
+        blocks, wanted = self._unfolded_blocks(file), at or (rows.current if is_same else None)
+        cursor = rows.cursor if is_same else next((n for n, block in enumerate(blocks) if block.is_fact), 0)
+        if wanted and (found := find_again(file, wanted)):
+            cursor = bisect_left(blocks, found.start + 1, key=lambda block: block.start) - 1
+        self._subject, self.file = file.path, file
+        rows.pinned, rows.keeps_end = about, True
+        rows.show(blocks, lambda block: self._lines(file, block), self._is_selectable, cursor, not is_same)
+        self.describe()
 
-    def _about(self, file: MemoryFile) -> list[Line]:
-        state, content = self._state, file.content
-        if not content.exists:
-            return []
-        glyph, role = draw.GLYPHS[file.status]
-        figures = [size(content.size), tokens(content.tokens)]
-        figures += (
-            [] if file.role is Role.DERIVED or file.document.problem else [count(len(file.document.facts), "fact")]
-        )
-        figures += [content.encoding.name] * (content.encoding.codec != "utf-8")
-        figures += [f"read-only: {file.locked}"] * bool(file.locked)
-        indent = [("  ", "text")]
-        lines = [
-            Line(
-                f"**{file.status.replace('-', ' ').capitalize()}.** {file.reason}",
-                "text",
-                [(f"{glyph} ", role)],
-                styler=markdown,
-            )
-        ]
-        if file.role is Role.NOTE and state.agent.notes and (description := state.agent.notes.describe(file)):
-            lines.append(Line(description, "italic", indent))
-        if (path := state.snapshot.short(file.path)) != draw.name_of(state.snapshot, file):
-            lines.append(Line(path, "muted", indent, wraps=False, keeps_end=True))
-        lines.append(Line(" · ".join(figures), "muted", indent))
-        lines += [
-            draw.finding_line(f)
-            for f in state.findings_on(file.path, None)
-            if f.rule not in ("shadowed", "orphan-note")
-        ][:2]
-        return [*lines, Line()]
+    def _is_selectable(self, block: Block) -> bool:
+        return block.is_fact or self._section_of(block) is not None
 
-    def _instead_of_facts(self, file: MemoryFile) -> list[Line]:
-        if file.document.problem:
-            return [Line(f"Its facts are not shown: {file.document.problem}.", "warning")]
-        if file.role is Role.DERIVED:
-            return [Line(chomp(line)) for line in split_lines(file.content.text)]
-        first = (
-            "It has no facts." if file.content.exists else f"There is no {self._state.snapshot.short(file.path)} yet."
-        )
-        return [
-            Line(first, "strong"),
-            Line(),
-            Line(f"Press {self._keymap.first(Command.NEW)} to add the first fact.", "muted"),
-        ]
+    def _unfolded_blocks(self, file: MemoryFile) -> Sequence[Block]:
+        document, folded = file.document, self._state.folded
+        if not any(path == file.path for path, _ in folded):
+            return document.blocks
+        sections = (section for section in outline(document) if mark_of(file, section.heading) in folded)
+        hidden = {line for section in sections for line in range(section.heading.end, section.stop)}
+        return [block for block in document.blocks if block.start not in hidden]
 
-    def _block(self, file: MemoryFile, block: Block) -> list[Line]:
-        lines = [draw.block_line(self._state, file, block)]
-        if block.is_fact and self._rows.is_active and block is self._rows.current:
-            lines += map(draw.finding_line, self._state.findings_on(file.path, block)[:3])
-        source = file.document.lines
-        above = next((n for n in range(block.start - 1, -1, -1) if source[n].strip()), -1)
-        if file.cut is not None and above < file.cut < block.end:
-            lines.insert(0, Line(f"✂ {self._state.agent.title} reads no further " + "─" * 200, "alert", wraps=False))
-        if 0 <= above < block.start - 1 or (above >= 0 and block.kind is Kind.HEADING):
-            lines.insert(0, Line(is_gap=True))
+    def go_to_heading(self, is_next: bool) -> None:
+        rows = self._rows
+        candidates = range(rows.cursor + 1, len(rows.items)) if is_next else reversed(range(rows.cursor))
+        if self.file and (at := next((n for n in candidates if self._section_of(rows.items[n])), None)) is not None:
+            rows.go_to(at)
+            rows.scroll_to_item(at)
+
+    def _name(self, file: MemoryFile) -> str:
+        return f"{file.tier} · {draw.name_of(self._state.snapshot, file)}"
+
+    def _lines(self, file: MemoryFile, block: Block) -> list[Line]:
+        state = self._state
+        flags = [draw.FLAG] if block.is_fact and state.findings_on(file.path, block) else []
+        if section := self._section_of(block):
+            if state.folded and mark_of(file, block) in state.folded:
+                facts = sum(child.is_fact for child in file.document.children(section.block))
+                flags.append((f"▸ {count(facts, 'fact')} · ", "accent"))
+            flags.append((compact(estimate("".join(file.document.lines[section.start : section.stop]))), "muted"))
+        lines = block_lines(file, block, [draw.MARK] if state.is_marked(file, block) else [], flags)
+        if file.cut is not None and file.cut < block.end and self._is_first_past_cut(file, block, file.cut):
+            lines.insert(-1, Line(f"✂ {state.agent.title} reads no further " + "─" * 200, "alert", wraps=False))
         return lines
 
-    def describe_fact(self) -> None:
-        """The bottom border tells the line of the fact under the cursor, and who last changed it."""
-        fact, file = self.fact, self._file
-        if fact and file:
-            lines = self._state.blames.get(file.content, {})
-            blame = max(
-                (lines[n] for n in range(fact.start, fact.end) if n in lines), key=lambda b: b.time, default=None
-            )
-            who = f"{blame.author}, {age(time.time() - blame.time)} · " if blame else ""
-            self._rows.caption = f"{who}line {fact.start + 1}"
-        elif file:
-            self._rows.caption = ""
+    def _is_first_past_cut(self, file: MemoryFile, block: Block, cut: int) -> bool:
+        return not any(line.strip() for line in file.document.lines[cut : block.start])
 
+    def describe(self) -> None:
+        """The title says where the cursor is, and the bottom what is known of the fact there."""
+        rows, file, block = self._rows, self.file, self._rows.current
+        if file is None:
+            return
+        rows.heading, rows.caption, rows.below = self._name(file), "", ()
+        if block is not None:
+            section = section_at(file.document, block.start)
+            trail = section.trail[1 if title_of(file.document) else 0 :] if section else ()
+            rows.heading = " › ".join([rows.heading, *trail])
+            rows.caption = f"{self._blame(file, block)}line {block.start + 1}"
+            if rows.is_active and block.is_fact:
+                rows.below = self._about(file, block)
+        rows.repaint()
 
-def _is_fact(block: Block) -> bool:
-    return block.is_fact
+    def _about(self, file: MemoryFile, fact: Block) -> list[Line]:
+        lines = [draw.finding_line(each) for each in self._state.findings_on(file.path, fact)[:_FINDINGS_SHOWN]]
+        if fact.kind is Kind.CODE:
+            return lines
+        if targets := link_targets(fact.text):
+            lines.append(Line(" · ".join(targets), "muted", [("→ ", "accent")], most_rows=2))
+        return lines + [draw.related_line(each, fact.text) for each in self._state.related(fact.text)[:_RELATED_SHOWN]]
+
+    def _blame(self, file: MemoryFile, block: Block) -> str:
+        lines = self._state.blames.get(file.content, {})
+        known = [lines[number] for number in range(block.start, block.end) if number in lines]
+        if not known:
+            return ""
+        last = max(known, key=lambda blame: blame.time)
+        return f"{last.author}, {age(time.time() - last.time)} · "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
@@ -28,12 +28,11 @@ class Reader(Dialog[None]):
         self,
         host: Host,
         heading: str,
-        items: Sequence[Any],
-        draw: Callable[[Any], Line] = lambda line: line,
+        lines: Sequence[Line],
         rows: int = 0,
     ) -> None:
         super().__init__(host, heading, rows)
-        self.body.show(items, draw)
+        self.body.show_lines(lines)
         self.footer.show(
             [self.hint(Command.DOWN, "scroll"), self.hint(Command.BOTTOM), self.hint(Command.BACK, "close")]
         )

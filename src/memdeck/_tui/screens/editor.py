@@ -42,6 +42,7 @@ class Editor(Dialog[bool]):
         self._save = save
         self._is_file = is_file
         self._is_new = is_new
+        self.first_line = 0  # Where the caret starts in a file.
         self.area = TextArea(self._editable.shown, show_line_numbers=is_file, highlight_cursor_line=False)
         self.area.cursor_blink = False
         self.area.border_title = Content(host.pen.literal(heading))
@@ -62,8 +63,8 @@ class Editor(Dialog[bool]):
 
     def on_mount(self) -> None:
         self.set_focus(self.area)
-        if not self._is_file:
-            self.area.move_cursor(self.area.document.end)
+        self.area.move_cursor((self.first_line, 0) if self._is_file else self.area.document.end)
+        self.call_after_refresh(self.area.scroll_cursor_visible, center=True)
 
     def restyle(self) -> None:
         super().restyle()

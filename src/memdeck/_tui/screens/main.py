@@ -7,18 +7,20 @@ from textual.containers import Horizontal
 
 from ..._actions.action import refreshed
 from ..._model.diff import differences
-from ..._model.display import count, short_path, tokens
 from ..._model.document import Block
 from ..._model.errors import Refusal
 from ..._model.memory import MemoryFile, Role, Tier
+from ..._model.outline import outline
 from ..._workspace.snapshot import Located, Waiting
 from ..keys import MOVES, Command
-from ..state import mark_of
+from ..marks import mark_of
 from ..widgets.bars import Header, Hint
-from ..widgets.lines import Span
 from ..widgets.rows import Rows
+from . import bars, detail_lines
 from .detail import Detail
-from .sidebar import INBOX, Queued, Sidebar
+from .ranges import Range, mark_for
+from .sidebar import INBOX, Sidebar
+from .sidebar_rows import Outlined, Queued
 from .view import Host, Reaction, View
 
 
@@ -27,9 +29,11 @@ class MainScreen(View):
         super().__init__(host)
         self.state = host.state
         self.sidebar = Sidebar(host.pen, host.state, host.keymap)
+        self.hints: list[Hint] = []
         self._header = Header(host.pen)
         self._detail = Detail(self.body, host.state, host.keymap)
         self._is_enlarged = False
+        self._range: Range | None = None
         self.styles.background = host.pen.theme.textual_colour("background")
         self.start()
 
@@ -38,32 +42,10 @@ class MainScreen(View):
         yield Horizontal(self.sidebar, self.body)
         yield self.footer
 
-    def start(self) -> None:
-        """On the first waiting change, else on the project's facts."""
-        self.sidebar.fill()
-        for pane in self.sidebar.panes.values():
-            pane.move(Command.TOP)
-        has_changes = self.sidebar.panes[INBOX].current is not None
-        tiers = {file.tier for file in self.state.agent.files}
-        self.sidebar.chosen = (
-            INBOX
-            if has_changes
-            else Tier.PRIVATE
-            if tiers & {Tier.PROJECT, Tier.PRIVATE} == {Tier.PRIVATE}
-            else Tier.PROJECT
-        )
-        self._draw_header()
-        self._show_selection()
-        self._activate(right=not has_changes and self._detail.fact is not None)
-
-    def redraw(self) -> None:
-        self.sidebar.fill()
-        self._draw_header()
-        self._show_selection()
-        self._arrange()
-
     def on_resize(self) -> None:
         self._arrange()
+
+    # What is selected
 
     @property
     def change(self) -> Waiting | None:
@@ -73,14 +55,20 @@ class MainScreen(View):
     @property
     def file(self) -> MemoryFile | None:
         row = self.sidebar.pane.current
+        if isinstance(row, Outlined):
+            return row.file
         return row if isinstance(row, MemoryFile) else None
 
     @property
-    def fact(self) -> Block | None:
-        return self._detail.fact if self.body.is_active else None
+    def block(self) -> Located | None:
+        """The fact or the section under the cursor, on either side."""
+        row = self.sidebar.pane.current
+        if self.body.is_active:
+            return self._detail.located
+        return row.located if isinstance(row, Outlined) else None
 
     def chosen_changes(self) -> list[Waiting]:
-        """The marked ones, else the one under the cursor."""
+        """The marked ones, else the one under the cursor. So it is with blocks and notes."""
         if self.change is None:
             return []
         marked = [
@@ -90,53 +78,62 @@ class MainScreen(View):
             raise Refusal("Marked changes are decided one project at a time, with the cursor in that project.")
         return [row.item for row in marked] or [self.change]
 
-    def chosen_facts(self) -> list[Located]:
-        state = self.state
-        facts = [
-            Located(file, fact) for file in state.agent.files if state.has_marks(file) for fact in file.document.facts
-        ]
-        marked = [located for located in facts if state.is_marked(*located)]
-        return marked or ([Located(self.file, self.fact)] if self.file and self.fact else [])
+    def chosen_blocks(self) -> list[Located]:
+        if self.state.marked_files():
+            return []
+        return self.state.marked_blocks() or ([self.block] if self.block else [])
 
-    def go_to(self, target: MemoryFile | Waiting, fact: Block | None = None) -> None:
-        is_change = isinstance(target, Waiting)
-        self.state.open(
-            self.state.workspace.project, target.proposal.agent if isinstance(target, Waiting) else target.agent
-        )
-        self.sidebar.select(*((INBOX, target.key) if isinstance(target, Waiting) else (target.tier, target.path)))
-        self._draw_header()
-        self._show_selection(fact)
-        self._activate(right=not is_change and fact is not None)
+    def chosen_files(self) -> list[MemoryFile]:
+        if self.state.marked_files() and self.state.marked_blocks():
+            raise Refusal("Both notes and facts are marked. They are moved or deleted one kind at a time.")
+        return self.state.marked_files() or ([self.file] if self.file else [])
+
+    def _is_here(self, row: Queued) -> bool:
+        state, agent = self.state, row.item.proposal.agent
+        is_shown = any(other.name == agent for other in state.snapshot.agents)
+        return row.project == state.workspace.project and (agent == state.agent_name or not is_shown)
+
+    # Going somewhere
+
+    def start(self) -> None:
+        """On the first waiting change, else on the project's facts."""
+        own = {file.tier for file in self.state.agent.files if file.role is not Role.LINKED}
+        pane: str = Tier.PRIVATE if own & {Tier.PROJECT, Tier.PRIVATE} == {Tier.PRIVATE} else Tier.PROJECT
+        self.sidebar.chosen = INBOX if self.state.snapshot.waiting(self.state.agent) else pane
+        for rows in self.sidebar.panes.values():
+            rows.show_lines([])
+        self._activate(right=False)
+        self.update()
+        if self._detail.file:
+            self._activate(right=True)
+            self.update()  # Now that the file is parsed, it has an outline.
+
+    def go_to(self, target: MemoryFile | Waiting, block: Block | None = None) -> None:
+        state = self.state
+        if isinstance(target, Waiting):
+            agent, pane, key = target.proposal.agent, INBOX, target.key
+        else:
+            agent, pane, key = target.agent, target.tier, mark_of(target)
+            if block:
+                around = (section for section in outline(target.document) if section.start < block.start < section.stop)
+                state.set_folded([mark_of(target, section.heading) for section in around], False)
+        self.sidebar.chosen = pane
+        state.open(state.workspace.project, agent)
+        self.sidebar.select(key)
+        self._activate(right=block is not None)
+        self._show_selection(block)
+        self._follow_right_side()
 
     def go_to_new(self, before: MemoryFile) -> None:
-        """To the first fact that the file has gained since."""
+        """To the first block that the file has gained since."""
         now = refreshed(self.state.snapshot, before)
-        old, new = ([fact.text for fact in file.document.facts] for file in (before, now))
-        gained = next((span.new_start for span in differences(old, new) if span.new_end > span.new_start), None)
-        self.go_to(now, None if gained is None else now.document.facts[gained])
-
-    def handle(self, command: Command) -> Reaction:
-        sidebar = self.sidebar
-        if command in MOVES:
-            self._move(command)
-        elif command in (Command.OPEN, Command.BACK):
-            if command is Command.BACK and not self.body.is_active:
-                self.state.set_marks(())
-            self._activate(right=command is Command.OPEN)
-        elif command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
-            self._choose(_neighbour(sidebar.shown, sidebar.chosen, command is Command.NEXT_PANE))
-        elif command.name.lower() in sidebar.shown:
-            self._choose(command.name.lower())
-        elif command in (Command.NEXT_AGENT, Command.PREVIOUS_AGENT):
-            self._switch_agent(command is Command.NEXT_AGENT)
-        elif command is Command.MARK:
-            self._mark()
-        elif command is Command.ENLARGE:
-            self._is_enlarged = not self._is_enlarged
-            self._arrange()
-        else:
-            return self.host.run_command(command)
-        return self.follow_cursor()
+        old, new = ([block.text for block in file.document.blocks] for file in (before, now))
+        gained = [
+            block for span in differences(old, new) for block in now.document.blocks[span.new_start : span.new_end]
+        ]
+        if not before.content.exists:  # What a new file starts as is not what was typed.
+            gained = now.document.facts[-1:]
+        self.go_to(now, gained[0] if gained else None)
 
     def follow_cursor(self) -> Reaction:
         """In the inbox of all projects, the rest of the screen goes where the cursor's change is."""
@@ -145,48 +142,111 @@ class MainScreen(View):
             return self.host.open_project(row.project, row.item.proposal.agent)
         return None
 
-    def _is_here(self, row: Queued) -> bool:
-        state = self.state
-        is_shown = any(agent.name == row.item.proposal.agent for agent in state.snapshot.agents)
-        return row.project == state.workspace.project and (row.item.proposal.agent == state.agent_name or not is_shown)
+    # Keys and clicks
+
+    def handle(self, command: Command) -> Reaction:
+        sidebar, was_ranging = self.sidebar, self._range
+        if command not in (*MOVES, Command.NEXT_HEADING, Command.PREVIOUS_HEADING):
+            self._range = None
+        if command in MOVES:
+            self._active.move(command)
+            self._moved()
+        elif command in (Command.NEXT_HEADING, Command.PREVIOUS_HEADING) and self._detail.file:
+            self._activate(right=True)
+            self._detail.go_to_heading(command is Command.NEXT_HEADING)
+            self._moved()
+        elif command is Command.OPEN and not self.body.is_active:
+            self._activate(right=True)
+        elif command is Command.BACK and self.body.is_active and not was_ranging:
+            self._activate(right=False)
+        elif command is Command.BACK:
+            self.state.set_marks(())
+        elif command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
+            self._choose(_neighbour(sidebar.shown, sidebar.chosen, command is Command.NEXT_PANE))
+        elif command.name.lower() in sidebar.shown:
+            self._choose(command.name.lower())
+        elif command in (Command.NEXT_AGENT, Command.PREVIOUS_AGENT):
+            self._switch_agent(command is Command.NEXT_AGENT)
+        elif command is Command.MARK:
+            self._mark()
+        elif command is Command.RANGE:
+            self._range = None if was_ranging else Range(self._active, self.state.marks)
+            self._extend_range()
+        elif command is Command.ENLARGE:
+            self._is_enlarged = not self._is_enlarged
+            self._arrange()
+        else:
+            return self.host.run_command(command)
+        return self.follow_cursor()
 
     def on_rows_clicked(self, message: Rows.Clicked) -> None:
         name = next((name for name, pane in self.sidebar.panes.items() if pane is message.rows), None)
+        self._range = None
         if name:
             self._choose(name)
-        self._detail.describe_fact()
-        self._activate(right=name is None or message.is_double)
-        self.host.perform(self.follow_cursor())
+        self._activate(right=name is None)
+        self._moved()
+        if message.is_double:
+            self.click_for(Command.OPEN)
+        elif self.host.ready.is_set():
+            self.host.perform(self.follow_cursor())
 
-    def _move(self, command: Command) -> None:
+    @property
+    def _active(self) -> Rows[object]:
+        return self.body if self.body.is_active else self.sidebar.pane
+
+    def _moved(self) -> None:
         if self.body.is_active:
-            self.body.move(command)
-            self._detail.describe_fact()
+            self._follow_right_side()
+        elif isinstance(row := self.sidebar.pane.current, Outlined):
+            self._show_selection(row.section.heading)
+            self.body.scroll_to_item(self.body.cursor)
         else:
-            self.sidebar.pane.move(command)
-            self._show_selection()
+            self._show_selection(from_top=True)
+        self._extend_range()
+
+    def _follow_right_side(self) -> None:
+        self._detail.describe()
+        if self.body.is_active and self.file and (located := self._detail.located):
+            self.sidebar.point_at(self.file, located.fact.start)
+        self._draw_footer()
 
     def _choose(self, pane: str) -> None:
         self.sidebar.chosen = pane
-        self._show_selection()
         self._activate(right=False)
+        self.update()
 
     def _switch_agent(self, forward: bool) -> None:
-        names = [agent.name for agent in self.state.snapshot.agents]
+        state = self.state
+        names = [agent.name for agent in state.snapshot.agents]
         if len(names) == 1:
-            self.host.say(f"{self.state.agent.title} is the only agent here.")
-        else:
-            self.state.show_all_inboxes(False)
-            self.state.open(self.state.workspace.project, _neighbour(names, self.state.agent_name, forward))
-            self.start()
+            self.host.say(f"{state.agent.title} is the only agent here.")
+            return
+        state.show_all_inboxes(False)
+        state.open(state.workspace.project, _neighbour(names, state.agent_name, forward))
+        self.start()
 
     def _mark(self) -> None:
-        key = self.change.key if self.change else mark_of(self.file, self.fact) if self.file and self.fact else None
-        if key is None:
-            self.host.say("Changes and facts can be marked. Open a file to get to its facts.")
+        mark = mark_for(self._active.current, self._detail.file)
+        if mark is None:
+            self.host.say("Changes, facts, sections and notes can be marked.")
             return
-        (self.sidebar.pane if self.change else self.body).move(Command.DOWN)
-        self.state.set_marks(self.state.marks ^ {key})
+        self._active.move(Command.DOWN)
+        self._moved()
+        self.state.set_marks(self.state.marks ^ {mark})
+
+    def _extend_range(self) -> None:
+        if self._range and self._range.rows is self._active:
+            self.state.set_marks(self._range.marks(self._detail.file))
+
+    # Drawing
+
+    def redraw(self) -> None:
+        self.sidebar.fill()
+        self._header.show(bars.header_tabs(self.state), bars.header_figures(self.state, len(self.host.problems())))
+        self._show_selection()
+        self._arrange()
+        self._follow_right_side()
 
     def _activate(self, right: bool) -> None:
         for name, pane in self.sidebar.panes.items():
@@ -194,96 +254,49 @@ class MainScreen(View):
             pane.is_active = pane.shows_cursor and not right
             pane.repaint()
         self.body.is_active = self.body.shows_cursor = right
-        self.body.redraw()
+        self.body.repaint()
+        self._detail.describe()
         self._arrange()
         self._draw_footer()
 
     def _arrange(self) -> None:
-        self.sidebar.share_height(self.host.size.height - 2)
-        self.sidebar.display = not (self._is_enlarged and self.body.is_active)
+        sidebar = self.sidebar
+        if sidebar.shown:
+            sidebar.share_height(self.host.size.height - 2)
+        sidebar.display = not (self._is_enlarged and self.body.is_active)
         self.body.display = not self._is_enlarged or self.body.is_active
-        self.sidebar.set_class(self._is_enlarged, "enlarged")
+        sidebar.set_class(self._is_enlarged, "enlarged")
+        sidebar.set_class(isinstance(sidebar.pane.current, Queued), "reviewing")
 
-    def _show_selection(self, fact: Block | None = None) -> None:
-        row = self.sidebar.pane.current
+    def _show_selection(self, at: Block | None = None, from_top: bool = False) -> None:
+        row, agent, detail = self.sidebar.pane.current, self.state.agent, self._detail
         if isinstance(row, Queued):
-            self._detail.show_change(row.item, self._is_here(row))
+            detail.show_change(row.item, self._is_here(row))
+        elif isinstance(row, Outlined):
+            detail.show_file(row.file, at)
+            shown = detail.located
+            if not self.body.is_active and not (shown and row.section.start <= shown.fact.start < row.section.stop):
+                detail.show_file(row.file, row.section.heading)
         elif isinstance(row, MemoryFile):
-            self._detail.show_file(row, fact)
+            first = row.document.facts[:1] if from_top else []
+            detail.show_file(row, first[0] if first else at)
         elif self.sidebar.chosen == INBOX:
-            self._detail.show_empty_inbox()
+            detail.show_lines(None, INBOX, detail_lines.empty_inbox(agent))
         else:
-            self._detail.show_empty_tier(Tier(self.sidebar.chosen))
+            tier = Tier(self.sidebar.chosen)
+            detail.show_lines(tier, tier, detail_lines.empty_tier(agent, tier))
         self._draw_footer()
 
-    def _draw_header(self) -> None:
-        state = self.state
-        snapshot, agent = state.snapshot, state.agent
-        path = short_path(snapshot.project, snapshot.env.home)
-        left: list[Span] = [
-            (" memdeck ", "heading"),
-            (f" {path if len(path) <= 28 else '…/' + snapshot.project.name} ", "text"),
-        ]
-        for each in snapshot.agents:
-            waiting = len(snapshot.waiting(each)) if each is not agent else 0
-            is_tab = each is agent and len(snapshot.agents) > 1
-            left.append(
-                (
-                    f" [{each.title}]" if is_tab else f" {each.title}{f' ({waiting})' * bool(waiting)} ",
-                    "strong" if each is agent else "muted",
-                )
-            )
-        figures: list[Span] = [
-            (f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted"),
-            (tokens(agent.startup_tokens), "muted"),
-        ]
-        figures += [(f"{waiting} waiting", "accent")] if (waiting := len(snapshot.waiting(agent))) else []
-        figures += [(count(len(problems), "problem"), "alert")] if (problems := self.host.problems()) else []
-        figures += [("folder is gone", "alert")] * (not snapshot.disk.exists(snapshot.project))
-        findings = state.findings
-        figures.append(
-            ("checking…", "muted")
-            if findings is None
-            else (count(len(findings), "finding"), "warning" if findings else "muted")
-        )
-        figures += [(f"{len(state.marks)} marked", "accent")] * bool(state.marks)
-        self._header.show(left, figures)
-
     def _draw_footer(self) -> None:
-        change, hint = self.change, self.hint
-        hints: list[Hint]
-        if change and change.proposal.has_happened:
-            hints = [
-                hint(Command.APPLY, "keep"),
-                hint(Command.DELETE, "revert"),
-                hint(Command.EDIT, "reword"),
-                hint(Command.MOVE),
-            ]
-        elif change and not change.proposal.can_apply:
-            hints = [hint(Command.DELETE, "discard"), hint(Command.EDIT)]
-        elif change:
-            hints = [
-                hint(Command.APPLY),
-                hint(Command.DELETE, "discard"),
-                hint(Command.APPLY_ALL, "all"),
-                hint(Command.EDIT),
-                hint(Command.MOVE),
-            ]
-        elif self.fact:
-            hints = [hint(Command.DELETE), hint(Command.EDIT), hint(Command.NEW), hint(Command.MOVE)]
-        elif self.file:
-            deletes = [hint(Command.DELETE)] * (self.file.role in (Role.NOTE, Role.SHADOWED))
-            hints = [
-                *[hint(Command.OPEN, "facts")] * bool(self._detail.fact),
-                hint(Command.NEW),
-                hint(Command.EDIT_FILE),
-                *deletes,
-            ]
+        if change := self.change:
+            offers = bars.offers_for_change(change, self._detail.has_related)
+        elif block := self.block:
+            offers = bars.offers_for_block(block)
+        elif file := self.file:
+            offers = bars.offers_for_file(file, self._detail.file is not None)
         else:
-            hints = [hint(Command.NEXT_PANE), hint(Command.ALL_INBOXES)]
-        others = [Command.UNDO, Command.SEARCH, Command.RELOAD, Command.FINDINGS, Command.STARTUP, Command.PROJECTS]
-        others += [Command.NEXT_AGENT] * (len(self.state.snapshot.agents) > 1)
-        self.hints = [*hints, *map(hint, others), hint(Command.HELP)]
+            offers = [(Command.NEXT_PANE, ""), (Command.ALL_INBOXES, "")]
+        self.hints = [self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))]
         self.footer.show(self.hints)
 
 

@@ -1,29 +1,35 @@
-"""The left side: the inbox and a pane for each tier."""
+"""The left side: the inbox and a pane for each tier. The room goes to the pane in use."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from ..._actions import review
 from ..._model.memory import MemoryFile, Tier
-from ..._workspace.snapshot import Waiting
 from ..keys import Command, Keymap
-from ..state import AppState
+from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Pen
 from ..widgets.rows import Rows
-from . import draw
+from .sidebar_rows import (
+    Outlined,
+    Queued,
+    Row,
+    change_line,
+    file_line,
+    inbox_rows,
+    key_of,
+    outline_line,
+    outline_rows,
+    tier_files,
+)
 
 INBOX = "inbox"
 _BORDER_ROWS = 2
-
-
-class Queued(NamedTuple):
-    project: Path
-    item: Waiting
+_ROWS_PER_CHANGE = 2, 5  # The fewest that a long one gets when many are waiting, and the most.
 
 
 class Sidebar(Vertical):
@@ -31,6 +37,8 @@ class Sidebar(Vertical):
         super().__init__()
         self._state = state
         self._keymap = keymap
+        self._quick_files: Sequence[MemoryFile] = ()
+        self._height = 0
         self.panes: dict[str, Rows[Any]] = {name: Rows(pen) for name in (INBOX, *Tier)}
         self.chosen = INBOX
 
@@ -43,74 +51,87 @@ class Sidebar(Vertical):
 
     @property
     def shown(self) -> list[str]:
-        return [name for name, pane in self.panes.items() if pane.display]
+        return [name for name, pane in self.panes.items() if pane.items]
 
     def fill(self) -> None:
         state = self._state
-        rows = self._inbox_rows()
+        self._quick_files = state.quick_files()
+        rows = inbox_rows(state)
         waiting = sum(isinstance(row, Queued) for row in rows)
         title = "Inbox" if state.inboxes is None else "All inboxes"
-        self._show(
-            INBOX, f"{title} ({waiting})" if waiting else title, rows, lambda row: draw.change_line(state, row.item)
-        )
+        self._show(INBOX, f"{title} ({waiting})" if waiting else title, rows)
         self.panes[INBOX].caption = "extracting…" if state.inbox_activity else ""
-        quick = {file.content.identity for file in state.quick_files()}
         for tier in Tier:
-            files: list[Any] = [file for file in state.agent.files if file.tier is tier]
-            if not files and tier is not Tier.EXTENSION:
-                files = [state.agent.main_file(tier) or Line("Nothing here", "muted")]
-            self._show(
-                tier, tier.capitalize(), files, lambda file: draw.file_line(state, file, file.content.identity in quick)
-            )
-            self.panes[tier].display = bool(files)
+            self._show(tier, tier.capitalize(), self._tier_rows(tier))
+        self.panes[Tier.PRIVATE].caption = "" if state.note_order is NoteOrder.NAME else f"by {state.note_order.value}"
         if self.chosen not in self.shown:
             self.chosen = INBOX
 
-    def _inbox_rows(self) -> list[Queued | Line]:
+    def _tier_rows(self, tier: Tier) -> Sequence[Row]:
         state = self._state
-        inboxes = (
-            state.inboxes
-            if state.inboxes is not None
-            else {state.workspace.project: state.snapshot.waiting(state.agent)}
-        )
-        rows: list[Queued | Line] = [Line(state.inbox_activity, "warning", wraps=False)] if state.inbox_activity else []
-        for project, items in inboxes.items():
-            group = None
-            for item in items:
-                if group != (group := (item.proposal.agent, item.proposal.has_happened)):
-                    names = [f"{project.name} · {item.proposal.agent}"] * (state.inboxes is not None)
-                    names += ["written without asking"] * item.proposal.has_happened
-                    rows += [Line(" · ".join(names), "muted", [("── ", "border")], wraps=False)] * bool(names)
-                rows.append(Queued(project, item))
-        return rows if any(inboxes.values()) else [*rows, Line("Nothing is waiting", "muted", wraps=False)]
+        files = tier_files(state, tier)
+        if not files and tier is not Tier.EXTENSION:
+            return [state.agent.main_file(tier) or Line("Nothing here", "muted")]
+        if tier != self.chosen:
+            return files
+        rows: list[Row] = []
+        for file in files:
+            rows += [file, *outline_rows(state, file)]
+        return rows
 
-    def _show(self, name: str, title: str, rows: Sequence[Any], line: Any) -> None:
-        pane = self.panes[name]
-        key = _key(pane.current)
-        cursor = next((at for at, row in enumerate(rows) if _key(row) == key), pane.cursor) if key else 0
+    def _show(self, name: str, title: str, rows: Sequence[Row]) -> None:
+        """The cursor stays on its row; if that is folded away, on its file; if that is gone, in its place."""
+        pane, current = self.panes[name], self.panes[name].current
+        cursor, key = pane.cursor, key_of(current)
+        if cursor >= len(rows) or key_of(rows[cursor]) != key:
+            places = {key_of(row): at for at, row in enumerate(rows)}
+            unfolded = {row.file.path for row in rows if isinstance(row, Outlined)}
+            if isinstance(current, Outlined) and current.file.path not in unfolded:
+                key = key_of(current.file)
+            cursor = places.get(key, cursor) if key else 0
         pane.heading = f"{self._keymap.first(Command[name.upper()])} {title}"
-        pane.show(
-            rows, lambda row: row if isinstance(row, Line) else line(row), lambda row: not isinstance(row, Line), cursor
-        )
+        pane.show(rows, self._line, lambda row: not isinstance(row, Line), cursor)
 
-    def select(self, name: str, key: Hashable) -> None:
-        self.chosen = name
-        self.pane.go_to(next((at for at, row in enumerate(self.pane.items) if _key(row) == key), self.pane.cursor))
+    def _line(self, row: Row) -> Line:
+        state = self._state
+        if isinstance(row, Queued):
+            is_here = row.project == state.workspace.project
+            has_warning = is_here and bool(review.remarks(state.snapshot, row.item, self._quick_files))
+            return change_line(state, row.item, has_warning, self._rows_per_change())
+        if isinstance(row, Outlined):
+            return outline_line(state, row)
+        return file_line(state, row) if isinstance(row, MemoryFile) else row
+
+    def _rows_per_change(self) -> int:
+        fewest, most = _ROWS_PER_CHANGE
+        return max(fewest, min(self._height // 2 // len(self.panes[INBOX].items), most)) if self.chosen == INBOX else 1
+
+    def select(self, key: Hashable) -> None:
+        self.pane.go_to(next((at for at, row in enumerate(self.pane.items) if key_of(row) == key), self.pane.cursor))
+
+    def point_at(self, file: MemoryFile, line: int) -> None:
+        """The innermost section in view that holds this line of the file; else the file."""
+        pane, found = self.pane, self.pane.cursor
+        for at, row in enumerate(pane.items):
+            if row is file or (
+                isinstance(row, Outlined) and row.file is file and row.section.start <= line < row.section.stop
+            ):
+                found = at
+        if found != pane.cursor:
+            pane.go_to(found)
 
     def share_height(self, total: int) -> None:
-        """Every title stays in view. The rest goes row by row to those that need it, the chosen pane twice as fast."""
-        heights = dict.fromkeys(self.shown, _BORDER_ROWS + 1)
-        spare = total - sum(heights.values())
-        while spare > 0:
-            needy = [
-                name for name in (self.chosen, *heights) if heights[name] < len(self.panes[name].items) + _BORDER_ROWS
-            ]
-            for name in (needy or list(heights))[:spare]:
-                heights[name] += 1
-                spare -= 1
-        for name, height in heights.items():
-            self.panes[name].styles.height = height
-
-
-def _key(row: object) -> Hashable:
-    return row.item.key if isinstance(row, Queued) else row.path if isinstance(row, MemoryFile) else None
+        """Every pane shows a few rows. The one in use gets all that it needs, and whatever the others do not."""
+        self._height = total
+        needs = {name: len(self.panes[name].items) + _BORDER_ROWS for name in self.shown}
+        if self.chosen == INBOX:
+            needs[INBOX] = len(self.panes[INBOX].items) * self._rows_per_change() + _BORDER_ROWS
+        heights = {name: min(need, _BORDER_ROWS + max(total // 12, 1)) for name, need in needs.items()}
+        if sum(heights.values()) > total:
+            heights = dict.fromkeys(needs, _BORDER_ROWS + 1)
+        for name in (self.chosen, *needs):
+            heights[name] += max(min(needs[name] - heights[name], total - sum(heights.values())), 0)
+        heights[self.chosen] += max(total - sum(heights.values()), 0)
+        for name, pane in self.panes.items():
+            pane.display = name in heights
+            pane.styles.height = heights.get(name)

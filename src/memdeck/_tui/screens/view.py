@@ -117,7 +117,10 @@ class Dialog(View, Generic[T]):
         self._box = Vertical(id="box")
         if rows:
             self.add_class("small")
-            self._box.styles.height = rows + 2
+            self.set_rows(rows)
+
+    def set_rows(self, rows: int) -> None:
+        self._box.styles.height = rows + 2
 
     def compose(self) -> ComposeResult:
         with self._box:

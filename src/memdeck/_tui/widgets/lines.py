@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
@@ -13,6 +14,7 @@ from rich.segment import Segment
 from ..._model import limits
 from ..._model.display import shown, visible
 from ..theme import Theme
+from .tables import COLUMN_RULE, cells_of, column_widths
 
 _SHORTEST_ASIDE = 8
 _LINES_REMEMBERED = 512  # Most of a screen is the same after a key.
@@ -31,8 +33,10 @@ class Line(NamedTuple):
     wraps: bool = True
     fill: str = "background"
     keeps_end: bool = False  # If it has to be cut, as a path may, cut its beginning.
-    aside: Sequence[Span] = ()  # After `right`, as far as the whole text leaves room.
+    aside: Sequence[Span] = ()  # Before `right`, as far as the whole text leaves room.
     is_gap: bool = False  # Space above an item, which the cursor does not cover.
+    most_rows: int = 0  # If it wraps: beyond so many rows it is cut.
+    columns: tuple[int, ...] = ()  # For a table's row: the width that each column would like.
 
 
 class Pen:
@@ -74,19 +78,24 @@ class Pen:
         fill = fill or line.fill
         text = self.literal(line.text if line.wraps else line.text[: 2000 + width])
         text = text if line.wraps else re.sub(r"\s*\n\s*", " ", text)
-        spans = line.styler(text, line.role) if line.styler else [(text, line.role)]
-        body = [Segment(part, self.theme.style(role, fill)) for part, role in spans]
+        body = self._styled(text, line, fill)
         gutter = self.segments(line.gutter, fill)
-        right = self.segments([(" ", "text"), *line.right, *line.aside], fill) if line.right or line.aside else []
-        missing = Segment.get_line_length([*gutter, *body, *right]) - width
-        if line.aside and missing > 0:
-            right, aside = right[: -len(line.aside)], right[-len(line.aside) :]
-            left_over = Segment.get_line_length(aside) - missing
-            right += self.fit(aside, left_over, fill) if left_over >= _SHORTEST_ASIDE else []
+        right = self.segments([(" ", "text"), *line.right], fill) if line.right else []
+        spare = width - Segment.get_line_length([*gutter, *body, *right]) - 1
+        aside = self.segments(line.aside, fill)
+        if aside and spare >= min(_SHORTEST_ASIDE, length := Segment.get_line_length(aside)):
+            right = [*self.fit([], 1, fill), *self.fit(aside, min(spare, length), fill), *right[1:]]
         indent = min(Segment.get_line_length(gutter), width // 2)
         beside = min(Segment.get_line_length(right), (width - indent) * 3 // 5)
         gutter, right, room = self.fit(gutter, indent, fill), self.fit(right, beside, fill), width - indent - beside
-        rows = [row for part in Segment.split_lines(body) for row in _wrapped(part, room)] if line.wraps else [body]
+        if line.columns and (widths := column_widths(line.columns, room)):
+            rows = self._cells(text, line, widths, fill)
+        elif line.wraps:
+            rows = [row for part in Segment.split_lines(body) for row in _wrapped(part, room)]
+        else:
+            rows = [body]
+        if 0 < line.most_rows < len(rows):
+            rows = [*rows[: line.most_rows - 1], list(chain(*rows[line.most_rows - 1 : line.most_rows + 1]))]
         return [
             [
                 *(self.fit([], indent, fill) if number else gutter),
@@ -94,6 +103,23 @@ class Pen:
                 *(self.fit([], beside, fill) if number else right),
             ]
             for number, row in enumerate(rows or [[]])
+        ]
+
+    def _styled(self, text: str, line: Line, fill: str) -> list[Segment]:
+        spans = line.styler(text, line.role) if line.styler else [(text, line.role)]
+        return [Segment(part, self.theme.style(role, fill)) for part, role in spans]
+
+    def _cells(self, text: str, line: Line, widths: Sequence[int], fill: str) -> list[list[Segment]]:
+        cells = cells_of(text, len(widths))
+        wrapped = [_wrapped(self._styled(cell, line, fill), width) for cell, width in zip(cells, widths, strict=True)]
+        rule = self.segments([(COLUMN_RULE, "border")], fill)
+        return [
+            [
+                segment
+                for part, width in zip(parts, widths, strict=True)
+                for segment in (*self.fit(part or [], width, fill), *rule)
+            ][:-1]
+            for parts in zip_longest(*wrapped)
         ]
 
 

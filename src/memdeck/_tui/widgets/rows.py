@@ -41,9 +41,11 @@ class Rows(Widget, Generic[T]):
         self.items: Sequence[T] = ()
         self.cursor = -1
         self.heading = ""
+        self.keeps_end = False  # Whether a heading that is too long loses its beginning.
         self.caption = ""  # In the bottom border.
         self.pinned: Sequence[Line] = ()  # Above the items, and not scrolled.
-        self.notice: Line | None = None  # Over the last rows.
+        self.below: Sequence[Line] = ()  # Under a rule at the bottom: what is known of the current item.
+        self.notice: Line | None = None  # In place of that.
         self.is_active = False
         self.shows_cursor = True
         self._draw: Callable[[T], Line | list[Line]] = lambda _: Line()
@@ -106,7 +108,10 @@ class Rows(Widget, Generic[T]):
             before = self._top
             self._scroll(step * page)
             end = len(self.items) - 1 if step > 0 else 0
-            self.cursor = self._nearest(end if self._top == before else self._top[0], step)
+            whole = self._top[0] + 1 if self._top[1] and step > 0 else self._top[0]
+            cursor = self._nearest(end if self._top == before else min(whole, len(self.items) - 1), step)
+            if cursor >= 0 and cursor != self.cursor:
+                self.go_to(cursor)
         elif self.cursor < 0 or self._has_more_of_cursor(step):
             self._scroll(step)
         else:
@@ -114,6 +119,11 @@ class Rows(Widget, Generic[T]):
 
     def go_to(self, index: int) -> None:
         self.cursor, self._follows_cursor = index, True
+        self.repaint()
+
+    def scroll_to_item(self, index: int) -> None:
+        """Put it first in view."""
+        self._top = (max(index, 0), 0)
         self.repaint()
 
     def _nearest(self, index: int, step: int) -> int:
@@ -151,14 +161,18 @@ class Rows(Widget, Generic[T]):
             self._drawn[key] = [row for line in self.pinned for row in self._framed(line)]
         return self._drawn[key][: self._height // 2]
 
-    def _notice_rows(self) -> list[Row]:
-        if not self.notice:
-            return []
-        rule = self.pen.segments([("─" * (self._width - 2), "accent")])
-        return [rule, *self._framed(self.notice._replace(fill="surface"))][: max(self._height - 3, 1)]
+    def _bottom_rows(self) -> list[Row]:
+        if self.notice:
+            role, most = "accent", self._height - 4
+            rows = self._framed(self.notice._replace(fill="surface"))
+        else:
+            role, most = "border", self._height // 3
+            rows = [row for line in self.below for row in self._framed(line)]
+        rule = self.pen.segments([("─" * (self._width - 2), role)]) if rows else []
+        return [rule, *rows[: max(most, 0)]] if rows else []
 
     def _room(self) -> int:
-        return max(self._height - 2 - len(self._pinned_rows()) - len(self._notice_rows()), 1)
+        return max(self._height - 2 - len(self._pinned_rows()) - len(self._bottom_rows()), 1)
 
     def _above(self, index: int, rows: int) -> tuple[int, int]:
         """The position that is so many rows above the start of an item."""
@@ -207,8 +221,8 @@ class Rows(Widget, Generic[T]):
         if self._follows_cursor and self.cursor >= 0:
             self._bring_cursor_into_view()
         self._stop_at_end()
-        rows, notice = list(self._pinned_rows()), self._notice_rows()
-        last = max(min(len(rows) + self._room(), height - 2 - len(notice)), 0)
+        rows, bottom = list(self._pinned_rows()), self._bottom_rows()
+        last = max(min(len(rows) + self._room(), height - 2 - len(bottom)), 0)
         self._item_at.clear()
         index, skipped = self._top
         while index < len(self.items) and len(rows) < last:
@@ -217,12 +231,18 @@ class Rows(Widget, Generic[T]):
                     self._item_at[len(rows) + 1] = index
                 rows.append(row)
             index, skipped = index + 1, 0
+        first = len(self._pinned_rows())
+        if self._top[0] == self.cursor and first < len(rows):  # An item that is scrolled through keeps its first row.
+            lines = self._rows(self.cursor)
+            start = next((at for at, row in enumerate(lines) if row[0].text.strip()), len(lines))
+            if start < self._top[1]:
+                rows[first] = lines[start]
         is_partial = self._top != (0, 0) or index < len(self.items) or len(rows) > last
         blank = self.pen.fit([], width - 2)
-        rows = [*rows[:last], *[blank] * (last - len(rows)), *notice][: max(height - 2, 0)]
-        thumb = (
-            round((len(rows) - 1) * self._top[0] / max(len(self.items) - index + self._top[0], 1)) if is_partial else -1
-        )
+        rows = [*rows[:last], *[blank] * (last - len(rows)), *bottom][: max(height - 2, 0)]
+        thumb = -1
+        if is_partial:
+            thumb = round((len(rows) - 1) * self._top[0] / max(len(self.items) - index + self._top[0], 1))
         marks, role = (_HEAVY, "accent") if self.is_active else (_LIGHT, "border")
         side, knob = self.pen.segments([(marks[5], role), ("█", role)])
         self._strips = [
@@ -236,7 +256,9 @@ class Rows(Widget, Generic[T]):
     def _border(self, marks: str, role: str, label: Span, at_end: bool = False) -> Strip:
         width = self._width
         words = self.pen.segments([(f" {label[0]} ", label[1])] if label[0] else [])
-        words = self.pen.fit(words, min(Segment.get_line_length(words), width - 3))
+        words = self.pen.fit(
+            words, min(Segment.get_line_length(words), width - 3), keeps_end=self.keeps_end and not at_end
+        )
         rule = marks[1] * (width - 3 - Segment.get_line_length(words))
         before, after = (rule, marks[1]) if at_end else (marks[1], rule)
         left, right = self.pen.segments([(marks[0] + before, role), (after + marks[2], role)])

@@ -5,22 +5,13 @@ from __future__ import annotations
 import re
 
 from ..._model.diff import differences
+from ..._model.inline import as_read, runs
 from .lines import Span, Styler
-
-_INLINE = re.compile(
-    r"(?<!`)`(?P<code>[^`]{1,500})`(?!`)|\*\*(?P<strong>[^*\s][^*]{0,500})\*\*|(?<![\w*])\*(?P<italic>\w[^*`]{0,200}?)(?<!\s)\*(?![\w*])"
-)
 
 
 def markdown(text: str, role: str) -> list[Span]:
-    """Backticks stay, as they decide what the agent imports; emphasis marks give way to weight."""
-    spans, at = [], 0
-    for match in _INLINE.finditer(text):
-        kind = match.lastgroup or role
-        inner = match[0] if kind == "code" else match[kind]
-        spans += [(text[at : match.start()], role), (inner, kind if role == "text" else role)]
-        at = match.end()
-    return [*spans, (text[at:], role)]
+    """Text that has a colour of its own keeps it."""
+    return [(run, look.value if role == "text" else role) for run, look in runs(text)]
 
 
 def changed_from(other: str) -> Styler:
@@ -42,5 +33,18 @@ def matching(query: str) -> Styler:
     def style(text: str, role: str) -> list[Span]:
         parts = re.split(f"({terms})", text, flags=re.IGNORECASE) if terms else [text]
         return [(part, "match" if at % 2 else role) for at, part in enumerate(parts)]
+
+    return style
+
+
+def sharing_words_with(other: str) -> Styler:
+    def style(text: str, role: str) -> list[Span]:
+        from ..._model.terms import shared_spans
+
+        text, spans, at = as_read(text), [], 0
+        for start, end in shared_spans(text, other):
+            spans += [(text[at:start], role), (text[start:end], "match")]
+            at = end
+        return [*spans, (text[at:], role)]
 
     return style

@@ -1,0 +1,102 @@
+"""What the main screen's header and footer say."""
+
+from __future__ import annotations
+
+from ..._model.display import count, short_path, tokens
+from ..._model.memory import MemoryFile, Role
+from ..._workspace.snapshot import Located, Waiting
+from ..keys import Command
+from ..state import AppState
+from ..widgets.lines import Span
+
+_LONGEST_PATH = 28
+Offer = tuple[Command, str]  # With its label here; empty for its usual one.
+
+
+def header_tabs(state: AppState) -> list[Span]:
+    snapshot = state.snapshot
+    path = short_path(snapshot.project, snapshot.env.home)
+    spans = [
+        (" memdeck ", "heading"),
+        (f" {path if len(path) <= _LONGEST_PATH else '…/' + snapshot.project.name} ", "text"),
+    ]
+    for agent in snapshot.agents:
+        if agent is state.agent:
+            spans.append((f" [{agent.title}]" if len(snapshot.agents) > 1 else f" {agent.title} ", "strong"))
+        else:
+            waiting = len(snapshot.waiting(agent))
+            spans.append((f" {agent.title} ({waiting}) " if waiting else f" {agent.title} ", "muted"))
+    return spans
+
+
+def header_figures(state: AppState, problems: int) -> list[Span]:
+    snapshot, agent = state.snapshot, state.agent
+    figures = [(f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted")]
+    figures.append((tokens(agent.startup_tokens), "muted"))
+    if waiting := len(snapshot.waiting(agent)):
+        figures.append((f"{waiting} waiting", "accent"))
+    if problems:
+        figures.append((count(problems, "problem"), "alert"))
+    if not snapshot.disk.exists(snapshot.project):
+        figures.append(("folder is gone", "alert"))
+    if state.findings is None:
+        figures.append(("checking…", "muted"))
+    else:
+        figures.append((count(len(state.findings), "finding"), "warning" if state.findings else "muted"))
+    if state.marks:
+        figures.append((f"{len(state.marks)} marked", "accent"))
+    return figures
+
+
+def offers_for_change(item: Waiting, has_related: bool) -> list[Offer]:
+    replacing = [(Command.SUPERSEDE, "")] if has_related and not item.change.removed else []
+    if item.proposal.has_happened:
+        return [
+            (Command.APPLY, "keep"),
+            (Command.DELETE, "revert"),
+            *replacing,
+            (Command.EDIT, "reword"),
+            (Command.MOVE, ""),
+        ]
+    if not item.proposal.can_apply:
+        return [(Command.DELETE, "discard"), (Command.EDIT, "")]
+    rest = [(Command.APPLY_ALL, "all"), (Command.EDIT, ""), (Command.MOVE, "")]
+    return [(Command.APPLY, ""), (Command.DELETE, "discard"), *replacing, *rest]
+
+
+def offers_for_block(located: Located) -> list[Offer]:
+    if located.fact.is_fact:
+        link = [(Command.OPEN, "link")] if ".md" in located.fact.text or "[[" in located.fact.text else []
+        return [(Command.DELETE, ""), (Command.EDIT, ""), (Command.NEW, ""), (Command.MOVE, ""), *link]
+    shelving = [(Command.SHELVE, "")] if located.file.is_sent else []
+    return [
+        (Command.DELETE, ""),
+        (Command.EDIT, "rename"),
+        (Command.MOVE, ""),
+        *shelving,
+        (Command.NEW, ""),
+        (Command.FOLD, ""),
+    ]
+
+
+def offers_for_file(file: MemoryFile, has_facts: bool) -> list[Offer]:
+    offers = [(Command.OPEN, "facts"), (Command.FOLD, "outline")] if has_facts else []
+    if file.role is Role.NOTE:
+        return [*offers[:1], (Command.DELETE, ""), (Command.MOVE, "merge"), (Command.RENAME, ""), (Command.SORT, "")]
+    offers += [(Command.NEW, ""), (Command.EDIT_FILE, "")]
+    return [*offers, (Command.DELETE, "")] if file.role is Role.SHADOWED else offers
+
+
+def offers_everywhere(state: AppState) -> list[Offer]:
+    commands = [
+        Command.UNDO,
+        Command.SEARCH,
+        Command.BUDGET,
+        Command.RELOAD,
+        Command.FINDINGS,
+        Command.STARTUP,
+        Command.PROJECTS,
+    ]
+    if len(state.snapshot.agents) > 1:
+        commands.append(Command.NEXT_AGENT)
+    return [(command, "") for command in (*commands, Command.HELP)]

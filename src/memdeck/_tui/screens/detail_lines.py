@@ -1,0 +1,114 @@
+"""What the right side says of a change, of a file as a whole, and of a pane with nothing in it."""
+
+from __future__ import annotations
+
+import time
+
+from ..._actions import review
+from ..._agents.agent import Agent
+from ..._agents.proposal import Readiness
+from ..._model.display import age, count, size, tokens
+from ..._model.errors import Refusal
+from ..._model.memory import MemoryFile, Role, Tier
+from ..._model.text import chomp, split_lines
+from ..._workspace.snapshot import Waiting
+from ..keys import Command, Keymap
+from ..state import AppState
+from ..widgets.lines import Line
+from ..widgets.stylers import markdown
+from . import draw
+from .diffs import diff_lines
+
+_INDENT = [("  ", "text")]
+
+
+def change_heading(item: Waiting) -> str:
+    proposal, change = item
+    when = age(time.time() - proposal.proposed_at(change))
+    if proposal.has_happened:
+        return f"unreviewed · {change.path.name} · written {when}"
+    return f"{'skill' if proposal.is_skill else proposal.tier} · {change.path.name} · proposed {when}"
+
+
+def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) -> list[Line]:
+    proposal, change = item
+    lines = []
+    if proposal.status is not Readiness.READY:
+        label = f"{proposal.status}, repaired" if proposal.repair else proposal.status
+        lines.append(Line(f"**{label.capitalize()}.** {proposal.reason} {proposal.repair}", "warning", styler=markdown))
+    elif proposal.has_happened or proposal.needs_tier:
+        lines.append(Line(proposal.reason, "muted"))
+    if is_here:
+        lines += [
+            Line(text, "warning", [draw.FLAG]) for text in review.remarks(state.snapshot, item, state.quick_files())
+        ]
+    lines += map(draw.finding_line, state.findings_on(*item.key))
+    if lines:
+        lines.append(Line())
+    if proposal.is_unreadable:
+        return lines + [Line(chomp(line)) for line in split_lines(change.added)]
+    try:
+        diff = diff_lines(state.snapshot, review.preview(proposal, [change]), context)
+    except Refusal as error:
+        return [*lines, Line(str(error), "alert"), Line(), Line(change.added or change.removed)]
+    return lines + (diff or [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")])
+
+
+def empty_inbox(agent: Agent) -> list[Line]:
+    switch = agent.switch()
+    return [
+        Line("Nothing is waiting.", "strong"),
+        Line(),
+        Line(f"What {agent.title} proposes, or writes to global and private memory unasked, shows up here.", "muted"),
+        Line(),
+        Line(
+            f"{switch.name} is {'on' if switch.is_on else 'off'}. {switch.reason}",
+            "muted" if switch.is_on else "warning",
+        ),
+    ]
+
+
+def empty_tier(agent: Agent, tier: Tier) -> list[Line]:
+    return [Line(f"{agent.title} has no {tier} memory here.", "strong"), Line(), Line(agent.switch().reason, "muted")]
+
+
+def about_file(state: AppState, file: MemoryFile) -> list[Line]:
+    content = file.content
+    if not content.exists and not file.link_target:
+        return []
+    glyph, role = draw.GLYPHS[file.status]
+    status = f"**{file.status.replace('-', ' ').capitalize()}.** {file.reason}"
+    lines = [Line(status, "text", [(f"{glyph} ", role)], styler=markdown)]
+    if file.role is Role.NOTE and state.agent.notes and (description := state.agent.notes.describe(file)):
+        lines.append(Line(description, "italic", _INDENT, most_rows=2))
+    if (path := state.snapshot.short(file.path)) != draw.name_of(state.snapshot, file):
+        lines.append(Line(path, "muted", _INDENT, wraps=False, keeps_end=True))
+    lines.append(Line(" · ".join(_figures(file)), "muted", _INDENT))
+    if file.gauge:
+        text, role = draw.gauge_span(file)
+        lines.append(Line(f"{text}before {state.agent.title} cuts it", role, _INDENT))
+    findings = [each for each in state.findings_on(file.path, None) if each.rule not in ("shadowed", "orphan-note")]
+    return [*lines, *map(draw.finding_line, findings[:2]), Line()]
+
+
+def _figures(file: MemoryFile) -> list[str]:
+    content = file.content
+    figures = [size(content.size), tokens(content.tokens)]
+    if file.role is not Role.DERIVED and not file.document.problem:
+        figures.append(count(len(file.document.facts), "fact"))
+    if content.encoding.codec != "utf-8":
+        figures.append(content.encoding.name)
+    if file.locked:
+        figures.append(f"read-only: {file.locked}")
+    return figures
+
+
+def instead_of_facts(state: AppState, file: MemoryFile, keymap: Keymap) -> list[Line]:
+    if file.document.problem:
+        return [Line(f"Its facts are not shown: {file.document.problem}.", "warning")]
+    if file.role is Role.DERIVED:
+        return [Line(chomp(line)) for line in split_lines(file.content.text)]
+    first = "It has no facts." if file.content.exists else f"There is no {state.snapshot.short(file.path)} yet."
+    if file.locked:
+        return [Line(first, "strong")]
+    return [Line(first, "strong"), Line(), Line(f"Press {keymap.first(Command.NEW)} to add the first fact.", "muted")]

@@ -1,0 +1,150 @@
+"""What the left side lists: changes, files, and the outlines that files unfold into."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._agents.proposal import Readiness
+from ..._model.display import compact, short_age
+from ..._model.memory import MemoryFile, Role, Status, Tier
+from ..._model.outline import Section, outline, subsections, title_of
+from ..._workspace.budget import section_parts
+from ..._workspace.snapshot import Located, Waiting
+from ..marks import mark_of
+from ..state import AppState, NoteOrder
+from ..widgets.lines import Line, Span
+from ..widgets.stylers import markdown
+from .draw import FLAG, GLYPHS, MARK, SIGN_ROLES, gauge_span, name_of
+
+_HEIGHTS = "▁▂▃▄▅▆▇█"
+_LONG_LINES, _LONG_SECTIONS = 60, 4  # A loaded file with as many of both starts unfolded.
+
+
+class Queued(NamedTuple):
+    project: Path
+    item: Waiting
+
+
+class Outlined(NamedTuple):
+    file: MemoryFile
+    section: Section
+    depth: int
+    tokens: int
+    share: float  # Of the file's largest section.
+
+    @property
+    def located(self) -> Located:
+        return Located(self.file, self.section.block)
+
+
+Row = Queued | MemoryFile | Outlined | Line
+
+
+def key_of(row: Row | None) -> Hashable:
+    if isinstance(row, Queued):
+        return row.item.key
+    if isinstance(row, Outlined):
+        return mark_of(*row.located)
+    return mark_of(row) if isinstance(row, MemoryFile) else None
+
+
+def inbox_rows(state: AppState) -> list[Row]:
+    inboxes = {state.workspace.project: state.snapshot.waiting(state.agent)} if state.inboxes is None else state.inboxes
+    rows: list[Row] = [Line(state.inbox_activity, "warning", wraps=False)] if state.inbox_activity else []
+    for project, items in inboxes.items():
+        above = ""
+        for item in items:
+            names = [] if state.inboxes is None else [project.name, item.proposal.agent]
+            if item.proposal.has_happened:
+                names.append("written without asking")
+            if (group := " · ".join(names)) != above:
+                rows.append(Line(above := group, "muted", [("── ", "border")], wraps=False))
+            rows.append(Queued(project, item))
+    return rows if any(inboxes.values()) else [*rows, Line("Nothing is waiting", "muted", wraps=False)]
+
+
+def tier_files(state: AppState, tier: Tier) -> list[MemoryFile]:
+    """Notes take the places that notes have, in the order that the user chose."""
+    files = [file for file in state.agent.files if file.tier is tier]
+    if state.note_order is NoteOrder.NAME:
+        return files
+    notes = [file for file in files if _is_plain_note(file)]
+    by_size = state.note_order is NoteOrder.SIZE
+    ordered = iter(sorted(notes, key=lambda note: -note.content.tokens if by_size else note.content.modified))
+    return [next(ordered) if _is_plain_note(file) else file for file in files]
+
+
+def _is_plain_note(file: MemoryFile) -> bool:
+    return file.role is Role.NOTE and not file.depth
+
+
+def is_unfolded(state: AppState, file: MemoryFile, section: Section | None = None) -> bool:
+    chosen = state.unfolded.get(mark_of(file, section and section.heading))
+    if chosen is not None or section or not file.is_sent or not file.content.is_parsed(file.dialect):
+        return bool(chosen)
+    return len(file.document.lines) >= _LONG_LINES and len(subsections(file.document, None)) >= _LONG_SECTIONS
+
+
+def outline_rows(state: AppState, file: MemoryFile) -> Iterator[Outlined]:
+    """A title that all else stands under is left out, unless it is the only heading."""
+    if not is_unfolded(state, file):
+        return
+    title = title_of(file.document) if len(outline(file.document)) > 1 else None
+    parts = [part for part in section_parts(state.agent, file) if part.section != title]
+    largest, hidden_until = max((part.tokens for part in parts), default=0), 0
+    for _, section, _, tokens in parts:
+        if section and section.start >= hidden_until:
+            yield Outlined(file, section, len(section.trail) - (2 if title else 1), tokens, tokens / max(largest, 1))
+            hidden_until = 0 if is_unfolded(state, file, section) else section.stop
+
+
+def outline_line(state: AppState, row: Outlined) -> Line:
+    glyph = "·"
+    if row.section.has_subsections:
+        glyph = "▾" if is_unfolded(state, row.file, row.section) else "▸"
+    lead: Span = MARK if state.is_marked(*row.located) else (f"{glyph} ", "muted")
+    size = [(_HEIGHTS[round(row.share * (len(_HEIGHTS) - 1))], "accent"), (f"{compact(row.tokens):>6}", "muted")]
+    return Line(row.section.title, "text", [("  " * (row.file.depth + row.depth + 1), "text"), lead], size, wraps=False)
+
+
+def file_line(state: AppState, file: MemoryFile) -> Line:
+    if not file.content.exists and file.brief == "new":
+        return Line(f"No {file.path.name} yet", "muted", wraps=False)
+    glyph, role = GLYPHS[file.status]
+    gutter: Span = ("  " * file.depth + ("↳" if file.depth else glyph) + " ", role)
+    right = [MARK] if state.has_marks(file) else []
+    if state.has_findings(file):
+        right.append(FLAG)
+    if git := state.git_states.get(file.content.path):
+        right.append((f"{git} ", "warning"))
+    if file.gauge:
+        text, gauge_role = gauge_span(file)
+        right.append((text.replace(" characters", ""), gauge_role))
+    if file.role is Role.NOTE:
+        right.append((f"{short_age(time.time() - file.content.modified)} ", "muted"))
+    brief = "" if file.role is Role.NOTE and file.status is Status.ON_DEMAND else file.brief
+    return Line(
+        name_of(state.snapshot, file) + (" →" if file.link_target else ""),
+        "muted" if file.status is Status.NOT_LOADED else "text",
+        [gutter],
+        [*right, (f"{compact(file.content.tokens):>4}", "text" if file.is_sent else "muted")],
+        wraps=False,
+        keeps_end=file.role is not Role.NOTE,
+        aside=[(f"{brief} ", "muted")] if brief else (),
+    )
+
+
+def change_line(state: AppState, item: Waiting, has_warning: bool, most_rows: int) -> Line:
+    proposal, change = item
+    sign = change.kind.sign
+    gutter = [MARK] if item.key in state.marks else []
+    right = [FLAG] if has_warning or state.findings_on(*item.key) else []
+    if proposal.status is not Readiness.READY:
+        right.append(("repaired", "warning") if proposal.repair else (proposal.status, "alert"))
+    elif proposal.tier is Tier.GLOBAL and not proposal.is_skill:
+        right.append(("global", "muted"))
+    title = " ".join(change.title[:1000].split())
+    return Line(title, "text", [*gutter, (f"{sign} ", SIGN_ROLES[sign])], right, markdown, most_rows=most_rows)
