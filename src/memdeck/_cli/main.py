@@ -19,6 +19,7 @@ _MODULES = {
     "facts": "looking",
     "related": "related",
     "check": "checking",
+    "fix": "checking",
     "projects": "looking",
     "inbox": "inbox",
     "add": "editing",
