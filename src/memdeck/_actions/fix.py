@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
-from .._disk.repository import repository_root
+from .._model.display import count, first_few
 from .._model.document import Block
 from .._model.errors import Outdated, Refusal
-from .._model.finding import Finding, Place, Remedy
-from .._model.memory import MemoryFile, Role
-from .._model.splice import Splice
+from .._model.finding import RIVAL_RULES, Finding, Place, Remedy, problems
+from .._model.memory import MemoryFile, Role, Tier
 from .._store.dismissals import Dismissals
+from .._store.team import TeamSettings
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from . import review
 from .action import Action, find_again
-from .add import add_pointer
 from .copies import Copy
 from .edit import convert_to_utf8
+from .fix_lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
+from .fix_pointers import add_pointers, keep_notes_reachable
 from .forget import remove
 
 
@@ -36,41 +37,98 @@ def deletable(snapshot: Snapshot, place: Place) -> Waiting | Located | MemoryFil
     return subject
 
 
-def fix(action: Action, finding: Finding) -> str:
-    """For the remedies that need nothing more from the user."""
-    snapshot, place = action.snapshot, finding.place
-    if finding.remedy is Remedy.DISCARD:
-        return review.discard(action, [_change_at(snapshot, place)])
-    file, fact = _located(snapshot, place)
-    agent = snapshot.agent(place.agent)
-    match finding.remedy:
-        case Remedy.CONVERT:
-            return convert_to_utf8(action, file)
-        case Remedy.ADD_POINTER if agent.notes:
-            add_pointer(action, agent, agent.notes.pointer(file.path, file.content.text))
-        case Remedy.DELETE | Remedy.REMOVE_POINTER | Remedy.DELETE_FILE:
-            _delete(action, [Copy(file, fact)])
-        case Remedy.KEEP_ONE:
-            twins = [_located(snapshot, other) for other in finding.others]
-            _delete(action, [Copy(*twin) for twin in twins if twin != (file, fact) and not twin[0].locked])
-        case Remedy.BACKTICKS | Remedy.NEW_PATH | Remedy.STRIP:
-            moved = action.find(file, fact).start - place.fact.start if fact and place.fact else 0
-            _replace_in_line(action, file, (place.line or 0) + moved, finding)
-        case _:
-            raise Refusal("This finding has no automatic fix.")
-    return f"Fix {finding.rule} in {file.tier} memory: {finding.remedy.value}"
+def fix(action: Action, findings: Sequence[Finding]) -> str:
+    """For the remedies that need nothing more from the user, as one step."""
+    snapshot = action.snapshot
+    if not findings or any(finding.remedy in (None, Remedy.EDIT, Remedy.FORGET) for finding in findings):
+        raise Refusal("This finding has no automatic fix.")
+    changes = [_change_at(snapshot, finding.place) for finding in _with(findings, Remedy.DISCARD)]
+    label = review.discard(action, list({item.key: item for item in changes}.values())) if changes else ""
+    doomed = {copy.spot: copy for finding in findings for copy in _doomed(snapshot, finding)}
+    _mend_lines(action, _with(findings, *LINE_REMEDIES), doomed)
+    if doomed:
+        _delete(action, list(doomed.values()))
+        keep_notes_reachable(action)
+    for agent in snapshot.agents:
+        orphans = [each.place for each in _with(findings, Remedy.ADD_POINTER) if each.place.agent == agent.name]
+        if orphans:
+            add_pointers(action, agent, [_located(snapshot, place)[0] for place in orphans])
+    if renamed := _with(findings, Remedy.NEW_PATH):
+        warn_of_other_mentions(action, renamed)
+    # Last, because every other write keeps a file's encoding.
+    for finding in _with(findings, Remedy.CONVERT):
+        label = convert_to_utf8(action, _located(snapshot, finding.place)[0])
+    return label if label and len(findings) == 1 else _label(snapshot, findings)
 
 
-def dismiss(action: Action, finding: Finding) -> str:
+def dismiss(action: Action, findings: Sequence[Finding]) -> str:
     dismissals = Dismissals(action.snapshot.env.state_folder, action.snapshot.disk)
-    dismissals.add(action.draft, finding.identity, finding.rule, finding.place.path)
-    return f"Dismiss {finding.rule} in {finding.place.path.name}"
+    for finding in findings:
+        dismissals.add(action.draft, finding.identity, finding.rule, finding.place.path)
+    return f"Dismiss {_named(findings)}"
 
 
-def still_open(findings: Sequence[Finding], settled: Finding, was_dismissed: bool) -> list[Finding]:
+def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
+    """A place that only this user has is dismissed privately, so that none of its text gets into the repository."""
+    snapshot = action.snapshot
+    team = TeamSettings(snapshot.project, snapshot.disk)
+    project_files = {file.source for file in snapshot.files if file.tier is Tier.PROJECT}
+    shared = {path for path in project_files if path.is_relative_to(team.root)}
+    public = [finding for finding in findings if finding.place.path in shared]
+    if not public:
+        raise Refusal("Only a finding in the repository's own files can be dismissed for everyone.")
+    team.dismiss(action.draft, public)
+    if private := [finding for finding in findings if finding.place.path not in shared]:
+        dismiss(action, private)
+    return f"Dismiss {_named(findings)} for everyone"
+
+
+def still_open(findings: Sequence[Finding], settled: Sequence[Finding]) -> list[Finding]:
     """Until the next check is in, the other half of a pair must not be offered for deletion too."""
-    places = {settled.place} if was_dismissed else {settled.place, *settled.others}
-    return [finding for finding in findings if finding.rule != settled.rule or finding.place not in places]
+    pairs = {finding.group for finding in settled if finding.rule in RIVAL_RULES}
+    places = {(finding.group, finding.place) for finding in settled}
+    return [each for each in findings if each.group not in pairs and (each.group, each.place) not in places]
+
+
+def _with(findings: Sequence[Finding], *remedies: Remedy) -> list[Finding]:
+    return [finding for finding in findings if finding.remedy in remedies]
+
+
+def _named(findings: Sequence[Finding]) -> str:
+    if len(several := problems(findings)) > 1:
+        return count(len(several), "finding")
+    names = list(dict.fromkeys(finding.place.path.name for finding in findings))
+    return f"{findings[0].rule} in {first_few(names)}"
+
+
+def _label(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    first = findings[0]
+    if len(findings) > 1 or first.remedy is None:
+        return f"Fix {_named(findings)}"
+    return f"Fix {first.rule} in {_located(snapshot, first.place)[0].tier} memory: {first.remedy.value}"
+
+
+def _doomed(snapshot: Snapshot, finding: Finding) -> list[Copy]:
+    if finding.remedy in (Remedy.DELETE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE):
+        return [Copy(*_located(snapshot, finding.place))]
+    if finding.remedy is not Remedy.KEEP_ONE:
+        return []
+    kept = Copy(*_located(snapshot, finding.place))
+    twins = [_located(snapshot, other) for other in finding.others]
+    return [Copy(file, fact) for file, fact in twins if Copy(file, fact).spot != kept.spot and not file.locked]
+
+
+def _mend_lines(action: Action, findings: Sequence[Finding], doomed: Collection[object]) -> None:
+    by_file: dict[Path, tuple[MemoryFile, dict[int, list[Finding]]]] = {}
+    for finding in findings:
+        place = finding.place
+        file, fact = _located(action.snapshot, place)
+        if fact is None or Copy(file, fact).spot not in doomed:
+            moved = action.find(file, fact).start - place.fact.start if fact and place.fact else 0
+            by_line = by_file.setdefault(file.source, (file, {}))[1]
+            by_line.setdefault((place.line or 0) + moved, []).append(finding)
+    for file, by_line in by_file.values():
+        mend_lines(action, file, by_line)
 
 
 def _located(snapshot: Snapshot, place: Place) -> tuple[MemoryFile, Block | None]:
@@ -96,19 +154,3 @@ def _delete(action: Action, copies: list[Copy]) -> None:
             action.warn(f"This deletes all of {copy.path}.")
         elif copy.children:
             action.warn(f"In {copy.path.name}, the facts nested below it are deleted too.")
-
-
-def _replace_in_line(action: Action, file: MemoryFile, number: int, finding: Finding) -> None:
-    lines = action.document(file).lines
-    if number >= len(lines) or finding.subject not in lines[number]:
-        raise Outdated(f"{file.path} has changed since it was checked.")
-    if finding.remedy is Remedy.STRIP:
-        edited = lines[number].replace(finding.subject, finding.replacement)
-    else:
-        # Whole words only, and not one that has its backticks already.
-        root = re.escape(f"{repository_root(action.snapshot.project)}/")
-        before = r"(?<!\S)" if finding.remedy is Remedy.BACKTICKS else rf"(?:(?<={root})|(?<![\w-])(?<!\w/))"
-        edited = re.sub(
-            before + re.escape(finding.subject) + r"(?![\w-])", lambda _: finding.replacement, lines[number]
-        )
-    action.splice(file, [Splice(number, number + 1, edited)])

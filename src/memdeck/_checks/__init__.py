@@ -2,46 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from .._model.document import parse
-from .._model.finding import RULES, Finding, Remedy
+from .._model.finding import RULES, Finding, Place, Remedy
+from .._model.memory import Tier
 from .._model.secrets import masked
 from .._store.dismissals import Dismissals
+from .._store.git import GitFailed
 from .._workspace.snapshot import Snapshot
-from . import commands, files, paths, pointers, repeats, text
-from .scope import Scope
+from . import commands, damage, files, imports, paths, pointers, repeats, symbols, text, versions
+from .grouping import grouped
+from .scope import Scope, Selection
 
-FAMILIES = (text.check, files.check, pointers.check, repeats.check, commands.check, paths.check)
+__all__ = ["Selection", "check"]
+
+FAMILIES = {
+    text.check: ("secret", "hidden-text"),
+    files.check: ("encoding", "over-limit", "over-budget", "shadowed"),
+    damage.check: ("damaged",),
+    imports.check: ("broken-import",),
+    pointers.check: ("dead-pointer", "orphan-note"),
+    repeats.check: ("conflict", "duplicate"),
+    commands.check: ("dead-command",),
+    paths.check: ("dead-path",),
+    symbols.check: ("dead-symbol",),
+    versions.check: ("old-version",),
+}
+_EVERYTHING = Selection()
 
 
 def check(
-    snapshot: Snapshot, with_dismissed: bool = False, checkpoint: Callable[[], None] = lambda: None
+    snapshot: Snapshot, selection: Selection = _EVERYTHING, checkpoint: Callable[[], None] = lambda: None
 ) -> list[Finding]:
-    """Worst first, one for each rule and place. `checkpoint` is called often, and may pause or raise to stop."""
-    scope = Scope(snapshot, checkpoint)
+    """Worst first, one for each problem and place. `checkpoint` is called often, and may pause or raise to stop."""
+    scope = Scope(snapshot, selection, checkpoint)
     dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
     locked = {file.source for file in snapshot.files if file.locked}
+    is_selected = _selector(scope)
+    found = []
+    for finding in grouped(_unique(scope), checkpoint):
+        checkpoint()
+        if is_selected(finding.place) and (selection.with_dismissed or not _is_dismissed(scope, finding, dismissed)):
+            if finding.place.change:
+                finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
+            elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
+                finding = finding._replace(remedy=None, needs_no_choice=False)
+            found.append(finding._replace(message=masked(finding.message)))
+    return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
+
+
+def _unique(scope: Scope) -> list[Finding]:
+    """Two agents may read one file, and a line may hold two dead paths."""
+    wanted = {rule for rule in RULES if scope.selection.has_rule(rule)} - scope.team.ignored
     found: dict[object, Finding] = {}
-    for family in FAMILIES:
-        for finding in family(scope):
-            place = finding.place
-            key = finding.rule, snapshot.disk.read(place.path).identity, place.line, place.change
-            if key not in found and (with_dismissed or not _is_dismissed(snapshot, finding, dismissed)):
-                remedy = Remedy.DISCARD if place.change else finding.remedy
-                if place.path in locked and remedy is not Remedy.KEEP_ONE:
-                    remedy = None
-                found[key] = finding._replace(message=masked(finding.message), remedy=remedy)
-    return sorted(found.values(), key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
+    for finding in _found(scope, wanted):
+        scope.checkpoint()
+        place = finding.place
+        spot = scope.snapshot.disk.read(place.path).identity, place.line, place.change
+        what = (finding.group, finding.subject) if finding.group else None
+        if finding.rule in wanted:
+            found.setdefault((finding.rule, spot, what), finding)
+    return list(found.values())
 
 
-def _is_dismissed(snapshot: Snapshot, finding: Finding, dismissed: Dismissals) -> bool:
+def _found(scope: Scope, rules: set[str]) -> Iterator[Finding]:
+    for family, own_rules in FAMILIES.items():
+        try:
+            if rules.intersection(own_rules):
+                yield from family(scope)
+        except GitFailed:
+            continue  # Without its witness, a rule has nothing to say.
+
+
+def _selector(scope: Scope) -> Callable[[Place], bool]:
+    snapshot, selection = scope.snapshot, scope.selection
+    tiers: dict[object, Tier] = {file.source: file.tier for agent in snapshot.agents for file in agent.files}
+    tiers |= {item.change.key: item.proposal.tier for item in scope.proposed_changes}
+
+    def is_selected(place: Place) -> bool:
+        if selection.tiers and tiers.get(place.change or place.path) not in selection.tiers:
+            return False
+        names = (place.path, snapshot.disk.read(place.path).path) if selection.paths else ()
+        return not names or any(name.is_relative_to(path) for name in names for path in selection.paths)
+
+    return is_selected
+
+
+def _is_dismissed(scope: Scope, finding: Finding, dismissed: Dismissals) -> bool:
     """A dismissal may name the fact together with the lines that touch it, as CommonMark reads them."""
+    if scope.team.dismissed and scope.team.has_dismissed(finding):
+        return True
     if not dismissed:
         return False
     if finding.identity in dismissed:
         return True
-    place = finding.place
+    snapshot, place = scope.snapshot, finding.place
     if place.fact is None:
         return False
     if place.change:

@@ -5,19 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from .._model.document import Block, Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import CODE_SPAN
+from .._model.memory import Role
 from .._model.structured import string
-from .context import is_spoken_against
+from .context import is_excused
 from .manifests import Manifests
 from .scope import Scope
+from .stated import Stated
 
 _TOOL = re.compile(r"\b(npm|pnpm|yarn|bun|make|poetry|uv|pipenv|pdm)\b")
 _NAME = r"[A-Za-z_][\w:.-]*\w(?![\w:./*<{$\[|=-]*[\w/*<{$\[|=])"
 _RUN = re.compile(rf"(?<![\w-])(npm|pnpm|yarn|bun) +(run(?:-script)? +)?(?:(?:-s|--silent) +)?({_NAME})")
-_MAKE_OPTION = r"(?:-j ?\d*|-[sBk]|-C +\S+|\w+=\S*)"
+_MAKE_OPTION = r"(?:-j ?\d*|-[sBk]|-C +\S+|\w+=(?:\"[^\"\n]*\"|'[^'\n]*'|\S*))"
 _MAKE = re.compile(rf"(?m)(?:^|[;&|])[ \t]*(?:\$ +)?(?:\w+=\S* +)*make((?: +(?:{_MAKE_OPTION}|{_NAME}))+)")
 _INSTALL = re.compile(r"(?<![\w-])(npm|pnpm|yarn|bun|poetry|pipenv|pdm|uv) +(?:install|ci|add|i|sync)(?![\w-])")
 _SHELL_BLOCK = re.compile(r"(```|~~~)(sh|bash|shell|zsh|console|make)?\s*\n|    ")
@@ -34,17 +37,35 @@ _USUAL_SCRIPTS = {
     "type-check",
     "watch",
 }
-Complaint = tuple[re.Match[str], str]
+_MANIFESTS = ("package.json", "Makefile", "GNUmakefile")
+
+
+class Complaint(NamedTuple):
+    match: re.Match[str]
+    message: str
+    name: str = ""  # Of the script or the target.
 
 
 def check(scope: Scope) -> Iterator[Finding]:
     project = Manifests(scope)
-    for stated in (stated for stated in scope.about_the_project if _TOOL.search(stated.fact.text)):
+    for stated in scope.about_the_project:
+        scope.checkpoint()
+        if not _TOOL.search(stated.fact.text):
+            continue
         for rule in (_dead_scripts, _dead_targets, _wrong_installs):
-            for match, message in rule(project, stated.fact):
-                if not is_spoken_against(stated, *match.span()):
-                    yield Finding("dead-command", stated.at(match.end() - 1), message, Remedy.EDIT)
-                    break
+            for match, message, name in rule(project, stated.fact):
+                if not is_excused(stated, *match.span()) and not _is_another_projects(scope, stated, match, name):
+                    yield Finding("dead-command", stated.at(match.end() - 1), message, Remedy.EDIT, group=message)
+
+
+def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str) -> bool:
+    """Notes often tell of a neighbouring repository, so there the project must once have had the script."""
+    folders = re.findall(r"(?:\bcd|-C) +(\S+)", stated.fact.text[: match.end()])
+    if folders and folders[-1].startswith(("~", "/", "$", "<")) and not folders[-1].startswith(str(scope.top)):
+        return True
+    if not name or stated.file is None or stated.file.role is not Role.NOTE or scope.repository is None:
+        return False
+    return not scope.repository.once_held(name, _MANIFESTS)
 
 
 def _code(fact: Block) -> list[tuple[int, int]]:
@@ -52,8 +73,10 @@ def _code(fact: Block) -> list[tuple[int, int]]:
 
 
 def _dead_scripts(project: Manifests, fact: Block) -> Iterator[Complaint]:
+    if not project.packages or "--if-present" in fact.text:
+        return
     code = _code(fact)
-    for match in _RUN.finditer(fact.text) if project.packages and "--if-present" not in fact.text else ():
+    for match in _RUN.finditer(fact.text):
         tool, run, name = match.groups()
         is_code = any(start <= match.start() < end for start, end in code)
         # In prose, "npm run tasks need Node" names no script.
@@ -62,7 +85,7 @@ def _dead_scripts(project: Manifests, fact: Block) -> Iterator[Complaint]:
         )
         is_command = is_code or (run and (ends_clause or ":" in name))
         if is_command and _must_be_a_script(project, tool, bool(run), name) and name not in project.keys("scripts"):
-            yield match, f"No package.json in the project has a script named {name}."
+            yield Complaint(match, f"No package.json in the project has a script named {name}.", name)
 
 
 def _must_be_a_script(project: Manifests, tool: str, with_run: bool, name: str) -> bool:
@@ -79,14 +102,16 @@ def _must_be_a_script(project: Manifests, tool: str, with_run: bool, name: str) 
 
 def _dead_targets(project: Manifests, fact: Block) -> Iterator[Complaint]:
     """Only in code, as `make` is an everyday word."""
-    for start, end in _code(fact) if fact.kind is not Kind.CODE or _SHELL_BLOCK.match(fact.text) else ():
+    if fact.kind is Kind.CODE and not _SHELL_BLOCK.match(fact.text):
+        return
+    for start, end in _code(fact):
         # With what stands before it blanked out, the code begins a line.
         for match in _MAKE.finditer("\n" * start + fact.text[start:end]):
             for name in re.sub(rf" {_MAKE_OPTION}", "", re.sub(r"  +\w.*", "", match[1])).split():
                 if name in ("sure", "target"):
                     break
                 if project.targets and not any(fnmatchcase(name, target) for target in project.targets):
-                    yield match, f"No Makefile in the project has a target named {name}."
+                    yield Complaint(match, f"No Makefile in the project has a target named {name}.", name)
 
 
 def _wrong_installs(project: Manifests, fact: Block) -> Iterator[Complaint]:
@@ -99,4 +124,4 @@ def _wrong_installs(project: Manifests, fact: Block) -> Iterator[Complaint]:
         is_for_others = arguments & {"-g", "--global", *(string(package.get("name")) for package in project.packages)}
         if used and not is_for_others and not any(re.search(rf"\b{name}\b", fact.text) for name in used):
             name, evidence = min(used.items())
-            yield match, f"The project uses {name} ({evidence}), not {match[1]}."
+            yield Complaint(match, f"The project uses {name} ({evidence}), not {match[1]}.")

@@ -1,43 +1,182 @@
-"""Whether a fact itself says that the path or command in it is gone, forbidden or only an example. English only."""
+"""Whether a fact speaks of the project as it is, or of its past, an example, a ban or another repository."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from functools import cache, lru_cache
+from operator import attrgetter
+from pathlib import Path
 
-from .._model.document import Kind
-from .scope import Stated
+from .._model.document import Block, Document, Kind
+from .._model.memory import MemoryFile, Role, Tier
+from .._model.outline import outline
+from .stated import Stated
+from .wording import any_of
 
-_SENTENCE_END = r"[.!?]\s+(?=[A-Z*])"
-# These count anywhere in the fact, its parent or its heading.
-_GONE = re.compile(
-    r"(?i)(?<![\w-])(removed|deleted|retired|gone|no longer|formerly|obsolete|renamed|superseded|got rid|replace[ds]"
-    r"|(merged|folded|split|moved|migrated) (up|from|to|into|out)|(was|were|been) (dropped|moved|split)"
-    r"|do(es)? ?n[o'’]t exist)\b(?! (rows|records|users|items|files are|entries)\b)"
+_SHORT_FACT = 300
+_SENTENCE_END = r"[.!?]\s+(?=[A-Z*])|[。！？]"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = rf"(?<!\d)20\d\d(?:[-_/.][01]?\d[-_/.][0-3]?\d|-[01]\d(?!\d)|\s?[年년])|\b{_MONTH} (?:\d\d?,? )?20\d\d"
+_HASH = r"(?<![\w#/.-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}(?![\w/-])"
+_RELEASE = r"(?:^|[(*\[]|\b(?:in|since|before|until|as of|release) )v\d+\.\d+|\b(?:pr|pull request) ?#?\d+"
+# An entry of a progress log: `[x] …`, `**Step 2 DONE:** …`.
+_FINISHED = re.compile(
+    r"\[[xX]\] |[^\n`]{0,50}?\b(?:DONE|COMPLETED?|SHIPPED|FIXED|RESOLVED)\b|\*\*[^*\n]{0,40}\d done\b"
 )
-# These are everyday words, and count only right next to it.
-_BEFORE = re.compile(
-    r"(?i)(\b(instead of|rather than|there(?: is|'s) no|previously|used to be(?: \w+)?|dropped|old|former|no|not"
-    r"|never|don['’]t|avoid|such as|for example,?|e\.g\.,?)( (ever|use|using|run|running|call|add|commit|create"
-    r"|re-?create|re-?introduce|edit|touch|with|via|in|the|an?|plain|bare))*|❌)[\s`*:]*(`[^`]*`,? (or |nor )?`?)*\Z"
-)
-_AFTER = re.compile(
-    r"(?i)[^`\n]{0,60}?`?[\s*,]*(used to|if (it )?exists|if present|(is|are) (forbidden|banned|wrong|deprecated"
-    r"|not (allowed|supported|used))|(will|would) (break|fail)|fails|breaks|(does ?n[o'’]t|won['’]t) work)\b"
-)
+_STRUCK = re.compile(r"~~.+?~~", re.DOTALL)
+_ARROW = re.compile(r"(?:\(\))?[/`*\s]*(?:→|-+>|=>|⇒|➜)")
+_PATTERNS = {
+    "gone": lambda: rf"{any_of('gone')}(?! {any_of('data')})",
+    "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s`*:,：\"]*(`[^`]*`,? (or |nor |and )?`?)*\Z",
+    "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(]*{any_of('after')}",
+    "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
+    "record": lambda: f"{_DATE}|{any_of('record')}",
+    "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
+    "current": lambda: any_of("current"),
+    "sample": lambda: any_of("sample"),
+    "elsewhere": lambda: any_of("elsewhere"),
+}
 
 
-def is_spoken_against(stated: Stated, start: int, end: int) -> bool:
-    """`start:end` is where it stands in the fact's text."""
-    fact, text = stated.fact, stated.fact.text
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    """Compiled only once there is a suspect, which most checks never have."""
+    return re.compile(_PATTERNS[kind]())
+
+
+@lru_cache(maxsize=4096)
+def _says(kind: str, text: str) -> bool:
+    return bool(_pattern(kind).search(text.lower()))
+
+
+def is_excused(stated: Stated, start: int, end: int) -> bool:
+    """`start:end` is where a path, a command, a symbol or a version stands in the fact's text."""
+    return _is_spoken_against(stated.fact, start, end) or is_not_about_today(stated, start)
+
+
+def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
+    text = fact.text
     boundary = "\n" if fact.kind is Kind.CODE else _SENTENCE_END
-    before, after = re.split(boundary, text[:start])[-1], re.split(boundary, text[end:])[0]
-    if _BEFORE.search(before[-200:].replace("\n", " ")) or _AFTER.match(after):
+    before, after = re.split(boundary, text[:start])[-1].lower(), re.split(boundary, text[end:])[0].lower()
+    if _pattern("before").search(before[-200:].replace("\n", " ")) or _pattern("after").match(after):
         return True
-    if fact.kind is Kind.CODE and re.search(r"(?i)❌|#.*\b(wrong|never|don['’]t|not this)\b", after):
+    if fact.kind is Kind.CODE:
+        return bool(re.search(r"❌|#.*\b(wrong|never|don['’]t|not this)\b", after))
+    return bool(_ARROW.match(after)) or any(span.start() < start < span.end() for span in _STRUCK.finditer(text))
+
+
+def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
+    fact, file = stated.fact, stated.file
+    own = _what_counts(fact, offset)
+    lead_ins = [block.text for block in _lead_ins_of(file.document, fact)] if file else []
+    headings = _headings_above(file.document, fact) if file else ()
+    if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
-    parts = [before + " " + after if fact.kind is Kind.CODE else text]
-    if stated.file:
-        document = stated.file.document
-        parts += [b.text for b in (document.by_start.get(fact.parent), document.heading_above(fact.start)) if b]
-    # A path's own name, such as `src/removed/`, says nothing.
-    return any(_GONE.search(re.sub(r"`[^`]*`|(?<!\S)\S*/\S*", " ", part)) for part in parts)
+    if any(_says("dated", _without_paths(text)) for text in (own, *lead_ins)):
+        return True
+    if any(_says(kind, _prose(text)) for text in (own, *lead_ins, *headings[-1:]) for kind in ("gone", "elsewhere")):
+        return True
+    if any(_is_about_the_past(heading) for heading in headings):
+        return True
+    return file is not None and is_record(file, stated.top)
+
+
+def _is_about_the_past(heading: str) -> bool:
+    return (_says("record", heading) or _says("dated", heading)) and not _says("current", heading)
+
+
+def _what_counts(fact: Block, offset: int) -> str:
+    """Of a code block one line, and of a long fact its opening and one sentence."""
+    before, after = fact.text[:offset], fact.text[offset:]
+    if fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
+        return before.rpartition("\n")[2] + after.partition("\n")[0]
+    if len(fact.text) <= _SHORT_FACT:
+        return fact.text
+    opening = re.split(_SENTENCE_END, fact.text[:_SHORT_FACT])[0]
+    return f"{opening}\n{re.split(_SENTENCE_END, before)[-1]}{re.split(_SENTENCE_END, after)[0]}"
+
+
+def is_in_a_sample(stated: Stated) -> bool:
+    if stated.file is None:
+        return False
+    document = stated.file.document
+    above = [block.text[-80:] for block in _lead_ins_of(document, stated.fact)]
+    return any(_says("sample", _prose(text)) for text in (*above, *_headings_above(document, stated.fact)[-1:]))
+
+
+@lru_cache(maxsize=1024)
+def is_record(file: MemoryFile, top: Path) -> bool:
+    """A dated file, one in an archive, or a note that begins by saying that it is settled."""
+    if file.tier is Tier.PROJECT and file.path.is_relative_to(top):
+        *folders, name = file.path.relative_to(top).parts
+    else:
+        folders, name = [file.path.parent.name], file.path.name
+    if re.search(_DATE, name) or any(_pattern("record").match(folder.lower().strip("._")) for folder in folders):
+        return True
+    opening = next((fact.text[:40] for fact in file.document.facts), "")
+    return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))
+
+
+def surroundings(stated: Stated) -> object:
+    """Equal for facts in one section of one file, under the same lead-in or in the same table."""
+    assert stated.file is not None
+    document, fact = stated.file.document, stated.fact
+    sections = bisect_right(outline(document), fact.start, key=attrgetter("start"))
+    lead_ins = [block.start for block in _lead_ins_of(document, fact)]
+    table = bisect_right(_table_starts(document), fact.start) if fact.kind is Kind.ROW else 0
+    return stated.place.path, sections, table, *lead_ins
+
+
+@lru_cache(maxsize=64)
+def _table_starts(document: Document) -> list[int]:
+    return [block.start for block in document.blocks if block.kind is Kind.TABLE_HEAD]
+
+
+def heading_of(stated: Stated) -> str:
+    return "".join(_headings_above(stated.file.document, stated.fact)[-1:]) if stated.file else ""
+
+
+def introduction_of(stated: Stated) -> str:
+    """The words that announce its list, if they end in a colon."""
+    lead_ins = _lead_ins_of(stated.file.document, stated.fact) if stated.file else []
+    return next((block.key for block in lead_ins if block.text.rstrip("*_").endswith((":", "："))), "")
+
+
+def _headings_above(document: Document, block: Block) -> tuple[str, ...]:
+    sections = outline(document)
+    at = bisect_right(sections, block.start, key=attrgetter("start"))
+    return sections[at - 1].trail if at else ()
+
+
+def _lead_ins_of(document: Document, block: Block) -> list[Block]:
+    """The items that it is nested in, and the paragraph that introduces their list, table or code."""
+    found = []
+    while parent := document.by_start.get(block.parent):
+        found.append(block := parent)
+    if introduction := _introductions(document).get(block.start):
+        found.append(introduction)
+    return found
+
+
+@lru_cache(maxsize=64)
+def _introductions(document: Document) -> dict[int, Block]:
+    found = {}
+    paragraph = None
+    for block in document.blocks:
+        if block.kind is Kind.HEADING:
+            paragraph = None
+        elif block.kind is Kind.PARAGRAPH and block.parent < 0:
+            paragraph = block
+        elif paragraph:
+            found[block.start] = paragraph
+    return found
+
+
+def _without_paths(text: str) -> str:
+    """A path's own name, such as `src/removed/` or `db/2026-01-05.sql`, says nothing."""
+    return re.sub(r"(?a)(?<![\w./-])[\w.-]*[A-Za-z][\w.-]*(?:/[\w./-]*|\.[a-z]{1,5}\b)", " ", text)
+
+
+def _prose(text: str) -> str:
+    return _without_paths(re.sub(r"`[^`]*`", " ", text))

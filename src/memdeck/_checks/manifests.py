@@ -65,9 +65,8 @@ class Manifests:
         heads = re.findall(r"(?m)^ *([^\s#=:][^#=:\n]*)::?(?!=)", text) + re.findall(r"(?m)^\.PHONY *:(.*)", text)
         names = [name for head in heads for name in re.sub(r"\$[({][^)}]*[)}]", "$", head).split()]
         # A variable may stand for any word that the Makefiles hold.
-        return [name.replace("%", "*").replace("$", "*") for name in names if name != "$"] + (
-            re.findall(r"[\w.-]+", text) if "$" in names else []
-        )
+        words = re.findall(r"[\w.-]+", text) if "$" in names else []
+        return [name.replace("%", "*").replace("$", "*") for name in names if name != "$"] + words
 
     def managers(self, tool: str) -> dict[str, str]:
         """The package managers of the tool's language that the project uses, each with the evidence."""
@@ -77,7 +76,8 @@ class Manifests:
         for name, locks in family.items():
             # Where package.json names a manager, another's lock file beside it is a leftover.
             paths = [path for path in self.files(*locks) if not (declared and path.parent == self._scope.top)]
-            found |= {name: paths[0].name} if paths and name not in found else {}
+            if paths:
+                found.setdefault(name, paths[0].name)
         # Bun is a runtime too, and a project may run on it while keeping another tool's lock file.
         scripts = (str(package.get("scripts")) + str(package.get("engines")) for package in self.packages)
         if tool == "bun" and found and not declared and any(re.search(r"\bbunx?\b", text) for text in scripts):

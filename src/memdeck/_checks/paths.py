@@ -6,90 +6,170 @@ Most things that look like paths are not, so only history can convict one.
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from pathlib import Path
 
+from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.memory import Tier
-from .._store.git import Git, GitFailed, Removal
-from .context import is_spoken_against
-from .scope import Scope, Stated
+from .._store.git_past import UNCOMMITTED, Commit, Past
+from .context import is_excused, is_in_a_sample
+from .definitions import SOURCE
+from .mentions import Mention, mentions
+from .repository import Repository, is_borrowed
+from .scope import Scope
+from .stated import Stated
 
-_SEGMENT = r"(?:[\w.@+\[\]-]|\(\w+\)(?=/)){0,200}"
-_TOKEN = re.compile(rf"(?<![\w./@:~$<>{{}}*\\-])(?:{_SEGMENT}/){{0,30}}{_SEGMENT}(?![\w/*<{{$])")
-_FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{0,9}\Z|\A\.\w|\A[A-Z][a-z]+file\Z")
-
-
-class _Suspect(NamedTuple):
-    stated: Stated
-    span: tuple[int, int]
-    written: str
-    names: list[str]  # What it may mean, from the repository's root.
+_WRITTEN_BY_PEOPLE = re.compile(rf"{SOURCE.pattern}|\.(md|ya?ml)\Z")
 
 
 def check(scope: Scope) -> Iterator[Finding]:
-    git = Git.at(scope.snapshot.project, scope.snapshot.env)
-    suspects = [suspect for stated in scope.about_the_project for suspect in _suspects(scope, stated)] if git else []
-    if git is None or not suspects:
-        return
-    try:
-        endings = _endings(git.files(), {suspect.written.rpartition("/")[2] for suspect in suspects})
-        suspects = [suspect for suspect in suspects if re.sub(r"^(\.\./)+", "", suspect.written) not in endings]
+    found = []
+    for stated in scope.texts_about_the_project:
         scope.checkpoint()
-        removals = git.removals([name for suspect in suspects for name in suspect.names])
-        ignored = git.ignored(list(removals))
-    except GitFailed:
-        return
-    for suspect in suspects:
-        name = next((name for name in suspect.names if name in removals), None)
-        if name and name not in ignored and not is_spoken_against(suspect.stated, *suspect.span):
-            yield _finding(git, suspect, name, removals[name])
+        found += [(stated, mention) for mention in mentions(stated.fact.text, str(scope.top))]
+    if found and (repository := scope.repository):
+        paths = _Paths(scope, repository)
+        for stated, mention in found:
+            scope.checkpoint()
+            if finding := paths.judge(stated, mention):
+                yield finding
 
 
-def _endings(paths: set[str], last_parts: set[str]) -> set[str]:
-    """Every ending of a file or folder that has one of these names."""
-    found = set()
-    for parts in (path.split("/") for path in paths):
-        for end in (end for end, part in enumerate(parts, 1) if part in last_parts):
-            found |= {"/".join(parts[start:end]) for start in range(end)}
+class _Paths:
+    def __init__(self, scope: Scope, repository: Repository) -> None:
+        self._scope = scope
+        self._repository = repository
+        self._past: Past = repository.past
+        self._top = str(scope.top)
+
+    @cached_property
+    def _present(self) -> dict[str, list[str]]:
+        """Files and folders by their last part."""
+        names: set[str] = set()
+        for name in self._repository.files:
+            while name and name not in names:
+                names.add(name)
+                name = name.rpartition("/")[0]
+        return _by_last_part(list(names))
+
+    @cached_property
+    def _removed(self) -> dict[str, list[str]]:
+        return _by_last_part([name for name in self._past.removals if not is_borrowed(name)])
+
+    def _exists(self, name: str) -> bool:
+        return name in self._present.get(posixpath.basename(name), ()) or os.path.lexists(f"{self._top}/{name}")
+
+    def judge(self, stated: Stated, mention: Mention) -> Finding | None:
+        written = mention.path
+        if _ending_with(self._present, written.rpartition("../")[2]):
+            return None
+        meanings = self._meanings(stated, written)
+        name = next((name for name in meanings if name in self._past.removals), "")
+        is_guess = not name or not mention.is_marked
+        name = name or next(iter(_ending_with(self._removed, written)), "")
+        name = name or next((name for name in meanings if self._renamed_folder_of(name)), "")
+        if not name or any(map(self._exists, [name, *meanings])) or is_excused(stated, *mention.span):
+            return None
+        gone = name if name in self._past.removals else self._renamed_folder_of(name)
+        removal = self._past.removals[gone]
+        if is_guess and "/" not in written and self._is_another_thing(stated, written, gone):
+            return None
+        if (is_guess or "/" not in written) and not self._was_meant(stated, written, removal.commit):
+            return None
+        if self._repository.ignores(removal.path):
+            return None
+        return self._finding(stated, mention, name, gone)
+
+    def _meanings(self, stated: Stated, written: str) -> list[str]:
+        """What it is called from the repository's root, if it starts at one of the usual folders."""
+        bases = [self._scope.top, self._scope.snapshot.project]
+        if stated.tier is Tier.PROJECT:
+            bases.insert(0, stated.place.path.parent)
+        full = (os.path.normpath(f"{base}/{written}") for base in dict.fromkeys(bases))
+        return [path[len(self._top) + 1 :] for path in full if path.startswith(f"{self._top}/")]
+
+    def _is_another_thing(self, stated: Stated, written: str, gone: str) -> bool:
+        """A bare name fits many things: a library, a file that the program writes, or one outside git."""
+        is_folder = self._past.removals[gone].path != gone
+        is_in_a_sketch = stated.tier is Tier.PRIVATE and stated.fact.kind is Kind.CODE
+        if is_folder or is_in_a_sketch or self._scope.tree.named(written):
+            return True
+        return not _WRITTEN_BY_PEOPLE.search(written) and self._repository.code_holds(written)
+
+    def _was_meant(self, stated: Stated, written: str, removal: Commit) -> bool:
+        """Whoever wrote a short name when the file was gone already meant something else."""
+        first = self._repository.first_named(stated, written)
+        return (first is None or first.age > removal.age) and not is_in_a_sample(stated)
+
+    def _renamed_folder_of(self, name: str) -> str:
+        """The outermost folder above it that is gone, if that was renamed."""
+        folders = [str(folder) for folder in reversed(Path(name).parents[:-1])]
+        gone = next((folder for folder in folders if folder in self._past.removals and not self._exists(folder)), "")
+        return gone if gone and self._exists(self._last_name(gone) or gone) else ""
+
+    def _last_name(self, name: str) -> str:
+        """Where a run of renames ends, whether or not that is still there. Empty if it was not renamed."""
+        trail = [name]
+        while trail[-1] in self._past.removals and not self._exists(trail[-1]):
+            new = self._past.new_path(trail[-1])
+            if not new or new in trail:
+                break
+            trail.append(new)
+        return trail[-1] if len(trail) > 1 else ""
+
+    def _finding(self, stated: Stated, mention: Mention, name: str, gone: str) -> Finding:
+        """`gone` is `name`, or the folder that held it."""
+        place, written = stated.at(mention.span[0]), mention.path
+        commit, last = self._past.removals[gone].commit, self._last_name(gone)
+        finding = Finding("dead-path", place, "", Remedy.EDIT, written, group=gone)
+        if not last:
+            if commit == UNCOMMITTED:
+                return finding._replace(message=f"{written} is deleted, and that is not committed yet.")
+            remedy = Remedy.DELETE if self._is_all_that_it_says(stated) else Remedy.EDIT
+            return finding._replace(message=f"{written} was removed in {commit}.", remedy=remedy)
+        subject = written if name == gone else gone
+        first = self._past.new_path(gone)
+        message = f"{subject} was renamed to {first}{_when(commit)}."
+        if not self._exists(last):
+            return finding._replace(message=f"{message} That is gone too.")
+        if last != first:
+            message += f" It is now {last}."
+        new = last + name.removeprefix(gone)
+        folder = self._renamed_folder_of(name)
+        if folder and self._last_name(folder) + name.removeprefix(folder) == new:
+            finding = finding._replace(group=folder)
+        replacement = self._respelled(stated, mention, name, new)
+        return finding._replace(message=message, remedy=Remedy.NEW_PATH, replacement=replacement, needs_no_choice=True)
+
+    def _respelled(self, stated: Stated, mention: Mention, old: str, new: str) -> str:
+        """The new path, from where the old one was written."""
+        folder = stated.place.path.parent
+        is_relative_to_file = os.path.normpath(folder / mention.path) == f"{self._top}/{old}"
+        if is_relative_to_file and (mention.is_link or mention.path.startswith("../")):
+            return os.path.relpath(f"{self._top}/{new}", folder)
+        return new.removeprefix(old.removesuffix(mention.path)) if old.endswith(mention.path) else new
+
+    def _is_all_that_it_says(self, stated: Stated) -> bool:
+        """A code block, a long paragraph or a list of several paths has more to lose than the dead path."""
+        fact = stated.fact
+        is_plain = fact.is_fact and fact.kind is not Kind.CODE and not fact.has_children and len(fact.text) <= 200
+        return is_plain and len({posixpath.basename(each.path) for each in mentions(fact.text, self._top)}) == 1
+
+
+def _when(commit: Commit) -> str:
+    return ", and that is not committed yet" if commit == UNCOMMITTED else f" in {commit}"
+
+
+def _by_last_part(names: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in names:
+        found.setdefault(name.rpartition("/")[2], []).append(name)
     return found
 
 
-def _suspects(scope: Scope, stated: Stated) -> Iterator[_Suspect]:
-    """Each thing in the fact that looks like a path and is not on disk."""
-    text, top = stated.fact.text, str(scope.top)
-    if "/" not in text and "`" not in text and "](" not in text:
-        return
-    text = text.replace(f"{top}/", " " * (len(top) + 1))
-    bases = [scope.top, scope.snapshot.project, *([stated.place.path.parent] if stated.tier is Tier.PROJECT else [])]
-    for match in _TOKEN.finditer(text):
-        token = match[0].rstrip(".")
-        token = token.strip("[]") if token.count("[") != token.count("]") or token.startswith("[") else token
-        written = token.removeprefix("./").strip("/")
-        if _looks_like_path(token, is_quoted=text.endswith(("`", "]("), 0, match.start())) and written.strip("./"):
-            full = [os.path.normpath(base / written) for base in dict.fromkeys(bases)]
-            names = [path[len(top) + 1 :] for path in full if path.startswith(f"{top}/")]
-            if names and not any(map(os.path.lexists, full)):
-                yield _Suspect(stated, (match.start(), match.start() + len(token)), written, names)
-
-
-def _looks_like_path(token: str, is_quoted: bool) -> bool:
-    """In prose `and/or` and `Node.js` are words, and `/api/users` is a route anywhere."""
-    if _FILE_NAME.search(token):
-        return "/" in token[1:] or (is_quoted and token[0] != "/")
-    return "/" in token and token[0] != "/" and (is_quoted or token.endswith("/") or token.count("/") > 1)
-
-
-def _finding(git: Git, suspect: _Suspect, name: str, removal: Removal) -> Finding:
-    place, written = suspect.stated.at(suspect.span[0]), suspect.written
-    if not removal.commit:
-        return Finding("dead-path", place, f"{written} is deleted, and that is not committed yet.", Remedy.EDIT)
-    commit = f"{removal.commit} (“{removal.subject[:60]}”)"
-    if not removal.new_path:
-        return Finding("dead-path", place, f"{written} was removed in {commit}.", Remedy.DELETE)
-    message = f"{written} was renamed to {removal.new_path} in {commit}."
-    if not os.path.exists(git.root / removal.new_path):
-        return Finding("dead-path", place, f"{message} That is gone too.", Remedy.EDIT)
-    base = name.removesuffix(written) if name.endswith(written) else ""
-    return Finding("dead-path", place, message, Remedy.NEW_PATH, written, removal.new_path.removeprefix(base))
+def _ending_with(by_last_part: dict[str, list[str]], ending: str) -> list[str]:
+    return [name for name in by_last_part.get(ending.rpartition("/")[2], ()) if f"/{name}".endswith(f"/{ending}")]

@@ -1,4 +1,4 @@
-"""`dead-pointer` and `orphan-note`: an index and its notes should name each other."""
+"""`dead-pointer` and `orphan-note`: every link should lead to a note, and some link to every note."""
 
 from __future__ import annotations
 
@@ -6,52 +6,102 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._agents.agent import Agent
 from .._disk.environment import is_below
 from .._model.document import Kind
 from .._model.finding import Finding, Place, Remedy
-from .._model.memory import Role, Status, Tier
-from .._model.pointers import Pointer, names, pointers
+from .._model.memory import MemoryFile, Role, Status, Tier
+from .._model.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
+from .context import is_excused
+from .damage import sync_copies
 from .scope import Scope
+from .stated import Stated
 
 _REFERS = r"(?i)(?:^|\b(?:see|read|details? in|notes? in|more in)\b|[:→(—]|->)[\s`*]*"
+_BEGINS_WITH_LINK = re.compile(r"(?i)[\W_]*?(?:(?:see|see also|related)\W*?)?\[")
+_LONGEST_PLAIN_POINTER = 200
 
 
 def check(scope: Scope) -> Iterator[Finding]:
-    disk = scope.snapshot.disk
     for agent in scope.snapshot.agents:
         if agent.index is None:
             continue
-        folder = agent.index.parent
-        indexes = [f for f in agent.files if f.tier is Tier.PRIVATE and f.role in (Role.INDEX, Role.DERIVED)]
-        for note in agent.files:
-            is_unread_note = note.role is Role.NOTE and note.status is Status.NOT_LOADED
-            if is_unread_note and not any(names(index.content.text, note.path, folder) for index in indexes):
-                message = f"{agent.index.name} never names this note, so the model will not find it."
-                yield Finding(
-                    "orphan-note", Place(agent.name, note.source), message, Remedy.ADD_POINTER, note.content.text
-                )
-        for stated in (stated for index in indexes if index.role is Role.INDEX for stated in scope.facts_of(index)):
-            text = stated.fact.text
-            found = [] if stated.fact.kind is Kind.CODE else list(pointers(text, folder, scope.snapshot.env.home))
-            for pointer in found:
-                # A name with spaces is found as its last word too.
-                is_there = disk.exists(pointer.target) or any(
-                    n.endswith(f" {pointer.written}") and n in text for n in disk.names(folder)
-                )
-                if not is_there and _means_a_note(scope, pointer, text, folder):
-                    remedy = Remedy.REMOVE_POINTER if len(found) == 1 else Remedy.EDIT
-                    yield Finding(
-                        "dead-pointer", stated.place, f"It points to {pointer.written}, which does not exist.", remedy
-                    )
+        private = [file for file in agent.files if file.tier is Tier.PRIVATE and scope.takes_in(file)]
+        notes = [file for file in private if file.role is Role.NOTE]
+        yield from _orphans(scope, agent.index, agent, private, notes)
+        linking = [file for file in private if file.role in (Role.INDEX, Role.NOTE)]
+        known: set[str] = set()
+        if any("[[" in file.content.text for file in linking):
+            for file in agent.files:
+                scope.checkpoint()
+                known |= wiki_names(file.path, file.content.text, agent.index.parent)
+        for file in linking:
+            for stated in scope.facts_of(file):
+                scope.checkpoint()
+                if stated.fact.kind is not Kind.CODE:
+                    yield from _dead_pointers(scope, stated, file, agent.index.parent, known)
 
 
-def _means_a_note(scope: Scope, pointer: Pointer, text: str, folder: Path) -> bool:
+def _orphans(
+    scope: Scope, index: Path, agent: Agent, private: list[MemoryFile], notes: list[MemoryFile]
+) -> Iterator[Finding]:
+    unread = [note for note in notes if note.status is Status.NOT_LOADED]
+    if not unread:
+        return
+    index_text = "\n".join(file.content.text for file in private if file.role in (Role.INDEX, Role.DERIVED))
+    reached = referrers(index, index_text, {note.path: note.content.text for note in notes}, scope.snapshot.env.home)
+    copies = sync_copies(scope, index.parent)
+    message = f"Neither {index.name} nor a note that it leads to names this note, so the model will not find it."
+    for note in unread:
+        if note.path not in reached and note.path.name not in copies:
+            place = Place(agent.name, note.source)
+            yield Finding("orphan-note", place, message, Remedy.ADD_POINTER, note.content.text, needs_no_choice=True)
+
+
+def _dead_pointers(scope: Scope, stated: Stated, file: MemoryFile, folder: Path, known: set[str]) -> Iterator[Finding]:
+    fact = stated.fact
+    found = list(pointers(fact.text, file.path.parent, scope.snapshot.env.home))
+    links = wiki_links(fact.text)
+    dead = [pointer.written for pointer in found if _is_dead(scope, pointer, fact.text, file, folder)]
+    dead += [f"[[{link}]]" for link in links if wiki_name(link) not in known and not _is_a_document(scope, link)]
+    # In a note, a link is often a few words of a fact that has more to say.
+    is_pointer = file.role is Role.INDEX or bool(_BEGINS_WITH_LINK.match(fact.text))
+    is_alone = is_pointer and len(found) + len(links) == 1
+    is_plain = is_alone and not fact.has_children and len(fact.text) - len("".join(dead)) <= _LONGEST_PLAIN_POINTER
+    for written in dead:
+        start = max(fact.text.find(written), 0)
+        if file.role is Role.INDEX or not is_excused(stated, start, start):
+            message = f"It points to {written}, which does not exist."
+            remedy = Remedy.REMOVE_POINTER if is_alone else Remedy.EDIT
+            group = f"{folder}/{wiki_name(Path(written.strip('[]')).name)}"
+            yield Finding("dead-pointer", stated.place, message, remedy, group=group, needs_no_choice=is_plain)
+
+
+def _is_a_document(scope: Scope, link: str) -> bool:
+    """Of the project, by its name or by a number such as ADR-12."""
+    return bool(scope.tree.named(f"{link.removesuffix('.md')}.md") or re.fullmatch(r"[A-Z]+-\d+|[\d\W]+", link))
+
+
+def _is_dead(scope: Scope, pointer: Pointer, text: str, file: MemoryFile, folder: Path) -> bool:
+    disk = scope.snapshot.disk
+    if disk.exists(pointer.target):
+        return False
+    # A name with spaces is found as its last word too.
+    if any(name.endswith(f" {pointer.written}") and name in text for name in disk.names(folder)):
+        return False
+    return _means_a_note(scope, pointer, text, file, folder)
+
+
+def _means_a_note(scope: Scope, pointer: Pointer, text: str, file: MemoryFile, folder: Path) -> bool:
     """Rather than a document of the project, or a file to be written one day."""
     target, written = pointer.target, pointer.written
     if written.startswith(("/", "~/", "file:")):
-        return is_below(target, folder) or target.parent.name == folder.name
+        return is_below(target, folder) or (file.role is Role.INDEX and target.parent.name == folder.name)
     if scope.tree.named(target.name):
         return False
+    if file.role is Role.NOTE:  # Notes name all kinds of documents, and only a link among the notes is sure.
+        is_link = f"]({written}" in text and not target.stem.isupper()
+        return is_link and is_below(target, folder) and scope.snapshot.disk.exists(target.parent)
     return pointer.is_explicit or (
         "/" not in written and not target.stem.isupper() and bool(re.search(_REFERS + re.escape(written), text))
     )

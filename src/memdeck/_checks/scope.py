@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,37 +10,52 @@ from typing import NamedTuple
 from .._disk.repository import repository_root
 from .._disk.tree import Tree
 from .._model import limits
-from .._model.document import Block
+from .._model.document import Block, Kind
 from .._model.finding import Place
 from .._model.memory import MemoryFile, Role, Tier
+from .._store.git import Git, GitFailed
+from .._store.team import TeamSettings
 from .._workspace.snapshot import Snapshot, Waiting
+from .repository import Repository
+from .stated import Stated
 
 _OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE)
+_NAMING_KINDS = (Kind.HEADING, Kind.TABLE_HEAD, Kind.FRONT_MATTER)
 
 
-class Stated(NamedTuple):
-    """A fact in a file, or in a change that waits for one."""
+class Selection(NamedTuple):
+    """Which findings are wanted. An empty field lets all through."""
 
-    place: Place
-    fact: Block
-    tier: Tier
-    file: MemoryFile | None
+    paths: Collection[Path] = ()  # Files, or folders that hold them.
+    rules: Collection[str] = ()
+    tiers: Collection[Tier] = ()
+    is_isolated: bool = False  # Memory outside `tiers` is not even compared with.
+    with_dismissed: bool = False
 
-    def at(self, offset: int) -> Place:
-        """The place of the line that holds this character of the fact's text."""
-        return self.place._replace(line=(self.place.line or 0) + self.fact.text.count("\n", 0, offset))
+    def has_rule(self, rule: str) -> bool:
+        return not self.rules or rule in self.rules
 
 
 class Scope:
-    def __init__(self, snapshot: Snapshot, checkpoint: Callable[[], None]) -> None:
+    def __init__(self, snapshot: Snapshot, selection: Selection, checkpoint: Callable[[], None]) -> None:
         self.snapshot = snapshot
+        self.selection = selection
         self.checkpoint = checkpoint
         self._facts: dict[object, list[Stated]] = {}
 
     @cached_property
     def files(self) -> list[MemoryFile]:
         """Loaded or not: in CI the project is untrusted, and its files still deserve checking."""
-        return [file for file in self.snapshot.files if file.role is not Role.FOREIGN]
+        return [file for file in self.snapshot.files if file.role is not Role.FOREIGN and self.takes_in(file)]
+
+    def takes_in(self, file: MemoryFile) -> bool:
+        if self.selection.is_isolated and file.tier not in self.selection.tiers:
+            return False
+        return not self.team.excludes(file.path)
+
+    @cached_property
+    def team(self) -> TeamSettings:
+        return TeamSettings(self.snapshot.project, self.snapshot.disk)
 
     def is_memory(self, file: MemoryFile) -> bool:
         """Whether its facts are the user's memory, rather than a skill, a log or an imported data file."""
@@ -51,7 +66,7 @@ class Scope:
         if file.content.identity not in self._facts:
             source = file.source
             self._facts[file.content.identity] = [
-                Stated(Place(file.agent, source, fact.start, fact), fact, file.tier, file)
+                Stated(Place(file.agent, source, fact.start, fact), fact, file.tier, file, self.top)
                 for fact in file.document.facts
             ]
         return self._facts[file.content.identity]
@@ -63,6 +78,7 @@ class Scope:
             for agent in self.snapshot.agents
             for item in agent.proposals
             for change in item.changes
+            if not self.selection.is_isolated
         ]
 
     def place_in(self, item: Waiting, text: str, fact: Block | None = None) -> Place:
@@ -80,24 +96,47 @@ class Scope:
     @cached_property
     def proposed(self) -> list[tuple[Waiting, Stated]]:
         return [
-            (item, Stated(self.place_in(item, fact.text, fact), fact, item.proposal.tier, None))
+            (item, Stated(self.place_in(item, fact.text, fact), fact, item.proposal.tier, None, self.top))
             for item in self.proposed_changes
             if not item.proposal.is_skill
             for fact in item.change.facts
         ]
 
     @cached_property
-    def about_the_project(self) -> list[Stated]:
+    def _files_about_the_project(self) -> list[MemoryFile]:
         """Global facts, and those from above the repository, speak of every project and so not of this one."""
-        files = [
+        return [
             file
             for file in self.files
             if self.is_memory(file)
             and (file.tier is Tier.PRIVATE or (file.tier is Tier.PROJECT and file.path.is_relative_to(self.top)))
         ]
-        facts = [stated for file in files for stated in self.facts_of(file)]
+
+    @cached_property
+    def about_the_project(self) -> list[Stated]:
+        facts = [stated for file in self._files_about_the_project for stated in self.facts_of(file)]
         facts += [stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE]
         return [stated for stated in facts if len(stated.fact.text) <= limits.SHOWN_CHARACTERS]
+
+    @cached_property
+    def texts_about_the_project(self) -> list[Stated]:
+        """The facts, and what names things without being a fact: headings, table heads and front matter."""
+        return self.about_the_project + [
+            Stated(Place(file.agent, file.source, block.start), block, file.tier, file, self.top)
+            for file in self._files_about_the_project
+            for block in file.document.blocks
+            if block.kind in _NAMING_KINDS and len(block.text) <= limits.SHOWN_CHARACTERS
+        ]
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        """None without git, or before the first commit."""
+        git = Git.at(self.snapshot.project, self.snapshot.env)
+        tracked = [file for file in self._files_about_the_project if file.tier is Tier.PROJECT]
+        try:
+            return Repository(git, tracked, self.checkpoint) if git else None
+        except GitFailed:
+            return None
 
     @cached_property
     def top(self) -> Path:
@@ -106,12 +145,14 @@ class Scope:
     @cached_property
     def tree(self) -> Tree:
         """Of the whole repository, also when started in a subfolder."""
-        return (
-            self.snapshot.site.tree
-            if self.top == self.snapshot.project
-            else Tree.walk(self.top, self.snapshot.env, (), self.checkpoint)
-        )
+        if self.top == self.snapshot.project:
+            return self.snapshot.site.tree
+        return Tree.walk(self.top, self.snapshot.env, (), self.checkpoint)
 
     def where(self, place: Place) -> str:
         path = self.snapshot.short(place.path)
         return f"{'' if path[0] in '~/' else './'}{path}:{(place.line or 0) + 1}"
+
+
+def place_of(file: MemoryFile, line: int) -> Place:
+    return Place(file.agent, file.source, line, file.document.fact_at(line))

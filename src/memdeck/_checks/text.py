@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from .._model.display import count, strip_unseen, unseen, visible
+from .._model.display import count, unseen, visible
 from .._model.finding import Finding, Place, Remedy
 from .._model.secrets import secrets
 from .._model.text import split_lines
@@ -51,8 +51,15 @@ def _in_text(text: str, place: Place) -> Iterator[Finding]:
             spelled = "".join(chr(ord(c) - 0xE0000) for c in hidden if "\U000e0020" <= c <= "\U000e007e")
             evidence = f"they spell “{spelled[:80]}”" if spelled else visible("".join(dict.fromkeys(hidden)))
             message = f"It holds {count(len(hidden), 'character')} that a reviewer cannot see: {evidence}."
-            cleaned = strip_unseen(line, set(hidden))
-            yield Finding("hidden-text", place._replace(line=number), message, Remedy.STRIP, line, cleaned)
+            yield Finding(
+                "hidden-text",
+                place._replace(line=number),
+                message,
+                Remedy.STRIP,
+                line,
+                "".join(hidden),
+                needs_no_choice=True,
+            )
 
 
 def _is_hidden(character: str, line: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -13,16 +14,22 @@ RULES = (
     "secret",
     "hidden-text",
     "encoding",
+    "damaged",
     "over-limit",
+    "over-budget",
     "broken-import",
     "conflict",
     "dead-path",
     "dead-command",
+    "dead-symbol",
+    "old-version",
     "dead-pointer",
     "shadowed",
     "orphan-note",
     "duplicate",
 )
+# The places of such a problem compete: a fix is for the one that the user chooses, and not for each.
+RIVAL_RULES = ("conflict", "duplicate")
 
 
 class Remedy(Enum):
@@ -33,6 +40,7 @@ class Remedy(Enum):
     ADD_POINTER = "add a pointer"
     REMOVE_POINTER = "remove the pointer"
     BACKTICKS = "put backticks around it"
+    ESCAPE = "escape the spaces"
     NEW_PATH = "use the new path"
     STRIP = "remove the hidden characters"
     CONVERT = "convert to UTF-8"
@@ -56,10 +64,44 @@ class Finding(NamedTuple):
     message: str
     remedy: Remedy | None
     subject: str = ""  # What the remedy replaces, or what stands for the place if that is not a fact.
-    replacement: str = ""
+    replacement: str = ""  # For hidden text, the characters that go.
     others: tuple[Place, ...] = ()  # The evidence elsewhere. Places that are the same fact share one tuple.
+    group: str = ""  # Equal for the places of one problem.
+    needs_no_choice: bool = False  # The remedy is the only sensible one, so it may be applied with many others.
 
     @property
     def identity(self) -> str:
         """Stays the same until the fact changes, wherever in its file it moves."""
         return f"{self.rule}\0{self.place.path}\0{self.place.fact.text if self.place.fact else self.subject}"
+
+
+class Problem(NamedTuple):
+    """One thing that is wrong, with a finding for each place."""
+
+    findings: list[Finding]
+
+    @property
+    def rule(self) -> str:
+        return self.findings[0].rule
+
+    @property
+    def group(self) -> str:
+        return self.findings[0].group
+
+    @property
+    def is_fixed_without_choice(self) -> bool:
+        settles = any if self.rule in RIVAL_RULES else all
+        return settles(finding.needs_no_choice for finding in self.findings)
+
+    def fixes(self, chosen: Finding) -> list[Finding]:
+        """The findings whose remedies settle it, as far as that needs no typing."""
+        findings = [chosen] if self.rule in RIVAL_RULES else self.findings
+        return [finding for finding in findings if finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)]
+
+
+def problems(findings: Iterable[Finding]) -> list[Problem]:
+    """In the order of their first findings."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.group, []).append(finding)
+    return [Problem(members) for members in groups.values()]

@@ -1,14 +1,19 @@
-"""How a line of an index names a note: by an absolute path, a relative one or a Markdown link."""
+"""How a line of an index names a note: by an absolute path, a relative one, a Markdown link or a wiki link."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from .front_matter import field_of
+from .matching import CODE_SPAN
+
+_WIKI_LINK = re.compile(r"(?<!\[)\[\[(\w[^\[\]|#\n,\"$=]{0,200})(?:[|#][^\[\]\n]{0,200})?\]\](?![(\]])")
 _LINK = re.compile(r"\]\(\s*<?([^<>\n]{1,1000}?\.md)(?:#[^\s)>]*)?>?(?:\s+\"[^\"]*\")?\s*\)", re.IGNORECASE)
 _BARE = re.compile(r"(?<![\w./~%:*<>{}$-])[\w./~%-]{1,1000}\.md(?![\w-]|\.\w)", re.IGNORECASE)
 _CONTINUES_NAME = re.compile(r"[\w-]|\.\w")
@@ -25,6 +30,8 @@ def names(text: str, note: Path, folder: Path) -> bool:
     """Whether `text`, which stands in a file in `folder`, names `note`."""
     prefix = f"{folder}/"
     relative = str(note).removeprefix(prefix)
+    if "[[" in text and not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text)):
+        return True
     return _holds(text, relative, prefix) or ("%" in text and _holds(unquote(text), relative, prefix))
 
 
@@ -62,3 +69,49 @@ def pointers(text: str, folder: Path, home: Path) -> Iterator[Pointer]:
                 explicit = pattern is not _BARE or path.startswith(("/", "~/", "./"))
                 yield Pointer(Path(os.path.normpath(target)), written, explicit)
         text = pattern.sub(" ", re.sub(r"\[[^\[\]\n]{0,300}(?=\]\()", "", text))
+
+
+def wiki_links(text: str) -> list[str]:
+    """What each `[[link]]` names. In code, double brackets are the shell's or TOML's."""
+    return [name.strip() for name in _WIKI_LINK.findall(CODE_SPAN.sub(" ", text))] if "[[" in text else []
+
+
+def wiki_name(name: str) -> str:
+    """Models write `[[deploy-steps]]` for `deploy_steps.md`, and find the note all the same."""
+    return re.sub(r"[\s_-]+", "-", name.lower().removesuffix(".md"))
+
+
+@lru_cache(maxsize=16)
+def _wiki_names_in(text: str) -> frozenset[str]:
+    return frozenset(map(wiki_name, wiki_links(text)))
+
+
+def wiki_names(note: Path, text: str, folder: Path) -> set[str]:
+    """What a wiki link may call a note: its file's name, or the `name:` in its front matter."""
+    spellings = note.name, str(note).removeprefix(f"{folder}/"), field_of(text, "name")
+    return {wiki_name(spelling) for spelling in spellings if spelling}
+
+
+def referrers(index: Path, index_text: str, notes: Mapping[Path, str], home: Path) -> dict[Path, Path]:
+    """For each note that a reader can get to from the index, the file that leads there. `notes` has their texts."""
+    folder = index.parent
+    found = {note: index for note in notes if names(index_text, note, folder)}
+    unreached = [note for note in notes if note not in found]
+    if not unreached:
+        return found
+    by_wiki_name: dict[str, list[Path]] = {}
+    if any("[[" in text for text in (index_text, *notes.values())):
+        for note in unreached:
+            for name in wiki_names(note, notes[note], folder):
+                by_wiki_name.setdefault(name, []).append(note)
+    waiting = [index, *found]
+    for source in waiting:
+        text = notes.get(source, index_text)
+        targets = [note for link in wiki_links(text) for note in by_wiki_name.get(wiki_name(link), ())]
+        if source != index:
+            targets += [pointer.target for pointer in pointers(text, source.parent, home)]
+        for target in targets:
+            if target in notes and target not in found:
+                found[target] = source
+                waiting.append(target)
+    return found

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,7 @@ _SAFE_CONFIG = {
     "core.hooksPath": os.devnull,
     "commit.gpgSign": "false",
     "log.showSignature": "false",
+    "log.follow": "false",
     "gc.auto": "0",
     "maintenance.auto": "false",
     "core.quotePath": "false",
@@ -36,12 +38,6 @@ class GitFailed(Refusal):
 class Blame(NamedTuple):
     author: str
     time: int
-
-
-class Removal(NamedTuple):
-    commit: str  # Empty if the removal is not committed yet.
-    subject: str = ""
-    new_path: str = ""
 
 
 class Git:
@@ -81,57 +77,50 @@ class Git:
 
     @cached_property
     def deleted_files(self) -> set[str]:
-        return set(self._run("ls-files", "-z", "--deleted").split("\0")) - {""}
+        return set(self.run("ls-files", "-z", "--deleted").split("\0")) - {""}
 
     def files(self) -> set[str]:
         """What is in the working tree and not ignored, and what a sparse checkout leaves out of it."""
-        listed = self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        listed = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return set(listed.split("\0")) - self.deleted_files - {""}
 
-    def ignored(self, names: Sequence[str]) -> set[str]:
-        found: set[str] = set()
-        for name in names:
-            # One at a time, as a path through a link fails the whole call. With a slash, `build/` matches too.
+    def ignoring_rule(self, name: str) -> tuple[str, str] | None:
+        """The file and the pattern that make git ignore a file of this name."""
+        try:
+            said = self.run("check-ignore", "--verbose", "--no-index", "--", f"./{name}", literal=False)
+        except GitFailed:  # It is not ignored, or lies behind a link.
+            return None
+        rule = re.match(r"(.*?):\d+:([^\t]*)\t", said)
+        return (rule[1], rule[2]) if rule and not rule[2].startswith("!") else None
+
+    @contextmanager
+    def blobs(self, largest: int) -> Iterator[Callable[[str], bytes]]:
+        """A reader of blobs by their hash. One that is too large, or that the clone lacks, reads as empty."""
+
+        def read(name: str) -> bytes:
             try:
-                self._run("check-ignore", "--no-index", "--", f"./{name}", f"./{name}/", literal=False)
-                found.add(name)
-            except GitFailed:
-                continue
-        return found
+                return bytes(command.get_object_data(name)[3]) if command.get_object_header(name)[2] <= largest else b""
+            except ValueError:
+                return b""
 
-    def removals(self, names: Sequence[str]) -> dict[str, Removal]:
-        """For each file or folder that history once had: the last commit that removed it, or something in it."""
-        wanted = set(names)
-        found = {name: Removal("") for path in self.deleted_files for name in _with_folders(path) if name in wanted}
-        options = ["--no-renames", "--diff-filter=D", "--name-only", "--no-ext-diff", "-z", "--format=%x01%h %s"]
-        commit = subject = ""
-        for field in self._each(["log", "--full-history", *options], sorted(wanted)):
-            if field.startswith("\x01"):
-                commit, _, subject = field[1:].partition(" ")
-                continue
-            for name in _with_folders(field.removeprefix("\n")):
-                if name in wanted and name not in found:
-                    found[name] = Removal(commit, subject, self._new_path(commit, name))
-        return found
-
-    def _new_path(self, commit: str, name: str) -> str:
-        options = ["-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id", "--no-ext-diff"]
-        fields = self._run("diff-tree", *options, commit).split("\0")
-        for old, new in zip(fields[1::3], fields[2::3], strict=False):
-            if old == name or (old.startswith(f"{name}/") and new.endswith(old[len(name) :])):
-                return new.removesuffix(old[len(name) :])
-        return ""
+        with _translated("cat-file") as git:
+            command = git.Git(self.root)
+            command.update_environment(**self._variables, **self._config)
+            try:
+                yield read
+            finally:
+                command.clear_cache()
 
     def commit_alone(self, path: Path, message: str) -> str:
         """Commit one tracked file, whatever else is staged. Returns the short hash."""
-        if self._run("check-attr", "-z", "filter", "--", str(path)).split("\0")[2] not in ("unspecified", "unset"):
+        if self.run("check-attr", "-z", "filter", "--", str(path)).split("\0")[2] not in ("unspecified", "unset"):
             raise Refusal(f"{path.name} goes through a git filter, which memdeck does not run. Commit it with git.")
-        self._run("commit", "--only", "--no-verify", "--quiet", "--message", message, "--", str(path))
-        return self._run("rev-parse", "--short", "HEAD").strip()
+        self.run("commit", "--only", "--no-verify", "--quiet", "--message", message, "--", str(path))
+        return self.run("rev-parse", "--short", "HEAD").strip()
 
     def _each(self, command: Sequence[str], names: Sequence[str]) -> list[str]:
         batches = (names[at : at + _PATHS_PER_CALL] for at in range(0, len(names), _PATHS_PER_CALL))
-        return [field for batch in batches for field in self._run(*command, "--", *batch).split("\0") if field]
+        return [field for batch in batches for field in self.run(*command, "--", *batch).split("\0") if field]
 
     @cached_property
     def _config(self) -> dict[str, str]:
@@ -140,9 +129,8 @@ class Git:
         filters = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
         settings = dict(_SAFE_CONFIG)
         for name in filters:
-            settings |= {f"{name}.{step}": "" for step in ("clean", "smudge", "process")} | {
-                f"{name}.required": "false"
-            }
+            settings |= {f"{name}.{step}": "" for step in ("clean", "smudge", "process")}
+            settings[f"{name}.required"] = "false"
         variables = {"GIT_CONFIG_COUNT": str(len(settings))}
         for number, (key, value) in enumerate(settings.items()):
             variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
@@ -151,7 +139,7 @@ class Git:
             raise GitFailed("memdeck needs git 2.31 or later.")
         return variables
 
-    def _run(self, *arguments: str, literal: bool = True) -> str:
+    def run(self, *arguments: str, literal: bool = True) -> str:
         return self._execute(arguments, {**self._config, "GIT_LITERAL_PATHSPECS": str(int(literal))})
 
     def _execute(self, arguments: Sequence[str], variables: dict[str, str]) -> str:
@@ -180,8 +168,3 @@ def _translated(command: str) -> Iterator[ModuleType]:
         raise GitFailed(f"git {command} failed: {said}") from None
     except (git.GitError, AssertionError) as error:  # It asserts that hashes are SHA-1.
         raise GitFailed(f"git {command} failed: {error}") from None
-
-
-def _with_folders(path: str) -> list[str]:
-    parts = path.split("/")
-    return ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]

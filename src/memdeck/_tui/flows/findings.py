@@ -1,134 +1,109 @@
-"""The findings, each with its evidence and its fix."""
+"""Work through the findings: fix, dismiss, edit or delete."""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
 from ..._actions import fix as fixing
+from ..._actions.action import Action
 from ..._model.display import count
-from ..._model.finding import Finding, Place, Remedy
+from ..._model.errors import Refusal
+from ..._model.finding import Finding, Problem, Remedy
 from ..._model.memory import MemoryFile
-from ..._model.text import chomp, split_lines
 from ..._workspace.snapshot import Located, Waiting
 from ..keys import Command
-from ..screens import draw
-from ..screens.dialogs import ListWithDetail
-from ..screens.view import Reaction
+from ..screens.findings import Findings
+from ..screens.pickers import choose
 from ..shell import Shell
 from ..widgets.lines import Line
-from ..widgets.stylers import markdown
 from . import review
 from .delete import delete_facts, delete_file
 from .edit import edit_fact, edit_inside, reword_change
 from .writing import write
 
-_URGENT = ("secret", "hidden-text", "encoding")
-_OTHERS_SHOWN = 5
-
-
-class Findings(ListWithDetail[Finding]):
-    def __init__(self, app: Shell) -> None:
-        super().__init__(app, "Findings")
-        self._shell = app
-
-    def redraw(self) -> None:
-        findings, listing = self.host.state.findings, self.listing
-        identity = listing.current and listing.current.identity
-        same = (
-            at for at, finding in enumerate(findings or ()) if finding.identity == identity and at >= listing.cursor - 5
-        )
-        listing.heading = f"Findings ({len(findings)})" if findings else "Findings"
-        listing.pinned = (
-            []
-            if findings
-            else [Line("Checking…" if findings is None else "Nothing looks stale, repeated or unsafe.", "muted")]
-        )
-        listing.show(findings or [], self._line, lambda _: True, next(same, listing.cursor))
-        self.moved()
-
-    def _line(self, finding: Finding) -> Line:
-        place = finding.place
-        gutter = [(f"{finding.rule:14}", "alert" if finding.rule in _URGENT else "warning")]
-        return Line(
-            place.fact.text if place.fact else finding.message,
-            "text",
-            gutter,
-            [(self._where(place), "muted")],
-            markdown,
-            wraps=False,
-        )
-
-    def _where(self, place: Place) -> str:
-        file = None if place.change else self.host.state.snapshot.file_at(place.path)
-        name = draw.place_name(self.host.state.snapshot, file) if file else f"inbox {place.path.name}"
-        return name if place.line is None else f"{name}:{place.line + 1}"
-
-    def moved(self) -> None:
-        finding: Finding | None = self.listing.current
-        hints = [self.hint(Command.UNDO), self.hint(Command.BACK, "close")]
-        lines = []
-        if finding:
-            lines = [Line(finding.message, "strong")]
-            others = [other for other in finding.others[: _OTHERS_SHOWN + 1] if other != finding.place]
-            for place in (finding.place, *others):
-                lines += [Line(), Line(self._where(place), "accent"), *self._evidence(place)]
-            hidden = len(finding.others) - _OTHERS_SHOWN - 1
-            if hidden > 0:
-                lines += [Line(), Line(f"and {count(hidden, 'more place')}", "muted")]
-            fix = [self.hint(Command.FIX, finding.remedy.value)] if finding.remedy else []
-            hints = [
-                *fix,
-                self.hint(Command.DISMISS),
-                self.hint(Command.EDIT),
-                self.hint(Command.DELETE),
-                self.hint(Command.OPEN, "go to"),
-                *hints,
-            ]
-        self.body.heading = "Evidence"
-        self.body.show(lines, lambda line: line, from_top=True)
-        self.footer.show(hints)
-
-    def _evidence(self, place: Place) -> list[Line]:
-        if place.fact:
-            texts = [place.fact.text]
-        else:
-            source = split_lines(self.host.state.snapshot.disk.read(place.path).text)
-            texts = [
-                chomp(line) for line in (source[:8] if place.line is None else source[place.line : place.line + 1])
-            ]
-        return [Line(text, "text", [("  ", "text")]) for text in texts]
-
-    def handle(self, command: Command) -> Reaction:
-        finding = self.listing.current
-        if finding and command is Command.OPEN:
-            self.close(finding)
-        elif finding and command in (Command.FIX, Command.DISMISS, Command.EDIT, Command.DELETE):
-            return _act(self._shell, finding, command)
-        elif command in (Command.UNDO, Command.REDO):
-            return self.host.run_command(command)
-        return super().handle(command)
-
 
 async def findings(app: Shell) -> None:
-    if finding := await app.ask(Findings(app)):
-        subject = fixing.subject_of(app.state.snapshot, finding.place)
+    if place := await app.ask(Findings(app, partial(_act, app))):
+        subject = fixing.subject_of(app.state.snapshot, place)
         if isinstance(subject, Located):
             app.main.go_to(*subject)
         else:
             app.main.go_to(subject)
 
 
-async def _act(app: Shell, finding: Finding, command: Command) -> None:
-    remedy = {Command.EDIT: Remedy.EDIT, Command.DELETE: Remedy.FORGET}.get(command, finding.remedy)
-    if command is Command.DISMISS:
-        is_done = await write(app, lambda action: fixing.dismiss(action, finding))
-    elif remedy is Remedy.EDIT:
-        is_done = await _edit(app, fixing.subject_of(app.state.snapshot, finding.place))
-    elif remedy is Remedy.FORGET:
-        is_done = await _delete(app, fixing.deletable(app.state.snapshot, finding.place))
+async def _act(app: Shell, screen: Findings, command: Command) -> None:
+    assert screen.current is not None
+    if command is Command.SEARCH:
+        await _filter(app, screen)
+        return
+    chosen = screen.chosen_in(screen.current)
+    if command in (Command.DISMISS, Command.FOR_GOOD):
+        settled = await _dismiss(app, screen.marked or [screen.current], command)
+    elif command is Command.APPLY_ALL:
+        settled = await _fix_all(app, screen.shown)
+    elif command is Command.FIX and screen.marked:
+        settled = await _fix_marked(app, screen)
     else:
-        is_done = await write(app, lambda action: fixing.fix(action, finding))
-    if is_done:
-        app.state.set_findings(fixing.still_open(app.state.findings or (), finding, command is Command.DISMISS))
+        settled = await _settle_one(app, screen.current, chosen, command)
+    if settled:
+        screen.marks -= {finding.group for finding in settled}
+        app.state.set_findings(fixing.still_open(app.state.findings or (), settled))
         app.inspect()
+
+
+async def _filter(app: Shell, screen: Findings) -> None:
+    rules = Counter(problem.rule for problem in screen.all)
+    choices = [(Line(rule, right=[(f"{number:,}", "muted")]), rule) for rule, number in rules.items()]
+    everything = Line("every rule", right=[(f"{len(screen.all):,}", "muted")])
+    rule = await choose(app, "Show only", [(everything, ""), *choices])
+    if rule is not None:
+        screen.rule = rule
+        screen.marks &= {problem.group for problem in screen.shown}
+        screen.update()
+
+
+async def _dismiss(app: Shell, problems: Sequence[Problem], command: Command) -> list[Finding]:
+    found = [finding for problem in problems for finding in problem.findings]
+    dismiss = fixing.dismiss if command is Command.DISMISS else fixing.dismiss_for_everyone
+    preview = Command.FOR_GOOD if command is Command.FOR_GOOD else None
+    return found if await write(app, lambda action: dismiss(action, found), preview) else []
+
+
+async def _fix_all(app: Shell, problems: Sequence[Problem]) -> list[Finding]:
+    found = [finding for problem in problems for finding in problem.findings if finding.needs_no_choice]
+    if not found:
+        raise Refusal("Each of these needs a choice. Fix them one by one, or mark several.")
+    return found if await write(app, lambda action: fixing.fix(action, found), Command.APPLY_ALL) else []
+
+
+async def _fix_marked(app: Shell, screen: Findings) -> list[Finding]:
+    fixes = [problem.fixes(screen.chosen_in(problem)) for problem in screen.marked]
+    found = [finding for findings in fixes for finding in findings]
+    if not found:
+        raise Refusal("None of the marked findings has an automatic fix.")
+
+    def fix(action: Action) -> str:
+        if left := fixes.count([]):
+            action.warn(f"Left as it is, without an automatic fix: {count(left, 'marked finding')}.")
+        return fixing.fix(action, found)
+
+    return found if await write(app, fix, Command.FIX) else []
+
+
+async def _settle_one(app: Shell, problem: Problem, chosen: Finding, command: Command) -> list[Finding]:
+    snapshot = app.state.snapshot
+    remedy = {Command.EDIT: Remedy.EDIT, Command.DELETE: Remedy.FORGET}.get(command, chosen.remedy)
+    if remedy is Remedy.EDIT:
+        is_done = await _edit(app, fixing.subject_of(snapshot, chosen.place))
+    elif remedy is Remedy.FORGET:
+        is_done = await _delete(app, fixing.deletable(snapshot, chosen.place))
+    else:
+        # "Delete this fact" is about one place. A new path or backticks are for every mention.
+        found = problem.fixes(chosen) if chosen.needs_no_choice else [chosen]
+        is_done = await write(app, lambda action: fixing.fix(action, found), Command.FIX if len(found) > 1 else None)
+    return [chosen] if is_done else []
 
 
 async def _edit(app: Shell, subject: Waiting | Located | MemoryFile) -> bool:

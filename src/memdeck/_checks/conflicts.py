@@ -1,0 +1,76 @@
+"""`conflict`: facts that say the same but for a number or a negation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._agents.agent import Agent
+from .._model.document import Kind
+from .._model.finding import Finding, Remedy
+from .context import is_in_a_sample, is_not_about_today, surroundings
+from .scope import Scope
+from .stated import Stated
+from .statements import Statement, is_skill, partner, postings
+
+_FEWEST_WORDS = 2
+
+
+def conflicts(scope: Scope, agent: Agent, statements: list[Statement]) -> Iterator[Finding]:
+    by_subject = postings([each.subject] if each.subject.strip("0 ") else [] for each in statements)
+
+    def rivals(statement: Statement) -> Iterator[Statement]:
+        others = (statements[number] for number in statement.outside(by_subject.get(statement.subject, [])))
+        return (other for other in others if statement.contradicts(other) and not is_skill(other.first))
+
+    for alike in ([statements[number] for number in numbers] for numbers in by_subject.values() if len(numbers) > 1):
+        yield from _corrections(scope, alike)
+        for statement in alike:
+            for stated in statement.places:
+                scope.checkpoint()
+                pairs = ((other, place) for other in rivals(statement) if (place := partner(stated, other)))
+                if not is_skill(stated) and (pair := next(pairs, None)):
+                    yield _conflict(scope, stated, statement, *pair)
+    for item, stated in scope.proposed:
+        statement = Statement(stated)
+        # A rewording is meant to differ from the fact that it replaces.
+        other = next((other for other in rivals(statement) if not _is_replaced(scope, item.proposal.path, other)), None)
+        if other and item.proposal.agent == agent.name:
+            yield _conflict(scope, stated, statement, other, other.first)
+
+
+def _corrections(scope: Scope, alike: list[Statement]) -> Iterator[Finding]:
+    """A fact and its correction in one file. Three or more of a kind are a series, such as a list of ports."""
+    by_context: dict[object, list[tuple[Stated, Statement]]] = {}
+    for statement in alike:
+        for stated in statement.places:
+            scope.checkpoint()
+            if stated.fact.kind is not Kind.ROW and not is_skill(stated):
+                by_context.setdefault(surroundings(stated), []).append((stated, statement))
+    for members in by_context.values():
+        if len(members) != 2:
+            continue
+        (one, ours), (other, theirs) = members
+        is_a_sentence = sum(word != "0" for word in ours.subject.split()) >= _FEWEST_WORDS
+        if ours.contradicts(theirs) and is_a_sentence and all(map(_is_asserted, (one, other))):
+            yield _conflict(scope, one, ours, theirs, other)
+            yield _conflict(scope, other, theirs, ours, one)
+
+
+def _is_asserted(stated: Stated) -> bool:
+    return not is_in_a_sample(stated) and not is_not_about_today(stated)
+
+
+def _is_replaced(scope: Scope, proposal: object, statement: Statement) -> bool:
+    first = statement.first.fact.text.partition("\n")[0]
+    return any(item.proposal.path == proposal and first in item.change.removed for item in scope.proposed_changes)
+
+
+def _conflict(scope: Scope, stated: Stated, statement: Statement, other: Statement, rival: Stated) -> Finding:
+    (numbers, negated), (their_numbers, they_negate) = statement.claim, other.claim
+    differing = [
+        f"{theirs}, not {ours}" for ours, theirs in zip(numbers, their_numbers, strict=False) if ours != theirs
+    ]
+    says = "the opposite" if negated != they_negate or not differing else differing[0]
+    return Finding(
+        "conflict", stated.place, f"{scope.where(rival.place)} says {says}.", Remedy.DELETE, others=(rival.place,)
+    )

@@ -1,0 +1,92 @@
+"""What git can witness about the project that memory describes."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from .._model.memory import MemoryFile, Tier
+from .._store.git import Git, GitFailed
+from .._store.git_past import Commit, Past
+from .stated import Stated
+
+LARGEST_SOURCE = 1024 * 1024  # A larger file is generated, or is data.
+_BORROWED = re.compile(
+    r"(?i)(?:^|/)(?:node_modules|vendor|third[_-]?party|site-packages|\.?venv|Pods|dist|fixtures|testdata)/"
+)
+
+
+def is_borrowed(path: str) -> bool:
+    """Other people's code, build output and test data say nothing about the names that the project uses."""
+    return bool(_BORROWED.search(path))
+
+
+class Repository:
+    def __init__(self, git: Git, memory: Sequence[MemoryFile], checkpoint: Callable[[], None]) -> None:
+        """Raises GitFailed."""
+        self.git = git
+        self.past = Past(git, checkpoint)
+        self.files = git.files()
+        self._memory = memory
+        self._checkpoint = checkpoint
+        self._ignored: dict[str, bool] = {}
+        self._held: dict[str, bool] = {}
+        self._first_named: dict[str, Commit | None] = {}
+
+    def ignores(self, name: str) -> bool:
+        """Whether a file is kept out of git on purpose, and so may well exist elsewhere."""
+        if name not in self._ignored:
+            rule = self.git.ignoring_rule(name)
+            self._ignored[name] = rule is not None and not self._is_allow_list(*rule)
+        return self._ignored[name]
+
+    def _is_allow_list(self, source: str, pattern: str) -> bool:
+        """`*` above a list of exceptions ignores whatever is not there, which says nothing about this file."""
+        folder, _, last = pattern.strip().rstrip("/").rpartition("/")
+        if not last or last.strip("*."):
+            return False
+        base = posixpath.dirname(source) if posixpath.basename(source) == ".gitignore" else ""
+        prefix = posixpath.join(base, folder.strip("/*"), "")
+        return any(name.startswith(prefix) and not name[len(prefix) :].startswith(".git") for name in self.files)
+
+    def first_named(self, stated: Stated, word: str) -> Commit | None:
+        """The commit that brought a word into the project's memory. Private memory has no history."""
+        if stated.tier is not Tier.PROJECT:
+            return None
+        if word not in self._first_named:
+            self._checkpoint()
+            self._first_named[word] = next((commit for commit, added in self._additions if word in added), None)
+        return self._first_named[word]
+
+    @cached_property
+    def _additions(self) -> list[tuple[Commit, str]]:
+        """By name alone, so that a fact's history goes on when it or its file moves."""
+        names = {file.content.path.name for file in self._memory} | {file.path.name for file in self._memory}
+        patterns = [":(glob)**/" + re.sub(r"[*?\[\\]", r"\\\g<0>", name) for name in sorted(names)]
+        try:
+            return self.past.additions(patterns) if patterns else []
+        except GitFailed:  # A partial clone lacks the contents to compare.
+            return []
+
+    def code_holds(self, text: str) -> bool:
+        """Whether a tracked file other than Markdown has this text."""
+        if text not in self._held:
+            try:
+                self.git.run("grep", "-qIF", "--no-textconv", "-e", text, "--", ":(exclude,icase)*.md", literal=False)
+                self._held[text] = True
+            except GitFailed:  # That is how it says no.
+                self._held[text] = False
+        return self._held[text]
+
+    def once_held(self, word: str, file_names: Sequence[str]) -> bool:
+        """Whether an earlier version of a file with one of these names has the word."""
+        blobs = {v.blob for v in self.past.versions if posixpath.basename(v.path) in file_names}
+        whole = re.compile(rb"(?<![\w:-])" + re.escape(word.encode()) + rb"(?![\w-])")
+        with self.git.blobs(LARGEST_SOURCE) as read:
+            for blob in blobs:
+                self._checkpoint()
+                if whole.search(read(blob)):
+                    return True
+        return False

@@ -1,0 +1,85 @@
+"""`dead-symbol`: a function, class or constant that the code once defined, and that no code mentions now."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+
+from .._disk.reading import read_content
+from .._model.document import Kind
+from .._model.finding import Finding, Remedy
+from .._store.git_past import UNCOMMITTED
+from .context import is_excused, is_in_a_sample
+from .definitions import SOURCE, Definitions, words_in
+from .repository import LARGEST_SOURCE, Repository
+from .scope import Scope
+from .stated import Stated
+
+_MOST_BYTES_OF_CODE = 400 * 1024 * 1024
+_SHORTEST = 6
+# camelCase, PascalCase or snake_case, and not a part of a path, a file's name, an option or a pattern.
+_NAME = re.compile(
+    r"(?a)(?<![\w/*<{$-])(?=\w*?(?:[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]))[A-Za-z_]\w*+(?![/*-]|\.\w{1,4}\b)"
+)
+_MAY_HOLD_ONE = re.compile(r"[a-z0-9][A-Z]|_")
+_DOCUMENT = re.compile(r"(?i)\.(md|mdx|mdc|markdown|rst|adoc|patch|diff|log|jsonl)\Z|(?<!lists)\.txt\Z")
+_MEDIA = re.compile(r"(?i)\.(png|jpe?g|gif|webp|svg|ico|pdf|mp[34]|wav|ogg|woff2?|[ot]tf|zip|gz|jar|so|dll|bin)\Z")
+Wanted = set[bytes]
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    found = []
+    for stated in scope.about_the_project:
+        scope.checkpoint()
+        # What a code block names is as often made up for the occasion.
+        if stated.fact.kind is not Kind.CODE and _MAY_HOLD_ONE.search(stated.fact.text):
+            found += [(stated, match) for match in _NAME.finditer(stated.fact.text) if len(match[0]) >= _SHORTEST]
+    repository = scope.repository if found else None
+    if repository is None:
+        return
+    absent = _absent(repository, {match[0].encode() for _, match in found}, scope.checkpoint)
+    suspects = []
+    for stated, match in found:
+        scope.checkpoint()
+        if match[0].encode() in absent and not is_in_a_sample(stated) and not is_excused(stated, *match.span()):
+            suspects.append((stated, match))
+    if suspects:
+        yield from _convicted(repository, suspects, scope.checkpoint)
+
+
+def _convicted(
+    repository: Repository, suspects: list[tuple[Stated, re.Match[str]]], checkpoint: Callable[[], None]
+) -> Iterator[Finding]:
+    """A name counts if the code defined it when memory took it up; where that is not known, at any time."""
+    firsts = [repository.first_named(stated, match[0]) for stated, match in suspects]
+    undated = [suspect for suspect, first in zip(suspects, firsts, strict=True) if first is None]
+    times = {stated.file.content.modified for stated, _ in undated if stated.file}
+    ages = {first.age for first in firsts if first} | set(map(repository.past.age_at, times))
+    definitions = Definitions(repository.past, checkpoint)
+    definitions.look_at({match[0] for _, match in suspects}, ages)
+    definitions.look_throughout({match[0] for _, match in undated})
+    for (stated, match), first in zip(suspects, firsts, strict=True):
+        name, version = match[0], definitions.last.get(match[0])
+        if version and (first is None or first.age > version.commit.age):
+            when = "by a change that is not committed yet" if version.commit == UNCOMMITTED else f"in {version.commit}"
+            message = f"{name} was removed from {version.path} {when}, and no code has it now."
+            yield Finding("dead-symbol", stated.at(match.start()), message, Remedy.EDIT, name, group=name)
+
+
+def _absent(repository: Repository, names: Wanted, checkpoint: Callable[[], None]) -> Wanted:
+    """Those that only documents hold. None, if there is more code than can be read."""
+    absent, room = set(names), _MOST_BYTES_OF_CODE
+    for name in repository.files:
+        checkpoint()
+        absent.difference_update(words_in(os.fsencode(name)))
+        if _DOCUMENT.search(name) or _MEDIA.search(name):
+            continue
+        content = read_content(repository.git.root / name)
+        is_left_out = not content.exists and bool(SOURCE.search(name)) and not os.path.lexists(content.path)
+        room -= len(content.data or b"")
+        if not absent or room < 0 or is_left_out:  # A sparse checkout leaves files out.
+            return set()
+        if content.data and content.size <= LARGEST_SOURCE:
+            absent.difference_update(words_in(content.data))
+    return absent

@@ -1,0 +1,67 @@
+"""`old-version`: a fact names a version of a language or a package that the manifests have left behind."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from .._model.document import Kind
+from .._model.finding import Finding, Remedy
+from .context import is_excused, is_in_a_sample
+from .requirements import Requirement, Version, requirements, spelled
+from .scope import Scope
+from .stated import Stated
+
+_CLAIM = re.compile(
+    r"(?a)(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}(?: (?:CSS|Native|Router|Query|ORM))?)"
+    r"(?:[`*]{0,3}:?[`*]{0,3} \(?(?:version )?[`*]{0,2}|@)(?P<least>>= ?|≥ ?)?[v^~]?"
+    r"(?P<number>\d{1,3}(?:\.\d+){0,2})(?:\.x)?(?P<more>\+| or (?:later|newer|higher|above)| and (?:later|up|above))?"
+    r"(?![\w%/–-]|[.,:]\d)"
+)
+# Then the version is a point in the package's own history, or one of several.
+_BEFORE = re.compile(r"(?i)\b(since|from|before|until|than|in|on|for|pre|under|unlike|of|to|dropped)[\s*`-]+\Z")
+_AFTER = re.compile(
+    r"(?i)[`*]*(['’]s\b|,? (or|and|to|through|vs\.?) v?\d|, v?\d| ?[-–/] ?v?\d| (introduced|added|changed|had|was|"
+    r"syntax|style|features?|compat\w*|or (older|earlier))\b)"
+)
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    claims = []
+    for stated in scope.about_the_project:
+        scope.checkpoint()
+        if re.search(r"\d", stated.fact.text):
+            claims += [(stated, match) for match in _CLAIM.finditer(stated.fact.text)]
+    required = requirements(scope) if claims else {}
+    for stated, match in claims:
+        scope.checkpoint()
+        name = spelled(match["name"])
+        needed = required.get(name)
+        if needed and _is_behind(match, needed) and _states_the_stack(stated, match, needed):
+            message = f"{needed.source} has {needed.name} {needed.written}, not {match['number']}."
+            yield Finding("old-version", stated.at(match.start()), message, Remedy.EDIT, match[0], group=name)
+
+
+def _number(match: re.Match[str]) -> Version:
+    return tuple(map(int, match["number"].split(".")))[:2]
+
+
+def _is_behind(match: re.Match[str], needed: Requirement) -> bool:
+    """`React 18+` holds for React 19. `Python 3.10+` does not hold where the project needs 3.12."""
+    if (match["least"] or match["more"]) and not needed.is_minimum_for_users:
+        return False
+    claimed = _number(match)
+    shared = min(len(claimed), len(needed.lowest))
+    return claimed[:shared] < needed.lowest[:shared]
+
+
+def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement) -> bool:
+    text = stated.fact.text
+    before = text[: match.start()]
+    is_quoted = stated.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
+    if is_quoted or _BEFORE.search(before[-30:]) or _AFTER.match(text, match.end()):
+        return False
+    same_package = (other for other in _CLAIM.finditer(text) if spelled(other["name"]) == spelled(match["name"]))
+    if any(not _is_behind(other, needed) for other in same_package):
+        return False
+    return not is_in_a_sample(stated) and not is_excused(stated, *match.span())
