@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from .._disk.repository import repository_root
 from .._model.display import count, first_few, strip_unseen
 from .._model.errors import Outdated
 from .._model.finding import Finding, Remedy
-from .._model.memory import MemoryFile, Tier
+from .._model.memory import MemoryFile, Role, Tier
 from .._model.splice import Splice
 from .._model.text import split_lines
 from .action import Action
@@ -47,7 +46,7 @@ def _pattern(action: Action, finding: Finding) -> str:
     subject = re.escape(finding.subject)
     if finding.remedy is not Remedy.NEW_PATH:
         return rf"(?<!\S){subject}(?![\w-]|[./]\w)"
-    root = re.escape(f"{repository_root(action.snapshot.project)}/")
+    root = re.escape(f"{action.snapshot.top}/")
     is_a_word = not re.search(r"[./]", finding.subject)  # As `docs` is, which the line may use as one too.
     ending = "(?=[/`)])" if is_a_word else ""
     return rf"(?:(?<={root})|(?<![\w.-])(?<!\w/)(?<!\.\./)){subject}{ending}{_ENDS_PATH}"
@@ -60,7 +59,7 @@ def warn_of_other_mentions(action: Action, renamed: Sequence[Finding]) -> None:
     left = [
         f"{file.path.name}:{number}"
         for file in snapshot.files
-        if file.tier in (Tier.PROJECT, Tier.PRIVATE) and not file.content.problem
+        if file.tier in (Tier.PROJECT, Tier.PRIVATE) and file.role is not Role.LINKED and not file.content.problem
         for number, line in enumerate(split_lines(action.draft.text(file.source) or ""), 1)
         if pattern.search(line)
     ]

@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .._agents.agent import Agent
-from .._disk.view import Disk
-from .._model.content import Content
 from .._model.display import first_few
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Role, Tier
@@ -16,17 +14,6 @@ from .._model.text import is_open_ended, split_lines
 from .action import Action
 from .add import add_pointer
 from .places import main_file
-
-
-class _DiskWith(Disk):
-    """The disk, as it would be with another text in one file."""
-
-    def __init__(self, previous: Disk, path: Path, text: str) -> None:
-        super().__init__(previous)
-        self._content = Content(path, text.encode("utf-8", "replace"))
-
-    def read(self, path: Path) -> Content:
-        return self._content if path == self._content.path else super().read(path)
 
 
 def add_pointers(action: Action, agent: Agent, notes: Sequence[MemoryFile]) -> None:
@@ -44,13 +31,13 @@ def add_pointers(action: Action, agent: Agent, notes: Sequence[MemoryFile]) -> N
 
 def _room_for(action: Action, agent: Agent, lines: Sequence[str]) -> int:
     """How many of the lines would load at the end of the index."""
-    snapshot, index = action.snapshot, main_file(agent, Tier.PRIVATE)
+    index = main_file(agent, Tier.PRIVATE)
     text = action.document(index).text
     # Lines that follow anything but a list are set off by a blank one.
     if text and (is_open_ended(text) or not split_lines(text)[-1].startswith(("- ", "* ", "+ "))):
         text = text.rstrip("\r\n") + "\n\n"
-    disk = _DiskWith(snapshot.disk, index.path, text + "".join(lines))
-    (after,) = snapshot.elsewhere(snapshot.project, [agent.name], disk).agents
+    data = "".join([text, *lines]).encode("utf-8", "replace")
+    after = action.snapshot.imagining({index.content.path: data}).agent(agent.name)
     cut = next((file.cut for file in after.files if file.role is Role.INDEX), None)
     return len(lines) if cut is None else max(cut - len(split_lines(text)), 0)
 
@@ -76,4 +63,5 @@ def keep_notes_reachable(action: Action) -> None:
 def _reached(
     action: Action, index: MemoryFile, notes: Sequence[MemoryFile], text_of: Callable[[MemoryFile], str]
 ) -> dict[Path, Path]:
-    return referrers(index.path, text_of(index), {note.path: text_of(note) for note in notes}, action.snapshot.env.home)
+    texts = {note.path: text_of(note) for note in notes}
+    return referrers(index.path, text_of(index), texts, texts.__getitem__, action.snapshot.env.home)

@@ -33,6 +33,7 @@ _PATTERNS = {
     "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
     "record": lambda: f"{_DATE}|{any_of('record')}",
     "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
+    "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|fixtures|testdata)\Z",
     "current": lambda: any_of("current"),
     "sample": lambda: any_of("sample"),
     "elsewhere": lambda: any_of("elsewhere"),
@@ -107,12 +108,12 @@ def is_in_a_sample(stated: Stated) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_record(file: MemoryFile, top: Path) -> bool:
-    """A dated file, one in an archive, or a note that begins by saying that it is settled."""
+    """A dated or archived file, a template for other projects, or a note that opens by calling itself settled."""
     if file.tier is Tier.PROJECT and file.path.is_relative_to(top):
         *folders, name = file.path.relative_to(top).parts
     else:
         folders, name = [file.path.parent.name], file.path.name
-    if re.search(_DATE, name) or any(_pattern("record").match(folder.lower().strip("._")) for folder in folders):
+    if re.search(_DATE, name) or any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
         return True
     opening = next((fact.text[:40] for fact in file.document.facts), "")
     return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from .._agents.agent import Agent
 from .._model.display import count
 from .._model.finding import Finding, Place, Remedy
-from .._model.memory import MemoryFile, Role
+from .._model.memory import MemoryFile, Role, Tier
+from .._workspace.budget import file_parts, startup_tokens
 from .scope import Scope, place_of
 
 
 def check(scope: Scope) -> Iterator[Finding]:
     for agent in scope.snapshot.agents:
+        yield from _over_budget(scope, agent)
         for file in filter(scope.takes_in, agent.files):
             whole = Place(agent.name, file.source)
             if file.role is Role.SHADOWED:
@@ -25,6 +27,23 @@ def check(scope: Scope) -> Iterator[Finding]:
                 lost = count(sum(fact.end > file.cut for fact in file.document.facts), "fact")
                 message = f"{agent.title} cuts the index here, and {lost} from this line on will not load."
                 yield Finding("over-limit", place_of(file, file.cut), message, Remedy.EDIT)
+
+
+def _over_budget(scope: Scope, agent: Agent) -> Iterator[Finding]:
+    budget = scope.team.budget
+    if budget is None:
+        return
+    parts = [part for part in file_parts(agent) if scope.takes_in(part.file)]
+    used = sum(part.tokens for part in parts) if scope.selection.is_isolated else startup_tokens(agent)
+    if parts and used > budget:
+        # The budget is the team's, so a file that the team shares comes first.
+        largest = next((part for part in parts if part.file.tier is Tier.PROJECT), parts[0])
+        message = (
+            f"{agent.title} loads about {used:,} tokens at startup, and the budget is {budget:,}. "
+            f"This file has about {largest.tokens:,} of them."
+        )
+        place = Place(agent.name, largest.file.source)
+        yield Finding("over-budget", place, message, Remedy.EDIT, largest.file.content.text, group=agent.name)
 
 
 def _encoding(agent: Agent, file: MemoryFile, place: Place) -> Iterator[Finding]:

@@ -49,7 +49,8 @@ def _orphans(
     if not unread:
         return
     index_text = "\n".join(file.content.text for file in private if file.role in (Role.INDEX, Role.DERIVED))
-    reached = referrers(index, index_text, {note.path: note.content.text for note in notes}, scope.snapshot.env.home)
+    texts = {note.path: note.content.text for note in notes}
+    reached = referrers(index, index_text, texts, texts.__getitem__, scope.snapshot.env.home)
     copies = sync_copies(scope, index.parent)
     message = f"Neither {index.name} nor a note that it leads to names this note, so the model will not find it."
     for note in unread:

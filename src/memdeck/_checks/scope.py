@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from .._disk.repository import repository_root
 from .._disk.tree import Tree
 from .._model import limits
 from .._model.document import Block, Kind
@@ -19,7 +18,7 @@ from .._workspace.snapshot import Snapshot, Waiting
 from .repository import Repository
 from .stated import Stated
 
-_OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE)
+_OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE, Role.LINKED)
 _NAMING_KINDS = (Kind.HEADING, Kind.TABLE_HEAD, Kind.FRONT_MATTER)
 
 
@@ -39,6 +38,7 @@ class Selection(NamedTuple):
 class Scope:
     def __init__(self, snapshot: Snapshot, selection: Selection, checkpoint: Callable[[], None]) -> None:
         self.snapshot = snapshot
+        self.top = snapshot.top
         self.selection = selection
         self.checkpoint = checkpoint
         self._facts: dict[object, list[Stated]] = {}
@@ -49,7 +49,10 @@ class Scope:
         return [file for file in self.snapshot.files if file.role is not Role.FOREIGN and self.takes_in(file)]
 
     def takes_in(self, file: MemoryFile) -> bool:
+        """A linked document is not the agent's memory, and counts only when it is named."""
         if self.selection.is_isolated and file.tier not in self.selection.tiers:
+            return False
+        if file.role is Role.LINKED and not {file.path, file.content.path}.intersection(self.selection.paths):
             return False
         return not self.team.excludes(file.path)
 
@@ -137,10 +140,6 @@ class Scope:
             return Repository(git, tracked, self.checkpoint) if git else None
         except GitFailed:
             return None
-
-    @cached_property
-    def top(self) -> Path:
-        return repository_root(self.snapshot.project) or self.snapshot.project
 
     @cached_property
     def tree(self) -> Tree:

@@ -20,6 +20,7 @@ _CLAIM = re.compile(
 )
 # Then the version is a point in the package's own history, or one of several.
 _BEFORE = re.compile(r"(?i)\b(since|from|before|until|than|in|on|for|pre|under|unlike|of|to|dropped)[\s*`-]+\Z")
+_REMARK = re.compile(r"(?i)\b((in)?compatib|upgrad|migrat|downgrad|bug\b|broke|workaround|legacy|supports?\b)")
 _AFTER = re.compile(
     r"(?i)[`*]*(['’]s\b|,? (or|and|to|through|vs\.?) v?\d|, v?\d| ?[-–/] ?v?\d| (introduced|added|changed|had|was|"
     r"syntax|style|features?|compat\w*|or (older|earlier))\b)"
@@ -60,6 +61,8 @@ def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement)
     before = text[: match.start()]
     is_quoted = stated.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
     if is_quoted or _BEFORE.search(before[-30:]) or _AFTER.match(text, match.end()):
+        return False
+    if _REMARK.search(before[-80:].rpartition("\n")[2]):
         return False
     same_package = (other for other in _CLAIM.finditer(text) if spelled(other["name"]) == spelled(match["name"]))
     if any(not _is_behind(other, needed) for other in same_package):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -92,26 +92,28 @@ def wiki_names(note: Path, text: str, folder: Path) -> set[str]:
     return {wiki_name(spelling) for spelling in spellings if spelling}
 
 
-def referrers(index: Path, index_text: str, notes: Mapping[Path, str], home: Path) -> dict[Path, Path]:
-    """For each note that a reader can get to from the index, the file that leads there. `notes` has their texts."""
+def referrers(
+    index: Path, index_text: str, notes: Collection[Path], text_of: Callable[[Path], str], home: Path
+) -> dict[Path, Path]:
+    """For each note that a reader can get to from the index, the file that leads there."""
     folder = index.parent
     found = {note: index for note in notes if names(index_text, note, folder)}
-    unreached = [note for note in notes if note not in found]
+    unreached = set(notes).difference(found)
     if not unreached:
         return found
     by_wiki_name: dict[str, list[Path]] = {}
-    if any("[[" in text for text in (index_text, *notes.values())):
-        for note in unreached:
-            for name in wiki_names(note, notes[note], folder):
+    if "[[" in index_text or any("[[" in text_of(note) for note in notes):
+        for note in sorted(unreached):
+            for name in wiki_names(note, text_of(note), folder):
                 by_wiki_name.setdefault(name, []).append(note)
     waiting = [index, *found]
     for source in waiting:
-        text = notes.get(source, index_text)
+        text = index_text if source == index else text_of(source)
         targets = [note for link in wiki_links(text) for note in by_wiki_name.get(wiki_name(link), ())]
         if source != index:
             targets += [pointer.target for pointer in pointers(text, source.parent, home)]
-        for target in targets:
-            if target in notes and target not in found:
-                found[target] = source
-                waiting.append(target)
+        for target in filter(unreached.__contains__, targets):
+            unreached.remove(target)
+            found[target] = source
+            waiting.append(target)
     return found

@@ -84,6 +84,10 @@ class Git:
         listed = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return set(listed.split("\0")) - self.deleted_files - {""}
 
+    def ignored(self, names: Sequence[str]) -> set[str]:
+        # One at a time, as a path through a link fails the whole call.
+        return {name for name in names if self.ignoring_rule(name)}
+
     def ignoring_rule(self, name: str) -> tuple[str, str] | None:
         """The file and the pattern that make git ignore a file of this name."""
         try:

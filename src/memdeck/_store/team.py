@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -79,8 +80,9 @@ class TeamSettings:
         try:
             yaml_mapping(text)
         except ValueError as error:
-            where = "" if "line " in str(error) else ":1"
-            self.mistakes.append(f"{self.path}{where}: {error}.")
+            line = re.search(r"line (\d+): ", str(error))
+            cause = str(error).replace(line[0], "", 1) if line else error
+            self.mistakes.append(f"{self.path}:{line[1] if line else 1}: {cause}.")
             return
         root = yaml.compose(text, yaml.BaseLoader)
         seen = set()
@@ -172,6 +174,9 @@ def _with_dismissal(text: str, entry: str) -> str:
     root = yaml.compose(text, yaml.BaseLoader)
     pairs = root.value if isinstance(root, yaml.MappingNode) else []
     listed = next((value for key, value in pairs if key.value == "dismissed"), None)
+    if listed is None and isinstance(root, yaml.MappingNode) and root.flow_style:
+        at = root.start_mark.index + 1
+        return f"{text[:at]}dismissed: [{entry}], {text[at:]}"
     if listed is None:
         gap = "" if text.endswith("\n") else newline
         return f"{text}{gap}dismissed:{newline}  - {entry}{newline}"

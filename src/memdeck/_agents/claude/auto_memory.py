@@ -14,7 +14,7 @@ from ..._model.display import count, one_line
 from ..._model.document import Block, Document
 from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
 from ..._model.memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
-from ..._model.pointers import names
+from ..._model.pointers import names, referrers
 from ..._model.splice import spliced
 from ..._model.structured import lookup, string
 from ..finder import Finder
@@ -88,11 +88,19 @@ class AutoMemory(Notes):
             )
         else:
             yield from finder.existing(Tier.PRIVATE, self.index, loaded(switch.reason), role=Role.INDEX)  # A dead link.
+        reached = referrers(self.index, content.text, self.topics, self._text, finder.env.home)
         for path in self.topics:
-            verdict = on_demand(f"The model reads this topic file when it follows the line in {INDEX}.")
-            if not names(content.text, path, self.folder):
-                verdict = not_loaded(f"Nothing links it: {INDEX} does not name it.", "nothing links it")
+            if path in reached:
+                verdict = on_demand(
+                    f"The model reads this topic file when it follows the line in {reached[path].name}."
+                )
+            else:
+                reason = f"Nothing links it: {INDEX} does not name it, nor does a topic file that it leads to."
+                verdict = not_loaded(reason, "nothing links it")
             yield finder.file(Tier.PRIVATE, path, off or verdict, role=Role.NOTE)
+
+    def _text(self, path: Path) -> str:
+        return self._disk.read(path).text
 
     def sent_text(self, content: Content) -> str:
         sent, cut = cut_index(content.as_utf8)

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..._disk.environment import is_below
 from ..._disk.repository import main_checkout, repository_root
 from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, is_markdown, loaded, not_loaded, on_demand
-from ..._model.pointers import names
+from ..._model.pointers import referrers
 from ..javascript import js_trim, utf16_units
 from .extensions import extension_files
 from .imports import Expansion
@@ -146,7 +146,12 @@ class Loading:
         has_index = self._disk.read(folder / INDEX).exists and os.access(folder / INDEX, os.R_OK)
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
-        for name in dict.fromkeys([INDEX, *legacy, *self._disk.names(folder)]):
+        listed = self._disk.names(folder)
+        notes = [
+            _child(folder, name) for name in listed if name.lower().endswith(".md") and name not in (INDEX, *legacy)
+        ]
+        reached = referrers(folder / INDEX, index_text, notes, self._text, self._finder.env.home)
+        for name in dict.fromkeys([INDEX, *legacy, *listed]):
             path = _child(folder, name)
             if name == INDEX:
                 role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
@@ -157,24 +162,26 @@ class Loading:
                 )
             elif name.startswith(".") or not name.lower().endswith(".md"):
                 continue
-            elif name not in legacy and names(index_text, path, folder):
-                role, verdict = Role.NOTE, on_demand(f"The model reads this note when it follows the line in {INDEX}.")
+            elif path in reached:
+                reason = f"The model reads this note when it follows the line in {reached[path].name}."
+                role, verdict = Role.NOTE, on_demand(reason)
             elif name in legacy:
                 role, verdict = Role.SHADOWED, not_loaded(f"{INDEX} hides this legacy private file.", "hidden by index")
             elif name.lower() in (INDEX.lower(), *map(str.lower, legacy)):
                 yield from self._finder.wrong_case(Tier.PRIVATE, folder, [INDEX, *legacy])
                 continue
             else:
-                role, verdict = (
-                    Role.NOTE,
-                    not_loaded(f"Nothing links it: {INDEX} does not name it.", "nothing links it"),
-                )
+                reason = f"Nothing links it: {INDEX} does not name it, nor does a note that it leads to."
+                role, verdict = Role.NOTE, not_loaded(reason, "nothing links it")
             for file in self._finder.existing(Tier.PRIVATE, path, verdict, role=role):
                 if folder == self._layout.memory_folder:
                     yield file
                 else:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
                     yield file._replace(path=self._layout.memory_folder / name, reason=reason, awaits_copy=True)
+
+    def _text(self, path: Path) -> str:
+        return self._disk.read(path).text
 
     def _left_behind(self) -> Iterator[MemoryFile]:
         old = self._layout.slugs.hash_folder(self._finder.project) / "memory"

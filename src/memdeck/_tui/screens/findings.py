@@ -13,7 +13,7 @@ from ..._model.text import chomp, split_lines
 from ..._store.team import TeamSettings
 from ..keys import MOVES, Command
 from ..widgets.bars import Hint
-from ..widgets.lines import Line, Styler
+from ..widgets.lines import Line, Span, Styler
 from ..widgets.rows import Rows
 from ..widgets.stylers import changed_from, markdown, matching
 from . import draw
@@ -144,7 +144,7 @@ class Findings(Dialog[Place]):
         lines = [Line(finding.message, "strong"), Line()] if finding.message else []
         styler: Styler | None = None
         if finding.rule in RIVAL_RULES and other.place.fact:
-            styler = changed_from(other.place.fact.text)
+            styler = _differing_from(other.place.fact.text)
         elif finding.rule.startswith(("dead-", "old-", "broken-")):
             styler = matching(finding.subject)
         if place.fact:
@@ -203,6 +203,13 @@ class Findings(Dialog[Place]):
         problem, pane = self.current, message.rows
         if problem and pane is not self._listing and not pane.is_active:
             self._handle_for(problem, Command.NEXT_PANE if pane is self._beside else Command.PREVIOUS_PANE)
+
+
+def _differing_from(other: str) -> Styler:
+    def style(text: str, role: str) -> list[Span]:
+        return [(part, role if own == role else "match") for part, own in changed_from(other)(text, role)]
+
+    return style
 
 
 def _places_of(problem: Problem) -> list[Finding]:

@@ -1,0 +1,225 @@
+"""What the code and its history prove about a fact."""
+
+import pytest
+from world import read, write
+
+
+def messages(world, rule):
+    return [(line, message) for _, line, message in world.findings(rule)]
+
+
+def lines(world, rule):
+    return [line for _, line, _ in world.findings(rule)]
+
+
+def commit(world, subject, files):
+    """Returns the commit as a finding names it."""
+    for name, text in files.items():
+        if text is None:
+            world.git("rm", "-rq", name)
+        else:
+            write(world.project / name, text)
+    world.commit(subject)
+    return f"{world.git('rev-parse', '--short=7', 'HEAD').strip()} (“{subject}”)"
+
+
+def move(world, old, new):
+    (world.project / new).parent.mkdir(parents=True, exist_ok=True)
+    world.git("mv", old, new)
+
+
+def test_a_rename_is_followed_to_its_end(world):
+    commit(world, "Begin", {"src/a.ts": "content"})
+    move(world, "src/a.ts", "src/b.ts")
+    first = commit(world, "Rename", {})
+    move(world, "src/b.ts", "lib/c.ts")
+    commit(world, "Again", {})
+    write(world.index, "- It is in `src/a.ts`.\n")
+    assert messages(world, "dead-path") == [(1, f"src/a.ts was renamed to src/b.ts in {first}. It is now lib/c.ts.")]
+    world.run("fix", "--yes")
+    assert read(world.index) == "- It is in `lib/c.ts`.\n"
+
+
+def test_a_staged_rename_blames_no_commit(world):
+    commit(world, "Begin", {"src/old/a.ts": "a", "src/old/b.ts": "b"})
+    commit(world, "Unrelated", {"src/old/b.ts": None})
+    move(world, "src/old", "src/new")
+    write(world.index, "- Look in `src/old/`.\n")
+    assert messages(world, "dead-path") == [(1, "src/old was renamed to src/new, and that is not committed yet.")]
+
+
+def test_the_fix_for_a_renamed_folder_reaches_every_mention(world):
+    commit(world, "Begin", {f"src/old/{name}.ts": name * 50 for name in ("a", "b", "dropped")})
+    commit(world, "Drop", {"src/old/dropped.ts": None})
+    move(world, "src/old", "src/new")
+    commit(world, "Rename", {})
+    text = (
+        "## The {0}/ folder\n\n- `{0}/a.ts` calls `{0}/b.ts`, not `other/src/old/a.ts`.\n- **{0}/a.ts** is first.\n"
+        "- Tests are `{0}/**/*.test.ts`, pages `./{0}/<name>.ts`.\n- [B]({0}/b.ts) sits by `src/old/dropped.ts`.\n"
+        "- On 2026-01-05 we wrote `src/old/a.ts`.\n\n```sh\ncat {0}/a.ts\nls {0}/\n```\n"
+    )
+    note = "---\ndescription: about {0}/a.ts\n---\n\n入口在{0}/a.ts里。\n"
+    write(world.project_file, text.format("src/old"))
+    write(world.index, "- [Note](note.md)\n")
+    write(world.memory / "note.md", note.format("src/old"))
+    assert "The old path stays on 1 line without a finding: GEMINI.md:7." in world.run("fix", "--yes").stderr
+    assert read(world.project_file) == text.format("src/new")
+    assert read(world.memory / "note.md") == note.format("src/new")
+    assert [message.split(" in ")[0] for _, message in messages(world, "dead-path")] == [
+        "src/old/dropped.ts was removed"
+    ]
+
+
+def test_a_folders_name_stays_where_it_is_a_word(world):
+    commit(world, "Begin", {"docs/a.md": "a"})
+    move(world, "docs", "manual")
+    commit(world, "Rename", {})
+    write(world.index, "- The docs are in `docs/`.\n")
+    world.run("fix", "--yes")
+    assert read(world.index) == "- The docs are in `manual/`.\n"
+
+
+@pytest.mark.parametrize(
+    ("ignore", "is_dead"),
+    [
+        ("dist\r\n\r\n", True),
+        ("*\n!*/\n!.gitignore\n!*.py\n", True),
+        ("/*\n!/.gitignore\n!/keep.py\n", True),
+        ("tools/\n", False),
+        ("tools/*\r\n", False),
+        ("*.sh\n", False),
+    ],
+)
+def test_only_a_file_that_is_ignored_on_purpose_is_excused(world, ignore, is_dead):
+    commit(world, "Begin", {"tools/seed.sh": "x", "keep.py": "k"})
+    commit(world, "Drop", {"tools": None, ".gitignore": ignore})
+    write(world.index, "- Seed with `tools/seed.sh`.\n- Scripts are in `tools/`.\n")
+    assert lines(world, "dead-path") == ([1, 2] if is_dead else [])
+
+
+def test_a_short_name_may_mean_something_else(world):
+    files = {"llama.cpp": "x", "water.dat": "y", "projects/a.txt": "z", "load.py": "open('water.dat')"}
+    commit(world, "Begin", files)
+    commit(world, "Drop", {"llama.cpp": None, "water.dat": None, "projects": None})
+    commit(world, "Remember", {"GEMINI.md": "- It runs on llama.cpp.\n- Keep notes in `projects/`.\n"})
+    write(world.index, "- The game's water.dat has 307 quads.\n")
+    assert lines(world, "dead-path") == []
+
+
+EXCUSES = [
+    "- {} 已删除。",
+    "- {} は削除されました。",
+    "- {} 파일은 삭제되었습니다.",
+    "- {} fue eliminado.",
+    "- {} foi removido.",
+    "- {} a été supprimé.",
+    "- {} wurde gelöscht.",
+    "- Файл {} удалён.",
+    "- ~~Use {}.~~",
+    "- {} → something else",
+    "- Wrote {} in a1b2c3d.",
+    "- Since v2.1 there is {}.",
+    "- [x] Write {}",
+    "**Step 2 DONE:** wrote {}.",
+    "Shipped on 2026-03-04:\n\n- {}",
+    "# March 4, 2026\n\n## Work\n\n- {}",
+    "## Changelog\n\n- {}",
+    "- The sibling repo has {}.",
+    "- Name it well, por ejemplo {}.",
+]
+
+
+def test_history_examples_and_other_repositories_are_left_alone(world):
+    manifest = '{"scripts": {%s}, "dependencies": {"astro": "%d.0.0"}}'
+    commit(world, "Begin", {"ops/sync.py": "def sync_all(): ...\n", "package.json": manifest % ('"sync": "x"', 5)})
+    commit(world, "Drop", {"ops": None, "package.json": manifest % ("", 6)})
+    for subject in ("`ops/sync.py`", "`sync_all()`", "`npm run sync`", "Astro 5"):
+        texts = [*EXCUSES, "## Current setup (v4.3.0)\n\n- It has {}.", "- Es gibt {}."]
+        names = [f"note-{number}.md" for number in range(len(texts))]
+        write(world.index, "".join(f"- {name}\n" for name in names))
+        for name, text in zip(names, texts, strict=True):
+            write(world.memory / name, text.format(subject) + "\n")
+        for record in ("session-2026-03-04.md", "../../../../../work/app/archive/GEMINI.md"):
+            write(world.memory / record, f"- It has {subject}.\n")
+        stale = [f["path"] for f in world.json("check") if f["rule"].startswith(("dead-", "old-"))]
+        assert stale == [str(world.memory / name) for name in names[-2:]], subject
+
+
+def test_a_note_may_speak_of_a_script_that_this_project_never_had(world):
+    commit(world, "Begin", {"package.json": '{"scripts": {"seed": "x"}}'})
+    commit(world, "Drop", {"package.json": "{}"})
+    write(world.index, "- note.md\n- `cd ~/site && npm run publish`\n")
+    write(world.memory / "note.md", "- `npm run book:sync` mirrors the book.\n- `npm run seed` fills it.\n")
+    assert [(path.name, line) for path, line, _ in world.findings("dead-command")] == [("note.md", 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.py", "class CartTotal:\n    pass\n"),
+        ("a.ts", "export const CartTotal = () => 1\n"),
+        ("a.js", "class Cart {\n  async CartTotal(items) {\n  }\n}\n"),
+        ("a.go", "func (c *Cart) CartTotal() int {\n}\n"),
+        ("a.rs", "pub(crate) struct CartTotal;\n"),
+        ("A.java", "class A {\n    public static int CartTotal(int a) {\n}}\n"),
+    ],
+)
+def test_a_symbol_that_is_gone_is_found_from_private_memory(world, name, source):
+    commit(world, "Begin", {name: source})
+    removal = commit(world, "Simplify", {name: "\n", "NOTES.MD": "CartTotal"})
+    write(world.index, "- Sums come from `CartTotal`.\n")
+    assert messages(world, "dead-symbol") == [
+        (1, f"CartTotal was removed from {name} in {removal}, and no code has it now.")
+    ]
+
+
+def test_a_symbol_is_followed_to_the_commit_that_removed_it(world):
+    source = "def cart_total(): ...\n"
+    commit(world, "Begin", {"a.py": source, "GEMINI.md": "- Call `cart_total()`.\n"})
+    commit(world, "Move", {"a.py": "\n", "b.py": source})
+    commit(world, "Edit", {"b.py": source + "x = 1\n"})
+    removal = commit(world, "Remove", {"b.py": "x = 1\n"})
+    commit(world, "Later", {"b.py": "x = 2\n"})
+    assert messages(world, "dead-symbol") == [
+        (1, f"cart_total was removed from b.py in {removal}, and no code has it now.")
+    ]
+
+
+def test_a_symbol_must_have_been_the_projects_own_when_it_was_written_down(world):
+    sources = {
+        "a.py": "from x import only_used\nonly_used()\ndef still_called(): ...\ndef early_name(): ...\n",
+        "examples/a.py": "def sample_name(): ...\n",
+        "tests/test_a.py": "def mocked_name(): ...\n",
+    }
+    commit(world, "Begin", sources)
+    commit(world, "Drop", {"a.py": "still_called()\n", "examples": None, "tests": None})
+    commit(world, "Remember", {"GEMINI.md": "- The library has `early_name`.\n"})
+    write(world.index, "- `only_used`\n- `still_called`\n- `sample_name`\n- `mocked_name`\n")
+    assert lines(world, "dead-symbol") == []
+
+
+def test_a_removal_that_is_not_committed_is_said_to_be_so(world):
+    commit(world, "Begin", {"a.py": "def cart_total(): ...\n", "GEMINI.md": "- Call `cart_total()`.\n"})
+    write(world.project / "a.py", "\n")
+    assert "by a change that is not committed yet" in messages(world, "dead-symbol")[0][1]
+
+
+def test_old_versions(world):
+    package = (
+        '{"dependencies": {"next": "^15.2.3", "react": "19.1.0", "tailwindcss": "~4.0"}, "engines": {"node": ">=22"}}'
+    )
+    write(world.project / "package.json", package)
+    write(world.project / "pyproject.toml", '[project]\nrequires-python = ">=3.12"\ndependencies = ["django~=5.1"]\n')
+    write(world.project / "go.mod", "module x\n\ngo 1.24\n")
+    write(world.project / "Cargo.toml", '[dependencies]\naxum = { version = "0.8" }\n')
+    write(world.project / "old/package.json", '{"dependencies": {"vue": "2.7.0"}}')
+    write(world.project / "new/package.json", '{"dependencies": {"vue": "3.5.0"}}')
+    write(world.project / "broken/Cargo.toml", "[")
+    stale = ["Next.js 14", "**Tailwind CSS**: v3.4", "Python 3.10+", "Node >= 20", "Django 4.2", "Go 1.21", "axum 0.7"]
+    stale += ["`react@18`"]
+    fine = ["Next.js 15.2.1", "React 18+", "React 20", "Vue 2", 'Ask "what is new in the React 17 release".']
+    fine += ["Hooks exist since React 16.", "React 18 or 19", "It is incompatible with plugins (React 17).", "Rails 4"]
+    write(world.index, "".join(f"- {fact}\n" for fact in stale + fine))
+    found = messages(world, "old-version")
+    assert [line for line, _ in found] == list(range(1, len(stale) + 1))
+    assert found[0][1] == "package.json has next ^15.2.3, not 14."
