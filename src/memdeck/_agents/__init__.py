@@ -6,9 +6,10 @@ from pathlib import Path
 from .agent import Agent
 from .bolt import Bolt
 from .claude import ClaudeCode
+from .codex import Codex
 from .gemini import GeminiCli
 
-AGENTS: dict[str, type[Agent]] = {agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt)}
+AGENTS: dict[str, type[Agent]] = {agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt, Codex)}
 
 
 def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None]:

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from .._disk.draft import Draft
+from .._disk.environment import is_below
 from .._disk.site import Site
 from .._model.memory import MemoryFile, Role, Tier, not_loaded
 from .._model.text import split_lines
 from .._model.tokens import estimate
 from .finder import Finder
 from .linked import linked_documents
-from .parts import Bridge, Inbox, Notes, Running, Shelf, Switch
+from .parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch
 from .proposal import Proposal
 
 
@@ -24,7 +25,7 @@ class KnownProject(NamedTuple):
     """If nothing says which folder a store belongs to, `path` is the store itself."""
 
     path: Path
-    store: Path
+    store: Path | None  # None if the agent keeps no memory for one project alone.
 
 
 class Import(NamedTuple):
@@ -40,6 +41,7 @@ class Agent(ABC):
     title: ClassVar[str]
     startup_frames: ClassVar[tuple[str, ...]]  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
+    programs: ClassVar[tuple[str, ...]]  # The names that its process or its script goes by.
     bridge: ClassVar[Bridge | None] = None
 
     def __init__(self, site: Site) -> None:
@@ -66,7 +68,7 @@ class Agent(ABC):
 
     @abstractmethod
     def main_path(self, tier: Tier) -> Path | None:
-        """Where a new fact of this tier goes. The file need not exist."""
+        """Where a new fact of this tier goes; None if the agent has no such tier. The file need not exist."""
 
     @abstractmethod
     def switch(self) -> Switch: ...
@@ -77,6 +79,11 @@ class Agent(ABC):
     @cached_property
     def notes(self) -> Notes | None:
         return None
+
+    @property
+    def notebooks(self) -> Sequence[Notes]:
+        """`notes`, and those of anything else that keeps an index of its own, such as a subagent."""
+        return [self.notes] if self.notes else []
 
     @cached_property
     def inbox(self) -> Inbox | None:
@@ -89,6 +96,15 @@ class Agent(ABC):
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         """For a file that loads at startup: what the model gets of each of its lines."""
         return split_lines(file.content.as_utf8)
+
+    def written_folders(self) -> list[tuple[Tier, Path]]:
+        """Where it may write memory without asking."""
+        mains = ((tier, self.main_path(tier)) for tier in (Tier.GLOBAL, Tier.PRIVATE))
+        return [(tier, main.parent) for tier, main in mains if main]
+
+    def bridge_setup(self) -> Setup | None:
+        """If it has a bridge that is not registered yet."""
+        return None
 
     def shelves(self) -> Sequence[Shelf]:
         return ()
@@ -127,6 +143,9 @@ class Agent(ABC):
     @property
     def index(self) -> Path | None:
         return self.notes.index if self.notes else None
+
+    def notes_holding(self, path: Path) -> Notes | None:
+        return next((notes for notes in self.notebooks if is_below(path, notes.index.parent)), None)
 
     def main_file(self, tier: Tier) -> MemoryFile | None:
         path = self.main_path(tier)

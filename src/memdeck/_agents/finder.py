@@ -10,7 +10,7 @@ from typing import Any
 from .._disk.links import why_dead
 from .._disk.site import Site
 from .._model.content import Content
-from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Status, Tier, Verdict, not_loaded
+from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Tier, Verdict, not_loaded
 
 
 class Finder:
@@ -54,12 +54,6 @@ class Finder:
                     if self.disk.read(path).identity != self.disk.read(folder / name).identity:
                         reason = f"{self.title} looks for {name}, and the letter case must match."
                         yield self.file(tier, path, not_loaded(reason, "wrong case"), role=Role.SHADOWED)
-
-    def skills(self, tier: Tier, folder: Path, unless: Verdict | None = None) -> Iterator[MemoryFile]:
-        verdict = unless or Verdict(Status.ON_DEMAND, "A skill: the model reads it when it uses the skill.", "skill")
-        for name in self.disk.names(folder):
-            if self.disk.read(path := folder / name / "SKILL.md").exists:
-                yield self.file(tier, path, verdict, role=Role.SKILL, locked="it is a skill")
 
     def read_json(
         self, path: Path, consequence: str, read: Callable[[Path], dict[str, Any]] | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -61,6 +62,14 @@ class Switch(NamedTuple):
     flip: Callable[[Draft], None] | None = None
 
 
+class Setup(NamedTuple):
+    """An edit of the agent's settings that memdeck offers to make."""
+
+    title: str
+    reason: str
+    write: Callable[[Draft], None]
+
+
 class Shelf(NamedTuple):
     """A kind of file in the project that the agent loads by itself, when the work calls for it."""
 
@@ -92,6 +101,15 @@ class BridgeLine(Protocol):
     def acknowledge(self, request: Path) -> None: ...
 
 
+class Process(NamedTuple):
+    """An agent that is running in the project."""
+
+    pid: int
+    started: float
+    has_bridge: bool = False
+    is_alone: bool = True  # So whatever the agent logged in this project, this process did.
+
+
 class Running:
     """How a change reaches an agent that is running. This plain one can only say so."""
 
@@ -105,6 +123,10 @@ class Running:
 
     def reload(self, bridges: BridgeLine) -> list[Reloaded]:
         return [Reloaded(self._advice)]
+
+    def read_at(self, files: Sequence[MemoryFile], process: Process) -> list[float]:
+        """For each file, the last time at which the process is known to have read it."""
+        return [math.inf if self._is_automatic else process.started for _ in files]
 
 
 Look = Callable[[], tuple[str, Disk]]  # Scans, and gives the startup text with the view that it was read through.

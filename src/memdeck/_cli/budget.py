@@ -19,7 +19,7 @@ _BAR_CELLS = 12
 @json_option
 @with_workspace
 def budget_command(workspace: Workspace, as_json: bool) -> None:
-    """Rank what is sent at startup by tier, file and section."""
+    """Rank what is sent at startup by tier, file, section and description."""
     snapshot = workspace.scan(nested=False)
     if as_json:
         output.as_json(parts=[_described(part) for agent in snapshot.agents for part in _every_part(agent)])
@@ -31,7 +31,8 @@ def budget_command(workspace: Workspace, as_json: bool) -> None:
 
 def _every_part(agent: Agent) -> list[Part]:
     files = file_parts(agent)
-    sections = [part for whole in files for part in section_parts(agent, whole.file) if part.characters]
+    sent = (whole.file for whole in files if whole.file.is_sent)
+    sections = [part for file in sent for part in section_parts(agent, file) if part.characters]
     return ranked([*files, *sections])
 
 
@@ -41,7 +42,7 @@ def _described(part: Part) -> dict[str, object]:
         "agent": file.agent,
         "tier": file.tier,
         "path": str(file.path),
-        "kind": "section" if section else "file",
+        "kind": part.kind,
         "heading": section.title if section else None,
         "line": section.start + 1 if section else None,
         "characters": part.characters,
@@ -58,6 +59,7 @@ def _print(snapshot: Snapshot, agent: Agent) -> None:
     for tier, files in by_tier(file_parts(agent)).items():
         row(sum(part.tokens for part in files), tier)
         for whole in files:
-            row(whole.tokens, f"  {snapshot.short(whole.file.path)}  {whole.file.gauge or ''}")
+            remark = whole.file.gauge or "" if whole.file.is_sent else whole.kind
+            row(whole.tokens, f"  {snapshot.short(whole.file.path)}  {remark}")
             for depth, part in ranked_below(agent, whole.file, lambda _: False):
                 row(part.tokens, f"{'  ' * (depth + 2)}{part.title}")

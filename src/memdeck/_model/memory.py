@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .content import Content
 from .dialect import MARKDOWN, Dialect
-from .document import Document
+from .document import Block, Document
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 
@@ -23,6 +23,7 @@ class Tier(StrEnum):
 class Status(StrEnum):
     LOADED = "loaded"
     IMPORTED = "imported"
+    IN_PROMPT = "in-prompt"  # Sent at startup as part of the system prompt, and not among the memory files.
     ON_DEMAND = "on-demand"
     NOT_LOADED = "not-loaded"
 
@@ -32,8 +33,8 @@ class Role(Enum):
     IMPORT = "import"
     INDEX = "index"
     NOTE = "note"
-    SKILL = "skill"
-    DIGEST = "digest"
+    SKILL = "skill"  # Or a command, a subagent or an output style: written for the agent, and not memory.
+    DIGEST = "digest"  # The agent's account of past sessions.
     DERIVED = "derived"  # A copy that the agent makes from other files, so its facts are not counted twice.
     SHADOWED = "shadowed"  # Meant as memory, and never read.
     FOREIGN = "foreign"  # Another project's, and listed here because the user may expect it to load.
@@ -85,6 +86,8 @@ class MemoryFile(NamedTuple):
     faults: tuple[Fault, ...] = ()
     awaits_copy: bool = False
     cut: int | None = None  # The first line that the agent does not get.
+    cut_end: int | None = None  # If only the middle is cut: the first line that it gets again.
+    description: str = ""  # What is sent at startup to tell the model that the file is there.
     gauge: Gauge | None = None
     first_text: str = ""  # If it does not exist: what it starts as.
     link_target: Path | None = None
@@ -95,7 +98,11 @@ class MemoryFile(NamedTuple):
 
     @property
     def is_sent(self) -> bool:
-        return self.status in (Status.LOADED, Status.IMPORTED)
+        return self.status in (Status.LOADED, Status.IMPORTED, Status.IN_PROMPT)
+
+    def is_cut_off(self, block: Block) -> bool:
+        """Even in part."""
+        return self.cut is not None and block.end > self.cut and (self.cut_end is None or block.start < self.cut_end)
 
     @property
     def why_read_only(self) -> str:

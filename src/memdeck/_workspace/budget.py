@@ -14,7 +14,7 @@ from .snapshot import Snapshot
 
 
 class Part(NamedTuple):
-    """A file, or one of its sections with its subsections."""
+    """A file, one of its sections with its subsections, or the description that is sent in its place."""
 
     file: MemoryFile
     section: Section | None
@@ -25,6 +25,12 @@ class Part(NamedTuple):
     def title(self) -> str:
         return self.section.title if self.section else self.file.path.name
 
+    @property
+    def kind(self) -> str:
+        if self.section:
+            return "section"
+        return "file" if self.file.is_sent else "description"
+
 
 def startup_tokens(agent: Agent) -> int:
     """The parts add up to a little less, since the agent puts lines of its own around them."""
@@ -32,8 +38,8 @@ def startup_tokens(agent: Agent) -> int:
 
 
 def file_parts(agent: Agent) -> list[Part]:
-    """The largest first."""
-    parts = (_part(file, None, agent.sent_lines(file)) for file in agent.files if file.is_sent)
+    """The files and the descriptions, the largest first."""
+    parts = (_part(file, None, agent.sent_lines(file) if file.is_sent else [file.description]) for file in agent.files)
     return ranked([part for part in parts if part.characters])
 
 
@@ -58,7 +64,7 @@ def by_tier(files: Sequence[Part]) -> dict[Tier, list[Part]]:
 
 def ranked_below(agent: Agent, file: MemoryFile, is_unfolded: Callable[[Section], bool]) -> Iterator[tuple[int, Part]]:
     """The file's sections with their depth: the largest first, each followed by its own if it is unfolded."""
-    parts = {part.section: part for part in section_parts(agent, file) if part.characters}
+    parts = {part.section: part for part in section_parts(agent, file) if part.characters and file.is_sent}
 
     def below(parent: Section | None, depth: int) -> Iterator[tuple[int, Part]]:
         for part in ranked([parts[each] for each in subsections(file.document, parent) if each in parts]):

@@ -43,7 +43,9 @@ class Projects:
         found: dict[Path, Project] = {}
         for each in self._snapshot.agents:
             for path, store in each.known_projects():
-                found.setdefault(path, Project(path, {})).stores.setdefault(each.name, []).append(store)
+                stores = found.setdefault(path, Project(path, {})).stores.setdefault(each.name, [])
+                if store:
+                    stores.append(store)
         self.all = sorted(found.values(), key=lambda project: str(project.path))
 
     def open(self, project: Project) -> Snapshot:

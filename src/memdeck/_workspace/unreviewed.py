@@ -1,4 +1,4 @@
-"""What an agent wrote to global and private memory since the user last saw it."""
+"""What an agent wrote to its memory since the user last saw it."""
 
 from __future__ import annotations
 
@@ -102,14 +102,12 @@ def _is_new(file: MemoryFile, folder: Path, baselines: Baselines) -> bool:
 
 
 def _watched(agent: Agent) -> Iterator[tuple[Path, list[MemoryFile]]]:
-    """The global and the private folder, each with its files."""
-    for tier in (Tier.GLOBAL, Tier.PRIVATE):
-        main = agent.main_path(tier)
+    """Each folder that the agent writes to, with its files."""
+    for tier, folder in agent.written_folders():
         # A folder that the agent has yet to copy into place is first visited once it is there.
-        if main is not None and not any(file.awaits_copy for file in agent.files if file.tier is tier):
+        if not any(file.awaits_copy for file in agent.files if file.tier is tier):
             files = [f for f in agent.files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
             # Imports from elsewhere are not this folder's to review.
-            folder = main.parent
             yield (
                 real(folder),
                 [f for f in files if f.content.exists and not f.content.problem and is_below(f.source, folder)],

@@ -30,6 +30,7 @@ class Bolt(Agent):
     name = "bolt"
     title = "Bolt"
     startup_frames = ("Instructions from /",)
+    programs = ("bolt",)
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -52,7 +53,7 @@ class Bolt(Agent):
         matches = [
             store
             for path, store in stores
-            if path == self.project or path == root or (path == store and store.name.endswith(suffix))
+            if store and (path in (self.project, root) or (path == store and store.name.endswith(suffix)))
         ]
         return BoltStore(self.disk, matches[0]) if matches else None
 
@@ -71,6 +72,7 @@ class Bolt(Agent):
         return [*(base.parent for base in self._bases), self._config]
 
     def find_files(self) -> Iterator[MemoryFile]:
+        from .facts import DIGEST
         from .store import SOURCES
 
         root = repository_root(self.project) or self.project
@@ -102,7 +104,9 @@ class Bolt(Agent):
             )
         for path in store.digests():
             verdict = off or on_demand("A session digest: the newest ones are summarised in the index.")
-            yield self.finder.file(Tier.PRIVATE, path, verdict, role=Role.DIGEST, locked=store.unknown_version)
+            yield self.finder.file(
+                Tier.PRIVATE, path, verdict, role=Role.DIGEST, dialect=DIGEST, locked=store.unknown_version
+            )
 
     def startup_text(self) -> str:
         sent = [file for file in self.files if file.is_sent]

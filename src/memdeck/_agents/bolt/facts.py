@@ -1,4 +1,4 @@
-"""Bolt's `- key :: text` lines, and the rules by which it saves one."""
+"""Bolt's `- key :: text` lines."""
 
 from __future__ import annotations
 
@@ -12,12 +12,9 @@ from typing import NamedTuple
 from ..._model import limits
 from ..._model.dialect import MARKDOWN, Dialect
 from ..._model.document import Block, Document, Kind
-from ..._model.matching import words
-from ..._model.secrets import secrets
 from ..._model.splice import Splice
 from ..._model.text import chomp, newline_of, split_lines
 
-LONGEST_TEXT = 240
 _SEPARATOR = " :: "
 
 
@@ -37,28 +34,6 @@ def slug(text: str, length: int) -> str:
 def key_for(key: str, text: str) -> str:
     wanted = key or "_".join(slug(text.lower(), 1000).split("_")[:5])
     return slug(wanted.lower(), 80) or "memory_" + hashlib.sha1(wanted.encode("utf-8", "replace")).hexdigest()[:10]
-
-
-def clipped(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 3] + "..."
-
-
-def why_skipped(text: str) -> str:
-    """Bolt's own patterns are not known exactly, so these are the plain cases."""
-    if any(secrets(text)):
-        return "Bolt does not save what looks like a secret."
-    return (
-        "Bolt does not save personal preferences." if re.match(r"(?i)\s*(I prefer|(the )?user prefers)\b", text) else ""
-    )
-
-
-def resembles(one: str, other: str) -> bool:
-    short, long = sorted((" ".join(words(one)), " ".join(words(other))), key=len)
-    if short == long or (len(short) >= 24 and short in long):
-        return True
-    few, many = sorted((set(short.split()), set(long.split())), key=len)
-    return len(few) >= 4 and len(few & many) >= 0.85 * len(few)
 
 
 def saved_facts(document: Document) -> list[Saved]:
@@ -87,6 +62,19 @@ def under_heading(document: Document, section: str, facts: Mapping[str, str]) ->
 def without_keys(text: str) -> list[str]:
     """Each keyed line as a plain item."""
     return [f"- {line.partition(_SEPARATOR)[2]}" for line in split_lines(text) if _SEPARATOR in line]
+
+
+class Digest(Dialect):
+    """All above `## Summary` is a header that Bolt needs in order to read the digest."""
+
+    def parse(self, text: str) -> Document:
+        document = MARKDOWN.parse(text)
+        summary = next((b.start for b in document.blocks if b.kind is Kind.HEADING and b.text == "Summary"), 0)
+        blocks = [b._replace(kind=Kind.MARKUP) if b.is_fact and b.start < summary else b for b in document.blocks]
+        return Document(document.lines, blocks, document.problem)
+
+
+DIGEST = Digest()
 
 
 class KeyedLines(Dialect):

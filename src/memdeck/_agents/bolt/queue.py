@@ -14,7 +14,8 @@ from ..._model.splice import spliced, without
 from ..._model.structured import json_object, lookup, string
 from ..parts import Inbox
 from ..proposal import Decision, Proposal, Readiness
-from .facts import Saved, clipped, key_for, resembles, saved_facts, under_heading, why_skipped
+from .facts import Saved, key_for, saved_facts, under_heading
+from .saving import clipped, resembles, section_name, why_skipped
 from .store import SOURCES, TITLES, BoltStore
 
 NAME = "pending.json"
@@ -90,11 +91,13 @@ class Queue(Proposal):
         return saved_facts(self.disk.read(self._store.folder / name).document(SOURCES[name]))
 
     def _replaced(self, op: dict[str, Any], facts: list[Saved]) -> list[Saved]:
-        """What a save overwrites in its section: a fact with its key, or else one that resembles it."""
+        """What a save overwrites: the first fact of its section that has its key or resembles it."""
+        if _why_skipped(op):
+            return []
         near = [saved for saved in facts if saved.section == _section(op)]
-        key = key_for(string(op.get("key")), op["text"])
-        alike = [saved for saved in near if resembles(saved.fact.text, op["text"])]
-        return [saved for saved in near if saved.key == key] or alike[:1]
+        key, text = key_for(string(op.get("key")), op["text"]), clipped(op["text"])
+        first = next((saved for saved in near if saved.key == key or resembles(saved.fact.text, text)), None)
+        return [saved for saved in near if first and saved.key == first.key]
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
         ops = [self._items[change.key]["op"] for change in changes]
@@ -104,7 +107,7 @@ class Queue(Proposal):
                 if hits := [saved.fact for saved in saved_facts(document) if _matches(query, name, saved)]:
                     draft.write(self._store.folder / name, without(document.lines, hits))
         for op in (op for op in ops if op["action"] == "add" and _file(op) in SOURCES):
-            if reason := why_skipped(op["text"]):
+            if reason := _why_skipped(op):
                 draft.warnings.append(f"{reason} It leaves the queue unsaved.")
             else:
                 self._save(draft, op)
@@ -126,7 +129,7 @@ class Queue(Proposal):
         return milliseconds / 1000 if isinstance(milliseconds, int) and 0 < milliseconds < 2**53 else self.time
 
     def remarks(self, change: Change) -> list[str]:
-        return [reason] if change.facts and (reason := why_skipped(change.title)) else []
+        return [reason] if change.facts and (reason := _why_skipped(self._items[change.key]["op"])) else []
 
     def settle(self, draft: Draft, decision: Decision) -> None:
         if not decision:
@@ -157,14 +160,18 @@ def _is_well_formed(item: Any) -> bool:
     return bool(needed and string(lookup(item, "op", needed)).strip())
 
 
+def _why_skipped(op: dict[str, Any]) -> str:
+    return why_skipped(op["text"], string(op.get("key")))
+
+
 def _file(op: dict[str, Any]) -> str:
     return string(op.get("file")) or "project.md"
 
 
 def _section(op: dict[str, Any]) -> str:
-    return " ".join(string(op.get("section")).split())[:80] or SOURCES[_file(op)].section
+    return section_name(string(op.get("section"))) or SOURCES[_file(op)].section
 
 
 def _matches(query: str, file: str, saved: Saved) -> bool:
     spellings = saved.identifier(file), saved.key, f"{file}:{saved.key}", f"{file}:{saved.section}:{saved.key}"
-    return query.strip() in spellings
+    return query.strip() in spellings or key_for(query.strip(), "") == saved.key

@@ -16,7 +16,8 @@ from ..._model.errors import Refusal
 from ..._model.plan import Purpose
 from ..._model.structured import json_object, lookup
 from . import lock
-from .facts import LONGEST_TEXT, KeyedLines, saved_facts
+from .facts import KeyedLines, saved_facts
+from .saving import LONGEST_TEXT
 
 VERSION = 1
 SOURCES = {

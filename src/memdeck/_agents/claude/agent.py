@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.environment import is_below
 from ..._disk.repository import repository_root
 from ..._disk.site import Site
-from ..._model.memory import MemoryFile, Role, Status, Tier, not_loaded
+from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..agent import Agent, Import, KnownProject
 from ..parts import Running, Shelf, Switch, nested_shelf
 
 if TYPE_CHECKING:
     from .auto_memory import AutoMemory
     from .settings import Settings
+    from .skills import Skills
+
+_DESCRIPTIONS = "Descriptions of skills, commands and subagents:"
 
 
 class ClaudeCode(Agent):
@@ -26,7 +28,8 @@ class ClaudeCode(Agent):
 
     name = "claude"
     title = "Claude Code"
-    startup_frames = ("Contents of /",)
+    startup_frames = ("Contents of /", _DESCRIPTIONS)
+    programs = ("claude", "claude-code")
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -45,6 +48,21 @@ class ClaudeCode(Agent):
         return AutoMemory(
             self.finder, self.settings, self.settings.memory_directory() or self._store(self.settings.checkout)
         )
+
+    @cached_property
+    def notebooks(self) -> Sequence[AutoMemory]:
+        from .subagent_memory import subagent_memories
+
+        return [self.notes, *subagent_memories(self.finder, self.settings, self._skills.subagents)]
+
+    @cached_property
+    def _skills(self) -> Skills:
+        from .skills import Skills
+
+        return Skills(self.finder, self.settings)
+
+    def _memory_indexed_by(self, path: Path) -> AutoMemory | None:
+        return next((memory for memory in self.notebooks if memory.index == path), None)
 
     def _store(self, project: Path) -> Path:
         from .stores import folder_name
@@ -65,23 +83,62 @@ class ClaudeCode(Agent):
     def find_files(self) -> Iterator[MemoryFile]:
         from .loading import Instructions
 
-        yield from Instructions(self.finder, self.settings).files
-        yield from self.notes.files()
-        split_off = self._store(self.project)
+        files = Instructions(self.finder, self.settings).files
+        yield from files
+        yield from (file for memory in self.notebooks for file in memory.files())
+        yield from self._skills.files()
         reason = f"This folder's own memory is not read: Claude Code uses {self.notes.folder}."
-        if split_off == self.notes.folder:
-            return
-        for path in sorted(self.disk.files_below(split_off)):
+        yield from self._outside_memory(Tier.PRIVATE, self._store(self.project), not_loaded(reason, "split off"))
+        yield from self._outside_memory(Tier.GLOBAL, self.config / "memory", self._global_memory_verdict(files))
+        if self._sharing:
+            self.finder.report(self._sharing)
+
+    def _outside_memory(self, tier: Tier, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
+        role = Role.SHADOWED if verdict.status is Status.NOT_LOADED else Role.INSTRUCTIONS
+        for path in sorted(self.disk.files_below(folder)) if folder != self.notes.folder else ():
             if path.suffix == ".md":
-                yield self.finder.file(Tier.PRIVATE, path, not_loaded(reason, "split off"), role=Role.SHADOWED)
+                yield self.finder.file(tier, path, verdict, role=role)
+
+    def _global_memory_verdict(self, instructions: Sequence[MemoryFile]) -> Verdict:
+        """Claude Code has no global memory folder, but people make one, and some tell the model to read it."""
+        name = f"{self.config.name}/memory"
+        for file in instructions:
+            if file.is_sent and name in file.content.text:
+                return on_demand(f"{file.path.name} names this folder, so the model may read it.")
+        if self.settings.hooks_mention(name):
+            return on_demand("A hook names this folder, and may pass it on.")
+        reason = (
+            f"Nothing reads this folder. Import the file from {self.config / 'CLAUDE.md'}, or move its facts there."
+        )
+        return not_loaded(reason, "never read")
+
+    @cached_property
+    def _sharing(self) -> str:
+        from .stores import folder_name, sharing_store
+
+        checkout, folder = self.settings.checkout, self.notes.folder
+        is_by_name = folder.parent.name == folder_name(checkout) and self.disk.entries(folder)
+        others = sharing_store(checkout) if is_by_name else []
+        names = " and ".join(map(str, others))
+        return names and f"{folder}: it is also the memory of {names}, since Claude Code spells these paths alike."
+
+    def written_folders(self) -> list[tuple[Tier, Path]]:
+        from .subagent_memory import memory_folders
+
+        own = memory_folders(self.config, self.project)
+        return [*super().written_folders(), *(each for each in own.items() if each[0] is not Tier.GLOBAL)]
 
     def startup_text(self) -> str:
         from .markdown import kept_text
 
         def sent(file: MemoryFile) -> str:
-            return self.notes.sent_text(file.content) if file.path == self.index else kept_text(file.content.as_utf8)
+            memory = self._memory_indexed_by(file.path)
+            return memory.sent_text(file.content) if memory else kept_text(file.content.as_utf8)
 
-        return "\n\n".join(f"Contents of {file.path}:\n\n{sent(file)}" for file in self.files if file.is_sent)
+        parts = [f"Contents of {file.path}:\n\n{sent(file)}" for file in self.files if file.is_sent]
+        if descriptions := "".join(file.description for file in self.files):
+            parts.append(f"{_DESCRIPTIONS}\n\n{descriptions.rstrip()}")
+        return "\n\n".join(parts)
 
     def main_path(self, tier: Tier) -> Path | None:
         if tier is not Tier.PROJECT:
@@ -98,19 +155,23 @@ class ClaudeCode(Agent):
         return self.settings.auto_memory()
 
     def running(self) -> Running:
-        return Running("Claude Code has no reload command: `/clear` or `/compact` reads memory again.")
+        from .running import Clearing
+
+        return Clearing(self.config / "history.jsonl", self.project)
 
     def imports(self, text: str, path: Path) -> Sequence[Import]:
         from .markdown import find_imports
 
-        if "@" not in text or is_below(path, self.notes.folder):
+        if "@" not in text or self.notes_holding(path):
             return ()
         return [Import(mention.line, mention.written) for mention in find_imports(text)]
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         from .markdown import kept_lines
 
-        kept = {number: line for number, line in kept_lines(file.content.as_utf8) if not file.cut or number < file.cut}
+        memory = self._memory_indexed_by(file.path)
+        lines = (memory.lines_of if memory else kept_lines)(file.content.as_utf8)
+        kept = {number: line for number, line in lines if not file.cut or number < file.cut}
         return [kept.get(number, "") for number in range(max(kept, default=-1) + 1)]
 
     def shelves(self) -> Sequence[Shelf]:
@@ -118,7 +179,10 @@ class ClaudeCode(Agent):
         return [nested_shelf("CLAUDE.md"), rule]
 
     def complete(self, draft: Draft) -> None:
-        self.notes.complete(draft)
+        for memory in self.notebooks:
+            memory.complete(draft)
+        if any(map(draft.touches, (self.notes.index, *self.notes.topics))) and self._sharing:
+            draft.warnings.append(self._sharing)
         creates_main = any(
             draft.creates(self.project / name) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
         )
@@ -129,7 +193,7 @@ class ClaudeCode(Agent):
 
 
 def _rule(patterns: str, name: str) -> tuple[str, str]:
-    from .markdown import split_patterns
+    from .header import split_patterns
 
     listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in split_patterns(patterns))
     return f".claude/rules/{name}.md", f"---\npaths:\n{listed}---\n"

@@ -13,13 +13,13 @@ from ..._model.dialect import MARKDOWN
 from ..._model.display import count, one_line
 from ..._model.document import Block, Document
 from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
-from ..._model.memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
+from ..._model.memory import MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
 from ..._model.pointers import names, referrers
 from ..._model.splice import spliced
 from ..._model.structured import lookup, string
 from ..finder import Finder
 from ..parts import Notes
-from .markdown import INDEX_LINES, INDEX_UNITS, cut_index, index_gauge, kept_lines
+from .markdown import INDEX_LINES, INDEX_UNITS, Numbered, cut_index, index_gauge, kept_lines
 from .settings import Settings
 
 INDEX = "MEMORY.md"
@@ -29,6 +29,8 @@ _HOOK = " — "
 
 
 class AutoMemory(Notes):
+    tier = Tier.PRIVATE
+
     def __init__(self, finder: Finder, settings: Settings, folder: Path) -> None:
         self._finder = finder
         self._settings = settings
@@ -68,26 +70,35 @@ class AutoMemory(Notes):
         parts = string(lookup(fields, "metadata", "type") or fields.get("type")), string(fields.get("description"))
         return " · ".join(filter(None, parts))
 
-    def files(self) -> Iterator[MemoryFile]:
-        finder, switch = self._finder, self._settings.auto_memory()
+    def lines_of(self, text: str) -> Numbered:
+        """What counts of an index."""
+        return kept_lines(text)
+
+    @property
+    def _off(self) -> Verdict | None:
+        switch = self._settings.auto_memory()
         off = None if switch.is_on else not_loaded(f"Auto memory is off: {switch.reason}", "memory is off")
-        if self._settings.loads_nothing:
-            off = not_loaded("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set.", "switched off")
+        return self._settings.loads_nothing or off
+
+    def _verdict(self) -> Verdict:
+        return loaded(f"Auto memory is on. {self._settings.auto_memory().reason}")
+
+    def files(self) -> Iterator[MemoryFile]:
+        finder, off = self._finder, self._off
         content = self._disk.read(self.index)
         if content.exists:
-            sent, cut = cut_index(content.as_utf8)
-            verdict = loaded(f"Auto memory is on. {switch.reason}")
-            verdict = off or (verdict if sent else not_loaded("It is empty.", "empty"))
-            file = finder.file(Tier.PRIVATE, self.index, verdict, role=Role.INDEX)
-            yield file if off else file._replace(cut=cut, gauge=index_gauge(content.as_utf8))
-        elif self.topics and not off:
+            lines = self.lines_of(content.as_utf8)
+            verdict = off or (self._verdict() if lines else not_loaded("It is empty.", "empty"))
+            file = finder.file(self.tier, self.index, verdict, role=Role.INDEX)
+            yield file if off else file._replace(cut=cut_index(lines)[1], gauge=index_gauge(lines))
+        elif self.generated_index and not off:
             content = Content(self.index, self.generated_index.encode("utf-8", "replace"))
             verdict = loaded("There is no index, so Claude Code will write this one from the topic files at startup.")
             yield finder.file(
-                Tier.PRIVATE, self.index, verdict, content=content, role=Role.DERIVED, locked="it is not written yet"
+                self.tier, self.index, verdict, content=content, role=Role.DERIVED, locked="it is not written yet"
             )
         else:
-            yield from finder.existing(Tier.PRIVATE, self.index, loaded(switch.reason), role=Role.INDEX)  # A dead link.
+            yield from finder.existing(self.tier, self.index, self._verdict(), role=Role.INDEX)  # A dead link.
         reached = referrers(self.index, content.text, self.topics, self._text, finder.env.home)
         for path in self.topics:
             if path in reached:
@@ -97,16 +108,16 @@ class AutoMemory(Notes):
             else:
                 reason = f"Nothing links it: {INDEX} does not name it, nor does a topic file that it leads to."
                 verdict = not_loaded(reason, "nothing links it")
-            yield finder.file(Tier.PRIVATE, path, off or verdict, role=Role.NOTE)
+            yield finder.file(self.tier, path, off or verdict, role=Role.NOTE)
 
     def _text(self, path: Path) -> str:
         return self._disk.read(path).text
 
     def sent_text(self, content: Content) -> str:
-        sent, cut = cut_index(content.as_utf8)
+        sent, cut = cut_index(self.lines_of(content.as_utf8))
         lines = [re.sub(r"<(?=/?system-reminder)", r"<\\", re.sub("[\r\u200b]", "", line)) for line in sent]
         if cut is not None:
-            lost = kept_lines(content.as_utf8)[len(sent) :]
+            lost = self.lines_of(content.as_utf8)[len(sent) :]
             first = f", from “{lost[0][1].strip()[:80]}”" if lost else ""
             lines += ["", f"[Claude Code warns the model here that it cut {count(len(lost), 'line')}{first}.]"]
         return "\n".join(f"> {line}" for line in lines)
@@ -118,10 +129,11 @@ class AutoMemory(Notes):
         if not draft.touches(self.index):
             return
         text = draft.text(self.index)
-        if text is None and any(not draft.touches(topic) or draft.text(topic) is not None for topic in self.topics):
+        has_topics = any(not draft.touches(topic) or draft.text(topic) is not None for topic in self.topics)
+        if text is None and has_topics and self.generated_index:
             draft.write(self.index, "")
             draft.warnings.append(f"An empty {INDEX} stays, or Claude Code would rebuild it from the topic files.")
-        elif text and (lost := _lost_lines(text)) > _lost_lines(self._disk.read(self.index).text):
+        elif text and (lost := self._lost_lines(text)) > self._lost_lines(self._disk.read(self.index).text):
             limit = f"{INDEX_LINES} lines or {INDEX_UNITS:,} characters"
             draft.warnings.append(
                 f"{INDEX} goes past Claude Code's limit ({limit}): {count(lost, 'line')} will not load."
@@ -150,7 +162,7 @@ class AutoMemory(Notes):
             (fact for fact in index.facts if topic.stem in fact.text and names(fact.text, topic, self.folder)), None
         )
 
-
-def _lost_lines(text: str) -> int:
-    sent, cut = cut_index(text)
-    return 0 if cut is None else max(len(kept_lines(text)) - len(sent), 1)
+    def _lost_lines(self, text: str) -> int:
+        lines = self.lines_of(text)
+        sent, cut = cut_index(lines)
+        return 0 if cut is None else max(len(lines) - len(sent), 1)

@@ -11,7 +11,8 @@ from ..._disk.repository import repository_root
 from ..._model import limits
 from ..._model.memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from ..finder import Finder, looks_accidental
-from .markdown import find_imports, is_importable, kept_text, waits_for_paths
+from .header import waits_for_paths
+from .markdown import find_imports, is_importable, kept_text
 from .settings import MANAGED_FOLDER, Settings
 
 MAIN, LOCAL, AGENTS = "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"
@@ -40,8 +41,7 @@ class Instructions:
         for folder in self._nested_folders():
             verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
             self.files += [*self._folder(folder, verdict), *self._agents_files(folder, verdict, hiding)]
-        self.files += [*self._never_read(), *finder.skills(Tier.GLOBAL, settings.config / "skills")]
-        self.files += finder.skills(Tier.PROJECT, finder.project / ".claude/skills")
+        self.files += self._never_read()
 
     def _global(self) -> Iterator[MemoryFile]:
         policy = loaded("Managed policy loads for everyone on this machine.")
@@ -96,11 +96,11 @@ class Instructions:
     def _rules(self, tier: Tier, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
         for link in self._disk.files_below(folder, follow_links=True):
             if link.name.endswith(".md"):
-                path = link if real(link) == real(folder.parent) / link.relative_to(folder.parent) else real(link)
+                path = real(link)
                 own = verdict
                 if path != link and not self._may_read(tier, path):
                     own = not_loaded(f"It is a link to {path}: {_NEEDS_APPROVAL}.", "not approved")
-                elif pattern := self._settings.exclusion(link):
+                elif pattern := self._settings.exclusions.matching(link):
                     own = _excluded(pattern)
                 for file in self._load(tier, path if own is verdict else link, own, is_rule=True):
                     yield self._as_linked_rule(file, link) if file.path == path != link else file
@@ -126,7 +126,7 @@ class Instructions:
             yield from self._finder.existing(tier, path, verdict)  # It may be a dead link.
             return
         if verdict.status is not Status.NOT_LOADED:
-            verdict = self._objection(path, is_policy) or verdict
+            verdict = self._objection(tier, path, is_policy) or verdict
         locked = "it is not Markdown" if depth and path.suffix.lower() != ".md" else ""
         file = self._finder.file(
             tier, path, verdict, role=Role.IMPORT if depth else Role.INSTRUCTIONS, depth=depth, locked=locked
@@ -149,14 +149,16 @@ class Instructions:
                     # What a repository points at outside the project is not ours to edit until it is approved.
                     yield inner._replace(locked=inner.locked or "it is not imported") if obstacle else inner
 
-    def _objection(self, path: Path, is_policy: bool) -> Verdict | None:
+    def _objection(self, tier: Tier, path: Path, is_policy: bool) -> Verdict | None:
         content = self._disk.read(path)
         if self._settings.loads_nothing:
-            return not_loaded("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set.", "switched off")
+            return self._settings.loads_nothing
         if self._settings.instruction_files == "managed-only" and not is_policy:
             return not_loaded("The instructionFiles setting is managed-only.", "switched off")
-        if not is_policy and (pattern := self._settings.exclusion(path)):
+        if not is_policy and (pattern := self._settings.exclusions.matching(path)):
             return _excluded(pattern)
+        if tier is Tier.PROJECT and (rule := self._settings.denials.matching(path)):
+            return not_loaded(f"permissions.deny has the rule {rule}.", "denied")
         if content.path in self._seen:
             return not_loaded(f"It is the same file as {self._seen[content.path]}, which is sent once.", "same file")
         if content.size > _LARGEST_FILE:

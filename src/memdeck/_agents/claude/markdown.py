@@ -9,9 +9,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..._model.document import Kind, front_matter_length, parse
-from ..._model.front_matter import split_front_matter
 from ..._model.memory import Gauge
-from ..._model.structured import strings, yaml_mapping
 from ..._model.text import split_lines
 from ..javascript import js_trim, utf16_units
 
@@ -23,11 +21,13 @@ INDEX_UNITS = 25_000
 _LONGEST_PARSED = 5_000  # The inline parser is slow on a huge paragraph.
 _IMPORT = re.compile(r"(?:^|\s)@((?:[^\s\\]|\\ )+)")
 _TEXT_SUFFIXES = """
-md txt text rst adoc asciidoc org tex json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts
-cts py pyi rb go rs java kt kts scala c cpp cc cxx h hpp cs swift sh bash zsh fish ps1 bat env ini cfg conf config
-properties sql graphql gql proto vue svelte astro php pl lua r dart ex exs erl clj hs elm ml cmake make gradle lock
-log diff patch
+adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts cxx dart diff edn ejs
+elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java js json jsx
+kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties proto ps1 pug py pyi
+pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml zsh
 """
+
+Numbered = list[tuple[int, str]]
 
 
 class Mention(NamedTuple):
@@ -37,7 +37,7 @@ class Mention(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def kept_lines(text: str) -> list[tuple[int, str]]:
+def kept_lines(text: str) -> Numbered:
     """Each line that is left without front matter, block comments and outer white space, with its number."""
     text = text.removeprefix("\ufeff")
     lines = split_lines(text)
@@ -52,7 +52,14 @@ def kept_lines(text: str) -> list[tuple[int, str]]:
                 del kept[number]
             rest = re.sub(r"<!--[\s\S]*?-->", "", "".join(lines[block.start : end]))
             kept |= dict(enumerate(split_lines(rest), block.end - 1)) if rest.strip() else {}
-    numbered = sorted(kept.items())
+    return _trimmed(sorted(kept.items()))
+
+
+def all_lines(text: str) -> Numbered:
+    return _trimmed(list(enumerate(split_lines(text))))
+
+
+def _trimmed(numbered: Numbered) -> Numbered:
     filled = [at for at, (_, line) in enumerate(numbered) if js_trim(line)]
     return numbered[filled[0] : filled[-1] + 1] if filled else []
 
@@ -61,9 +68,8 @@ def kept_text(text: str) -> str:
     return js_trim("".join(line for _, line in kept_lines(text)))
 
 
-def cut_index(text: str) -> tuple[list[str], int | None]:
+def cut_index(numbered: Numbered) -> tuple[list[str], int | None]:
     """The lines of MEMORY.md that are sent, and the number of the first line that is not, or not whole."""
-    numbered = kept_lines(text)
     lines = js_trim("".join(line for _, line in numbered)).split("\n") if numbered else []
     used = -1
     for at, line in enumerate(lines):
@@ -74,31 +80,11 @@ def cut_index(text: str) -> tuple[list[str], int | None]:
     return lines, None
 
 
-def index_gauge(text: str) -> Gauge:
+def index_gauge(numbered: Numbered) -> Gauge:
     """By whichever of the two limits is nearer."""
-    kept = kept_text(text)
+    kept = js_trim("".join(line for _, line in numbered))
     lines = Gauge(kept.count("\n") + 1 if kept else 0, INDEX_LINES, "lines")
     return max(lines, Gauge(len(utf16_units(kept)) // 2, INDEX_UNITS, "characters"), key=lambda gauge: gauge.share)
-
-
-def split_patterns(written: str) -> list[str]:
-    return [part.strip() for part in re.split(r",(?![^{]*\})", written) if part.strip()]
-
-
-def waits_for_paths(text: str) -> list[str]:
-    """The patterns of a rule that loads only when a matching file is read."""
-    source = split_front_matter(text.removeprefix("\ufeff"))[0]
-    if "paths" not in source:
-        return []
-    # Claude Code accepts a glob without quotes, which is not valid YAML.
-    for attempt in (source, re.sub(r"(?m)^(paths:[ \t]+)([^\s\"'].*?)\s*$", r'\1"\2"', source)):
-        try:
-            value = yaml_mapping(attempt, typed=True).get("paths")
-        except ValueError:
-            continue
-        patterns = [pattern for item in strings(value) for pattern in split_patterns(item)]
-        return [] if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns) else patterns
-    return []
 
 
 @lru_cache(maxsize=64)

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import sys
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..._disk.draft import Draft
 from ..._disk.repository import main_checkout
-from ..._model.errors import Refusal
-from ..._model.structured import json_object, lookup, string, strings
-from ..._model.text import newline_of
+from ..._model.memory import Verdict, not_loaded
+from ..._model.structured import lookup, string, strings
 from ..finder import Finder
 from ..parts import Switch
+from ..settings_file import write_setting
+from .patterns import Denials, Exclusions
+from .validity import require_valid
 
 MANAGED_FOLDER = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 _ENABLED = "autoMemoryEnabled"
+_LOCAL = "settings.local.json"
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
@@ -31,27 +32,41 @@ class Settings:
         self._user = config / "settings.json"
         self._managed = MANAGED_FOLDER / "managed-settings.json"
         self.checkout = main_checkout(finder.project)
-        local = [folder / ".claude/settings.local.json" for folder in (finder.project, self.checkout)]
+        local = [folder / ".claude" / _LOCAL for folder in (finder.project, self.checkout)]
         paths = [self._user, finder.project / ".claude/settings.json", *local, self._managed]
-        self._layers = {
-            path: finder.read_json(path, "Claude Code ignores the whole file.", self._read) for path in paths
-        }
-        self.loads_nothing = self._variable("CLAUDE_CODE_DISABLE_CLAUDE_MDS")[0] in _YES
+        self._void: dict[Path, str] = {}
+        self._layers = {path: self._read(path) for path in paths}
+        self.bare = self._switched_off_by("CLAUDE_CODE_SIMPLE") or self._switched_off_by("CLAUDE_CODE_SAFE_MODE")
+        self.loads_nothing = self.bare or self._switched_off_by("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
         plugins = lookup(self._layers[self._user], "pluginConfigs")
         modes = [lookup(plugins, f"{p}agents-md@builtin", "options", "instructionFiles") for p in ("", "cc-plugin-")]
         self.instruction_files = string(modes[0] or modes[1])
-        patterns = [pattern for layer in self._layers.values() for pattern in strings(layer.get("claudeMdExcludes"))]
-        self._exclusions = {pattern: _compiled(pattern) for pattern in patterns}
+        self.exclusions = Exclusions(pattern for pattern, _ in self._from_every_file("claudeMdExcludes"))
+        denied = self._from_every_file("permissions", "deny")
+        self.denied = {rule for rule, _ in denied}
+        anchored = ((rule, config if path == self._user else finder.project) for rule, path in denied)
+        self.denials = Denials(anchored, finder.project, finder.env.home)
 
     def _read(self, path: Path) -> dict[str, Any]:
         content = self._finder.disk.read(path)
         if not content.error and not content.text.strip():
             return {}
-        layer = self._finder.disk.json(path)
-        excludes = layer.get("claudeMdExcludes", [])
-        if not isinstance(excludes, list) or not all(isinstance(pattern, str) for pattern in excludes):
-            raise ValueError("claudeMdExcludes is not a list of strings")
+        try:
+            require_valid(layer := self._finder.disk.json(path))
+        except ValueError as error:
+            self._void[path] = str(error)
+            self._finder.report(f"{path}: {error}. Claude Code ignores the whole file.")
+            return {}
         return layer
+
+    def value(self, *keys: str) -> Any:
+        return self._winner(*keys)[0]
+
+    def _from_every_file(self, *keys: str) -> list[tuple[str, Path]]:
+        return [(text, path) for path, layer in self._layers.items() for text in strings(lookup(layer, *keys))]
+
+    def hooks_mention(self, text: str) -> bool:
+        return any(text in json.dumps(layer.get("hooks")) for layer in self._layers.values())
 
     def _winner(self, *keys: str) -> tuple[Any, Path | None]:
         found = ((lookup(layer, *keys), path) for path, layer in reversed(self._layers.items()))
@@ -61,9 +76,9 @@ class Settings:
         value, path = self._winner("env", name)
         return str(self._finder.env.variables.get(name, "") if value is None else value).strip().lower(), path
 
-    def exclusion(self, *paths: Path) -> str:
-        """The pattern that excludes one of the paths, if any does."""
-        return next((text for text, glob in self._exclusions.items() if any(glob.fullmatch(str(p)) for p in paths)), "")
+    def _switched_off_by(self, name: str) -> Verdict | None:
+        value, path = self._variable(name)
+        return not_loaded(f"{name} is set in {path or 'the environment'}.", "switched off") if value in _YES else None
 
     @cached_property
     def state_file(self) -> Path:
@@ -75,59 +90,28 @@ class Settings:
         return lookup(state, "projects", str(self.checkout), "hasClaudeMdExternalIncludesApproved") is True
 
     def memory_directory(self) -> Path | None:
-        written = string(self._winner("autoMemoryDirectory")[0])
+        written = string(self.value("autoMemoryDirectory"))
         if written.startswith("~/") and os.path.normpath(written[2:]).split("/")[0] not in (".", ".."):
             written = f"{self._finder.env.home}/{written[2:]}"
         return Path(os.path.normpath(written)) if written.startswith("/") and written.strip("/") else None
 
     def auto_memory(self) -> Switch:
+        """It is flipped in the file that decides it now, else in the user's."""
         value, path = self._variable(_DISABLE)
         if value in (*_YES, *_NO):
-            return Switch("Auto memory", value in _NO, f"{_DISABLE} is {value} in {path or 'the environment'}.")
+            is_on, reason = value in _NO, f"{_DISABLE} is {value} in {path or 'the environment'}."
+            # Only in the user's own files: the shared one is the team's, and a shell's variable is in no file of ours.
+            is_own = path == self._user or (path is not None and path.name == _LOCAL)
+            return self._switch(is_on, reason, path if is_own else None, ("env", _DISABLE), "1" if is_on else "0")
         value, path = self._winner(_ENABLED)
+        is_on = value is not False
+        reason = f"{_ENABLED} is {json.dumps(value)} in {path}." if path else "No setting turns it off."
+        if self._user in self._void and not path:
+            return Switch("Auto memory", is_on, f"Claude Code ignores {self._user}, because {self._void[self._user]}.")
+        writable = None if path == self._managed else path or self._user
+        return self._switch(is_on, reason, writable, (_ENABLED,), not is_on)
+
+    def _switch(self, is_on: bool, reason: str, path: Path | None, keys: tuple[str, ...], other: object) -> Switch:
         if path is None:
-            return Switch("Auto memory", True, "No setting turns it off.", self._flip)
-        reason = f"{_ENABLED} is {json.dumps(value)} in {path}."
-        return Switch("Auto memory", value is not False, reason, None if path == self._managed else self._flip)
-
-    def _flip(self, draft: Draft) -> None:
-        """In the file that decides it now, else in the user's. Only that value's characters change."""
-        switch = self.auto_memory()
-        path = self._winner(_ENABLED)[1] or self._user
-        text = draft.text(path) or ""
-        text = text if text.strip() else "{}\n"
-        try:
-            wanted = {**json_object(text), _ENABLED: not switch.is_on}
-        except ValueError as error:
-            raise Refusal(f"Cannot edit {path}: {error}.") from None
-        entry = f'"{_ENABLED}": {json.dumps(not switch.is_on)}'
-        newline, opening = newline_of(text), text.index("{") + 1
-        indent = re.match(r"\s*", text[opening:])
-        spacing = indent[0] if indent and len(wanted) > 1 else f"{newline}  "
-        inserted = text[:opening] + spacing + entry + ("," if len(wanted) > 1 else newline) + text[opening:]
-        matches = re.finditer(rf'"{_ENABLED}"\s*:\s*(true|false|null)', text)
-        candidates = [*(text[: match.start()] + entry + text[match.end() :] for match in matches), inserted]
-        edited = next((candidate for candidate in candidates if json_object(candidate) == wanted), None)
-        if edited is None:
-            raise Refusal(f"Cannot edit {path}: {_ENABLED} is neither true nor false there.")
-        draft.write(path, edited)
-
-
-def _compiled(glob: str) -> re.Pattern[str]:
-    """`**` crosses folders, hidden ones too; braces and character classes work."""
-    simple = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    parts, depth = [], 0
-    for token in re.findall(r"(?:\*\*/)+|\*+|\[[^\]/]+\]|\\.|.", glob, re.DOTALL):
-        if token[0] in "*?":
-            parts.append(simple[token[-3:] if token.endswith("/") else token[:2]])
-        elif token == "{" or (token in ",}" and depth):
-            depth += {"{": 1, "}": -1}.get(token, 0)
-            parts.append({"{": "(?:", ",": "|", "}": ")"}[token])
-        elif len(token) > 2:
-            parts.append("[" + re.sub(r"^!", "^", token[1:-1]).replace("[", r"\[") + "]")
-        else:
-            parts.append(re.escape(token[-1]))
-    try:
-        return re.compile("".join(parts))
-    except re.error:
-        return re.compile(re.escape(glob))
+            return Switch("Auto memory", is_on, reason)
+        return Switch("Auto memory", is_on, reason, lambda draft: write_setting(draft, path, keys, other))

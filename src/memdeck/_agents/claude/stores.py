@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from ..._disk.environment import real
+from ..._disk.repository import main_checkout
 from ..._disk.view import Disk
 from ..._model.structured import string
 from ..agent import KnownProject
@@ -49,7 +51,7 @@ def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[Known
         if path is None:
             if prompted is None:
                 prompted = {folder_name(path): path for path in _values(config / "history.jsonl", "project")}
-            path = prompted.get(name) or _from_transcripts(disk, projects / name) or _on_disk("/", name[1:])
+            path = prompted.get(name) or _from_transcripts(disk, projects / name) or next(_on_disk("/", name[1:]), None)
         if path or disk.entries(store):
             yield KnownProject(Path(path) if path else projects / name, store)
     yield from (KnownProject(Path(path), projects / name / "memory") for name, path in by_name.items())
@@ -88,16 +90,21 @@ def _from_transcripts(disk: Disk, folder: Path) -> str | None:
     return None
 
 
-def _on_disk(folder: str, rest: str) -> str | None:
+def sharing_store(checkout: Path) -> list[Path]:
+    """The other projects whose path Claude Code spells the same, such as `my-app` and `my_app`."""
+    alike = map(Path, _on_disk("/", folder_name(checkout)[1:]))
+    return sorted(path for path in alike if path != checkout and path == real(path) == main_checkout(path))
+
+
+def _on_disk(folder: str, rest: str) -> Iterator[str]:
     """Descend into each folder whose name spells the beginning of `rest`."""
     try:
         names = os.listdir(folder)
     except OSError:
-        return None
+        return
     for name in names:
         path, dashed = os.path.join(folder, name), _dashed(name)
         if dashed == rest and os.path.isdir(path):
-            return path
-        if rest.startswith(f"{dashed}-") and (found := _on_disk(path, rest[len(dashed) + 1 :])):
-            return found
-    return None
+            yield path
+        elif rest.startswith(f"{dashed}-"):
+            yield from _on_disk(path, rest[len(dashed) + 1 :])

@@ -12,15 +12,17 @@ from ..._disk.environment import is_below, real
 from ..._disk.site import Site
 from ..._model.memory import MemoryFile, Role, Status, Tier
 from ..._model.plan import Purpose
+from ..._model.tokens import estimate
 from ..agent import Agent, Import, KnownProject
-from ..parts import Bridge, Inbox, Notes, Running, Shelf, Switch, nested_shelf
+from ..parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch, nested_shelf
 from ..proposal import Decision
 from .imports import numbered_imports
-from .layout import INDEX, Layout
+from .layout import INDEX, PROGRAMS, Layout
 from .loading import Loading
 from .notes import PrivateNotes
 from .running.bridge import serve
-from .running.reload import REGISTER, Reloader
+from .running.registration import REGISTER, registration
+from .running.reload import Reloader
 from .settings import DEFAULT_NAME
 from .slugs import MARKER
 
@@ -32,6 +34,7 @@ class GeminiCli(Agent):
     title = "Gemini CLI"
     startup_frames = ("--- ", "<!-- Imported from", "<!-- End of import")
     startup_errors = ("<!-- Import failed",)
+    programs = PROGRAMS
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\nRegister it once: {REGISTER}",
         serve,
@@ -56,7 +59,10 @@ class GeminiCli(Agent):
         return Extractions(self._layout)
 
     def running(self) -> Running:
-        return Reloader(self.project, self.env)
+        return Reloader(self._layout)
+
+    def bridge_setup(self) -> Setup | None:
+        return registration(self._layout)
 
     def is_present(self) -> bool:
         if self.disk.exists(self._layout.folder):
@@ -78,6 +84,11 @@ class GeminiCli(Agent):
 
     def startup_text(self) -> str:
         return self._loading.startup_text()
+
+    @cached_property
+    def startup_tokens(self) -> int:
+        """The startup text is what `/memory show` prints, which leaves the descriptions out."""
+        return estimate(self.startup_text()) + sum(estimate(file.description) for file in self.files)
 
     def main_path(self, tier: Tier) -> Path | None:
         folder = {Tier.GLOBAL: self._layout.folder, Tier.PROJECT: self.project}.get(tier)

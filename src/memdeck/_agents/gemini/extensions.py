@@ -1,4 +1,4 @@
-"""The context files of Gemini CLI's extensions."""
+"""Gemini CLI's extensions, and their context files."""
 
 from __future__ import annotations
 
@@ -6,20 +6,23 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from ..._disk.environment import is_below, real
 from ..._model.memory import Verdict, loaded, not_loaded
 from ..._model.structured import lookup, string, strings
 from ..finder import Finder
 from .settings import DEFAULT_NAME
 
 
-def extension_files(finder: Finder, folder: Path) -> Iterator[tuple[Path, Verdict]]:
+class Extension(NamedTuple):
+    root: Path
+    verdict: Verdict
+    context_files: list[Path]
+
+
+def extensions_in(finder: Finder, folder: Path) -> Iterator[Extension]:
     enablement = finder.read_json(folder / "extension-enablement.json", "Every extension counts as enabled.")
-    for entry in finder.disk.entries(folder):
-        if not entry.is_folder:
-            continue
-        root = folder / entry.name
+    for root in sorted(folder / entry.name for entry in finder.disk.entries(folder) if entry.is_folder):
         install = finder.disk.json_or_empty(root / ".gemini-extension-install.json")
         if install.get("type") == "link" and string(install.get("source")):
             root = Path(install["source"])
@@ -31,10 +34,11 @@ def extension_files(finder: Finder, folder: Path) -> Iterator[tuple[Path, Verdic
             verdict = loaded(f"The extension {name} is enabled.")
         else:
             verdict = not_loaded(f"The extension {name} is disabled for this folder.", "disabled")
-        for file_name in strings(manifest.get("contextFileName") or DEFAULT_NAME):
-            path = Path(os.path.normpath(root / file_name))
-            if not file_name.startswith("/") and is_below(path, root) and is_below(real(path), real(root)):
-                yield path, verdict
+        written = strings(manifest.get("contextFileName") or DEFAULT_NAME)
+        names = (re.sub(r"\$\{(/|pathSeparator)\}", "/", each) for each in written)
+        # Only the name has to stay inside the extension. The file may be a link to anywhere.
+        inside = (each for each in names if not each.startswith(("/", "${extensionPath}")) and ".." not in each)
+        yield Extension(root, verdict, [Path(os.path.normpath(root / each)) for each in inside])
 
 
 def _is_enabled(overrides: list[str], project: Path) -> bool:

@@ -12,6 +12,7 @@ from .settings import Settings
 from .slugs import Slugs
 
 INDEX = "MEMORY.md"
+PROGRAMS = ("gemini", "gemini-cli")
 
 
 class Layout:

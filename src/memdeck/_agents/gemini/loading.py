@@ -12,9 +12,10 @@ from ..._disk.repository import main_checkout, repository_root
 from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, is_markdown, loaded, not_loaded, on_demand
 from ..._model.pointers import referrers
 from ..javascript import js_trim, utf16_units
-from .extensions import extension_files
+from .extensions import Extension, extensions_in
 from .imports import Expansion
 from .layout import INDEX, Layout
+from .skills import skills_and_subagents
 
 _SECTIONS = {
     Tier.GLOBAL: "Global",
@@ -37,10 +38,10 @@ class Loading:
         self._disk = layout.finder.disk
         self._settings = layout.settings
         self._texts: dict[Tier, dict[Path, str]] = {tier: {} for tier in _SECTIONS}
-        reason = f"This folder is not trusted: {self._settings.distrust}."
-        self._untrusted = not_loaded(reason, "untrusted") if self._settings.distrust else None
+        self._untrusted = self._settings.untrusted
+        extensions = list(extensions_in(self._finder, layout.folder / "extensions"))
         before, project, after = (
-            [*self._global(), *self._extensions()],
+            [*self._global(), *self._extensions(extensions)],
             list(self._project()),
             [*self._private(), *self._nested()],
         )
@@ -52,7 +53,7 @@ class Loading:
         }
         roots = before + sorted(project, key=lambda file: utf16_units(str(file.path))) + after
         self.files = [file for root in roots for file in self._with_imports(root)]
-        self.files += [*self._left_behind(), *self._skills()]
+        self.files += [*self._left_behind(), *skills_and_subagents(layout, extensions)]
 
     def startup_text(self) -> str:
         sections = []
@@ -90,7 +91,7 @@ class Loading:
         for path, depth in expansion.imported.items():
             locked = root.locked or ("" if is_markdown(path) else "it is not Markdown")
             faults = tuple(expansion.faults.get(path, {}).values())
-            is_note = path.parent == self._layout.memory_folder and not locked
+            is_note = is_below(path, self._layout.memory_folder) and not locked
             role = Role.NOTE if is_note else Role.IMPORT
             verdict = Verdict(status, reason, root.brief)
             yield self._finder.file(root.tier, path, verdict, role=role, depth=depth, locked=locked, faults=faults)
@@ -102,18 +103,14 @@ class Loading:
             )
         yield from self._finder.wrong_case(Tier.GLOBAL, self._layout.folder, self._settings.names)
 
-    def _extensions(self) -> Iterator[MemoryFile]:
-        found = dict(extension_files(self._finder, self._layout.folder / "extensions"))
+    def _extensions(self, extensions: list[Extension]) -> Iterator[MemoryFile]:
+        found = {path: extension.verdict for extension in extensions for path in extension.context_files}
         for path in sorted(found, key=lambda path: utf16_units(str(path))):
             yield from self._finder.existing(Tier.EXTENSION, path, found[path], locked="it belongs to an extension")
 
     def _project(self) -> Iterator[MemoryFile]:
         places = {self._finder.project: "this folder"}
-        places |= {
-            path: "a folder of context.includeDirectories"
-            for path in self._settings.include_directories()
-            if path != self._finder.project
-        }
+        places |= {path: place for path, place in self._settings.added_folders().items() if path not in places}
         for start, place in places.items():
             for folder in self._folders_down_to(start):
                 where = place if folder == start else f"a folder above {place}, within its repository"
@@ -146,7 +143,7 @@ class Loading:
         has_index = self._disk.read(folder / INDEX).exists and os.access(folder / INDEX, os.R_OK)
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
-        listed = self._disk.names(folder)
+        listed = self._names_in(folder)
         notes = [
             _child(folder, name) for name in listed if name.lower().endswith(".md") and name not in (INDEX, *legacy)
         ]
@@ -180,6 +177,15 @@ class Loading:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
                     yield file._replace(path=self._layout.memory_folder / name, reason=reason, awaits_copy=True)
 
+    def _names_in(self, folder: Path) -> list[str]:
+        """With the files of its subfolders, but for those that hold the inbox."""
+        entries = sorted(self._disk.entries(folder))
+        inner = [e.name for e in entries if e.is_folder and e.name != "skills" and not e.name.startswith(".")]
+        below = sorted(
+            str(path.relative_to(folder)) for name in inner for path in self._disk.files_below(folder / name)
+        )
+        return [entry.name for entry in entries] + [name for name in below if "/." not in name]
+
     def _text(self, path: Path) -> str:
         return self._disk.read(path).text
 
@@ -198,13 +204,9 @@ class Loading:
                 )
 
     def _unread(self, folder: Path, verdict: Verdict, role: Role) -> Iterator[MemoryFile]:
-        for name in self._disk.names(folder):
+        for name in self._names_in(folder):
             if name.lower().endswith(".md") and not name.startswith("."):
                 yield self._finder.file(Tier.PRIVATE, folder / name, verdict, role=role)
-
-    def _skills(self) -> Iterator[MemoryFile]:
-        for tier, folder in self._layout.skill_folders.items():
-            yield from self._finder.skills(tier, folder, self._untrusted if tier is Tier.PROJECT else None)
 
 
 def _is_misspelt_memory(path: Path) -> bool:

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from ..._disk.environment import is_below, real
+from ..._model.memory import Verdict, not_loaded
 from ..._model.structured import lookup, strings
 from ..._model.text import UTF8
 from ..finder import Finder
 
 DEFAULT_NAME = "GEMINI.md"
 _SYSTEM_FOLDER = "/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli"
+_EDITOR_FOLDERS = "GEMINI_CLI_IDE_WORKSPACE_PATH"
 _FATAL = "Gemini CLI will not start until that is mended."
 
 
@@ -33,9 +35,9 @@ class Settings:
         names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
         self.names = list(dict.fromkeys([*(name.lstrip("/") for name in names), DEFAULT_NAME]))
         self.is_flat = self._strings("context", "importFormat") == ["flat"]
-        self.auto_memory = self._value("experimental", "autoMemory") is True
+        self.auto_memory = self.value("experimental", "autoMemory") is True
         markers = "context", "memoryBoundaryMarkers"
-        self._markers = [".git"] if self._value(*markers) is None else self._strings(*markers)
+        self._markers = [".git"] if self.value(*markers) is None else self._strings(*markers)
 
     def boundary(self, start: Path) -> Path:
         """The nearest folder at or above `start` that holds a boundary marker; with none, `start`."""
@@ -43,18 +45,44 @@ class Settings:
         exists = self._finder.disk.exists
         return next((above for above in (start, *start.parents) if any(exists(above / m) for m in markers)), start)
 
-    def include_directories(self) -> list[Path]:
-        """Unlike other settings, these add up across the files."""
-        finder = self._finder
-        written = [name for layer in self._layers for name in strings(lookup(layer, "context", "includeDirectories"))]
-        expanded = [re.sub(r"^~(?=/|$)", lambda _: str(finder.env.home), self._expand(name)) for name in written]
-        return [real(finder.project / name) for name in expanded if finder.disk.exists(finder.project / name / ".")]
+    @property
+    def untrusted(self) -> Verdict | None:
+        return not_loaded(f"This folder is not trusted: {self.distrust}.", "untrusted") if self.distrust else None
 
-    def _value(self, *keys: str) -> Any:
+    def added_folders(self) -> dict[Path, str]:
+        """Those whose files load like the launch folder's, each with what it is."""
+        finder = self._finder
+        found = {}
+        for written in self.from_every_file("context", "includeDirectories"):
+            folder = finder.project / re.sub(r"^~(?=/|$)", lambda _: str(finder.env.home), self._expand(written))
+            found[folder] = "a folder of context.includeDirectories"
+        for written in filter(str.strip, finder.env.variables.get(_EDITOR_FOLDERS, "").split(os.pathsep)):
+            found.setdefault(finder.project / written, f"a folder of the editor's workspace ({_EDITOR_FOLDERS})")
+        for folder, place in found.items():
+            if not self._is_folder(folder):
+                finder.report(f"{folder}: {place} is missing. `gemini -p` stops at that, and its app shows an error.")
+        for written in self._strings("general", "plan", "directory")[:1]:
+            plans = finder.project / written
+            if self.value("general", "plan", "enabled") is not False and is_below(real(plans), finder.project):
+                found.setdefault(plans, "the folder of general.plan.directory")
+        return {real(folder): place for folder, place in found.items() if self._is_folder(folder)}
+
+    def _is_folder(self, path: Path) -> bool:
+        return self._finder.disk.exists(path) and os.path.isdir(path)
+
+    def mcp_servers(self) -> dict[str, Any]:
+        found = (layer.get("mcpServers") for layer in self._layers)
+        return {name: server for servers in found if isinstance(servers, dict) for name, server in servers.items()}
+
+    def from_every_file(self, *keys: str) -> list[str]:
+        """For the lists that add up across the files."""
+        return [text for layer in self._layers for text in strings(lookup(layer, *keys))]
+
+    def value(self, *keys: str) -> Any:
         return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
 
     def _strings(self, *keys: str) -> list[str]:
-        return [self._expand(text) for text in strings(self._value(*keys))]
+        return [self._expand(text) for text in strings(self.value(*keys))]
 
     def _expand(self, text: str) -> str:
         def value(match: re.Match[str]) -> str:
@@ -88,7 +116,7 @@ class Settings:
             return "GEMINI_RESTRICTED_MODE is true"
         if variables.get("GEMINI_CLI_TRUST_WORKSPACE") in ("true", "false"):
             return "" if variables["GEMINI_CLI_TRUST_WORKSPACE"] == "true" else "GEMINI_CLI_TRUST_WORKSPACE is false"
-        if self._value("security", "folderTrust", "enabled") is False:
+        if self.value("security", "folderTrust", "enabled") is False:
             return ""
         rule, level = self._longest_rule(self._read(rules_file), rules_file)
         if level == "DO_NOT_TRUST":

@@ -14,8 +14,17 @@ from ...._model.structured import lookup, string
 from ...parts import BridgeLine, Look
 
 _POLL_SECONDS = 0.4
-_PROTOCOL = "2025-06-18"
-_PARSE_ERROR, _METHOD_NOT_FOUND = -32700, -32601
+_PROTOCOLS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+# Gemini CLI reports "MCP issues" for a server that lists nothing. A tool would cost the model tokens.
+_RESOURCE = {"uri": "memdeck://bridge", "name": "memdeck bridge", "mimeType": "text/plain"}
+_ABOUT = "memdeck's bridge has no tools. It makes Gemini CLI reload its memory when that changes."
+_FIXED_RESULTS: dict[str, dict[str, Any]] = {
+    "ping": {},
+    "resources/list": {"resources": [_RESOURCE]},
+    "resources/templates/list": {"resourceTemplates": []},
+    "resources/read": {"contents": [{"uri": _RESOURCE["uri"], "mimeType": "text/plain", "text": _ABOUT}]},
+}
+_PARSE_ERROR, _METHOD_NOT_FOUND, _NO_SUCH_RESOURCE = -32700, -32601, -32002
 
 
 def serve(look: Look, line: BridgeLine) -> None:
@@ -70,14 +79,17 @@ class _Server:
         result = self._result(method, message)
         if result is None:
             _send(id=message["id"], error={"code": _METHOD_NOT_FOUND, "message": "Method not found"})
+        elif method == "resources/read" and lookup(message, "params", "uri") != _RESOURCE["uri"]:
+            _send(id=message["id"], error={"code": _NO_SUCH_RESOURCE, "message": "Resource not found"})
         else:
             _send(id=message["id"], result=result)
 
     def _result(self, method: str, message: object) -> dict[str, Any] | None:
         if method == "initialize":
+            asked = lookup(message, "params", "protocolVersion")
             return {
-                "protocolVersion": string(lookup(message, "params", "protocolVersion")) or _PROTOCOL,
-                "capabilities": {"tools": {"listChanged": True}},
+                "protocolVersion": asked if asked in _PROTOCOLS else _PROTOCOLS[0],
+                "capabilities": {"tools": {"listChanged": True}, "resources": {}},
                 "serverInfo": {"name": "memdeck", "version": "1"},
             }
         if method == "tools/list":
@@ -86,7 +98,7 @@ class _Server:
                 self._line.acknowledge(self._request)
             self._is_answer_due = False
             return {"tools": []}
-        return {} if method == "ping" else None
+        return _FIXED_RESULTS.get(method)
 
 
 def _send(**fields: object) -> None:

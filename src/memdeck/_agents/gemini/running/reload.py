@@ -2,27 +2,50 @@
 
 from __future__ import annotations
 
+import json
+import math
 from collections.abc import Sequence
-from pathlib import Path
+from datetime import datetime
 
-from ...._disk.environment import Environment
+from ...._disk.reading import read_content
 from ...._model.memory import MemoryFile, Role, Status, Tier
-from ...parts import BridgeLine, Reloaded, Running
+from ...parts import BridgeLine, Process, Reloaded, Running
+from ..layout import Layout
+from .registration import REGISTER
 from .screen import COMMAND
 
-REGISTER = "gemini mcp add --scope user memdeck memdeck bridge"
 _RESUME = "A project file's change needs `gemini --resume latest`: a reload does not give it to the model."
+_RELOADED_TIERS = (Tier.GLOBAL, Tier.PRIVATE)
 
 
 class Reloader(Running):
-    def __init__(self, project: Path, env: Environment) -> None:
+    def __init__(self, layout: Layout) -> None:
         super().__init__(f"A running Gemini CLI needs `{COMMAND}`.")
-        self._project = project
-        self._env = env
+        self._layout = layout
+
+    def read_at(self, files: Sequence[MemoryFile], process: Process) -> list[float]:
+        """The other tiers reach the model only if the chat is cleared after a reload."""
+        reloaded = math.inf if process.has_bridge else process.started
+        delivered = process.started
+        for time, typed in self._typed() if process.is_alone else ():
+            if typed in (COMMAND, "/memory refresh"):
+                reloaded = max(reloaded, time)
+            elif typed == "/clear":
+                delivered = max(delivered, min(reloaded, time))
+        return [reloaded if file.tier in _RELOADED_TIERS else delivered for file in files]
+
+    def _typed(self) -> list[tuple[float, str]]:
+        """Gemini CLI logs every command. It is read past the scan, which would start again at each prompt."""
+        log = read_content(self._layout.memory_folder.with_name("logs.json"))
+        try:
+            entries = json.loads(log.text)
+            return [(datetime.fromisoformat(e["timestamp"]).timestamp(), e["message"].strip()) for e in entries]
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return []
 
     def after_write(self, files: Sequence[MemoryFile], bridges: BridgeLine) -> str:
         advice = []
-        if any(file.is_sent and file.tier in (Tier.GLOBAL, Tier.PRIVATE) for file in files):
+        if any(file.is_sent and file.tier in _RELOADED_TIERS for file in files):
             advice.append("The bridge asks the running Gemini CLI to reload." if bridges.running() else self._advice)
         in_project = (file for file in files if file.tier is Tier.PROJECT and file.role is not Role.SKILL)
         if any(file.status is not Status.NOT_LOADED for file in in_project):
@@ -33,7 +56,7 @@ class Reloader(Running):
         from .tmux import reload_in_tmux
 
         results = [_through_bridge(pid, answered) for pid, answered in bridges.ask().items()]
-        results = results or reload_in_tmux(self._project, self._env)
+        results = results or reload_in_tmux(self._layout.finder.project, self._layout.finder.env)
         if not results:
             message = (
                 f"No bridge or tmux pane leads to this project's Gemini CLI. Type `{COMMAND}` in it."

@@ -20,7 +20,12 @@ def why_unsafe(screen: str, title: str, pasted: bool = False) -> str:
     below = lines[rules[-1] + 1 :] if rules else lines
     if any(mark in line for line in below for mark in "╭╰│"):
         return "a dialog or an approval is open"
-    prompts = [line[3:].strip() for line in below if line.startswith(" > ")]
+    prompts = _prompts(below)
+    if not prompts and len(rules) > 1:  # Without background colours, the prompt has a rule above and one below it.
+        framed = lines[rules[-2] + 1 : rules[-1]]
+        prompts = _prompts(framed[:1])
+        if prompts and len(framed) > 1:
+            return "its prompt holds a draft"
     if not rules or len(prompts) != 1:
         return "its prompt is not showing"
     if pasted:
@@ -29,6 +34,11 @@ def why_unsafe(screen: str, title: str, pasted: bool = False) -> str:
     if "INSERT mode" in prompts[0]:
         return "its prompt is in vim's normal mode"
     return "" if prompts[0] in _EMPTY_PROMPTS else "its prompt holds a draft"
+
+
+def _prompts(lines: list[str]) -> list[str]:
+    """What each holds. In YOLO mode the mark is a star."""
+    return [line[3:].strip() for line in lines if line.rstrip()[:3] in (" > ", " * ", " >", " *")]
 
 
 def reload_outcome(screen: str) -> str:

@@ -10,8 +10,10 @@ from pathlib import Path
 import psutil
 
 from ...._disk.environment import Environment, real
+from ...._disk.processes import runs
 from ...._model.errors import Refusal
 from ...parts import Reloaded
+from ..layout import PROGRAMS
 from .screen import COMMAND, reload_outcome, why_unsafe
 
 _POLL_SECONDS = 0.05
@@ -123,16 +125,10 @@ class _Pane:
 
 def _is_gemini(process: psutil.Process, foreground: int) -> bool:
     try:
-        words = [word for word in " ".join(process.cmdline()).split() if not word.startswith("-")]
-        if os.getpgid(process.pid) != foreground or process.status() == psutil.STATUS_STOPPED or not words:
-            return False
+        is_in_front = os.getpgid(process.pid) == foreground and process.status() != psutil.STATUS_STOPPED
     except (psutil.Error, OSError):
         return False
-    is_runtime = os.path.basename(words[0]) in ("node", "nodejs", "bun")
-    return any(
-        os.path.basename(word) in ("gemini", "gemini.js") or "/gemini-cli/" in word
-        for word in (words if is_runtime else words[:1])
-    )
+    return is_in_front and runs(process, PROGRAMS)
 
 
 def _foreground_group(pid: int) -> int:

@@ -1,0 +1,55 @@
+"""Front matter as Claude Code reads it: YAML, after a repair of the commonest slips if it needs one."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import lru_cache
+from typing import Any
+
+from ..._model.front_matter import split_front_matter
+from ..._model.structured import string, strings, yaml_mapping
+
+_NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")
+
+
+@lru_cache(maxsize=1024)
+def _parsed(source: str) -> dict[str, Any]:
+    for attempt in (source, _repaired(source)):
+        try:
+            return yaml_mapping(attempt)
+        except ValueError:
+            continue
+    return {}
+
+
+def _repaired(source: str) -> str:
+    def quoted(line: re.Match[str]) -> str:
+        value = line[2]
+        is_quoted = value[0] in "\"'" and value[-1] == value[0]
+        is_risky = re.search(r"[][{}*&#!|>%@`]|: ", value)
+        return f"{line[1]}: {json.dumps(value, ensure_ascii=False) if is_risky and not is_quoted else value}"
+
+    source = re.sub(r"(?m)^([A-Za-z_-]+):[ \t]+(\S[^\r\n]*)", quoted, source)
+    return re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), source)
+
+
+def fields_of(text: str) -> dict[str, Any]:
+    """Empty if they cannot be read."""
+    source = split_front_matter(text.removeprefix("\ufeff"))[0]
+    return _parsed(source) if source else {}
+
+
+def text_field(text: str, key: str) -> str:
+    return string(fields_of(text).get(key)).strip()
+
+
+def split_patterns(written: str) -> list[str]:
+    return [part.strip() for part in re.split(r",(?![^{]*\})", written) if part.strip()]
+
+
+def waits_for_paths(text: str) -> list[str]:
+    """The patterns of a rule or a skill that loads only when a matching file is read."""
+    written = strings(fields_of(text).get("paths")) if "paths" in text else []
+    patterns = [pattern for item in written if not _NOT_TEXT.fullmatch(item) for pattern in split_patterns(item)]
+    return [] if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns) else patterns

@@ -1,0 +1,80 @@
+"""The two kinds of pattern that keep a file from loading: `claudeMdExcludes` and `Read(...)` in `permissions.deny`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..._disk.environment import is_below, real
+
+
+class Exclusions:
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._globs = [(text, _compiled(glob)) for text in patterns for glob in {text, _through_links(text)}]
+
+    def matching(self, path: Path) -> str:
+        return next((text for text, glob in self._globs if glob.fullmatch(str(path))), "")
+
+
+class Denials:
+    """Each is a line of a `.gitignore` in some folder, and letter case is ignored."""
+
+    def __init__(self, rules: Iterable[tuple[str, Path]], project: Path, home: Path) -> None:
+        """A rule comes with the folder that a leading `/` stands for in its settings file."""
+        self._rules: list[tuple[str, Path, Any]] = []
+        for rule, own in rules:
+            if written := re.fullmatch(r"Read\((.+)\)", "Read(//**)" if rule in ("Read", "Read(*)") else rule):
+                self._add(rule, written[1], {"//": Path("/"), "~/": home, "/": own}, project)
+
+    def _add(self, rule: str, pattern: str, anchors: dict[str, Path], project: Path) -> None:
+        from pathspec import PathSpec
+
+        anchor = next((anchor for anchor in anchors if pattern.startswith(anchor)), "")
+        line = f"/{pattern.removeprefix(anchor)}" if anchor else pattern.removeprefix("./")
+        try:
+            spec = PathSpec.from_lines("gitignore", [line.removesuffix("/**").lower() or "**"], backend="simple")
+        except ValueError:
+            return
+        self._rules.append((rule, real(anchors.get(anchor, project)), spec))
+
+    def matching(self, path: Path) -> str:
+        """By its own name, or by where it leads."""
+        return self._last_match(path) or self._last_match(real(path)) if self._rules else ""
+
+    def _last_match(self, path: Path) -> str:
+        for rule, folder, spec in reversed(self._rules):
+            if is_below(path, folder):
+                is_denied = spec.check_file(str(path.relative_to(folder)).lower()).include
+                if is_denied is not None:
+                    return rule if is_denied else ""
+        return ""
+
+
+def _through_links(glob: str) -> str:
+    """Claude Code resolves the folder above the last name that comes before any wildcard."""
+    fixed = re.split(r"[*?{\[]", glob)[0]
+    folder = os.path.dirname(fixed.rstrip("/"))
+    return f"{real(folder)}{glob.removeprefix(folder)}" if glob.startswith("/") and folder.strip("/") else glob
+
+
+def _compiled(glob: str) -> re.Pattern[str]:
+    """`**` crosses folders, hidden ones too; braces and character classes work."""
+    simple = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    parts, depth = [], 0
+    for token in re.findall(r"(?:\*\*/)+|\*+|\[[^\]/]+\]|\\.|.", glob, re.DOTALL):
+        if token[0] in "*?":
+            parts.append(simple[token[-3:] if token.endswith("/") else token[:2]])
+        elif token == "{" or (token in ",}" and depth):
+            depth += {"{": 1, "}": -1}.get(token, 0)
+            parts.append({"{": "(?:", ",": "|", "}": ")"}[token])
+        elif len(token) > 2:
+            parts.append("[" + re.sub(r"^!", "^", token[1:-1]).replace("[", r"\[") + "]")
+        else:
+            parts.append(re.escape(token[-1]))
+    try:
+        return re.compile("".join(parts))
+    except re.error:
+        return re.compile(re.escape(glob))

@@ -1,0 +1,157 @@
+"""The skills, commands and subagents that Claude Code lists for the model, and the output style that it sends."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._disk.environment import is_below
+from ..._disk.repository import repository_root
+from ..._model.front_matter import split_front_matter
+from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
+from ..._model.structured import lookup, string, strings
+from ..described import Described, first_of_each_name, skill_files
+from ..finder import Finder
+from .header import fields_of, text_field, waits_for_paths
+from .settings import Settings
+
+_LONGEST_DESCRIPTION = 1536
+_LONGEST_FIRST_LINE = 100
+
+
+class _Source(NamedTuple):
+    """A `.claude` folder, or a plugin."""
+
+    tier: Tier
+    folder: Path
+    instead: Verdict | None = None
+    prefix: str = ""
+
+
+class Skills:
+    def __init__(self, finder: Finder, settings: Settings) -> None:
+        self._finder = finder
+        self._settings = settings
+        self._user = _Source(Tier.GLOBAL, settings.config, settings.bare)
+        self._project = [_Source(Tier.PROJECT, folder / ".claude", settings.bare) for folder in self._folders_up()]
+        self._plugins = list(self._installed_plugins())
+        # Of two subagents with one name the project's wins. Of two skills or commands, the user's.
+        found = [each for source in (*self._project, self._user, *self._plugins) for each in self._subagents(source)]
+        self.subagents = {each.name: each.path for each in reversed(found) if each.name and not each.instead}
+        main = self.subagents.get(string(settings.value("agent")))
+        self._subagent_files = [
+            _in_prompt(file, "The agent setting makes it the main agent") if file.path == main else file
+            for file in first_of_each_name(finder, found)
+        ]
+
+    def files(self) -> Iterator[MemoryFile]:
+        sources = self._user, *self._project, *self._plugins
+        skills = (each for source in (*sources, *self._nested()) for each in self._skills(source))
+        commands = (each for source in sources for each in self._commands(source))
+        yield from first_of_each_name(self._finder, [*skills, *commands])
+        yield from self._subagent_files
+        yield from self._output_style()
+
+    def _folders_up(self) -> Iterator[Path]:
+        project, root = self._finder.project, repository_root(self._finder.project)
+        for folder in (project, *project.parents):
+            if folder == self._finder.env.home or (root and not is_below(folder, root)):
+                return
+            yield folder
+
+    def _nested(self) -> Iterator[_Source]:
+        verdict = self._settings.bare or on_demand("A skill that is found once a file in its folder is touched.")
+        for folder in self._finder.tree.named(".claude"):
+            if folder.parent != self._finder.project:
+                yield _Source(Tier.PROJECT, folder, verdict, f"{folder.parent}:")
+
+    def _installed_plugins(self) -> Iterator[_Source]:
+        finder, settings = self._finder, self._settings
+        installed = finder.disk.json_or_empty(settings.config / "plugins/installed_plugins.json").get("plugins")
+        for name, installs in installed.items() if isinstance(installed, dict) else ():
+            places = None, str(finder.project), str(settings.checkout)
+            listed = installs if isinstance(installs, list) else [installs]
+            here = [string(lookup(each, "installPath")) for each in listed if lookup(each, "projectPath") in places]
+            if here and here[0] and settings.value("enabledPlugins", name):
+                yield _Source(Tier.EXTENSION, Path(here[0]), settings.bare, f"{name.partition('@')[0]}:")
+
+    def _places(self, source: _Source, kind: str) -> list[Path]:
+        """A plugin's manifest may name further folders for its skills, and other places for the rest."""
+        manifest = source.folder / ".claude-plugin/plugin.json"
+        named = strings(self._finder.disk.json_or_empty(manifest).get(kind)) if source.tier is Tier.EXTENSION else []
+        names = [kind, *named] if kind == "skills" else named or [kind]
+        places = (Path(os.path.normpath(source.folder / name)) for name in names)
+        return [place for place in dict.fromkeys(places) if is_below(place, source.folder)]
+
+    def _markdown(self, source: _Source, kind: str) -> Iterator[tuple[Path, str]]:
+        """Each file with the name that its path gives it."""
+        for place in self._places(source, kind):
+            if place.suffix == ".md" and self._finder.disk.read(place).exists:
+                yield place, place.stem
+            for path in sorted(self._finder.disk.files_below(place, follow_links=True)):
+                if path.suffix == ".md":
+                    yield path, ":".join(path.relative_to(place).with_suffix("").parts)
+
+    def _skills(self, source: _Source) -> Iterator[Described]:
+        for place in self._places(source, "skills"):
+            is_one = source.tier is Tier.EXTENSION and self._finder.disk.read(place / "SKILL.md").exists
+            for path in [place / "SKILL.md"] if is_one else skill_files(self._finder, place):
+                yield self._invocable(source, path, "skill", path.parent.name)
+
+    def _commands(self, source: _Source) -> Iterator[Described]:
+        return (self._invocable(source, path, "command", name) for path, name in self._markdown(source, "commands"))
+
+    def _invocable(self, source: _Source, path: Path, kind: str, name: str) -> Described:
+        text, name = self._finder.disk.read(path).as_utf8, source.prefix + name
+        override, instead = self._settings.value("skillOverrides", name), source.instead
+        if override == "off":
+            instead = instead or not_loaded("skillOverrides turns it off.", "disabled")
+        elif override == "user-invocable-only" or text_field(text, "disable-model-invocation") == "true":
+            instead = instead or Verdict(Status.ON_DEMAND, f"A {kind} that only you can start.", kind)
+        elif kind == "skill" and (patterns := waits_for_paths(text)):
+            reason = f"A skill that is listed once a file matching {', '.join(patterns)} is read."
+            instead = instead or Verdict(Status.ON_DEMAND, reason, kind)
+        parts = text_field(text, "description") or _first_line(text), text_field(text, "when_to_use")
+        description = _shortened(" - ".join(filter(None, parts)), _LONGEST_DESCRIPTION, "…")
+        entry = f"- {name}\n" if override == "name-only" else f"- {name}: {description}\n"
+        return Described(source.tier, path, kind, name, entry, instead)
+
+    def _subagents(self, source: _Source) -> Iterator[Described]:
+        for path, stem in self._markdown(source, "agents"):
+            text, instead = self._finder.disk.read(path).as_utf8, source.instead
+            name, description = text_field(text, "name"), text_field(text, "description")
+            if source.prefix:
+                name = source.prefix + (name or stem)
+            elif not name or not description:
+                instead = instead or not_loaded("A subagent needs a name and a description.", "invalid")
+            if rules := self._settings.denied & {f"Agent({name})", f"Task({name})"}:
+                instead = instead or not_loaded(f"permissions.deny has the rule {min(rules)}.", "denied")
+            tools = ", ".join(strings(fields_of(text).get("tools"))) or "All tools"
+            yield Described(source.tier, path, "subagent", name, f"- {name}: {description} (Tools: {tools})\n", instead)
+
+    def _output_style(self) -> Iterator[MemoryFile]:
+        chosen = string(self._settings.value("outputStyle"))
+        for source in (*self._project, self._user) if chosen and not self._settings.bare else ():
+            for path, stem in self._markdown(source, "output-styles"):
+                if (text_field(self._finder.disk.read(path).as_utf8, "name") or stem) == chosen:
+                    locked = "it is an output style"
+                    file = self._finder.file(source.tier, path, on_demand(""), role=Role.SKILL, locked=locked)
+                    yield _in_prompt(file, "It is the active output style")
+                    return
+
+
+def _in_prompt(file: MemoryFile, why: str) -> MemoryFile:
+    reason = f"{why}, so all of it is sent in the system prompt."
+    return file._replace(status=Status.IN_PROMPT, reason=reason, brief="", description="")
+
+
+def _first_line(text: str) -> str:
+    line = split_front_matter(text)[1].strip().partition("\n")[0].strip()
+    return _shortened(re.sub(r"^#+\s+", "", line), _LONGEST_FIRST_LINE, "...")
+
+
+def _shortened(text: str, longest: int, mark: str) -> str:
+    return text if len(text) <= longest else text[: longest - len(mark)] + mark

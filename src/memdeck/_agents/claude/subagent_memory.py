@@ -1,0 +1,61 @@
+"""The memory that a subagent keeps for itself: an index and topic files, in a folder of its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from ..._model.memory import Status, Tier, Verdict, not_loaded, on_demand
+from ..finder import Finder
+from .auto_memory import AutoMemory
+from .header import text_field
+from .markdown import Numbered, all_lines
+from .settings import Settings
+
+_TIERS = {"user": Tier.GLOBAL, "project": Tier.PROJECT, "local": Tier.PRIVATE}
+
+
+def memory_folders(config: Path, project: Path) -> dict[Tier, Path]:
+    folders = {Tier.GLOBAL: config / "agent-memory", Tier.PRIVATE: project / ".claude/agent-memory-local"}
+    if project / ".claude" != config:
+        folders[Tier.PROJECT] = project / ".claude/agent-memory"
+    return folders
+
+
+def subagent_memories(finder: Finder, settings: Settings, subagents: Mapping[str, Path]) -> Iterator[SubagentMemory]:
+    owners = {
+        (_TIERS.get(text_field(finder.disk.read(path).as_utf8, "memory")), re.sub(r"[^A-Za-z0-9_-]", "-", name)): name
+        for name, path in subagents.items()
+    }
+    for tier, top in memory_folders(settings.config, finder.project).items():
+        for entry in sorted(finder.disk.entries(top)):
+            if entry.is_folder:
+                yield SubagentMemory(finder, settings, top / entry.name, tier, owners.get((tier, entry.name), ""))
+
+
+class SubagentMemory(AutoMemory):
+    def __init__(self, finder: Finder, settings: Settings, folder: Path, tier: Tier, owner: str) -> None:
+        super().__init__(finder, settings, folder)
+        self.tier = tier
+        self._owner = owner
+
+    @cached_property
+    def generated_index(self) -> str:
+        return ""
+
+    def lines_of(self, text: str) -> Numbered:
+        return all_lines(text)
+
+    @property
+    def _off(self) -> Verdict | None:
+        scope = next(scope for scope, tier in _TIERS.items() if tier is self.tier)
+        reason = f"No subagent here is named {self.folder.name} and has `memory: {scope}`."
+        return super()._off or (None if self._owner else not_loaded(reason, "no such subagent"))
+
+    def _verdict(self) -> Verdict:
+        if self._owner == self._settings.value("agent"):
+            reason = f"It is the memory of {self._owner}, which the agent setting makes the main agent."
+            return Verdict(Status.IN_PROMPT, f"{reason} It is sent in the system prompt.")
+        return on_demand(f"It is the memory of the subagent {self._owner}, which gets it each time it starts.")

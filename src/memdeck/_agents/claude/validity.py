@@ -1,0 +1,87 @@
+"""The values that make Claude Code ignore a whole settings file. Each key was tried with every type of value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..._model.structured import lookup
+
+_FLAGS = """
+alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled disableAllHooks fastMode includeCoAuthoredBy
+includeGitInstructions prefersReducedMotion promptSuggestionEnabled respectGitignore sandbox.enabled
+showClearContextOnPlanAccept showThinkingSummaries showTurnDuration spinnerTipsEnabled syntaxHighlightingDisabled
+terminalProgressBarEnabled verbose voiceEnabled
+"""
+_TEXTS = """
+$schema advisorModel agent apiKeyHelper attribution.commit attribution.pr autoMemoryDirectory awsAuthRefresh
+awsCredentialExport gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory
+"""
+_OBJECTS = "autoMode enabledPlugins env modelOverrides permissions pluginConfigs sandbox skillOverrides worktree"
+_MODES = "acceptEdits auto bypassPermissions default dontAsk manual plan"
+
+Check = tuple[str, Callable[[Any], bool]]  # What the value has to be, and whether it is.
+
+
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _is_command(value: Any) -> bool:
+    return lookup(value, "type") == "command" and isinstance(value.get("command"), str)
+
+
+def _one_of(words: str) -> Check:
+    return f"one of {', '.join(words.split())}", lambda value: value in words.split()
+
+
+_CHECKS: dict[str, Check] = {
+    _FLAGS: ("true or false", lambda value: isinstance(value, bool)),
+    "enableAllProjectMcpServers skipDangerousModePermissionPrompt skipWebFetchPreflight": (
+        "true or false",
+        lambda value: value is None or isinstance(value, bool),
+    ),
+    _TEXTS: ("a string", lambda value: isinstance(value, str)),
+    _OBJECTS: ("an object", lambda value: isinstance(value, dict)),
+    "attribution": ("an object", lambda value: isinstance(value, dict | bool)),
+    "availableModels claudeMdExcludes companyAnnouncements permissions.additionalDirectories": (
+        "a list of strings",
+        _is_texts,
+    ),
+    "disabledMcpjsonServers enabledMcpjsonServers forceLoginOrgUUID": (
+        "a string or a list of strings",
+        lambda value: isinstance(value, str) or _is_texts(value),
+    ),
+    "permissions.allow permissions.ask permissions.deny": ("a list", lambda value: isinstance(value, list)),
+    "cleanupPeriodDays skillListingMaxDescChars": (
+        "a whole number above 0",
+        lambda value: type(value) in (int, float) and value > 0 and value % 1 == 0,
+    ),
+    "feedbackSurveyRate skillListingBudgetFraction": (
+        "a number from 0 to 1",
+        lambda value: type(value) in (int, float) and 0 <= value <= 1,
+    ),
+    "fileSuggestion statusLine": ('an object with "type": "command" and a "command"', _is_command),
+    "spinnerVerbs": (
+        'an object with a "mode" and "verbs"',
+        lambda value: lookup(value, "mode") in ("append", "replace") and _is_texts(value.get("verbs")),
+    ),
+    "autoUpdatesChannel": _one_of("latest rc stable"),
+    "defaultShell": _one_of("bash powershell"),
+    "permissions.defaultMode": _one_of(_MODES),
+    "permissions.disableBypassPermissionsMode": _one_of("disable"),
+    "tui": _one_of("default fullscreen"),
+}
+
+
+def require_valid(settings: dict[str, Any]) -> None:
+    """Raises ValueError with the cause."""
+    for names, (wanted, is_valid) in _CHECKS.items():
+        for name in names.split():
+            *above, key = name.split(".")
+            parent = lookup(settings, *above)
+            if isinstance(parent, dict) and key in parent and not is_valid(parent[key]):
+                raise ValueError(f"{name} is not {wanted}")
+    for plugin, value in settings.get("enabledPlugins", {}).items():
+        if not isinstance(value, bool | list):
+            raise ValueError(f"{plugin} in enabledPlugins is not true or false")

@@ -1,0 +1,109 @@
+"""Codex CLI's side of the agent contract."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._disk.draft import Draft
+from ..._disk.site import Site
+from ..._model.memory import MemoryFile, Tier
+from ..._model.text import split_lines
+from ..agent import Agent, KnownProject
+from ..parts import BridgeLine, Process, Running, Switch
+
+if TYPE_CHECKING:
+    from .instructions import Instructions
+    from .memories import Memories
+    from .settings import Settings
+
+
+class Codex(Agent):
+    """Its other modules are imported on first use, so that a machine without Codex does not pay for them."""
+
+    name = "codex"
+    title = "Codex CLI"
+    startup_frames = ("# AGENTS.md instructions", "<INSTRUCTIONS>", "</INSTRUCTIONS>", "--- project-doc", "=========")
+    programs = ("codex",)
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self._home = self.env.path("CODEX_HOME") or self.env.home / ".codex"
+
+    @cached_property
+    def _settings(self) -> Settings:
+        from .settings import Settings
+
+        return Settings(self.finder, self._home)
+
+    @cached_property
+    def _instructions(self) -> Instructions:
+        from .instructions import Instructions
+
+        return Instructions(self.finder, self._settings)
+
+    @cached_property
+    def _memories(self) -> Memories:
+        from .memories import Memories
+
+        return Memories(self.finder, self._settings)
+
+    def is_present(self) -> bool:
+        # An AGENTS.md says nothing: many agents read it.
+        return self.disk.exists(self._home) or self.disk.exists(self.project / ".codex/config.toml")
+
+    def own_folders(self) -> list[Path]:
+        return [self._home]
+
+    def known_projects(self) -> Iterator[KnownProject]:
+        return (KnownProject(path, None) for path in self._settings.listed_projects())
+
+    def find_files(self) -> Iterator[MemoryFile]:
+        yield from self._instructions.files
+        yield from self._memories.files()
+
+    def startup_text(self) -> str:
+        return "\n\n".join(filter(None, [self._memories.message(), self._instructions.message()]))
+
+    def sent_lines(self, file: MemoryFile) -> Sequence[str]:
+        if file.path == self._memories.summary:
+            return self._memories.sent_lines(file)
+        return split_lines(self._instructions.sent[file.tier].get(file.path, ""))
+
+    def main_path(self, tier: Tier) -> Path | None:
+        """Its memories are one for all projects, so it has no private tier."""
+        return self._instructions.main_paths.get(tier)
+
+    def switch(self) -> Switch:
+        return self._memories.switch
+
+    def running(self) -> Running:
+        return _Session(self._home)
+
+    def complete(self, draft: Draft) -> None:
+        self._instructions.warn(draft)
+        self._memories.warn(draft)
+
+
+class _Session(Running):
+    def __init__(self, home: Path) -> None:
+        super().__init__(
+            "Codex CLI has no reload command. Its global file arrives by itself, "
+            "a project file with `codex resume --last`, and its memories in a new chat."
+        )
+        self._home = home
+
+    def _arrives(self, file: MemoryFile) -> bool:
+        return file.tier is Tier.GLOBAL and file.path.parent == self._home
+
+    def after_write(self, files: Sequence[MemoryFile], bridges: BridgeLine) -> str:
+        tiers = {file.tier for file in files if file.is_sent and not self._arrives(file)}
+        if Tier.GLOBAL in tiers:
+            return "A running Codex CLI gets its memories again only in a new chat."
+        return "For the project file, quit Codex CLI and run `codex resume --last`." if tiers else ""
+
+    def read_at(self, files: Sequence[MemoryFile], process: Process) -> list[float]:
+        return [math.inf if self._arrives(file) else process.started for file in files]

@@ -1,0 +1,138 @@
+"""Which AGENTS.md files Codex CLI loads, how much of each, and why the others do not."""
+
+from __future__ import annotations
+
+import errno
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..._disk.draft import Draft
+from ..._model.display import count
+from ..._model.memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
+from ..._model.plan import File
+from ..finder import Finder
+from .settings import NAME, OVERRIDE, Settings
+from .text import line_after, trimmed
+
+_BLANK = not_loaded("It is blank.", "empty")
+
+
+class Instructions:
+    def __init__(self, finder: Finder, settings: Settings) -> None:
+        self._finder = finder
+        self._disk = finder.disk
+        self._settings = settings
+        self._used = 0
+        self.sent: dict[Tier, dict[Path, str]] = {Tier.GLOBAL: {}, Tier.PROJECT: {}}
+        self.files = [*self._global(), *self._project(), *self._nested(), *self._never_read()]
+        # A new AGENTS.md would be hidden by an override, or would hide a file with a fallback name.
+        self.main_paths = {
+            Tier.GLOBAL: next(iter(self.sent[Tier.GLOBAL]), settings.home / NAME),
+            Tier.PROJECT: self._chosen(finder.project) or finder.project / NAME,
+        }
+
+    def message(self) -> str:
+        own, project = ("\n\n".join(texts.values()) for texts in self.sent.values())
+        text = "\n\n--- project-doc ---\n\n".join(filter(None, [own, project]))
+        place = f" for {self._finder.project}" if project else ""
+        return text and f"# AGENTS.md instructions{place}\n\n<INSTRUCTIONS>\n{text}\n</INSTRUCTIONS>"
+
+    def warn(self, draft: Draft) -> None:
+        """Of a file that a new one hides, and of text that an edit pushes past the cap."""
+        settings = self._settings
+        for folder in settings.folders:
+            chosen = self._chosen(folder)
+            for name in settings.names[: settings.names.index(chosen.name)] if chosen else ():
+                if draft.creates(folder / name):
+                    draft.warnings.append(f"A new {name} stops Codex CLI from loading {chosen}.")
+        chain = {self._disk.read(self._chosen(folder) or folder / NAME).path for folder in settings.folders}
+        steps = [step for step in draft.steps if step.path in chain]
+        growth = sum(_size(step.after) - _size(step.before) for step in steps)
+        lost = sum(self._disk.read(path).size for path in chain) + growth - settings.cap
+        if growth > 0 and lost > 0 and settings.cap and not settings.untrusted:
+            draft.warnings.append(
+                f"The project's files go past Codex CLI's limit ({settings.cap:,} bytes): "
+                f"the last {count(lost, 'byte')} will not load."
+            )
+
+    def _global(self) -> Iterator[MemoryFile]:
+        sent = self.sent[Tier.GLOBAL]
+        for path in (self._settings.home / OVERRIDE, self._settings.home / NAME):
+            if sent:
+                yield from self._hidden(Tier.GLOBAL, path, path.with_name(OVERRIDE))
+                continue
+            if text := trimmed(self._disk.read(path).as_utf8):
+                sent[path] = text
+            verdict = loaded("Global instructions load in every project.") if text else _BLANK
+            yield from self._finder.existing(Tier.GLOBAL, path, verdict)
+
+    def _project(self) -> Iterator[MemoryFile]:
+        for folder in self._settings.folders:
+            yield from self._one_of(folder, self._within_cap)
+
+    def _one_of(self, folder: Path, as_file: Callable[[Path], MemoryFile]) -> Iterator[MemoryFile]:
+        chosen = self._chosen(folder)
+        for path in (folder / name for name in self._settings.names):
+            if path == chosen:
+                yield as_file(path)
+            else:
+                yield from self._hidden(Tier.PROJECT, path, chosen or path)
+
+    def _chosen(self, folder: Path) -> Path | None:
+        """A dead link or a folder of that name is passed over."""
+        paths = (folder / name for name in self._settings.names)
+        return next((p for p in paths if self._disk.read(p).exists and self._disk.read(p).code != errno.EISDIR), None)
+
+    def _hidden(self, tier: Tier, path: Path, by: Path) -> Iterator[MemoryFile]:
+        verdict = not_loaded(f"Codex CLI reads one file a folder, and here that is {by.name}.", f"hidden by {by.name}")
+        return self._finder.existing(tier, path, verdict)
+
+    def _within_cap(self, path: Path) -> MemoryFile:
+        content, cap = self._disk.read(path), self._settings.cap
+        if off := self._off() or (None if trimmed(content.as_utf8) or content.error else _BLANK):
+            return self._finder.file(Tier.PROJECT, path, off)
+        gauge, room = Gauge(self._used + content.size, cap, "bytes"), cap - self._used
+        if room <= 0:
+            reason = f"The files above it use up all {cap:,} bytes of project_doc_max_bytes."
+            return self._finder.file(Tier.PROJECT, path, not_loaded(reason, "over the limit"), cut=0, gauge=gauge)
+        text = (content.data or b"")[:room].decode("utf-8", "replace")
+        above = "" if path.parent == self._finder.project else "a folder above "
+        verdict = loaded(f"It is in {above}the launch folder.")
+        cut = None
+        if trimmed((content.data or b"")[room:].decode("utf-8", "replace")):
+            cut = line_after(text)
+            limit = f"the project's files share the {cap:,} of project_doc_max_bytes"
+            verdict = loaded(f"{verdict.reason} Only its first {count(room, 'byte')} load: {limit}.")
+        if trimmed(text):
+            self.sent[Tier.PROJECT][path] = text
+            self._used += min(content.size, room)
+        elif not content.error:
+            verdict = not_loaded("All of it that fits in project_doc_max_bytes is blank.", "over the limit")
+        return self._finder.file(Tier.PROJECT, path, verdict, cut=cut, gauge=gauge)
+
+    def _off(self) -> Verdict | None:
+        if self._settings.untrusted:
+            return not_loaded(f"config.toml marks {self._settings.untrusted} as untrusted.", "untrusted")
+        return None if self._settings.cap else not_loaded("project_doc_max_bytes is 0.", "switched off")
+
+    def _nested(self) -> Iterator[MemoryFile]:
+        names = self._settings.names
+        folders = {path.parent for name in names for path in self._finder.tree.named(name) if path.name == name}
+        reason = "It loads when Codex CLI starts in or below its folder. From here, only if the model opens it."
+        verdict = self._off() or on_demand(reason)
+        for folder in sorted(folders - {self._finder.project, self._finder.project / ".codex"}):
+            yield from self._one_of(folder, lambda path: self._finder.file(Tier.PROJECT, path, verdict))
+
+    def _never_read(self) -> Iterator[MemoryFile]:
+        finder, home = self._finder, self._settings.home
+        places = (Tier.GLOBAL, home / "instructions.md"), (Tier.PROJECT, finder.project / ".codex" / NAME)
+        for tier, path in places:
+            verdict = not_loaded(f"Codex CLI does not look for {path.name} in this folder.", "never read")
+            yield from finder.existing(tier, path, verdict, role=Role.SHADOWED)
+        yield from finder.wrong_case(Tier.GLOBAL, home, [OVERRIDE, NAME])
+        for folder in self._settings.folders:
+            yield from finder.wrong_case(Tier.PROJECT, folder, self._settings.names)
+
+
+def _size(state: object) -> int:
+    return len(state.data) if isinstance(state, File) else 0

@@ -1,0 +1,75 @@
+"""Codex CLI's settings, and whether it trusts a folder."""
+
+from __future__ import annotations
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from ..._disk.environment import real
+from ..._disk.repository import main_checkout
+from ..._model.structured import lookup, strings
+from ..finder import Finder
+
+NAME, OVERRIDE = "AGENTS.md", "AGENTS.override.md"
+_DEFAULT_CAP = 32_768
+_SYSTEM = Path("/etc/codex/config.toml")
+
+
+class Settings:
+    def __init__(self, finder: Finder, home: Path) -> None:
+        self._finder = finder
+        self.home = home
+        self.file = home / "config.toml"
+        self._layers = [self._read(_SYSTEM), self._read(self.file)]
+        project, checkout = finder.project, main_checkout(finder.project)
+        self.folders = self._from_root(project)
+        # A folder is trusted by its own entry or its root's. One further up, or in between, says nothing.
+        trusted = [f for f in self.folders if self._trust(f, self.folders[0], checkout)[1] == "trusted"]
+        self._layers += [self._read(f / ".codex/config.toml") for f in trusted if f / ".codex" != real(home)]
+        entry, level = self._trust(project, checkout)
+        self.untrusted = entry if level == "untrusted" else None
+        cap = self.value("project_doc_max_bytes")
+        self.cap: int = _DEFAULT_CAP if cap is None else cap
+        fallbacks = (name.strip() for name in strings(self.value("project_doc_fallback_filenames")))
+        self.names = list(dict.fromkeys([OVERRIDE, NAME, *(name for name in fallbacks if name and "/" not in name)]))
+
+    def value(self, *keys: str) -> Any:
+        return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
+
+    def listed_projects(self) -> list[Path]:
+        listed = self._layers[1].get("projects")
+        return (
+            [Path(path) for path in strings(list(listed)) if path.startswith("/")] if isinstance(listed, dict) else []
+        )
+
+    def _from_root(self, project: Path) -> list[Path]:
+        """The folders from the project's root down to the launch folder."""
+        setting = self.value("project_root_markers")
+        markers = [".git"] if setting is None else strings(setting)
+        folders = [project, *project.parents]
+        marked = (at for at, f in enumerate(folders) if any(self._finder.disk.exists(f / name) for name in markers))
+        return folders[next(marked, 0) :: -1]
+
+    def _trust(self, *folders: Path) -> tuple[Path | None, Any]:
+        levels = ((folder, self.value("projects", str(folder), "trust_level")) for folder in folders)
+        return next((pair for pair in levels if pair[1]), (None, None))
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        return self._finder.read_json(path, "Codex CLI will not start until that is mended.", self._parsed)
+
+    def _parsed(self, path: Path) -> dict[str, Any]:
+        content = self._finder.disk.read(path)
+        if content.problem or content.encoding.is_wide:
+            raise ValueError(content.problem or f"it is saved as {content.encoding.name}")
+        try:
+            layer = tomllib.loads(content.text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise ValueError(f"it is not valid TOML ({error})") from None
+        cap = layer.get("project_doc_max_bytes", 0)
+        if type(cap) is not int or cap < 0:
+            raise ValueError("project_doc_max_bytes is not a whole number")
+        for key in ("project_doc_fallback_filenames", "project_root_markers"):
+            if not isinstance(layer.get(key, []), list):
+                raise ValueError(f"{key} is not a list")
+        return layer
