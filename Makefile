@@ -1,8 +1,10 @@
 PYTHON ?= python3
 GEMINI_VERSION ?= 0.72.0
 CLAUDE_VERSION ?= 2.1.358
+CODEX_VERSION ?= 0.177.3
+KILO_VERSION ?= 7.7.9
 BIN := .venv/bin
-AGENTS := .agents/$(GEMINI_VERSION)-$(CLAUDE_VERSION)
+AGENTS := .agents/$(GEMINI_VERSION)-$(CLAUDE_VERSION)-$(CODEX_VERSION)-$(KILO_VERSION)
 
 .PHONY: demo test lint test-agents bench fuzz screenshots
 
@@ -41,4 +43,6 @@ screenshots: .venv/dev
 $(AGENTS)/installed:
 	npm install --prefix $(AGENTS)/gemini --ignore-scripts @google/gemini-cli@$(GEMINI_VERSION)
 	npm install --prefix $(AGENTS)/claude @anthropic-ai/claude-code@$(CLAUDE_VERSION)
+	npm install --prefix $(AGENTS)/codex --ignore-scripts @openai/codex@$(CODEX_VERSION)
+	npm install --prefix $(AGENTS)/kilo --ignore-scripts @kilocode/cli-$$(node -p 'process.platform + "-" + process.arch')@$(KILO_VERSION)
 	touch $@

@@ -60,3 +60,18 @@ def test_bolts_queue_restamps_an_unchanged_fact_and_skips_what_bolt_skips(world)
     world.run("forget", "# of workers is 4", "--yes")
     assert "personal preferences" in world.run("inbox", "apply", "pending.json").stderr
     assert read(path) == FACTS and ledger(world, "stamps")[ID]["updatedAt"] > 5
+
+
+def test_a_digests_header_is_not_a_fact(world):
+    world.with_bolt("")
+    header = "# Session ses_a1\n\nVersion: 1\nUpdated: 2026-03-01T09:30:00.000Z\nTopic: Retries\n\n## Summary\n"
+    write(world.bolt / "sessions/one.md", f"{header}Added retries.\n")
+    assert [fact["text"] for fact in world.json("facts")] == ["Added retries."]
+
+
+@pytest.mark.parametrize("text", ["password: x", "My preference is tabs.", "The flow was reviewed."])
+def test_what_bolt_would_refuse_neither_is_saved_nor_replaces_a_fact(world, text):
+    items = [{"op": {"action": "add", "key": "db", "text": text}, "at": 1}]
+    path = world.with_bolt(FACTS, pending={"version": 1, "items": items})
+    assert world.changes("pending.json") == [("add", text)]
+    assert "unsaved" in world.run("inbox", "apply", "pending.json").stderr and read(path) == FACTS

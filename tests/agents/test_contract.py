@@ -12,15 +12,24 @@ def add(world, agent, tier, text):
     return world.workspace(agent=agent).scan().agents[0].main_path(tier)
 
 
+def own_tier(world, agent):
+    """Where the agent writes by itself."""
+    return Tier.PRIVATE if world.workspace(agent=agent).scan().agents[0].main_path(Tier.PRIVATE) else Tier.GLOBAL
+
+
 @pytest.mark.parametrize("agent", AGENTS)
 class TestContract:
     @pytest.fixture(autouse=True)
     def store(self, world):
         world.with_bolt()
+        write(world.home / ".codex/config.toml", f'[projects."{world.project}"]\ntrust_level = "trusted"\n')
 
     @pytest.mark.parametrize("tier", [Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE])
     def test_a_fact_added_to_an_empty_tier_loads_and_can_be_forgotten(self, world, agent, tier):
         before = world.disk()
+        if tier is Tier.PRIVATE and own_tier(world, agent) is not tier:
+            assert "has no private file" in world.run("add", "One.", "--to", tier, "--agent", agent, status=1).stderr
+            return
         path = add(world, agent, tier, "Quokkas are welcome.")
         assert world.statuses("--agent", agent)[path] == "loaded"
         assert "Quokkas are welcome." in world.run("show", "--agent", agent).stdout
@@ -34,7 +43,7 @@ class TestContract:
         assert world.disk() == before
 
     def test_looking_writes_nothing_and_gives_reasons(self, world, agent):
-        add(world, agent, Tier.PRIVATE, "One.")
+        add(world, agent, own_tier(world, agent), "One.")
         before = world.disk()
         for command in (["show"], ["facts"], ["check"], ["inbox", "list"], ["projects"], ["reload"], ["history"]):
             world.run(*command, "--agent", agent)
@@ -43,12 +52,12 @@ class TestContract:
         assert world.disk() == before
 
     def test_what_it_wrote_unasked_can_be_kept_or_reverted(self, world, agent):
-        path = add(world, agent, Tier.PRIVATE, "Seen before.")
+        path = add(world, agent, own_tier(world, agent), "Seen before.")
         assert world.json("inbox", "list") == []
         seen = read(path)
         key = "k{} :: " * (agent == "bolt")
         write(path, seen + f"- {key.format(1)}Good one.\n- {key.format(2)}Bad one.\n")
-        add(world, agent, Tier.PRIVATE, "My own.")
+        add(world, agent, own_tier(world, agent), "My own.")
         assert world.changes("unreviewed") == [("add", "Good one."), ("add", "Bad one.")]
         world.run("inbox", "apply", "unreviewed", "--only", "Good")
         world.run("inbox", "discard", "unreviewed")

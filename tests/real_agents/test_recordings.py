@@ -7,38 +7,57 @@ from pathlib import Path
 
 import pytest
 import record_claude
+import record_codex
 import record_gemini
 from run import Trial
 from sandbox import sandbox
-from world import MEMDECK, PATCH
+from world import MEMDECK, PATCH, write
 
 pytestmark = pytest.mark.agents
 
 
-def cases(*names):
-    folder = Path(__file__).parents[1] / "conformance/cases"
+def cases(agent):
+    """Those that say what loads."""
     return [
         pytest.param(case, id=case["name"])
-        for name in names
-        for case in json.loads((folder / f"{name}.json").read_text())
+        for path in sorted((Path(__file__).parents[1] / "conformance/cases").glob("*.json"))
+        for case in json.loads(path.read_text())
+        if path.stem.endswith(("-load", "setups")) and case["agent"] == agent and "loaded" in case["expect"]
     ]
 
 
-@pytest.mark.parametrize("case", cases("gemini-load"))
+@pytest.mark.parametrize("case", cases("gemini"))
 def test_gemini_still_loads_what_was_recorded(bundle, case):
     with sandbox(case) as box:
         assert record_gemini.record_load(bundle, box) == case["expect"]
 
 
-@pytest.mark.parametrize("case", cases("claude-load"))
+@pytest.mark.parametrize("case", cases("claude"))
 def test_claude_still_loads_what_was_recorded(installed, case):
     with ThreadingHTTPServer(("127.0.0.1", 0), record_claude.MockModel) as server, sandbox(case) as box:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             recorded = record_claude.record(installed / "claude/node_modules/.bin/claude", server.server_port, box)
         finally:
             server.shutdown()
     assert recorded == case["expect"]
+
+
+@pytest.mark.parametrize("case", cases("codex"))
+def test_codex_still_loads_what_was_recorded(installed, case):
+    with sandbox(case) as box:
+        assert record_codex.record(installed / "codex/node_modules/.bin/codex", box) == case["expect"]
+
+
+@pytest.mark.parametrize("lines", [3, 1500])
+def test_codex_is_sent_the_summary_that_show_prints_and_not_a_forgotten_fact(installed, world, lines):
+    write(world.home / ".codex/config.toml", "[features]\nmemories = true\n")
+    facts = "".join(f"- 한글 {number}\n" for number in range(lines))
+    write(world.home / ".codex/memories/memory_summary.md", f"v1\n\n- Quokkas deploy.\n{facts}")
+    world.run("forget", "Quokkas deploy", "--yes")
+    shown = world.run("show", "--agent", "codex").stdout.rstrip()
+    sent = "".join(record_codex.sent_texts(installed / "codex/node_modules/.bin/codex", world.project, world.variables))
+    assert "한글 2" in shown and shown in sent and "Quokkas" not in sent
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

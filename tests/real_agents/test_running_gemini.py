@@ -1,6 +1,7 @@
 """A real Gemini CLI in its own tmux server, talking to a mock model on loopback."""
 
 import contextlib
+import hashlib
 import json
 import queue
 import shlex
@@ -9,13 +10,15 @@ import tempfile
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import psutil
 import pytest
 from record_gemini import OFFLINE
-from world import MEMDECK, write
+from world import MEMDECK, read, write
 
 from memdeck._agents.gemini.running.screen import why_unsafe
+from memdeck._workspace.presence import Presences
 
 pytestmark = pytest.mark.agents
 
@@ -65,13 +68,21 @@ class Gemini:
     def tmux(self, *arguments):
         return self.run("tmux", "-u", "-f", "/dev/null", *arguments)
 
-    def start(self, with_bridge):
-        if with_bridge:
-            self.run(*self.command, "mcp", "add", "--scope", "user", "memdeck", MEMDECK, "bridge")
-        self.tmux("new-session", "-d", "-x", "120", "-y", "40", shlex.join(self.command))
+    def configure(self, **more):
+        path = self.world.gemini / "settings.json"
+        write(path, json.dumps({**json.loads(read(path)), **more}))
+
+    def start(self, *options):
+        self.tmux("new-session", "-d", "-x", "120", "-y", "40", shlex.join([*self.command, *options]))
         self.wait_until_idle()
-        if with_bridge:
-            self.wait_for(lambda screen: self.world.workspace().bridges.running() and "1 MCP server" in screen)
+
+    def wait_for_bridge(self):
+        self.wait_for(lambda screen: self.world.workspace().bridges.running() and "1 MCP server" in screen)
+
+    def changed(self):
+        """The files that memdeck says have changed since this Gemini CLI read them."""
+        workspace = self.world.workspace()
+        return set(Presences(workspace.bridges).look(workspace.scan(), time.time())["gemini"].changed)
 
     def wait_for(self, condition):
         """A terminal has no events to wait on, so its screen is polled."""
@@ -85,7 +96,7 @@ class Gemini:
 
     def draft(self, text):
         self.tmux("set-buffer", text, ";", "paste-buffer", "-p", "-d")
-        self.wait_for(lambda screen: f" > {text}" in screen.rpartition("─" * 20)[2])
+        self.wait_for(lambda screen: f" > {text}" in screen.rpartition("GEMINI.md files")[2])
 
     def ask(self, text):
         """Returns what the model was sent."""
@@ -101,6 +112,8 @@ class Gemini:
         return sent
 
     def stop(self):
+        if not any(Path(self.world.variables["TMUX_TMPDIR"]).iterdir()):
+            return
         pane = psutil.Process(int(self.tmux("display", "-p", "#{pane_pid}")))
         for process in (*pane.children(recursive=True), pane):
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -124,22 +137,68 @@ def gemini(world, bundle):
 
 @pytest.mark.parametrize("with_bridge", [True, False])
 def test_a_forgotten_fact_is_absent_from_the_next_request(world, gemini, with_bridge):
-    gemini.start(with_bridge)
+    if with_bridge:
+        gemini.run(*gemini.command, "mcp", "add", "--scope", "user", "memdeck", MEMDECK, "bridge")
+    gemini.start()
+    if with_bridge:
+        gemini.wait_for_bridge()
     sent = gemini.chat("first")
     assert "Quokkas" in sent and "Numbats" in sent
     world.run("forget", "Quokkas are global", "--yes")
     world.run("forget", "Numbats are private", "--yes")
     write(world.project_file, "- A third file, whose count on the screen shows when a reload has ended.\n")
+    reloadable = set() if with_bridge else {world.global_file, world.index}
+    assert gemini.changed() == {world.project_file, *reloadable}
     assert ("through the bridge" if with_bridge else "confirmed: Memory reloaded successfully") in world.run(
         "reload"
     ).stdout
     gemini.wait_for(lambda screen: "3 GEMINI.md files" in screen)
+    assert gemini.changed() == {world.project_file}
     sent = gemini.chat("second")
     assert ("Quokkas" in sent, "Numbats" in sent, "Wombats" in sent) == (False, False, True)
 
 
-def test_reload_touches_neither_a_draft_nor_an_open_approval(world, gemini):
-    gemini.start(with_bridge=False)
+def test_the_bridge_that_memdeck_registers_starts_without_a_warning(world, gemini):
+    world.run("bridge", "--register")
+    gemini.start()
+    gemini.wait_for_bridge()
+    gemini.chat("first")  # A chat waits until every server has been asked what it has.
+    assert "MCP issues" not in gemini.tmux("capture-pane", "-p", "-S", "-")
+
+
+@pytest.mark.parametrize("mode", ["yolo", "no colour"])
+def test_reload_works_whatever_the_prompt_looks_like(world, gemini, mode):
+    if mode == "no colour":
+        world.variables["NO_COLOR"] = "1"
+    gemini.start(*(["--yolo"] if mode == "yolo" else []))
+    assert "confirmed: Memory reloaded successfully" in world.run("reload").stdout
+
+
+def test_the_descriptions_in_the_budget_are_those_that_are_sent(world, gemini):
+    def described(path, name, more=""):
+        return write(path, f"---\nname: {name}\ndescription: MARK {path.relative_to(world.root)}.\n{more}---\nBody.\n")
+
+    extension = write(world.gemini / "extensions/e/gemini-extension.json", '{"name": "e", "version": "1"}').parent
+    tops = [world.gemini, world.home / ".agents", world.project / ".gemini", world.project / ".agents", extension]
+    for number, top in enumerate(tops):
+        for name in (f"own{number}", "shared", f"pair{number // 2}", "off"):
+            described(top / "skills" / name / "SKILL.md", name)
+            described(top / "agents" / f"{name}.md", name)
+    described(world.gemini / "agents/odd.md", "odd", "color: red\n")
+    known = {"own2": hashlib.sha256((world.project / ".gemini/agents/own2.md").read_bytes()).hexdigest()}
+    write(world.gemini / "acknowledgments/agents.json", json.dumps({str(world.project): known}))
+    gemini.configure(skills={"disabled": ["OFF"]}, agents={"overrides": {"off": {"enabled": False}}})
+    gemini.run(*gemini.command, "-p", "hi")
+    prompt = json.loads(gemini.requests.get(timeout=120))["systemInstruction"]["parts"][0]["text"]
+    described = [file for file in world.workspace(agent="gemini").scan().agents[0].files if file.description]
+    assert [file.path for file in described if file.description not in prompt] == []
+    assert len(described) == prompt.count("MARK ") == 16
+
+
+@pytest.mark.parametrize("with_background", [True, False])
+def test_reload_touches_neither_a_draft_nor_an_open_approval(world, gemini, with_background):
+    gemini.configure(ui={"useBackgroundColor": with_background})
+    gemini.start()
     gemini.draft("half a thought")
     assert "draft" in world.run("reload", status=1).stderr
     gemini.wait_for(lambda screen: " > half a thought\n" in screen)

@@ -11,7 +11,7 @@ from .._agents import AGENTS
 from .._disk.view import Disk
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Command, report_problems, with_workspace
+from .session import Command, dry_run_option, report_problems, with_workspace
 
 
 @click.command("reload", cls=Command)
@@ -43,13 +43,31 @@ _BRIDGES = {name: agent.bridge for name, agent in AGENTS.items() if agent.bridge
 
 
 @click.command("bridge", cls=Command, help="\n\n".join(bridge.help for bridge in _BRIDGES.values()))
+@click.option("--register", is_flag=True, help="Add it to the agent's settings instead of running it.")
+@dry_run_option
 @with_workspace
-def bridge_command(workspace: Workspace) -> None:
+def bridge_command(workspace: Workspace, register: bool, dry_run: bool) -> None:
     first = next(iter(_BRIDGES))
     watched = Workspace(workspace.env, workspace.project, workspace.agent or first)
+    if register:
+        _register(watched, dry_run)
+        return
+    if dry_run:
+        raise click.UsageError("--dry-run goes with --register.")
 
     def look() -> tuple[str, Disk]:
         snapshot = watched.scan(nested=False)
         return snapshot.agents[0].startup_text(), snapshot.disk
 
     _BRIDGES.get(workspace.agent or first, _BRIDGES[first]).serve(look, watched.bridges)
+
+
+def _register(workspace: Workspace, dry_run: bool) -> None:
+    from .._actions.action import planned
+    from .._actions.settings import register_bridge
+    from .writing import carry_out
+
+    snapshot = workspace.scan(nested=False)
+    carry_out(
+        workspace, snapshot, planned(snapshot, lambda action: register_bridge(action, snapshot.agents[0])), dry_run
+    )

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .structured import json_object
-from .text import newline_of, with_newlines
+from .text import newline_of
 
 _TOKEN = re.compile(r'//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*"|[{}\[\],:]|[\w.+-]+)')
 
@@ -62,7 +62,8 @@ def _inserted(text: str, opening: int, members: Sequence[_Member], key: str, val
     outer = _indent_at(text, opening)
     inner = _indent_at(text, members[0].key_start) if members else f"{outer}  "
     entry = textwrap.indent(f"{json.dumps(key)}: {json.dumps(value, indent=inner.removeprefix(outer))}", inner)
-    return head + with_newlines(f"\n{entry}," if members else f"\n{entry}\n{outer}", newline_of(text)) + tail
+    added = f"\n{entry}," if members else f"\n{entry}\n{outer}"
+    return head + added.replace("\n", newline_of(text)) + tail
 
 
 def _indent_at(text: str, position: int) -> str:

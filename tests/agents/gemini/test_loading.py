@@ -74,3 +74,15 @@ def test_a_hash_folder_loads_until_a_slug_folder_stops_its_migration(world):
     assert (read(old), world.memory.exists()) == ("- b\n", False)
     write(world.index, "- c\n")
     assert [path for path, *_ in world.findings("shadowed")] == [old]
+
+
+def test_a_missing_included_folder_is_reported(world):
+    write(world.gemini / "settings.json", '{"context": {"includeDirectories": ["../gone"]}}')
+    assert "gone: a folder of context.includeDirectories is missing" in world.run("list").stderr
+
+
+def test_notes_in_subfolders_are_memory_and_the_inbox_is_not(world):
+    write(world.index, "- [Tools](team/tools.md)\n")
+    linked, orphan = (write(world.memory / "team" / name, "- a\n") for name in ("tools.md", "other.md"))
+    write(world.memory / "skills/new/SKILL.md", "---\nname: new\ndescription: New.\n---\n")
+    assert world.statuses() == {world.index: "loaded", linked: "on-demand", orphan: "not-loaded"}

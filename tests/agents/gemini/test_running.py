@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from world import MEMDECK, write
+from world import MEMDECK, read, write
 
 from memdeck._agents.gemini.running.screen import reload_outcome, why_unsafe
 
@@ -27,6 +27,7 @@ def test_only_an_idle_empty_prompt_is_safe_even_without_a_telling_title(row):
         "autocomplete",
         "autocomplete_altbuffer",
     )
+    is_pasted |= row["screen"].endswith("_pasted")
     assert (not why_unsafe(screen(row["screen"]), row["pane_title"], pasted=True)) == is_pasted
 
 
@@ -48,6 +49,26 @@ def test_with_no_bridge_and_no_tmux_it_says_what_to_type(world):
     assert (world.root / "clipboard").read_text() == "/memory reload"
 
 
+def test_a_framed_draft_that_begins_like_an_empty_prompt_is_a_draft():
+    drafted = screen("no_color_idle").replace("@path/to/file\n", "@path/to/file\n   and more\n")
+    assert why_unsafe(drafted, "") == "its prompt holds a draft"
+
+
+def test_registering_the_bridge_keeps_the_settings_as_they_were_written(world):
+    before = '{\r\n\t// Mine.\r\n\t"mcpServers": {\r\n\t\t"db": {"command": "db"} // Keep.\r\n\t}\r\n}'
+    settings = write(world.gemini / "settings.json", before)
+    world.variables["PATH"] = str(Path(MEMDECK).parent)
+    assert '"bridge"' in world.run("bridge", "--register", "--dry-run").stdout and read(settings) == before
+    world.run("bridge", "--register")
+    entry = '"memdeck": {\n\t"command": "memdeck",\n\t"args": [\n\t\t"bridge"\n\t]\n},\n'.replace("\n", "\r\n\t\t")
+    assert read(settings) == before.replace('"db": ', entry + '"db": ')
+    assert "registered already" in world.run("bridge", "--register", status=1).stderr
+    world.run("undo")
+    assert read(settings) == before
+    write(settings, '{"mcpServers": []}')
+    assert "mcpServers is not an object" in world.run("bridge", "--register", status=1).stderr
+
+
 def test_the_bridge_follows_the_disk_answers_a_reload_and_ends_with_its_input(world):
     write(world.index, "@./more.md\n")
     imported = write(world.memory / "more.md", "- a\n")
@@ -62,9 +83,13 @@ def test_the_bridge_follows_the_disk_answers_a_reload_and_ends_with_its_input(wo
             )
             return json.loads(bridge.stdout.readline())
 
-        assert call("initialize", protocolVersion="2025-03-26")["result"]["capabilities"] == {
-            "tools": {"listChanged": True}
-        }
+        for asked, answered in (("2025-03-26", "2025-03-26"), ("2099-01-01", "2025-11-25"), ([], "2025-11-25")):
+            result = call("initialize", protocolVersion=asked)["result"]
+            assert result["protocolVersion"] == answered
+        assert result["capabilities"] == {"tools": {"listChanged": True}, "resources": {}}
+        (resource,) = call("resources/list")["result"]["resources"]
+        assert "no tools" in call("resources/read", uri=resource["uri"])["result"]["contents"][0]["text"]
+        assert call("resources/read", uri="memdeck://other")["error"]["code"] == -32002
         assert call("tools/list")["result"] == {"tools": []}
         assert call("prompts/list")["error"]["code"] == -32601
         for path in (imported, world.global_file):

@@ -74,17 +74,18 @@ class AutoMemory(Notes):
         """What counts of an index."""
         return kept_lines(text)
 
-    @property
-    def _off(self) -> Verdict | None:
+    def _why_off(self) -> Verdict | None:
+        return self._settings.loads_nothing or self._switched_off()
+
+    def _switched_off(self) -> Verdict | None:
         switch = self._settings.auto_memory()
-        off = None if switch.is_on else not_loaded(f"Auto memory is off: {switch.reason}", "memory is off")
-        return self._settings.loads_nothing or off
+        return None if switch.is_on else not_loaded(f"Auto memory is off: {switch.reason}", "memory is off")
 
     def _verdict(self) -> Verdict:
         return loaded(f"Auto memory is on. {self._settings.auto_memory().reason}")
 
     def files(self) -> Iterator[MemoryFile]:
-        finder, off = self._finder, self._off
+        finder, off = self._finder, self._why_off()
         content = self._disk.read(self.index)
         if content.exists:
             lines = self.lines_of(content.as_utf8)

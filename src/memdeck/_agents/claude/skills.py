@@ -35,6 +35,7 @@ class Skills:
     def __init__(self, finder: Finder, settings: Settings) -> None:
         self._finder = finder
         self._settings = settings
+        self._root = repository_root(finder.project)
         self._user = _Source(Tier.GLOBAL, settings.config, settings.bare)
         self._project = [_Source(Tier.PROJECT, folder / ".claude", settings.bare) for folder in self._folders_up()]
         self._plugins = list(self._installed_plugins())
@@ -56,7 +57,7 @@ class Skills:
         yield from self._output_style()
 
     def _folders_up(self) -> Iterator[Path]:
-        project, root = self._finder.project, repository_root(self._finder.project)
+        project, root = self._finder.project, self._root
         for folder in (project, *project.parents):
             if folder == self._finder.env.home or (root and not is_below(folder, root)):
                 return
@@ -79,7 +80,13 @@ class Skills:
                 yield _Source(Tier.EXTENSION, Path(here[0]), settings.bare, f"{name.partition('@')[0]}:")
 
     def _places(self, source: _Source, kind: str) -> list[Path]:
-        """A plugin's manifest may name further folders for its skills, and other places for the rest."""
+        """A worktree borrows what it lacks from its main checkout. A plugin's manifest may name other places."""
+        if (
+            source in self._project
+            and source.folder.parent == self._root
+            and not self._finder.disk.exists(source.folder / kind)
+        ):
+            return [self._settings.checkout / ".claude" / kind]
         manifest = source.folder / ".claude-plugin/plugin.json"
         named = strings(self._finder.disk.json_or_empty(manifest).get(kind)) if source.tier is Tier.EXTENSION else []
         names = [kind, *named] if kind == "skills" else named or [kind]

@@ -48,11 +48,11 @@ class SubagentMemory(AutoMemory):
     def lines_of(self, text: str) -> Numbered:
         return all_lines(text)
 
-    @property
-    def _off(self) -> Verdict | None:
+    def _why_off(self) -> Verdict | None:
         scope = next(scope for scope, tier in _TIERS.items() if tier is self.tier)
         reason = f"No subagent here is named {self.folder.name} and has `memory: {scope}`."
-        return super()._off or (None if self._owner else not_loaded(reason, "no such subagent"))
+        unowned = None if self._owner else not_loaded(reason, "no such subagent")
+        return self._settings.bare or self._switched_off() or unowned
 
     def _verdict(self) -> Verdict:
         if self._owner == self._settings.value("agent"):

@@ -36,7 +36,8 @@ class GeminiCli(Agent):
     startup_errors = ("<!-- Import failed",)
     programs = PROGRAMS
     bridge = Bridge(
-        f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\nRegister it once: {REGISTER}",
+        f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
+        f"Register it once, with --register or: {REGISTER}",
         serve,
     )
 

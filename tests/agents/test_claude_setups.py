@@ -1,0 +1,108 @@
+import json
+
+import pytest
+from world import read, write
+
+from memdeck._actions.settings import flip_switch
+from memdeck._model.errors import Refusal
+
+
+def subagent(world, scope):
+    write(
+        world.project / ".claude/agents/checker.md", f"---\nname: checker\ndescription: Checks.\nmemory: {scope}\n---\n"
+    )
+    tops = {"user": world.home / ".claude", "project": world.project / ".claude"}
+    return (tops[scope] / "agent-memory" if scope in tops else world.project / ".claude/agent-memory-local") / "checker"
+
+
+def flip(world):
+    world.act(lambda action: flip_switch(action, action.snapshot.agents[0]), "claude")
+
+
+@pytest.mark.parametrize("scope", ["user", "project", "local"])
+def test_what_a_subagent_wrote_is_listed_and_can_be_reverted(world, scope):
+    (world.home / ".claude").mkdir()
+    folder = subagent(world, scope)
+    assert world.changes("unreviewed") == []
+    index = write(folder / "MEMORY.md", "- Seen.\n")
+    assert world.statuses("--agent", "claude")[index] == "on-demand"
+    world.run("inbox", "apply", "unreviewed")
+    write(index, "- Seen.\n- Unasked.\n")
+    assert world.changes("unreviewed") == [("add", "Unasked.")]
+    world.run("inbox", "discard", "unreviewed")
+    assert read(index) == "- Seen.\n"
+
+
+def test_a_subagents_index_is_cut_with_its_front_matter_counted(world):
+    index = write(subagent(world, "user") / "MEMORY.md", "---\na: b\n---\n" + "".join(f"- {n}\n" for n in range(200)))
+    assert [place[:2] for place in world.findings("over-limit")] == [(index, 201)]
+
+
+def test_memory_whose_subagent_is_gone_is_still_forgotten(world):
+    index = write(world.home / ".claude/agent-memory/gone/MEMORY.md", "- Use npm.\n- b\n")
+    assert world.statuses("--agent", "claude") == {index: "not-loaded"}
+    world.run("forget", "Use npm", "--yes")
+    assert read(index) == "- b\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("CLAUDE.md", "Read ~/.claude/memory/ first.\n"),
+        ("CLAUDE.md", "@memory/MEMORY.md\n"),
+        ("settings.json", '{"autoMemoryDirectory": "~/.claude/memory"}'),
+        ("settings.json", '{"hooks": {"SessionStart": [{"hooks": [{"command": "cat ~/.claude/memory/*"}]}]}}'),
+    ],
+)
+def test_a_global_memory_folder_that_something_reads_is_no_finding(world, name, text):
+    write(world.home / ".claude/memory/MEMORY.md", "- Be brief.\n")
+    assert len(world.findings("shadowed")) == 1
+    write(world.home / ".claude" / name, text)
+    assert world.findings("shadowed") == []
+
+
+def test_two_folders_that_share_a_store_are_named(world):
+    ours, other, inner = (world.root / "work" / name for name in ("app-v2", "app_v2", "app/v2"))
+    for folder in (ours, inner):
+        folder.mkdir()
+    world.commit()  # So that app/v2 has the memory of app.
+    write(world.claude_memory.parent.with_name(f"{world.claude_memory.parent.name}-v2") / "memory/MEMORY.md", "- a\n")
+    assert world.run("list", folder=ours).stderr == ""
+    other.mkdir()
+    assert f"also the memory of {other}," in world.run("list", folder=ours).stderr
+    assert f"also the memory of {other}," in world.run("edit", "a", "b", folder=ours).stderr
+
+
+def test_the_switch_changes_an_env_entry_only_in_the_users_own_settings(world):
+    text = '{"env": {"A": "1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}}'
+    index, settings = (
+        write(world.claude_memory / "MEMORY.md", "- a\n"),
+        write(world.home / ".claude/settings.json", text),
+    )
+    flip(world)
+    assert read(settings) == text.replace('"1"}', '"0"}') and world.statuses()[index] == "loaded"
+    write(world.project / ".claude/settings.json", text)
+    with pytest.raises(Refusal, match="is 1 in"):
+        flip(world)
+
+
+def test_the_switch_does_not_write_to_a_file_that_is_ignored(world):
+    write(world.home / ".claude/settings.json", json.dumps({"autoMemoryEnabled": False, "cleanupPeriodDays": "90"}))
+    with pytest.raises(Refusal, match="cleanupPeriodDays is not a whole number"):
+        flip(world)
+
+
+def test_descriptions_count_in_the_budget_and_bodies_do_not(world):
+    text = "---\nname: ship\ndescription: Ships the app.\n---\n# Steps\n" + "- A step.\n" * 500
+    paths = {
+        "claude": write(world.home / ".claude/commands/ship.md", text),
+        "gemini": write(world.home / ".agents/skills/ship/SKILL.md", text),
+    }
+    parts = world.json("budget")
+    assert {part["agent"]: (part["path"], part["kind"]) for part in parts} == {
+        agent: (str(path), "description") for agent, path in paths.items()
+    }
+    assert len(parts) == 2 and all(0 < part["tokens"] < 100 for part in parts)
+    assert all(0 < agent.startup_tokens < 100 for agent in world.workspace().scan().agents)
+    assert "Ships the app." in world.run("show", "--agent", "claude").stdout
+    assert world.run("show", "--agent", "gemini").stdout.strip() == ""

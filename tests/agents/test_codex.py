@@ -1,0 +1,79 @@
+import pytest
+from world import read, write
+
+
+@pytest.fixture
+def codex(world):
+    world.commit()
+    return write(world.home / ".codex/config.toml", "[features]\nmemories = true\n").parent
+
+
+def test_the_cut_is_reported_and_an_edit_that_crosses_it_warns(world, codex):
+    write(codex / "config.toml", "project_doc_max_bytes = 30\n")
+    root = write(world.project / "AGENTS.md", "- Root rule.\n")
+    middle = write(world.project / "a/AGENTS.md", "- Fits.\n- Is cut in the middle.\n- Lost.\n")
+    deepest = write(world.project / "a/b/AGENTS.md", "- Never sent.\n")
+    statuses = world.statuses("--agent", "codex", folder=deepest.parent)
+    assert statuses == {root: "loaded", middle: "loaded", deepest: "not-loaded"}
+    found = world.json("check", "--rule", "over-limit", folder=deepest.parent)
+    assert [(f["path"], f["line"]) for f in found] == [(str(middle), 2), (str(deepest), 1)]
+    parts = world.json("budget", "--agent", "codex", folder=deepest.parent)
+    assert sum(part["characters"] for part in parts) == 30
+    said = world.run("add", "Twenty more bytes.", "--to", "project", "--agent", "codex").stderr
+    assert "the last 4 bytes will not load" in said and "codex resume --last" in said
+
+
+def test_a_new_fact_goes_to_the_file_that_loads(world, codex):
+    write(codex / "config.toml", 'project_doc_fallback_filenames = ["TEAM.md"]\n')
+    team, override = write(world.project / "TEAM.md", "- a\n"), write(codex / "AGENTS.override.md", "- b\n")
+    for tier in ("project", "global"):
+        world.run("add", "New.", "--to", tier, "--agent", "codex")
+    assert (read(team), read(override)) == ("- a\n- New.\n", "- b\n- New.\n")
+    assert f"stops Codex CLI from loading {team}" in world.run("add", "c", "--to", "AGENTS.md").stderr
+
+
+def test_memories_are_forgotten_and_reviewed_but_not_what_is_regenerated(world, codex):
+    summary = write(codex / "memories/memory_summary.md", "v1\n\n- Use npm.\n- Stays.\n")
+    notes = write(codex / "memories/MEMORY.md", "# Task Group: build\n\n- Use npm.\n")
+    raw = write(codex / "memories/rollout_summaries/one.md", "- Use npm.\n")
+    write(codex / "memories/.git/x.md", "- Use npm.\n")
+    assert world.statuses("--agent", "codex") == {summary: "loaded", notes: "on-demand", raw: "on-demand"}
+    assert "v1" not in [fact["text"] for fact in world.json("facts")]
+    assert world.changes("unreviewed") == []
+    said = world.run("forget", "Use npm", "--yes").stderr
+    assert "may write a deleted fact back" in said and "Codex CLI regenerates it" in said
+    assert (read(summary), "npm" in read(notes), read(raw)) == ("v1\n\n- Stays.\n", False, "- Use npm.\n")
+    write(notes, read(notes) + "- Use npm.\n")
+    write(raw, "- Other.\n")
+    assert world.changes("unreviewed") == [("add", "Use npm.")]
+    world.run("inbox", "discard", "unreviewed")
+    assert "npm" not in read(notes)
+
+
+def test_a_long_summary_loses_only_its_middle(world, codex):
+    summary = write(codex / "memories/memory_summary.md", "v1\n" + "".join(f"- fact {n:04}\n" for n in range(1000)))
+    shown = world.run("show", "--agent", "codex").stdout
+    assert [f"fact {n:04}" in shown for n in (415, 416, 582, 584, 999)] == [True, False, False, True, True]
+    ((path, line, message),) = world.findings("over-limit")
+    assert (path, line) == (summary, 418) and "168 facts" in message
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [("", "Memories are off"), ("[features]\nmemories = true\n[memories]\nuse_memories = false\n", "not read")],
+)
+def test_memories_that_are_off_are_still_listed(world, codex, settings, reason):
+    write(codex / "config.toml", settings)
+    write(codex / "memories/memory_summary.md", "v1\n- a\n")
+    (file,) = world.json("list", "--agent", "codex")
+    assert file["status"] == "not-loaded" and reason in file["reason"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [("x = ", "not valid TOML"), ('project_doc_max_bytes = "4"', "whole number"), ("x = 1".encode("utf-16"), "UTF-16")],
+)
+def test_settings_that_stop_codex_are_named(world, codex, settings, cause):
+    write(codex / "config.toml", settings)
+    said = world.run("list", "--agent", "codex").stderr
+    assert cause in said and "will not start" in said

@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Fill in each case's "expect" from what a real Codex CLI sends to a mock model on loopback.
+
+    npm install --prefix DIR @openai/codex@0.177.3
+    record_codex.py DIR/node_modules/.bin/codex CASES.json [--all]
+
+Begin each file that may load with its own MARK-some-name-END.
+Cases that already have an "expect" are kept, unless --all is given.
+"""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from record_claude import MARK, strings
+from sandbox import Sandbox, sandbox
+
+ANSWER = {"type": "message", "role": "assistant", "id": "m", "content": [{"type": "output_text", "text": "ok"}]}
+REPLY: list[dict[str, Any]] = [
+    {"type": "response.created", "response": {"id": "r"}},
+    {"type": "response.output_item.done", "item": ANSWER},
+    {"type": "response.completed", "response": {"id": "r"}},
+]
+OFFLINE = ["features.plugins=false", "features.apps=false", "analytics.enabled=false", 'model_provider="mock"']
+requests: list[Any] = []
+
+
+class MockModel(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in REPLY:
+            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+
+    def log_message(self, *args: object) -> None:
+        pass
+
+
+def sent_texts(codex: Path, cwd: Path, env: dict[str, str]) -> list[str]:
+    """Every text in the chat's request. With memories on, a second model is asked to consolidate them too."""
+    requests.clear()
+    with ThreadingHTTPServer(("127.0.0.1", 0), MockModel) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        mock = f'{{name="mock",base_url="http://127.0.0.1:{server.server_port}/v1",wire_api="responses"}}'
+        options = [word for setting in (*OFFLINE, f"model_providers.mock={mock}") for word in ("-c", setting)]
+        try:
+            command = [codex, *options, "exec", "--skip-git-repo-check", "hi"]
+            subprocess.run(command, cwd=cwd, env=env, input=b"", capture_output=True, check=True, timeout=120)
+        finally:
+            server.shutdown()
+    (request,) = (request for request in requests if "hi" in strings(request))
+    return list(strings(request))
+
+
+def record(codex: Path, box: Sandbox) -> dict[str, Any]:
+    shown = next((text for text in sent_texts(codex, box.cwd, box.env) if text.startswith("# AGENTS.md instr")), "")
+    owners = {mark: name for name, content in box.case["files"].items() for mark in MARK.findall(content)[:1]}
+    return {"loaded": [owners[mark] for mark in MARK.findall(shown) if mark in owners], "show": box.contract(shown)}
+
+
+def main() -> None:
+    codex, path = Path(sys.argv[1]).absolute(), Path(sys.argv[2])
+    cases = json.loads(path.read_text())
+    for case in cases:
+        if "expect" not in case or "--all" in sys.argv:
+            with sandbox(case) as box:
+                case["expect"] = record(codex, box)
+    path.write_text(json.dumps(cases, indent=1, ensure_ascii=False) + "\n")
+
+
+if __name__ == "__main__":
+    main()
