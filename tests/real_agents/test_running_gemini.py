@@ -188,11 +188,11 @@ def test_the_descriptions_in_the_budget_are_those_that_are_sent(world, gemini):
     known = {"own2": hashlib.sha256((world.project / ".gemini/agents/own2.md").read_bytes()).hexdigest()}
     write(world.gemini / "acknowledgments/agents.json", json.dumps({str(world.project): known}))
     gemini.configure(skills={"disabled": ["OFF"]}, agents={"overrides": {"off": {"enabled": False}}})
-    gemini.run(*gemini.command, "-p", "hi")
+    gemini.run(*gemini.command, "-m", "gemini-3-pro-preview", "-p", "hi")  # Older models get a shorter form.
     prompt = json.loads(gemini.requests.get(timeout=120))["systemInstruction"]["parts"][0]["text"]
     described = [file for file in world.workspace(agent="gemini").scan().agents[0].files if file.description]
     assert [file.path for file in described if file.description not in prompt] == []
-    assert len(described) == prompt.count("MARK ") == 16
+    assert len(described) == prompt.count("MARK ") == 15
 
 
 @pytest.mark.parametrize("with_background", [True, False])

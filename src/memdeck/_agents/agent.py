@@ -147,16 +147,24 @@ class Agent(ABC):
     def notes_holding(self, path: Path) -> Notes | None:
         return next((notes for notes in self.notebooks if is_below(path, notes.index.parent)), None)
 
+    def files_of(self, notes: Notes, *roles: Role) -> list[MemoryFile]:
+        return [file for file in self.files if file.role in roles and self.notes_holding(file.path) is notes]
+
+    def index_file(self, notes: Notes) -> MemoryFile:
+        return self._existing_or_new(notes.tier, notes.index)
+
     def main_file(self, tier: Tier) -> MemoryFile | None:
         path = self.main_path(tier)
-        if path is None:
-            return None
+        return self._existing_or_new(tier, path) if path else None
+
+    def _existing_or_new(self, tier: Tier, path: Path) -> MemoryFile:
         existing = next((file for file in self.files if file.path == path and file.role is not Role.DERIVED), None)
         return existing or self.new_file(tier, path)
 
     def new_file(self, tier: Tier, path: Path) -> MemoryFile:
         """One that does not exist yet."""
         file = self.finder.file(tier, path, not_loaded("It does not exist yet.", "new"))
-        if self.notes and path == self.notes.index:
-            return file._replace(role=Role.INDEX, first_text=self.notes.first_index())
+        notes = self.notes_holding(path)
+        if notes and path == notes.index:
+            return file._replace(role=Role.INDEX, first_text=notes.first_index())
         return file

@@ -12,15 +12,16 @@ from typing import NamedTuple, Protocol
 
 from .._disk.draft import Draft
 from .._disk.view import Disk
-from .._model.memory import MemoryFile
+from .._model.memory import MemoryFile, Tier
 from .proposal import Proposal
 
 
 class Notes(ABC):
-    """Private files that the model reads when it follows a pointer in the index beside them."""
+    """Files that the model reads when it follows a pointer in the index beside them."""
 
     index: Path
     index_heading = ""
+    tier = Tier.PRIVATE
 
     @abstractmethod
     def pointer(self, note: Path, text: str) -> str:

@@ -12,6 +12,8 @@ from .._agents.parts import BridgeLine, Process
 from .._model.memory import MemoryFile
 from .snapshot import Snapshot
 
+_START_SECONDS = 1.0  # The system gives the start of a process only to the second.
+
 
 class Presence(NamedTuple):
     started: float  # Of the oldest process.
@@ -47,7 +49,8 @@ class Presences:
                 own = [process for process in own if process.pid not in launchers]
                 if own:
                     bridged = self._bridges.running()
-                    yield agent, [Process(p.pid, p.create_time(), p.pid in bridged, len(own) == 1) for p in own]
+                    started = {process.pid: process.create_time() + _START_SECONDS for process in own}
+                    yield agent, [Process(pid, time, pid in bridged, len(own) == 1) for pid, time in started.items()]
 
     def _changed(self, agent: Agent, process: Process, now: float) -> list[Path]:
         sent = {file.path: file for file in agent.files if file.is_sent}

@@ -28,7 +28,6 @@ class Unreviewed(Proposal):
     def __init__(self, agent: Agent, baselines: Baselines) -> None:
         super().__init__(agent.disk, agent.name, self.kind, Tier.PRIVATE, agent.project / agent.name)
         self._baselines = baselines
-        index = real(agent.index) if agent.index else None
         deltas: dict[Path, Delta] = {}
         for folder, files in _watched(agent):
             known = baselines.known(folder)
@@ -45,7 +44,8 @@ class Unreviewed(Proposal):
                     deltas[path] = Delta(
                         None if is_new_note else seen, text, dialect, bool(is_new_note) or text is None
                     )
-        self._set = ChangeSet(deltas, index)
+        indexes = (real(notes.index) for notes in agent.notebooks)
+        self._set = ChangeSet(deltas, next((index for index in indexes if index in deltas), None))
         self.changes = self._set.changes
         self.time = max((agent.disk.read(path).modified for path in deltas), default=0.0)
 

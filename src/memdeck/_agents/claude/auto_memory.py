@@ -13,7 +13,7 @@ from ..._model.dialect import MARKDOWN
 from ..._model.display import count, one_line
 from ..._model.document import Block, Document
 from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
-from ..._model.memory import MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
+from ..._model.memory import MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
 from ..._model.pointers import names, referrers
 from ..._model.splice import spliced
 from ..._model.structured import lookup, string
@@ -29,8 +29,6 @@ _HOOK = " — "
 
 
 class AutoMemory(Notes):
-    tier = Tier.PRIVATE
-
     def __init__(self, finder: Finder, settings: Settings, folder: Path) -> None:
         self._finder = finder
         self._settings = settings
