@@ -83,7 +83,7 @@ class Sidebar(Vertical):
         """The cursor stays on its row; if that is folded away, on its file; if that is gone, in its place."""
         pane, current = self.panes[name], self.panes[name].current
         cursor, key = pane.cursor, key_of(current)
-        if cursor >= len(rows) or key_of(rows[cursor]) != key:
+        if not 0 <= cursor < len(rows) or key_of(rows[cursor]) != key:
             places = {key_of(row): at for at, row in enumerate(rows)}
             unfolded = {row.file.path for row in rows if isinstance(row, Outlined)}
             if isinstance(current, Outlined) and current.file.path not in unfolded:
