@@ -58,7 +58,7 @@ def idle_percent(pid, seconds):
     return (cpu(pid) - before) / seconds * 100
 
 
-def measure(command, env, marker="READY", prelude="", keys="", idle=0, quiet=0.15, timeout=60):
+def measure(command, env, marker="READY", prelude="", keys="", timed="", idle=0, quiet=0.15, timeout=60):
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
     env = {**env, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
@@ -87,7 +87,11 @@ def measure(command, env, marker="READY", prelude="", keys="", idle=0, quiet=0.1
             os.write(master, key.encode())
             if not read(master, timeout):
                 raise TimeoutError("the key painted nothing")
-            walls.append((settle(master, quiet) - sent) * 1e3)
+            last = settle(master, quiet)
+            if timed and key not in timed:  # It only leads back to where the timed key is pressed.
+                wait_until_idle(child.pid, master)
+                continue
+            walls.append((last - sent) * 1e3)
             cpus.append((cpu(child.pid) - before) * 1e3)
         if walls:
             result.update(key_ms=median(walls), key_max_ms=max(walls), key_cpu_ms=median(cpus))

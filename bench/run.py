@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from make_home import facts
 from pty_time import idle_percent, measure
 
 HERE = Path(__file__).parent
@@ -70,6 +71,24 @@ class Home:
         subprocess.run([*git, "reset", "-q", "--hard"], env=self.env, check=True)
         return self
 
+    def with_long_file(self):
+        """170 KB in sections, and nothing waiting, so that the app opens on it."""
+        sections = (f"{'###' if n % 4 else '##'} Part {n}\n\n{''.join(facts(17))}\n" for n in range(100))
+        (self.project / "GEMINI.md").write_text(f"# Guide\n\n- {MARKER} comes first.\n\n{''.join(sections)}"[:170_000])
+        return self
+
+    def sending_unreviewed(self, changes):
+        """As if the agent had just written so many facts."""
+        files = (self.memory / "MEMORY.md", Path(self.env["HOME"], ".gemini/GEMINI.md"))
+        saved = {path: path.read_text() for path in files}
+        self.timed("inbox", "apply", "unreviewed")
+        files[0].write_text(saved[files[0]] + "".join(facts(changes)))
+        result = self.timed("inbox", "apply", "unreviewed", "--to", "global")
+        assert len(files[1].read_text().splitlines()) >= changes
+        for path, text in saved.items():
+            path.write_text(text)
+        return result
+
     def with_one_fact(self, copies):
         (self.project / "GEMINI.md").write_text("- Always run the linter before a commit.\n" * copies)
         return self
@@ -80,7 +99,10 @@ def trials(root):
     repository = Home(root / "repository").with_repository()
     small, copies = Home(root / "small", "--facts", "1000"), Home(root / "copies", "--facts", "0").with_one_fact(10_000)
     many = Home(root / "many", "--facts", "10000")
-    for home in (default, large, repository):
+    long = Home(root / "long", "--changes", "0").with_long_file()
+    unreviewed = Home(root / "unreviewed", "--changes", "0")
+    unreviewed.timed("inbox", "list")
+    for home in (default, large, repository, long):
         home.app()  # The first launch compiles bytecode and takes the baseline.
     return {
         "floor": lambda: measure([sys.executable, str(HERE / "floor_app.py")], default.env, keys="j" * 15),
@@ -88,6 +110,10 @@ def trials(root):
         "repository": repository.app,
         "large": lambda: large.app(keys="j" * 15, idle=5),
         "facts": lambda: large.app(prelude="4\r" + "j" * 30, keys="j" * 15),
+        "long": lambda: long.app(prelude="}" * 40, keys="j" * 15),
+        "delete": lambda: large.app(prelude="3\r" + "j" * 20, keys="d\x1b" * 7, timed="d"),
+        "send few": lambda: unreviewed.sending_unreviewed(200),
+        "send many": lambda: unreviewed.sending_unreviewed(2000),
         "search": lambda: large.app(prelude="/", keys="ea\x7f\x7fst\x7f\x7fon\x7f\x7fri\x7f"),
         "apply": large.applying,
         "list": lambda: default.timed("list", "--json"),
@@ -101,16 +127,20 @@ def trials(root):
 # A label, the trial and figure, what it is compared with, and the most that their ratio may be.
 ROWS = (
     ("First paint, default home", ("default", "paint_ms"), ("floor", "paint_ms"), 1.5),
-    ("First paint, large home", ("large", "paint_ms"), ("floor", "paint_ms"), 2),
+    ("First paint, large home", ("large", "paint_ms"), ("floor", "paint_ms"), 1.5),
+    ("First paint, on a file of 170 KB", ("long", "paint_ms"), ("floor", "paint_ms"), 1.5),
     ("First paint, repository of 50,000 files", ("repository", "paint_ms"), ("floor", "paint_ms"), 1.5),
-    ("Cursor key in the inbox, CPU", ("large", "key_cpu_ms"), ("floor", "key_cpu_ms"), 4),
-    ("Cursor key in the facts, CPU", ("facts", "key_cpu_ms"), ("floor", "key_cpu_ms"), 4),
+    ("Cursor key in the inbox, CPU", ("large", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
+    ("Cursor key in the facts, CPU", ("facts", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
+    ("Cursor key in a file of 170 KB, CPU", ("long", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
+    ("Opening the delete dialog", ("delete", "key_ms"), ("floor", "key_ms"), 40),
     ("Search key", ("search", "key_ms"), ("floor", "key_ms"), 15),
-    ("Applying one change", ("apply", "key_ms"), ("floor", "key_ms"), 15),
+    ("Applying one change", ("apply", "key_ms"), ("floor", "key_ms"), 10),
     ("Peak memory", ("large", "peak_rss_mb"), ("floor", "peak_rss_mb"), 2.5),
     ("`list --json`, default home", ("list", "ms"), ("floor", "paint_ms"), 0.6),
     ("Idle CPU, app", ("large", "idle_percent"), None, 2),
     ("Idle CPU, bridge", ("bridge", "idle_percent"), None, 2),
+    ("`inbox apply unreviewed --to global`, 2,000 against 200", ("send many", "ms"), ("send few", "ms"), 10),
     ("`check`, 10,000 facts against 1,000", ("check many", "ms"), ("check small", "ms"), 12),
     ("`check`, 10,000 copies against 10,000 facts", ("check copies", "ms"), ("check many", "ms"), 1),
 )
@@ -119,18 +149,21 @@ ROWS = (
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7)
-    runs = parser.parse_args().runs
+    parser.add_argument("words", nargs="?", default="", help="only the rows whose label has these words")
+    options = parser.parse_args()
+    rows = [row for row in ROWS if options.words in row[0]]
+    needed = {side[0] for row in rows for side in row[1:3] if side}
     with tempfile.TemporaryDirectory() as folder:
-        planned = trials(Path(folder).resolve())
+        planned = {name: trial for name, trial in trials(Path(folder).resolve()).items() if name in needed}
         # In rounds, so that a busy moment on the machine hits every trial alike.
-        rounds = [{name: trial() for name, trial in planned.items()} for _ in range(runs)]
+        rounds = [{name: trial() for name, trial in planned.items()} for _ in range(options.runs)]
 
     def figure(trial, name):
         return median(results[trial][name] for results in rounds)
 
     print("| Measure | memdeck | Against | Result | At most |\n|---|---|---|---|---|")
     missed = 0
-    for label, ours, theirs, limit in ROWS:
+    for label, ours, theirs, limit in rows:
         unit = "MB" if ours[1].endswith("mb") else "ms"
         result = figure(*ours) / figure(*theirs) if theirs else figure(*ours)
         both = f"{figure(*ours):.1f} {unit} | {figure(*theirs):.1f} {unit}" if theirs else " | "

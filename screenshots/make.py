@@ -18,10 +18,13 @@ from memdeck._tui.theme import load_theme
 WIDE, NARROW = (120, 32), (80, 24)
 SCREENS = {
     "inbox": "",
-    "facts": ("3", "enter", "jjjjjjj"),
+    "facts": ("3", "enter", "jjjjjjjjj"),
     "delete": ("3", "enter", "jjd"),
     "findings": "cjjjj",
     "search": "/test",
+    "sections": ("3", "enter", "}}}}jjj"),
+    "budget": "b",
+    "replace": ("%", "pnpm", "enter", "bun", "enter"),
     "projects": "p",
     "startup": "s",
     "history": "aaH",
@@ -32,7 +35,9 @@ SCREENS = {
     "unreviewed": "]",
     "toast": "a",
 }
-KEPT = {name: (name, "dark", WIDE) for name in ("inbox", "facts", "delete", "findings", "projects")}
+KEPT = {
+    name: (name, "dark", WIDE) for name in ("inbox", "facts", "sections", "budget", "delete", "findings", "projects")
+}
 KEPT |= {f"theme-{theme}": ("inbox", theme, NARROW) for theme in ("light", "high-contrast", "terminal")}
 
 
@@ -49,6 +54,8 @@ async def picture(screen, theme, size):
     # The renderer fetches no web font, and would drop leading spaces.
     svg = re.sub(r"@font-face \{.*?\}", "", console.export_svg(title="memdeck"), flags=re.DOTALL)
     svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("<svg ", '<svg xml:space="preserve" ', 1)
+    # This font's box-drawing strokes are shorter than a row at the usual size, which leaves gaps in the borders.
+    svg = svg.replace("font-size: 20px", "font-size: 21.5px")
     return bytes(resvg_py.svg_to_bytes(svg_string=svg))
 
 

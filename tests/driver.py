@@ -1,5 +1,6 @@
 """Press keys in the real app, and read its screen."""
 
+import asyncio
 import contextlib
 
 from textual import events
@@ -15,11 +16,19 @@ class Driver:
     async def settle(self):
         """Until no flow and no background job is left."""
         while True:
-            await self.app.ready.wait()
+            await self._unless_crashed(self.app.ready)
             await self.app.background.idle.wait()
             await self.pilot.pause()
             if self.app.ready.is_set() and self.app.background.idle.is_set():
                 return
+
+    async def _unless_crashed(self, event):
+        waits = [asyncio.ensure_future(each.wait()) for each in (event, self.app._exception_event)]
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        for wait in waits:
+            wait.cancel()
+        if self.app._exception:
+            raise self.app._exception
 
     async def press(self, *keys):
         self.send(*keys)

@@ -100,7 +100,7 @@ async def test_the_delete_dialog_selects_only_what_is_safe(world):
     async with world.app() as app:
         await app.press("d")
         assert all(
-            said in app.screen for said in ("has 1 other child", "another project", "similar", "2 of 5 selected")
+            said in app.screen for said in ("has 1 other child", "another project", "related", "2 of 5 selected")
         )
         await app.press("d")
         assert (read(world.project_file), read(world.global_file)) == ("- a\n", "")
@@ -108,7 +108,7 @@ async def test_the_delete_dialog_selects_only_what_is_safe(world):
             world.project_file,
             world.global_file,
         }
-        await app.press("ug", "djj", "space", "j", "space", "y")
+        await app.press("ug", "djj", "space", "G", "space", "y")
         assert (read(world.index), read(other)) == ("- Never use pnpm.\n", "")
         await app.press("u")
     assert world.disk() == before
@@ -296,7 +296,7 @@ async def test_unreviewed_writes_are_kept_reworded_or_reverted(world):
     async with world.app() as app:
         write(index, "- Port 9443.\n- Keep me.\n- Reword me\n")
         await app.notice_disk()
-        await app.press("]")
+        await app.press("1")
         assert "written without asking" in app.screen and "a keep  d revert" in app.screen
         await app.press("dae", " now", "enter")
         assert "Nothing is waiting" in app.screen
@@ -306,7 +306,7 @@ async def test_unreviewed_writes_are_kept_reworded_or_reverted(world):
 async def test_the_cut_in_claudes_index_is_drawn_and_auto_memory_can_be_switched(world):
     write(world.claude_memory / "MEMORY.md", "".join(f"- fact {n}\n" for n in range(202)))
     async with world.app() as app:
-        await app.press("]4", "enter", "G")
+        await app.press("G")
         assert "reads no further" in app.screen and app.screen.count("not loaded") == 2
         await app.press("ctrl+p", "auto", "enter", "y", "r")
         assert "no reload command" in app.said and "Auto memory is off" in app.screen
@@ -399,7 +399,7 @@ async def test_a_mark_is_on_one_fact_and_never_acts_unseen(world):
     write(world.project_file, "# Web\n- Run tests.\n# Api\n- Run tests.\n- Alone.\n")
     write(world.index, "- other\n")
     async with world.app((80, 24)) as app:
-        await app.press("j", "space", "m", "global", "enter")
+        await app.press("jj", "space", "m", "global", "enter")
         assert (read(world.project_file), read(world.global_file)) == (
             "# Web\n- Run tests.\n# Api\n- Alone.\n",
             "- Run tests.\n",
@@ -460,8 +460,8 @@ async def test_a_change_sent_to_a_new_note_has_the_warnings_of_any_other(inbox):
 async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
     async with inbox.app((80, 24)) as app:
         await app.press("a")
-        assert "/memory reload" in app.screen
+        assert "/memory reload" in app.said and "`/memory" in app.screen
         await app.press("a")
-        assert "/memory reload" not in app.screen
+        assert "/memory" not in app.said
         toast = " ".join(app.screen.split("\n")[-1].split())
         assert toast == "Done: Apply “Lint with Biome.” (MEMORY.md). u undoes it"

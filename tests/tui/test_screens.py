@@ -16,6 +16,7 @@ from memdeck._tui.theme import load_theme
 
 SCREENS = Path(__file__).parent / "screens"
 LAYOUTS = {"inbox-120x40": "", "inbox-80x24": "", "delete-80x24": ("3", "enter", "jjd"), "claude-80x24": "]4j"}
+LAYOUTS |= {"sections-120x40": ("3", "enter", "}}}}jjj")}
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -24,7 +25,9 @@ async def test_layout(tmp_path, name):
     async with driving(build(tmp_path.resolve()), tuple(map(int, re.findall(r"\d+", name)))) as app:
         await app.press(*LAYOUTS[name])
         # These depend on the temporary folder's name.
-        screen = re.sub(r" +(\d+ files loaded · )?~\d+ tokens \(est\.\)(?= · \d+ waiting)", "  ~N tokens", app.screen)
+        screen = re.sub(
+            r" +(\d+ files loaded · )?~[\d.]+k? tokens \(est\.\)(?= · \d+ waiting)", "  ~N tokens", app.screen
+        )
         screen = re.sub(r"(?m)….*/refunds\.md *", "…/refunds.md ", screen) + "\n"
     if os.environ.get("UPDATE_SCREENS"):
         write(SCREENS / f"{name}.txt", screen)
@@ -61,7 +64,7 @@ async def test_a_fact_taller_than_the_pane_can_be_read_to_its_end(world):
     async with world.app((80, 24)) as app:
         seen = set()
         for _ in range(40):
-            seen |= set(re.findall(r"▌line (\d+)", app.screen))
+            seen |= set(re.findall(r"▌ line (\d+)", app.screen))
             await app.press("j")
         assert len(seen) == 40 and "▌• after" in app.screen
 

@@ -46,7 +46,6 @@ async def test_a_held_lock_leaves_the_screen_alive_and_the_keys_in_order(world, 
     monkeypatch.setattr(bolt_lock, "WAIT_SECONDS", 120)
     monkeypatch.setattr(bolt_lock, "_is_abandoned", lambda *_: is_waiting.set())
     async with world.app() as app:
-        await app.press("]4", "enter")
         app.send("dGd")
         await app.until(is_waiting.is_set)
         await app.pilot.resize_terminal(90, 30)

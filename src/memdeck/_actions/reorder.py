@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from .._model.dialect import end_of_text, with_fences_closed
 from .._model.display import quoted
 from .._model.document import Block, Document, Kind
@@ -22,7 +24,13 @@ def reorder(action: Action, file: MemoryFile, block: Block, is_down: bool) -> st
         raise Refusal(f"{quoted(block.text)} is the {'last' if is_down else 'first'} of its kind here.")
     upper, lower = siblings[at - 1 : at + 1] if is_down else siblings[at : at + 2]
     action.splice(file, _swapped(document, upper, lower))
+    if changed := _texts(document) - _texts(action.document(file)):
+        raise Refusal(f"{quoted(next(iter(changed)))} would not read as it does in that place.")
     return f"Move {quoted(block.text)} {'down' if is_down else 'up'}"
+
+
+def _texts(document: Document) -> Counter[str]:
+    return Counter(fact.text for fact in document.facts)
 
 
 def _sections_beside(document: Document, heading: Block) -> list[Block]:

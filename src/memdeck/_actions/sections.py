@@ -155,9 +155,7 @@ def _readdress_anchors(action: Action, file: MemoryFile, addresses: dict[str, st
 def _warn_of_git(action: Action, source: MemoryFile, target: MemoryFile) -> None:
     was, will_be = (_is_in_git(action, file) for file in (source, target))
     if was and not will_be:
-        action.warn(
-            f"This text leaves git, so your team loses it: {action.snapshot.short(target.path)} is yours alone."
-        )
+        action.warn(f"Your team loses this text: git does not keep {action.snapshot.short(target.path)}.")
     elif will_be and not was:
         action.warn(f"Private text enters git: your team can read {action.snapshot.short(target.path)}.")
 

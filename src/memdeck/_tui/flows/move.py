@@ -124,6 +124,8 @@ async def _ask_where(
     others = list(Elsewhere) if takes_new_files else [Elsewhere.OTHER_PROJECT]
     if takes_new_files and not agent.notes:
         others.remove(Elsewhere.NEW_NOTE)
+    if but and but[0].role is Role.NOTE:  # Most often, a note is merged into another.
+        places.sort(key=lambda place: place.file.role is not Role.NOTE)
     own = sum(place.agent is agent for place in places)
     choices: list[Destination | Elsewhere] = [*places[:own], *others, *places[own:]]
     choice = await choose(app, f"Move {what} to", [(_line(app, choice), choice) for choice in choices])

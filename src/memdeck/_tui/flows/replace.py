@@ -18,7 +18,7 @@ from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from .writing import write
 
-_CONTEXT = 40  # Characters on either side of what changes in a long line.
+_FRAME_CELLS = 8
 _ABOUT = "Whole words, in the same letter case. You see each hit before anything is written."
 
 
@@ -78,8 +78,8 @@ class Replacing(Dialog[list[Hit]]):
         body.pinned = [] if found else [Line("No line here has that as a whole word, in that letter case.", "muted")]
         body.show(list(enumerate(found)), lambda pair: self._lines(*pair), lambda _: True, max(body.cursor, 0))
         other_scope = self.hint(Command.NEXT_PANE, "this project" if self._covers_all else "all projects")
-        hints = [self.hint(Command.CONFIRM, f"replace {chosen}"), self.hint(Command.MARK, "select"), other_scope]
-        self.footer.show([*hints, self.hint(Command.BACK, "cancel")])
+        hints = [self.hint(Command.CONFIRM, f"replace {chosen}"), self.hint(Command.MARK, "select")]
+        self.footer.show([*hints, self.hint(Command.APPLY_ALL, "all"), other_scope, self.hint(Command.BACK, "cancel")])
 
     def _lines(self, at: int, hit: Hit) -> list[Line]:
         snapshot, is_selected = self.host.state.snapshot, self._is_selected(at, hit)
@@ -89,7 +89,8 @@ class Replacing(Dialog[list[Hit]]):
         why = f"left alone: {hit.file.locked}" if hit.file.locked else hit.doubt
         box = draw.checkbox(is_selected, bool(hit.file.locked))
         heading = Line(where, "strong" if is_selected else "muted", [box], [(why, "warning")], wraps=False)
-        old, new = _around_change(*(self.host.pen.literal(text).strip() for text in (hit.old, hit.new)))
+        old, new = (self.host.pen.literal(text).strip() for text in (hit.old, hit.new))
+        old, new = _around_change(old, new, self.host.size.width - _FRAME_CELLS)
         if not is_selected:
             return [heading, Line(old, "muted", [("  ", "text")], wraps=False)]
         return [heading, *changed_lines([old], [new])]
@@ -99,6 +100,8 @@ class Replacing(Dialog[list[Hit]]):
             self._toggled ^= {self.body.cursor}
             self.body.move(Command.DOWN)
             self.update()
+        elif command is Command.APPLY_ALL:
+            self._select_all_or_none()
         elif command is Command.NEXT_PANE:
             self._covers_all = not self._covers_all
             self._look_elsewhere()
@@ -109,13 +112,23 @@ class Replacing(Dialog[list[Hit]]):
             self.close(self._selected())
         return super().handle(command)
 
+    def _select_all_or_none(self) -> None:
+        free = [(at, hit) for at, hit in enumerate(self._hits) if not hit.file.locked]
+        wanted = len(self._selected()) < len(free)
+        self._toggled = {at for at, hit in free if hit.is_selected != wanted}
+        self.update()
+
     def clicked(self, message: Rows.Clicked) -> None:
         self.handle(Command.MARK)
 
 
-def _around_change(old: str, new: str) -> tuple[str, str]:
-    start = max(_shared_start(old, new) - _CONTEXT, 0)
-    tail = max(_shared_start(old[::-1], new[::-1]) - _CONTEXT, 0)
+def _around_change(old: str, new: str, width: int) -> tuple[str, str]:
+    """Lines that are too long for the screen lose what is far from the change."""
+    if max(len(old), len(new)) <= width:
+        return old, new
+    context = width * 2 // 5
+    start = max(_shared_start(old, new) - context, 0)
+    tail = max(_shared_start(old[::-1], new[::-1]) - context, 0)
 
     def cut(text: str) -> str:
         return ("…" if start else "") + text[start : len(text) - tail] + ("…" if tail else "")

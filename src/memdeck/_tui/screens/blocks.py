@@ -13,7 +13,7 @@ from ..widgets.lines import Line, Span
 from ..widgets.stylers import markdown
 from ..widgets.tables import natural_widths
 
-_FENCED = re.compile(r"\A(`{3,}|~{3,})[ \t]*([^\n]*)(?:\n(.*?))??(?:\n[ \t]*\1[`~]*[ \t]*)?\Z", re.DOTALL)
+_FENCED = re.compile(r"\A(`{3,}|~{3,})[^\n]*(?:\n(.*?))??(?:\n[ \t]*\1[`~]*[ \t]*)?\Z", re.DOTALL)
 # A line that was only wrapped by its author flows on; one that begins with a label keeps its break.
 _SOFT_BREAK = re.compile(r"(?<!  )\n(?!\s*\*\*)[ \t]*")
 
@@ -55,12 +55,9 @@ def _lead(source: str, block: Block) -> str:
 
 def _code(line: Line, is_lost: bool) -> Line:
     fenced = _FENCED.match(line.text)
-    text, language = (fenced[3] or "", fenced[2]) if fenced else (line.text, "")
-    right = [*line.right, (language, "muted")] if language else line.right
+    text = (fenced[2] or "") if fenced else line.text
     role = "muted" if is_lost else "code"
-    return line._replace(
-        text=text, role=role, gutter=[*line.gutter, (" ", "text")], right=right, styler=None, fill="surface"
-    )
+    return line._replace(text=text, role=role, gutter=[*line.gutter, (" ", "text")], styler=None, fill="surface")
 
 
 def _row(line: Line, document: Document, block: Block) -> Line:

@@ -118,14 +118,12 @@ def file_line(state: AppState, file: MemoryFile) -> Line:
     right = [MARK] if state.has_marks(file) else []
     if state.has_findings(file):
         right.append(FLAG)
-    if git := state.git_states.get(file.content.path):
-        right.append((f"{git} ", "warning"))
     if file.gauge:
-        text, gauge_role = gauge_span(file)
-        right.append((text.replace(" characters", ""), gauge_role))
+        right.append((f"{file.gauge.used}/{file.gauge.limit} ", gauge_span(file)[1]))
     if file.role is Role.NOTE:
         right.append((f"{short_age(time.time() - file.content.modified)} ", "muted"))
     brief = "" if file.role is Role.NOTE and file.status is Status.ON_DEMAND else file.brief
+    aside = [(state.git_states.get(file.content.path, ""), "warning"), (brief, "muted")]
     return Line(
         name_of(state.snapshot, file) + (" →" if file.link_target else ""),
         "muted" if file.status is Status.NOT_LOADED else "text",
@@ -133,7 +131,7 @@ def file_line(state: AppState, file: MemoryFile) -> Line:
         [*right, (f"{compact(file.content.tokens):>4}", "text" if file.is_sent else "muted")],
         wraps=False,
         keeps_end=file.role is not Role.NOTE,
-        aside=[(f"{brief} ", "muted")] if brief else (),
+        aside=[(f" {text}", role) for text, role in aside if text],
     )
 
 

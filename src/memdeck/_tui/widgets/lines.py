@@ -81,12 +81,13 @@ class Pen:
         body = self._styled(text, line, fill)
         gutter = self.segments(line.gutter, fill)
         right = self.segments([(" ", "text"), *line.right], fill) if line.right else []
-        spare = width - Segment.get_line_length([*gutter, *body, *right]) - 1
+        spare = width - Segment.get_line_length([*gutter, *body, *right])
         aside = self.segments(line.aside, fill)
         if aside and spare >= min(_SHORTEST_ASIDE, length := Segment.get_line_length(aside)):
-            right = [*self.fit([], 1, fill), *self.fit(aside, min(spare, length), fill), *right[1:]]
+            right = [*self.fit(aside, min(spare, length), fill), *right]
         indent = min(Segment.get_line_length(gutter), width // 2)
-        beside = min(Segment.get_line_length(right), (width - indent) * 3 // 5)
+        most_beside = max((width - indent) * 3 // 5, width - indent - Segment.get_line_length(body))
+        beside = min(Segment.get_line_length(right), most_beside)
         gutter, right, room = self.fit(gutter, indent, fill), self.fit(right, beside, fill), width - indent - beside
         if line.columns and (widths := column_widths(line.columns, room)):
             rows = self._cells(text, line, widths, fill)

@@ -1,0 +1,51 @@
+"""Notes renamed and merged."""
+
+import pytest
+from world import read, write
+
+INDEX = "## Work\n- [Deploy](deploy.md) — never on Fridays\n\n## Tools\n- [CI](ci.md) — the pipeline\n"
+
+
+@pytest.fixture
+def notes(world):
+    folder = world.claude_memory
+    write(folder / "MEMORY.md", INDEX)
+    write(folder / "deploy.md", "---\nname: deploy\ndescription: shipping\n---\n## Steps\n\n- Tag.\n- Run tests.\n")
+    write(folder / "ci.md", "---\nname: ci\ndescription: builds\n---\n## Jobs\n\n- Run tests.\n- See [[deploy]].\n")
+    return folder
+
+
+def test_pointers_links_and_the_name_follow_a_rename(world, notes):
+    before = world.disk()
+    world.run("note", "rename", "deploy", "release")
+    assert read(notes / "MEMORY.md") == INDEX.replace("deploy.md", "release.md")
+    assert "[[release]]" in read(notes / "ci.md") and "name: release\n" in read(notes / "release.md")
+    assert not (notes / "deploy.md").exists()
+    world.run("undo")
+    assert world.disk() == before
+
+
+def test_a_merge_keeps_headings_and_no_fact_twice(world, notes):
+    world.run("note", "merge", "deploy", "ci")
+    assert read(notes / "ci.md") == (
+        '---\nname: ci\ndescription: "builds; shipping"\n---\n'
+        ""
+        "## Jobs\n\n- Run tests.\n- See [[ci]].\n\n## Steps\n\n- Tag.\n"
+    )
+    assert read(notes / "MEMORY.md") == "## Work\n\n## Tools\n- [CI](ci.md) — the pipeline; never on Fridays\n"
+
+
+@pytest.mark.parametrize(("name", "cause"), [("CI", "is taken"), ("memory", "is taken"), ("../x", "slash")])
+def test_a_name_that_cannot_be_had_is_refused(world, notes, name, cause):
+    before = world.disk()
+    assert cause in world.run("note", "rename", "deploy", name, status=1).stderr
+    assert world.disk() == before
+
+
+def test_a_waiting_change_follows_its_note(world):
+    write(world.index, "- See [a](a.md).\n")
+    world.propose("- One.\n- Two.\n", write(world.memory / "a.md", "- One.\n"))
+    world.run("note", "rename", "a", "b")
+    (proposal,) = world.json("inbox", "list")
+    world.run("inbox", "apply", proposal["id"])
+    assert read(world.memory / "b.md") == "- One.\n- Two.\n" and not (world.memory / "a.md").exists()
