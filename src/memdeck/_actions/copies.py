@@ -192,7 +192,7 @@ def related_facts(
     """The best few by their words, then those that hold the whole text among much else. None starts selected."""
     found = [each.located for each in (index or RelatedIndex(snapshot.files)).related(text, keys)]
     if len(spelled := words(text)) > 1:
-        holding = search((file for file in snapshot.files if not doubt_about(file)), max(spelled, key=len))
+        holding = search((file for file in snapshot.files if not doubt_about(file)), " ".join(spelled))
         found += [each for each in holding if each.fact.key not in keys and phrase(text) in phrase(each.fact.text)]
     copies = (Copy(file, fact, RELATED, file.locked, related_to=text) for file, fact in found)
     return list({copy.spot: copy for copy in copies}.values())[:_MOST_RELATED]
