@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from functools import lru_cache
 from typing import Any
 
 from ..._model.front_matter import split_front_matter
 from ..._model.structured import string, strings, yaml_mapping
+from ..headers import fields_in
 
 _NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")
 
 
-@lru_cache(maxsize=1024)
-def _parsed(source: str) -> dict[str, Any]:
+def _parsed(text: str) -> dict[str, Any]:
+    source = split_front_matter(text)[0]
     for attempt in (source, _repaired(source)):
         try:
             return yaml_mapping(attempt)
@@ -36,8 +36,7 @@ def _repaired(source: str) -> str:
 
 def fields_of(text: str) -> dict[str, Any]:
     """Empty if they cannot be read."""
-    source = split_front_matter(text.removeprefix("\ufeff"))[0]
-    return _parsed(source) if source else {}
+    return fields_in(text.removeprefix("\ufeff"), _parsed)
 
 
 def text_field(text: str, key: str) -> str:

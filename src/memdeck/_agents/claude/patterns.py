@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from ..._disk.environment import is_below, real
 
@@ -24,33 +23,35 @@ class Denials:
 
     def __init__(self, rules: Iterable[tuple[str, Path]], project: Path, home: Path) -> None:
         """A rule comes with the folder that a leading `/` stands for in its settings file."""
-        self._rules: list[tuple[str, Path, Any]] = []
+        self._rules: list[tuple[str, Path, str]] = []
         for rule, own in rules:
             if written := re.fullmatch(r"Read\((.+)\)", "Read(//**)" if rule in ("Read", "Read(*)") else rule):
-                self._add(rule, written[1], {"//": Path("/"), "~/": home, "/": own}, project)
-
-    def _add(self, rule: str, pattern: str, anchors: dict[str, Path], project: Path) -> None:
-        from pathspec import PathSpec
-
-        anchor = next((anchor for anchor in anchors if pattern.startswith(anchor)), "")
-        line = f"/{pattern.removeprefix(anchor)}" if anchor else pattern.removeprefix("./")
-        try:
-            spec = PathSpec.from_lines("gitignore", [line.removesuffix("/**").lower() or "**"], backend="simple")
-        except ValueError:
-            return
-        self._rules.append((rule, real(anchors.get(anchor, project)), spec))
+                anchors = {"//": Path("/"), "~/": home, "/": own}
+                anchor = next((anchor for anchor in anchors if written[1].startswith(anchor)), "")
+                line = f"/{written[1].removeprefix(anchor)}" if anchor else written[1].removeprefix("./")
+                self._rules.append((rule, real(anchors.get(anchor, project)), line.removesuffix("/**").lower() or "**"))
 
     def matching(self, path: Path) -> str:
         """By its own name, or by where it leads."""
         return self._last_match(path) or self._last_match(real(path)) if self._rules else ""
 
     def _last_match(self, path: Path) -> str:
-        for rule, folder, spec in reversed(self._rules):
-            if is_below(path, folder):
-                is_denied = spec.check_file(str(path.relative_to(folder)).lower()).include
-                if is_denied is not None:
-                    return rule if is_denied else ""
+        for rule, folder, line in reversed(self._rules):
+            if is_below(path, folder) and _matches(line.removeprefix("!"), str(path.relative_to(folder)).lower()):
+                return "" if line.startswith("!") else rule
         return ""
+
+
+def _matches(line: str, name: str) -> bool:
+    # Most rules are about secrets and fit no memory file. Their words show that, and pathspec is slow to load.
+    if not all(word in name for word in re.findall(r"\w+", re.sub(r"\[.*\]", "*", line))):
+        return False
+    from pathspec import PathSpec
+
+    try:
+        return PathSpec.from_lines("gitignore", [line], backend="simple").match_file(name)
+    except ValueError:
+        return False
 
 
 def _through_links(glob: str) -> str:

@@ -8,16 +8,31 @@ from typing import Any
 from ..._model.structured import lookup
 
 _FLAGS = """
-alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled disableAllHooks fastMode includeCoAuthoredBy
-includeGitInstructions prefersReducedMotion promptSuggestionEnabled respectGitignore sandbox.enabled
-showClearContextOnPlanAccept showThinkingSummaries showTurnDuration spinnerTipsEnabled syntaxHighlightingDisabled
-terminalProgressBarEnabled verbose voiceEnabled
+agentPushNotifEnabled alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled autoScrollEnabled
+awaySummaryEnabled disableAllHooks fastMode includeCoAuthoredBy includeGitInstructions prefersReducedMotion
+promptSuggestionEnabled respectGitignore sandbox.allowUnsandboxedCommands sandbox.autoAllowBashIfSandboxed
+sandbox.enabled showClearContextOnPlanAccept showThinkingSummaries showTurnDuration spinnerTipsEnabled
+syntaxHighlightingDisabled terminalProgressBarEnabled terminalTitleFromRename todoFeatureEnabled verbose voiceEnabled
+"""
+_FLAGS_OR_NULL = """
+allowManagedHooksOnly disableSkillShellExecution enableAllProjectMcpServers fileCheckpointingEnabled
+remoteControlAtStartup skipAutoPermissionPrompt skipDangerousModePermissionPrompt skipWebFetchPreflight
+useAutoModeDuringPlan
 """
 _TEXTS = """
 $schema advisorModel agent apiKeyHelper attribution.commit attribution.pr autoMemoryDirectory awsAuthRefresh
-awsCredentialExport gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory
+awsCredentialExport gcpAuthRefresh language minimumVersion model modelOverrides.* otelHeadersHelper outputStyle
+plansDirectory prUrlTemplate
 """
-_OBJECTS = "autoMode enabledPlugins env modelOverrides permissions pluginConfigs sandbox skillOverrides worktree"
+_LISTS = """
+allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel
+permissions.additionalDirectories sandbox.excludedCommands sandbox.filesystem.denyRead sandbox.network.allowedDomains
+worktree.sparsePaths worktree.symlinkDirectories
+"""
+_OBJECTS = """
+autoMode enabledPlugins env modelOverrides permissions pluginConfigs pluginConfigs.* sandbox sandbox.filesystem
+sandbox.network skillOverrides voice worktree
+"""
 _MODES = "acceptEdits auto bypassPermissions default dontAsk manual plan"
 
 Check = tuple[str, Callable[[Any], bool]]  # What the value has to be, and whether it is.
@@ -37,17 +52,13 @@ def _one_of(words: str) -> Check:
 
 _CHECKS: dict[str, Check] = {
     _FLAGS: ("true or false", lambda value: isinstance(value, bool)),
-    "enableAllProjectMcpServers skipDangerousModePermissionPrompt skipWebFetchPreflight": (
-        "true or false",
-        lambda value: value is None or isinstance(value, bool),
-    ),
+    _FLAGS_OR_NULL: ("true or false", lambda value: value is None or isinstance(value, bool)),
     _TEXTS: ("a string", lambda value: isinstance(value, str)),
     _OBJECTS: ("an object", lambda value: isinstance(value, dict)),
     "attribution": ("an object", lambda value: isinstance(value, dict | bool)),
-    "availableModels claudeMdExcludes companyAnnouncements permissions.additionalDirectories": (
-        "a list of strings",
-        _is_texts,
-    ),
+    _LISTS: ("a list of strings", _is_texts),
+    "enabledPlugins.*": ("true or false", lambda value: isinstance(value, bool | list)),
+    "statusLine.padding": ("a number", lambda value: type(value) in (int, float)),
     "disabledMcpjsonServers enabledMcpjsonServers forceLoginOrgUUID": (
         "a string or a list of strings",
         lambda value: isinstance(value, str) or _is_texts(value),
@@ -70,6 +81,7 @@ _CHECKS: dict[str, Check] = {
     "defaultShell": _one_of("bash powershell"),
     "permissions.defaultMode": _one_of(_MODES),
     "permissions.disableBypassPermissionsMode": _one_of("disable"),
+    "skillOverrides.*": _one_of("name-only off on user-invocable-only"),
     "tui": _one_of("default fullscreen"),
 }
 
@@ -78,10 +90,8 @@ def require_valid(settings: dict[str, Any]) -> None:
     """Raises ValueError with the cause."""
     for names, (wanted, is_valid) in _CHECKS.items():
         for name in names.split():
-            *above, key = name.split(".")
+            *above, last = name.split(".")
             parent = lookup(settings, *above)
-            if isinstance(parent, dict) and key in parent and not is_valid(parent[key]):
-                raise ValueError(f"{name} is not {wanted}")
-    for plugin, value in settings.get("enabledPlugins", {}).items():
-        if not isinstance(value, bool | list):
-            raise ValueError(f"{plugin} in enabledPlugins is not true or false")
+            for key in parent if isinstance(parent, dict) else ():
+                if last in (key, "*") and not is_valid(parent[key]):
+                    raise ValueError(f"{'.'.join([*above, key])} is not {wanted}")

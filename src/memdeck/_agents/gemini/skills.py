@@ -12,6 +12,7 @@ from ..._model.front_matter import front_matter
 from ..._model.memory import MemoryFile, Status, Tier, Verdict, not_loaded
 from ..._model.structured import lookup, string
 from ..described import Described, first_of_each_name, skill_files
+from ..headers import fields_in
 from .extensions import Extension
 from .layout import Layout
 
@@ -50,7 +51,7 @@ def _skill_paths(layout: Layout, folder: Path) -> list[Path]:
 
 def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Described:
     settings = layout.settings
-    fields = front_matter(layout.finder.disk.read(path).text)
+    fields = fields_in(layout.finder.disk.read(path).text, front_matter)
     name = re.sub(r'[:\\/<>*?"|]', "-", string(fields.get("name")))
     if not name or "description" not in fields:
         off = off or not_loaded("Gemini CLI skips a skill without a name and a description.", "invalid")
@@ -64,7 +65,7 @@ def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Descr
 
 def _subagent(layout: Layout, tier: Tier, path: Path, is_link: bool, off: Verdict | None) -> Described:
     settings, content = layout.settings, layout.finder.disk.read(path)
-    fields = front_matter(content.text)
+    fields = fields_in(content.text, front_matter)
     name, description = string(fields.get("name")), string(fields.get("description"))
     unknown = [] if "agent_card_url" in fields else sorted(set(fields) - set(_SUBAGENT_FIELDS.split()))
     if is_link:
