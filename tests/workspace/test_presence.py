@@ -1,24 +1,14 @@
-import contextlib
 import json
 import os
-import shutil
-import subprocess
 import time
 from datetime import UTC, datetime
 
+from processes import running
 from world import write
 
 from memdeck._workspace.presence import Presences
 
 LATER = time.time() + 3600
-
-
-@contextlib.contextmanager
-def running(world, name, folder=None):
-    """A process that goes by the agent's name, and waits."""
-    options = {"executable": shutil.which("cat"), "cwd": folder or world.project, "stdin": subprocess.PIPE}
-    with subprocess.Popen([name], **options):
-        yield
 
 
 def written(path, when):

@@ -15,6 +15,7 @@ from .shell import Shell
 from .slow_reads import project_count
 
 _POLL_SECONDS = 1.0
+_PROCESS_POLL_SECONDS = 3.0
 
 
 class Memdeck(Shell):
@@ -37,6 +38,7 @@ class Memdeck(Shell):
         await self.arrive()  # On a thread, so the first paint goes out meanwhile.
         self.background.start("count", project_count(self.state))
         self.set_interval(_POLL_SECONDS, self.follow_disk)
+        self.set_interval(_PROCESS_POLL_SECONDS, self.look_for_agents)
         if said := [*self._recovered, *self.problems()]:
             self.say(" ".join(said), "warning")
         from .flows.start import greet

@@ -23,7 +23,7 @@ from .keys import Command
 from .messages import Messages
 from .screens.main import MainScreen
 from .screens.view import Dialog, Reaction, View
-from .slow_reads import inspection
+from .slow_reads import inspection, presence
 from .state import AppState
 from .widgets.lines import Pen
 
@@ -153,7 +153,7 @@ class Shell(App[None], inherit_bindings=False):
         if project == self.state.workspace.project:
             self.state.open(project, agent_name)
             return
-        self.background.cancel("inspect", "walk")
+        self.background.cancel("inspect", "walk", "presence")
         self.state.open(project, agent_name)
         await self.arrive()
 
@@ -169,6 +169,11 @@ class Shell(App[None], inherit_bindings=False):
     def inspect(self) -> None:
         if self.state.workspace.tree is not None:
             self.background.start("inspect", inspection(self.state, self.redraw))
+            self.look_for_agents()
+
+    def look_for_agents(self) -> None:
+        if not self.background.is_running("presence"):
+            self.background.start("presence", presence(self.state))
 
     def find_nested_files(self) -> None:
         workspace = self.state.workspace

@@ -1,13 +1,18 @@
-"""What the app finds out after it has painted: fact counts, what is related, git's view and the findings."""
+"""What the app finds out after it has painted: fact counts, what is related, git, findings and running agents."""
 
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._disk.environment import is_below
+from .._disk.repository import repository_root
 from .._model.content import Content
 from .._model.memory import Role, Tier
+from .._workspace.snapshot import Snapshot
 from .background import Job
 from .state import AppState
 
@@ -24,7 +29,7 @@ def inspection(state: AppState, redraw: Callable[[], None]) -> Callable[[Job], N
     def work(job: Job) -> None:
         job.checkpoint()
         from .._checks import check
-        from .._store.git import Git, GitFailed
+        from .._store.git import GitFailed
         from .._workspace.related import RelatedIndex
 
         for file in snapshot.files:
@@ -34,13 +39,27 @@ def inspection(state: AppState, redraw: Callable[[], None]) -> Callable[[Job], N
         job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint), snapshot)
         tracked = [file.content for file in snapshot.files if file.tier is Tier.PROJECT and file.content.data]
         linked = {file.content for file in snapshot.files if file.role is Role.LINKED}
-        git = Git.at(snapshot.project, snapshot.env) if tracked else None
-        if git:
+        repositories = _by_repository(tracked, snapshot)
+        states: dict[Path, str] = {}
+        for git, contents in repositories:
             with contextlib.suppress(GitFailed):
-                job.post(state.set_git_states, git.states(content.path for content in tracked))
+                states |= git.states(content.path for content in contents)
+        job.post(state.set_git_states, states)
         job.post(state.set_findings, check(snapshot, checkpoint=job.checkpoint))
-        if git:
-            job.post(state.set_blames, _blames(job, git, [c for c in tracked if c not in linked], known_blames))
+        blames: dict[Content, Mapping[int, Blame]] = {}
+        for git, contents in repositories:
+            blames |= _blames(job, git, [content for content in contents if content not in linked], known_blames)
+        job.post(state.set_blames, blames)
+
+    return work
+
+
+def presence(state: AppState) -> Callable[[Job], None]:
+    snapshot, watch = state.snapshot, state.watch
+
+    def work(job: Job) -> None:
+        job.checkpoint()
+        job.post(state.set_presences, watch.look(snapshot, time.time()))
 
     return work
 
@@ -55,6 +74,17 @@ def project_count(state: AppState) -> Callable[[Job], None]:
         job.post(state.note_many_projects, len(Projects(snapshot).all) > _MANY_PROJECTS)
 
     return work
+
+
+def _by_repository(contents: Sequence[Content], snapshot: Snapshot) -> list[tuple[Git, list[Content]]]:
+    """A submodule answers for its own files. Those outside the project's repository are not asked about."""
+    from .._store.git import Git
+
+    found: dict[Path, list[Content]] = {}
+    for content in contents:
+        if is_below(content.path, snapshot.top) and (root := repository_root(content.path.parent)):
+            found.setdefault(root, []).append(content)
+    return [(Git(root, snapshot.env), own) for root, own in found.items()]
 
 
 def _blames(

@@ -15,6 +15,7 @@ from .._model.document import Block
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import outline
 from .._model.plan import Plan
+from .._workspace.presence import Presence, Presences
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from .._workspace.workspace import Workspace
 from .marks import Mark, mark_of
@@ -59,6 +60,8 @@ class AppState:
         self.findings: Sequence[Finding] | None = None
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
+        self.presences: Mapping[str, Presence] = {}
+        self.watch = Presences(workspace.bridges)
         self.edited: list[Path] = []
         self._index: RelatedIndex | None = None
         self._is_index_current = False
@@ -163,6 +166,11 @@ class AppState:
         self.git_states = states
         self._on_change()
 
+    def set_presences(self, presences: Mapping[str, Presence]) -> None:
+        if presences != self.presences:
+            self.presences = presences
+            self._on_change()
+
     def set_blames(self, blames: Mapping[Content, Mapping[int, Blame]]) -> None:
         self.blames = blames
         self._on_change()
@@ -217,6 +225,10 @@ class AppState:
     def findings_on(self, path: Path, what: Block | str | None) -> list[Finding]:
         """On a fact, on the change with this key, or on the file as a whole."""
         return self._findings_by_place.get((path, what.text if isinstance(what, Block) else what), [])
+
+    def is_behind_on(self, file: MemoryFile) -> bool:
+        """Whether the file's agent is running with an older text of it."""
+        return file.agent in self.presences and file.path in self.presences[file.agent].changed
 
     def has_findings(self, file: MemoryFile) -> bool:
         return file.path in self._flagged

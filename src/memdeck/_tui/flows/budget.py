@@ -86,9 +86,11 @@ class Budget(Dialog[Part]):
         state, (file, section, _, size) = self.host.state, row.part
         indent: Span = ("  " * (row.depth + 1), "text")
         if section is None:
-            gauge = [draw.gauge_span(file)] if file.gauge else []
+            aside = [draw.gauge_span(file)] if file.gauge else []
+            if not file.is_sent:
+                aside.append((" description", "muted"))
             name = draw.name_of(state.snapshot, file)
-            return Line(name, "strong", [indent], self._bar(size, "muted"), wraps=False, keeps_end=True, aside=gauge)
+            return Line(name, "strong", [indent], self._bar(size, "muted"), wraps=False, keeps_end=True, aside=aside)
         glyph = "·"
         if section.has_subsections:
             glyph = "▾" if row.mark in self._unfolded else "▸"

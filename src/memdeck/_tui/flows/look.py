@@ -10,6 +10,11 @@ from ..screens.dialogs import Reader
 from ..shell import Shell
 from ..widgets.lines import Line
 
+_LEGENDS = (
+    "● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ finding or warning   ≈ related   ✓ marked",
+    "After an agent's name:   ● it is running   ↻ it is running, and its memory has changed since it read it",
+)
+
 
 async def show_help(app: Shell) -> None:
     def line(command: Command) -> Line:
@@ -26,11 +31,7 @@ async def show_help(app: Shell) -> None:
         ]
     for title, commands in groups.items():
         lines += [Line(title, "heading"), *map(line, commands), Line()]
-    lines.append(
-        Line(
-            "● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ finding or warning   ≈ related   ✓ marked", "muted"
-        )
-    )
+    lines += [Line(legend, "muted") for legend in _LEGENDS]
     await app.ask(Reader(app, "Keys", lines, rows=len(lines)))
 
 
@@ -58,6 +59,9 @@ async def reload(app: Shell) -> None:
             app.copy_to_clipboard(to_type)
         copied = f" {COPIED if is_copied else SENT_TO_TERMINAL}".replace("It", f"`{to_type}`", 1)
         lines = [result.message + (copied if result.to_type else "") for result in results]
+        if to_type and (setup := snapshot.agent(agent).bridge_setup()):
+            lines.append(f"Or press `{app.keymap.first(Command.PALETTE)}` and choose `bridge`. {setup.reason}")
+        app.look_for_agents()
         app.say(
             "\n".join([*lines, *app.problems()]), "warning" if any(result.is_refusal for result in results) else "text"
         )

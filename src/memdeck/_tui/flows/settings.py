@@ -32,6 +32,8 @@ async def palette(app: Shell) -> None:
         f"{agent.title}'s {switch.name.lower()} is {'on' if switch.is_on else 'off'}: switch it"
     )
     del helps[Command.PALETTE]
+    if agent.bridge_setup() is None:
+        del helps[Command.BRIDGE]
     if edited:
         helps[Command.COMMIT] = f"Commit {app.state.snapshot.short(edited)} alone to git"
     else:
@@ -59,6 +61,10 @@ async def choose_theme(app: Shell) -> None:
 
 async def flip_switch(app: Shell) -> None:
     await write(app, lambda action: settings.flip_switch(action, app.state.agent), Command.AUTO_MEMORY)
+
+
+async def register_bridge(app: Shell) -> None:
+    await write(app, lambda action: settings.register_bridge(action, app.state.agent), Command.BRIDGE)
 
 
 async def commit_file(app: Shell) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..._model.display import tokens
+from ..._agents.agent import Agent
+from ..._model.display import count, tokens
 from ..._workspace.search import matches
 from ..keys import Command
 from ..screens.pickers import Picker
@@ -27,6 +28,12 @@ class LineSearch(Picker[int]):
         return Line(self._lines[item], gutter=[(f"{item + 1:5} ", "muted")], styler=matching(self.field.value))
 
 
+def _remarks(agent: Agent, text: str) -> Iterator[str]:
+    yield f"Worked out from the files, not observed in a running {agent.title}."
+    if apart := [file for file in agent.files if file.description and file.description.rstrip() not in text]:
+        yield f"The total also counts {count(len(apart), 'description')} of skills and subagents, sent apart from this."
+
+
 class StartupText(Dialog[None]):
     def __init__(self, host: Host) -> None:
         self._agent = agent = host.state.agent
@@ -34,6 +41,7 @@ class StartupText(Dialog[None]):
         text = agent.startup_text() or f"{agent.title} loads nothing here."
         self._lines = [line.removesuffix("\r") for line in text.split("\n")]
         self._query = ""
+        self.body.pinned = [Line(" ".join(_remarks(agent, text)), "muted"), Line()]
         self.body.show(self._lines, self._line)
         hints = [self.hint(Command.DOWN, "scroll"), self.hint(Command.BOTTOM), self.hint(Command.SEARCH)]
         self.footer.show([*hints, self.hint(Command.BACK, "close")])

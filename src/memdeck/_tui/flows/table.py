@@ -47,6 +47,7 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.PALETTE: settings.palette,
     Command.THEME: settings.choose_theme,
     Command.AUTO_MEMORY: settings.flip_switch,
+    Command.BRIDGE: settings.register_bridge,
     Command.COMMIT: settings.commit_file,
     Command.CLEAR_HISTORY: history.clear,
     Command.SUPERSEDE: review.write_over,

@@ -21,11 +21,13 @@ def header_tabs(state: AppState) -> list[Span]:
         (f" {path if len(path) <= _LONGEST_PATH else '…/' + snapshot.project.name} ", "text"),
     ]
     for agent in snapshot.agents:
-        if agent is state.agent:
-            spans.append((f" [{agent.title}]" if len(snapshot.agents) > 1 else f" {agent.title} ", "strong"))
-        else:
-            waiting = len(snapshot.waiting(agent))
-            spans.append((f" {agent.title} ({waiting}) " if waiting else f" {agent.title} ", "muted"))
+        is_shown, waiting = agent is state.agent, len(snapshot.waiting(agent))
+        opening, closing = "[]" if is_shown and len(snapshot.agents) > 1 else ("", " ")
+        role = "strong" if is_shown else "muted"
+        spans.append((f" {opening}{agent.title}", role))
+        if presence := state.presences.get(agent.name):
+            spans.append((" ↻", "warning") if presence.changed else (" ●", "added"))
+        spans.append((f" ({waiting}){closing}" if waiting and not is_shown else closing, role))
     return spans
 
 
@@ -33,6 +35,8 @@ def header_figures(state: AppState, problems: int) -> list[Span]:
     snapshot, agent = state.snapshot, state.agent
     figures = [(f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted")]
     figures.append((tokens(agent.startup_tokens), "muted"))
+    if presence := state.presences.get(agent.name):
+        figures.append(("changed since it loaded", "warning") if presence.changed else ("running", "muted"))
     if waiting := len(snapshot.waiting(agent)):
         figures.append((f"{waiting} waiting", "accent"))
     if problems:

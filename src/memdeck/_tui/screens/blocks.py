@@ -30,7 +30,7 @@ def block_lines(file: MemoryFile, block: Block, marks: Sequence[Span] = (), flag
 def _line(file: MemoryFile, block: Block, marks: Sequence[Span], flags: Sequence[Span]) -> Line:
     if block.kind is Kind.HEADING:
         return Line(block.text, "heading", [*marks, ("#" * block.depth + " ", "muted")], flags, markdown)
-    is_lost = file.cut is not None and block.end > file.cut
+    is_lost = file.is_cut_off(block)
     line = Line(block.text, "muted" if is_lost else "text", [*marks, ("  " * block.depth, "text")], flags, markdown)
     if is_lost:
         line = line._replace(right=[*flags, ("not loaded", "removed")])

@@ -116,7 +116,8 @@ class Detail:
             flags.append((compact(estimate("".join(file.document.lines[section.start : section.stop]))), "muted"))
         lines = block_lines(file, block, [draw.MARK] if state.is_marked(file, block) else [], flags)
         if file.cut is not None and file.cut < block.end and self._is_first_past_cut(file, block, file.cut):
-            lines.insert(-1, Line(f"✂ {state.agent.title} reads no further " + "─" * 200, "alert", wraps=False))
+            what = "reads no further" if file.cut_end is None else f"skips to line {file.cut_end + 1}"
+            lines.insert(-1, Line(f"✂ {state.agent.title} {what} " + "─" * 200, "alert", wraps=False))
         return lines
 
     def _is_first_past_cut(self, file: MemoryFile, block: Block, cut: int) -> bool:

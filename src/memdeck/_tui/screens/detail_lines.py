@@ -11,6 +11,7 @@ from ..._model.display import age, count, size, tokens
 from ..._model.errors import Refusal
 from ..._model.memory import MemoryFile, Role, Tier
 from ..._model.text import chomp, split_lines
+from ..._model.tokens import estimate
 from ..._workspace.snapshot import Waiting
 from ..keys import Command, Keymap
 from ..state import AppState
@@ -79,11 +80,14 @@ def about_file(state: AppState, file: MemoryFile) -> list[Line]:
     glyph, role = draw.GLYPHS[file.status]
     status = f"**{file.status.replace('-', ' ').capitalize()}.** {file.reason}"
     lines = [Line(status, "text", [(f"{glyph} ", role)], styler=markdown)]
-    if file.role is Role.NOTE and state.agent.notes and (description := state.agent.notes.describe(file)):
+    notes = state.agent.notes_holding(file.path)
+    if file.role is Role.NOTE and notes and (description := notes.describe(file)):
         lines.append(Line(description, "italic", _INDENT, most_rows=2))
     if (path := state.snapshot.short(file.path)) != draw.name_of(state.snapshot, file):
         lines.append(Line(path, "muted", _INDENT, wraps=False, keeps_end=True))
     lines.append(Line(" · ".join(_figures(file)), "muted", _INDENT))
+    if state.is_behind_on(file):
+        lines.append(Line(f"It has changed since the running {state.agent.title} read it.", "warning", [draw.BEHIND]))
     if file.gauge:
         text, role = draw.gauge_span(file)
         lines.append(Line(f"{text}before {state.agent.title} cuts it", role, _INDENT))
@@ -94,6 +98,8 @@ def about_file(state: AppState, file: MemoryFile) -> list[Line]:
 def _figures(file: MemoryFile) -> list[str]:
     content = file.content
     figures = [size(content.size), tokens(content.tokens)]
+    if file.description:
+        figures.append(f"{tokens(estimate(file.description))} at startup")
     if file.role is not Role.DERIVED and not file.document.problem:
         figures.append(count(len(file.document.facts), "fact"))
     if content.encoding.codec != "utf-8":

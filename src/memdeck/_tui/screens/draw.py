@@ -15,12 +15,14 @@ from ..widgets.stylers import sharing_words_with
 GLYPHS = {
     Status.LOADED: ("●", "added"),
     Status.IMPORTED: ("↳", "added"),
+    Status.IN_PROMPT: ("●", "added"),
     Status.ON_DEMAND: ("◐", "accent"),
     Status.NOT_LOADED: ("○", "muted"),
 }
 SIGN_ROLES = {"+": "added", "-": "removed", "~": "warning", "!": "alert"}
 MARK: Span = ("✓ ", "heading")
 FLAG: Span = ("▲ ", "warning")
+BEHIND: Span = ("↻ ", "warning")
 _NEAR_THE_CUT = 0.9
 
 

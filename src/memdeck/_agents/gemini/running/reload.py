@@ -11,7 +11,7 @@ from ...._disk.reading import read_content
 from ...._model.memory import MemoryFile, Role, Status, Tier
 from ...parts import BridgeLine, Process, Reloaded, Running
 from ..layout import Layout
-from .registration import REGISTER
+from .registration import REGISTER, registration
 from .screen import COMMAND
 
 _RESUME = "A project file's change needs `gemini --resume latest`: a reload does not give it to the model."
@@ -58,10 +58,9 @@ class Reloader(Running):
         results = [_through_bridge(pid, answered) for pid, answered in bridges.ask().items()]
         results = results or reload_in_tmux(self._layout.finder.project, self._layout.finder.env)
         if not results:
-            message = (
-                f"No bridge or tmux pane leads to this project's Gemini CLI. Type `{COMMAND}` in it."
-                f" To be spared that, run once: `{REGISTER}`."
-            )
+            message = f"No bridge or tmux pane leads to this project's Gemini CLI. Type `{COMMAND}` in it."
+            if registration(self._layout):
+                message += f" To be spared that, run once: `{REGISTER}`."
             results = [Reloaded(message, to_type=COMMAND)]
         return [*results, Reloaded(_RESUME)]
 
