@@ -20,7 +20,7 @@ async def test_the_header_follows_a_running_agent(world):
         with running(world, "gemini"):
             assert "Gemini CLI ●" in await header()
             os.utime(write(world.index, "- b\n"), (time.time() + 60,) * 2)
-            assert "Gemini CLI ↻" in await header() and "changed since it loaded" in app.screen
+            assert "Gemini CLI ↻" in await header() and "memory changed" in app.screen
         assert "↻" not in await header()
 
 

@@ -41,7 +41,7 @@ class Agent(ABC):
     title: ClassVar[str]
     startup_frames: ClassVar[tuple[str, ...]]  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
-    programs: ClassVar[tuple[str, ...]]  # The names that its process or its script goes by.
+    programs: ClassVar[tuple[str, ...]]  # What its process is known by: see `_disk.processes.runs`.
     bridge: ClassVar[Bridge | None] = None
 
     def __init__(self, site: Site) -> None:

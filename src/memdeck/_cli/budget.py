@@ -59,7 +59,7 @@ def _print(snapshot: Snapshot, agent: Agent) -> None:
     for tier, files in by_tier(file_parts(agent)).items():
         row(sum(part.tokens for part in files), tier)
         for whole in files:
-            remark = whole.file.gauge or "" if whole.file.is_sent else whole.kind
+            remark = (whole.file.gauge or "") if whole.file.is_sent else whole.kind
             row(whole.tokens, f"  {snapshot.short(whole.file.path)}  {remark}")
             for depth, part in ranked_below(agent, whole.file, lambda _: False):
                 row(part.tokens, f"{'  ' * (depth + 2)}{part.title}")

@@ -20,18 +20,14 @@ def processes_in(folder: Path) -> Iterator[psutil.Process]:
 
 
 def runs(process: psutil.Process, programs: Collection[str]) -> bool:
-    """Whether it is one of the programs, or a runtime with a script of that name or in a package of that name."""
+    """Whether it is one of the programs, or a runtime with one as its script. `/name/` is a folder in its path."""
     try:
         words = [word for word in " ".join(process.cmdline()).split() if not word.startswith("-")]
     except (psutil.Error, OSError):
         return False
-    if words and os.path.basename(words[0]) in _RUNTIMES:
-        scripts = map(Path, words[1:])
-        return any(script.stem in programs or _package_of(script) in programs for script in scripts)
-    return bool(words) and Path(words[0]).stem in programs
-
-
-def _package_of(script: Path) -> str:
-    below = script.as_posix().rpartition("/node_modules/")
-    names = [name for name in below[2].split("/") if not name.startswith("@")]
-    return names[0] if below[1] and names else ""
+    is_runtime = bool(words) and os.path.basename(words[0]) in _RUNTIMES
+    return any(
+        name in word if name.endswith("/") else name == os.path.basename(word)
+        for word in (words if is_runtime else words[:1])
+        for name in programs
+    )

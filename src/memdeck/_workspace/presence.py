@@ -16,8 +16,7 @@ _START_SECONDS = 1.0  # The system gives the start of a process only to the seco
 
 
 class Presence(NamedTuple):
-    started: float  # Of the oldest process.
-    changed: tuple[Path, ...]
+    changed: tuple[Path, ...]  # Since one of the agent's processes read them.
 
 
 class Presences:
@@ -32,7 +31,7 @@ class Presences:
         found = {}
         for agent, processes in self._running(snapshot):
             changed = {path for process in processes for path in self._changed(agent, process, now)}
-            found[agent.name] = Presence(min(process.started for process in processes), tuple(sorted(changed)))
+            found[agent.name] = Presence(tuple(sorted(changed)))
         return found
 
     def _running(self, snapshot: Snapshot) -> Iterator[tuple[Agent, list[Process]]]:

@@ -27,7 +27,7 @@ class Codex(Agent):
     name = "codex"
     title = "Codex CLI"
     startup_frames = ("# AGENTS.md instructions", "<INSTRUCTIONS>", "</INSTRUCTIONS>", "--- project-doc", "=========")
-    programs = ("codex",)
+    programs = ("codex", "codex.js")
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)

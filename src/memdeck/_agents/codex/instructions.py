@@ -101,7 +101,7 @@ class Instructions:
         cut = None
         if trimmed((content.data or b"")[room:].decode("utf-8", "replace")):
             cut = line_after(text)
-            limit = f"the project's files share the {cap:,} of project_doc_max_bytes"
+            limit = f"the project's files share project_doc_max_bytes ({cap:,})"
             verdict = loaded(f"{verdict.reason} Only its first {count(room, 'byte')} load: {limit}.")
         if trimmed(text):
             self.sent[Tier.PROJECT][path] = text

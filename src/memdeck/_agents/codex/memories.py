@@ -116,7 +116,8 @@ class Memories:
 
     def warn(self, draft: Draft) -> None:
         folder = real(self._folder)
-        if any(is_below(step.path, folder) and step.before and step.before != step.after for step in draft.steps):
+        diffs = (diff for diff in draft.diffs() if is_below(diff.path, folder))
+        if any(set(split_lines(old or "")) - set(split_lines(new or "")) for _, old, new in diffs):
             draft.warnings.append(_OWN_COPY)
         if draft.touches(self.summary) and _has_format(self._text) and not _has_format(draft.text(self.summary) or ""):
             draft.warnings.append(f"Without {_FORMAT} as its first line, Codex CLI has all of {_SUMMARY} rewritten.")

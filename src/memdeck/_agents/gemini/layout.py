@@ -12,7 +12,7 @@ from .settings import Settings
 from .slugs import Slugs
 
 INDEX = "MEMORY.md"
-PROGRAMS = ("gemini", "gemini-cli")
+PROGRAMS = ("gemini", "gemini.js", "/gemini-cli/")
 
 
 class Layout:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..._agents.agent import Agent
-from ..._model.display import count, tokens
+from ..._model.display import tokens
 from ..._workspace.search import matches
 from ..keys import Command
 from ..screens.pickers import Picker
@@ -30,8 +30,8 @@ class LineSearch(Picker[int]):
 
 def _remarks(agent: Agent, text: str) -> Iterator[str]:
     yield f"Worked out from the files, not observed in a running {agent.title}."
-    if apart := [file for file in agent.files if file.description and file.description.rstrip() not in text]:
-        yield f"The total also counts {count(len(apart), 'description')} of skills and subagents, sent apart from this."
+    if any(file.description.rstrip() not in text for file in agent.files):
+        yield "The total also counts the descriptions of skills and subagents, which are sent apart from this text."
 
 
 class StartupText(Dialog[None]):

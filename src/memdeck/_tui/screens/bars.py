@@ -10,21 +10,22 @@ from ..state import AppState
 from ..widgets.lines import Span
 
 _LONGEST_PATH = 28
+_ROOM_FOR_TITLES = 100
 Offer = tuple[Command, str]  # With its label here; empty for its usual one.
 
 
-def header_tabs(state: AppState) -> list[Span]:
+def header_tabs(state: AppState, width: int) -> list[Span]:
     snapshot = state.snapshot
     path = short_path(snapshot.project, snapshot.env.home)
-    spans = [
-        (" memdeck ", "heading"),
-        (f" {path if len(path) <= _LONGEST_PATH else '…/' + snapshot.project.name} ", "text"),
-    ]
+    is_crowded = len(snapshot.agents) > 2 and width < _ROOM_FOR_TITLES
+    if len(path) > (_LONGEST_PATH // 2 if is_crowded else _LONGEST_PATH):
+        path = f"…/{snapshot.project.name}"
+    spans = [(" memdeck ", "heading"), (f" {path} ", "text")]
     for agent in snapshot.agents:
         is_shown, waiting = agent is state.agent, len(snapshot.waiting(agent))
         opening, closing = "[]" if is_shown and len(snapshot.agents) > 1 else ("", " ")
         role = "strong" if is_shown else "muted"
-        spans.append((f" {opening}{agent.title}", role))
+        spans.append((f" {opening}{agent.name if is_crowded and not is_shown else agent.title}", role))
         if presence := state.presences.get(agent.name):
             spans.append((" ↻", "warning") if presence.changed else (" ●", "added"))
         spans.append((f" ({waiting}){closing}" if waiting and not is_shown else closing, role))
@@ -36,7 +37,7 @@ def header_figures(state: AppState, problems: int) -> list[Span]:
     figures = [(f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted")]
     figures.append((tokens(agent.startup_tokens), "muted"))
     if presence := state.presences.get(agent.name):
-        figures.append(("changed since it loaded", "warning") if presence.changed else ("running", "muted"))
+        figures = [*figures, ("memory changed", "warning")] if presence.changed else [("running", "muted"), *figures]
     if waiting := len(snapshot.waiting(agent)):
         figures.append((f"{waiting} waiting", "accent"))
     if problems:

@@ -43,6 +43,7 @@ class MainScreen(View):
         yield self.footer
 
     def on_resize(self) -> None:
+        self._draw_header()
         self._arrange()
 
     # What is selected
@@ -243,10 +244,14 @@ class MainScreen(View):
 
     def redraw(self) -> None:
         self.sidebar.fill()
-        self._header.show(bars.header_tabs(self.state), bars.header_figures(self.state, len(self.host.problems())))
+        self._draw_header()
         self._show_selection()
         self._arrange()
         self._follow_right_side()
+
+    def _draw_header(self) -> None:
+        tabs = bars.header_tabs(self.state, self.host.size.width)
+        self._header.show(tabs, bars.header_figures(self.state, len(self.host.problems())))
 
     def _activate(self, right: bool) -> None:
         for name, pane in self.sidebar.panes.items():

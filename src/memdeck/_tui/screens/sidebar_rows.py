@@ -119,7 +119,7 @@ def file_line(state: AppState, file: MemoryFile) -> Line:
     if state.has_findings(file):
         right.append(FLAG)
     if file.gauge:
-        right.append((f"{file.gauge.used}/{file.gauge.limit} ", gauge_span(file)[1]))
+        right.append((f"{compact(file.gauge.used)}/{compact(file.gauge.limit)} ", gauge_span(file)[1]))
     if file.role is Role.NOTE:
         right.append((f"{short_age(time.time() - file.content.modified)} ", "muted"))
     brief = "" if file.role is Role.NOTE and file.status is Status.ON_DEMAND else file.brief
