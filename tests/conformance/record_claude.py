@@ -46,10 +46,13 @@ class MockModel(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         requests.append(json.loads(body))
+        self.stream(REPLY)
+
+    def stream(self, events: list[dict[str, Any]]) -> None:
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in REPLY:
+        for event in events:
             self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
 
     def log_message(self, *args: object) -> None:

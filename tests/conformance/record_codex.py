@@ -14,10 +14,11 @@ import json
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+import record_claude
 from record_claude import MARK, strings
 from sandbox import Sandbox, sandbox
 
@@ -31,17 +32,10 @@ OFFLINE = ["features.plugins=false", "features.apps=false", "analytics.enabled=f
 requests: list[Any] = []
 
 
-class MockModel(BaseHTTPRequestHandler):
+class MockModel(record_claude.MockModel):
     def do_POST(self) -> None:
         requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for event in REPLY:
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
-
-    def log_message(self, *args: object) -> None:
-        pass
+        self.stream(REPLY)
 
 
 def sent_texts(codex: Path, cwd: Path, env: dict[str, str]) -> list[str]:

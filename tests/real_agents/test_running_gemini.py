@@ -185,6 +185,7 @@ def test_the_descriptions_in_the_budget_are_those_that_are_sent(world, gemini):
             described(top / "skills" / name / "SKILL.md", name)
             described(top / "agents" / f"{name}.md", name)
     described(world.gemini / "agents/odd.md", "odd", "color: red\n")
+    write(world.gemini / "commands/ship.toml", 'description = "MARK of a command."\nprompt = "Ship."\n')
     known = {"own2": hashlib.sha256((world.project / ".gemini/agents/own2.md").read_bytes()).hexdigest()}
     write(world.gemini / "acknowledgments/agents.json", json.dumps({str(world.project): known}))
     gemini.configure(skills={"disabled": ["OFF"]}, agents={"overrides": {"off": {"enabled": False}}})

@@ -125,8 +125,7 @@ class ClaudeCode(Agent):
     def written_folders(self) -> list[tuple[Tier, Path]]:
         from .subagent_memory import memory_folders
 
-        own = memory_folders(self.config, self.project)
-        return [*super().written_folders(), *(each for each in own.items() if each[0] is not Tier.GLOBAL)]
+        return [*super().written_folders(), *memory_folders(self.config, self.project).items()]
 
     def startup_text(self) -> str:
         from .markdown import kept_text

@@ -40,10 +40,9 @@ class Instructions:
     def warn(self, draft: Draft) -> None:
         """Of a file that a new one hides, and of text that an edit pushes past the cap."""
         settings = self._settings
-        for folder in settings.folders:
-            chosen = self._chosen(folder)
-            for name in settings.names[: settings.names.index(chosen.name)] if chosen else ():
-                if draft.creates(folder / name):
+        for chosen in filter(None, [*self.sent[Tier.GLOBAL], *map(self._chosen, settings.folders)]):
+            for name in settings.names[: settings.names.index(chosen.name)]:
+                if draft.creates(chosen.with_name(name)):
                     draft.warnings.append(f"A new {name} stops Codex CLI from loading {chosen}.")
         chain = {self._disk.read(self._chosen(folder) or folder / NAME).path for folder in settings.folders}
         steps = [step for step in draft.steps if step.path in chain]
