@@ -126,6 +126,8 @@ EXCUSES = [
     "## Changelog\n\n- {}",
     "- The sibling repo has {}.",
     "- Name it well, por ejemplo {}.",
+    "- There is no `other` / {} here.",
+    "- Name it well, e.g. one.py, {}.",
 ]
 
 
@@ -198,6 +200,13 @@ def test_a_symbol_must_have_been_the_projects_own_when_it_was_written_down(world
     assert lines(world, "dead-symbol") == []
 
 
+def test_an_example_covers_its_whole_code_span(world):
+    commit(world, "Begin", {"a.py": "def cart_total(): ...\n"})
+    commit(world, "Drop", {"a.py": "\n"})
+    write(world.index, "- Expose sums (e.g. `int cart_total`).\n- Call `shop.cart_total(items)`.\n")
+    assert lines(world, "dead-symbol") == [2]
+
+
 def test_a_removal_that_is_not_committed_is_said_to_be_so(world):
     commit(world, "Begin", {"a.py": "def cart_total(): ...\n", "GEMINI.md": "- Call `cart_total()`.\n"})
     write(world.project / "a.py", "\n")
@@ -216,9 +225,10 @@ def test_old_versions(world):
     write(world.project / "new/package.json", '{"dependencies": {"vue": "3.5.0"}}')
     write(world.project / "broken/Cargo.toml", "[")
     stale = ["Next.js 14", "**Tailwind CSS**: v3.4", "Python 3.10+", "Node >= 20", "Django 4.2", "Go 1.21", "axum 0.7"]
-    stale += ["`react@18`"]
+    stale += ["`react@18`", "A React 18 app"]
     fine = ["Next.js 15.2.1", "React 18+", "React 20", "Vue 2", 'Ask "what is new in the React 17 release".']
     fine += ["Hooks exist since React 16.", "React 18 or 19", "It is incompatible with plugins (React 17).", "Rails 4"]
+    fine += ["Format with Next (14 spaces)", "React: 0 errors", "Plan the next 3 moves.", "Next 14 days"]
     write(world.index, "".join(f"- {fact}\n" for fact in stale + fine))
     found = messages(world, "old-version")
     assert [line for line, _ in found] == list(range(1, len(stale) + 1))

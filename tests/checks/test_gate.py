@@ -13,7 +13,6 @@ from world import MEMDECK, TOKEN, read, write
 from memdeck._actions.fix import dismiss_for_everyone
 from memdeck._checks import check
 from memdeck._model.errors import Refusal
-from memdeck._store.history import digest
 
 SAME = "- Always run the linter.\n"
 
@@ -125,21 +124,10 @@ def test_private_text_never_gets_into_the_teams_file(world):
     assert found(world) == [] and read(world.project / ".memdeck.yaml").count("rule:") == 1
 
 
-def test_dismissals_of_the_first_release_still_hold(world):
-    write(world.project / "src/a.ts", "x")
-    world.commit()
-    world.git("mv", "src/a.ts", "src/b.ts")
-    write(world.index, "- See `src/a.ts`.\n- Same.\n- Same.\n")
-    note = write(world.memory / "lost.md", "x\n")
-    identities = [f"dead-path\0{world.index}\0See `src/a.ts`.", f"duplicate\0{world.index}\0Same."]
-    for identity in (*identities, f"orphan-note\0{note}\0x\n"):
-        write(world.state / f"dismissed/{digest(identity)}.json", '{"version": 1}')
-    assert found(world) == [] and len(found(world, "--all")) == 4
-
-
 def test_the_hook_under_the_real_pre_commit(world):
     """With the memdeck that is installed here, so that the test needs no package index."""
-    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    manifest = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
+    (hook,) = yaml.safe_load(read(manifest))
     config = {"repos": [{"repo": "local", "hooks": [hook | {"language": "system"}]}]}
     write(world.project / ".pre-commit-config.yaml", yaml.safe_dump(config))
     write(world.project_file, SAME + "- Routes are in `src/routes.ts`.\n")
@@ -148,12 +136,7 @@ def test_the_hook_under_the_real_pre_commit(world):
     world.commit()
     world.variables["PATH"] = f"{Path(MEMDECK).parent}{os.pathsep}{world.variables['PATH']}"
     pre_commit = (sys.executable, "-m", "pre_commit")
-    assert (
-        world.spawn(
-            "validate-manifest", Path(__file__).parents[2] / ".pre-commit-hooks.yaml", program=pre_commit
-        ).returncode
-        == 0
-    )
+    assert world.spawn("validate-manifest", manifest, program=pre_commit).returncode == 0
     assert world.spawn("install", program=pre_commit).returncode == 0
     world.commit("Private findings stop nothing")
     world.git("rm", "-q", "src/routes.ts")

@@ -33,12 +33,27 @@ def test_conflicts_within_one_file(world, text, lines):
         ("Run the whole test suite before you merge.", "Run the whole test suite once, after you merge."),
         ("Commit the generated client files to git.", "Never commit the generated client files into git."),
         ("| Name | Use |\n|---|---|\n| `build` | makes the bundle for the shop |",) * 2,
+        ("This file provides guidance to agents that work in this repository.",) * 2,
+        ("Why we parse the source of each module:", "Why we parse the source of each module, in short:"),
     ],
 )
 def test_what_is_alike_and_is_no_duplicate(world, one, other):
     write(world.project_file, f"{one}\n")
     write(world.index, f"{other}\n")
     assert world.findings("duplicate") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("- Tool: `spawn`\n- For: reading\n- Tool: `spawn`\n- For: writing\n- Tool: `stop`\n", []),
+        ("- Manager: pnpm\n- Be brief.\n- Manager: pnpm\n", [1, 3]),
+        ("# App\n\nOrder:\n\n1. The path argument\n\n# Plugins\n\nOrder:\n\n1. The path argument\n", []),
+    ],
+)
+def test_fields_and_steps_repeat_with_reason(world, text, lines):
+    write(world.project_file, text)
+    assert [line for _, line, _ in world.findings("duplicate")] == lines
 
 
 def test_files_for_sibling_folders_and_templates_may_repeat(world):

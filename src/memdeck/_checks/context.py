@@ -26,9 +26,10 @@ _FINISHED = re.compile(
 )
 _STRUCK = re.compile(r"~~.+?~~", re.DOTALL)
 _ARROW = re.compile(r"(?:\(\))?[/`*\s]*(?:→|-+>|=>|⇒|➜)")
+_EARLIER_NAMES = r"(?:(?:`[^`]*`|[\w/-]+\.\w+)[,/、 ]+(?:or |nor |and )?)*"
 _PATTERNS = {
     "gone": lambda: rf"{any_of('gone')}(?! {any_of('data')})",
-    "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s`*:,：\"]*(`[^`]*`,? (or |nor |and )?`?)*\Z",
+    "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
     "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(]*{any_of('after')}",
     "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
     "record": lambda: f"{_DATE}|{any_of('record')}",
@@ -60,6 +61,8 @@ def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
     text = fact.text
     boundary = "\n" if fact.kind is Kind.CODE else _SENTENCE_END
     before, after = re.split(boundary, text[:start])[-1].lower(), re.split(boundary, text[end:])[0].lower()
+    if before.count("`") % 2:  # What is said of a code span is said of each name in it.
+        before = before.rpartition("`")[0]
     if _pattern("before").search(before[-200:].replace("\n", " ")) or _pattern("after").match(after):
         return True
     if fact.kind is Kind.CODE:
@@ -141,7 +144,11 @@ def heading_of(stated: Stated) -> str:
 def introduction_of(stated: Stated) -> str:
     """The words that announce its list, if they end in a colon."""
     lead_ins = _lead_ins_of(stated.file.document, stated.fact) if stated.file else []
-    return next((block.key for block in lead_ins if block.text.rstrip("*_").endswith((":", "："))), "")
+    return next((block.key for block in lead_ins if introduces(block)), "")
+
+
+def introduces(block: Block) -> bool:
+    return block.text.rstrip("*_").endswith((":", "："))
 
 
 def _headings_above(document: Document, block: Block) -> tuple[str, ...]:

@@ -6,18 +6,20 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, pairwise
 
-from .._model.document import Kind
+from .._model.document import Document, Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
-from .context import introduction_of, is_record, surroundings
+from .context import introduces, introduction_of, is_record, surroundings
 from .differences import say_different_things
 from .scope import Scope
 from .stated import Stated
 from .statements import (
+    FIELD,
     SEE_ALSO,
     Statement,
     are_siblings,
@@ -88,10 +90,12 @@ def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
 
 def _is_plain_item(stated: Stated) -> bool:
     """A numbered step, a command or a paragraph may be there twice on purpose."""
+    return stated.fact.kind is Kind.ITEM and not _is_a_step(stated) and not stated.fact.has_children
+
+
+def _is_a_step(stated: Stated) -> bool:
     assert stated.file is not None
-    fact = stated.fact
-    is_bullet = fact.kind is Kind.ITEM and stated.file.document.lines[fact.start].lstrip().startswith(("-", "*", "+"))
-    return is_bullet and not fact.has_children
+    return stated.fact.kind is Kind.ITEM and stated.file.document.lines[stated.fact.start].lstrip()[:1].isdigit()
 
 
 def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
@@ -99,15 +103,25 @@ def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
     assert stated.file is not None
     fact, document = stated.fact, stated.file.document
     is_link = not is_one_file and stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
-    if fact.kind is Kind.ROW or is_link or fact.text.rstrip("*_").endswith((":", "：")):
+    if fact.kind is Kind.ROW or is_link or introduces(fact):
         return surroundings(stated)
+    if is_one_file and (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
+        return fact.start
     if not is_one_file and is_record(stated.file, stated.top):
         return stated.place.path
     if fact.parent >= 0 and (is_one_file or statement.length < SIMILAR_WORDS):
         return document.parent_key(fact)
     if is_one_file:
-        return surroundings(stated) if fact.kind is Kind.CODE else introduction_of(stated)
+        return surroundings(stated) if fact.kind is Kind.CODE or _is_a_step(stated) else introduction_of(stated)
     return None
+
+
+@lru_cache(maxsize=64)
+def _labels_of_records(document: Document) -> set[str]:
+    """A label that has several values, as `Tool:` has in a list of calls, belongs to the lines around it."""
+    texts = {fact.text for fact in document.facts}
+    labels = Counter(field[1] for field in map(FIELD.fullmatch, texts) if field)
+    return {label for label, values in labels.items() if values > 1}
 
 
 def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
@@ -162,7 +176,8 @@ def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
 
 def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str) -> list[Finding]:
     """A fact with several places has its findings already, so only a lone one gets this."""
-    if one.contradicts(other) or any(SEE_ALSO.match(each.first.fact.text) for each in (one, other)):
+    facts = one.first.fact, other.first.fact
+    if one.contradicts(other) or any(SEE_ALSO.match(fact.text) for fact in facts) or all(map(introduces, facts)):
         return []
     found = []
     for statement, partners, message in ((one, other, forth), (other, one, back)):

@@ -22,7 +22,8 @@ from .stated import Stated
 _LABEL = re.compile(
     r"(\*\*|__)[^*_]{1,40}(\*\*|__):?|.{1,60}:(\*\*|__)?|\W*|@\S+|(?i:none|n/a|tbd|todo|yes|no|done)\.?"
 )
-_FIELD = re.compile(r"[\w*]+( [\w*]+)?:\**\s+\S+")
+FIELD = re.compile(r"([\w*]+(?: [\w*]+)?):\**\s+\S+")
+_OF_THIS_FILE = re.compile(r"(?i)this (?:file|document) ")
 SEE_ALSO = re.compile(r"(?i)\W{0,5}(?:(?:\w{1,10}\W{1,4}){0,2}(?:\[\[|\[[^\]]{0,200}\]\()|see also|related:)")
 _PATH_OR_DATE = re.compile(r"(?<![\w./~-])[\w.~-]*/[\w./-]+|\d{4}-\d\d-\d\d")
 # A number that names a thing ("step 2", "#14") makes two facts about two things.
@@ -88,7 +89,7 @@ def statements(scope: Scope, facts: Iterable[Stated]) -> list[Statement]:
     groups: dict[str, Statement] = {}
     for stated in facts:
         scope.checkpoint()
-        if _LABEL.fullmatch(stated.fact.text) or _is_about_its_own_note(stated):
+        if _LABEL.fullmatch(stated.fact.text) or _is_about_its_own_file(stated):
             continue
         if stated.fact.key in groups:
             groups[stated.fact.key].places.append(stated)
@@ -103,11 +104,11 @@ def statements(scope: Scope, facts: Iterable[Stated]) -> list[Statement]:
     return ordered
 
 
-def _is_about_its_own_note(stated: Stated) -> bool:
-    """As `Status: done` is, and a see-also link."""
-    if stated.file is None or stated.file.role is not Role.NOTE:
-        return False
-    return bool(_FIELD.fullmatch(stated.fact.text) or SEE_ALSO.match(stated.fact.text))
+def _is_about_its_own_file(stated: Stated) -> bool:
+    """As `This file guides…` is, and in a note `Status: done` and a see-also link."""
+    text = stated.fact.text
+    is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
+    return bool(_OF_THIS_FILE.match(text) or (is_in_a_note and (FIELD.fullmatch(text) or SEE_ALSO.match(text))))
 
 
 def postings(keys_of_each: Iterable[Iterable[str]]) -> dict[str, list[int]]:

@@ -11,6 +11,7 @@ from .context import is_excused, is_in_a_sample
 from .requirements import Requirement, Version, requirements, spelled
 from .scope import Scope
 from .stated import Stated
+from .wording import any_of
 
 _CLAIM = re.compile(
     r"(?a)(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}(?: (?:CSS|Native|Router|Query|ORM))?)"
@@ -38,7 +39,8 @@ def check(scope: Scope) -> Iterator[Finding]:
         scope.checkpoint()
         name = spelled(match["name"])
         needed = required.get(name)
-        if needed and _is_behind(match, needed) and _states_the_stack(stated, match, needed):
+        is_old = needed and _is_behind(match, needed) and not _is_a_count(match, needed)
+        if needed and is_old and _states_the_stack(stated, match, needed):
             message = f"{needed.source} has {needed.name} {needed.written}, not {match['number']}."
             yield Finding("old-version", stated.at(match.start()), message, Remedy.EDIT, match[0], group=name)
 
@@ -54,6 +56,15 @@ def _is_behind(match: re.Match[str], needed: Requirement) -> bool:
     claimed = _number(match)
     shared = min(len(claimed), len(needed.lowest))
     return claimed[:shared] < needed.lowest[:shared]
+
+
+def _is_a_count(match: re.Match[str], needed: Requirement) -> bool:
+    """As in `Prettier (2 spaces)`, `TypeScript: 0 errors` and `the next 3 steps`."""
+    following = re.match(r"[ -]?([^\W\d]+)", match.string[match.end() :])
+    if not following or not re.search(r"[ (*]\d+\Z", match[0]):
+        return False
+    is_far_behind = 2 * _number(match)[0] < needed.lowest[0]
+    return is_far_behind or "(" in match[0] or bool(re.fullmatch(any_of("counted"), following[1].lower()))
 
 
 def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement) -> bool:
