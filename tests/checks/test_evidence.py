@@ -106,6 +106,14 @@ def test_a_short_name_may_mean_something_else(world):
     assert lines(world, "dead-path") == []
 
 
+def test_a_private_note_is_not_gone_because_git_lost_its_copy(world):
+    commit(world, "Begin", {"memory/deploy.md": "x", "run.sh": "y"})
+    commit(world, "Drop", {"memory": None, "run.sh": None})
+    write(world.index, "- See `deploy.md`.\n\n```sh\n# Wrong\nmake\n# Right\n./run.sh\n```\n")
+    write(world.memory / "deploy.md", "Tuesdays.\n")
+    assert lines(world, "dead-path") == [7]
+
+
 EXCUSES = [
     "- {} 已删除。",
     "- {} は削除されました。",
@@ -128,6 +136,10 @@ EXCUSES = [
     "- Name it well, por ejemplo {}.",
     "- There is no `other` / {} here.",
     "- Name it well, e.g. one.py, {}.",
+    "| Kind | Style | Name |\n|---|---|---|\n| Modules | snake_case | {} |",
+    "**Completed this session:**\n\n- {}",
+    "- It broke when {} was introduced.",
+    "```sh\n# ❌ Too clunky\ncd app\n{}\n```",
 ]
 
 

@@ -14,6 +14,8 @@ def found(world):
         ("- Squash commits before merging.\n- Never squash commits before merging.\n", [1, 2]),
         ("# Web\n- It listens on port 3000.\n# API\n- It listens on port 4000.\n", []),
         ("- Web\n  - It listens on port 3000.\n- API\n  - It listens on port 4000.\n", []),
+        ("- Client 1 places a block.\n- Client 2 places a block.\n", []),
+        ("1. Wait for the lock for 5 seconds.\n2. Wait for the lock for 10 seconds.\n", []),
         ("- Open port 80.\n- Open port 443.\n- Open port 8080.\n", []),
         ("- 2026-01-02: it listens on port 1.\n- 2026-01-02: it listens on port 2.\n", []),
         ("- There are 408 tests in 30 files.\n- Be brief.\n- Vitest runs 565 tests across 25 suites.\n", [1, 3]),
@@ -47,11 +49,15 @@ def test_what_is_alike_and_is_no_duplicate(world, one, other):
     ("text", "lines"),
     [
         ("- Tool: `spawn`\n- For: reading\n- Tool: `spawn`\n- For: writing\n- Tool: `stop`\n", []),
+        ("# v1\n- close=r\n# v2\n- close=r\n", []),
+        ("# Cache\n\nWhy:\n\n- More speed\n\n# Pool\n\nWhy:\n\n- More speed\n", []),
+        ("# 2026-03-01\n- All of the tests pass on main.\n# 2026-03-02\n- All of the tests pass on main.\n", []),
+        ("# Tools\n- Use pnpm.\n# Added memories\n- Use pnpm.\n", [2, 4]),
         ("- Manager: pnpm\n- Be brief.\n- Manager: pnpm\n", [1, 3]),
         ("# App\n\nOrder:\n\n1. The path argument\n\n# Plugins\n\nOrder:\n\n1. The path argument\n", []),
     ],
 )
-def test_fields_and_steps_repeat_with_reason(world, text, lines):
+def test_what_may_repeat_within_one_file(world, text, lines):
     write(world.project_file, text)
     assert [line for _, line, _ in world.findings("duplicate")] == lines
 

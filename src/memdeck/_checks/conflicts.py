@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from .._agents.agent import Agent
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
-from .context import is_in_a_sample, is_not_about_today, surroundings
+from .context import is_a_step, is_in_a_sample, is_not_about_today, surroundings
 from .scope import Scope
 from .stated import Stated
 from .statements import Statement, is_skill, partner, postings
 
-_FEWEST_WORDS = 2
+_OPENING_WORDS = 2
 
 
 def conflicts(scope: Scope, agent: Agent, statements: list[Statement]) -> Iterator[Finding]:
@@ -50,14 +50,20 @@ def _corrections(scope: Scope, alike: list[Statement]) -> Iterator[Finding]:
         if len(members) != 2:
             continue
         (one, ours), (other, theirs) = members
-        is_a_sentence = sum(word != "0" for word in ours.subject.split()) >= _FEWEST_WORDS
-        if ours.contradicts(theirs) and is_a_sentence and all(map(_is_asserted, (one, other))):
+        if ours.contradicts(theirs) and _names_one_thing(ours, theirs) and all(map(_is_asserted, (one, other))):
             yield _conflict(scope, one, ours, theirs, other)
             yield _conflict(scope, other, theirs, ours, one)
 
 
+def _names_one_thing(one: Statement, other: Statement) -> bool:
+    """A number among the opening words tells two things apart, as in `Client 1 joins` and `Client 2 joins`."""
+    opening = one.subject.split()[:_OPENING_WORDS]
+    numbers = opening.count("0")
+    return len(opening) == _OPENING_WORDS and one.claim[0][:numbers] == other.claim[0][:numbers]
+
+
 def _is_asserted(stated: Stated) -> bool:
-    return not is_in_a_sample(stated) and not is_not_about_today(stated)
+    return not is_a_step(stated) and not is_in_a_sample(stated) and not is_not_about_today(stated)
 
 
 def _is_replaced(scope: Scope, proposal: object, statement: Statement) -> bool:

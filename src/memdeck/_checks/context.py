@@ -27,6 +27,8 @@ _FINISHED = re.compile(
 _STRUCK = re.compile(r"~~.+?~~", re.DOTALL)
 _ARROW = re.compile(r"(?:\(\))?[/`*\s]*(?:→|-+>|=>|⇒|➜)")
 _EARLIER_NAMES = r"(?:(?:`[^`]*`|[\w/-]+\.\w+)[,/、 ]+(?:or |nor |and )?)*"
+_NAMING_STYLE = re.compile(r"(?:pascal|camel|kebab|snake)[-_ ]?case\b[^.;]{0,30}\Z")
+_WRONG_WAY = re.compile(r"(?is)(?:❌|(?:#|//) *(?:wrong|bad)\b)(?!.*(?:✅|\n\n|(?:#|//) *(?:right|good|correct)))")
 _PATTERNS = {
     "gone": lambda: rf"{any_of('gone')}(?! {any_of('data')})",
     "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
@@ -63,10 +65,12 @@ def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
     before, after = re.split(boundary, text[:start])[-1].lower(), re.split(boundary, text[end:])[0].lower()
     if before.count("`") % 2:  # What is said of a code span is said of each name in it.
         before = before.rpartition("`")[0]
-    if _pattern("before").search(before[-200:].replace("\n", " ")) or _pattern("after").match(after):
+    before = before[-200:].replace("\n", " ")
+    if _pattern("before").search(before) or _NAMING_STYLE.search(before) or _pattern("after").match(after):
         return True
     if fact.kind is Kind.CODE:
-        return bool(re.search(r"❌|#.*\b(wrong|never|don['’]t|not this)\b", after))
+        is_marked_above = _WRONG_WAY.search(text, max(start - _SHORT_FACT, 0), start)
+        return bool(is_marked_above or re.search(r"❌|#.*\b(wrong|never|don['’]t|not this)\b", after))
     return bool(_ARROW.match(after)) or any(span.start() < start < span.end() for span in _STRUCK.finditer(text))
 
 
@@ -77,17 +81,19 @@ def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
     headings = _headings_above(file.document, fact) if file else ()
     if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
+    if any(_pattern("settled").match(text.lower()) for text in (*lead_ins, *headings[-1:])):
+        return True
     if any(_says("dated", _without_paths(text)) for text in (own, *lead_ins)):
         return True
     if any(_says(kind, _prose(text)) for text in (own, *lead_ins, *headings[-1:]) for kind in ("gone", "elsewhere")):
         return True
-    if any(_is_about_the_past(heading) for heading in headings):
-        return True
-    return file is not None and is_record(file, stated.top)
+    return file is not None and (is_in_a_log(stated) or is_record(file, stated.top))
 
 
-def _is_about_the_past(heading: str) -> bool:
-    return (_says("record", heading) or _says("dated", heading)) and not _says("current", heading)
+def is_in_a_log(stated: Stated) -> bool:
+    """Below a dated heading, or one such as Changelog."""
+    headings = _headings_above(stated.file.document, stated.fact) if stated.file else ()
+    return any((_says("record", each) or _says("dated", each)) and not _says("current", each) for each in headings)
 
 
 def _what_counts(fact: Block, offset: int) -> str:
@@ -145,6 +151,11 @@ def introduction_of(stated: Stated) -> str:
     """The words that announce its list, if they end in a colon."""
     lead_ins = _lead_ins_of(stated.file.document, stated.fact) if stated.file else []
     return next((block.key for block in lead_ins if introduces(block)), "")
+
+
+def is_a_step(stated: Stated) -> bool:
+    assert stated.file is not None
+    return stated.fact.kind is Kind.ITEM and stated.file.document.lines[stated.fact.start].lstrip()[:1].isdigit()
 
 
 def introduces(block: Block) -> bool:

@@ -74,6 +74,8 @@ class _Paths:
         name = name or next((name for name in meanings if self._renamed_folder_of(name)), "")
         if not name or any(map(self._exists, [name, *meanings])) or is_excused(stated, *mention.span):
             return None
+        if os.path.lexists(stated.place.path.parent / written):  # A private note, of which git once had a copy.
+            return None
         gone = name if name in self._past.removals else self._renamed_folder_of(name)
         removal = self._past.removals[gone]
         if is_guess and "/" not in written and self._is_another_thing(stated, written, gone):

@@ -14,7 +14,7 @@ from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
-from .context import introduces, introduction_of, is_record, surroundings
+from .context import introduces, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
 from .differences import say_different_things
 from .scope import Scope
 from .stated import Stated
@@ -90,12 +90,7 @@ def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
 
 def _is_plain_item(stated: Stated) -> bool:
     """A numbered step, a command or a paragraph may be there twice on purpose."""
-    return stated.fact.kind is Kind.ITEM and not _is_a_step(stated) and not stated.fact.has_children
-
-
-def _is_a_step(stated: Stated) -> bool:
-    assert stated.file is not None
-    return stated.fact.kind is Kind.ITEM and stated.file.document.lines[stated.fact.start].lstrip()[:1].isdigit()
+    return stated.fact.kind is Kind.ITEM and not is_a_step(stated) and not stated.fact.has_children
 
 
 def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
@@ -111,9 +106,12 @@ def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
         return stated.place.path
     if fact.parent >= 0 and (is_one_file or statement.length < SIMILAR_WORDS):
         return document.parent_key(fact)
-    if is_one_file:
-        return surroundings(stated) if fact.kind is Kind.CODE or _is_a_step(stated) else introduction_of(stated)
-    return None
+    if not is_one_file:
+        return None
+    introduction = introduction_of(stated)
+    is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
+    is_local = is_fragment or fact.kind is Kind.CODE or is_a_step(stated) or is_in_a_log(stated)
+    return surroundings(stated) if is_local else introduction
 
 
 @lru_cache(maxsize=64)

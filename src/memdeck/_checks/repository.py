@@ -64,9 +64,10 @@ class Repository:
     def _additions(self) -> list[tuple[Commit, str]]:
         """By name alone, so that a fact's history goes on when it or its file moves."""
         names = {file.content.path.name for file in self._memory} | {file.path.name for file in self._memory}
-        patterns = [":(glob)**/" + re.sub(r"[*?\[\\]", r"\\\g<0>", name) for name in sorted(names)]
+        known = self.files.union(version.path for version in self.past.versions)
+        paths = sorted(path for path in known if posixpath.basename(path) in names)
         try:
-            return self.past.additions(patterns) if patterns else []
+            return self.past.additions(paths) if paths else []
         except GitFailed:  # A partial clone lacks the contents to compare.
             return []
 

@@ -137,11 +137,11 @@ class Past:
         except GitFailed:  # A partial clone lacks the contents to compare.
             return []
 
-    def additions(self, patterns: Sequence[str]) -> list[tuple[Commit, str]]:
-        """The lines that each commit added to the files that match, the oldest commit first."""
+    def additions(self, paths: Sequence[str]) -> list[tuple[Commit, str]]:
+        """The lines that each commit added to these files, the oldest commit first."""
         options = ["--patch", "--unified=0", "--format=%x00%H", f"--max-count={_MOST_COMMITS}"]
         found = []
-        for entry in self.git.run(*_LOG, *options, self.head, "--", *patterns, literal=False).split("\0"):
+        for entry in self.git.run(*_LOG, *options, self.head, "--", *paths).split("\0"):
             self._checkpoint()
             if commit := self._commits.get(entry.partition("\n")[0]):
                 found.append((commit, "\n".join(re.findall(r"(?m)^\+(?!\+\+ ).*", entry))))
