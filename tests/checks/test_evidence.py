@@ -132,6 +132,7 @@ EXCUSES = [
     "Shipped on 2026-03-04:\n\n- {}",
     "# March 4, 2026\n\n## Work\n\n- {}",
     "## Changelog\n\n- {}",
+    "## Session 12\n\n- {}",
     "- The sibling repo has {}.",
     "- Name it well, por ejemplo {}.",
     "- There is no `other` / {} here.",
@@ -209,6 +210,14 @@ def test_a_symbol_must_have_been_the_projects_own_when_it_was_written_down(world
     commit(world, "Drop", {"a.py": "still_called()\n", "examples": None, "tests": None})
     commit(world, "Remember", {"GEMINI.md": "- The library has `early_name`.\n"})
     write(world.index, "- `only_used`\n- `still_called`\n- `sample_name`\n- `mocked_name`\n")
+    assert lines(world, "dead-symbol") == []
+
+
+def test_a_symbol_in_a_very_large_source_file_is_still_there(world):
+    source = "def cart_total(): ...\n"
+    commit(world, "Begin", {"a.py": source})
+    commit(world, "Grow", {"a.py": source + "x = 1\n" * 300_000})
+    write(world.index, "- Call `cart_total()`.\n")
     assert lines(world, "dead-symbol") == []
 
 

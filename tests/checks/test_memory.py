@@ -52,6 +52,7 @@ def test_what_is_alike_and_is_no_duplicate(world, one, other):
         ("# v1\n- close=r\n# v2\n- close=r\n", []),
         ("# Cache\n\nWhy:\n\n- More speed\n\n# Pool\n\nWhy:\n\n- More speed\n", []),
         ("# 2026-03-01\n- All of the tests pass on main.\n# 2026-03-02\n- All of the tests pass on main.\n", []),
+        ("# Session 1\n- Work\n  - Ran all tests.\n# Session 2\n- Work\n  - Ran all tests.\n", []),
         ("# Tools\n- Use pnpm.\n# Added memories\n- Use pnpm.\n", [2, 4]),
         ("- Manager: pnpm\n- Be brief.\n- Manager: pnpm\n", [1, 3]),
         ("# App\n\nOrder:\n\n1. The path argument\n\n# Plugins\n\nOrder:\n\n1. The path argument\n", []),

@@ -95,3 +95,11 @@ async def test_the_fact_that_a_change_contradicts_is_shown_and_is_not_deleted(wo
         assert "no automatic fix" in app.said and "Node 22" in app.screen
         await app.press("tab", "f")
     assert world.changes() == [] and read(world.project_file) == "- The API runs on Node 22.\n"
+
+
+async def test_a_long_fact_is_shown_from_where_it_is_stale(world):
+    write(world.project / "package.json", "{}")
+    write(world.project_file, f"- {'Many words come first, ' * 60}and then `npm run gone` is last.\n")
+    async with world.app((80, 24)) as app:
+        await app.press("c")
+        assert "is last." in app.screen

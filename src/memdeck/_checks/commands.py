@@ -55,7 +55,8 @@ def check(scope: Scope) -> Iterator[Finding]:
         for rule in (_dead_scripts, _dead_targets, _wrong_installs):
             for match, message, name in rule(project, stated.fact):
                 if not is_excused(stated, *match.span()) and not _is_another_projects(scope, stated, match, name):
-                    yield Finding("dead-command", stated.at(match.end() - 1), message, Remedy.EDIT, group=message)
+                    place = stated.at(match.end() - 1)
+                    yield Finding("dead-command", place, message, Remedy.EDIT, name, group=message)
 
 
 def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str) -> bool:

@@ -34,7 +34,7 @@ _PATTERNS = {
     "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
     "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(]*{any_of('after')}",
     "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
-    "record": lambda: f"{_DATE}|{any_of('record')}",
+    "record": lambda: rf"{_DATE}|\bsession #?\d|{any_of('record')}",
     "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
     "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|fixtures|testdata)\Z",
     "current": lambda: any_of("current"),

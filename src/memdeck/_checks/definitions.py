@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 
 from .._store.git_past import UNCOMMITTED, Past, Replaced
-from .repository import LARGEST_SOURCE, is_borrowed
+from .repository import is_borrowed
 
 _MOST_VERSIONS = 1_500
 _MOST_BYTES = 30 * 1024 * 1024
@@ -64,7 +64,7 @@ class Definitions:
 
     def _search(self, names: Collection[str], versions: Iterable[Replaced]) -> None:
         missing, room = {name.encode() for name in names if name not in self.last}, _MOST_BYTES
-        with self._past.git.blobs(LARGEST_SOURCE) as read:
+        with self._past.git.blobs() as read:
             for version in sorted(versions, key=lambda version: (version.commit.age, version.path)):
                 self._checkpoint()
                 if not missing or room < 0:

@@ -75,7 +75,7 @@ def _dead_pointers(scope: Scope, stated: Stated, file: MemoryFile, folder: Path,
             message = f"It points to {written}, which does not exist."
             remedy = Remedy.REMOVE_POINTER if is_alone else Remedy.EDIT
             group = f"{folder}/{wiki_name(Path(written.strip('[]')).name)}"
-            yield Finding("dead-pointer", stated.place, message, remedy, group=group, needs_no_choice=is_plain)
+            yield Finding("dead-pointer", stated.place, message, remedy, written, group=group, needs_no_choice=is_plain)
 
 
 def _is_a_document(scope: Scope, link: str) -> bool:

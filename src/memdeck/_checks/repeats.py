@@ -100,6 +100,8 @@ def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
     is_link = not is_one_file and stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
     if fact.kind is Kind.ROW or is_link or introduces(fact):
         return surroundings(stated)
+    if is_one_file and is_in_a_log(stated):
+        return surroundings(stated)
     if is_one_file and (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
         return fact.start
     if not is_one_file and is_record(stated.file, stated.top):
@@ -110,7 +112,7 @@ def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
         return None
     introduction = introduction_of(stated)
     is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
-    is_local = is_fragment or fact.kind is Kind.CODE or is_a_step(stated) or is_in_a_log(stated)
+    is_local = is_fragment or fact.kind is Kind.CODE or is_a_step(stated)
     return surroundings(stated) if is_local else introduction
 
 

@@ -12,7 +12,6 @@ from .._store.git import Git, GitFailed
 from .._store.git_past import Commit, Past
 from .stated import Stated
 
-LARGEST_SOURCE = 1024 * 1024  # A larger file is generated, or is data.
 _BORROWED = re.compile(
     r"(?i)(?:^|/)(?:node_modules|vendor|third[_-]?party|site-packages|\.?venv|Pods|dist|fixtures|testdata)/"
 )
@@ -85,7 +84,7 @@ class Repository:
         """Whether an earlier version of a file with one of these names has the word."""
         blobs = {v.blob for v in self.past.versions if posixpath.basename(v.path) in file_names}
         whole = re.compile(rb"(?<![\w:-])" + re.escape(word.encode()) + rb"(?![\w-])")
-        with self.git.blobs(LARGEST_SOURCE) as read:
+        with self.git.blobs() as read:
             for blob in blobs:
                 self._checkpoint()
                 if whole.search(read(blob)):

@@ -12,7 +12,7 @@ from .._model.finding import Finding, Remedy
 from .._store.git_past import UNCOMMITTED
 from .context import is_excused, is_in_a_sample
 from .definitions import SOURCE, Definitions, words_in
-from .repository import LARGEST_SOURCE, Repository
+from .repository import Repository
 from .scope import Scope
 from .stated import Stated
 
@@ -68,7 +68,7 @@ def _convicted(
 
 
 def _absent(repository: Repository, names: Wanted, checkpoint: Callable[[], None]) -> Wanted:
-    """Those that only documents hold. None, if there is more code than can be read."""
+    """Those that only documents hold. Empty if there is more code than can be read."""
     absent, room = set(names), _MOST_BYTES_OF_CODE
     for name in repository.files:
         checkpoint()
@@ -80,6 +80,5 @@ def _absent(repository: Repository, names: Wanted, checkpoint: Callable[[], None
         room -= len(content.data or b"")
         if not absent or room < 0 or is_left_out:  # A sparse checkout leaves files out.
             return set()
-        if content.data and content.size <= LARGEST_SOURCE:
-            absent.difference_update(words_in(content.data))
+        absent.difference_update(words_in(content.data or b""))
     return absent

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from .._disk.environment import Environment, is_below
 from .._disk.repository import repository_root
+from .._model import limits
 from .._model.errors import Refusal
 
 _TIMEOUT_SECONDS = 60
@@ -98,12 +99,13 @@ class Git:
         return (rule[1], rule[2]) if rule and not rule[2].startswith("!") else None
 
     @contextmanager
-    def blobs(self, largest: int) -> Iterator[Callable[[str], bytes]]:
+    def blobs(self) -> Iterator[Callable[[str], bytes]]:
         """A reader of blobs by their hash. One that is too large, or that the clone lacks, reads as empty."""
 
         def read(name: str) -> bytes:
             try:
-                return bytes(command.get_object_data(name)[3]) if command.get_object_header(name)[2] <= largest else b""
+                size = command.get_object_header(name)[2]
+                return bytes(command.get_object_data(name)[3]) if size <= limits.FILE_BYTES else b""
             except ValueError:
                 return b""
 

@@ -8,7 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from ..._model.display import count
+from ..._model.document import Block
 from ..._model.finding import RIVAL_RULES, Finding, Place, Problem, problems
+from ..._model.secrets import secrets
 from ..._model.text import chomp, split_lines
 from ..._store.team import TeamSettings
 from ..keys import MOVES, Command
@@ -20,7 +22,7 @@ from . import draw
 from .view import Dialog, Host, Reaction
 
 _URGENT = ("secret", "hidden-text", "encoding", "damaged")
-_LINES_ABOVE = 2
+_CHARACTERS_BEFORE = 60
 _LINES_OF_A_FILE = 40
 _ACTS = (
     Command.FIX,
@@ -148,10 +150,7 @@ class Findings(Dialog[Place]):
         elif finding.rule.startswith(("dead-", "old-", "broken-")):
             styler = matching(finding.subject)
         if place.fact:
-            # A long fact is shown from where the finding is.
-            skipped = 0 if place.change else max((place.line or 0) - place.fact.start - _LINES_ABOVE, 0)
-            text = place.fact.text.split("\n", skipped)[-1]
-            return [*lines, Line(f"…\n{text}" if skipped else text, styler=styler)]
+            return [*lines, Line(_from_its_subject(finding, place.fact), styler=styler)]
         source = split_lines(self.host.state.snapshot.disk.read(place.path).text)[place.line or 0 :]
         return lines + [Line(chomp(line), styler=styler) for line in source[:_LINES_OF_A_FILE]]
 
@@ -203,6 +202,18 @@ class Findings(Dialog[Place]):
         problem, pane = self.current, message.rows
         if problem and pane is not self._listing and not pane.is_active:
             self._handle_for(problem, Command.NEXT_PANE if pane is self._beside else Command.PREVIOUS_PANE)
+
+
+def _from_its_subject(finding: Finding, fact: Block) -> str:
+    """A long fact is shown from just before what the finding is about."""
+    text, place = fact.text, finding.place
+    if any(secrets(text)):  # The end of one would not be recognised, and so not masked.
+        return text
+    lines_above = 0 if place.change else (place.line or 0) - fact.start
+    line_start = len(text) - len(text.split("\n", lines_above)[-1])
+    at = max(text.find(finding.subject, line_start), line_start)
+    gap = text.rfind(" ", 0, max(at - _CHARACTERS_BEFORE, 0))
+    return f"…{text[gap:]}" if gap > _CHARACTERS_BEFORE else text
 
 
 def _differing_from(other: str) -> Styler:
