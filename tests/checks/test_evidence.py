@@ -154,7 +154,12 @@ def test_history_examples_and_other_repositories_are_left_alone(world):
         write(world.index, "".join(f"- {name}\n" for name in names))
         for name, text in zip(names, texts, strict=True):
             write(world.memory / name, text.format(subject) + "\n")
-        for record in ("session-2026-03-04.md", "../../../../../work/app/archive/GEMINI.md"):
+        for record in (
+            "a-2026-03-04.md",
+            "a_20260304.md",
+            "change_log.md",
+            "../../../../../work/app/archive/GEMINI.md",
+        ):
             write(world.memory / record, f"- It has {subject}.\n")
         stale = [f["path"] for f in world.json("check") if f["rule"].startswith(("dead-", "old-"))]
         assert stale == [str(world.memory / name) for name in names[-2:]], subject

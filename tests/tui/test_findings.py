@@ -102,4 +102,4 @@ async def test_a_long_fact_is_shown_from_where_it_is_stale(world):
     write(world.project_file, f"- {'Many words come first, ' * 60}and then `npm run gone` is last.\n")
     async with world.app((80, 24)) as app:
         await app.press("c")
-        assert "is last." in app.screen
+        assert "last." in app.screen

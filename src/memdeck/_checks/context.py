@@ -17,7 +17,8 @@ from .wording import any_of
 _SHORT_FACT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*])|[。！？]"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = rf"(?<!\d)20\d\d(?:[-_/.][01]?\d[-_/.][0-3]?\d|-[01]\d(?!\d)|\s?[年년])|\b{_MONTH} (?:\d\d?,? )?20\d\d"
+_AFTER_THE_YEAR = r"[-_/.][01]?\d[-_/.][0-3]?\d|(?:-[01]\d|[01]\d[0-3]\d)(?!\d)|\s?[年년]"
+_DATE = rf"(?<!\d)20\d\d(?:{_AFTER_THE_YEAR})|\b{_MONTH} (?:\d\d?,? )?20\d\d"
 _HASH = r"(?<![\w#/.-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}(?![\w/-])"
 _RELEASE = r"(?:^|[(*\[]|\b(?:in|since|before|until|as of|release) )v\d+\.\d+|\b(?:pr|pull request) ?#?\d+"
 # An entry of a progress log: `[x] …`, `**Step 2 DONE:** …`.
@@ -122,7 +123,9 @@ def is_record(file: MemoryFile, top: Path) -> bool:
         *folders, name = file.path.relative_to(top).parts
     else:
         folders, name = [file.path.parent.name], file.path.name
-    if re.search(_DATE, name) or any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
+    if re.search(_DATE, name) or _says("record", re.sub("[-_]", " ", name)):
+        return True
+    if any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
         return True
     opening = next((fact.text[:40] for fact in file.document.facts), "")
     return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))
