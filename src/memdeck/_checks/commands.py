@@ -24,19 +24,8 @@ _MAKE_OPTION = r"(?:-j ?\d*|-[sBk]|-C +\S+|\w+=(?:\"[^\"\n]*\"|'[^'\n]*'|\S*))"
 _MAKE = re.compile(rf"(?m)(?:^|[;&|])[ \t]*(?:\$ +)?(?:\w+=\S* +)*make((?: +(?:{_MAKE_OPTION}|{_NAME}))+)")
 _INSTALL = re.compile(r"(?<![\w-])(npm|pnpm|yarn|bun|poetry|pipenv|pdm|uv) +(?:install|ci|add|i|sync)(?![\w-])")
 _SHELL_BLOCK = re.compile(r"(```|~~~)(sh|bash|shell|zsh|console|make)?\s*\n|    ")
-_USUAL_SCRIPTS = {
-    "build",
-    "dev",
-    "e2e",
-    "format",
-    "lint",
-    "preview",
-    "seed",
-    "test",
-    "typecheck",
-    "type-check",
-    "watch",
-}
+_USUAL_SCRIPTS = {"build", "dev", "e2e", "format", "lint", "preview", "seed", "test"}
+_USUAL_SCRIPTS |= {"typecheck", "type-check", "watch"}
 _MANIFESTS = ("package.json", "Makefile", "GNUmakefile")
 
 

@@ -53,14 +53,16 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 
 def _same(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
+    """Copies count only in one context: some facts are about what stands above them, and repeat with reason."""
     for statement in (each for each in found if len(each.places) > 1):
         has_private = any(stated.tier is Tier.PRIVATE for stated in statement.places)
         compared = [stated for stated in statement.places if has_private or not is_skill(stated)]
         is_one_file = len({stated.place.path for stated in compared}) == 1
+        context = _context_within_a_file if is_one_file else _context_across_files
         by_context: dict[object, list[Stated]] = {}
         for stated in compared:
             scope.checkpoint()
-            by_context.setdefault(_context(statement, stated, is_one_file), []).append(stated)
+            by_context.setdefault(context(statement, stated), []).append(stated)
         for twins in by_context.values():
             if len(twins) > 1 and not _is_explained(twins):
                 yield from _copies(scope, twins)
@@ -93,27 +95,31 @@ def _is_plain_item(stated: Stated) -> bool:
     return stated.fact.kind is Kind.ITEM and not is_a_step(stated) and not stated.fact.has_children
 
 
-def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
-    """Copies count only where this is equal: some facts are about what stands above them, and repeat with reason."""
+def _context_within_a_file(statement: Statement, stated: Stated) -> object:
     assert stated.file is not None
     fact, document = stated.fact, stated.file.document
-    is_link = not is_one_file and stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
-    if fact.kind is Kind.ROW or is_link or introduces(fact):
+    if fact.kind is Kind.ROW or introduces(fact) or is_in_a_log(stated):
         return surroundings(stated)
-    if is_one_file and is_in_a_log(stated):
-        return surroundings(stated)
-    if is_one_file and (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
+    if (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
         return fact.start
-    if not is_one_file and is_record(stated.file, stated.top):
-        return stated.place.path
-    if fact.parent >= 0 and (is_one_file or statement.length < SIMILAR_WORDS):
+    if fact.parent >= 0:
         return document.parent_key(fact)
-    if not is_one_file:
-        return None
     introduction = introduction_of(stated)
     is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
-    is_local = is_fragment or fact.kind is Kind.CODE or is_a_step(stated)
-    return surroundings(stated) if is_local else introduction
+    return surroundings(stated) if is_fragment or fact.kind is Kind.CODE or is_a_step(stated) else introduction
+
+
+def _context_across_files(statement: Statement, stated: Stated) -> object:
+    assert stated.file is not None
+    fact = stated.fact
+    is_link = stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
+    if fact.kind is Kind.ROW or introduces(fact) or is_link:
+        return surroundings(stated)
+    if is_record(stated.file, stated.top):
+        return stated.place.path
+    if fact.parent >= 0 and statement.length < SIMILAR_WORDS:
+        return stated.file.document.parent_key(fact)
+    return None
 
 
 @lru_cache(maxsize=64)

@@ -39,8 +39,7 @@ def check(scope: Scope) -> Iterator[Finding]:
         scope.checkpoint()
         name = spelled(match["name"])
         needed = required.get(name)
-        is_old = needed and _is_behind(match, needed) and not _is_a_count(match, needed)
-        if needed and is_old and _states_the_stack(stated, match, needed):
+        if needed and _is_behind(match, needed) and _states_the_stack(stated, match, needed):
             message = f"{needed.source} has {needed.name} {needed.written}, not {match['number']}."
             yield Finding("old-version", stated.at(match.start()), message, Remedy.EDIT, match[0], group=name)
 
@@ -73,7 +72,7 @@ def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement)
     is_quoted = stated.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
     if is_quoted or _BEFORE.search(before[-30:]) or _AFTER.match(text, match.end()):
         return False
-    if _REMARK.search(before[-80:].rpartition("\n")[2]):
+    if _REMARK.search(before[-80:].rpartition("\n")[2]) or _is_a_count(match, needed):
         return False
     same_package = (other for other in _CLAIM.finditer(text) if spelled(other["name"]) == spelled(match["name"]))
     if any(not _is_behind(other, needed) for other in same_package):

@@ -76,14 +76,11 @@ class Git:
                 for line in entry.linenos
             }
 
-    @cached_property
-    def deleted_files(self) -> set[str]:
-        return set(self.run("ls-files", "-z", "--deleted").split("\0")) - {""}
-
     def files(self) -> set[str]:
         """What is in the working tree and not ignored, and what a sparse checkout leaves out of it."""
         listed = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return set(listed.split("\0")) - self.deleted_files - {""}
+        deleted = self.run("ls-files", "-z", "--deleted")
+        return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
     def ignored(self, names: Sequence[str]) -> set[str]:
         # One at a time, as a path through a link fails the whole call.
