@@ -97,6 +97,14 @@ def test_only_a_file_that_is_ignored_on_purpose_is_excused(world, ignore, is_dea
     assert lines(world, "dead-path") == ([1, 2] if is_dead else [])
 
 
+def test_a_path_through_a_link_does_not_hide_that_another_is_ignored(world):
+    commit(world, "Begin", {"lib/a.py": "a", "out/b.py": "b", "c.py": "c", "real/d.py": "d"})
+    commit(world, "Drop", {"lib": None, "out": None, "c.py": None, ".gitignore": "out/\n"})
+    (world.project / "lib").symlink_to("real")
+    write(world.index, "- `lib/a.py`\n- `out/b.py`\n- `c.py`\n")
+    assert lines(world, "dead-path") == [1, 3]
+
+
 def test_a_short_name_may_mean_something_else(world):
     files = {"llama.cpp": "x", "water.dat": "y", "projects/a.txt": "z", "load.py": "open('water.dat')"}
     commit(world, "Begin", files)

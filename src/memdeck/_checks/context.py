@@ -27,7 +27,7 @@ _FINISHED = re.compile(
 )
 _STRUCK = re.compile(r"~~.+?~~", re.DOTALL)
 _ARROW = re.compile(r"(?:\(\))?[/`*\s]*(?:→|-+>|=>|⇒|➜)")
-_EARLIER_NAMES = r"(?:(?:`[^`]*`|[\w/-]+\.\w+)[,/、 ]+(?:or |nor |and )?)*"
+_EARLIER_NAMES = r"(?:(?:`[^`]*`|[\w/-]+\.\w+)[,/、 ]++(?:or |nor |and )?)*"
 _NAMING_STYLE = re.compile(r"(?:pascal|camel|kebab|snake)[-_ ]?case\b[^.;]{0,30}\Z")
 _WRONG_WAY = re.compile(r"(?is)(?:❌|(?:#|//) *(?:wrong|bad)\b)(?!.*(?:✅|\n\n|(?:#|//) *(?:right|good|correct)))")
 _PATTERNS = {

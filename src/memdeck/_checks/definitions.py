@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
 
-from .._store.git_past import UNCOMMITTED, Past, Replaced
+from .._store.git_past import Past, Replaced
 from .repository import is_borrowed
 
 _MOST_VERSIONS = 1_500
+_REMEMBERED_VERSIONS = 2_000
 _MOST_BYTES = 30 * 1024 * 1024
 SOURCE = re.compile(
     r"\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|dart|rb|php|cs|[ch](pp)?|cc|exs?|[eh]rl|lua"
@@ -65,6 +68,7 @@ class Definitions:
     def _search(self, names: Collection[str], versions: Iterable[Replaced]) -> None:
         missing, room = {name.encode() for name in names if name not in self.last}, _MOST_BYTES
         with self._past.git.blobs() as read:
+            read_again = lru_cache(_REMEMBERED_VERSIONS)(read)  # Many names often go in one commit.
             for version in sorted(versions, key=lambda version: (version.commit.age, version.path)):
                 self._checkpoint()
                 if not missing or room < 0:
@@ -73,7 +77,7 @@ class Definitions:
                 room -= len(data)
                 for name in map(bytes.decode, missing.intersection(words_in(data))):
                     if _defines(data, name, version.path):
-                        self.last[name] = self._followed(read, name, version)
+                        self.last[name] = self._followed(read_again, name, version)
                         missing.remove(name.encode())
 
     def _followed(self, read: Read, name: str, version: Replaced) -> Replaced:
@@ -86,11 +90,9 @@ class Definitions:
         while True:
             versions = self._versions[version.path]
             version = versions[bisect_left(versions, True, hi=versions.index(version), key=defines)]
-            if version.commit == UNCOMMITTED:
-                return version
-            others = (
-                self._at(path, version.commit.age) for path in self._past.files_that_changed(name, version.commit)
-            )
+            file_name = posixpath.basename(version.path)
+            written = sorted(self._past.written_in(version.commit), key=lambda path: not path.endswith(file_name))
+            others = (self._at(path, version.commit.age) for path in written)
             moved = next(filter(defines, filter(None, others)), None)
             if moved is None:
                 return version
@@ -106,5 +108,11 @@ def _defines(data: bytes, name: str, path: str) -> bool:
     word = name.encode()
     if word not in data or (_TEST.search(path) and "test" not in name.lower()):
         return False
-    definition = re.compile("|".join(_DEFINITIONS).format(name).encode())
-    return any(definition.match(line) for line in data.splitlines() if word in line and len(line) < 500)
+    lines = (line.replace(word, b"THE_NAME") for line in data.splitlines() if word in line and len(line) < 500)
+    return any(map(_definition().match, lines))
+
+
+@cache
+def _definition() -> re.Pattern[bytes]:
+    """One pattern for all names, as compiling one takes longer than reading a file."""
+    return re.compile("|".join(_DEFINITIONS).format("THE_NAME").encode())

@@ -11,11 +11,12 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.memory import Tier
-from .._store.git_past import UNCOMMITTED, Commit, Past
+from .._store.git_past import UNCOMMITTED, Commit, Past, Replaced
 from .context import is_excused, is_in_a_sample
 from .definitions import SOURCE
 from .mentions import Mention, mentions
@@ -31,12 +32,21 @@ def check(scope: Scope) -> Iterator[Finding]:
     for stated in scope.texts_about_the_project:
         scope.checkpoint()
         found += [(stated, mention) for mention in mentions(stated.fact.text, str(scope.top))]
-    if found and (repository := scope.repository):
-        paths = _Paths(scope, repository)
-        for stated, mention in found:
-            scope.checkpoint()
-            if finding := paths.judge(stated, mention):
-                yield finding
+    repository = scope.repository if found else None
+    if repository is None:
+        return
+    paths = _Paths(scope, repository)
+    dead = [(stated, mention, lost) for stated, mention in found if (lost := paths.lost(stated, mention))]
+    ignored = repository.ignored({lost.removal.path for *_, lost in dead})
+    for stated, mention, lost in dead:
+        if lost.removal.path not in ignored:
+            yield paths.finding(stated, mention, lost)
+
+
+class _Lost(NamedTuple):
+    name: str  # From the repository's root.
+    gone: str  # `name`, or the folder that held it.
+    removal: Replaced
 
 
 class _Paths:
@@ -63,7 +73,8 @@ class _Paths:
     def _exists(self, name: str) -> bool:
         return name in self._present.get(posixpath.basename(name), ()) or os.path.lexists(f"{self._top}/{name}")
 
-    def judge(self, stated: Stated, mention: Mention) -> Finding | None:
+    def lost(self, stated: Stated, mention: Mention) -> _Lost | None:
+        self._scope.checkpoint()
         written = mention.path
         if _ending_with(self._present, written.rpartition("../")[2]):
             return None
@@ -82,9 +93,7 @@ class _Paths:
             return None
         if (is_guess or "/" not in written) and not self._was_meant(stated, written, removal.commit):
             return None
-        if self._repository.ignores(removal.path):
-            return None
-        return self._finding(stated, mention, name, gone)
+        return _Lost(name, gone, removal)
 
     def _meanings(self, stated: Stated, written: str) -> list[str]:
         """What it is called from the repository's root, if it starts at one of the usual folders."""
@@ -123,10 +132,11 @@ class _Paths:
             trail.append(new)
         return trail[-1] if len(trail) > 1 else ""
 
-    def _finding(self, stated: Stated, mention: Mention, name: str, gone: str) -> Finding:
-        """`gone` is `name`, or the folder that held it."""
+    def finding(self, stated: Stated, mention: Mention, lost: _Lost) -> Finding:
+        self._scope.checkpoint()
+        name, gone, removal = lost
         place, written = stated.at(mention.span[0]), mention.path
-        commit, last = self._past.removals[gone].commit, self._last_name(gone)
+        commit, last = removal.commit, self._last_name(gone)
         finding = Finding("dead-path", place, "", Remedy.EDIT, written, group=gone)
         if not last:
             if commit == UNCOMMITTED:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from .._model.memory import MemoryFile, Tier
@@ -30,16 +30,14 @@ class Repository:
         self.files = git.files()
         self._memory = memory
         self._checkpoint = checkpoint
-        self._ignored: dict[str, bool] = {}
         self._held: dict[str, bool] = {}
         self._first_named: dict[str, Commit | None] = {}
 
-    def ignores(self, name: str) -> bool:
-        """Whether a file is kept out of git on purpose, and so may well exist elsewhere."""
-        if name not in self._ignored:
-            rule = self.git.ignoring_rule(name)
-            self._ignored[name] = rule is not None and not self._is_allow_list(*rule)
-        return self._ignored[name]
+    def ignored(self, names: Iterable[str]) -> set[str]:
+        """Those that are kept out of git on purpose, and so may well exist elsewhere."""
+        rules = self.git.ignored(names)
+        purposeful = {rule for rule in set(rules.values()) if not self._is_allow_list(*rule)}
+        return {name for name, rule in rules.items() if rule in purposeful}
 
     def _is_allow_list(self, source: str, pattern: str) -> bool:
         """`*` above a list of exceptions ignores whatever is not there, which says nothing about this file."""

@@ -41,6 +41,11 @@ class Blame(NamedTuple):
     time: int
 
 
+class IgnoreRule(NamedTuple):
+    source: str  # The file that holds it.
+    pattern: str
+
+
 class Git:
     """Paths given as text are relative to `root`. Every question raises GitFailed if git cannot answer."""
 
@@ -58,9 +63,8 @@ class Git:
         names = [str(path.relative_to(self.root)) for path in paths if is_below(path, self.root)]
         options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--ignore-submodules=all"]
         words = {"??": "untracked", "!!": "ignored"}
-        return {
-            self.root / line[3:]: words.get(line[:2], "modified") for line in self._each(["status", *options], names)
-        }
+        lines = (line for batch in _batches(names) for line in self.run("status", *options, "--", *batch).split("\0"))
+        return {self.root / line[3:]: words.get(line[:2], "modified") for line in lines if line}
 
     def blame(self, path: Path) -> dict[int, Blame]:
         """By line, from 0. Lines that are not committed are left out."""
@@ -82,18 +86,21 @@ class Git:
         deleted = self.run("ls-files", "-z", "--deleted")
         return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
-    def ignored(self, names: Sequence[str]) -> set[str]:
-        # One at a time, as a path through a link fails the whole call.
-        return {name for name in names if self.ignoring_rule(name)}
-
-    def ignoring_rule(self, name: str) -> tuple[str, str] | None:
-        """The file and the pattern that make git ignore a file of this name."""
-        try:
-            said = self.run("check-ignore", "--verbose", "--no-index", "--", f"./{name}", literal=False)
-        except GitFailed:  # It is not ignored, or lies behind a link.
-            return None
-        rule = re.match(r"(.*?):\d+:([^\t]*)\t", said)
-        return (rule[1], rule[2]) if rule and not rule[2].startswith("!") else None
+    def ignored(self, names: Iterable[str]) -> dict[str, IgnoreRule]:
+        """The rule for each of these that git would ignore, whether or not it exists or is tracked."""
+        # A path through a link would fail the whole call.
+        plain = [name for name in names if not any(os.path.islink(self.root / up) for up in Path(name).parents[:-1])]
+        options = ["--verbose", "--non-matching", "--no-index", "--"]
+        found = {}
+        for batch in _batches(plain):
+            try:
+                said = self.run("check-ignore", *options, *(f"./{name}" for name in batch), literal=False)
+            except GitFailed:  # That is how it says none.
+                continue
+            for name, line in zip(batch, said.split("\n"), strict=False):
+                if rule := re.match(r"(.+?):\d+:([^!\t][^\t]*)\t", line):
+                    found[name] = IgnoreRule(rule[1], rule[2])
+        return found
 
     @contextmanager
     def blobs(self) -> Iterator[Callable[[str], bytes]]:
@@ -120,10 +127,6 @@ class Git:
             raise Refusal(f"{path.name} goes through a git filter, which memdeck does not run. Commit it with git.")
         self.run("commit", "--only", "--no-verify", "--quiet", "--message", message, "--", str(path))
         return self.run("rev-parse", "--short", "HEAD").strip()
-
-    def _each(self, command: Sequence[str], names: Sequence[str]) -> list[str]:
-        batches = (names[at : at + _PATHS_PER_CALL] for at in range(0, len(names), _PATHS_PER_CALL))
-        return [field for batch in batches for field in self.run(*command, "--", *batch).split("\0") if field]
 
     @cached_property
     def _config(self) -> dict[str, str]:
@@ -154,6 +157,10 @@ class Git:
                 kill_after_timeout=_TIMEOUT_SECONDS,
             )
         return os.fsdecode(output)
+
+
+def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (names[at : at + _PATHS_PER_CALL] for at in range(0, len(names), _PATHS_PER_CALL))
 
 
 @contextmanager

@@ -22,7 +22,8 @@ class Commit(NamedTuple):
     time: int = 0
 
     def __str__(self) -> str:
-        return f"{self.name[:7]} (“{self.subject[:60]}”)"
+        subject = self.subject if len(self.subject) <= 60 else f"{self.subject[:59]}…"
+        return f"{self.name[:7]} (“{subject}”)"
 
 
 UNCOMMITTED = Commit(-1, "", "")
@@ -44,6 +45,7 @@ class Past:
         self.git = git
         self._checkpoint = checkpoint
         self._renames: dict[Commit, dict[str, str]] = {UNCOMMITTED: {}}
+        self._written: dict[Commit, list[str]] = {UNCOMMITTED: []}
         self.head = git.run("rev-parse", "HEAD").strip()
         self._commits, committed = self._committed()
         self.versions = [*self._uncommitted(), *committed]  # The newest first.
@@ -129,13 +131,12 @@ class Past:
         """Of the last commit before this time."""
         return next((commit.age for commit in self._commits.values() if commit.time <= time), len(self._commits))
 
-    def files_that_changed(self, word: str, commit: Commit) -> list[str]:
-        """Those in which the commit added or removed this word."""
-        options = ["-r", "-z", "--name-only", "--no-commit-id", "--no-renames", "--no-ext-diff", "--no-textconv"]
-        try:
-            return self.git.run("diff-tree", *options, f"-S{word}", commit.name).split("\0")[:-1]
-        except GitFailed:  # A partial clone lacks the contents to compare.
-            return []
+    def written_in(self, commit: Commit) -> list[str]:
+        """The files that it added or changed."""
+        if commit not in self._written:
+            options = ["-r", "-z", "--name-only", "--no-commit-id", "--no-renames", "--diff-filter=d"]
+            self._written[commit] = self.git.run("diff-tree", *options, commit.name).split("\0")[:-1]
+        return self._written[commit]
 
     def additions(self, paths: Sequence[str]) -> list[tuple[Commit, str]]:
         """The lines that each commit added to these files, the oldest commit first."""
