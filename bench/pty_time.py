@@ -58,7 +58,9 @@ def idle_percent(pid, seconds):
     return (cpu(pid) - before) / seconds * 100
 
 
-def measure(command, env, marker="READY", prelude="", keys="", timed="", idle=0, quiet=0.15, timeout=60):
+def measure(
+    command, env, marker="READY", prelude="", keys="", timed="", is_patient=True, idle=0, quiet=0.15, timeout=60
+):
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
     env = {**env, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
@@ -76,8 +78,9 @@ def measure(command, env, marker="READY", prelude="", keys="", timed="", idle=0,
             "paint_ms": (time.perf_counter() - start) * 1e3,
             "paint_cpu_ms": cpu(child.pid) * 1e3,
         }
-        settle(master, 0.5)
-        wait_until_idle(child.pid, master)
+        settle(master, 0.5 if is_patient else 0.1)
+        if is_patient:
+            wait_until_idle(child.pid, master)
         if prelude:
             os.write(master, prelude.encode())
             wait_until_idle(child.pid, master)

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from make_chats import FACT, write_chats
 from make_home import facts
 from pty_time import idle_percent, measure
 
@@ -89,6 +90,29 @@ class Home:
             path.write_text(text)
         return result
 
+    def with_chats(self):
+        write_chats(Path(self.env["HOME"]), self.project, 500)
+        return self
+
+    def without_cache(self):
+        shutil.rmtree(Path(self.env["HOME"], ".local/state/memdeck/cache"), ignore_errors=True)
+        return self
+
+    def why(self):
+        start = time.perf_counter()
+        with subprocess.Popen([*self.command, "why", FACT], env=self.env, stdout=subprocess.PIPE) as process:
+            assert b"Saved on" in process.stdout.read()
+            usage = os.wait4(process.pid, 0)[2]
+        return {"ms": (time.perf_counter() - start) * 1e3, "peak_rss_mb": usage.ru_maxrss / 1024}
+
+    def parsing_every_line(self):
+        start = time.perf_counter()
+        for path in Path(self.env["HOME"]).rglob("*.jsonl"):
+            with open(path, "rb") as file:
+                for line in file:
+                    json.loads(line)
+        return {"ms": (time.perf_counter() - start) * 1e3}
+
     def with_one_fact(self, copies):
         (self.project / "GEMINI.md").write_text("- Always run the linter before a commit.\n" * copies)
         return self
@@ -102,7 +126,8 @@ def trials(root):
     long = Home(root / "long", "--changes", "0").with_long_file()
     unreviewed = Home(root / "unreviewed", "--changes", "0")
     unreviewed.timed("inbox", "list")
-    for home in (default, large, repository, long):
+    chats = Home(root / "chats").with_chats()
+    for home in (default, large, repository, long, chats):
         home.app()  # The first launch compiles bytecode and takes the baseline.
     return {
         "floor": lambda: measure([sys.executable, str(HERE / "floor_app.py")], default.env, keys="j" * 15),
@@ -114,6 +139,11 @@ def trials(root):
         "delete": lambda: large.app(prelude="3\r" + "j" * 20, keys="d\x1b" * 7, timed="d"),
         "send few": lambda: unreviewed.sending_unreviewed(200),
         "send many": lambda: unreviewed.sending_unreviewed(2000),
+        "chats": lambda: chats.without_cache().app(keys="jk" * 7, is_patient=False),
+        "chats read": lambda: chats.without_cache().app(),
+        "first why": lambda: chats.without_cache().why(),
+        "second why": lambda: chats.why() and chats.why(),
+        "parse": chats.parsing_every_line,
         "search": lambda: large.app(prelude="/", keys="ea\x7f\x7fst\x7f\x7fon\x7f\x7fri\x7f"),
         "apply": large.applying,
         "list": lambda: default.timed("list", "--json"),
@@ -141,6 +171,12 @@ ROWS = (
     ("Idle CPU, app", ("large", "idle_percent"), None, 2),
     ("Idle CPU, bridge", ("bridge", "idle_percent"), None, 2),
     ("`inbox apply unreviewed --to global`, 2,000 against 200", ("send many", "ms"), ("send few", "ms"), 10),
+    ("Transcripts: first paint", ("chats", "paint_ms"), ("floor", "paint_ms"), 1.5),
+    ("Transcripts: cursor key while they are read, CPU", ("chats", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
+    ("Transcripts: a first `why` against parsing every line", ("first why", "ms"), ("parse", "ms"), 0.5),
+    ("Transcripts: a second `why`", ("second why", "ms"), ("floor", "paint_ms"), 1),
+    ("Transcripts: peak memory of a first `why`", ("first why", "peak_rss_mb"), None, 150),
+    ("Transcripts: peak memory of the app", ("chats read", "peak_rss_mb"), None, 150),
     ("`check`, 10,000 facts against 1,000", ("check many", "ms"), ("check small", "ms"), 12),
     ("`check`, 10,000 copies against 10,000 facts", ("check copies", "ms"), ("check many", "ms"), 1),
 )
@@ -167,7 +203,7 @@ def main():
         unit = "MB" if ours[1].endswith("mb") else "ms"
         result = figure(*ours) / figure(*theirs) if theirs else figure(*ours)
         both = f"{figure(*ours):.1f} {unit} | {figure(*theirs):.1f} {unit}" if theirs else " | "
-        sign = " x" if theirs else "%"
+        sign = " x" if theirs else {"MB": " MB", "ms": "%"}[unit]
         print(f"| {label} | {both} | {result:.2f}{sign} | {limit}{sign}{' MISSED' * (result > limit)} |")
         missed += result > limit
     return int(missed > 0)

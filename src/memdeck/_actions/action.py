@@ -18,6 +18,7 @@ from .._model.plan import File, Plan, Purpose
 from .._model.revision import Imports, Revision, rewritten
 from .._model.splice import Splice
 from .._workspace.snapshot import Snapshot
+from .decisions import TurnedDown, lift, remember
 
 _SIDE_EFFECTS_NAMED = 3
 
@@ -30,6 +31,7 @@ class Action:
         self.draft = Draft(snapshot.disk, convert, snapshot.site.why_link_is_left_alone)
         self.decisions: defaultdict[Proposal, Decision] = defaultdict(Decision)
         self.erases: list[str] = []  # Facts that go for good: the plan keeps no undo, and clears memdeck's state too.
+        self.turned_down: list[TurnedDown] = []
         self._agents = list(snapshot.agents)
         self._revisions: dict[Path, Revision] = {}
 
@@ -78,12 +80,22 @@ class Action:
             proposal.settle(self.draft, self.decisions[proposal])
         for agent in self._agents:
             agent.complete(self.draft)
+        self._note_decisions()
         plan = self.draft.plan(label)._replace(side_effects=tuple(self._side_effects()))
         if not self.erases:
             return plan
         from .erasure import with_erasure
 
         return with_erasure(plan, self.erases, self.snapshot)
+
+    def _note_decisions(self) -> None:
+        if self.erases:
+            return
+        taken = (
+            c for proposal, decision in self.decisions.items() for c in proposal.changes if c.key in decision.taken
+        )
+        lift(self.snapshot, self.draft, {fact.key for change in taken for fact in change.facts})
+        remember(self.snapshot, self.draft, self._agents, self.turned_down)
 
     def _revision(self, file: MemoryFile) -> Revision:
         content = self.snapshot.disk.read(file.source)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from .._disk.draft import Draft
+from .._disk.environment import real
+from .._disk.repository import repository_root
 from .._disk.view import Disk
 from .._model.display import count, first_few
 from .._model.document import parse
@@ -15,15 +17,18 @@ from .._model.splice import without
 from .._model.text import decode, split_lines
 from .._store.baselines import Baselines
 from .._store.commit import RESCUED
+from .._store.config_file import why_transcripts_are_not_read
+from .._store.forgotten import ForgottenList
 from .._store.history import project_folders, records_in
 from .._store.records import Unreadable, read_record
 from .._store.unsaved import UNSAVED
+from .._workspace.leftovers import agents_files, holding
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
 from .._workspace.traces import Traces
 
-STILL_ELSEWHERE = "The agent's chat transcripts and your git history may still hold it."
 _LINES_NAMED = 10
+_LOGS_NAMED = 20
 
 
 def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
@@ -34,12 +39,18 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     cleared, watched = _cleared_baselines(plan, baselines, traces, texts)
     erased, kept = _records(state, traces)
     places = [*_memory_files(snapshot, facts, traces), *watched, *_kept_copies(state, baselines.disk)]
-    remains = [*_holding(places, traces, texts), *kept]
+    remains = [*_holding(places, traces, texts), *kept, *_logs(snapshot, {*places, *texts.planned}, facts, traces)]
+    if any(repository_root(path.parent) for path in plan.memory_paths):
+        remains.append("Your git history may still hold it.")
+    unlisting = Draft(baselines.disk)
+    ForgottenList(state, baselines.disk).drop(
+        unlisting, None, lambda e: traces.are_listed(e) or traces.are_mentioned(e.text)
+    )
     return plan._replace(
-        steps=(*plan.steps, *cleared.steps),
+        steps=(*plan.steps, *cleared.steps, *unlisting.steps),
         is_recorded=False,
         erased=tuple(erased),
-        remains=(*remains, STILL_ELSEWHERE),
+        remains=tuple(remains),
     )
 
 
@@ -47,14 +58,14 @@ class _Afterwards:
     """Files as they will be once the plan is carried out."""
 
     def __init__(self, plan: Plan, disk: Disk) -> None:
-        self._planned: Mapping[Path, object] = {step.path: step.after for step in plan.steps}
+        self.planned: Mapping[Path, object] = {step.path: step.after for step in plan.steps}
         self._disk = disk
 
     def text(self, path: Path) -> str:
         content = self._disk.read(path)
-        if content.path not in self._planned:
+        if content.path not in self.planned:
             return content.text
-        after = self._planned[content.path]
+        after = self.planned[content.path]
         return decode(after.data)[0] if isinstance(after, File) else ""
 
 
@@ -109,6 +120,18 @@ def _memory_files(snapshot: Snapshot, facts: Sequence[str], traces: Traces) -> I
             yield from (file.content.path for file in agent.files)
             for proposal in agent.proposals:
                 yield from (proposal.path, *(content.path for content in proposal.attachments))
+
+
+def _logs(snapshot: Snapshot, judged: Collection[Path], facts: Sequence[str], traces: Traces) -> list[str]:
+    """The agents' transcripts, logs and copies. There a fact's lines may be indented, so its longest stands for it."""
+    if reason := why_transcripts_are_not_read(snapshot.env):
+        return [f"{reason} They may still hold it."]
+    texts = traces.secrets.union(max(fact.split("\n"), key=len).strip() for fact in facts) - {""}
+    found = list(holding((path for path in agents_files(snapshot) if real(path) not in judged), texts))
+    lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
+    if len(found) > _LOGS_NAMED:
+        lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
+    return lines
 
 
 def _kept_copies(state: Path, disk: Disk) -> Iterator[Path]:

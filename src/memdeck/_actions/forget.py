@@ -7,19 +7,22 @@ from collections.abc import Collection, Sequence
 from .._model.display import count, one_line, quoted
 from .._model.document import Block, Kind, parse
 from .._model.errors import Refusal
-from .._model.memory import MemoryFile
+from .._model.memory import MemoryFile, Tier
 from .._model.secrets import secrets
 from .._model.splice import removals
+from .._store.forgotten import How
 from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.traces import Traces
 from .action import Action
 from .copies import Copy, by_holder, pointers_to
+from .decisions import TurnedDown
 from .echoes import rewrite_echo
 from .review import revision_of, warn_of_pointer
 
 
 def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> str:
     remove(action, copies)
+    turn_down(action, copies)
     if for_good:
         action.erases += _texts_of(copies)
     first = copies[0]
@@ -27,6 +30,16 @@ def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> st
     if first.fact and first.fact.kind is Kind.HEADING:
         what = f"the section {what}"
     return f"Delete {what}" + (f" and {count(len(copies) - 1, 'other')}" if len(copies) > 1 else "")
+
+
+def turn_down(action: Action, copies: Sequence[Copy]) -> None:
+    """Note their facts as unwanted. A label such as `**Why:**` may well stand somewhere else one day."""
+    for copy in (copy for copy in copies if not copy.echoes):
+        holder = copy.holder
+        tier = holder.proposal.tier if isinstance(holder, Waiting) else holder.tier
+        project = (copy.agent or action.snapshot).project
+        facts = [block for block in _blocks_of(copy) if block.is_fact and not block.key.endswith(":")]
+        action.turned_down += [TurnedDown(fact.text, How.DELETED, project, tier is Tier.GLOBAL) for fact in facts]
 
 
 def erase_forgotten(action: Action, text: str) -> str:
@@ -71,19 +84,15 @@ def remove(action: Action, copies: Sequence[Copy]) -> None:
 
 def _texts_of(copies: Sequence[Copy]) -> list[str]:
     """Every fact that goes with these copies."""
-    texts = []
-    for copy in copies:
-        if copy.echoes:
-            texts.append(copy.echoes)
-        elif copy.fact:
-            texts += _worth_erasing([copy.fact, *copy.children])
-        elif isinstance(copy.holder, MemoryFile):
-            texts += _worth_erasing(copy.holder.document.blocks)
-    return texts
+    texts = [copy.echoes for copy in copies if copy.echoes]
+    blocks = (block for copy in copies if not copy.echoes for block in _blocks_of(copy))
+    return texts + [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
 
 
-def _worth_erasing(blocks: Sequence[Block]) -> list[str]:
-    return [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
+def _blocks_of(copy: Copy) -> Sequence[Block]:
+    if copy.fact:
+        return [copy.fact, *copy.children]
+    return copy.holder.document.blocks if isinstance(copy.holder, MemoryFile) else []
 
 
 def _facts_with_secret(snapshot: Snapshot, traces: Traces) -> list[str]:

@@ -17,9 +17,12 @@ from .._model.plan import FileDiff
 from .._model.revision import Revision
 from .._model.splice import spliced
 from .._model.text import split_lines, with_newlines
+from .._store.forgotten import How
+from .._workspace.returns import returns_in, tier_of
 from .._workspace.snapshot import Snapshot, Waiting
 from .action import Action
 from .add import import_warning, insert
+from .decisions import TurnedDown
 from .places import Destination, main_file
 
 
@@ -100,7 +103,19 @@ def markdown_of(item: Waiting) -> str:
 def discard(action: Action, items: Sequence[Waiting]) -> str:
     for proposal, change in items:
         action.decisions[proposal].dropped.add(change.key)
+        texts = [fact.text for fact in change.facts] or filter(None, [change.removed])
+        how = How.DISCARDED if change.facts else How.SPARED
+        is_global = tier_of(action.snapshot, Waiting(proposal, change)) is Tier.GLOBAL
+        action.turned_down += [TurnedDown(text, how, action.snapshot.project, is_global) for text in texts]
     return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
+
+
+def repeats(snapshot: Snapshot) -> list[Waiting]:
+    """The changes that the user has turned down before."""
+    found = [item for item in snapshot.waiting() if returns_in(snapshot).of_whole(item, tier_of(snapshot, item))]
+    if not found:
+        raise Refusal("Nothing that is waiting was discarded or deleted before.")
+    return found
 
 
 def wording(change: Change) -> str:
@@ -140,7 +155,7 @@ def revision_of(change: Change) -> Revision:
 def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
     """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
     proposal, change = item
-    found = []
+    found = [remark] if (remark := returns_in(snapshot).remark(item, tier_of(snapshot, item))) else []
     if change.facts and not proposal.is_skill:
         # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
         own = change.path if proposal.has_happened or change.removed else None

@@ -14,10 +14,10 @@ from .._workspace.snapshot import Located, Waiting
 from .action import Action
 from .copies import Copy, copies_to_reword, left_alone
 from .edit import reword
-from .forget import remove
+from .forget import remove, turn_down
 from .orphans import warn_of_lost_pointers
 from .rescanned import still_editable, still_waiting
-from .review import apply, discard
+from .review import apply
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
@@ -54,6 +54,7 @@ def supersede(action: Action, item: Waiting, old: Located) -> str:
         action.warn(warning)
     for copy in copies:
         warn_of_lost_pointers(action, copy, new.text)
+    turn_down(action, [copy for copy in copies if not copy.children])
     if _shape(new) == _shape(old.fact):
         _write_over(action, item, copies)
     else:
@@ -73,7 +74,7 @@ def _write_over(action: Action, item: Waiting, copies: Sequence[Copy]) -> None:
     needless = [copy for copy in copies if not copy.children and _stands_beside_new_fact(copy, item)]
     reword(action, [copy for copy in copies if copy not in needless], item.change.facts[0].text)
     remove(action, needless)
-    discard(action, [item])
+    action.decisions[item.proposal].dropped.add(item.change.key)
     for copy in copies:
         if copy.children:
             children = count(len(copy.children), "child", "children")

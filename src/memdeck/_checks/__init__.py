@@ -11,7 +11,7 @@ from .._model.secrets import masked
 from .._store.dismissals import Dismissals
 from .._store.git import GitFailed
 from .._workspace.snapshot import Snapshot
-from . import commands, damage, files, imports, paths, pointers, repeats, symbols, text, versions
+from . import came_back, commands, damage, files, imports, paths, pointers, repeats, symbols, text, versions
 from .grouping import grouped
 from .scope import Scope, Selection
 
@@ -23,6 +23,7 @@ FAMILIES = {
     damage.check: ("damaged",),
     imports.check: ("broken-import",),
     pointers.check: ("dead-pointer", "orphan-note"),
+    came_back.check: ("came-back",),
     repeats.check: ("conflict", "duplicate"),
     commands.check: ("dead-command",),
     paths.check: ("dead-path",),

@@ -10,12 +10,12 @@ from .._actions.forget import erase_forgotten, forget, require_no_other_children
 from .._model.errors import Refusal
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Command, dry_run_option, report_problems, with_workspace, yes_option
+from .session import Command, dry_run_option, report_problems, required_text, with_workspace, yes_option
 from .writing import carry_out
 
 
 @click.command("forget", cls=Command)
-@click.argument("text")
+@click.argument("text", callback=required_text)
 @yes_option
 @click.option("--with-children", is_flag=True, help="Also delete what is nested below it.")
 @click.option("--no-undo", is_flag=True, help="Keep no copy, and clear it from memdeck's history. For secrets.")
@@ -25,8 +25,6 @@ def forget_command(
     workspace: Workspace, text: str, yes: bool, with_children: bool, no_undo: bool, dry_run: bool
 ) -> None:
     """Delete every fact that is the same as TEXT, and proposals to add it."""
-    if not text.strip():
-        raise click.UsageError("TEXT is empty.")
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
     same = same_facts(snapshot, keys)

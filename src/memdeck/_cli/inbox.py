@@ -115,6 +115,17 @@ def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...]
     carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
 
 
+@inbox_command.command("discard-repeats")
+@convert_option
+@dry_run_option
+@with_workspace
+def discard_repeats_command(workspace: Workspace, convert: bool, dry_run: bool) -> None:
+    """Discard every change that you have discarded or deleted before."""
+    snapshot = workspace.scan(nested=False)
+    plan = planned(snapshot, lambda action: review.discard(action, review.repeats(snapshot)), convert)
+    carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
+
+
 def _as_proposed(plan: Plan) -> Plan:
     """A proposal gives the bytes that its agent would, so what it does to its neighbours is said and not refused."""
     return plan._replace(warnings=(*plan.side_effects, *plan.warnings), side_effects=())

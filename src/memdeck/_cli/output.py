@@ -14,6 +14,8 @@ import click
 
 from .._model.diff import unified
 from .._model.display import shown, visible
+from .._model.document import Block
+from .._model.memory import MemoryFile
 from .._model.plan import FileDiff
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -33,12 +35,27 @@ def exact_row(*cells: object) -> None:
     _write(sys.stdout, (shown if sys.stdout.isatty() else visible)(_row(cells)) + "\n")
 
 
+def fact_row(file: MemoryFile, fact: Block) -> None:
+    exact_row(f"{file.source}:{fact.start + 1}:", " ".join(fact.text.split()))
+
+
+def fact_fields(file: MemoryFile, fact: Block) -> dict[str, object]:
+    place = {"agent": file.agent, "tier": file.tier, "path": str(file.source)}
+    return {**place, "line": fact.start + 1, "end_line": fact.end, "text": fact.text}
+
+
 def _row(cells: Iterable[object]) -> str:
     return "  ".join(str(cell).replace("\n", "␊") for cell in cells).rstrip()
 
 
 def note(text: str) -> None:
     _write(sys.stderr, shown(text) + "\n")
+
+
+def progress(text: str) -> None:
+    """On a terminal, in place of the last. An empty one clears the line."""
+    if sys.stderr.isatty():
+        _write(sys.stderr, f"\r\x1b[K{text}")
 
 
 def raw(text: str) -> None:

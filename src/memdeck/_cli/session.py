@@ -26,6 +26,12 @@ convert_option = click.option(
 )
 
 
+def required_text(context: click.Context, argument: click.Parameter, text: str) -> str:
+    if not text.strip():
+        raise click.UsageError(f"{argument.human_readable_name} is empty.")
+    return text
+
+
 def shared_options() -> list[click.Parameter]:
     """They work before or after the subcommand."""
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from .._agents.claude.stores import folder_name
 from .._disk.environment import Environment, real
+from .._model.display import iso_time
 from .._workspace.workspace import Workspace
 
 _DAY = 86400
@@ -42,7 +43,7 @@ def build(home: Path) -> Workspace:
         else:
             (home / name).parent.mkdir(parents=True, exist_ok=True)
             with open(home / name, "a", encoding="utf-8") as file:
-                file.write(body)
+                file.write(body.replace("{TIME}", iso_time(when)))
             os.utime(home / name, (when, when))
     return workspace
 

@@ -106,5 +106,11 @@ def age(seconds: float) -> str:
     return next((f"{count(int(seconds // unit), name)} ago" for unit, name in _UNITS if seconds >= unit), "just now")
 
 
+def day(seconds: float) -> str:
+    """In local time, with the year unless it is this one."""
+    then = time.localtime(seconds)
+    return f"{then.tm_mday} {time.strftime('%b' if then.tm_year == time.localtime().tm_year else '%b %Y', then)}"
+
+
 def iso_time(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))

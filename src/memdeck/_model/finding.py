@@ -18,6 +18,7 @@ RULES = (
     "over-limit",
     "over-budget",
     "broken-import",
+    "came-back",
     "conflict",
     "dead-path",
     "dead-command",

@@ -30,9 +30,9 @@ def names(text: str, note: Path, folder: Path) -> bool:
     """Whether `text`, which stands in a file in `folder`, names `note`."""
     prefix = f"{folder}/"
     relative = str(note).removeprefix(prefix)
-    if "[[" in text and not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text)):
+    if _holds(text, relative, prefix) or ("%" in text and _holds(unquote(text), relative, prefix)):
         return True
-    return _holds(text, relative, prefix) or ("%" in text and _holds(unquote(text), relative, prefix))
+    return not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text))
 
 
 def _holds(text: str, name: str, folder: str) -> bool:

@@ -185,7 +185,8 @@ def _checked(step: Step) -> Step:
             return step._replace(before=current, after=current)
         return step._replace(before=current, after=step.after and (current or step.after))
     if not same_content(current, step.before):
-        if step.purpose is Purpose.DERIVED:
+        # A record of our own that is to go may have been shortened or cleared since.
+        if step.purpose is Purpose.DERIVED or (step.purpose is Purpose.OWN and step.after is None):
             return step._replace(before=current, after=None)
         raise Outdated(f"{step.path} has changed since, so nothing was written.")
     if isinstance(current, File) and isinstance(step.after, File):

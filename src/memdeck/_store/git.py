@@ -39,6 +39,8 @@ class GitFailed(Refusal):
 class Blame(NamedTuple):
     author: str
     time: int
+    hash: str
+    subject: str
 
 
 class IgnoreRule(NamedTuple):
@@ -74,10 +76,10 @@ class Git:
                 None, str(path), no_textconv=True, kill_after_timeout=_TIMEOUT_SECONDS
             )
             return {
-                line - 1: Blame(entry.commit.author.name, entry.commit.authored_date)
-                for entry in entries
-                if any(entry.commit.binsha)
-                for line in entry.linenos
+                line - 1: Blame(commit.author.name, commit.authored_date, commit.hexsha, commit.summary)
+                for commit, lines, *_ in entries
+                if any(commit.binsha)
+                for line in lines
             }
 
     def files(self) -> set[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +31,13 @@ class Entry(NamedTuple):
 class History:
     def __init__(self, state_folder: Path, project: Path) -> None:
         self.folder = state_folder / "history" / digest(project)
+
+    @classmethod
+    def every(cls, state_folder: Path) -> Iterator[History]:
+        for folder in project_folders(state_folder):
+            history = cls(state_folder, folder)
+            history.folder = folder
+            yield history
 
     def path(self, number: int) -> Path:
         return self.folder / f"{number:08}.record"

@@ -1,33 +1,28 @@
-"""config.yaml: the theme and the keys. Format 1."""
+"""The theme and the keys that config.yaml asks for."""
 
 from __future__ import annotations
 
-from typing import Any
-
 from .._disk.environment import Environment
-from .._disk.reading import read_content
-from .._model.content import Content
-from .._model.structured import require_version, string, yaml_mapping
+from .._model.structured import string
+from .._store.config_file import SETTINGS, config_path, read_settings
 from .keys import Keymap
 from .theme import DEFAULT, default_theme, load_theme
-
-VERSION = 1
 
 
 class Config:
     """Whatever is wrong is listed in `problems`, and the default stands in for it."""
 
     def __init__(self, env: Environment) -> None:
-        self.path = env.config_folder / "config.yaml"
+        self.path = config_path(env)
         self.problems: list[str] = []
         try:
-            settings = _settings(read_content(self.path))
+            settings = read_settings(env)
         except ValueError as error:
             settings = {}
             self.problems.append(f"{self.path} is not used: {error}.")
         keys = settings.get("keys") or {}
         self.keymap = Keymap(keys if isinstance(keys, dict) else {})
-        faults = [f"there is no setting named {name}" for name in settings if name not in ("version", "theme", "keys")]
+        faults = [f"there is no setting named {name}" for name in settings if name not in SETTINGS]
         faults += self.keymap.problems if isinstance(keys, dict) else ["keys is not a mapping"]
         if faults:
             self.problems.append(f"{self.path}: {'; '.join(faults)}.")
@@ -36,11 +31,3 @@ class Config:
         except ValueError as error:
             self.theme = default_theme()
             self.problems.append(f"{error}.")
-
-
-def _settings(content: Content) -> dict[str, Any]:
-    if content.problem:
-        raise ValueError(content.problem)
-    settings = yaml_mapping(content.text) if content.exists else {}
-    require_version(settings, VERSION)
-    return settings

@@ -11,6 +11,7 @@ from .._model.echoes import echo_in
 from .._model.front_matter import field_of
 from .._model.matching import code_key, phrase, same_key
 from .._model.secrets import secret_values
+from .._store.forgotten import FORGOTTEN, Forgotten, entries_in
 
 
 class Traces:
@@ -38,7 +39,12 @@ class Traces:
         if self.has_secret(text):
             return True
         readings = [text, *(reading for agent in AGENTS.values() for reading in agent.as_markdown(path, text))]
+        if path.parent.name == FORGOTTEN and any(map(self.are_listed, entries_in(text))):
+            return True
         return any(self._has_fact(reading) for reading in readings if self._may_be_in(reading))
+
+    def are_listed(self, entry: Forgotten) -> bool:
+        return not self._keys.isdisjoint(entry.keys) or self.has_secret(entry.text) or self._has_fact(entry.text)
 
     def _may_be_in(self, text: str) -> bool:
         """By their first words alone, since a description may cut a fact short. This spares most parsing."""

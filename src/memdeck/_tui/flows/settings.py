@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..._actions import git_commit, settings
 from ..._model.errors import Refusal
-from .. import config
+from ..._store.config_file import VERSION
 from ..keys import Command, Group
 from ..screens.pickers import Menu, Prompt, choose
 from ..shell import Shell
@@ -54,7 +54,7 @@ async def choose_theme(app: Shell) -> None:
         except ValueError as error:
             raise Refusal(f"{error}.") from None
         app.restyle()
-        await commit(app, app.state.workspace, settings.remember_theme(app.config.path, config.VERSION, name))
+        await commit(app, app.state.workspace, settings.remember_theme(app.config.path, VERSION, name))
 
 
 async def flip_switch(app: Shell) -> None:

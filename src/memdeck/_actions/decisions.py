@@ -1,0 +1,66 @@
+"""Keep the list of what is forgotten in step with an action, within the same plan, so that undo takes it back."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents.agent import Agent
+from .._disk.draft import Draft
+from .._model.dialect import MARKDOWN
+from .._model.memory import MemoryFile, Role, Tier
+from .._model.plan import Purpose
+from .._model.secrets import secret_values
+from .._store.forgotten import Forgotten, How
+from .._workspace.returns import forgotten_list, returns_in
+from .._workspace.snapshot import Snapshot
+
+
+class TurnedDown(NamedTuple):
+    text: str
+    how: How
+    project: Path
+    is_global: bool
+
+
+def remember(snapshot: Snapshot, draft: Draft, agents: Sequence[Agent], texts: Sequence[TurnedDown]) -> None:
+    """A secret must not outlive the history, and `check` reports one that returns anyway."""
+    lists: defaultdict[Path | None, dict[tuple[str, How], Forgotten]] = defaultdict(dict)
+    remaining: dict[Path | None, set[str]] = {}
+    for text, how, project, is_global in (each for each in texts if not secret_values(each.text)):
+        names = tuple(agent.name for agent in agents if agent.project == project)
+        for scope in (project, None) if is_global else (project,):
+            if scope not in remaining:
+                files = (file for agent in agents if agent.project == project for file in agent.files)
+                remaining[scope] = set(_keys_after(draft, [f for f in files if scope or f.tier is Tier.GLOBAL]))
+            entry = Forgotten(text, how, time.time(), names, is_global=scope is None)
+            if remaining[scope].isdisjoint(entry.keys):
+                lists[scope][text, how] = entry
+            elif how is not How.DELETED:  # Deleting one copy of several says nothing against the fact.
+                lists[scope][text, how] = entry._replace(agents=())
+    for scope, entries in lists.items():
+        forgotten_list(snapshot).add(draft, scope, list(entries.values()))
+
+
+def _keys_after(draft: Draft, files: Sequence[MemoryFile]) -> Iterator[str]:
+    for file in files:
+        if file.role not in (Role.DERIVED, Role.LINKED, Role.FOREIGN, Role.SKILL):
+            is_written = draft.touches(file.source)
+            yield from (file.dialect.parse(draft.text(file.source) or "") if is_written else file.document).by_key
+
+
+def lift(snapshot: Snapshot, draft: Draft, accepted: Collection[str]) -> None:
+    """What the user writes, or accepts from an inbox, is no longer forgotten. `accepted` are the keys of the latter."""
+    if not returns_in(snapshot).entries:
+        return
+    keys = set(accepted)
+    for path, _, _, purpose in draft.steps:
+        if purpose is Purpose.MEMORY and (text := draft.text(path)):
+            old = set(snapshot.disk.read(path).text.split("\n"))
+            new = [line for line in text.split("\n") if line not in old]
+            dialect = file.dialect if (file := snapshot.file_at(path)) else MARKDOWN
+            keys.update(dialect.parse("\n".join(new)).by_key)
+    forgotten_list(snapshot).drop(draft, snapshot.project, lambda entry: not keys.isdisjoint(entry.keys))

@@ -1,0 +1,156 @@
+"""Claude Code's chats: one row a line, each naming the row before it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ..._disk.streaming import Line, files_in, lines_before
+from ..._model.structured import string
+from ..shell_appends import appended
+from ..transcripts import (
+    Deed,
+    Event,
+    Row,
+    Session,
+    Transcripts,
+    Turn,
+    row_at,
+    row_of,
+    rows_with,
+    seconds,
+    unless_malformed,
+    written,
+)
+from .stores import folder_name
+
+_MARKER = re.compile(rb'"(?:toolUseResult|attachment|Bash)"')
+_NOT_TYPED = ("<command-", "<local-command-", "[Request interrupted", "<task-notification>", "<bash-", "<system-")
+
+
+class Chats(Transcripts):
+    def __init__(self, config: Path, checkout: Path, home: Path) -> None:
+        self._folder = config / "projects"
+        self._name = folder_name(checkout)
+        self._home = home
+
+    def every(self) -> Iterator[Path]:
+        return (path for path in files_in(self._folder) if path.suffix == ".jsonl")
+
+    def is_chat_here(self, path: Path) -> bool:
+        """A chat in a subfolder is filed under a longer name."""
+        return f"{path.parent.name}-".startswith(f"{self._name}-")
+
+    def events(self, path: Path, lines: Iterable[Line], names: Sequence[bytes]) -> Iterator[Event]:
+        commands: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
+        for offset, line in lines:
+            is_result = commands and b'"tool_result"' in line and any(call in line for call in commands)
+            if is_result or (any(name in line for name in names) and _MARKER.search(line)):
+                with unless_malformed:
+                    row = row_of(line)
+                    is_foreign = row.get("session_id", row["sessionId"]) != row["sessionId"]
+                    event = Event(Deed.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
+                    yield from self._shell_events(event, row, commands)
+                    yield from _file_events(event, row)
+        yield from (Event(Deed.UNFINISHED, waiting[0].position) for waiting in commands.values())
+
+    def _shell_events(self, event: Event, row: Row, commands: dict[bytes, list[Event]]) -> Iterator[Event]:
+        for part in _parts(row):
+            if part["type"] == "tool_use" and part["name"] == "Bash":
+                if lines := list(appended(event, part["input"]["command"], row["cwd"], self._home)):
+                    commands[part["id"].encode()] = lines
+            elif part["type"] == "tool_result":
+                lines = commands.pop(part["tool_use_id"].encode(), [])
+                if not part.get("is_error"):
+                    yield from (event._replace(deed=each.deed, target=each.target, line=each.line) for each in lines)
+
+    def session(self, path: Path, position: int) -> Session | None:
+        row = row_at(path, position)
+        with unless_malformed:
+            # A row from before its transcript began was copied from a chat that has expired since.
+            if seconds(row["timestamp"]) >= (self.began(path) or 0):
+                resume = f"claude --resume {shlex.quote(row['sessionId'])}"
+                return Session(row["sessionId"], f"cd {shlex.quote(_launch_folder(path, row['cwd']))} && {resume}")
+        return None
+
+    def turns_before(self, path: Path, position: int | None) -> Iterator[Turn]:
+        row = row_at(path, position or 0)
+        if row.get("isSidechain"):
+            with unless_malformed:
+                parent, offset = _call_in_parent(path, row)
+                yield from _turns_before(parent, offset)
+        else:
+            yield from _turns_before(path, position or 0)
+
+    def memory_at_start(self, path: Path, positions: Sequence[int]) -> Mapping[Path, str]:
+        """After a resume, only the files that differ are listed."""
+        found: dict[Path, str] = {}
+        for position in positions:
+            with unless_malformed:
+                attachment = row_at(path, position)["attachment"]
+                listed = {Path(file["path"]): string(file["content"]) for file in attachment["files"]}
+                found = found | listed if attachment.get("changed") else listed
+        return found
+
+
+def _parts(row: Row) -> list[Row]:
+    content = row.get("message", {}).get("content", [])
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
+
+def _file_events(event: Event, row: Row) -> list[Event]:
+    attachment, result = row.get("attachment", {}), row.get("toolUseResult")
+    if attachment.get("type") in ("nested_memory", "file"):
+        return [event._replace(target=attachment.get("path") or attachment["filename"])]
+    if attachment.get("type") == "instructions" and not row.get("isSidechain"):
+        return [event._replace(deed=Deed.STARTED, target=row["cwd"])]
+    if not isinstance(result, dict):
+        return []
+    if "structuredPatch" not in result:
+        return [event._replace(target=result["file"]["filePath"])]
+    event = event._replace(target=result["filePath"])
+    if result.get("type") == "create":
+        return written(event, (), result["content"].split("\n"))
+    lines = [line for hunk in result["structuredPatch"] for line in hunk["lines"]]
+    return written(event, *([line[1:] for line in lines if line.startswith(sign)] for sign in "-+"))
+
+
+def _turns_before(path: Path, offset: int) -> Iterator[Turn]:
+    """Up the chain of parents, which passes over what a rewind took back."""
+    row = row_at(path, offset)
+    for line in lines_before(path, offset):
+        wanted = string(row.get("parentUuid") or row.get("logicalParentUuid"))
+        if not wanted:
+            return
+        if wanted.encode(errors="replace") in line and (earlier := row_of(line)).get("uuid") == wanted:
+            row = earlier
+            with unless_malformed:
+                if text := _said(row):
+                    yield Turn(row["type"] != "assistant", text)
+
+
+def _said(row: Row) -> str:
+    if row["type"] == "attachment":  # Words typed while a tool ran have no row of their own.
+        is_prompt = row["attachment"]["type"] == "queued_command" and row["attachment"]["commandMode"] == "prompt"
+        row = {"message": {"content": row["attachment"]["prompt"] if is_prompt else []}}
+    elif row.get("isMeta") or row.get("isCompactSummary") or row.get("promptSource") == "system":
+        return ""
+    texts = (part["text"] for part in _parts(row) if part["type"] == "text")
+    return "\n".join(text for text in texts if not text.startswith(_NOT_TYPED)).strip()
+
+
+def _call_in_parent(path: Path, row: Row) -> tuple[Path, int]:
+    """Older versions keep a subagent beside its parent, and name it only in the call's result."""
+    meta = path.with_suffix(".meta.json")
+    needle = row_at(meta, 0)["toolUseId"] if os.path.isfile(meta) else row["agentId"]
+    folder = next((each.parent for each in path.parents if each.name == row["sessionId"]), path.parent)
+    parent = folder / f"{row['sessionId']}.jsonl"
+    return parent, min(offset for offset, other in rows_with(parent, needle) if "uuid" in other)
+
+
+def _launch_folder(path: Path, cwd: str) -> str:
+    """A chat is resumed from where it was launched, and its shell may have gone deeper since."""
+    return next((str(each) for each in (Path(cwd), *Path(cwd).parents) if folder_name(each) in path.parts), cwd)

@@ -1,0 +1,59 @@
+"""`memdeck audit`."""
+
+from __future__ import annotations
+
+import click
+
+from .._actions.action import planned
+from .._actions.audit import keep
+from .._actions.copies import keys_for
+from .._model.display import one_line
+from .._model.errors import Refusal
+from .._workspace.snapshot import Located
+from .._workspace.unconfirmed import is_audited
+from .._workspace.workspace import Workspace
+from . import output
+from .session import Group, dry_run_option, json_option, report_problems, required_text, with_workspace
+from .why import read_chats
+from .writing import carry_out
+
+
+@click.group("audit", cls=Group)
+def audit_command() -> None:
+    """Go through the facts that are there already."""
+
+
+@audit_command.command("list")
+@json_option
+@with_workspace
+def list_command(workspace: Workspace, as_json: bool) -> None:
+    """List the facts that are not confirmed, the most doubtful first."""
+    from .._checks import check
+    from .._checks.doubts import ranked_by_doubt
+
+    snapshot = workspace.scan()
+    ranked = ranked_by_doubt(snapshot, check(snapshot), read_chats(snapshot))
+    if as_json:
+        output.as_json(
+            facts=[{**output.fact_fields(*located), "doubts": [d.words for d in doubts]} for located, doubts in ranked]
+        )
+    else:
+        for located, doubts in ranked:
+            output.fact_row(*located)
+            for doubt in doubts:
+                output.row("", doubt.words)
+    report_problems(snapshot)
+
+
+@audit_command.command("keep")
+@click.argument("text", callback=required_text)
+@dry_run_option
+@with_workspace
+def keep_command(workspace: Workspace, text: str, dry_run: bool) -> None:
+    """Confirm a fact, so that the audit leaves it out until it changes."""
+    snapshot = workspace.scan()
+    keys, files = keys_for(snapshot, text), filter(is_audited, snapshot.files)
+    copies = [Located(file, fact) for file in files for key in keys for fact in file.document.same_as(key)]
+    if not copies:
+        raise Refusal(f"No fact in the audit is the same as “{one_line(text, 200)}”.")
+    carry_out(workspace, snapshot, planned(snapshot, lambda action: keep(action, copies)), dry_run)

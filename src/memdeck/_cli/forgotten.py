@@ -1,0 +1,50 @@
+"""`memdeck forgotten`."""
+
+from __future__ import annotations
+
+import click
+
+from .._actions.action import planned
+from .._actions.copies import keys_for
+from .._actions.forgotten import listed, unlist
+from .._model.display import iso_time
+from .._model.errors import Refusal
+from .._workspace.workspace import Workspace
+from . import output
+from .session import Group, dry_run_option, json_option, with_workspace
+from .writing import carry_out
+
+
+@click.group("forgotten", cls=Group)
+def forgotten_command() -> None:
+    """What you deleted or discarded, which memdeck points out when it returns."""
+
+
+@forgotten_command.command("list")
+@json_option
+@with_workspace
+def list_command(workspace: Workspace, as_json: bool) -> None:
+    """List it, the latest first."""
+    entries = listed(workspace.scan(nested=False))
+    if as_json:
+        output.as_json(facts=[{"text": each.text, "how": each.how, "time": iso_time(each.time)} for each in entries])
+    else:
+        for entry in entries:
+            output.row(iso_time(entry.time), f"{entry.how:9}", " ".join(entry.text.split()))
+
+
+@forgotten_command.command("clear")
+@click.argument("text", required=False)
+@dry_run_option
+@with_workspace
+def clear_command(workspace: Workspace, text: str | None, dry_run: bool) -> None:
+    """Take TEXT off the list, or without it everything."""
+    snapshot = workspace.scan(nested=False)
+    entries = listed(snapshot)
+    if text is not None:
+        keys = keys_for(snapshot, text)
+        entries = [entry for entry in entries if entry.text == text or keys.intersection(entry.keys)]
+        if not entries:
+            raise Refusal(f"“{text}” is not on the list. `memdeck forgotten list` shows what is.")
+    plan = planned(snapshot, lambda action: unlist(action, {entry.text for entry in entries}))
+    carry_out(workspace, snapshot, plan, dry_run)

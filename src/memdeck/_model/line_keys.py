@@ -1,0 +1,22 @@
+"""Follow a fact through writes that are only known line by line."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from .matching import LIST_MARKER, same_key
+
+
+def line_key(line: str) -> str:
+    """The same under another list marker or indent. Empty for a line that says nothing of its own."""
+    marker = LIST_MARKER.match(line)
+    text = (line[marker.end() :] if marker else line).strip().removeprefix("\ufeff")
+    return same_key(text) if any(map(str.isalnum, text)) and not text.startswith(("```", "~~~")) else ""
+
+
+def gained_and_lost(old: Iterable[str], new: Iterable[str]) -> tuple[set[str], set[str]]:
+    """The keys of the lines that a write added, and of those that it removed. One that only moved is neither."""
+    before, after = Counter(old), Counter(new)
+    gained, lost = (Counter(map(line_key, lines.elements())) for lines in (after - before, before - after))
+    return set(gained - lost) - {""}, set(lost - gained) - {""}

@@ -1,0 +1,106 @@
+"""What the user deleted or discarded, kept until they clear it: one JSON file for each action. Format 1."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+from time import time_ns
+from typing import NamedTuple
+
+from .._disk.draft import PRIVATE_FILE, Draft
+from .._disk.view import Disk
+from .._model.content import Content
+from .._model.display import day
+from .._model.matching import code_key, same_key
+from .._model.plan import Purpose
+from .._model.structured import json_object, string, strings
+from .history import digest
+
+VERSION = 1
+FORGOTTEN = "forgotten"
+_GLOBAL = "global"
+
+
+class How(StrEnum):
+    DELETED = "deleted"
+    DISCARDED = "discarded"
+    SPARED = "spared"  # What was discarded is a proposal to remove this text.
+
+
+class Forgotten(NamedTuple):
+    text: str
+    how: How
+    time: float
+    agents: tuple[str, ...] = ()  # None of their files had it afterwards, so if one has it now, it came back.
+    is_global: bool = False
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        return same_key(self.text), code_key(self.text)
+
+    def sentence(self, what: str = "this") -> str:
+        return f"You {How.DELETED if self.how is How.DELETED else How.DISCARDED} {what} on {day(self.time)}."
+
+
+class ForgottenList:
+    def __init__(self, state_folder: Path, disk: Disk) -> None:
+        self._folder = state_folder / FORGOTTEN
+        self._disk = disk
+
+    def _files(self, project: Path | None) -> list[Content]:
+        """Without a project, those of all."""
+        prefixes = (digest(project), _GLOBAL) if project else ""
+        return [self._disk.read(self._folder / n) for n in self._disk.names(self._folder) if n.startswith(prefixes)]
+
+    def entries(self, project: Path) -> tuple[Forgotten, ...]:
+        """With those of global memory. The latest first."""
+        return _latest_first(tuple(self._files(project)))
+
+    def add(self, draft: Draft, project: Path | None, entries: Sequence[Forgotten]) -> None:
+        """Without a project, to those of global memory."""
+        _write(draft, self._folder / f"{digest(project) if project else _GLOBAL}-{time_ns()}.json", entries)
+
+    def drop(self, draft: Draft, project: Path | None, goes: Callable[[Forgotten], bool]) -> int:
+        """Without a project, from every list. Returns how many went."""
+        dropped = 0
+        for content in self._files(project):
+            entries = _entries(content)
+            kept = [entry for entry in entries if not goes(entry)]
+            if len(kept) < len(entries):
+                _write(draft, content.path, kept)
+                dropped += len(entries) - len(kept)
+        return dropped
+
+
+def _write(draft: Draft, path: Path, entries: Sequence[Forgotten]) -> None:
+    if not entries:
+        draft.remove(path, Purpose.OWN)
+        return
+    text = json.dumps({"version": VERSION, "facts": [entry._asdict() for entry in entries]}, indent=1)
+    draft.write_bytes(path, text.encode(), Purpose.OWN, PRIVATE_FILE)
+
+
+def entries_in(text: str) -> list[Forgotten]:
+    """None from a file that is damaged, or of a later format."""
+    try:
+        stored = json_object(text)
+        return [
+            Forgotten(string(e["text"]), How(e["how"]), float(e["time"]), tuple(strings(e["agents"])), e["is_global"])
+            for e in stored["facts"]
+            if stored["version"] == VERSION
+        ]
+    except (ValueError, KeyError, TypeError):
+        return []
+
+
+@lru_cache(maxsize=4096)
+def _entries(content: Content) -> list[Forgotten]:
+    return entries_in(content.text)
+
+
+@lru_cache(maxsize=2)
+def _latest_first(files: tuple[Content, ...]) -> tuple[Forgotten, ...]:
+    return tuple(sorted((entry for file in files for entry in _entries(file)), key=lambda entry: -entry.time))

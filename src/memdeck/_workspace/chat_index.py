@@ -1,0 +1,102 @@
+"""Keep up with the agents' transcripts: read each once, and after that only what is new."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from .._agents.readers import transcripts_of
+from .._agents.transcripts import Deed, Transcripts
+from .._disk.streaming import Line, lines_from
+from .._store.chat_cache import CACHE, ChatCache, Progress
+from .._store.config_file import why_transcripts_are_not_read
+from .snapshot import Snapshot
+
+_HEAD_BYTES = 256
+_BYTES_PER_REPORT = 1 << 20
+Report = Callable[[float], None]  # Is told the share that is done. It may pause, or raise to stop.
+
+
+class ChatIndex:
+    def __init__(self, snapshot: Snapshot, report: Report = lambda _: None) -> None:
+        self.why_not_read = why_transcripts_are_not_read(snapshot.env)
+        agents = [] if self.why_not_read else snapshot.agents
+        self.readers = {agent.name: reader for agent in agents if (reader := transcripts_of(agent))}
+        self.oldest_chat: dict[str, float] = {}  # In this project, by the agent's name.
+        self._names = {b".md"} | {os.fsencode(file.path.name) for file in snapshot.files if file.path.suffix != ".md"}
+        self._report = report
+        self._done = self._total = 0
+        found = {name: _sizes(reader) for name, reader in self.readers.items()}
+        state = snapshot.env.state_folder
+        if not any(found.values()) and not (self.readers and os.path.exists(state / CACHE)):
+            self._fill(None, found)
+            return
+        try:
+            self._fill(state, found)
+        except (OSError, sqlite3.Error) as error:
+            if type(error) is sqlite3.DatabaseError:  # It is damaged, so the next time begins afresh.
+                with contextlib.suppress(OSError):
+                    (state / CACHE).unlink()
+            self._fill(None, found)
+
+    def _fill(self, state: Path | None, found: dict[str, dict[Path, tuple[int, int]]]) -> None:
+        self.cache = ChatCache(state)
+        names = self.cache.covering(self._names)
+        behind = []
+        for agent, sizes in found.items():
+            known = self.cache.progress(agent)
+            self.cache.drop(known.keys() - sizes.keys())
+            behind += [
+                (agent, path, before) for path in sizes if (before := known.get(path, Progress()))[:2] != sizes[path]
+            ]
+        self._total = sum(max(found[agent][path][0] - before.resume, 0) for agent, path, before in behind)
+        for agent, path, before in behind:
+            with contextlib.suppress(OSError):  # It has just expired, or is not ours to read.
+                self._catch_up(agent, path, before, Progress(*found[agent][path]), names)
+        for agent, reader in self.readers.items():
+            here = (each.began for path, each in self.cache.progress(agent).items() if reader.is_chat_here(path))
+            if oldest := min(filter(None, here), default=None):
+                self.oldest_chat[agent] = oldest
+
+    def _catch_up(self, agent: str, path: Path, before: Progress, now: Progress, names: Sequence[bytes]) -> None:
+        reader = self.readers[agent]
+        with open(path, "rb") as file:
+            head = file.read(_HEAD_BYTES)
+        if before.size and (now.size <= before.size or zlib.crc32(head[: before.size]) != before.head):
+            self.cache.drop([path])
+            before = Progress()
+        resume = before.resume
+
+        def lines() -> Iterator[Line]:
+            nonlocal resume
+            reported = before.resume
+            for offset, line in lines_from(path, before.resume):
+                yield offset, line
+                resume = offset + len(line) if line.endswith(b"\n") and len(line) > 1 else offset
+                if offset - reported > _BYTES_PER_REPORT:
+                    self._advance(offset - reported)
+                    reported = offset
+            self._advance(resume - reported)
+
+        events = list(reader.events(path, lines(), names))
+        resume = min((event.position for event in events if event.deed is Deed.UNFINISHED), default=resume)
+        now = now._replace(head=zlib.crc32(head[: now.size]), resume=resume, began=before.began or reader.began(path))
+        self.cache.add(agent, path, now, (event for event in events if event.target))
+
+    def _advance(self, size: int) -> None:
+        self._done += size
+        self._report(min(self._done / max(self._total, 1), 1))
+
+
+def _sizes(reader: Transcripts) -> dict[Path, tuple[int, int]]:
+    """Each with the time of its last change."""
+    found = {}
+    for path in reader.every():
+        with contextlib.suppress(OSError):
+            status = os.stat(path)
+            found[path] = status.st_size, status.st_mtime_ns
+    return found
