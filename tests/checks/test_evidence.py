@@ -97,6 +97,14 @@ def test_only_a_file_that_is_ignored_on_purpose_is_excused(world, ignore, is_dea
     assert lines(world, "dead-path") == ([1, 2] if is_dead else [])
 
 
+def test_a_path_through_a_link_does_not_hide_that_another_is_ignored(world):
+    commit(world, "Begin", {"lib/a.py": "a", "out/b.py": "b", "c.py": "c", "real/d.py": "d"})
+    commit(world, "Drop", {"lib": None, "out": None, "c.py": None, ".gitignore": "out/\n"})
+    (world.project / "lib").symlink_to("real")
+    write(world.index, "- `lib/a.py`\n- `out/b.py`\n- `c.py`\n")
+    assert lines(world, "dead-path") == [1, 3]
+
+
 def test_a_short_name_may_mean_something_else(world):
     files = {"llama.cpp": "x", "water.dat": "y", "projects/a.txt": "z", "load.py": "open('water.dat')"}
     commit(world, "Begin", files)
@@ -104,6 +112,14 @@ def test_a_short_name_may_mean_something_else(world):
     commit(world, "Remember", {"GEMINI.md": "- It runs on llama.cpp.\n- Keep notes in `projects/`.\n"})
     write(world.index, "- The game's water.dat has 307 quads.\n")
     assert lines(world, "dead-path") == []
+
+
+def test_a_private_note_is_not_gone_because_git_lost_its_copy(world):
+    commit(world, "Begin", {"memory/deploy.md": "x", "run.sh": "y"})
+    commit(world, "Drop", {"memory": None, "run.sh": None})
+    write(world.index, "- See `deploy.md`.\n\n```sh\n# Wrong\nmake\n# Right\n./run.sh\n```\n")
+    write(world.memory / "deploy.md", "Tuesdays.\n")
+    assert lines(world, "dead-path") == [7]
 
 
 EXCUSES = [
@@ -124,8 +140,15 @@ EXCUSES = [
     "Shipped on 2026-03-04:\n\n- {}",
     "# March 4, 2026\n\n## Work\n\n- {}",
     "## Changelog\n\n- {}",
+    "## Session 12\n\n- {}",
     "- The sibling repo has {}.",
     "- Name it well, por ejemplo {}.",
+    "- There is no `other` / {} here.",
+    "- Name it well, e.g. one.py, {}.",
+    "| Kind | Style | Name |\n|---|---|---|\n| Modules | snake_case | {} |",
+    "**Completed this session:**\n\n- {}",
+    "- It broke when {} was introduced.",
+    "```sh\n# ❌ Too clunky\ncd app\n{}\n```",
 ]
 
 
@@ -139,7 +162,12 @@ def test_history_examples_and_other_repositories_are_left_alone(world):
         write(world.index, "".join(f"- {name}\n" for name in names))
         for name, text in zip(names, texts, strict=True):
             write(world.memory / name, text.format(subject) + "\n")
-        for record in ("session-2026-03-04.md", "../../../../../work/app/archive/GEMINI.md"):
+        for record in (
+            "a-2026-03-04.md",
+            "a_20260304.md",
+            "change_log.md",
+            "../../../../../work/app/archive/GEMINI.md",
+        ):
             write(world.memory / record, f"- It has {subject}.\n")
         stale = [f["path"] for f in world.json("check") if f["rule"].startswith(("dead-", "old-"))]
         assert stale == [str(world.memory / name) for name in names[-2:]], subject
@@ -198,6 +226,21 @@ def test_a_symbol_must_have_been_the_projects_own_when_it_was_written_down(world
     assert lines(world, "dead-symbol") == []
 
 
+def test_a_symbol_in_a_very_large_source_file_is_still_there(world):
+    source = "def cart_total(): ...\n"
+    commit(world, "Begin", {"a.py": source})
+    commit(world, "Grow", {"a.py": source + "x = 1\n" * 300_000})
+    write(world.index, "- Call `cart_total()`.\n")
+    assert lines(world, "dead-symbol") == []
+
+
+def test_an_example_covers_its_whole_code_span(world):
+    commit(world, "Begin", {"a.py": "def cart_total(): ...\n"})
+    commit(world, "Drop", {"a.py": "\n"})
+    write(world.index, "- Expose sums (e.g. `int cart_total`).\n- Call `shop.cart_total(items)`.\n")
+    assert lines(world, "dead-symbol") == [2]
+
+
 def test_a_removal_that_is_not_committed_is_said_to_be_so(world):
     commit(world, "Begin", {"a.py": "def cart_total(): ...\n", "GEMINI.md": "- Call `cart_total()`.\n"})
     write(world.project / "a.py", "\n")
@@ -216,9 +259,10 @@ def test_old_versions(world):
     write(world.project / "new/package.json", '{"dependencies": {"vue": "3.5.0"}}')
     write(world.project / "broken/Cargo.toml", "[")
     stale = ["Next.js 14", "**Tailwind CSS**: v3.4", "Python 3.10+", "Node >= 20", "Django 4.2", "Go 1.21", "axum 0.7"]
-    stale += ["`react@18`"]
+    stale += ["`react@18`", "A React 18 app"]
     fine = ["Next.js 15.2.1", "React 18+", "React 20", "Vue 2", 'Ask "what is new in the React 17 release".']
     fine += ["Hooks exist since React 16.", "React 18 or 19", "It is incompatible with plugins (React 17).", "Rails 4"]
+    fine += ["Format with Next (14 spaces)", "React: 0 errors", "Plan the next 3 moves.", "Next 14 days"]
     write(world.index, "".join(f"- {fact}\n" for fact in stale + fine))
     found = messages(world, "old-version")
     assert [line for line, _ in found] == list(range(1, len(stale) + 1))

@@ -14,6 +14,8 @@ def found(world):
         ("- Squash commits before merging.\n- Never squash commits before merging.\n", [1, 2]),
         ("# Web\n- It listens on port 3000.\n# API\n- It listens on port 4000.\n", []),
         ("- Web\n  - It listens on port 3000.\n- API\n  - It listens on port 4000.\n", []),
+        ("- Client 1 places a block.\n- Client 2 places a block.\n", []),
+        ("1. Wait for the lock for 5 seconds.\n2. Wait for the lock for 10 seconds.\n", []),
         ("- Open port 80.\n- Open port 443.\n- Open port 8080.\n", []),
         ("- 2026-01-02: it listens on port 1.\n- 2026-01-02: it listens on port 2.\n", []),
         ("- There are 408 tests in 30 files.\n- Be brief.\n- Vitest runs 565 tests across 25 suites.\n", [1, 3]),
@@ -33,12 +35,32 @@ def test_conflicts_within_one_file(world, text, lines):
         ("Run the whole test suite before you merge.", "Run the whole test suite once, after you merge."),
         ("Commit the generated client files to git.", "Never commit the generated client files into git."),
         ("| Name | Use |\n|---|---|\n| `build` | makes the bundle for the shop |",) * 2,
+        ("This file provides guidance to agents that work in this repository.",) * 2,
+        ("Why we parse the source of each module:", "Why we parse the source of each module, in short:"),
     ],
 )
 def test_what_is_alike_and_is_no_duplicate(world, one, other):
     write(world.project_file, f"{one}\n")
     write(world.index, f"{other}\n")
     assert world.findings("duplicate") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("- Tool: `spawn`\n- For: reading\n- Tool: `spawn`\n- For: writing\n- Tool: `stop`\n", []),
+        ("# v1\n- close=r\n# v2\n- close=r\n", []),
+        ("# Cache\n\nWhy:\n\n- More speed\n\n# Pool\n\nWhy:\n\n- More speed\n", []),
+        ("# 2026-03-01\n- All of the tests pass on main.\n# 2026-03-02\n- All of the tests pass on main.\n", []),
+        ("# Session 1\n- Work\n  - Ran all tests.\n# Session 2\n- Work\n  - Ran all tests.\n", []),
+        ("# Tools\n- Use pnpm.\n# Added memories\n- Use pnpm.\n", [2, 4]),
+        ("- Manager: pnpm\n- Be brief.\n- Manager: pnpm\n", [1, 3]),
+        ("# App\n\nOrder:\n\n1. The path argument\n\n# Plugins\n\nOrder:\n\n1. The path argument\n", []),
+    ],
+)
+def test_what_may_repeat_within_one_file(world, text, lines):
+    write(world.project_file, text)
+    assert [line for _, line, _ in world.findings("duplicate")] == lines
 
 
 def test_files_for_sibling_folders_and_templates_may_repeat(world):

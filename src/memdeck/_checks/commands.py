@@ -24,19 +24,8 @@ _MAKE_OPTION = r"(?:-j ?\d*|-[sBk]|-C +\S+|\w+=(?:\"[^\"\n]*\"|'[^'\n]*'|\S*))"
 _MAKE = re.compile(rf"(?m)(?:^|[;&|])[ \t]*(?:\$ +)?(?:\w+=\S* +)*make((?: +(?:{_MAKE_OPTION}|{_NAME}))+)")
 _INSTALL = re.compile(r"(?<![\w-])(npm|pnpm|yarn|bun|poetry|pipenv|pdm|uv) +(?:install|ci|add|i|sync)(?![\w-])")
 _SHELL_BLOCK = re.compile(r"(```|~~~)(sh|bash|shell|zsh|console|make)?\s*\n|    ")
-_USUAL_SCRIPTS = {
-    "build",
-    "dev",
-    "e2e",
-    "format",
-    "lint",
-    "preview",
-    "seed",
-    "test",
-    "typecheck",
-    "type-check",
-    "watch",
-}
+_USUAL_SCRIPTS = {"build", "dev", "e2e", "format", "lint", "preview", "seed", "test"}
+_USUAL_SCRIPTS |= {"typecheck", "type-check", "watch"}
 _MANIFESTS = ("package.json", "Makefile", "GNUmakefile")
 
 
@@ -55,7 +44,8 @@ def check(scope: Scope) -> Iterator[Finding]:
         for rule in (_dead_scripts, _dead_targets, _wrong_installs):
             for match, message, name in rule(project, stated.fact):
                 if not is_excused(stated, *match.span()) and not _is_another_projects(scope, stated, match, name):
-                    yield Finding("dead-command", stated.at(match.end() - 1), message, Remedy.EDIT, group=message)
+                    place = stated.at(match.end() - 1)
+                    yield Finding("dead-command", place, message, Remedy.EDIT, name, group=message)
 
 
 def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str) -> bool:

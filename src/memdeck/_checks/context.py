@@ -17,7 +17,8 @@ from .wording import any_of
 _SHORT_FACT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*])|[。！？]"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = rf"(?<!\d)20\d\d(?:[-_/.][01]?\d[-_/.][0-3]?\d|-[01]\d(?!\d)|\s?[年년])|\b{_MONTH} (?:\d\d?,? )?20\d\d"
+_AFTER_THE_YEAR = r"[-_/.][01]?\d[-_/.][0-3]?\d|(?:-[01]\d|[01]\d[0-3]\d)(?!\d)|\s?[年년]"
+_DATE = rf"(?<!\d)20\d\d(?:{_AFTER_THE_YEAR})|\b{_MONTH} (?:\d\d?,? )?20\d\d"
 _HASH = r"(?<![\w#/.-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}(?![\w/-])"
 _RELEASE = r"(?:^|[(*\[]|\b(?:in|since|before|until|as of|release) )v\d+\.\d+|\b(?:pr|pull request) ?#?\d+"
 # An entry of a progress log: `[x] …`, `**Step 2 DONE:** …`.
@@ -26,12 +27,15 @@ _FINISHED = re.compile(
 )
 _STRUCK = re.compile(r"~~.+?~~", re.DOTALL)
 _ARROW = re.compile(r"(?:\(\))?[/`*\s]*(?:→|-+>|=>|⇒|➜)")
+_EARLIER_NAMES = r"(?:(?:`[^`]*`|[\w/-]+\.\w+)[,/、 ]++(?:or |nor |and )?)*"
+_NAMING_STYLE = re.compile(r"(?:pascal|camel|kebab|snake)[-_ ]?case\b[^.;]{0,30}\Z")
+_WRONG_WAY = re.compile(r"(?is)(?:❌|(?:#|//) *(?:wrong|bad)\b)(?!.*(?:✅|\n\n|(?:#|//) *(?:right|good|correct)))")
 _PATTERNS = {
     "gone": lambda: rf"{any_of('gone')}(?! {any_of('data')})",
-    "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s`*:,：\"]*(`[^`]*`,? (or |nor |and )?`?)*\Z",
+    "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
     "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(]*{any_of('after')}",
     "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
-    "record": lambda: f"{_DATE}|{any_of('record')}",
+    "record": lambda: rf"{_DATE}|\bsession #?\d|{any_of('record')}",
     "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
     "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|fixtures|testdata)\Z",
     "current": lambda: any_of("current"),
@@ -60,10 +64,14 @@ def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
     text = fact.text
     boundary = "\n" if fact.kind is Kind.CODE else _SENTENCE_END
     before, after = re.split(boundary, text[:start])[-1].lower(), re.split(boundary, text[end:])[0].lower()
-    if _pattern("before").search(before[-200:].replace("\n", " ")) or _pattern("after").match(after):
+    if before.count("`") % 2:  # What is said of a code span is said of each name in it.
+        before = before.rpartition("`")[0]
+    before = before[-200:].replace("\n", " ")
+    if _pattern("before").search(before) or _NAMING_STYLE.search(before) or _pattern("after").match(after):
         return True
     if fact.kind is Kind.CODE:
-        return bool(re.search(r"❌|#.*\b(wrong|never|don['’]t|not this)\b", after))
+        is_marked_above = _WRONG_WAY.search(text, max(start - _SHORT_FACT, 0), start)
+        return bool(is_marked_above or re.search(r"❌|#.*\b(wrong|never|don['’]t|not this)\b", after))
     return bool(_ARROW.match(after)) or any(span.start() < start < span.end() for span in _STRUCK.finditer(text))
 
 
@@ -74,17 +82,19 @@ def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
     headings = _headings_above(file.document, fact) if file else ()
     if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
+    if any(_pattern("settled").match(text.lower()) for text in (*lead_ins, *headings[-1:])):
+        return True
     if any(_says("dated", _without_paths(text)) for text in (own, *lead_ins)):
         return True
     if any(_says(kind, _prose(text)) for text in (own, *lead_ins, *headings[-1:]) for kind in ("gone", "elsewhere")):
         return True
-    if any(_is_about_the_past(heading) for heading in headings):
-        return True
-    return file is not None and is_record(file, stated.top)
+    return file is not None and (is_in_a_log(stated) or is_record(file, stated.top))
 
 
-def _is_about_the_past(heading: str) -> bool:
-    return (_says("record", heading) or _says("dated", heading)) and not _says("current", heading)
+def is_in_a_log(stated: Stated) -> bool:
+    """Below a dated heading, or one such as Changelog."""
+    headings = _headings_above(stated.file.document, stated.fact) if stated.file else ()
+    return any((_says("record", each) or _says("dated", each)) and not _says("current", each) for each in headings)
 
 
 def _what_counts(fact: Block, offset: int) -> str:
@@ -113,7 +123,9 @@ def is_record(file: MemoryFile, top: Path) -> bool:
         *folders, name = file.path.relative_to(top).parts
     else:
         folders, name = [file.path.parent.name], file.path.name
-    if re.search(_DATE, name) or any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
+    if re.search(_DATE, name) or _says("record", re.sub("[-_]", " ", name)):
+        return True
+    if any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
         return True
     opening = next((fact.text[:40] for fact in file.document.facts), "")
     return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))
@@ -141,7 +153,16 @@ def heading_of(stated: Stated) -> str:
 def introduction_of(stated: Stated) -> str:
     """The words that announce its list, if they end in a colon."""
     lead_ins = _lead_ins_of(stated.file.document, stated.fact) if stated.file else []
-    return next((block.key for block in lead_ins if block.text.rstrip("*_").endswith((":", "："))), "")
+    return next((block.key for block in lead_ins if introduces(block)), "")
+
+
+def is_a_step(stated: Stated) -> bool:
+    assert stated.file is not None
+    return stated.fact.kind is Kind.ITEM and stated.file.document.lines[stated.fact.start].lstrip()[:1].isdigit()
+
+
+def introduces(block: Block) -> bool:
+    return block.text.rstrip("*_").endswith((":", "："))
 
 
 def _headings_above(document: Document, block: Block) -> tuple[str, ...]:

@@ -6,18 +6,20 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, pairwise
 
-from .._model.document import Kind
+from .._model.document import Document, Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
-from .context import introduction_of, is_record, surroundings
+from .context import introduces, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
 from .differences import say_different_things
 from .scope import Scope
 from .stated import Stated
 from .statements import (
+    FIELD,
     SEE_ALSO,
     Statement,
     are_siblings,
@@ -51,14 +53,16 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 
 def _same(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
+    """Copies count only in one context: some facts are about what stands above them, and repeat with reason."""
     for statement in (each for each in found if len(each.places) > 1):
         has_private = any(stated.tier is Tier.PRIVATE for stated in statement.places)
         compared = [stated for stated in statement.places if has_private or not is_skill(stated)]
         is_one_file = len({stated.place.path for stated in compared}) == 1
+        context = _context_within_a_file if is_one_file else _context_across_files
         by_context: dict[object, list[Stated]] = {}
         for stated in compared:
             scope.checkpoint()
-            by_context.setdefault(_context(statement, stated, is_one_file), []).append(stated)
+            by_context.setdefault(context(statement, stated), []).append(stated)
         for twins in by_context.values():
             if len(twins) > 1 and not _is_explained(twins):
                 yield from _copies(scope, twins)
@@ -88,26 +92,42 @@ def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
 
 def _is_plain_item(stated: Stated) -> bool:
     """A numbered step, a command or a paragraph may be there twice on purpose."""
-    assert stated.file is not None
-    fact = stated.fact
-    is_bullet = fact.kind is Kind.ITEM and stated.file.document.lines[fact.start].lstrip().startswith(("-", "*", "+"))
-    return is_bullet and not fact.has_children
+    return stated.fact.kind is Kind.ITEM and not is_a_step(stated) and not stated.fact.has_children
 
 
-def _context(statement: Statement, stated: Stated, is_one_file: bool) -> object:
-    """Copies count only where this is equal: some facts are about what stands above them, and repeat with reason."""
+def _context_within_a_file(statement: Statement, stated: Stated) -> object:
     assert stated.file is not None
     fact, document = stated.fact, stated.file.document
-    is_link = not is_one_file and stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
-    if fact.kind is Kind.ROW or is_link or fact.text.rstrip("*_").endswith((":", "：")):
+    if fact.kind is Kind.ROW or introduces(fact) or is_in_a_log(stated):
         return surroundings(stated)
-    if not is_one_file and is_record(stated.file, stated.top):
-        return stated.place.path
-    if fact.parent >= 0 and (is_one_file or statement.length < SIMILAR_WORDS):
+    if (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
+        return fact.start
+    if fact.parent >= 0:
         return document.parent_key(fact)
-    if is_one_file:
-        return surroundings(stated) if fact.kind is Kind.CODE else introduction_of(stated)
+    introduction = introduction_of(stated)
+    is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
+    return surroundings(stated) if is_fragment or fact.kind is Kind.CODE or is_a_step(stated) else introduction
+
+
+def _context_across_files(statement: Statement, stated: Stated) -> object:
+    assert stated.file is not None
+    fact = stated.fact
+    is_link = stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
+    if fact.kind is Kind.ROW or introduces(fact) or is_link:
+        return surroundings(stated)
+    if is_record(stated.file, stated.top):
+        return stated.place.path
+    if fact.parent >= 0 and statement.length < SIMILAR_WORDS:
+        return stated.file.document.parent_key(fact)
     return None
+
+
+@lru_cache(maxsize=64)
+def _labels_of_records(document: Document) -> set[str]:
+    """A label that has several values, as `Tool:` has in a list of calls, belongs to the lines around it."""
+    texts = {fact.text for fact in document.facts}
+    labels = Counter(field[1] for field in map(FIELD.fullmatch, texts) if field)
+    return {label for label, values in labels.items() if values > 1}
 
 
 def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
@@ -162,7 +182,8 @@ def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
 
 def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str) -> list[Finding]:
     """A fact with several places has its findings already, so only a lone one gets this."""
-    if one.contradicts(other) or any(SEE_ALSO.match(each.first.fact.text) for each in (one, other)):
+    facts = one.first.fact, other.first.fact
+    if one.contradicts(other) or any(SEE_ALSO.match(fact.text) for fact in facts) or all(map(introduces, facts)):
         return []
     found = []
     for statement, partners, message in ((one, other, forth), (other, one, back)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from .._model.memory import MemoryFile, Tier
@@ -12,7 +12,6 @@ from .._store.git import Git, GitFailed
 from .._store.git_past import Commit, Past
 from .stated import Stated
 
-LARGEST_SOURCE = 1024 * 1024  # A larger file is generated, or is data.
 _BORROWED = re.compile(
     r"(?i)(?:^|/)(?:node_modules|vendor|third[_-]?party|site-packages|\.?venv|Pods|dist|fixtures|testdata)/"
 )
@@ -31,16 +30,14 @@ class Repository:
         self.files = git.files()
         self._memory = memory
         self._checkpoint = checkpoint
-        self._ignored: dict[str, bool] = {}
         self._held: dict[str, bool] = {}
         self._first_named: dict[str, Commit | None] = {}
 
-    def ignores(self, name: str) -> bool:
-        """Whether a file is kept out of git on purpose, and so may well exist elsewhere."""
-        if name not in self._ignored:
-            rule = self.git.ignoring_rule(name)
-            self._ignored[name] = rule is not None and not self._is_allow_list(*rule)
-        return self._ignored[name]
+    def ignored(self, names: Iterable[str]) -> set[str]:
+        """Those that are kept out of git on purpose, and so may well exist elsewhere."""
+        rules = self.git.ignored(names)
+        purposeful = {rule for rule in set(rules.values()) if not self._is_allow_list(*rule)}
+        return {name for name, rule in rules.items() if rule in purposeful}
 
     def _is_allow_list(self, source: str, pattern: str) -> bool:
         """`*` above a list of exceptions ignores whatever is not there, which says nothing about this file."""
@@ -64,9 +61,10 @@ class Repository:
     def _additions(self) -> list[tuple[Commit, str]]:
         """By name alone, so that a fact's history goes on when it or its file moves."""
         names = {file.content.path.name for file in self._memory} | {file.path.name for file in self._memory}
-        patterns = [":(glob)**/" + re.sub(r"[*?\[\\]", r"\\\g<0>", name) for name in sorted(names)]
+        known = self.files.union(version.path for version in self.past.versions)
+        paths = sorted(path for path in known if posixpath.basename(path) in names)
         try:
-            return self.past.additions(patterns) if patterns else []
+            return self.past.additions(paths) if paths else []
         except GitFailed:  # A partial clone lacks the contents to compare.
             return []
 
@@ -84,7 +82,7 @@ class Repository:
         """Whether an earlier version of a file with one of these names has the word."""
         blobs = {v.blob for v in self.past.versions if posixpath.basename(v.path) in file_names}
         whole = re.compile(rb"(?<![\w:-])" + re.escape(word.encode()) + rb"(?![\w-])")
-        with self.git.blobs(LARGEST_SOURCE) as read:
+        with self.git.blobs() as read:
             for blob in blobs:
                 self._checkpoint()
                 if whole.search(read(blob)):

@@ -11,6 +11,7 @@ from .context import is_excused, is_in_a_sample
 from .requirements import Requirement, Version, requirements, spelled
 from .scope import Scope
 from .stated import Stated
+from .wording import any_of
 
 _CLAIM = re.compile(
     r"(?a)(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}(?: (?:CSS|Native|Router|Query|ORM))?)"
@@ -56,13 +57,22 @@ def _is_behind(match: re.Match[str], needed: Requirement) -> bool:
     return claimed[:shared] < needed.lowest[:shared]
 
 
+def _is_a_count(match: re.Match[str], needed: Requirement) -> bool:
+    """As in `Prettier (2 spaces)`, `TypeScript: 0 errors` and `the next 3 steps`."""
+    following = re.match(r"[ -]?([^\W\d]+)", match.string[match.end() :])
+    if not following or not re.search(r"[ (*]\d+\Z", match[0]):
+        return False
+    is_far_behind = 2 * _number(match)[0] < needed.lowest[0]
+    return is_far_behind or "(" in match[0] or bool(re.fullmatch(any_of("counted"), following[1].lower()))
+
+
 def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement) -> bool:
     text = stated.fact.text
     before = text[: match.start()]
     is_quoted = stated.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
     if is_quoted or _BEFORE.search(before[-30:]) or _AFTER.match(text, match.end()):
         return False
-    if _REMARK.search(before[-80:].rpartition("\n")[2]):
+    if _REMARK.search(before[-80:].rpartition("\n")[2]) or _is_a_count(match, needed):
         return False
     same_package = (other for other in _CLAIM.finditer(text) if spelled(other["name"]) == spelled(match["name"]))
     if any(not _is_behind(other, needed) for other in same_package):

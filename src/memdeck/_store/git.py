@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from .._disk.environment import Environment, is_below
 from .._disk.repository import repository_root
+from .._model import limits
 from .._model.errors import Refusal
 
 _TIMEOUT_SECONDS = 60
@@ -38,6 +39,13 @@ class GitFailed(Refusal):
 class Blame(NamedTuple):
     author: str
     time: int
+    hash: str
+    subject: str
+
+
+class IgnoreRule(NamedTuple):
+    source: str  # The file that holds it.
+    pattern: str
 
 
 class Git:
@@ -57,9 +65,8 @@ class Git:
         names = [str(path.relative_to(self.root)) for path in paths if is_below(path, self.root)]
         options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--ignore-submodules=all"]
         words = {"??": "untracked", "!!": "ignored"}
-        return {
-            self.root / line[3:]: words.get(line[:2], "modified") for line in self._each(["status", *options], names)
-        }
+        lines = (line for batch in _batches(names) for line in self.run("status", *options, "--", *batch).split("\0"))
+        return {self.root / line[3:]: words.get(line[:2], "modified") for line in lines if line}
 
     def blame(self, path: Path) -> dict[int, Blame]:
         """By line, from 0. Lines that are not committed are left out."""
@@ -69,41 +76,42 @@ class Git:
                 None, str(path), no_textconv=True, kill_after_timeout=_TIMEOUT_SECONDS
             )
             return {
-                line - 1: Blame(entry.commit.author.name, entry.commit.authored_date)
-                for entry in entries
-                if any(entry.commit.binsha)
-                for line in entry.linenos
+                line - 1: Blame(commit.author.name, commit.authored_date, commit.hexsha, commit.summary)
+                for commit, lines, *_ in entries
+                if any(commit.binsha)
+                for line in lines
             }
-
-    @cached_property
-    def deleted_files(self) -> set[str]:
-        return set(self.run("ls-files", "-z", "--deleted").split("\0")) - {""}
 
     def files(self) -> set[str]:
         """What is in the working tree and not ignored, and what a sparse checkout leaves out of it."""
         listed = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return set(listed.split("\0")) - self.deleted_files - {""}
+        deleted = self.run("ls-files", "-z", "--deleted")
+        return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
-    def ignored(self, names: Sequence[str]) -> set[str]:
-        # One at a time, as a path through a link fails the whole call.
-        return {name for name in names if self.ignoring_rule(name)}
-
-    def ignoring_rule(self, name: str) -> tuple[str, str] | None:
-        """The file and the pattern that make git ignore a file of this name."""
-        try:
-            said = self.run("check-ignore", "--verbose", "--no-index", "--", f"./{name}", literal=False)
-        except GitFailed:  # It is not ignored, or lies behind a link.
-            return None
-        rule = re.match(r"(.*?):\d+:([^\t]*)\t", said)
-        return (rule[1], rule[2]) if rule and not rule[2].startswith("!") else None
+    def ignored(self, names: Iterable[str]) -> dict[str, IgnoreRule]:
+        """The rule for each of these that git would ignore, whether or not it exists or is tracked."""
+        # A path through a link would fail the whole call.
+        plain = [name for name in names if not any(os.path.islink(self.root / up) for up in Path(name).parents[:-1])]
+        options = ["--verbose", "--non-matching", "--no-index", "--"]
+        found = {}
+        for batch in _batches(plain):
+            try:
+                said = self.run("check-ignore", *options, *(f"./{name}" for name in batch), literal=False)
+            except GitFailed:  # That is how it says none.
+                continue
+            for name, line in zip(batch, said.split("\n"), strict=False):
+                if rule := re.match(r"(.+?):\d+:([^!\t][^\t]*)\t", line):
+                    found[name] = IgnoreRule(rule[1], rule[2])
+        return found
 
     @contextmanager
-    def blobs(self, largest: int) -> Iterator[Callable[[str], bytes]]:
+    def blobs(self) -> Iterator[Callable[[str], bytes]]:
         """A reader of blobs by their hash. One that is too large, or that the clone lacks, reads as empty."""
 
         def read(name: str) -> bytes:
             try:
-                return bytes(command.get_object_data(name)[3]) if command.get_object_header(name)[2] <= largest else b""
+                size = command.get_object_header(name)[2]
+                return bytes(command.get_object_data(name)[3]) if size <= limits.FILE_BYTES else b""
             except ValueError:
                 return b""
 
@@ -121,10 +129,6 @@ class Git:
             raise Refusal(f"{path.name} goes through a git filter, which memdeck does not run. Commit it with git.")
         self.run("commit", "--only", "--no-verify", "--quiet", "--message", message, "--", str(path))
         return self.run("rev-parse", "--short", "HEAD").strip()
-
-    def _each(self, command: Sequence[str], names: Sequence[str]) -> list[str]:
-        batches = (names[at : at + _PATHS_PER_CALL] for at in range(0, len(names), _PATHS_PER_CALL))
-        return [field for batch in batches for field in self.run(*command, "--", *batch).split("\0") if field]
 
     @cached_property
     def _config(self) -> dict[str, str]:
@@ -155,6 +159,10 @@ class Git:
                 kill_after_timeout=_TIMEOUT_SECONDS,
             )
         return os.fsdecode(output)
+
+
+def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (names[at : at + _PATHS_PER_CALL] for at in range(0, len(names), _PATHS_PER_CALL))
 
 
 @contextmanager
