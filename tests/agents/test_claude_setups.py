@@ -33,6 +33,28 @@ def test_what_a_subagent_wrote_is_listed_and_can_be_reverted(world, scope):
     assert read(index) == "- Seen.\n"
 
 
+def test_a_subagents_pointers_are_checked_and_fixed_in_its_own_index(world):
+    main, folder = write(world.claude_memory / "MEMORY.md", "- a\n"), subagent(world, "project")
+    index, note = write(folder / "MEMORY.md", "- [Gone](gone.md)\n"), write(folder / "tools.md", "- Use pnpm.\n")
+    assert {(f["rule"], f["path"]) for f in world.json("check")} == {
+        ("dead-pointer", str(index)),
+        ("orphan-note", str(note)),
+    }
+    world.run("fix", "--yes")
+    assert (read(index), read(main), world.json("check")) == ("- [tools](tools.md)\n", "- a\n", [])
+
+
+def test_two_subagents_neither_repeat_nor_contradict_each_other(world):
+    write(world.project / ".claude/agents/writer.md", "---\nname: writer\ndescription: Helps.\nmemory: local\n---\n")
+    folder = subagent(world, "local")
+    for each, port in ((folder, 3000), (folder.with_name("writer"), 8000)):
+        write(each / "MEMORY.md", "- [Tools](tools.md)\n")
+        write(each / "tools.md", f"- Always install with pnpm here.\n- The dev server runs on port {port}.\n")
+    assert world.json("check") == []
+    write(world.project / "CLAUDE.md", "- Always install with pnpm here.\n")
+    assert len(world.findings("duplicate")) == 3
+
+
 def test_a_subagents_index_is_cut_with_its_front_matter_counted(world):
     index = write(subagent(world, "user") / "MEMORY.md", "---\na: b\n---\n" + "".join(f"- {n}\n" for n in range(200)))
     assert [place[:2] for place in world.findings("over-limit")] == [(index, 201)]

@@ -24,9 +24,14 @@ def check(scope: Scope) -> Iterator[Finding]:
             elif file.role not in (Role.FOREIGN, Role.SKILL):
                 yield from _encoding(agent, file, whole)
             if file.cut is not None:
-                lost = count(sum(fact.end > file.cut for fact in file.document.facts), "fact")
-                message = f"{agent.title} cuts the index here, and {lost} from this line on will not load."
-                yield Finding("over-limit", place_of(file, file.cut), message, Remedy.EDIT)
+                yield Finding("over-limit", place_of(file, file.cut), _what_is_cut(agent, file), Remedy.EDIT)
+
+
+def _what_is_cut(agent: Agent, file: MemoryFile) -> str:
+    what = "the index" if file.role is Role.INDEX else "this file"
+    end = "on" if file.cut_end is None else f"to line {file.cut_end}"
+    lost = count(sum(map(file.is_cut_off, file.document.facts)), "fact")
+    return f"{agent.title} cuts {what} here, and {lost} from this line {end} will not load."
 
 
 def _over_budget(scope: Scope, agent: Agent) -> Iterator[Finding]:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._agents.agent import Agent
+from .._agents.parts import Notes
 from .._disk.environment import is_below
 from .._model.document import Kind
 from .._model.finding import Finding, Place, Remedy
-from .._model.memory import MemoryFile, Role, Status, Tier
+from .._model.memory import MemoryFile, Role, Status
 from .._model.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
 from .context import is_excused
 from .damage import sync_copies
@@ -24,31 +25,33 @@ _LONGEST_PLAIN_POINTER = 200
 
 def check(scope: Scope) -> Iterator[Finding]:
     for agent in scope.snapshot.agents:
-        if agent.index is None:
-            continue
-        private = [file for file in agent.files if file.tier is Tier.PRIVATE and scope.takes_in(file)]
-        notes = [file for file in private if file.role is Role.NOTE]
-        yield from _orphans(scope, agent.index, agent, private, notes)
-        linking = [file for file in private if file.role in (Role.INDEX, Role.NOTE)]
-        known: set[str] = set()
-        if any("[[" in file.content.text for file in linking):
-            for file in agent.files:
-                scope.checkpoint()
-                known |= wiki_names(file.path, file.content.text, agent.index.parent)
-        for file in linking:
-            for stated in scope.facts_of(file):
-                scope.checkpoint()
-                if stated.fact.kind is not Kind.CODE:
-                    yield from _dead_pointers(scope, stated, file, agent.index.parent, known)
+        for notebook in agent.notebooks:
+            yield from _check_notebook(scope, agent, notebook)
 
 
-def _orphans(
-    scope: Scope, index: Path, agent: Agent, private: list[MemoryFile], notes: list[MemoryFile]
-) -> Iterator[Finding]:
+def _check_notebook(scope: Scope, agent: Agent, notebook: Notes) -> Iterator[Finding]:
+    own = list(filter(scope.takes_in, agent.files_of(notebook, Role.INDEX, Role.DERIVED, Role.NOTE)))
+    yield from _orphans(scope, notebook.index, agent, own)
+    linking = [file for file in own if file.role is not Role.DERIVED]
+    folder = notebook.index.parent
+    known: set[str] = set()
+    if any("[[" in file.content.text for file in linking):
+        for file in agent.files:
+            scope.checkpoint()
+            known |= wiki_names(file.path, file.content.text, folder)
+    for file in linking:
+        for stated in scope.facts_of(file):
+            scope.checkpoint()
+            if stated.fact.kind is not Kind.CODE:
+                yield from _dead_pointers(scope, stated, file, folder, known)
+
+
+def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> Iterator[Finding]:
+    notes = [file for file in own if file.role is Role.NOTE]
     unread = [note for note in notes if note.status is Status.NOT_LOADED]
     if not unread:
         return
-    index_text = "\n".join(file.content.text for file in private if file.role in (Role.INDEX, Role.DERIVED))
+    index_text = "\n".join(file.content.text for file in own if file.role is not Role.NOTE)
     texts = {note.path: note.content.text for note in notes}
     reached = referrers(index, index_text, texts, texts.__getitem__, scope.snapshot.env.home)
     copies = sync_copies(scope, index.parent)

@@ -152,6 +152,8 @@ def is_index_line_and_note(one: Stated, other: Stated) -> bool:
 
 def are_siblings(one: Stated, other: Stated) -> bool:
     """`web/` and `api/` each have their own port, and rules for different paths their own indentation."""
+    if len({s.file.subagent for s in (one, other) if s.file and s.file.subagent}) == 2:
+        return True
     if not all(s.file and s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):
         return False
     here, there = one.place.path.parent, other.place.path.parent

@@ -88,6 +88,7 @@ class MemoryFile(NamedTuple):
     cut: int | None = None  # The first line that the agent does not get.
     cut_end: int | None = None  # If only the middle is cut: the first line that it gets again.
     description: str = ""  # What is sent at startup to tell the model that the file is there.
+    subagent: str = ""  # If it is the memory of one, which the others never see.
     gauge: Gauge | None = None
     first_text: str = ""  # If it does not exist: what it starts as.
     link_target: Path | None = None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from ..._model.memory import Status, Tier, Verdict, not_loaded, on_demand
+from ..._model.memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
 from ..finder import Finder
 from .auto_memory import AutoMemory
 from .header import text_field
@@ -44,6 +44,9 @@ class SubagentMemory(AutoMemory):
     @cached_property
     def generated_index(self) -> str:
         return ""
+
+    def files(self) -> Iterator[MemoryFile]:
+        return (file._replace(subagent=self.folder.name) for file in super().files())
 
     def lines_of(self, text: str) -> Numbered:
         return all_lines(text)
