@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from .._agents.agent import Agent
+from .._model import limits
 from .._model.finding import Finding, Remedy
 from .._model.memory import Fault, MemoryFile, Role
 from .scope import Scope, place_of
@@ -34,7 +35,8 @@ def _with_spaces(scope: Scope, agent: Agent, file: MemoryFile) -> Iterator[Findi
         base = scope.snapshot.env.home if name.startswith("~/") else file.content.path.parent
         return "\0" not in name and disk.read(base / name.removeprefix("~/")).is_readable
 
-    for line, written, _ in agent.imports(file.content.text, file.path):
+    # Each is searched for in its whole line, which may be huge.
+    for line, written, _ in list(dict.fromkeys(agent.imports(file.content.text, file.path)))[: limits.IMPORTS]:
         match = re.search(re.escape(written) + _REST_OF_A_NAME, "".join(lines[line : line + 1]))
         if match and exists(match[0]) and not exists(written):
             message = f"{agent.title} ends the import {match[0]} at its first space, so that file does not load."
