@@ -55,11 +55,11 @@ def inspection(state: AppState, redraw: Callable[[], None]) -> Callable[[Job], N
 
 
 def presence(state: AppState) -> Callable[[Job], None]:
-    snapshot, watch = state.snapshot, state.watch
+    snapshot, workspace = state.snapshot, state.workspace
 
     def work(job: Job) -> None:
         job.checkpoint()
-        job.post(state.set_presences, watch.look(snapshot, time.time()))
+        job.post(state.set_presences, workspace.presences.look(snapshot, time.time()))
 
     return work
 

@@ -15,7 +15,6 @@ from .._model.document import Block
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import outline
 from .._model.plan import Plan
-from .._workspace.presence import Presence, Presences
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from .._workspace.workspace import Workspace
 from .marks import Mark, mark_of
@@ -23,6 +22,7 @@ from .marks import Mark, mark_of
 if TYPE_CHECKING:
     from .._model.finding import Finding
     from .._store.git import Blame
+    from .._workspace.presence import Presence
     from .._workspace.related import RelatedIndex
 
 from .._actions.history import Trail
@@ -61,7 +61,6 @@ class AppState:
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.presences: Mapping[str, Presence] = {}
-        self.watch = Presences(workspace.bridges)
         self.edited: list[Path] = []
         self._index: RelatedIndex | None = None
         self._is_index_current = False

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Collection
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .._agents import AGENTS, store_lock
 from .._agents.parts import Reloaded
@@ -24,6 +26,9 @@ from .._store.history import History, project_folders, prune
 from .snapshot import Snapshot
 from .unreviewed import take_first_look
 
+if TYPE_CHECKING:
+    from .presence import Presences
+
 _FILES_NAMED = 6
 
 
@@ -38,6 +43,12 @@ class Workspace:
         self._store = Store(env.state_folder, store_lock)
         self._disk = Disk()
         self._has_pruned = False
+
+    @cached_property
+    def presences(self) -> Presences:
+        from .presence import Presences
+
+        return Presences(self.bridges)
 
     def recover(self) -> list[str]:
         """Roll back what a crash left unfinished, and say what was done."""

@@ -14,21 +14,24 @@ from ..._model.memory import MemoryFile, Role, Status, Tier
 from ..._model.plan import Purpose
 from ..._model.tokens import estimate
 from ..agent import Agent, Import, KnownProject
-from ..parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch, nested_shelf
+from ..parts import Bridge, BridgeLine, Inbox, Look, Notes, Running, Setup, Shelf, Switch, nested_shelf
 from ..proposal import Decision
 from .imports import numbered_imports
-from .layout import INDEX, PROGRAMS, Layout
+from .layout import INDEX, PROGRAMS, REGISTER, Layout
 from .loading import Loading
 from .notes import PrivateNotes
-from .running.bridge import serve
-from .running.registration import REGISTER, registration
-from .running.reload import Reloader
 from .settings import DEFAULT_NAME
 from .slugs import MARKER
 
 
+def _serve(look: Look, line: BridgeLine) -> None:
+    from .running.bridge import serve
+
+    serve(look, line)
+
+
 class GeminiCli(Agent):
-    """Its inbox is imported on first use, so that a command that only lists files does not pay for it."""
+    """Its inbox and its reloading are imported on first use, so that listing files does not pay for them."""
 
     name = "gemini"
     title = "Gemini CLI"
@@ -38,7 +41,7 @@ class GeminiCli(Agent):
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
         f"Register it once, with --register or: {REGISTER}",
-        serve,
+        _serve,
     )
 
     def __init__(self, site: Site) -> None:
@@ -60,9 +63,13 @@ class GeminiCli(Agent):
         return Extractions(self._layout)
 
     def running(self) -> Running:
+        from .running.reload import Reloader
+
         return Reloader(self._layout)
 
     def bridge_setup(self) -> Setup | None:
+        from .running.registration import registration
+
         return registration(self._layout)
 
     def is_present(self) -> bool:

@@ -11,7 +11,6 @@ from ...parts import Setup
 from ...settings_file import write_setting
 from ..layout import Layout
 
-REGISTER = "gemini mcp add --scope user memdeck memdeck bridge"
 _NAME = "memdeck"
 
 

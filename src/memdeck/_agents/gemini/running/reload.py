@@ -10,8 +10,8 @@ from datetime import datetime
 from ...._disk.reading import read_content
 from ...._model.memory import MemoryFile, Role, Status, Tier
 from ...parts import BridgeLine, Process, Reloaded, Running
-from ..layout import Layout
-from .registration import REGISTER, registration
+from ..layout import REGISTER, Layout
+from .registration import registration
 from .screen import COMMAND
 
 _RESUME = "A project file's change needs `gemini --resume latest`: a reload does not give it to the model."
