@@ -24,6 +24,8 @@ SCREENS = {
     "search": "/test",
     "sections": ("3", "enter", "}}}}jjj"),
     "budget": "b",
+    "audit": "i",
+    "why": ("4", "enter", "jW"),
     "replace": ("%", "pnpm", "enter", "bun", "enter"),
     "projects": "p",
     "startup": "s",
@@ -36,7 +38,8 @@ SCREENS = {
     "toast": "a",
 }
 KEPT = {
-    name: (name, "dark", WIDE) for name in ("inbox", "facts", "sections", "budget", "delete", "findings", "projects")
+    name: (name, "dark", WIDE)
+    for name in ("inbox", "facts", "sections", "budget", "audit", "delete", "findings", "projects")
 }
 KEPT |= {f"theme-{theme}": ("inbox", theme, NARROW) for theme in ("light", "high-contrast", "terminal")}
 

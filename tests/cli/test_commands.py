@@ -53,7 +53,7 @@ def test_the_json_of_each_command(world):
     world.run("inbox", "apply", PATCH)
     write(world.memory / "lost.md", "x")
     assert set(world.json("list")[0]) == {"agent", "tier", "path", "status", "reason", "link_target"}
-    assert set(world.json("check")[0]) == {"rule", "path", "line", "message"}
+    assert set(world.json("check")[0]) == {"rule", "path", "line", "message", "group"}
     assert set(world.json("history")[0]) == {"id", "time", "label", "state", "paths"}
     assert set(world.json("projects")[0]) == {
         "path",
@@ -109,7 +109,7 @@ def test_forget_asks_and_says_what_a_running_agent_needs(world):
     result = world.run("forget", "Use pnpm", "--yes")
     assert result.stdout == ""
     assert all(
-        said in result.stderr for said in ("/memory reload", "gemini --resume latest", f"(similar): {world.index}:2")
+        said in result.stderr for said in ("/memory reload", "gemini --resume latest", f"(related): {world.index}:2")
     )
     assert "+- Use pnpm." in world.run("undo", "--dry-run").stdout
     assert read(world.project_file) == ""

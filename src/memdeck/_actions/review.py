@@ -110,9 +110,13 @@ def discard(action: Action, items: Sequence[Waiting]) -> str:
     return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
 
 
+def is_repeat(snapshot: Snapshot, item: Waiting) -> bool:
+    """Whether the user has turned it down before."""
+    return returns_in(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
+
+
 def repeats(snapshot: Snapshot) -> list[Waiting]:
-    """The changes that the user has turned down before."""
-    found = [item for item in snapshot.waiting() if returns_in(snapshot).of_whole(item, tier_of(snapshot, item))]
+    found = [item for item in snapshot.waiting() if is_repeat(snapshot, item)]
     if not found:
         raise Refusal("Nothing that is waiting was discarded or deleted before.")
     return found

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._disk.draft import Draft
 from .._disk.environment import is_below
@@ -19,6 +19,9 @@ from .finder import Finder
 from .linked import linked_documents
 from .parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch
 from .proposal import Proposal
+
+if TYPE_CHECKING:
+    from .transcripts import Transcripts
 
 
 class KnownProject(NamedTuple):
@@ -104,6 +107,9 @@ class Agent(ABC):
 
     def bridge_setup(self) -> Setup | None:
         """If it has a bridge that is not registered yet."""
+        return None
+
+    def transcripts(self) -> Transcripts | None:
         return None
 
     def shelves(self) -> Sequence[Shelf]:

@@ -3,29 +3,50 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 
 import click
 
 from .._model.display import age, count, iso_time
 from .._model.memory import MemoryFile
+from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
 
 
 @click.command("list", cls=Command)
+@click.option("--usage", is_flag=True, help="Also how often each was read, going by the agents' transcripts.")
 @json_option
 @with_workspace
-def list_command(workspace: Workspace, as_json: bool) -> None:
+def list_command(workspace: Workspace, usage: bool, as_json: bool) -> None:
     """List the memory files, with whether each loads and why."""
     snapshot = workspace.scan()
     files = [file for agent in snapshot.agents for file in agent.files]
+    uses = _uses(snapshot, files) if usage else [({}, "")] * len(files)
     if as_json:
-        output.as_json(files=[_described_file(file) for file in files])
+        output.as_json(files=[_described_file(file) | fields for file, (fields, _) in zip(files, uses, strict=True)])
     else:
-        for file in files:
-            output.row(f"{file.agent:6}", f"{file.tier:9}", f"{file.status:10}", file.path, file.reason)
+        for file, (_, words) in zip(files, uses, strict=True):
+            output.row(f"{file.agent:6}", f"{file.tier:9}", f"{file.status:10}", file.path, file.reason, words)
     report_problems(snapshot)
+
+
+def _uses(snapshot: Snapshot, files: Sequence[MemoryFile]) -> list[tuple[dict[str, object], str]]:
+    """For each file, its further fields and its further words."""
+    from .._workspace.usage import changed_since_last_chat, use_of
+    from .why import read_chats
+
+    chats = read_chats(snapshot)
+    for sentence in (each for agent in snapshot.agents for each in changed_since_last_chat(chats, agent).values()):
+        output.note(sentence)
+    found = []
+    for file in files:
+        use = use_of(chats, file)
+        reads, last, since = use or (None, None, None)
+        fields = {"reads": reads, "last_read": last and iso_time(last), "reads_since": since and iso_time(since)}
+        found.append((dict[str, object](fields), str(use) if use and (use.reads or not file.is_sent) else ""))
+    return found
 
 
 def _described_file(file: MemoryFile) -> dict[str, object]:
@@ -51,23 +72,12 @@ def facts_command(workspace: Workspace, text: str, as_json: bool) -> int:
     from .._workspace.search import search
 
     snapshot = workspace.scan()
-    sources = {file.path: str(file.source) for file in snapshot.files}
-    facts = [
-        {
-            "agent": f.agent,
-            "tier": f.tier,
-            "path": sources[f.path],
-            "line": fact.start + 1,
-            "end_line": fact.end,
-            "text": fact.text,
-        }
-        for f, fact in search(snapshot.files, text)
-    ]
+    facts = search(snapshot.files, text)
     if as_json:
-        output.as_json(facts=facts)
+        output.as_json(facts=[output.fact_fields(*located) for located in facts])
     else:
-        for fact in facts:
-            output.exact_row(f"{fact['path']}:{fact['line']}:", " ".join(str(fact["text"]).split()))
+        for located in facts:
+            output.fact_row(*located)
     report_problems(snapshot)
     if text and not facts:
         output.note(f"No fact holds “{text}”.")

@@ -10,6 +10,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+_SECONDS_PER_REPORT = 0.3
+
 
 class Cancelled(Exception):
     pass
@@ -29,6 +31,19 @@ class Job:
             time.sleep(0.05)
         if self.is_cancelled:
             raise Cancelled
+
+    def reporter(self, show: Callable[[float], object]) -> Callable[[float], None]:
+        """A checkpoint that is told the share done, and has it shown now and then."""
+        shown_at = time.monotonic()
+
+        def report(share: float) -> None:
+            nonlocal shown_at
+            self.checkpoint()
+            if time.monotonic() - shown_at > _SECONDS_PER_REPORT:
+                shown_at = time.monotonic()
+                self.post(show, share)
+
+        return report
 
     def post(self, callback: Callable[..., object], *arguments: Any) -> None:
         def deliver() -> None:

@@ -26,9 +26,11 @@ class Command(Enum):
     """A member's name in lower case is what config.yaml rebinds, so it stays from release to release."""
 
     APPLY = Group.REVIEW, "a", "apply", "Apply this change, or the marked ones"
-    APPLY_ALL = Group.REVIEW, "A", "apply all", "Apply the whole proposal, after a preview"
+    APPLY_ALL = Group.REVIEW, "A", "apply all", "Apply the whole proposal, or every plain fix, after a preview"
     DISCARD_ALL = Group.REVIEW, "D", "discard all", "Discard the whole proposal, after a preview"
     SUPERSEDE = Group.REVIEW, "w", "write over", "Apply this change in place of a related fact"
+    DISCARD_REPEATS = Group.REVIEW, "C", "discard repeats", "Discard every change that you have turned down before"
+    AUDIT = Group.REVIEW, "i", "audit", "Go through the facts that are there, the most doubtful first"
     ALL_INBOXES = Group.REVIEW, "I", "all inboxes", "Show or leave the inbox of all projects"
 
     DELETE = Group.EDIT, "d", "delete", "Discard a change; delete a fact everywhere, a section or a note"
@@ -52,6 +54,8 @@ class Command(Enum):
     STARTUP = Group.LOOK, "s", "startup text", "Show the exact text that the agent loads"
     BUDGET = Group.LOOK, "b", "budget", "Show where the startup tokens go"
     FINDINGS = Group.LOOK, "c", "findings", "Show the findings"
+    WHY = Group.LOOK, "W", "why", "Show the chat behind this fact or change"
+    FORGOTTEN = Group.LOOK, "F", "forgotten", "List what you have deleted or discarded"
     PROJECTS = Group.LOOK, "p", "projects", "List every project"
     RELOAD = Group.LOOK, "r R", "reload", "Read everything again, and reload the running agent"
     NEXT_AGENT = Group.LOOK, "]", "agent", "Go to the next agent"
@@ -63,7 +67,7 @@ class Command(Enum):
     DISMISS = Group.FINDINGS, "x", "dismiss", "Dismiss the finding until its fact changes"
 
     CONFIRM = Group.DIALOGS, "y", "yes", "Confirm"
-    FOR_GOOD = Group.DIALOGS, "X", "for good", "Delete without undo, and clear it from memdeck's history"
+    FOR_GOOD = Group.DIALOGS, "X", "for good", "Delete without undo; dismiss a finding for everyone"
 
     DOWN = Group.MOVE_AROUND, "j down", "down", "Go down"
     UP = Group.MOVE_AROUND, "k up", "up", "Go up"

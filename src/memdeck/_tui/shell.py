@@ -16,6 +16,7 @@ from textual.app import App
 from .._disk.tree import Tree
 from .._model.errors import Refusal, in_words
 from .._store.unsaved import Typed
+from .._workspace.snapshot import Located, Waiting
 from .._workspace.workspace import Workspace
 from .background import Background
 from .config import Config
@@ -23,7 +24,7 @@ from .keys import Command
 from .messages import Messages
 from .screens.main import MainScreen
 from .screens.view import Dialog, Reaction, View
-from .slow_reads import inspection, presence
+from .slow_reads import chat_reading, inspection, origin_search, presence
 from .state import AppState
 from .widgets.lines import Pen
 
@@ -137,9 +138,9 @@ class Shell(App[None], inherit_bindings=False):
         self.messages.show()
         return result
 
-    async def off_loop(self, work: Callable[[], T]) -> T:
-        """For what may wait on a lock. The screen stays alive meanwhile, and keys wait their turn."""
-        waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self.say, "Waiting to write…", "muted")
+    async def off_loop(self, work: Callable[[], T], meanwhile: str = "Waiting to write…") -> T:
+        """For what may take long. The screen stays alive meanwhile, and keys wait their turn."""
+        waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self.say, meanwhile, "muted")
         try:
             return await asyncio.to_thread(work)
         finally:
@@ -153,7 +154,7 @@ class Shell(App[None], inherit_bindings=False):
         if project == self.state.workspace.project:
             self.state.open(project, agent_name)
             return
-        self.background.cancel("inspect", "walk", "presence")
+        self.background.cancel("inspect", "walk", "presence", "chats", "origin")
         self.state.open(project, agent_name)
         await self.arrive()
 
@@ -168,8 +169,18 @@ class Shell(App[None], inherit_bindings=False):
 
     def inspect(self) -> None:
         if self.state.workspace.tree is not None:
-            self.background.start("inspect", inspection(self.state, self.redraw))
+            self.background.start("inspect", inspection(self.state))
             self.look_for_agents()
+            if not self.background.is_running("chats"):
+                self._read_chats()
+
+    def _read_chats(self) -> None:
+        self.background.start("chats", chat_reading(self.state, self._read_chats))
+
+    def want_origin(self, subject: Located | Waiting) -> None:
+        chats = self.state.chats
+        if chats and self.state.origin_of(subject) is None:
+            self.background.start("origin", origin_search(self.state, chats.indexed, subject))
 
     def look_for_agents(self) -> None:
         if not self.background.is_running("presence"):

@@ -1,4 +1,4 @@
-"""What the app finds out after it has painted: fact counts, what is related, git, findings and running agents."""
+"""What the app finds out after it has painted: fact counts, what is related, git, findings, chats and agents."""
 
 from __future__ import annotations
 
@@ -12,17 +12,18 @@ from .._disk.environment import is_below
 from .._disk.repository import repository_root
 from .._model.content import Content
 from .._model.memory import Role, Tier
-from .._workspace.snapshot import Snapshot
+from .._workspace.snapshot import Located, Snapshot, Waiting
 from .background import Job
-from .state import AppState
+from .state import AppState, Chats
 
 if TYPE_CHECKING:
     from .._store.git import Blame, Git
+    from .._workspace.chat_index import ChatIndex
 
 _MANY_PROJECTS = 40  # More than can be searched between two keys.
 
 
-def inspection(state: AppState, redraw: Callable[[], None]) -> Callable[[Job], None]:
+def inspection(state: AppState) -> Callable[[Job], None]:
     """The work for the snapshot that `state` has now."""
     snapshot, known_blames = state.snapshot, state.blames
 
@@ -31,11 +32,12 @@ def inspection(state: AppState, redraw: Callable[[], None]) -> Callable[[Job], N
         from .._checks import check
         from .._store.git import GitFailed
         from .._workspace.related import RelatedIndex
+        from .._workspace.unconfirmed import unconfirmed
 
         for file in snapshot.files:
             job.checkpoint()
             _ = file.document.by_key
-        job.post(redraw)
+        job.post(state.set_to_audit, len(unconfirmed(snapshot)))  # This shows the fact counts too.
         job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint), snapshot)
         tracked = [file.content for file in snapshot.files if file.tier is Tier.PROJECT and file.content.data]
         linked = {file.content for file in snapshot.files if file.role is Role.LINKED}
@@ -50,6 +52,47 @@ def inspection(state: AppState, redraw: Callable[[], None]) -> Callable[[Job], N
         for git, contents in repositories:
             blames |= _blames(job, git, [content for content in contents if content not in linked], known_blames)
         job.post(state.set_blames, blames)
+
+    return work
+
+
+def chat_reading(state: AppState, again: Callable[[], None]) -> Callable[[Job], None]:
+    """A long pass is not begun anew at each write, so it asks for another if the snapshot has moved on meanwhile."""
+    snapshot = state.snapshot
+
+    def catch_up() -> None:
+        if snapshot is not state.snapshot:
+            again()
+
+    def work(job: Job) -> None:
+        job.checkpoint()
+        from .._workspace.chat_index import ChatIndex
+        from .._workspace.usage import changed_since_last_chat, is_read_on_demand, use_of
+
+        index = ChatIndex(snapshot, job.reporter(state.set_chats_read))
+        uses = {file.path: use for file in snapshot.files if is_read_on_demand(file) and (use := use_of(index, file))}
+        unlike = {
+            path: text for agent in snapshot.agents for path, text in changed_since_last_chat(index, agent).items()
+        }
+        job.post(state.set_chats, Chats(index, uses, unlike))
+        job.post(catch_up)
+
+    return work
+
+
+def origin_search(state: AppState, index: ChatIndex, subject: Located | Waiting) -> Callable[[Job], None]:
+    snapshot, blames = state.snapshot, state.blames
+
+    def work(job: Job) -> None:
+        job.checkpoint()
+        from .._workspace.origins import Origins, blame_of
+
+        origins = Origins(
+            index, snapshot.env.state_folder, lambda file: blames.get(file.content) or blame_of(snapshot, file)
+        )
+        found = origins.of_change(snapshot, subject) if isinstance(subject, Waiting) else origins.of_fact(subject)
+        job.checkpoint()
+        job.post(state.set_origin, subject, found)
 
     return work
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._actions.action import find_again, refreshed
+from .._actions.history import Trail
 from .._agents.agent import Agent
 from .._disk.tree import Tree
 from .._model.content import Content
@@ -22,10 +23,11 @@ from .marks import Mark, mark_of
 if TYPE_CHECKING:
     from .._model.finding import Finding
     from .._store.git import Blame
+    from .._workspace.chat_index import ChatIndex
+    from .._workspace.origins import Origin
     from .._workspace.presence import Presence
     from .._workspace.related import RelatedIndex
-
-from .._actions.history import Trail
+    from .._workspace.usage import Use
 
 _PARSED_AT_ONCE_BYTES = 100_000
 
@@ -39,6 +41,14 @@ class NoteOrder(Enum):
 class Query(NamedTuple):
     text: str = ""
     covers_all_projects: bool = False
+
+
+class Chats(NamedTuple):
+    """What the transcripts tell."""
+
+    indexed: ChatIndex
+    uses: Mapping[Path, Use]
+    unlike_last_chat: Mapping[Path, str]
 
 
 class AppState:
@@ -61,6 +71,11 @@ class AppState:
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.presences: Mapping[str, Presence] = {}
+        self.problem_count = 0
+        self.to_audit: int | None = None
+        self.chats: Chats | None = None
+        self.chats_read: float | None = None  # The share, while there is much to read.
+        self._origins: dict[object, Origin] = {}
         self.edited: list[Path] = []
         self._index: RelatedIndex | None = None
         self._is_index_current = False
@@ -158,7 +173,24 @@ class AppState:
             place = finding.place
             what = place.change or (place.fact and place.fact.text)
             self._findings_by_place.setdefault((place.path, what), []).append(finding)
+        self.problem_count = len({finding.group for finding in findings})
         self._flagged = {path for path, _ in self._findings_by_place}
+        self._on_change()
+
+    def set_to_audit(self, number: int) -> None:
+        self.to_audit = number
+        self._on_change()
+
+    def set_chats_read(self, share: float) -> None:
+        self.chats_read = share
+        self._on_change()
+
+    def set_chats(self, chats: Chats) -> None:
+        self.chats, self.chats_read, self._origins = chats, None, {}
+        self._on_change()
+
+    def set_origin(self, subject: Located | Waiting, origin: Origin) -> None:
+        self._origins[_origin_key(subject)] = origin
         self._on_change()
 
     def set_git_states(self, states: Mapping[Path, str]) -> None:
@@ -229,8 +261,16 @@ class AppState:
         """Whether the file's agent is running with an older text of it."""
         return file.agent in self.presences and file.path in self.presences[file.agent].changed
 
+    def origin_of(self, subject: Located | Waiting) -> Origin | None:
+        """None until it has been looked up."""
+        return self._origins.get(_origin_key(subject))
+
     def has_findings(self, file: MemoryFile) -> bool:
         return file.path in self._flagged
+
+
+def _origin_key(subject: Located | Waiting) -> object:
+    return subject.key if isinstance(subject, Waiting) else (subject.file.content, subject.fact.start)
 
 
 def _busiest(snapshot: Snapshot) -> Agent:

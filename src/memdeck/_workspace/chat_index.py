@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from .._agents.readers import transcripts_of
 from .._agents.transcripts import Deed, Transcripts
 from .._disk.streaming import Line, lines_from
 from .._store.chat_cache import CACHE, ChatCache, Progress
@@ -25,7 +24,7 @@ class ChatIndex:
     def __init__(self, snapshot: Snapshot, report: Report = lambda _: None) -> None:
         self.why_not_read = why_transcripts_are_not_read(snapshot.env)
         agents = [] if self.why_not_read else snapshot.agents
-        self.readers = {agent.name: reader for agent in agents if (reader := transcripts_of(agent))}
+        self.readers = {agent.name: reader for agent in agents if (reader := agent.transcripts())}
         self.oldest_chat: dict[str, float] = {}  # In this project, by the agent's name.
         self._names = {b".md"} | {os.fsencode(file.path.name) for file in snapshot.files if file.path.suffix != ".md"}
         self._report = report

@@ -16,6 +16,7 @@ from ..agent import Agent, Import, KnownProject
 from ..parts import Running, Shelf, Switch, nested_shelf
 
 if TYPE_CHECKING:
+    from ..transcripts import Transcripts
     from .auto_memory import AutoMemory
     from .settings import Settings
     from .skills import Skills
@@ -152,6 +153,11 @@ class ClaudeCode(Agent):
 
     def switch(self) -> Switch:
         return self.settings.auto_memory()
+
+    def transcripts(self) -> Transcripts:
+        from .transcripts import Chats
+
+        return Chats(self.config, self.settings.checkout, self.env.home)
 
     def running(self) -> Running:
         from .running import Clearing

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.environment import is_below, real
@@ -28,6 +29,10 @@ def _serve(look: Look, line: BridgeLine) -> None:
     from .running.bridge import serve
 
     serve(look, line)
+
+
+if TYPE_CHECKING:
+    from ..transcripts import Transcripts
 
 
 class GeminiCli(Agent):
@@ -61,6 +66,11 @@ class GeminiCli(Agent):
         from .inbox.folders import Extractions
 
         return Extractions(self._layout)
+
+    def transcripts(self) -> Transcripts:
+        from .transcripts import Chats
+
+        return Chats(self._layout)
 
     def running(self) -> Running:
         from .running.reload import Reloader

@@ -10,8 +10,9 @@ from ..screens.dialogs import Reader
 from ..shell import Shell
 from ..widgets.lines import Line
 
+_KEYS_HERE = 8
 _LEGENDS = (
-    "● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ finding or warning   ≈ related   ✓ marked",
+    "● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ finding or warning   ≈ related   ↩ origin   ✓ marked",
     "After an agent's name:   ● it is running   ↻ it is running, and its memory has changed since it read it",
 )
 
@@ -20,7 +21,7 @@ async def show_help(app: Shell) -> None:
     def line(command: Command) -> Line:
         return Line(command.help, gutter=[(f"  {' '.join(app.keymap.keys(command)) or '(palette)':18}", "accent")])
 
-    groups = {"Here": [hint.command for hint in app.main.hints[:5] if hint.command]}
+    groups = {"Here": [hint.command for hint in app.views()[-1].footer.hints[:_KEYS_HERE] if hint.command]}
     groups |= {group: [command for command in Command if command.group is group] for group in Group}
     lines = []
     if problems := app.problems():

@@ -41,9 +41,9 @@ async def move(app: Shell) -> None:
         await _send(app, changes)
     elif blocks := app.main.chosen_blocks():
         note = note_of(app.state.agent, blocks[0]) if len(blocks) == 1 and blocks[0].fact.is_fact else None
-        await (_move_files(app, [note]) if note else move_blocks_somewhere(app, blocks))
+        await (move_files_somewhere(app, [note]) if note else move_blocks_somewhere(app, blocks))
     elif (files := app.main.chosen_files()) and all(f.content.exists and f.tier is Tier.PRIVATE for f in files):
-        await _move_files(app, files)
+        await move_files_somewhere(app, files)
     else:
         key = app.keymap.first(Command.OPEN)
         raise Refusal(f"Changes, facts, sections and private files can be moved. `{key}` goes to the facts.")
@@ -85,7 +85,7 @@ async def move_blocks_somewhere(app: Shell, blocks: Sequence[Located]) -> None:
     await _ask_where(app, what, _under_heading(app, finish, 1 if has_sections else _HEADINGS_TO_ASK, blocks), stays)
 
 
-async def _move_files(app: Shell, files: Sequence[MemoryFile]) -> None:
+async def move_files_somewhere(app: Shell, files: Sequence[MemoryFile]) -> None:
     are_notes = all(file.role is Role.NOTE for file in files)
     finish = _writing(app, lambda action, to: move_files(action, files, to), None if are_notes else Command.MOVE)
     what = files[0].path.name + (" and its pointer" if are_notes else "")

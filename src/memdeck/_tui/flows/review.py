@@ -36,6 +36,10 @@ async def discard_whole(app: Shell) -> None:
     await discard(app, _whole(app), Command.DISCARD_ALL)
 
 
+async def discard_repeats(app: Shell) -> None:
+    await discard(app, review.repeats(app.state.snapshot), Command.DISCARD_REPEATS)
+
+
 async def write_over(app: Shell) -> None:
     """With one related fact this happens at once. With several, the user says which."""
     item = app.main.change or _chosen(app)[0]

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from ..._model.memory import Role, Tier
 from ..._store import unsaved
+from ..._workspace.unconfirmed import confirmed_in, is_audited
+from ..keys import Command
 from ..shell import Shell
+
+_BYTES_WORTH_AN_AUDIT = 2_000
 
 
 async def greet(app: Shell) -> None:
@@ -20,3 +24,13 @@ async def greet(app: Shell) -> None:
         from .projects import offer_projects
 
         await offer_projects(app)
+    elif not snapshot.waiting() and not app.messages.last:
+        _offer_audit(app)
+
+
+def _offer_audit(app: Shell) -> None:
+    """Until something has been done in this project."""
+    state = app.state
+    size = sum(file.content.size for file in state.snapshot.files if is_audited(file))
+    if size >= _BYTES_WORTH_AN_AUDIT and not confirmed_in(state.snapshot) and not state.workspace.history.entries():
+        app.say(f"The memory here has never been reviewed. `{app.keymap.first(Command.AUDIT)}` starts an audit.")

@@ -7,10 +7,12 @@ from collections.abc import Awaitable, Callable
 from ..keys import Command
 from ..shell import Shell
 from . import (
+    audit,
     budget,
     delete,
     edit,
     findings,
+    forgotten,
     history,
     look,
     move,
@@ -22,12 +24,17 @@ from . import (
     sections,
     settings,
     startup,
+    why,
 )
 
 FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.APPLY: review.apply,
     Command.APPLY_ALL: review.apply_whole,
     Command.DISCARD_ALL: review.discard_whole,
+    Command.DISCARD_REPEATS: review.discard_repeats,
+    Command.AUDIT: audit.audit,
+    Command.WHY: why.why,
+    Command.FORGOTTEN: forgotten.forgotten,
     Command.ALL_INBOXES: projects.all_inboxes,
     Command.DELETE: delete.delete,
     Command.EDIT: edit.edit,

@@ -22,7 +22,10 @@ async def write(app: Shell, operation: Operation, preview: Command | None = None
     """False if the user said no. `preview` asks first, and is the command whose key also confirms."""
     snapshot = app.state.snapshot
     try:
-        plan = planned(snapshot, operation)
+        if preview is Command.FOR_GOOD:
+            plan = await app.off_loop(lambda: planned(snapshot, operation), "Looking through the agents' chats…")
+        else:
+            plan = planned(snapshot, operation)
     except CannotEncode as error:
         plan = planned(snapshot, operation, convert=True)
         plan = plan._replace(warnings=(f"{error} Convert the file?", *plan.warnings))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..._actions import review
 from ..._model.display import count, short_path, tokens
 from ..._model.memory import MemoryFile, Role
 from ..._workspace.snapshot import Located, Waiting
@@ -38,6 +39,10 @@ def header_figures(state: AppState, problems: int) -> list[Span]:
     figures.append((tokens(agent.startup_tokens), "muted"))
     if presence := state.presences.get(agent.name):
         figures = [*figures, ("memory changed", "warning")] if presence.changed else [("running", "muted"), *figures]
+    if state.to_audit:
+        figures.append((f"{state.to_audit:,} to audit", "muted"))
+    if state.chats_read is not None:
+        figures.append((f"reading chats {state.chats_read:.0%}", "muted"))
     if waiting := len(snapshot.waiting(agent)):
         figures.append((f"{waiting} waiting", "accent"))
     if problems:
@@ -47,32 +52,41 @@ def header_figures(state: AppState, problems: int) -> list[Span]:
     if state.findings is None:
         figures.append(("checking…", "muted"))
     else:
-        figures.append((count(len(state.findings), "finding"), "warning" if state.findings else "muted"))
+        figures.append((count(state.problem_count, "finding"), "warning" if state.findings else "muted"))
     if state.marks:
         figures.append((f"{len(state.marks)} marked", "accent"))
     return figures
 
 
-def offers_for_change(item: Waiting, has_related: bool) -> list[Offer]:
-    replacing = [(Command.SUPERSEDE, "")] if has_related and not item.change.removed else []
+def offers_for_change(state: AppState, item: Waiting, has_related: bool) -> list[Offer]:
+    fitting = [(Command.SUPERSEDE, "")] if has_related and not item.change.removed else []
+    if review.is_repeat(state.snapshot, item):
+        fitting = [(Command.DISCARD_REPEATS, "")]
     if item.proposal.has_happened:
         return [
             (Command.APPLY, "keep"),
             (Command.DELETE, "revert"),
-            *replacing,
+            *fitting,
             (Command.EDIT, "reword"),
             (Command.MOVE, ""),
         ]
     if not item.proposal.can_apply:
         return [(Command.DELETE, "discard"), (Command.EDIT, "")]
     rest = [(Command.APPLY_ALL, "all"), (Command.EDIT, ""), (Command.MOVE, "")]
-    return [(Command.APPLY, ""), (Command.DELETE, "discard"), *replacing, *rest]
+    return [(Command.APPLY, ""), (Command.DELETE, "discard"), *fitting, *rest]
 
 
 def offers_for_block(located: Located) -> list[Offer]:
     if located.fact.is_fact:
         link = [(Command.OPEN, "link")] if ".md" in located.fact.text or "[[" in located.fact.text else []
-        return [(Command.DELETE, ""), (Command.EDIT, ""), (Command.NEW, ""), (Command.MOVE, ""), *link]
+        return [
+            (Command.DELETE, ""),
+            (Command.EDIT, ""),
+            (Command.NEW, ""),
+            (Command.MOVE, ""),
+            *link,
+            (Command.WHY, ""),
+        ]
     shelving = [(Command.SHELVE, "")] if located.file.is_sent else []
     return [
         (Command.DELETE, ""),
@@ -99,6 +113,7 @@ def offers_everywhere(state: AppState) -> list[Offer]:
         Command.BUDGET,
         Command.RELOAD,
         Command.FINDINGS,
+        Command.AUDIT,
         Command.STARTUP,
         Command.PROJECTS,
     ]

@@ -23,8 +23,9 @@ from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from . import detail_lines, draw
 from .blocks import block_lines
+from .evidence import RELATED_SHOWN, about_fact, origin_lines
 
-_FINDINGS_SHOWN = _RELATED_SHOWN = 3
+_FINDINGS_SHOWN = 3
 
 
 class Detail:
@@ -55,10 +56,12 @@ class Detail:
         self.show_lines(
             item.key, detail_lines.change_heading(item), lines, "" if proposal.has_happened else proposal.id
         )
+        if is_here and change.added:
+            self._rows.below = origin_lines(self._state, item)
         if is_here and change.facts and not change.is_file:
             text = change.facts[0].text
             related = self._state.related(text, review.not_worth_relating(change))
-            self._rows.below = [draw.related_line(each, text) for each in related[:_RELATED_SHOWN]]
+            self._rows.below = [*self._rows.below, *(draw.related_line(each, text) for each in related[:RELATED_SHOWN])]
             self.has_related = bool(related)
 
     def show_lines(self, subject: object, heading: str, lines: Sequence[Line], caption: str = "") -> None:
@@ -140,11 +143,9 @@ class Detail:
 
     def _about(self, file: MemoryFile, fact: Block) -> list[Line]:
         lines = [draw.finding_line(each) for each in self._state.findings_on(file.path, fact)[:_FINDINGS_SHOWN]]
-        if fact.kind is Kind.CODE:
-            return lines
-        if targets := link_targets(fact.text):
+        if fact.kind is not Kind.CODE and (targets := link_targets(fact.text)):
             lines.append(Line(" · ".join(targets), "muted", [("→ ", "accent")], most_rows=2))
-        return lines + [draw.related_line(each, fact.text) for each in self._state.related(fact.text)[:_RELATED_SHOWN]]
+        return lines + about_fact(self._state, Located(file, fact))
 
     def _blame(self, file: MemoryFile, block: Block) -> str:
         lines = self._state.blames.get(file.content, {})

@@ -19,6 +19,7 @@ from ..widgets.lines import Line
 from ..widgets.stylers import markdown
 from . import draw
 from .diffs import diff_lines
+from .evidence import use_lines
 
 _INDENT = [("  ", "text")]
 
@@ -55,10 +56,12 @@ def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) ->
     return lines + (diff or [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")])
 
 
-def empty_inbox(agent: Agent) -> list[Line]:
-    switch = agent.switch()
+def empty_inbox(state: AppState, keymap: Keymap) -> list[Line]:
+    agent, switch = state.agent, state.agent.switch()
+    offer = f"`{keymap.first(Command.AUDIT)}` audits the {count(state.to_audit or 0, 'fact')} not yet reviewed here."
     return [
         Line("Nothing is waiting.", "strong"),
+        *([Line(offer, styler=markdown)] if state.to_audit else []),
         Line(),
         Line(f"What {agent.title} proposes, or writes to global and private memory unasked, shows up here.", "muted"),
         Line(),
@@ -86,6 +89,7 @@ def about_file(state: AppState, file: MemoryFile) -> list[Line]:
     if (path := state.snapshot.short(file.path)) != draw.name_of(state.snapshot, file):
         lines.append(Line(path, "muted", _INDENT, wraps=False, keeps_end=True))
     lines.append(Line(" · ".join(_figures(file)), "muted", _INDENT))
+    lines += use_lines(state, file)
     if state.is_behind_on(file):
         lines.append(Line(f"It has changed since the running {state.agent.title} read it.", "warning", [draw.BEHIND]))
     if file.gauge:

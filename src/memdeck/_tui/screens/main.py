@@ -14,7 +14,7 @@ from ..._model.outline import outline
 from ..._workspace.snapshot import Located, Waiting
 from ..keys import MOVES, Command
 from ..marks import mark_of
-from ..widgets.bars import Header, Hint
+from ..widgets.bars import Header
 from ..widgets.rows import Rows
 from . import bars, detail_lines
 from .detail import Detail
@@ -29,7 +29,6 @@ class MainScreen(View):
         super().__init__(host)
         self.state = host.state
         self.sidebar = Sidebar(host.pen, host.state, host.keymap)
-        self.hints: list[Hint] = []
         self._header = Header(host.pen)
         self._detail = Detail(self.body, host.state, host.keymap)
         self._is_enlarged = False
@@ -67,6 +66,12 @@ class MainScreen(View):
         if self.body.is_active:
             return self._detail.located
         return row.located if isinstance(row, Outlined) else None
+
+    @property
+    def subject(self) -> Located | Waiting | None:
+        """The change or the fact under the cursor."""
+        block = self.block
+        return self.change or (block if block and block.fact.is_fact else None)
 
     def chosen_changes(self) -> list[Waiting]:
         """The marked ones, else the one under the cursor. So it is with blocks and notes."""
@@ -286,7 +291,7 @@ class MainScreen(View):
             first = row.document.facts[:1] if from_top else []
             detail.show_file(row, first[0] if first else at)
         elif self.sidebar.chosen == INBOX:
-            detail.show_lines(None, INBOX, detail_lines.empty_inbox(agent))
+            detail.show_lines(None, INBOX, detail_lines.empty_inbox(self.state, self.host.keymap))
         else:
             tier = Tier(self.sidebar.chosen)
             detail.show_lines(tier, tier, detail_lines.empty_tier(agent, tier))
@@ -294,15 +299,16 @@ class MainScreen(View):
 
     def _draw_footer(self) -> None:
         if change := self.change:
-            offers = bars.offers_for_change(change, self._detail.has_related)
+            offers = bars.offers_for_change(self.state, change, self._detail.has_related)
         elif block := self.block:
             offers = bars.offers_for_block(block)
         elif file := self.file:
             offers = bars.offers_for_file(file, self._detail.file is not None)
         else:
             offers = [(Command.NEXT_PANE, ""), (Command.ALL_INBOXES, "")]
-        self.hints = [self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))]
-        self.footer.show(self.hints)
+        self.footer.show([self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))])
+        if self.subject and self.host.views()[-1:] == [self]:
+            self.host.want_origin(self.subject)
 
 
 def _neighbour(names: list[str], current: str, forward: bool) -> str:

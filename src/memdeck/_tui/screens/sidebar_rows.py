@@ -123,6 +123,8 @@ def file_line(state: AppState, file: MemoryFile) -> Line:
     if file.role is Role.NOTE:
         right.append((f"{short_age(time.time() - file.content.modified)} ", "muted"))
     brief = "" if file.role is Role.NOTE and file.status is Status.ON_DEMAND else file.brief
+    if state.chats and (use := state.chats.uses.get(file.path)) and file.status is Status.ON_DEMAND:
+        brief = f"read {short_age(max(time.time() - use.last_read, 60))} ago" if use.last_read else str(use) or brief
     aside = [(state.git_states.get(file.content.path, ""), "warning"), (brief, "muted")]
     return Line(
         name_of(state.snapshot, file) + (" →" if file.link_target else ""),

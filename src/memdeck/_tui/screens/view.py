@@ -15,6 +15,7 @@ from textual.geometry import Size
 from textual.screen import Screen
 
 from ..._model.errors import Refusal, in_words
+from ..._workspace.snapshot import Located, Waiting
 from ..background import Background
 from ..keys import MOVES, Command, Keymap
 from ..state import AppState
@@ -45,6 +46,8 @@ class Host(Protocol):
     def run_command(self, command: Command) -> Reaction: ...
     def perform(self, reaction: Reaction) -> None: ...
     def hold_keys(self) -> None: ...
+    def views(self) -> list[View]: ...
+    def want_origin(self, subject: Located | Waiting) -> None: ...
     async def ask(self, dialog: Dialog[T]) -> T | None: ...
     async def open_project(self, project: Path, agent_name: str) -> None: ...
 
@@ -152,7 +155,7 @@ class Dialog(View, Generic[T]):
             self.moved()
         elif command in (Command.BACK, Command.QUIT):
             self.close()
-        elif command is Command.REVEAL:
+        elif command is Command.REVEAL or (command is Command.HELP and not self.has_class("small")):
             return self.host.run_command(command)
         return None
 

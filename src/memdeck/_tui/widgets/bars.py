@@ -68,12 +68,12 @@ class Footer(Widget):
     def __init__(self, pen: Pen) -> None:
         super().__init__()
         self._pen = pen
-        self._hints: Sequence[Hint] = ()
+        self.hints: Sequence[Hint] = ()
         self._toast: Line | None = None
 
     def show(self, hints: Sequence[Hint]) -> None:
-        if hints != self._hints:
-            self._hints = hints
+        if hints != self.hints:
+            self.hints = hints
             self.refresh()
 
     def toast(self, line: Line | None) -> None:
@@ -82,7 +82,7 @@ class Footer(Widget):
             self.refresh()
 
     def _fitting(self) -> list[Hint]:
-        hints = [hint for hint in self._hints if hint.key]
+        hints = [hint for hint in self.hints if hint.key]
         while len(hints) > 1 and sum(hint.width for hint in hints) > self.size.width:
             del hints[-2]
         return hints

@@ -1,0 +1,40 @@
+"""What is known of a fact or a file beyond its text: its origin, its use, and what is related."""
+
+from __future__ import annotations
+
+from ..._model.document import Kind
+from ..._model.memory import MemoryFile
+from ..._workspace.snapshot import Located, Waiting
+from ..state import AppState
+from ..widgets.lines import Line
+from . import draw
+
+RELATED_SHOWN = 3
+_ORIGIN = ("↩ ", "accent")
+
+
+def origin_lines(state: AppState, subject: Located | Waiting, is_brief: bool = True) -> list[Line]:
+    """Until it is known a line keeps its place, so that nothing jumps."""
+    origin = state.origin_of(subject)
+    if origin is None:
+        return [Line("…", "muted", [_ORIGIN])]
+    from ..._workspace.origin_words import described
+
+    first, *rest = described(origin)
+    lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]
+    lines += [Line(sentence, "muted", [("  ", "text")]) for sentence in rest]
+    return [line._replace(most_rows=2) for line in lines[:2]] if is_brief else lines
+
+
+def about_fact(state: AppState, located: Located, is_brief: bool = True, with_related: bool = True) -> list[Line]:
+    text = located.fact.text
+    related = state.related(text)[:RELATED_SHOWN] if with_related and located.fact.kind is not Kind.CODE else []
+    return [*origin_lines(state, located, is_brief), *(draw.related_line(each, text) for each in related)]
+
+
+def use_lines(state: AppState, file: MemoryFile) -> list[Line]:
+    if state.chats is None:
+        return []
+    use, change = str(state.chats.uses.get(file.path, "")), state.chats.unlike_last_chat.get(file.path, "")
+    sentences = [f"{use[:1].upper()}{use[1:]}." if use else "", change]
+    return [Line(sentence, "muted", [("  ", "text")]) for sentence in sentences if sentence]
