@@ -44,6 +44,17 @@ KEPT = {
 KEPT |= {f"theme-{theme}": ("inbox", theme, NARROW) for theme in ("light", "high-contrast", "terminal")}
 
 
+def apart(segment):
+    return [Segment(text, segment.style) for text in re.split("([│┃])", segment.text) if text]
+
+
+def stroke(match):
+    """The font's upright lines are shorter than a row, which would leave gaps in the borders."""
+    style, x, y, glyph = match.groups()
+    width = 3.2 if glyph == "┃" else 1.6
+    return f'<rect class="{style}" x="{float(x) + 6 - width / 2}" y="{float(y) - 21}" width="{width}" height="28"/>'
+
+
 async def picture(screen, theme, size):
     with tempfile.TemporaryDirectory() as folder:
         workspace = build(Path(folder).resolve())
@@ -53,12 +64,13 @@ async def picture(screen, theme, size):
             await driver.press(*SCREENS[screen])
             rows = driver.app.screen._compositor.render_strips()
     console = Console(record=True, width=size[0], file=io.StringIO(), force_terminal=True, color_system="truecolor")
-    console.print(Segments(segment for row in rows for segment in (*row, Segment.line())), end="")
+    console.print(
+        Segments(piece for row in rows for segment in (*row, Segment.line()) for piece in apart(segment)), end=""
+    )
     # The renderer fetches no web font, and would drop leading spaces.
     svg = re.sub(r"@font-face \{.*?\}", "", console.export_svg(title="memdeck"), flags=re.DOTALL)
     svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("<svg ", '<svg xml:space="preserve" ', 1)
-    # This font's box-drawing strokes are shorter than a row at the usual size, which leaves gaps in the borders.
-    svg = svg.replace("font-size: 20px", "font-size: 21.5px")
+    svg = re.sub(r'<text class="([^"]+)" x="([^"]+)" y="([^"]+)"[^>]*>([│┃])</text>', stroke, svg)
     return bytes(resvg_py.svg_to_bytes(svg_string=svg))
 
 

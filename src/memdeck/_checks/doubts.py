@@ -79,7 +79,8 @@ class _Evidence:
 
     def doubts(self, located: Located) -> Iterator[Doubt]:
         file, fact = located
-        for finding in self._findings.get((file.source, fact.start), ()):
+        findings = self._findings.get((file.source, fact.start), ())
+        for finding in findings:
             yield Doubt("finding", f"{finding.rule}: {finding.message}", 3 if finding.rule in _MILD_RULES else 10)
         yield from self._of_file(file)
         written = self._written(located)
@@ -87,7 +88,8 @@ class _Evidence:
             yield Doubt("age", f"It last changed {age(seconds)}, or earlier.", min(seconds / (365 * _DAY), 2))
         if fact.kind is not Kind.CODE:
             yield from self._of_its_dates(fact.text, seconds)
-            yield from self._differing(located)
+            if all(finding.rule != "conflict" for finding in findings):
+                yield from self._differing(located)
         path, commits = self._churn.since(fact.text, written) if file.tier is not Tier.GLOBAL else ("", 0)
         if commits:
             weight = min(math.log2(1 + commits) * 0.7, 3)

@@ -22,7 +22,7 @@ def described(origin: Origin) -> list[str]:
     if origin.source is Source.PROPOSAL:
         run = f"Proposed on {day(origin.time)} by {title}"
         run += f", from {count(len(origin.chats_read), 'chat')}." if origin.chats_read else "."
-        return [run + "".join(f" A guess at the words behind it: {_quote(last)}" for last in prompts[-1:]), *steps]
+        return [run, *(f"A guess at the words behind it: {_quote(last)}" for last in prompts[-1:]), *steps]
     saved = f"Saved on {day(origin.time)} by {title}" + (f", after {_quote(prompts[-1])}" if prompts else ".")
     return [saved, *(f"Before that: {_quote(prompt)}" for prompt in prompts[:-1]), *steps]
 

@@ -36,11 +36,11 @@ def header_tabs(state: AppState, width: int) -> list[Span]:
 def header_figures(state: AppState, problems: int) -> list[Span]:
     snapshot, agent = state.snapshot, state.agent
     figures = [(f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted")]
+    if state.to_audit:
+        figures.append((f"{state.to_audit:,} to audit", "muted"))
     figures.append((tokens(agent.startup_tokens), "muted"))
     if presence := state.presences.get(agent.name):
         figures = [*figures, ("memory changed", "warning")] if presence.changed else [("running", "muted"), *figures]
-    if state.to_audit:
-        figures.append((f"{state.to_audit:,} to audit", "muted"))
     if state.chats_read is not None:
         figures.append((f"reading chats {state.chats_read:.0%}", "muted"))
     if waiting := len(snapshot.waiting(agent)):
