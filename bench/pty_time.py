@@ -52,6 +52,18 @@ def wait_until_idle(pid, fd):
     raise TimeoutError("the app never goes idle")
 
 
+def last_busy(pid, fd):
+    """For work that may paint nothing: when the app last used its CPU in earnest, to 50 ms."""
+    last = time.perf_counter()
+    while time.perf_counter() - last < 0.6:
+        before, end = cpu(pid), time.perf_counter() + 0.05
+        while time.perf_counter() < end:
+            read(fd, end - time.perf_counter())
+        if cpu(pid) - before > 0.015:
+            last = time.perf_counter()
+    return last
+
+
 def idle_percent(pid, seconds):
     before = cpu(pid)
     time.sleep(seconds)
@@ -82,8 +94,9 @@ def measure(
         if is_patient:
             wait_until_idle(child.pid, master)
         if prelude:
+            sent = time.perf_counter()
             os.write(master, prelude.encode())
-            wait_until_idle(child.pid, master)
+            result["prelude_ms"] = (last_busy(child.pid, master) - sent) * 1e3
         walls, cpus = [], []
         for key in keys:
             before, sent = cpu(child.pid), time.perf_counter()

@@ -129,14 +129,17 @@ class Agent(ABC):
         return None
 
     @cached_property
-    def files(self) -> list[MemoryFile]:
+    def own_files(self) -> list[MemoryFile]:
         first: dict[Path, MemoryFile] = {}
         for file in self.find_files():
             if file.path not in first or (file.is_sent and not first[file.path].is_sent):
                 first.pop(file.path, None)
                 first[file.path] = file
-        own = list(first.values())
-        return [*own, *linked_documents(self.finder, own)]
+        return list(first.values())
+
+    @cached_property
+    def files(self) -> list[MemoryFile]:
+        return [*self.own_files, *linked_documents(self.finder, self.own_files)]
 
     @cached_property
     def startup_tokens(self) -> int:

@@ -71,8 +71,10 @@ class Background:
     def step_aside(self) -> None:
         self.busy_until = time.monotonic() + self.quiet_seconds
 
-    def start(self, name: str, work: Callable[[Job], None]) -> None:
-        """Cancels the running job of that name."""
+    def start(self, name: str, work: Callable[[Job], None], is_awaited: bool = False) -> None:
+        """Cancels the running job of that name. If the user waits for it, it does not pause for their last key."""
+        if is_awaited:
+            self.busy_until = 0.0
         self.cancel(name)
         job = self._jobs[name] = Job(self)
         self.idle.clear()

@@ -15,6 +15,8 @@ from .._model.matching import words
 from .._model.memory import Role, Tier
 from .snapshot import Snapshot
 
+_NOT_COUNTED = (Role.FOREIGN, Role.SKILL, Role.DERIVED)
+
 
 class Project(NamedTuple):
     path: Path
@@ -39,7 +41,8 @@ class Projects:
     """Reads through a disk view of its own, so that the app does not go on to watch every project."""
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
-        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), Disk())
+        self._disk = Disk()
+        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._disk)
         found: dict[Path, Project] = {}
         for each in self._snapshot.agents:
             for path, store in each.known_projects():
@@ -49,7 +52,8 @@ class Projects:
         self.all = sorted(found.values(), key=lambda project: str(project.path))
 
     def open(self, project: Project) -> Snapshot:
-        return self._snapshot.elsewhere(project.path, list(project.stores), Disk())
+        self._disk = Disk(self._disk)  # What all projects share, such as global memory, is read and parsed once.
+        return self._snapshot.elsewhere(project.path, list(project.stores), self._disk)
 
     def mentioning(self, *texts: str) -> list[Project]:
         """The other projects whose private memory has the ASCII words of any text: a quick way to rule most out."""
@@ -70,11 +74,8 @@ class Projects:
 
     def summarise(self, project: Project) -> Summary:
         snapshot = self.open(project)
-        own = [
-            f
-            for f in snapshot.files
-            if f.tier in (Tier.PROJECT, Tier.PRIVATE) and f.role not in (Role.FOREIGN, Role.SKILL, Role.LINKED)
-        ]
+        files = (file for agent in snapshot.agents for file in agent.own_files if file.role not in _NOT_COUNTED)
+        own = {file.content.identity: file for file in files if file.tier in (Tier.PROJECT, Tier.PRIVATE)}.values()
         stores = [store for stores in project.stores.values() for store in stores]
         waiting = snapshot.waiting_here()
         times = [file.content.modified for file in own] + [item.proposal.time for item in waiting]

@@ -94,7 +94,7 @@ class Snapshot:
 
     def waiting_here(self) -> list[Waiting]:
         """Without what was written to global memory, which every project would repeat."""
-        shared = {file.content.path for file in self.files if file.tier is Tier.GLOBAL}
+        shared = {file.content.path for agent in self.agents for file in agent.own_files if file.tier is Tier.GLOBAL}
         return [item for item in self.waiting() if not (item.proposal.has_happened and item.change.path in shared)]
 
     def problems(self) -> list[str]:

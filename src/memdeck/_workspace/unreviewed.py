@@ -105,8 +105,8 @@ def _watched(agent: Agent) -> Iterator[tuple[Path, list[MemoryFile]]]:
     """Each folder that the agent writes to, with its files."""
     for tier, folder in agent.written_folders():
         # A folder that the agent has yet to copy into place is first visited once it is there.
-        if not any(file.awaits_copy for file in agent.files if file.tier is tier):
-            files = [f for f in agent.files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
+        if not any(file.awaits_copy for file in agent.own_files if file.tier is tier):
+            files = [f for f in agent.own_files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
             # Imports from elsewhere are not this folder's to review.
             yield (
                 real(folder),

@@ -52,7 +52,7 @@ class Audit(Dialog[Item]):
         yield self.body
 
     def on_mount(self) -> None:
-        self.host.background.start("audit", self._rank)
+        self.host.background.start("audit", self._rank, is_awaited=True)
 
     def on_unmount(self) -> None:
         self.host.background.cancel("audit")

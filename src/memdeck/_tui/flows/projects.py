@@ -51,7 +51,7 @@ class ProjectPicker(Picker[Project]):
         self._offers_inbox = not others_only
 
     def on_mount(self) -> None:
-        self.host.background.start("projects", self._summarise)
+        self.host.background.start("projects", self._summarise, is_awaited=True)
 
     def on_unmount(self) -> None:
         self.host.background.cancel("projects")
