@@ -13,9 +13,12 @@ def _main() -> None:
     from ._cli.main import main
     from ._launch import open_app
     from ._model.errors import in_words
+    from ._system import prepare_process
 
+    prepare_process()
     try:
-        main(obj=open_app, prog_name="memdeck")
+        # On Windows click would take `*`, `~` and `%NAME%` in a fact for a shell's.
+        main(obj=open_app, prog_name="memdeck", windows_expand_args=False)
     except OSError as error:
         output.note(f"memdeck: {in_words(error)}")
         sys.exit(1)

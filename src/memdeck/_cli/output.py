@@ -17,6 +17,7 @@ from .._model.display import shown, visible
 from .._model.document import Block
 from .._model.memory import MemoryFile
 from .._model.plan import FileDiff
+from .._system import GONE_READER
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -99,5 +100,7 @@ def _naming_stdout() -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno == GONE_READER:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
         why = "It is closed" if error.errno == errno.EBADF else error.strerror
         raise type(error)(error.errno, why, "Cannot write to standard output") from None

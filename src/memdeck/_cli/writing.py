@@ -12,6 +12,7 @@ from .._model.plan import Plan, Purpose
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
+from .._system import is_terminal
 
 
 def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:
@@ -38,7 +39,7 @@ def _preview(plan: Plan, to_stderr: bool = False) -> None:
 
 
 def _confirm(plan: Plan, question: str) -> None:
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
     _preview(plan, to_stderr=True)
     if not click.confirm(question, err=True):

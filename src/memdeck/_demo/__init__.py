@@ -30,7 +30,7 @@ def build(home: Path) -> Workspace:
     """`home.txt` has the files. Each `== @step` line in it is something that happens between them."""
     env = Environment.inside(home, **{name: os.environ[name] for name in _PASSED_ON if name in os.environ})
     workspace = Workspace(env, home / "code/shop")
-    text = Path(__file__).with_name("home.txt").read_text("utf-8").replace("{HOME}", str(home))
+    text = Path(__file__).with_name("home.txt").read_text("utf-8").replace("{HOME}", home.as_posix())
     for heading, body in re.findall(r"(?ms)^== (.*?)\n(.*?)(?=^== |\Z)", text.replace("{SLUG}", folder_name(home))):
         days, name, *rest = heading.split(" ", 2)
         when = int(time.time() - float(days) * _DAY)
@@ -42,7 +42,7 @@ def build(home: Path) -> Workspace:
             os.renames(*(home / path for path in rest[0].split()))
         else:
             (home / name).parent.mkdir(parents=True, exist_ok=True)
-            with open(home / name, "a", encoding="utf-8") as file:
+            with open(home / name, "a", encoding="utf-8", newline="") as file:
                 file.write(body.replace("{TIME}", iso_time(when)))
             os.utime(home / name, (when, when))
     return workspace

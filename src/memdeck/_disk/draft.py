@@ -14,6 +14,7 @@ from .._model.text import UTF8, Encoding, decode
 from .environment import real
 from .links import why_dead
 from .view import Disk
+from .._system import why_impossible
 
 PRIVATE_FILE = 0o600
 _UMASK = os.umask(0o077)
@@ -33,6 +34,12 @@ def state_of(path: Path) -> State:
     if not stat.S_ISREG(status.st_mode):
         raise OSError(0, "it is a pipe or a device, not a file", str(path))
     return File(path.read_bytes(), stat.S_IMODE(status.st_mode))
+
+
+def _require_possible(path: Path) -> None:
+    for name in path.parts[1:]:
+        if reason := why_impossible(name):
+            raise Refusal(f"Cannot create {path}: {reason}.")
 
 
 class Draft:
@@ -88,6 +95,7 @@ class Draft:
         if text is None:
             self.remove(path, purpose)
             return
+        _require_possible(path)
         content = self._editable(path)
         if content.data is not None:
             encoding = content.encoding
@@ -102,6 +110,7 @@ class Draft:
         self._texts[content.path] = text
 
     def write_bytes(self, path: Path, data: bytes, purpose: Purpose = Purpose.MEMORY, mode: int = 0) -> None:
+        _require_possible(path)
         content = self._editable(path)
         if content.path != path and (reason := self._why_left_alone(path)):
             raise Refusal(f"{path} is left alone: {reason}.")

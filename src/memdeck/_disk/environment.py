@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
+from .._system import NEEDED_VARIABLES, real_path
 
 
 class Environment(NamedTuple):
@@ -19,18 +20,19 @@ class Environment(NamedTuple):
         import platformdirs
 
         def ours(variable: str, default: Path) -> Path:
-            # The XDG variables count on macOS too.
+            # The XDG variables count on macOS and Windows too.
             base = os.environ.get(variable, "")
             return Path(base, "memdeck") if os.path.isabs(base) else default
 
-        state = ours("XDG_STATE_HOME", platformdirs.user_state_path("memdeck"))
-        config = ours("XDG_CONFIG_HOME", platformdirs.user_config_path("memdeck"))
+        state = ours("XDG_STATE_HOME", platformdirs.user_state_path("memdeck", appauthor=False))
+        config = ours("XDG_CONFIG_HOME", platformdirs.user_config_path("memdeck", appauthor=False))
         return cls(Path(os.path.abspath(Path.home())), dict(os.environ), real(state), config)
 
     @classmethod
     def inside(cls, home: Path, **variables: str) -> Environment:
         """One that knows nothing outside `home`."""
-        known = {"HOME": str(home), "PATH": os.environ.get("PATH", ""), "TMUX_TMPDIR": str(home), **variables}
+        known = {name: os.environ.get(name, "") for name in NEEDED_VARIABLES}
+        known |= {"HOME": str(home), "TMUX_TMPDIR": str(home), **variables}
         return cls(home, known, home / ".local/state/memdeck", home / ".config/memdeck")
 
     def path(self, variable: str) -> Path | None:
@@ -40,9 +42,9 @@ class Environment(NamedTuple):
 
 def real(path: Path | str) -> Path:
     """With links resolved, as far as the path exists."""
-    return Path(os.path.realpath(path))
+    return Path(real_path(path))
 
 
 def is_below(path: Path, folder: Path) -> bool:
     """True for the folder itself too."""
-    return f"{path}/".startswith(f"{folder}/".replace("//", "/"))
+    return f"{os.path.normcase(path)}{os.sep}".startswith(os.path.normcase(folder).rstrip(os.sep) + os.sep)

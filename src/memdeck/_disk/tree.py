@@ -12,6 +12,7 @@ from .._model import limits
 from .environment import Environment
 from .reading import read_content
 from .repository import linked_worktree_of, repository_root
+from .._system import slashed
 
 if TYPE_CHECKING:
     from pathspec import PathSpec
@@ -109,7 +110,7 @@ def _rules(folder: Path, file: Path) -> Rules:
 
 def _is_ignored(folder: str, rules: Rules) -> bool:
     for base, patterns in reversed(rules):
-        verdict = patterns.check_file(folder[len(base) :] + "/").include
+        verdict = patterns.check_file(slashed(folder[len(base) :]) + "/").include
         if verdict is not None:
             return verdict
     return False

@@ -13,6 +13,7 @@ from .._model.errors import cause
 from .._model.structured import json_object
 from .environment import real
 from .reading import is_absence, read_content
+from .._system import changed_ns
 
 # A file written this recently may be written again within the same tick of the file system's clock.
 _SETTLED_NS = 2_000_000_000
@@ -138,4 +139,4 @@ def _signature(path: Path | str) -> Signature:
         status = os.stat(path)
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return status.st_ino, status.st_size, status.st_mtime_ns, changed_ns(status)

@@ -12,6 +12,7 @@ from .dialect import Dialect
 from .document import Document
 from .text import UTF8, Encoding, decode, is_binary
 from .tokens import estimate
+from .._system import changed_ns
 
 
 class Content:
@@ -27,7 +28,7 @@ class Content:
         self.mode = stat.S_IMODE(status.st_mode) if status else 0
         self.size = status.st_size if status else len(data or b"")
         self.modified = status.st_mtime if status else 0.0
-        self.changed = status.st_ctime if status else 0.0
+        self.changed = changed_ns(status) / 1e9 if status else 0.0
         self.identity: object = (status.st_dev, status.st_ino) if status else path
         self._documents: dict[Dialect, Document] = {}
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import re
+import os
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .secrets import masked
+from .._system import slashed
 
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f"
@@ -61,8 +63,8 @@ def short_path(path: Path, home: Path, *bases: Path) -> str:
     """Relative to the first base that holds it, else with `~` for the home folder."""
     text = str(path)
     for base, prefix in (*((base, "") for base in bases if base != home), (home, "~/")):
-        if text.startswith(f"{base}/"):
-            return prefix + text[len(str(base)) + 1 :]
+        if os.path.normcase(text).startswith(os.path.normcase(f"{base}/")):
+            return prefix + slashed(text[len(str(base)) + 1 :])
     return "~" if path == home else text
 
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from .document import Block, Document, Kind, parse
 from .splice import Splice, spliced
+from .._system import is_absolute, slashed
 
 _ADDRESS = r"(?:<(?P<{0}_angled>[^<>\n]{{1,1000}})>|(?P<{0}>(?:[^\s()<>]|\([^\s()]{{0,100}}\)){{1,1000}}))"
 _LINK = re.compile(
@@ -20,7 +21,7 @@ _LINK = re.compile(
     re.MULTILINE,
 )
 _DEFINITION = re.compile(r" {0,3}\[([^\]\n]{1,200})\]:[ \t]*\S")
-_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 Readdress = Callable[[str], str]
 
 
@@ -29,12 +30,17 @@ def readdressed(document: Document, readdress: Readdress) -> list[Splice]:
 
     def link(match: re.Match[str]) -> str:
         group = match.lastgroup
-        if group is None or group == "code" or _SCHEME.match(match[group]):
+        if group is None or group == "code" or _is_url(match[group]):
             return match[0]
         start, end = (edge - match.start() for edge in match.span(group))
         return match[0][:start] + readdress(match[group]) + match[0][end:]
 
     return edited_blocks(document, lambda source: _LINK.sub(link, source))
+
+
+def _is_url(address: str) -> bool:
+    """A drive's letter is not a scheme."""
+    return address.startswith("//") or (bool(_SCHEME.match(address)) and not is_absolute(address))
 
 
 def edited_blocks(document: Document, edit: Callable[[str], str]) -> list[Splice]:
@@ -55,7 +61,7 @@ def address_of(target: Path, written_in: Path, top: Path) -> str:
     is_near = (target.is_relative_to(top) and written_in.is_relative_to(top)) or target.is_relative_to(
         written_in.parent
     )
-    address = os.path.relpath(target, written_in.parent) if is_near else str(target)
+    address = slashed(os.path.relpath(target, written_in.parent) if is_near else target)
     return address.replace("%", "%25").replace(" ", "%20").replace("(", "%28").replace(")", "%29")
 
 
@@ -70,7 +76,7 @@ def carried(markdown: str, source: Path, target: Path, top: Path, anchors_left: 
         if linked == target and anchor:
             return mark + anchor
         # Any other address that begins with a slash is a site's, or is right wherever it stands.
-        is_fixed = path.startswith("~") or (path.startswith("/") and not linked.is_relative_to(top))
+        is_fixed = path.startswith("~") or (is_absolute(path) and not linked.is_relative_to(top))
         if is_fixed or source.parent == target.parent:
             return address
         return address_of(linked, target, top) + ("/" if path.endswith("/") else "") + mark + anchor

@@ -12,10 +12,13 @@ from urllib.parse import unquote
 
 from .front_matter import field_of
 from .matching import CODE_SPAN
+from .._system import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
 
 _WIKI_LINK = re.compile(r"(?<!\[)\[\[(\w[^\[\]|#\n,\"$=]{0,200})(?:[|#][^\[\]\n]{0,200})?\]\](?![(\]])")
 _LINK = re.compile(r"\]\(\s*<?([^<>\n]{1,1000}?\.md)(?:#[^\s)>]*)?>?(?:\s+\"[^\"]*\")?\s*\)", re.IGNORECASE)
-_BARE = re.compile(r"(?<![\w./~%:*<>{}$-])[\w./~%-]{1,1000}\.md(?![\w-]|\.\w)", re.IGNORECASE)
+_BARE = re.compile(
+    rf"(?<![\w.~%:*<>{{}}${SEPARATORS}-]){DRIVE}[\w.~%{SEPARATORS}-]{{1,1000}}\.md(?![\w-]|\.\w)", re.IGNORECASE
+)
 _CONTINUES_NAME = re.compile(r"[\w-]|\.\w")
 _PATH_SO_FAR = re.compile(r"[\w./~-]*\Z")
 
@@ -28,11 +31,16 @@ class Pointer(NamedTuple):
 
 def names(text: str, note: Path, folder: Path) -> bool:
     """Whether `text`, which stands in a file in `folder`, names `note`."""
-    prefix = f"{folder}/"
-    relative = str(note).removeprefix(prefix)
-    if _holds(text, relative, prefix) or ("%" in text and _holds(unquote(text), relative, prefix)):
+    prefix = f"{path_key(folder)}/"
+    relative = path_key(note).removeprefix(prefix)
+    if any(_holds(spelling, relative, prefix) for spelling in _spellings(text)):
         return True
     return not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text))
+
+
+@lru_cache(maxsize=16)
+def _spellings(text: str) -> tuple[str, ...]:
+    return (path_key(text), path_key(unquote(text))) if "%" in text else (path_key(text),)
 
 
 def _holds(text: str, name: str, folder: str) -> bool:
@@ -59,16 +67,22 @@ def pointers(text: str, folder: Path, home: Path) -> Iterator[Pointer]:
     if ".md" not in text.lower():
         return
     # A note's name may hold spaces, so a path into the folder runs up to its extension.
-    inside = re.compile(re.escape(f"{folder}/") + r"[^\n`]{1,255}?\.md(?![\w-])", re.IGNORECASE)
+    inside = re.compile(folder_pattern(folder) + r"[^\n`]{1,255}?\.md(?![\w-])", re.IGNORECASE)
     for pattern in (_LINK, inside, _BARE):
         for match in pattern.finditer(text):
             written = match[match.lastindex or 0]
-            path = unquote(written.removeprefix("file://"))
+            path = slashed(unquote(without_scheme(written)))
             if "://" not in path:
                 target = home / path[2:] if path.startswith("~/") else folder / path
-                explicit = pattern is not _BARE or path.startswith(("/", "~/", "./"))
+                explicit = pattern is not _BARE or is_absolute(path) or path.startswith(("~/", "./"))
                 yield Pointer(Path(os.path.normpath(target)), written, explicit)
         text = pattern.sub(" ", re.sub(r"\[[^\[\]\n]{0,300}(?=\]\()", "", text))
+
+
+def without_scheme(written: str) -> str:
+    """The path of a `file:` address, which has a slash even before a drive."""
+    path = written.removeprefix("file://")
+    return path[1:] if path != written and os.path.splitdrive(path[1:])[0] else path
 
 
 def wiki_links(text: str) -> list[str]:
@@ -78,7 +92,7 @@ def wiki_links(text: str) -> list[str]:
 
 def wiki_name(name: str) -> str:
     """Models write `[[deploy-steps]]` for `deploy_steps.md`, and find the note all the same."""
-    return re.sub(r"[\s_-]+", "-", name.lower().removesuffix(".md"))
+    return re.sub(r"[\s_-]+", "-", folded(name).removesuffix(".md"))
 
 
 @lru_cache(maxsize=16)
@@ -88,7 +102,7 @@ def _wiki_names_in(text: str) -> frozenset[str]:
 
 def wiki_names(note: Path, text: str, folder: Path) -> set[str]:
     """What a wiki link may call a note: its file's name, or the `name:` in its front matter."""
-    spellings = note.name, str(note).removeprefix(f"{folder}/"), field_of(text, "name")
+    spellings = note.name, slashed(note).removeprefix(f"{slashed(folder)}/"), field_of(text, "name")
     return {wiki_name(spelling) for spelling in spellings if spelling}
 
 
@@ -106,12 +120,13 @@ def referrers(
         for note in sorted(unreached):
             for name in wiki_names(note, text_of(note), folder):
                 by_wiki_name.setdefault(name, []).append(note)
+    by_key = {path_key(note): note for note in unreached}
     waiting = [index, *found]
     for source in waiting:
         text = index_text if source == index else text_of(source)
         targets = [note for link in wiki_links(text) for note in by_wiki_name.get(wiki_name(link), ())]
         if source != index:
-            targets += [pointer.target for pointer in pointers(text, source.parent, home)]
+            targets += [by_key.get(path_key(each.target), each.target) for each in pointers(text, source.parent, home)]
         for target in filter(unreached.__contains__, targets):
             unreached.remove(target)
             found[target] = source

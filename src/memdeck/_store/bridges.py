@@ -15,7 +15,7 @@ from pathlib import Path
 
 from .._disk.view import Disk
 from .files import private_folder
-from .locks import try_lock
+from .._system import patiently, starter_pid, try_lock
 
 VERSION = 1
 _ANSWER_SECONDS = 5.0
@@ -34,15 +34,15 @@ class Bridges:
         for other in self._notes():
             if _read_if_held(other) is None and time.time() - _modified(other) > _ANSWER_SECONDS:
                 _remove(other)
-        with open(note, "w") as file:
-            while not try_lock(file.fileno()):  # Someone is testing whether it is held.
-                time.sleep(0.01)
-            json.dump({"version": VERSION, "project": self._project, "agent_pid": os.getppid()}, file)
-            file.flush()
-            try:
+        try:
+            with open(note, "w") as file:
+                while not try_lock(file.fileno()):  # Someone is testing whether it is held.
+                    time.sleep(0.01)
+                json.dump({"version": VERSION, "project": self._project, "agent_pid": starter_pid()}, file)
+                file.flush()
                 yield note.with_suffix(".request")
-            finally:
-                _remove(note)
+        finally:
+            _remove(note)
 
     def running(self) -> dict[int, Path]:
         """The process id of each agent that has a bridge for this project, and where to ask it."""
@@ -68,13 +68,16 @@ class Bridges:
         return {pid: pid in alive and not request.exists() for pid, request in requests.items()}
 
     def acknowledge(self, request: Path) -> None:
-        request.unlink(missing_ok=True)
+        patiently(lambda: request.unlink(missing_ok=True))
 
 
 def _read_if_held(path: Path) -> dict[str, object] | None:
     try:
-        with open(path) as file:
-            return None if try_lock(file.fileno()) else dict(json.load(file))
+        with open(path, "rb", buffering=0) as file:
+            if try_lock(file.fileno()):
+                return None
+            file.seek(1)  # The lock may cover the opening brace.
+            return dict(json.loads(b"{" + file.readall()))
     except (OSError, ValueError, TypeError):
         return None
 
@@ -87,5 +90,5 @@ def _modified(path: Path) -> float:
 
 
 def _remove(note: Path) -> None:
-    note.unlink(missing_ok=True)
+    patiently(lambda: note.unlink(missing_ok=True))
     note.with_suffix(".request").unlink(missing_ok=True)

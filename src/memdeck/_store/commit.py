@@ -77,13 +77,13 @@ class Store:
                 # Released before the commit point, or a crash after it would leave the agent's lock behind.
                 locks.close()
                 if plan.is_recorded:
-                    os.replace(self._pending, history.path(number))
+                    files.move(self._pending, history.path(number))
                 else:
-                    os.unlink(self._pending)
+                    files.remove(self._pending)
             except (OSError, Refusal):
                 self._roll_back(begun)
                 locks.close()
-                os.unlink(self._pending)
+                files.remove(self._pending)
                 raise
         files.sync_folder(self.folder)
         erase(record.path for record in plan.erased)
@@ -100,7 +100,7 @@ class Store:
             raise
         except Unreadable as error:
             aside = self._pending.with_name(f"damaged-{time.time_ns()}.record")
-            os.replace(self._pending, aside)
+            files.move(self._pending, aside)
             self._notices.append(f"{error} An unfinished change could not be rolled back; it is kept as {aside}.")
             return
         with contextlib.ExitStack() as locks:
@@ -108,7 +108,7 @@ class Store:
                 locks.enter_context(self._agent_lock(lock, heading.token, True))
             self._notices.append(f"Rolled back an unfinished change: {heading.label}.")
             self._roll_back(plan.steps)
-        os.unlink(self._pending)
+        files.remove(self._pending)
 
     def _take(self, step: Step, begun: list[Step]) -> None:
         # Looked at again, since an agent takes no lock of ours and the journal took time to write.
@@ -134,8 +134,7 @@ class Store:
 
     def _roll_back(self, steps: Sequence[Step]) -> None:
         for step in reversed(steps):
-            with contextlib.suppress(OSError):
-                (step.path.parent / files.TEMPORARY).unlink()
+            files.clear_leftovers(step.path.parent)
             try:
                 self._take_back(step)
             except Outdated:

@@ -10,8 +10,15 @@ from pathlib import Path
 
 from .._model.errors import Outdated
 from .._model.plan import File, Folder, Link, State
+from .._system import BINARY, SPARE_NAME, KeptFile, patiently, set_owner_and_mode
 
 TEMPORARY = ".memdeck-write.tmp"
+
+
+def clear_leftovers(folder: Path) -> None:
+    for name in (TEMPORARY, SPARE_NAME):
+        with contextlib.suppress(OSError):
+            (folder / name).unlink()
 
 
 def private_folder(folder: Path) -> Path:
@@ -21,26 +28,26 @@ def private_folder(folder: Path) -> Path:
     return folder
 
 
-class Displaced:
-    """A file that is being replaced, held open. Agents take no lock of ours, and one may still write to it."""
+class Displaced(KeptFile):
+    """A file that is being replaced. Agents take no lock of ours, and one may still write to it."""
 
     def __init__(self, path: Path, expected: bytes) -> None:
-        self.path = path
+        super().__init__(path)
         self.expected = expected
         self.is_replaced = False
-        self._file = open(path, "rb", buffering=0)  # noqa: SIM115
-
-    def read(self) -> bytes:
-        self._file.seek(0)
-        return self._file.readall()
 
     def require_unchanged(self) -> None:
-        is_same_file = os.path.samestat(os.fstat(self._file.fileno()), os.lstat(self.path))
-        if not is_same_file or self.read() != self.expected:
+        if not os.path.samestat(self.status, os.lstat(self.path)) or self.read() != self.expected:
             raise Outdated(f"{self.path} has changed since, so nothing was written.")
 
-    def close(self) -> None:
-        self._file.close()
+    def give_way_to(self, change: Callable[[], None]) -> None:
+        def attempt() -> None:
+            self.require_unchanged()
+            with self.giving_way():
+                change()
+
+        patiently(attempt)
+        self.is_replaced = True
 
 
 def put(path: Path, current: State, wanted: State, displaced: list[Displaced]) -> None:
@@ -57,22 +64,27 @@ def put(path: Path, current: State, wanted: State, displaced: list[Displaced]) -
     elif isinstance(current, Folder):
         _remove_if_empty(path)
     else:
-        os.unlink(path)
+        remove(path)
 
 
 def _put_over(old: Displaced, wanted: File | Link | None) -> None:
     if isinstance(wanted, File) and os.lstat(old.path).st_nlink > 1:
         _overwrite(old, wanted.data)
-        return
-    if wanted is None:
-        old.require_unchanged()
-        os.unlink(old.path)
+    elif wanted is None:
+        old.give_way_to(lambda: os.unlink(old.path))
     else:
-        replace(old.path, wanted, old.require_unchanged)
-    old.is_replaced = True
+        replace(old.path, wanted, old.give_way_to)
 
 
-def replace(path: Path, wanted: File | Link, last_check: Callable[[], None] = lambda: None) -> None:
+def remove(path: Path) -> None:
+    patiently(lambda: os.unlink(path))
+
+
+def move(path: Path, target: Path) -> None:
+    patiently(lambda: os.replace(path, target))
+
+
+def replace(path: Path, wanted: File | Link, carry_out: Callable[[Callable[[], None]], None] = patiently) -> None:
     """The temporary name is fixed, so that recovery can find it; memdeck's lock keeps two writers apart."""
     temporary = path.parent / TEMPORARY
     try:
@@ -83,15 +95,11 @@ def replace(path: Path, wanted: File | Link, last_check: Callable[[], None] = la
             with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 file.write(wanted.data)
                 file.flush()
-                with contextlib.suppress(OSError):  # Only root may give a file away.
-                    owner = os.stat(path)
-                    os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
-                os.fchmod(file.fileno(), wanted.mode)
+                set_owner_and_mode(file.fileno(), path, wanted.mode)
                 if wanted.modified:
                     os.utime(temporary, (wanted.modified, wanted.modified))
                 os.fsync(file.fileno())
-        last_check()
-        os.replace(temporary, path)
+        carry_out(lambda: os.replace(temporary, path))
     except BaseException:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -109,13 +117,13 @@ def _overwrite(old: Displaced, new: bytes) -> None:
     """A rename would part a file from its hard links."""
 
     def fill(data: bytes) -> None:
-        done = 0
+        done = os.lseek(descriptor, 0, os.SEEK_SET)
         while done < len(data):
-            done += os.pwrite(descriptor, data[done:], done)
+            done += os.write(descriptor, data[done:])
         os.ftruncate(descriptor, len(data))
         os.fsync(descriptor)
 
-    descriptor = os.open(old.path, os.O_WRONLY)
+    descriptor = os.open(old.path, os.O_WRONLY | BINARY)
     try:
         old.require_unchanged()
         fill(new)
@@ -135,7 +143,7 @@ def is_half_overwritten(current: State, old: State, new: State) -> bool:
 
 def _remove_if_empty(folder: Path) -> None:
     try:
-        os.rmdir(folder)
+        patiently(lambda: os.rmdir(folder))
     except OSError as error:
         if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
             raise

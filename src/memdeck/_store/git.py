@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -15,9 +16,10 @@ from .._disk.environment import Environment, is_below
 from .._disk.repository import repository_root
 from .._model import limits
 from .._model.errors import Refusal
+from .._system import PATHS_PER_COMMAND
 
 _TIMEOUT_SECONDS = 60
-_PATHS_PER_CALL = 500
+_BLAMED = re.compile(r"^([0-9a-f]{40,}) \d+ (\d+) (\d+)\n(.*?)^filename ", re.MULTILINE | re.DOTALL)
 _SAFE_CONFIG = {
     "core.fsmonitor": "",
     "core.hooksPath": os.devnull,
@@ -62,7 +64,7 @@ class Git:
 
     def states(self, paths: Iterable[Path]) -> dict[Path, str]:
         """`modified`, `untracked` or `ignored`, for each path that is one of those."""
-        names = [str(path.relative_to(self.root)) for path in paths if is_below(path, self.root)]
+        names = [path.relative_to(self.root).as_posix() for path in paths if is_below(path, self.root)]
         options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--ignore-submodules=all"]
         words = {"??": "untracked", "!!": "ignored"}
         lines = (line for batch in _batches(names) for line in self.run("status", *options, "--", *batch).split("\0"))
@@ -70,17 +72,16 @@ class Git:
 
     def blame(self, path: Path) -> dict[int, Blame]:
         """By line, from 0. Lines that are not committed are left out."""
-        with _translated("blame") as git, git.Repo(self.root) as repository:
-            repository.git.update_environment(**self._variables, **self._config)
-            entries = repository.blame_incremental(
-                None, str(path), no_textconv=True, kill_after_timeout=_TIMEOUT_SECONDS
-            )
-            return {
-                line - 1: Blame(commit.author.name, commit.authored_date, commit.hexsha, commit.summary)
-                for commit, lines, *_ in entries
-                if any(commit.binsha)
-                for line in lines
-            }
+        found: dict[int, Blame] = {}
+        commits: dict[str, dict[str, str]] = {}
+        said = self.run("blame", "--incremental", "--no-textconv", "--", str(path))
+        for name, first, length, fields in _BLAMED.findall(said):
+            # A commit's fields come only with its first lines.
+            commit = commits.setdefault(name, dict(line.partition(" ")[::2] for line in fields.split("\n")))
+            if name.strip("0"):
+                blame = Blame(commit["author"], int(commit["author-time"]), name, commit["summary"])
+                found |= dict.fromkeys(range(int(first) - 1, int(first) - 1 + int(length)), blame)
+        return found
 
     def files(self) -> set[str]:
         """What is in the working tree and not ignored, and what a sparse checkout leaves out of it."""
@@ -151,18 +152,35 @@ class Git:
         return self._execute(arguments, {**self._config, "GIT_LITERAL_PATHSPECS": str(int(literal))})
 
     def _execute(self, arguments: Sequence[str], variables: dict[str, str]) -> str:
+        import subprocess
+
         with _translated(arguments[0]) as git:
-            output = git.Git(self.root).execute(
-                ["git", "--no-pager", *arguments],
-                env={**self._variables, **variables},
-                stdout_as_string=False,
-                kill_after_timeout=_TIMEOUT_SECONDS,
+            # GitPython's own time limit does not work on Windows.
+            running = git.Git(self.root).execute(
+                ["git", "--no-pager", *arguments], env={**self._variables, **variables}, as_process=True
             )
-        return os.fsdecode(output)
+        try:
+            output, said = running.proc.communicate(timeout=_TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            _kill_with_children(running.proc.pid)
+            raise GitFailed(f"git {arguments[0]} failed: no answer within {_TIMEOUT_SECONDS} seconds.") from None
+        if running.proc.returncode:
+            raise GitFailed(f"git {arguments[0]} failed: {said.decode(errors='replace').strip()}")
+        return str(output.removesuffix(b"\n").decode(sys.getfilesystemencoding(), "surrogateescape"))
+
+
+def _kill_with_children(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        top = psutil.Process(pid)
+        for process in (*top.children(recursive=True), top):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (names[at : at + _PATHS_PER_CALL] for at in range(0, len(names), _PATHS_PER_CALL))
+    return (names[at : at + PATHS_PER_COMMAND] for at in range(0, len(names), PATHS_PER_COMMAND))
 
 
 @contextmanager
@@ -175,8 +193,5 @@ def _translated(command: str) -> Iterator[ModuleType]:
         yield git
     except git.GitCommandNotFound:
         raise GitFailed("git is not installed.") from None
-    except git.GitCommandError as error:
-        said = str(error.stderr).strip().removeprefix("stderr: ").strip("'")
-        raise GitFailed(f"git {command} failed: {said}") from None
-    except (git.GitError, AssertionError) as error:  # It asserts that hashes are SHA-1.
+    except git.GitError as error:
         raise GitFailed(f"git {command} failed: {error}") from None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from .._model.errors import Refusal
 from .files import private_folder
+from .._system import try_lock
 
 _WAIT_SECONDS = 20.0
 _RETRY_SECONDS = 0.02
@@ -29,11 +29,3 @@ def own_lock(state_folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
-
-
-def try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

@@ -13,6 +13,7 @@ from .keys import Command
 from .screens.view import Reaction
 from .shell import Shell
 from .slow_reads import project_count
+from .._system import ENDING_SIGNALS
 
 _POLL_SECONDS = 1.0
 _PROCESS_POLL_SECONDS = 3.0
@@ -69,7 +70,7 @@ def run(workspace: Workspace) -> int:
     app = Memdeck(workspace)
 
     async def main() -> None:
-        app.end_on(signal.SIGTERM, signal.SIGHUP)
+        app.end_on(*(signal.Signals[name] for name in ENDING_SIGNALS))
         try:
             await app.run_async()
         finally:

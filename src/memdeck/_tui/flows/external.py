@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shlex
 import shutil
 import signal
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from textual.app import SuspendNotSupported
@@ -18,6 +18,7 @@ from ..._model.text import decode
 from ..._store.unsaved import Subject, Typed
 from ..shell import Shell
 from .writing import write
+from ..._system import command_line, command_words, program_name
 
 _PLUS = ("+{line}", "{path}")
 # How each editor is told a line. One that is not here might take that for a file's name, and gets only the path.
@@ -30,10 +31,10 @@ _AT_LINE = {
 }
 
 
-def editor_command(editor: str, path: Path, line: int) -> list[str]:
+def editor_command(editor: str, path: Path, line: int, variables: Mapping[str, str]) -> list[str]:
     """Raises ValueError."""
-    words = shlex.split(editor)
-    arguments = _AT_LINE.get(Path(words[0]).stem) if line else None
+    words = command_words(editor, variables)
+    arguments = _AT_LINE.get(Path(program_name(words[0])).stem) if line else None
     return [*words, *(argument.format(path=path, line=line + 1) for argument in arguments or ["{path}"])]
 
 
@@ -90,7 +91,8 @@ def _run(app: Shell, editor: str, copy: Path, line: int) -> str:
         # Ctrl+C is the way to cancel an editor that waits, and must not end memdeck too.
         previous = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            status = subprocess.call(editor_command(editor, copy, line), env=app.state.workspace.env.variables)
+            variables = app.state.workspace.env.variables
+            status = subprocess.call(command_line(editor_command(editor, copy, line, variables)), env=variables)
         except (OSError, ValueError) as error:
             return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
         finally:
