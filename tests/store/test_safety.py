@@ -207,7 +207,7 @@ def test_no_undo_clears_a_secret_from_all_of_our_state(world):
     world.run("forget", "unrelated", "--yes")
     write(world.index, f"- The database is postgres://app:{secret}@db/app\n- b\n")
     said = world.run("forget", f"The database is postgres://app:{secret}@db/app", "--yes", "--no-undo").stderr
-    assert "Still in" not in said and secret not in said
+    assert "Still in" not in said and "none of the agents' transcripts" in said and secret not in said
     assert not [path for path in world.root.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
     assert ([entry["label"] for entry in world.json("history")], world.changes("unreviewed")) == (
         ["Delete “unrelated”"],

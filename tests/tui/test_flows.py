@@ -324,7 +324,7 @@ async def test_the_history_undoes_any_entry(world):
 
 FIXES = {
     "duplicate": ({"MEMORY.md": "- Same.\n- a\n- same\n"}, "f", "- Same.\n- a\n"),
-    "conflict": ({"MEMORY.md": "- Port 1.\n- a\n", "../../../GEMINI.md": "- Port 2.\n"}, "jf", "- a\n"),
+    "conflict": ({"MEMORY.md": "- Port 1.\n- a\n", "../../../GEMINI.md": "- Port 2.\n"}, ("tab", "f"), "- a\n"),
     "broken-import": ({"MEMORY.md": "- Ask @dana, or `@dana`.\n"}, "f", "- Ask `@dana`, or `@dana`.\n"),
     "missing import": ({"MEMORY.md": "- a\n\n@./gone.md\n"}, "f", "- a\n\n"),
     "dead-pointer": ({"MEMORY.md": "- a\n- [B](b.md)\n"}, "f", "- a\n"),

@@ -92,7 +92,7 @@ async def test_one_key_discards_what_was_discarded_before_and_the_list_can_be_cl
 
 async def test_the_demo_shows_origins_and_has_an_audit_to_do(tmp_path):
     async with driving(build(tmp_path.resolve()), (120, 40)) as app:
-        assert "A guess at" in app.screen and "Staging moved to port 9443" in app.screen
+        assert "A guess at" in app.screen and "“Staging moved" in app.screen
         await app.press("4", "enter", "jj")
         assert "Saved on" in app.screen
         await app.press("i")

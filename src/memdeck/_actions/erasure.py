@@ -131,7 +131,7 @@ def _logs(snapshot: Snapshot, judged: Collection[Path], facts: Sequence[str], tr
     lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
     if len(found) > _LOGS_NAMED:
         lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
-    return lines
+    return lines or ["It was found in none of the agents' transcripts, logs and copies."]
 
 
 def _kept_copies(state: Path, disk: Disk) -> Iterator[Path]:

@@ -102,9 +102,9 @@ async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> b
 
 async def new(app: Shell) -> None:
     file, block = _file(app), app.main.block
-    await new_fact(
-        app, main_file(app.state.agent, file.tier) if file.role is Role.DERIVED else file, block.fact if block else None
-    )
+    if file.role is Role.DERIVED:
+        file = main_file(app.state.agent, file.tier)
+    await new_fact(app, file, block.fact if block else None)
 
 
 async def new_fact(app: Shell, file: MemoryFile, at: Block | None = None, kept: str | None = None) -> bool:
@@ -120,9 +120,8 @@ async def new_fact(app: Shell, file: MemoryFile, at: Block | None = None, kept: 
             app.main.go_to_new(before)
         return is_saved
 
-    about = (
-        "It joins the selected fact's list." if after else f"It is added to {under.title if under else 'this file'}."
-    )
+    place = under.title if under else "this file"
+    about = "It joins the selected fact's list." if after else f"It is added to {place}."
     about += " Begin with ## for a new section."
     heading = f"New fact · {draw.place_name(app.state.snapshot, _writable(file))}"
     return await _run(

@@ -14,7 +14,7 @@ from ..theme import load_theme, theme_files
 from ..widgets.lines import Line
 from .writing import commit, write
 
-_PALETTE_GROUPS = (Group.APP, Group.REVIEW, Group.EDIT, Group.LOOK, Group.MOVE_AROUND)
+_NOT_IN_PALETTE = (Command.PALETTE, Command.FIX, Command.DISMISS, Command.FOR_GOOD, Command.CONFIRM)
 
 
 class Palette(Menu):
@@ -27,11 +27,11 @@ class Palette(Menu):
 async def palette(app: Shell) -> None:
     agent = app.state.agent
     switch, edited = agent.switch(), _file_to_commit(app)
-    helps = {command: command.help for group in _PALETTE_GROUPS for command in Command if command.group is group}
+    commands = sorted(Command, key=lambda command: command.group is not Group.APP)  # Some of those have no key.
+    helps = {command: command.help for command in commands if command not in _NOT_IN_PALETTE}
     helps[Command.AUTO_MEMORY] = (
         f"{agent.title}'s {switch.name.lower()} is {'on' if switch.is_on else 'off'}: switch it"
     )
-    del helps[Command.PALETTE]
     if agent.bridge_setup() is None:
         del helps[Command.BRIDGE]
     if edited:

@@ -77,6 +77,8 @@ def offers_for_change(state: AppState, item: Waiting, has_related: bool) -> list
 
 
 def offers_for_block(located: Located) -> list[Offer]:
+    if located.file.locked:
+        return [(Command.WHY, "")] if located.fact.is_fact else [(Command.FOLD, "")]
     if located.fact.is_fact:
         link = [(Command.OPEN, "link")] if ".md" in located.fact.text or "[[" in located.fact.text else []
         return [
@@ -102,21 +104,14 @@ def offers_for_file(file: MemoryFile, has_facts: bool) -> list[Offer]:
     offers = [(Command.OPEN, "facts"), (Command.FOLD, "outline")] if has_facts else []
     if file.role is Role.NOTE:
         return [*offers[:1], (Command.DELETE, ""), (Command.MOVE, "merge"), (Command.RENAME, ""), (Command.SORT, "")]
-    offers += [(Command.NEW, ""), (Command.EDIT_FILE, "")]
+    if not file.locked:
+        offers += [(Command.NEW, ""), (Command.EDIT_FILE, "")]
     return [*offers, (Command.DELETE, "")] if file.role is Role.SHADOWED else offers
 
 
 def offers_everywhere(state: AppState) -> list[Offer]:
-    commands = [
-        Command.UNDO,
-        Command.SEARCH,
-        Command.BUDGET,
-        Command.RELOAD,
-        Command.FINDINGS,
-        Command.AUDIT,
-        Command.STARTUP,
-        Command.PROJECTS,
-    ]
+    commands = [Command.UNDO, *([Command.FINDINGS] if state.findings else []), Command.SEARCH, Command.RELOAD]
+    commands += [Command.BUDGET, Command.AUDIT, Command.STARTUP, Command.PROJECTS]
     if len(state.snapshot.agents) > 1:
         commands.append(Command.NEXT_AGENT)
     return [(command, "") for command in (*commands, Command.HELP)]

@@ -23,7 +23,7 @@ def origin_lines(state: AppState, subject: Located | Waiting, is_brief: bool = T
     first, *rest = described(origin)
     lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]
     lines += [Line(sentence, "muted", [("  ", "text")]) for sentence in rest]
-    return [line._replace(most_rows=2) for line in lines[:2]] if is_brief else lines
+    return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]] if is_brief else lines
 
 
 def about_fact(state: AppState, located: Located, is_brief: bool = True, with_related: bool = True) -> list[Line]:
