@@ -6,7 +6,7 @@ KILO_VERSION ?= 7.7.9
 BIN := .venv/bin
 AGENTS := .agents/$(GEMINI_VERSION)-$(CLAUDE_VERSION)-$(CODEX_VERSION)-$(KILO_VERSION)
 
-.PHONY: demo test lint test-agents bench fuzz screenshots
+.PHONY: demo test lint test-agents test-windows bench fuzz screenshots
 
 demo: .venv/app
 	$(BIN)/memdeck --demo
@@ -21,6 +21,9 @@ lint: .venv/dev
 
 test-agents: .venv/dev $(AGENTS)/installed
 	MEMDECK_TEST_AGENTS=$(abspath $(AGENTS)) $(BIN)/pytest -q -n 2 -m agents
+
+test-windows: .venv/dev
+	$(BIN)/python tests/wine/run_in_wine.py
 
 bench: .venv/app
 	$(BIN)/python bench/run.py

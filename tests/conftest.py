@@ -1,5 +1,8 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+from systems import IS_WINE
 from world import World
 
 settings.register_profile(
@@ -12,6 +15,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def with_colour(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def skipped_without_links(monkeypatch):
+    if IS_WINE:
+        monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine makes no symbolic links"))
 
 
 @pytest.fixture

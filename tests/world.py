@@ -3,23 +3,26 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 from click.testing import CliRunner
+from systems import base_variables, git
 
 from memdeck._actions.action import planned
 from memdeck._agents.claude.stores import folder_name
 from memdeck._cli.main import main
 from memdeck._disk.environment import Environment
 from memdeck._model.diff import unified
+from memdeck._system import IS_WINDOWS
 from memdeck._workspace.workspace import Workspace
 
-MEMDECK = str(Path(sys.executable).with_name("memdeck"))
+MEMDECK = shutil.which("memdeck", path=sysconfig.get_path("scripts"))
 TOKEN = "ghp_" + "aB3dE5" * 6  # Made up, in the shape of a real one.
 # Root passes every permission check, unless it gives up its capabilities.
-UNPRIVILEGED = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if os.geteuid() == 0 else ()
+UNPRIVILEGED = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if not IS_WINDOWS and os.geteuid() == 0 else ()
 PATCH = ".inbox/private/extraction.patch"
 
 
@@ -47,8 +50,7 @@ class World:
         self.bolt = self.home / ".local/share/opencode/memory/app-0123456789ab"
         # TMUX_TMPDIR keeps every test away from the tmux of whoever runs it.
         self.variables = {
-            "HOME": str(self.home),
-            "PATH": os.environ["PATH"],
+            **base_variables(self.home),
             "LANG": "C.UTF-8",
             "XDG_STATE_HOME": str(root / "state"),
             "XDG_CONFIG_HOME": str(self.home / ".config"),
@@ -87,8 +89,7 @@ class World:
         )
 
     def git(self, *arguments):
-        command = ["git", "-C", self.project, *arguments]
-        return subprocess.run(command, env=self.variables, check=True, capture_output=True, text=True).stdout
+        return git(arguments, self.project, self.variables)
 
     def commit(self, message="Work"):
         if not (self.project / ".git").exists():

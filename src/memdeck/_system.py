@@ -66,6 +66,11 @@ def real_path(path: Path | str) -> str:
     return as_on_disk(resolved) if IS_MACOS else resolved
 
 
+def with_its_case(path: str) -> str:
+    """For a path that Windows programs record in lower case."""
+    return real_path(path) if IS_WINDOWS else path
+
+
 def as_on_disk(path: str) -> str:
     """macOS opens a name in any letter case and with accents in either form, and `realpath` keeps it as given."""
     folder, name = os.path.split(path)

@@ -8,7 +8,7 @@ from world import MEMDECK
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted((Path(__file__).parent / "cases").glob("*.json"))
-    for case in json.loads(path.read_text())
+    for case in json.loads(path.read_bytes())
 ]
 
 

@@ -13,7 +13,7 @@ from memdeck._workspace.usage import changed_since_last_chat
 from memdeck._workspace.workspace import Workspace
 
 CASES = {
-    case["agent"]: case for case in json.loads((Path(__file__).parent / "recordings/transcripts.json").read_text())
+    case["agent"]: case for case in json.loads((Path(__file__).parent / "recordings/transcripts.json").read_bytes())
 }
 
 

@@ -1,10 +1,9 @@
 """Nothing is lost: crashes, full disks, other writers and a damaged history."""
 
 import itertools
+import json
 import os
-import resource
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -12,6 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
+from systems import IS_WINE
 from world import MEMDECK, PATCH, World, read, write
 
 from memdeck._actions.action import planned
@@ -21,10 +21,11 @@ from memdeck._agents.bolt import lock as bolt_lock
 from memdeck._model import limits
 from memdeck._model.errors import Outdated
 from memdeck._store.history import digest
+from memdeck._system import IS_WINDOWS
 
 # memdeck, with its Nth call that changes the disk either killing it or failing as on a full disk.
 FAULTY = """
-import errno, os, signal, sys
+import errno, os, psutil, sys
 how, left = sys.argv.pop(1), int(sys.argv.pop(1))
 def faulty(real):
     def call(*arguments, **options):
@@ -33,11 +34,11 @@ def faulty(real):
         if left == -1:
             print("FAULT", file=sys.stderr, flush=True)
             if how == "kill":
-                os.kill(os.getpid(), signal.SIGKILL)
+                psutil.Process().kill()
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return real(*arguments, **options)
     return call
-names = ["replace", "mkdir", "fsync", "symlink", "pwrite"] + ["unlink", "rmdir", "ftruncate"] * (how == "kill")
+names = ["replace", "mkdir", "fsync", "symlink", "write"] + ["unlink", "rmdir", "ftruncate"] * (how == "kill")
 for name in names:
     setattr(os, name, faulty(getattr(os, name)))
 from memdeck.__main__ import _main
@@ -53,7 +54,8 @@ def furnished(root):
     os.link(write(world.project_file, "- b\n- Use pnpm.\n"), world.project / "twin.md")
     world.with_bolt("## Facts\n- tool :: Use pnpm.\n")
     write(world.memory / "skills/release/SKILL.md", "---\nname: release\ndescription: d\n---\n")
-    (world.memory / "skills/release/link").symlink_to("SKILL.md")
+    if not IS_WINE:  # It makes no symbolic links.
+        (world.memory / "skills/release/link").symlink_to("SKILL.md")
     return world
 
 
@@ -92,7 +94,8 @@ def test_a_fault_at_every_step_leaves_all_or_nothing(tmp_path, how, setup, comma
 def test_recovery_leaves_a_file_that_changed_since_the_crash(tmp_path):
     for step in itertools.count():
         world = furnished(tmp_path.resolve() / str(step))
-        assert world.spawn("kill", step, *FORGET, program=(sys.executable, "-c", FAULTY)).returncode == -signal.SIGKILL
+        done = world.spawn("kill", step, *FORGET, program=(sys.executable, "-c", FAULTY))
+        assert done.returncode and done.stderr.strip() == b"FAULT"
         if "pnpm" not in read(world.global_file) + read(world.project_file):
             break
     write(world.global_file, "- written since\n")
@@ -101,6 +104,7 @@ def test_recovery_leaves_a_file_that_changed_since_the_crash(tmp_path):
 
 
 def test_a_real_write_error_names_its_cause_and_changes_nothing(world):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a process's files")
     write(world.index, "- Use pnpm.\n" + "- filler\n" * 1000)
     before = world.disk()
     done = world.spawn(*FORGET, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
@@ -157,7 +161,8 @@ def test_history_belongs_to_its_project_and_is_private(world):
     world.other_project("web")
     world.run("forget", "a", "--yes")
     assert "Nothing to undo" in world.run("undo", status=1, folder=world.root / "work/web").stderr
-    assert {path.stat().st_mode & 0o077 for path in (world.state, *world.state.rglob("*"))} == {0}
+    if not IS_WINDOWS:  # It has access lists, and a user's own folder is private.
+        assert {path.stat().st_mode & 0o077 for path in (world.state, *world.state.rglob("*"))} == {0}
 
 
 @pytest.mark.parametrize(
@@ -257,7 +262,7 @@ def test_a_state_folder_of_format_1_opens_whole(world):
 
     def placed(text):
         for name, value in names.items():
-            text = text.replace(f"{{#{name}}}", digest(value)).replace(f"{{{name}}}", str(value))
+            text = text.replace(f"{{#{name}}}", digest(value)).replace(f"{{{name}}}", json.dumps(str(value))[1:-1])
         return text
 
     for path in (path for path in sample.rglob("*") if path.is_file()):

@@ -21,7 +21,7 @@ def before_call(monkeypatch, name, applies, act):
 
 
 def append(path, text):
-    with open(path, "a") as file:
+    with open(path, "a", newline="") as file:
         file.write(text)
 
 

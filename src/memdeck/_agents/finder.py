@@ -11,6 +11,7 @@ from .._disk.links import why_dead
 from .._disk.site import Site
 from .._model.content import Content
 from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Tier, Verdict, not_loaded
+from .._system import slashed
 
 
 class Finder:
@@ -51,9 +52,12 @@ class Finder:
                 if other not in names and other.lower() == name.lower():
                     path = folder / other
                     # Where the file system ignores case, or a link has the right name, it is read after all.
-                    if self.disk.read(path).identity != self.disk.read(folder / name).identity:
+                    if not self.is_also(path, folder / name):
                         reason = f"{self.title} looks for {name}, and the letter case must match."
                         yield self.file(tier, path, not_loaded(reason, "wrong case"), role=Role.SHADOWED)
+
+    def is_also(self, path: Path, other: Path) -> bool:
+        return self.disk.read(path).identity == self.disk.read(other).identity
 
     def read_json(
         self, path: Path, consequence: str, read: Callable[[Path], dict[str, Any]] | None = None
@@ -72,5 +76,5 @@ class Finder:
 
 def looks_accidental(written: str) -> bool:
     """Whether an `@word` is a mention, a decorator or a package rather than a file's name."""
-    name = written.rstrip(".,;:!?)]'\"")
+    name = slashed(written).rstrip(".,;:!?)]'\"")
     return not name.startswith(("./", "../", "/", "~/")) and not name.lower().endswith((*MARKDOWN_SUFFIXES, ".txt"))

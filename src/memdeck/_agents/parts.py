@@ -13,6 +13,7 @@ from typing import NamedTuple, Protocol
 from .._disk.draft import Draft
 from .._disk.view import Disk
 from .._model.memory import MemoryFile, Tier
+from .._system import slashed
 from .proposal import Proposal
 
 
@@ -83,7 +84,7 @@ def nested_shelf(file_name: str) -> Shelf:
     return Shelf(
         f"A {file_name} in a subfolder",
         "The folder whose files it is about",
-        lambda folder, _: (f"{folder.strip().rstrip('/') or '.'}/{file_name}", ""),
+        lambda folder, _: (f"{slashed(folder).strip().rstrip('/') or '.'}/{file_name}", ""),
     )
 
 

@@ -14,10 +14,10 @@ import click
 from .._agents import AGENTS
 from .._disk.environment import Environment
 from .._model.errors import CannotEncode, Refusal, in_words
+from .._system import is_absolute
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
-from .._system import is_absolute
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
@@ -65,7 +65,9 @@ class Command(click.Command):
         texts: list[str] = []
         for above, argument in zip(["", *args], args, strict=False):
             is_value = above in takes_value and options[-1:] == [above]
-            is_dashed_text = re.match(r"-[^=\s]*\s", argument) and not (argument[:2] == "-C" and is_absolute(argument[2:]))
+            is_dashed_text = re.match(r"-[^=\s]*\s", argument) and not (
+                argument[:2] == "-C" and is_absolute(argument[2:])
+            )
             is_option = argument.startswith("-") and argument != "-" and not is_dashed_text
             (options if is_value or is_option else texts).append(argument)
         if "--" not in args and any(text.startswith("-") for text in texts):

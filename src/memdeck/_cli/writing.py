@@ -9,10 +9,10 @@ import click
 from .._model.display import count
 from .._model.errors import Refusal
 from .._model.plan import Plan, Purpose
+from .._system import is_terminal
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
-from .._system import is_terminal
 
 
 def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:

@@ -11,10 +11,10 @@ from .._model.content import Content
 from .._model.errors import CannotEncode, Refusal
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
 from .._model.text import UTF8, Encoding, decode
+from .._system import why_impossible
 from .environment import real
 from .links import why_dead
 from .view import Disk
-from .._system import why_impossible
 
 PRIVATE_FILE = 0o600
 _UMASK = os.umask(0o077)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
+
 from .._system import NEEDED_VARIABLES, real_path
 
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import psutil
+
 from .._system import path_key, program_name, slashed
 
 _RUNTIMES = ("node", "nodejs", "bun")

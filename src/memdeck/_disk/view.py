@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from .._model.content import Content
 from .._model.errors import cause
 from .._model.structured import json_object
+from .._system import changed_ns
 from .environment import real
 from .reading import is_absence, read_content
-from .._system import changed_ns
 
 # A file written this recently may be written again within the same tick of the file system's clock.
 _SETTLED_NS = 2_000_000_000

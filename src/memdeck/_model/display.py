@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-import re
 import os
+import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .secrets import masked
 from .._system import slashed
+from .secrets import masked
 
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f"

@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from .._system import is_absolute, slashed
 from .document import Block, Document, Kind, parse
 from .splice import Splice, spliced
-from .._system import is_absolute, slashed
 
 _ADDRESS = r"(?:<(?P<{0}_angled>[^<>\n]{{1,1000}})>|(?P<{0}>(?:[^\s()<>]|\([^\s()]{{0,100}}\)){{1,1000}}))"
 _LINK = re.compile(

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from .._system import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
 from .front_matter import field_of
 from .matching import CODE_SPAN
-from .._system import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
 
 _WIKI_LINK = re.compile(r"(?<!\[)\[\[(\w[^\[\]|#\n,\"$=]{0,200})(?:[|#][^\[\]\n]{0,200})?\]\](?![(\]])")
 _LINK = re.compile(r"\]\(\s*<?([^<>\n]{1,1000}?\.md)(?:#[^\s)>]*)?>?(?:\s+\"[^\"]*\")?\s*\)", re.IGNORECASE)

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._disk.view import Disk
-from .files import private_folder
 from .._system import patiently, starter_pid, try_lock
+from .files import private_folder
 
 VERSION = 1
 _ANSWER_SECONDS = 5.0

@@ -58,6 +58,10 @@ def _hashed(text: object) -> int:
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
 
 
+def _hashed_path(path: Path | str) -> int:
+    return _hashed(os.path.normcase(path))
+
+
 class ChatCache:
     """Without a state folder it lives in memory. Filling it raises OSError and sqlite3.Error."""
 
@@ -68,7 +72,11 @@ class ChatCache:
             self._path.touch(0o600)
         self._in_use = threading.Lock()
         self._database = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
-        self._database.executescript(_SCHEMA)
+        try:
+            self._database.executescript(_SCHEMA)
+        except sqlite3.Error:
+            self._database.close()  # Or Windows would not let a damaged one be removed.
+            raise
 
     def covering(self, names: Collection[bytes]) -> list[bytes]:
         """All the file names that are looked for. If one is new, everything has to be read again."""
@@ -97,7 +105,7 @@ class ChatCache:
             self._database.executemany(
                 "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (_hashed(target), _hashed(line), int(deed), number, _hashed(call), position, time, may_be_copy)
+                    (_hashed_path(target), _hashed(line), int(deed), number, _hashed(call), position, time, may_be_copy)
                     for deed, position, time, target, call, line, may_be_copy in events
                 ),
             )
@@ -112,7 +120,7 @@ class ChatCache:
         """
         try:
             with self._in_use:
-                rows = self._database.execute(query, [_hashed(line), *map(_hashed, targets)]).fetchall()
+                rows = self._database.execute(query, [_hashed(line), *map(_hashed_path, targets)]).fetchall()
         except sqlite3.Error as error:
             raise Refusal(f"Cannot use {self._path}: {error}. It is only a cache, and can be deleted.") from None
         return [Noted(agent, Path(os.fsdecode(path)), *rest) for agent, path, *rest in rows]

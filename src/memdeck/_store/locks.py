@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._model.errors import Refusal
-from .files import private_folder
 from .._system import try_lock
+from .files import private_folder
 
 _WAIT_SECONDS = 20.0
 _RETRY_SECONDS = 0.02

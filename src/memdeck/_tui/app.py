@@ -8,12 +8,12 @@ import signal
 import sys
 
 from .._store import unsaved
+from .._system import ENDING_SIGNALS
 from .._workspace.workspace import Workspace
 from .keys import Command
 from .screens.view import Reaction
 from .shell import Shell
 from .slow_reads import project_count
-from .._system import ENDING_SIGNALS
 
 _POLL_SECONDS = 1.0
 _PROCESS_POLL_SECONDS = 3.0

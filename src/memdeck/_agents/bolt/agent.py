@@ -29,7 +29,7 @@ class Bolt(Agent):
 
     name = "bolt"
     title = "Bolt"
-    startup_frames = ("Instructions from /",)
+    startup_frames = ("Instructions from ",)
     programs = ("bolt",)
 
     def __init__(self, site: Site) -> None:

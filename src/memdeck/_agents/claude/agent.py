@@ -29,7 +29,7 @@ class ClaudeCode(Agent):
 
     name = "claude"
     title = "Claude Code"
-    startup_frames = ("Contents of /", _DESCRIPTIONS)
+    startup_frames = ("Contents of ", _DESCRIPTIONS)
     programs = ("claude", "/claude-code/")
 
     def __init__(self, site: Site) -> None:

@@ -41,7 +41,7 @@ class AutoMemory(Notes):
         found = (
             path for path in self._disk.files_below(self.folder) if path.name.endswith(".md") and path != self.index
         )
-        return sorted(path for path in found if "/." not in f"/{path.relative_to(self.folder)}")
+        return sorted(path for path in found if "/." not in f"/{path.relative_to(self.folder).as_posix()}")
 
     @cached_property
     def generated_index(self) -> str:
@@ -50,7 +50,7 @@ class AutoMemory(Notes):
         return "".join(self.pointer(path, self._disk.read(path).text) for path in newest)
 
     def pointer(self, note: Path, text: str) -> str:
-        link = f"- [{note.stem}]({note.relative_to(self.folder)})"
+        link = f"- [{note.stem}]({note.relative_to(self.folder).as_posix()})"
         room = max(_GENERATED_WIDTH - len(link) - len(_HOOK), 20)
         return f"{link}{_HOOK}{one_line(hook, room)}\n" if (hook := field_of(text, "description")) else f"{link}\n"
 

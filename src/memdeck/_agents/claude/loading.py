@@ -10,6 +10,7 @@ from ..._disk.environment import is_below, real
 from ..._disk.repository import repository_root
 from ..._model import limits
 from ..._model.memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
+from ..._system import path_key
 from ..finder import Finder, looks_accidental
 from .header import waits_for_paths
 from .markdown import find_imports, is_importable, kept_text
@@ -89,7 +90,10 @@ class Instructions:
     def _nested_folders(self) -> list[Path]:
         tree = self._finder.tree
         found = {
-            path.parent for name in (MAIN, LOCAL, AGENTS, ".claude") for path in tree.named(name) if path.name == name
+            path.parent
+            for name in (MAIN, LOCAL, AGENTS, ".claude")
+            for path in tree.named(name)
+            if path_key(path.name) == path_key(name)
         }
         return sorted(folder for folder in found if folder != self._finder.project and folder.name != ".claude")
 

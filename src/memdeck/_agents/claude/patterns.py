@@ -8,14 +8,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..._disk.environment import is_below, real
+from ..._system import is_absolute, slashed
 
 
 class Exclusions:
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._globs = [(text, _compiled(glob)) for text in patterns for glob in {text, _through_links(text)}]
+        self._globs = [
+            (text, _compiled(glob)) for text in patterns for glob in {slashed(text), _through_links(slashed(text))}
+        ]
 
     def matching(self, path: Path) -> str:
-        return next((text for text, glob in self._globs if glob.fullmatch(str(path))), "")
+        return next((text for text, glob in self._globs if glob.fullmatch(slashed(path))), "")
 
 
 class Denials:
@@ -29,7 +32,10 @@ class Denials:
                 anchors = {"//": Path("/"), "~/": home, "/": own}
                 anchor = next((anchor for anchor in anchors if written[1].startswith(anchor)), "")
                 line = f"/{written[1].removeprefix(anchor)}" if anchor else written[1].removeprefix("./")
-                self._rules.append((rule, real(anchors.get(anchor, project)), line.removesuffix("/**").lower() or "**"))
+                folder = anchors.get(anchor, project)
+                if anchor == "//" and project.drive:
+                    folder, line = _on_a_drive(line, project)
+                self._rules.append((rule, real(folder), line.removesuffix("/**").lower() or "**"))
 
     def matching(self, path: Path) -> str:
         """By its own name, or by where it leads."""
@@ -37,9 +43,16 @@ class Denials:
 
     def _last_match(self, path: Path) -> str:
         for rule, folder, line in reversed(self._rules):
-            if is_below(path, folder) and _matches(line.removeprefix("!"), str(path.relative_to(folder)).lower()):
+            if is_below(path, folder) and _matches(line.removeprefix("!"), slashed(path.relative_to(folder)).lower()):
                 return "" if line.startswith("!") else rule
         return ""
+
+
+def _on_a_drive(line: str, project: Path) -> tuple[Path, str]:
+    """On Windows, `//c/Users` stands for `C:\\Users`."""
+    if drive := re.match(r"/([A-Za-z])(/.*)", line):
+        return Path(f"{drive[1]}:/"), drive[2]
+    return Path(project.anchor), line
 
 
 def _matches(line: str, name: str) -> bool:
@@ -58,7 +71,8 @@ def _through_links(glob: str) -> str:
     """Claude Code resolves the folder above the last name that comes before any wildcard."""
     fixed = re.split(r"[*?{\[]", glob)[0]
     folder = os.path.dirname(fixed.rstrip("/"))
-    return f"{real(folder)}{glob.removeprefix(folder)}" if glob.startswith("/") and folder.strip("/") else glob
+    is_below_root = is_absolute(glob) and os.path.splitdrive(folder)[1].strip("/")
+    return slashed(real(folder)) + glob.removeprefix(folder) if is_below_root else glob
 
 
 def _compiled(glob: str) -> re.Pattern[str]:

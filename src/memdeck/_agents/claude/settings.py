@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,13 +11,20 @@ from typing import Any
 from ..._disk.repository import main_checkout
 from ..._model.memory import Verdict, not_loaded
 from ..._model.structured import lookup, string, strings
+from ..._system import by_system, is_absolute, slashed
 from ..finder import Finder
 from ..parts import Switch
 from ..settings_file import write_setting
 from .patterns import Denials, Exclusions
 from .validity import require_valid
 
-MANAGED_FOLDER = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
+MANAGED_FOLDER = Path(
+    by_system(
+        linux="/etc/claude-code",
+        macos="/Library/Application Support/ClaudeCode",
+        windows=r"C:\Program Files\ClaudeCode",,
+    )
+)
 _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 _ENABLED = "autoMemoryEnabled"
 _LOCAL = "settings.local.json"
@@ -87,13 +93,14 @@ class Settings:
     @cached_property
     def external_imports_approved(self) -> bool:
         state = self._finder.disk.json_or_empty(self.state_file)
-        return lookup(state, "projects", str(self.checkout), "hasClaudeMdExternalIncludesApproved") is True
+        return lookup(state, "projects", slashed(self.checkout), "hasClaudeMdExternalIncludesApproved") is True
 
     def memory_directory(self) -> Path | None:
-        written = string(self.value("autoMemoryDirectory"))
-        if written.startswith("~/") and os.path.normpath(written[2:]).split("/")[0] not in (".", ".."):
+        written = slashed(string(self.value("autoMemoryDirectory")))
+        if written.startswith("~/") and os.path.normpath(written[2:]).split(os.sep)[0] not in (".", ".."):
             written = f"{self._finder.env.home}/{written[2:]}"
-        return Path(os.path.normpath(written)) if written.startswith("/") and written.strip("/") else None
+        is_a_root = not os.path.splitdrive(written)[1].strip("/")
+        return Path(os.path.abspath(written)) if is_absolute(written) and not is_a_root else None
 
     def auto_memory(self) -> Switch:
         """It is flipped in the file that decides it now, else in the user's."""

@@ -13,6 +13,7 @@ from ..._disk.environment import real
 from ..._disk.repository import main_checkout
 from ..._disk.view import Disk
 from ..._model.structured import string
+from ..._system import is_absolute, path_key
 from ..agent import KnownProject
 from ..javascript import utf16_units
 
@@ -42,19 +43,21 @@ def _dashed(text: str) -> str:
 def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[KnownProject]:
     """A folder's name cannot be turned back into a path, so likely paths are turned into names."""
     projects = config / "projects"
-    listed = [path for path in _registered(state_file) if path.startswith("/")]
-    by_name = {folder_name(path): path for path in listed}
+    listed = [path for path in _registered(state_file) if is_absolute(path)]
+    by_name = {path_key(folder_name(path)): path for path in listed}
     prompted: dict[str, str] | None = None
     for name in disk.names(projects):
         store = projects / name / "memory"
-        path = by_name.pop(name, None)
+        path = by_name.pop(path_key(name), None)
         if path is None:
             if prompted is None:
-                prompted = {folder_name(path): path for path in _values(config / "history.jsonl", "project")}
-            path = prompted.get(name) or _from_transcripts(disk, projects / name) or next(_on_disk("/", name[1:]), None)
+                prompted = {path_key(folder_name(path)): path for path in _values(config / "history.jsonl", "project")}
+            path = (
+                prompted.get(path_key(name)) or _from_transcripts(disk, projects / name) or next(_spelled(name), None)
+            )
         if path or disk.entries(store):
             yield KnownProject(Path(path) if path else projects / name, store)
-    yield from (KnownProject(Path(path), projects / name / "memory") for name, path in by_name.items())
+    yield from (KnownProject(Path(path), projects / folder_name(path) / "memory") for path in by_name.values())
 
 
 def _registered(state_file: Path) -> list[str]:
@@ -70,12 +73,12 @@ def _registered(state_file: Path) -> list[str]:
 
 
 def _values(path: Path, key: str, lines: int | None = None) -> Iterator[str]:
-    pattern = re.compile(rb'"%s":\s*("/(?:[^"\\]|\\.)*")' % key.encode())
+    pattern = re.compile(rb'"%s":\s*("(?:[^"\\]|\\.)*")' % key.encode())
     try:
         if path.is_file():
             with open(path, "rb") as file:
                 for line in islice(iter(lambda: file.readline(_LONGEST_LINE), b""), lines):
-                    yield from filter(string, map(json.loads, pattern.findall(line)))
+                    yield from filter(is_absolute, map(string, map(json.loads, pattern.findall(line))))
     except (OSError, ValueError):
         return
 
@@ -83,17 +86,22 @@ def _values(path: Path, key: str, lines: int | None = None) -> Iterator[str]:
 def _from_transcripts(disk: Disk, folder: Path) -> str | None:
     for name in [name for name in disk.names(folder) if name.endswith(".jsonl")][:3]:
         for cwd in _values(folder / name, "cwd", _TRANSCRIPT_LINES):
-            if match := next(
-                (path for path in (Path(cwd), *Path(cwd).parents) if folder_name(path) == folder.name), None
-            ):
-                return str(match)
+            for path in (Path(cwd), *Path(cwd).parents):
+                if path_key(folder_name(path)) == path_key(folder.name):
+                    return str(path)
     return None
 
 
 def sharing_store(checkout: Path) -> list[Path]:
     """The other projects whose path Claude Code spells the same, such as `my-app` and `my_app`."""
-    alike = map(Path, _on_disk("/", folder_name(checkout)[1:]))
+    alike = map(Path, _spelled(folder_name(checkout)))
     return sorted(path for path in alike if path != checkout and path == real(path) == main_checkout(path))
+
+
+def _spelled(name: str) -> Iterator[str]:
+    """The folders on disk that have this name under `projects`. `C--` stands for a drive."""
+    top = next((top for top in ("/", f"{name[:1]}:\\") if is_absolute(top) and name.startswith(_dashed(top))), None)
+    return _on_disk(top, name[len(top) :]) if top else iter(())
 
 
 def _on_disk(folder: str, rest: str) -> Iterator[str]:

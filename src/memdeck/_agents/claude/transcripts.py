@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..._disk.streaming import Line, files_in, lines_before
 from ..._model.structured import string
+from ..._system import path_key, shell_word
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,
@@ -42,7 +42,7 @@ class Chats(Transcripts):
 
     def is_chat_here(self, path: Path) -> bool:
         """A chat in a subfolder is filed under a longer name."""
-        return f"{path.parent.name}-".startswith(f"{self._name}-")
+        return path_key(f"{path.parent.name}-").startswith(path_key(f"{self._name}-"))
 
     def events(self, path: Path, lines: Iterable[Line], names: Sequence[bytes]) -> Iterator[Event]:
         commands: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
@@ -72,8 +72,8 @@ class Chats(Transcripts):
         with unless_malformed:
             # A row from before its transcript began was copied from a chat that has expired since.
             if seconds(row["timestamp"]) >= (self.began(path) or 0):
-                resume = f"claude --resume {shlex.quote(row['sessionId'])}"
-                return Session(row["sessionId"], f"cd {shlex.quote(_launch_folder(path, row['cwd']))} && {resume}")
+                resume = f"claude --resume {shell_word(row['sessionId'])}"
+                return Session(row["sessionId"], f"cd {shell_word(_launch_folder(path, row['cwd']))} && {resume}")
         return None
 
     def turns_before(self, path: Path, position: int | None) -> Iterator[Turn]:

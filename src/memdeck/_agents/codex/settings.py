@@ -9,11 +9,12 @@ from typing import Any
 from ..._disk.environment import real
 from ..._disk.repository import main_checkout
 from ..._model.structured import lookup, strings
+from ..._system import by_system, is_absolute, slashed
 from ..finder import Finder
 
 NAME, OVERRIDE = "AGENTS.md", "AGENTS.override.md"
 _DEFAULT_CAP = 32_768
-_SYSTEM = Path("/etc/codex/config.toml")
+_SYSTEM = Path(by_system(linux="/etc/codex", macos="/etc/codex", windows=r"C:\ProgramData\OpenAI\Codex"), "config.toml")
 
 
 class Settings:
@@ -31,7 +32,7 @@ class Settings:
         self.untrusted = entry if level == "untrusted" else None
         cap = self.value("project_doc_max_bytes")
         self.cap: int = _DEFAULT_CAP if cap is None else cap
-        fallbacks = (name.strip() for name in strings(self.value("project_doc_fallback_filenames")))
+        fallbacks = (slashed(name.strip()) for name in strings(self.value("project_doc_fallback_filenames")))
         self.names = list(dict.fromkeys([OVERRIDE, NAME, *(name for name in fallbacks if name and "/" not in name)]))
 
     def value(self, *keys: str) -> Any:
@@ -39,9 +40,7 @@ class Settings:
 
     def listed_projects(self) -> list[Path]:
         listed = self._layers[1].get("projects")
-        return (
-            [Path(path) for path in strings(list(listed)) if path.startswith("/")] if isinstance(listed, dict) else []
-        )
+        return [Path(path) for path in strings(list(listed)) if is_absolute(path)] if isinstance(listed, dict) else []
 
     def _from_root(self, project: Path) -> list[Path]:
         """The folders from the project's root down to the launch folder."""

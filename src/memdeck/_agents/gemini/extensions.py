@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..._model.memory import Verdict, loaded, not_loaded
 from ..._model.structured import lookup, string, strings
+from ..._system import is_absolute, slashed
 from ..finder import Finder
 from .settings import DEFAULT_NAME
 
@@ -37,13 +38,15 @@ def extensions_in(finder: Finder, folder: Path) -> Iterator[Extension]:
         written = strings(manifest.get("contextFileName") or DEFAULT_NAME)
         names = (re.sub(r"\$\{(/|pathSeparator)\}", "/", each) for each in written)
         # Only the name has to stay inside the extension. The file may be a link to anywhere.
-        inside = (each for each in names if not each.startswith(("/", "${extensionPath}")) and ".." not in each)
+        relative = (each for each in names if not is_absolute(each) and not each.startswith("${extensionPath}"))
+        inside = (each for each in relative if ".." not in each)
         yield Extension(root, verdict, [Path(os.path.normpath(root / each)) for each in inside])
 
 
 def _is_enabled(overrides: list[str], project: Path) -> bool:
+    folder = f"/{slashed(project).strip('/')}/".replace("//", "/")  # Even before a drive.
     for rule in reversed(overrides):
         pattern = re.escape(rule.removeprefix("!")).replace(r"/\*", "(/.*)?").replace(r"\*", ".*")
-        if re.fullmatch(pattern, os.path.join(project, "")):
+        if re.fullmatch(pattern, folder):
             return not rule.startswith("!")
     return True

@@ -11,6 +11,7 @@ from ..._disk.environment import is_below
 from ..._disk.repository import main_checkout, repository_root
 from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, is_markdown, loaded, not_loaded, on_demand
 from ..._model.pointers import referrers
+from ..._system import path_key, slashed
 from ..javascript import js_trim, utf16_units
 from .extensions import Extension, extensions_in
 from .imports import Expansion
@@ -51,7 +52,7 @@ class Loading:
             for file in reversed(before + project + after)
             if file.status is not Status.NOT_LOADED
         }
-        roots = before + sorted(project, key=lambda file: utf16_units(str(file.path))) + after
+        roots = before + sorted(project, key=lambda file: utf16_units(slashed(file.path))) + after
         self.files = [file for root in roots for file in self._with_imports(root)]
         self.files += [*self._left_behind(), *skills_and_subagents(layout, extensions)]
 
@@ -59,7 +60,7 @@ class Loading:
         sections = []
         for tier, title in _SECTIONS.items():
             blocks = [
-                f"--- Context from: {path} ---\n{text}\n--- End of Context from: {path} ---"
+                f"--- Context from: {slashed(path)} ---\n{text}\n--- End of Context from: {slashed(path)} ---"
                 for path, raw in self._texts[tier].items()
                 if (text := js_trim(raw))
             ]
@@ -105,7 +106,7 @@ class Loading:
 
     def _extensions(self, extensions: list[Extension]) -> Iterator[MemoryFile]:
         found = {path: extension.verdict for extension in extensions for path in extension.context_files}
-        for path in sorted(found, key=lambda path: utf16_units(str(path))):
+        for path in sorted(found, key=lambda path: utf16_units(slashed(path))):
             yield from self._finder.existing(Tier.EXTENSION, path, found[path], locked="it belongs to an extension")
 
     def _project(self) -> Iterator[MemoryFile]:
@@ -133,17 +134,26 @@ class Loading:
         for name in self._settings.names:
             for path in self._finder.tree.named(Path(name).name):
                 if path.parent != self._finder.project and path != self._finder.project / name:
-                    if str(path).endswith(f"/{name}"):
+                    if self._is_named(path, name):
                         yield from self._finder.existing(Tier.PROJECT, path, verdict)
                     elif _is_misspelt_memory(path):
                         yield from self._finder.wrong_case(Tier.PROJECT, path.parent, [name])
+
+    def _is_named(self, path: Path, name: str) -> bool:
+        """Where the file system ignores letter case, so does Gemini CLI."""
+        if slashed(path).endswith(f"/{name}"):
+            return True
+        rightly_named = path.with_name(Path(name).name)
+        return path_key(path).endswith(path_key(f"/{name}")) and self._finder.is_also(path, rightly_named)
+            path_key(f"/{name}")
+        )
 
     def _private(self) -> Iterator[MemoryFile]:
         folder = self._layout.memory_source
         has_index = self._disk.read(folder / INDEX).exists and os.access(folder / INDEX, os.R_OK)
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
-        listed = self._names_in(folder)
+        listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, [INDEX, *legacy])]
         notes = [
             _child(folder, name) for name in listed if name.lower().endswith(".md") and name not in (INDEX, *legacy)
         ]
@@ -177,12 +187,19 @@ class Loading:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
                     yield file._replace(path=self._layout.memory_folder / name, reason=reason, awaits_copy=True)
 
+    def _is_main_file(self, folder: Path, name: str, main_names: list[str]) -> bool:
+        """In whichever letter case this system takes for it."""
+        return any(
+            path_key(name) == path_key(main) and self._finder.is_also(folder / name, folder / main)
+            for main in main_names
+        )
+
     def _names_in(self, folder: Path) -> list[str]:
         """With the files of its subfolders, but for those that hold the inbox."""
         entries = sorted(self._disk.entries(folder))
         inner = [e.name for e in entries if e.is_folder and e.name != "skills" and not e.name.startswith(".")]
         below = sorted(
-            str(path.relative_to(folder)) for name in inner for path in self._disk.files_below(folder / name)
+            slashed(path.relative_to(folder)) for name in inner for path in self._disk.files_below(folder / name)
         )
         return [entry.name for entry in entries] + [name for name in below if "/." not in name]
 

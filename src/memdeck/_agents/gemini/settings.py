@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,15 @@ from ..._disk.environment import is_below, real
 from ..._model.memory import Verdict, not_loaded
 from ..._model.structured import lookup, strings
 from ..._model.text import UTF8
+from ..._system import SEPARATORS, by_system, is_absolute, is_for_administrators, slashed
 from ..finder import Finder
 
 DEFAULT_NAME = "GEMINI.md"
-_SYSTEM_FOLDER = "/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli"
+_SYSTEM_FOLDER = by_system(
+    linux="/etc/gemini-cli", macos="/Library/Application Support/GeminiCli", windows=r"C:\ProgramData\gemini-cli"
+)
 _EDITOR_FOLDERS = "GEMINI_CLI_IDE_WORKSPACE_PATH"
+_HOME = rf"(?i)^(?:~(?=[{SEPARATORS}]|$)|%userprofile%)"
 _FATAL = "Gemini CLI will not start until that is mended."
 
 
@@ -32,8 +35,10 @@ class Settings:
         if real(folder) != finder.project / ".gemini":
             own = self._read(finder.project / ".gemini/settings.json")
             self._layers.insert(2, {} if self.distrust else own)
-        names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
-        self.names = list(dict.fromkeys([*(name.lstrip("/") for name in names), DEFAULT_NAME]))
+        names = [
+            slashed(os.path.normpath(name.strip())) for name in self._strings("context", "fileName") if name.strip()
+        ]
+        self.names = list(dict.fromkeys([*(slashed(name).lstrip("/") for name in names), DEFAULT_NAME]))
         self.is_flat = self._strings("context", "importFormat") == ["flat"]
         self.auto_memory = self.value("experimental", "autoMemory") is True
         markers = "context", "memoryBoundaryMarkers"
@@ -41,7 +46,7 @@ class Settings:
 
     def boundary(self, start: Path) -> Path:
         """The nearest folder at or above `start` that holds a boundary marker; with none, `start`."""
-        markers = [marker for marker in self._markers if not marker.startswith("/") and ".." not in marker]
+        markers = [marker for marker in self._markers if not is_absolute(marker) and ".." not in marker]
         exists = self._finder.disk.exists
         return next((above for above in (start, *start.parents) if any(exists(above / m) for m in markers)), start)
 
@@ -54,7 +59,7 @@ class Settings:
         finder = self._finder
         found = {}
         for written in self.from_every_file("context", "includeDirectories"):
-            folder = finder.project / re.sub(r"^~(?=/|$)", lambda _: str(finder.env.home), self._expand(written))
+            folder = finder.project / re.sub(_HOME, lambda _: str(finder.env.home), self._expand(written))
             found[folder] = "a folder of context.includeDirectories"
         for written in filter(str.strip, finder.env.variables.get(_EDITOR_FOLDERS, "").split(os.pathsep)):
             found.setdefault(finder.project / written, f"a folder of the editor's workspace ({_EDITOR_FOLDERS})")
@@ -103,8 +108,7 @@ class Settings:
         if not self._finder.disk.exists(path):
             return {}
         for part in (path, *path.parents, *real(path).parents):
-            status = os.stat(part)
-            if status.st_uid != 0 or status.st_mode & 0o022:
+            if not is_for_administrators(os.stat(part)):
                 self._finder.report(f"{path}: Gemini CLI skips it, because {part} is not root's alone to write.")
                 return {}
         return self._read(path)

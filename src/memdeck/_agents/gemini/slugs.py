@@ -13,6 +13,7 @@ from pathlib import Path
 from ..._disk.view import Disk
 from ..._model.content import Content
 from ..._model.structured import json_object, string
+from ..._system import is_absolute, with_its_case
 from ..agent import KnownProject
 
 MARKER = ".project_root"
@@ -29,6 +30,11 @@ def _registered(registry: Content) -> dict[str, str]:
     return found if found and is_valid else {}
 
 
+def _spelled(project: Path | str) -> str:
+    """As Gemini CLI records it: on Windows in lower case, and on macOS as it is."""
+    return os.path.normcase(os.path.normpath(project))
+
+
 class Slugs:
     def __init__(self, disk: Disk, runtime: Path) -> None:
         self._disk = disk
@@ -43,15 +49,15 @@ class Slugs:
     def folder(self, project: Path) -> Path:
         if project.parent == self.tmp:
             return project
-        slug = self._registry.get(str(project))
+        slug = self._registry.get(_spelled(project))
         if slug and not self._is_taken(slug, project):
             return self.tmp / slug
         for base in self._bases:
             for slug in self._disk.names(base):
-                if self._owner(base, slug) == str(project):
+                if self._owner(base, slug) == _spelled(project):
                     return self.tmp / slug
         stem = re.sub(r"[^a-z0-9]+", "-", project.name.lower()).strip("-") or "project"
-        others = {slug for path, slug in self._registry.items() if path != str(project)}
+        others = {slug for path, slug in self._registry.items() if path != _spelled(project)}
         candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(1)))
         return self.tmp / next(slug for slug in candidates if slug not in others and not self._is_taken(slug, project))
 
@@ -63,19 +69,20 @@ class Slugs:
         return self._disk.exists(self.hash_folder(project)) and set(self._disk.names(self.folder(project))) <= {MARKER}
 
     def known(self) -> Iterator[KnownProject]:
-        paths = {slug: path for path, slug in self._registry.items() if path.startswith("/") and "\0" not in path}
+        paths = {slug: path for path, slug in self._registry.items() if is_absolute(path) and "\0" not in path}
         for slug in self._disk.names(self.tmp):
             if owner := self._owner(self.tmp, slug):
                 paths[slug] = owner
-        yield from (KnownProject(Path(path), self.tmp / slug / "memory") for slug, path in paths.items())
-        hashed = {self.hash_folder(Path(path)).name for path in paths.values()}
+        projects = {slug: Path(with_its_case(path)) for slug, path in paths.items()}
+        yield from (KnownProject(project, self.tmp / slug / "memory") for slug, project in projects.items())
+        hashed = {self.hash_folder(project).name for project in projects.values()}
         for slug in self._disk.names(self.tmp):
             if slug not in paths and slug not in hashed and self._disk.entries(self.tmp / slug / "memory"):
                 yield KnownProject(self.tmp / slug, self.tmp / slug / "memory")
 
     def _owner(self, base: Path, slug: str) -> str | None:
         content = self._disk.read(base / slug / MARKER)
-        return os.path.normpath(content.text.strip().replace("\0", "")) if content.data is not None else None
+        return _spelled(content.text.strip().replace("\0", "")) if content.data is not None else None
 
     def _is_taken(self, slug: str, project: Path) -> bool:
-        return any(self._owner(base, slug) not in (None, str(project)) for base in self._bases)
+        return any(self._owner(base, slug) not in (None, _spelled(project)) for base in self._bases)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..._disk.streaming import Line, files_in, lines_before
 from ..._model import limits
 from ..._model.structured import string
+from ..._system import shell_word, with_its_case
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,
@@ -56,7 +56,8 @@ class Chats(Transcripts):
         slug = self._tmp / path.relative_to(self._tmp).parts[0]
         if slug in self._here:
             return str(self._layout.finder.project)
-        return (slug / MARKER).read_text("utf-8", "replace").strip() if os.path.isfile(slug / MARKER) else ""
+        marker = slug / MARKER
+        return with_its_case(marker.read_text("utf-8", "replace").strip()) if os.path.isfile(marker) else ""
 
     def began(self, path: Path) -> float | None:
         with unless_malformed:
@@ -98,8 +99,8 @@ class Chats(Transcripts):
         identifier = path.parent.name if is_subagent else string(_head(path).get("sessionId"))
         if not identifier or _is_extractor(path):
             return None
-        resume, project = f"gemini --resume {shlex.quote(identifier)}", self._project_of(path)
-        return Session(identifier, f"cd {shlex.quote(project)} && {resume}" if project else resume)
+        resume, project = f"gemini --resume {shell_word(identifier)}", self._project_of(path)
+        return Session(identifier, f"cd {shell_word(project)} && {resume}" if project else resume)
 
     def turns_before(self, path: Path, position: int | None) -> Iterator[Turn]:
         if path.suffix == ".json":

@@ -16,9 +16,9 @@ from ..._model.errors import Refusal, cause
 from ..._model.memory import MemoryFile
 from ..._model.text import decode
 from ..._store.unsaved import Subject, Typed
+from ..._system import command_line, command_words, program_name
 from ..shell import Shell
 from .writing import write
-from ..._system import command_line, command_words, program_name
 
 _PLUS = ("+{line}", "{path}")
 # How each editor is told a line. One that is not here might take that for a file's name, and gets only the path.

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from unidiff.constants import LINE_TYPE_EMPTY, LINE_TYPE_NO_NEWLINE, LINE_VALUE_NO_NEWLINE
 from unidiff.patch import Hunk, PatchSet
 
+from ...._system import is_absolute
+
 HUNK_HEADER = re.compile(r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@")
 _BODY_STARTS = re.compile(r"(---|\+\+\+|@@)\s")
 _FILE_HEADER = re.compile(r"(---|\+\+\+)\s")
@@ -102,5 +104,5 @@ def _parsed(header: str, body: Sequence[str]) -> Hunk:
 
 def sides_of(text: str) -> list[str]:
     """What any patch quotes of its files, before and after, however broken it is."""
-    lines = [line for line in text.split("\n") if not line.startswith(("--- /", "+++ /"))]
+    lines = [line for line in text.split("\n") if not (line[:4] in ("--- ", "+++ ") and is_absolute(line[4:]))]
     return ["\n".join(line[1:] if line[:1] in signs else "" for line in lines) for signs in (" -", " +")]

@@ -33,7 +33,7 @@ Reader = Callable[[Path], str | None]
 class Patch(Proposal):
     def __init__(self, layout: Layout, path: Path, tier: Tier | None) -> None:
         """`tier` is None for a skill update."""
-        identifier = str(path.relative_to(layout.memory_folder))
+        identifier = path.relative_to(layout.memory_folder).as_posix()
         super().__init__(layout.finder.disk, layout.finder.agent, identifier, tier or Tier.GLOBAL, path)
         self.kind = f"{tier}-patch" if tier else "skill-update"
         self.is_skill = tier is None
@@ -84,7 +84,7 @@ class Patch(Proposal):
             self._names.setdefault(path, section.new_name)
 
     def _target(self, name: str) -> Path:
-        return self.disk.read(Path(os.path.normpath(name))).path
+        return self.disk.read(Path(os.path.abspath(name))).path
 
     def _on_disk(self, path: Path) -> str | None:
         content = self.disk.read(path)

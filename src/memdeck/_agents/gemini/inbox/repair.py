@@ -14,6 +14,7 @@ from unidiff.patch import Line as HunkLine
 from ...._model.display import count, one_line
 from ...._model.document import Block, Document, Kind, parse
 from ...._model.text import chomp, is_open_ended, newline_of, terminated
+from ...._system import slashed
 from .applying import nearest, occurrences
 from .grammar import HUNK_HEADER, PatchError, Section, header_name
 
@@ -44,7 +45,7 @@ def read_leniently(text: str) -> Reading:
 
 
 def _is_header_pair(first: str, second: str) -> bool:
-    return bool(re.match(r"---\s", first) and re.match(r"\+\+\+\s", second)) and "/" in second
+    return bool(re.match(r"---\s", first) and re.match(r"\+\+\+\s", second)) and "/" in slashed(second)
 
 
 def _prose(lines: Sequence[str]) -> list[str]:

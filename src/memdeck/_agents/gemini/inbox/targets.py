@@ -8,6 +8,7 @@ from pathlib import Path
 from ...._disk.environment import is_below, real
 from ...._model.errors import Refusal
 from ...._model.memory import Tier
+from ...._system import is_absolute, path_key, why_impossible
 from ..layout import Layout
 from .grammar import PatchError, Section
 
@@ -19,9 +20,9 @@ def checked_target(layout: Layout, section: Section, tier: Tier | None) -> tuple
     old, new, _ = section
     if new == NEW_FILE or old not in (new, NEW_FILE):
         raise Refusal(f"A patch may not delete or rename a file, and this one does that to {old}.")
-    if not new.startswith("/") or "\0" in new:
+    if not is_absolute(new) or "\0" in new:
         raise PatchError(f"{new} is not an absolute path")
-    written = Path(os.path.normpath(new))
+    written = Path(os.path.abspath(new))
     resolved = real(written)
     if tier is None:
         tier = next((tier for tier, top in layout.skill_folders.items() if is_below(resolved, real(top))), None)
@@ -29,18 +30,24 @@ def checked_target(layout: Layout, section: Section, tier: Tier | None) -> tuple
             raise Refusal(f"It changes a project skill, and this folder is not trusted: {layout.settings.distrust}.")
         is_allowed, allowed = True, "files in the skill folders"
     elif tier is Tier.GLOBAL:
-        is_allowed, allowed = written in (layout.global_file, real(layout.global_file)), str(layout.global_file)
+        is_allowed, allowed = _spells(written, layout.global_file), str(layout.global_file)
     else:
-        folders = layout.memory_folder, real(layout.memory_folder)
+        folder = layout.memory_folder
         is_allowed = all(
-            path.parent in folders and path.name.lower().endswith(".md") and not path.name.startswith(".")
+            _spells(path.parent, folder) and path.name.lower().endswith(".md") and not path.name.startswith(".")
             for path in (written, resolved)
         )
         allowed = "Markdown files directly in the memory folder"
     if tier is None or not is_allowed:
         raise Refusal(f"It aims at {resolved}, and may only change {allowed}.")
+    if reason := why_impossible(written.name):
+        raise Refusal(f"It aims at {written}, but {reason}.")
     require_editable(layout, written)
     return resolved, tier
+
+
+def _spells(path: Path, allowed: Path) -> bool:
+    return path_key(path) in (path_key(allowed), path_key(real(allowed)))
 
 
 def require_editable(layout: Layout, path: Path) -> None:

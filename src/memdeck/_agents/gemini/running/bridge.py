@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import select
 import sys
 from pathlib import Path
 from typing import Any
 
 from ...._model.structured import lookup, string
+from ...._system import wait_for_input
 from ...parts import BridgeLine, Look
 
 _POLL_SECONDS = 0.4
@@ -47,7 +47,7 @@ class _Server:
                 self._request = stack.enter_context(self._line.registered())
             unread = b""
             while True:
-                if select.select([sys.stdin], [], [], _POLL_SECONDS)[0]:
+                if wait_for_input(_POLL_SECONDS):
                     chunk = os.read(sys.stdin.fileno(), 1 << 16)
                     *lines, unread = (unread + (chunk or b"\n")).split(b"\n")
                     for line in filter(bytes.strip, lines):

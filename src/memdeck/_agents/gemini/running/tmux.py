@@ -12,6 +12,7 @@ import psutil
 from ...._disk.environment import Environment, real
 from ...._disk.processes import runs
 from ...._model.errors import Refusal
+from ...._system import IS_WINDOWS
 from ...parts import Reloaded
 from ..layout import PROGRAMS
 from .screen import COMMAND, reload_outcome, why_unsafe
@@ -25,6 +26,8 @@ _OUTCOME_TIMEOUT_SECONDS = 15.0
 
 
 def reload_in_tmux(project: Path, env: Environment) -> list[Reloaded]:
+    if IS_WINDOWS:
+        return []
     try:
         listed = _tmux(env, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid}")
     except Refusal:

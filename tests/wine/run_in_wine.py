@@ -1,0 +1,112 @@
+"""Set up Windows Python in `.windows`, install memdeck there, and run pytest under Wine. Arguments go to pytest."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+import zipfile
+from importlib.resources import files
+from pathlib import Path
+
+from git_server import serving_git, windows_path
+from packaging.requirements import Requirement
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PYTHON = CHECKOUT / ".windows/python"
+PACKAGES = PYTHON / "Lib/site-packages"
+VERSION = "3.12"
+SETUP_SECONDS, TEST_SECONDS, ALL_TESTS_SECONDS = 600, 600, 2400
+TOOLS = {"wine": "Debian's packages wine and wine64", "micromamba": "conda-forge's package manager", "git": "git"}
+
+
+def run(*command, **options):
+    subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL, check=True, timeout=SETUP_SECONDS, **options)
+
+
+def requirements():
+    """pip reads markers for the system that it runs on, so they are taken off, and pytest's colorama is named."""
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    for_tests = [text for text in project["optional-dependencies"]["dev"] if text.startswith(("pytest", "hypothesis"))]
+    listed = map(Requirement, [*project["dependencies"], *for_tests, "pytest-timeout>=2.4,<3", "colorama"])
+    return [f"{each.name}{each.specifier}" for each in listed]
+
+
+def install(*arguments):
+    platform = ["--platform", "win_amd64", "--python-version", VERSION, "--only-binary=:all:"]
+    options = ["--quiet", "--upgrade", "--no-compile", "--no-warn-conflicts", "--target", PACKAGES, *platform]
+    run(sys.executable, "-m", "pip", "install", *options, *arguments)
+
+
+def write_program(name, source):
+    """An `.exe` as pip makes them: a launcher, the interpreter's path, and a script in an archive."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as opened:
+        opened.writestr("__main__.py", source)
+    launcher = files("pip._vendor.distlib").joinpath("t64.exe").read_bytes()
+    interpreter = f'#!"{windows_path(PYTHON / "python.exe")}"\n'.encode()
+    (PYTHON / "Scripts" / f"{name}.exe").write_bytes(launcher + interpreter + archive.getvalue())
+
+
+def set_up():
+    done, wanted = PYTHON / "installed", "\n".join([VERSION, *requirements()])
+    if not done.exists() or done.read_text() != wanted:
+        shutil.rmtree(PYTHON, ignore_errors=True)
+        source = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
+        run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *source, f"python={VERSION}")
+        shutil.rmtree(PYTHON / "lib", ignore_errors=True)  # Beside `Lib`, which to Windows is the same name.
+        install(*requirements())
+        done.write_text(wanted)
+    install("--no-deps", CHECKOUT)
+    shutil.copy(Path(__file__).with_name("git_client.py"), PACKAGES)
+    write_program("memdeck", "from memdeck.__main__ import _main\n_main()")
+    write_program("git", "from git_client import main\nmain()")
+
+
+def run_tests(scratch, arguments):
+    (scratch / "temp").mkdir()
+    variables = {
+        "PATH": os.environ["PATH"],
+        "HOME": str(scratch),
+        "LANG": "C.UTF-8",
+        "WINEPREFIX": str(scratch / "prefix"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",  # Or Wine would offer to download them.
+        "WINEPATH": windows_path(PYTHON / "Scripts"),
+        "TMPDIR": str(scratch / "temp"),
+    }
+    pytest = ["-m", "pytest", "-q", "-rfEs", "-p", "no:cacheprovider", f"--timeout={TEST_SECONDS}"]
+    try:
+        run("wine", "winecfg", "-v", "win10", env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        with serving_git(PYTHON / "git-server.json", scratch):
+            # Through a pipe, since Python under Wine cannot use every kind of file as its output.
+            command = ["timeout", "--foreground", str(ALL_TESTS_SECONDS), "wine", PYTHON / "python.exe", *pytest]
+            streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+            tests = subprocess.Popen([*command, *arguments], cwd=CHECKOUT, env=variables, **streams)
+            with subprocess.Popen(["cat"], stdin=tests.stdout):
+                try:
+                    return tests.wait()
+                finally:
+                    stop_wine(variables)
+    finally:
+        stop_wine(variables)
+
+
+def stop_wine(variables):
+    """Ends what runs in our own prefix, and nothing else."""
+    subprocess.run(["wineserver", "--kill"], env=variables, timeout=SETUP_SECONDS)
+
+
+def main():
+    for tool, what in TOOLS.items():
+        if not shutil.which(tool):
+            sys.exit(f"The Windows tests need {tool} on the PATH: install {what}.")
+    set_up()
+    with tempfile.TemporaryDirectory(prefix="wine", ignore_cleanup_errors=True) as scratch:
+        return run_tests(Path(scratch), sys.argv[1:] or ["-n", "auto"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
