@@ -18,7 +18,8 @@ def with_colour(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def skipped_without_links(monkeypatch):
+def skipped_without_links(tmp_path, monkeypatch):
+    """After `tmp_path`, since pytest makes a link to that."""
     if IS_WINE:
         monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine makes no symbolic links"))
 

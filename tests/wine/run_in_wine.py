@@ -57,6 +57,7 @@ def set_up():
         source = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
         run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *source, f"python={VERSION}")
         shutil.rmtree(PYTHON / "lib", ignore_errors=True)  # Beside `Lib`, which to Windows is the same name.
+        (PYTHON / "DLLs/_wmi.pyd").unlink()  # It calls what Wine 8 lacks, and `platform` does without.
         install(*requirements())
         done.write_text(wanted)
     install("--no-deps", CHECKOUT)
@@ -73,7 +74,7 @@ def run_tests(scratch, arguments):
         "LANG": "C.UTF-8",
         "WINEPREFIX": str(scratch / "prefix"),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",  # Or Wine would offer to download them.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",  # No downloads, and no debugger.
         "WINEPATH": windows_path(PYTHON / "Scripts"),
         "TMPDIR": str(scratch / "temp"),
     }

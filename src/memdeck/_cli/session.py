@@ -65,9 +65,8 @@ class Command(click.Command):
         texts: list[str] = []
         for above, argument in zip(["", *args], args, strict=False):
             is_value = above in takes_value and options[-1:] == [above]
-            is_dashed_text = re.match(r"-[^=\s]*\s", argument) and not (
-                argument[:2] == "-C" and is_absolute(argument[2:])
-            )
+            is_folder = argument.startswith("-C") and is_absolute(argument[2:])
+            is_dashed_text = re.match(r"-[^=\s]*\s", argument) and not is_folder
             is_option = argument.startswith("-") and argument != "-" and not is_dashed_text
             (options if is_value or is_option else texts).append(argument)
         if "--" not in args and any(text.startswith("-") for text in texts):

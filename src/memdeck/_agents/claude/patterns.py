@@ -13,9 +13,8 @@ from ..._system import is_absolute, slashed
 
 class Exclusions:
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._globs = [
-            (text, _compiled(glob)) for text in patterns for glob in {slashed(text), _through_links(slashed(text))}
-        ]
+        spelled = map(slashed, patterns)
+        self._globs = [(text, _compiled(glob)) for text in spelled for glob in {text, _through_links(text)}]
 
     def matching(self, path: Path) -> str:
         return next((text for text, glob in self._globs if glob.fullmatch(slashed(path))), "")

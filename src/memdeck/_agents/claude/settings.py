@@ -22,7 +22,7 @@ MANAGED_FOLDER = Path(
     by_system(
         linux="/etc/claude-code",
         macos="/Library/Application Support/ClaudeCode",
-        windows=r"C:\Program Files\ClaudeCode",,
+        windows=r"C:\Program Files\ClaudeCode",
     )
 )
 _DISABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"

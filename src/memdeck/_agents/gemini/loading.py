@@ -145,8 +145,6 @@ class Loading:
             return True
         rightly_named = path.with_name(Path(name).name)
         return path_key(path).endswith(path_key(f"/{name}")) and self._finder.is_also(path, rightly_named)
-            path_key(f"/{name}")
-        )
 
     def _private(self) -> Iterator[MemoryFile]:
         folder = self._layout.memory_source
@@ -189,10 +187,8 @@ class Loading:
 
     def _is_main_file(self, folder: Path, name: str, main_names: list[str]) -> bool:
         """In whichever letter case this system takes for it."""
-        return any(
-            path_key(name) == path_key(main) and self._finder.is_also(folder / name, folder / main)
-            for main in main_names
-        )
+        alike = (main for main in main_names if path_key(main) == path_key(name))
+        return any(self._finder.is_also(folder / name, folder / main) for main in alike)
 
     def _names_in(self, folder: Path) -> list[str]:
         """With the files of its subfolders, but for those that hold the inbox."""

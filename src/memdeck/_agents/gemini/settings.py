@@ -35,9 +35,7 @@ class Settings:
         if real(folder) != finder.project / ".gemini":
             own = self._read(finder.project / ".gemini/settings.json")
             self._layers.insert(2, {} if self.distrust else own)
-        names = [
-            slashed(os.path.normpath(name.strip())) for name in self._strings("context", "fileName") if name.strip()
-        ]
+        names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
         self.names = list(dict.fromkeys([*(slashed(name).lstrip("/") for name in names), DEFAULT_NAME]))
         self.is_flat = self._strings("context", "importFormat") == ["flat"]
         self.auto_memory = self.value("experimental", "autoMemory") is True
