@@ -89,3 +89,9 @@ def test_format_1_opens_and_a_damaged_or_later_file_is_passed_over(world):
     write(world.global_file, "- Old.\n")
     write(world.project_file, "- Old.\n")
     assert [path for path, _, _ in world.findings("came-back")] == [world.global_file]
+
+
+def test_a_child_that_goes_too_is_not_said_to_be_left_alone(world):
+    write(world.index, "- Parent fact\n  - Child fact\n")
+    assert "Left alone" not in world.run("forget", "Parent fact", "--with-children", "--yes").stderr
+    assert sorted(listed(world)) == [("Child fact", "deleted"), ("Parent fact", "deleted")]

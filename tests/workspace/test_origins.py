@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from chats import ClaudeChat, GeminiChat
-from world import PATCH, TOKEN, read, write
+from world import MEMDECK, PATCH, TOKEN, UNPRIVILEGED, read, write
 
 from memdeck._agents.shell_appends import appended
 from memdeck._agents.transcripts import Deed, Event
@@ -59,6 +59,65 @@ def test_the_origin_follows_a_fact_through_memdeck(world, chat):
     world.run("forget", "Port 1.", "--yes")
     world.run("add", "Port 1.", "--to", chat.file)
     assert said(world, "Port 1.") == ("memdeck", None, None)
+
+
+def test_a_line_that_an_agent_only_moves_or_wraps_keeps_its_origin(world, chat):
+    write(chat.file, "- By hand.\n- Two lines\n  by hand.\n")
+    chat.says("Remember.").adds(chat.file, "- Saved.").adds(chat.file, "- To a note.").says("Tidy up.")
+    chat.adds(chat.file.with_name("note.md"), "- To a note.")
+    chat.writes(chat.file, "- Two lines by hand.\n").writes(chat.file, "- Saved.\n- By hand.\n- Two lines by hand.\n")
+    texts = "Saved.", "To a note.", "By hand.", "Two lines by hand."
+    assert [why(world, text)["prompt"] for text in texts] == ["Remember.", "Remember.", None, None]
+    chat.says("Forget it.").writes(chat.file, "").says("No, bring it back.").adds(chat.file, "- Saved.")
+    assert why(world, "Saved.")["prompt"] == "No, bring it back."
+
+
+def test_a_fact_that_returns_without_a_record_is_unknown(world, chat):
+    chat.says("Go.").adds(chat.file, "- a1")
+    world.run("forget", "a1", "--yes")
+    write(chat.file, "- a1\n")
+    assert why(world, "a1")["source"] == "unknown"
+
+
+def test_a_slash_command_is_a_prompt_unless_claude_code_handles_it_itself(world):
+    chat = ClaudeChat(world).says("Earlier.").says("<command-name>/compact</command-name>")
+    chat.says(
+        "<command-message>save</command-message>\n<command-name>/save</command-name>\n<command-args>a1</command-args>"
+    )
+    chat.adds(world.claude_memory / "MEMORY.md", "- a1")
+    assert (why(world, "a1")["prompt"], why(world, "a1")["earlier_prompt"]) == ("/save a1", "Earlier.")
+
+
+def test_a_subagents_tools_leave_only_their_calls(world):
+    chat, note = ClaudeChat(world), write(world.claude_memory / "note.md", "- New.\n- Edited.\n- Old.\n")
+    calls = [
+        ("Write", {"content": "- New.\n"}, "File created successfully"),
+        ("Edit", {"old_string": "- New.", "new_string": "- New.\n- Edited."}, "Updated"),
+        ("Write", {"content": read(note)}, "Updated"),
+        ("Read", {}, "1 - New."),
+    ]
+    for number, (name, given, result) in enumerate(calls):
+        call = {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": {"file_path": str(note), **given}}
+        chat.row("assistant", isSidechain=True, message={"content": [call]})
+        part = {"type": "tool_result", "tool_use_id": call["id"], "content": result}
+        chat.row("user", isSidechain=True, message={"content": [part]})
+    assert [why(world, text)["source"] for text in ("New.", "Edited.", "Old.")] == ["session", "session", "unknown"]
+    assert [file["reads"] for file in world.json("list", "--usage") if file["path"] == str(note)] == [1]
+
+
+def test_a_transcript_that_was_scrubbed_is_read_again(world, chat):
+    chat.says("It is abc.").adds(chat.file, "- a1")
+    assert why(world, "a1")["prompt"] == "It is abc."
+    write(chat.path, read(chat.path).replace("abc", "[REDACTED]"))
+    assert why(world, "a1")["prompt"] == "It is [REDACTED]."
+
+
+def test_traces_finds_a_wrapped_fact_and_names_what_it_cannot_read(world, chat):
+    chat.adds(chat.file, "- The first line\n  and more.")
+    assert {"path": str(chat.path)} in world.json("traces", "The first line and more.")
+    chat.path.chmod(0)
+    said = world.spawn("traces", "first line", program=(*UNPRIVILEGED, MEMDECK), text=True).stderr
+    assert f"1 file or folder could not be read, and may still hold it: {chat.path}" in said
 
 
 def test_git_answers_for_what_no_chat_wrote(world):
@@ -149,6 +208,11 @@ def test_an_imported_file_can_have_any_name(world):
         ("cat > M.md <<EOF\n- Maybe old\nEOF", set()),
         ("grep -v '- One' N.md >> M.md", set()),
         ("make; cd $X; echo One >> M.md", set()),
+        ("mkdir -p a && echo One >> M.md && git commit -m 'x y'", {("/p/M.md", "one")}),
+        ("cat > s.sh <<'EOF'\necho One >> M.md\nEOF", set()),
+        ("if false; then\necho One >> M.md\nfi", set()),
+        ("test -f nope && echo One >> M.md; true", set()),
+        ('echo "a; echo One >> M.md " > s.sh', set()),
     ],
 )
 def test_only_what_a_command_spells_out_and_appends_counts(command, lines):

@@ -17,12 +17,11 @@ from .._model.splice import without
 from .._model.text import decode, split_lines
 from .._store.baselines import Baselines
 from .._store.commit import RESCUED
-from .._store.config_file import why_transcripts_are_not_read
 from .._store.forgotten import ForgottenList
 from .._store.history import project_folders, records_in
 from .._store.records import Unreadable, read_record
 from .._store.unsaved import UNSAVED
-from .._workspace.leftovers import agents_files, holding
+from .._workspace.leftovers import Leftovers
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
 from .._workspace.traces import Traces
@@ -123,15 +122,13 @@ def _memory_files(snapshot: Snapshot, facts: Sequence[str], traces: Traces) -> I
 
 
 def _logs(snapshot: Snapshot, judged: Collection[Path], facts: Sequence[str], traces: Traces) -> list[str]:
-    """The agents' transcripts, logs and copies. There a fact's lines may be indented, so its longest stands for it."""
-    if reason := why_transcripts_are_not_read(snapshot.env):
-        return [f"{reason} They may still hold it."]
-    texts = traces.secrets.union(max(fact.split("\n"), key=len).strip() for fact in facts) - {""}
-    found = list(holding((path for path in agents_files(snapshot) if real(path) not in judged), texts))
+    """The agents' transcripts, logs and copies."""
+    leftovers = Leftovers(snapshot, [*traces.secrets, *facts])
+    found = [path for path in leftovers.with_the_agents() if real(path) not in judged]
     lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
     if len(found) > _LOGS_NAMED:
         lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
-    return lines or ["It was found in none of the agents' transcripts, logs and copies."]
+    return [*lines, *leftovers.gaps()] or ["It was found in none of the agents' transcripts, logs and copies."]
 
 
 def _kept_copies(state: Path, disk: Disk) -> Iterator[Path]:

@@ -15,11 +15,13 @@ _OPENING = r"""<<-?\s*(?P<quote>['"]?)(?P<mark>\w+)(?P=quote)"""
 _BODY = r"[^\n]*\n(?P<body>.*?)\n\s*(?P=mark)$"
 # Only appends. A command that writes a whole file does not show which lines were there before.
 _APPENDS = [
-    rf"(?:^|[;&({{])\s*(?:echo|printf)(?P<words>(?>\s+{_WORD})+)\s*{_INTO}",
+    rf"(?:^|(?<=[;&]))\s*(?:echo|printf)(?P<words>(?>\s+{_WORD})+)\s*{_INTO}",
     rf"\bcat\s*{_INTO}\s*{_OPENING}{_BODY}",
     rf"\bcat\s*{_OPENING}\s*{_INTO}{_BODY}",
 ]
 _LEADING_CD = rf"\s*cd\s+((?>{_WORD}))\s*&&"
+# In the rest of a command: what could keep an append from running although the command succeeds, or make it mere text.
+_DOUBTFUL = r"<<|\|\||[{(]|\b(?:if|while|until|for|case|exit|return)\b|&&.*[;\n]\s*\S|['\"].*\0"
 _LONGEST_COMMAND = 100_000
 
 
@@ -30,12 +32,17 @@ def appended(event: Event, command: str, folder: str, home: Path) -> Iterator[Ev
         folder, command = located(_path(leading[1], home), folder), command[leading.end() :]
     if re.search(r"(?m)(?:^|[;&(])\s*(?:cd|pushd)\s", command):
         folder = ""
+    matches: list[re.Match[str]] = []
+    rest = command
     for pattern in _APPENDS:
-        for match in re.finditer(pattern, command, re.DOTALL | re.MULTILINE):
-            parts = match.groupdict()
-            lines = parts["body"].split("\n") if "body" in parts else _echoed(parts["words"])
-            if target := located(_path(parts["target"], home), folder):
-                yield from written(event._replace(target=target), (), lines)
+        matches += re.finditer(pattern, rest, re.DOTALL | re.MULTILINE)
+        rest = re.sub(pattern, "\0", rest, flags=re.DOTALL | re.MULTILINE)
+    if not matches or re.search(_DOUBTFUL, rest, re.DOTALL):
+        return
+    for parts in (match.groupdict() for match in matches):
+        lines = parts["body"].split("\n") if "body" in parts else _echoed(parts["words"])
+        if target := located(_path(parts["target"], home), folder):
+            yield from written(event._replace(target=target), (), lines)
 
 
 def _path(word: str, home: Path) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._disk.streaming import Line, lines_from
-from .._model.line_keys import gained_and_lost
+from .._model.line_keys import gained_and_lost, only_wrapped_anew
 
 Row = dict[str, Any]
 _OPENING_LINES = 50
@@ -111,9 +111,11 @@ def seconds(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
 
 
-def written(event: Event, old: Iterable[str], new: Iterable[str]) -> list[Event]:
+def written(event: Event, old: Sequence[str], new: Sequence[str]) -> list[Event]:
     """`event` once for each line that the write added or removed."""
     gained, lost = gained_and_lost(old, new)
+    if gained and lost:
+        gained -= only_wrapped_anew(gained, lost, old, new)
     return [
         *(event._replace(deed=Deed.ADDED, line=key) for key in gained),
         *(event._replace(deed=Deed.REMOVED, line=key) for key in lost),

@@ -16,11 +16,12 @@ from .._model.finding import Finding
 from .._model.memory import MemoryFile, Tier
 from .._store.git import Blame
 from .._workspace.chat_index import ChatIndex
-from .._workspace.origins import blame_of, last_write, own_line_keys
+from .._workspace.origins import blame_of
 from .._workspace.related import RelatedIndex
 from .._workspace.snapshot import Located, Snapshot
 from .._workspace.unconfirmed import unconfirmed
 from .._workspace.usage import is_read_on_demand, use_of
+from .._workspace.writes import last_write, own_line_keys
 from .churn import Churn
 from .deadlines import dated_state, open_work, passed_deadline
 
@@ -117,21 +118,21 @@ class _Evidence:
         if date := passed_deadline(text, self._now):
             yield Doubt("date", f"Its date, {date}, has passed.", 4)
         elif date := dated_state(text, self._now - _OLD):
-            yield Doubt("date", f"It says how things stood on {date}.", 2)
+            yield Doubt("date", f"It says how things stood as of {date}.", 2)
         if unchanged > _OLD_FOR_OPEN_WORK and (words := open_work(text)):
             yield Doubt("to-do", f"It says {quoted(words)}, and is from {age(unchanged)}.", 2)
 
     def _differing(self, located: Located) -> Iterator[Doubt]:
-        """Rows of a table and items of one list differ by design."""
+        """Rows of a table, neighbours in a list and pointers differ by design."""
         file, fact = located
         numbers, is_negated = set(_NUMBER.findall(fact.text)), bool(_NEGATION.search(fact.text))
-        if fact.kind is Kind.ROW or not (numbers or is_negated):
+        if fact.kind is Kind.ROW or "](" in fact.text or not (numbers or is_negated):
             return
         for (other_file, other), score in self._related.related(fact.text):
             theirs = set(_NUMBER.findall(other.text))
             differs = (numbers - theirs and theirs - numbers) or (is_negated and not _NEGATION.search(other.text))
             is_neighbour = other_file is file and (other.start == fact.stop or other.stop == fact.start)
-            if score >= _CLOSELY_RELATED and differs and not is_neighbour:
+            if score >= _CLOSELY_RELATED and differs and not is_neighbour and other.kind not in (Kind.ROW, Kind.CODE):
                 place = f"{other_file.path.name}:{other.start + 1}"
                 yield Doubt("related", f"A related fact differs, in {place}: {quoted(other.text)}", 2)
                 return

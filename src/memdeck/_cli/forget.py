@@ -30,7 +30,7 @@ def forget_command(
     same = same_facts(snapshot, keys)
     doomed = [copy for copy in same if copy.is_selected]
     report_problems(snapshot)
-    spots = {copy.spot for copy in same}
+    spots = {copy.spot for copy in same} | {(c.holder_key, child.start) for c in doomed for child in c.children}
     for line in left_alone([*same, *(c for c in related_facts(snapshot, text, keys) if c.spot not in spots)]):
         output.note(line)
     if not with_children:

@@ -8,9 +8,8 @@ import click
 
 from .._actions.copies import keys_for
 from .._model.display import iso_time, one_line
-from .._store.config_file import why_transcripts_are_not_read
 from .._workspace.chat_index import ChatIndex
-from .._workspace.leftovers import files_with
+from .._workspace.leftovers import Leftovers
 from .._workspace.origin_words import described
 from .._workspace.origins import Origin, Origins, Source, blame_of
 from .._workspace.snapshot import Located, Snapshot
@@ -93,15 +92,18 @@ def _described(agent: str, path: str, line: int | None, origin: Origin) -> dict[
 def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
     """List the files of the agents and of memdeck that still hold TEXT, exactly as it is written."""
     snapshot = workspace.scan()
-    found = files_with(snapshot, text)
+    keys = keys_for(snapshot, text)  # A fact that is given on one line may be wrapped in its file.
+    wrapped = (fact.text for file in snapshot.files for key in keys for fact in file.document.same_as(key))
+    leftovers = Leftovers(snapshot, [text, *(each for each in wrapped if "\n" in each)])
+    found = dict.fromkeys([*leftovers.in_memory(), *leftovers.with_the_agents(), *leftovers.with_memdeck()])
     if as_json:
         output.as_json(files=[{"path": str(path)} for path in found])
     else:
         for path in found:
             output.row(path)
     report_problems(snapshot)
-    if reason := why_transcripts_are_not_read(snapshot.env):
-        output.note(reason)
+    for gap in leftovers.gaps():
+        output.note(f"warning: {gap}")
     if not found:
         output.note("No file that was looked at holds that text.")
     return int(not found)

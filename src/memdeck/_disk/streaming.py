@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from .._model import limits
@@ -13,9 +13,9 @@ _SKIPPED_FOLDERS = ("node_modules", ".git")
 Line = tuple[int, bytes]  # With its offset.
 
 
-def files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
     """The regular files below it, as far as they can be listed."""
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = [name for name in folders if name not in _SKIPPED_FOLDERS]
         yield from filter(os.path.isfile, (Path(parent, name) for name in names))
 

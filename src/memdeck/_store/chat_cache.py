@@ -21,11 +21,11 @@ PRAGMA secure_delete = ON;
 PRAGMA foreign_keys = ON;
 CREATE TABLE IF NOT EXISTS names (name BLOB PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS transcripts (
-    id INTEGER PRIMARY KEY, agent, path UNIQUE, size, modified, head, resume, began
+    id INTEGER PRIMARY KEY, agent, path UNIQUE, size, modified, tail, resume, began
 );
 CREATE TABLE IF NOT EXISTS events (
     target, line, deed, transcript REFERENCES transcripts ON DELETE CASCADE, call, position, time, may_be_copy,
-    PRIMARY KEY (target, line, deed, transcript, call)
+    PRIMARY KEY (line, target, deed, transcript, call)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_transcript ON events (transcript);
 """
@@ -37,7 +37,7 @@ class Progress(NamedTuple):
 
     size: int = 0
     modified: int = 0
-    head: int = 0  # A checksum of its beginning, which tells another file of the same name.
+    tail: int = 0  # A checksum of its last bytes. If they are no longer there, it was edited and not just added to.
     resume: int = 0
     began: float | None = None
 
@@ -45,6 +45,7 @@ class Progress(NamedTuple):
 class Noted(NamedTuple):
     agent: str
     transcript: Path
+    target: int
     deed: int
     call: int
     position: int
@@ -53,7 +54,7 @@ class Noted(NamedTuple):
     began: float | None
 
 
-def _hashed(text: object) -> int:
+def hashed(text: object) -> int:
     data = str(text).encode("utf-8", "surrogatepass")
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
 
@@ -80,7 +81,7 @@ class ChatCache:
         return sorted(known.union(names))
 
     def progress(self, agent: str) -> dict[Path, Progress]:
-        query = "SELECT path, size, modified, head, resume, began FROM transcripts WHERE agent = ?"
+        query = "SELECT path, size, modified, tail, resume, began FROM transcripts WHERE agent = ?"
         return {Path(os.fsdecode(path)): Progress(*rest) for path, *rest in self._database.execute(query, [agent])}
 
     def drop(self, transcripts: Iterable[Path]) -> None:
@@ -91,28 +92,28 @@ class ChatCache:
         with self._database:
             [(number,)] = self._database.execute(
                 "INSERT INTO transcripts VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (path)"
-                " DO UPDATE SET size = ?3, modified = ?4, head = ?5, resume = ?6, began = ?7 RETURNING id",
+                " DO UPDATE SET size = ?3, modified = ?4, tail = ?5, resume = ?6, began = ?7 RETURNING id",
                 [agent, os.fsencode(transcript), *progress],
             )
             self._database.executemany(
                 "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (_hashed(target), _hashed(line), int(deed), number, _hashed(call), position, time, may_be_copy)
+                    (hashed(target), hashed(line), int(deed), number, hashed(call), position, time, may_be_copy)
                     for deed, position, time, target, call, line, may_be_copy in events
                 ),
             )
 
-    def events(self, targets: Collection[Path], line: str = "") -> list[Noted]:
-        """The latest first, and of one call's copies the likeliest original first."""
+    def events(self, targets: Collection[Path] | None, line: str = "") -> list[Noted]:
+        """The latest first, and of one call's copies the likeliest original first. Without targets, in any file."""
+        among = f"AND target IN ({', '.join('?' * len(targets))})" if targets else ""
         query = f"""
-            SELECT agent, path, deed, call, position, time, may_be_copy, began
-            FROM events JOIN transcripts ON id = transcript
-            WHERE line = ? AND target IN ({", ".join("?" * len(targets))})
+            SELECT agent, path, target, deed, call, position, time, may_be_copy, began
+            FROM events JOIN transcripts ON id = transcript WHERE line = ? {among}
             ORDER BY time DESC, call, may_be_copy, began, path DESC
         """
         try:
             with self._in_use:
-                rows = self._database.execute(query, [_hashed(line), *map(_hashed, targets)]).fetchall()
+                rows = self._database.execute(query, [hashed(line), *map(hashed, targets or ())]).fetchall()
         except sqlite3.Error as error:
             raise Refusal(f"Cannot use {self._path}: {error}. It is only a cache, and can be deleted.") from None
         return [Noted(agent, Path(os.fsdecode(path)), *rest) for agent, path, *rest in rows]

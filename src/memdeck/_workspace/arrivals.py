@@ -25,6 +25,7 @@ class Arrival(NamedTuple):
     time: float
     earlier: tuple[Path, str] | None = None  # Where it stood before, and its key then, if it was moved or reworded.
     proposed_for: Sequence[Path] = ()  # If it came out of an inbox: the files that the proposal named.
+    is_removal: bool = False
 
 
 class Arrivals:
@@ -43,14 +44,17 @@ class Arrivals:
         return sorted(found, key=lambda record: -record[0].time)
 
     def last(self, path: Path, key: str, after: float, before: float) -> Arrival | None:
-        """`path` has its links resolved."""
+        """The last step that added or removed it. `path` has its links resolved."""
         for heading, record in self._records:
             if after < heading.time < before and str(path) in heading.paths:
                 with contextlib.suppress(Unreadable):
                     plan = read_record(record)[1]
                     diffs = plan.diffs(Purpose.MEMORY)
                     own = next(diff for diff in diffs if diff.path == path)
-                    if key in gained_and_lost(*_sides(own))[0]:
+                    gained, lost = gained_and_lost(*_sides(own))
+                    if key in lost:
+                        return Arrival(heading.label, heading.time, is_removal=True)
+                    if key in gained:
                         return _arrival(heading, key, own, diffs, plan.diffs(Purpose.BOOKKEEPING))
         return None
 

@@ -15,7 +15,7 @@ from .._store.chat_cache import CACHE, ChatCache, Progress
 from .._store.config_file import why_transcripts_are_not_read
 from .snapshot import Snapshot
 
-_HEAD_BYTES = 256
+_TAIL_BYTES = 1024
 _BYTES_PER_REPORT = 1 << 20
 Report = Callable[[float], None]  # Is told the share that is done. It may pause, or raise to stop.
 
@@ -63,9 +63,7 @@ class ChatIndex:
 
     def _catch_up(self, agent: str, path: Path, before: Progress, now: Progress, names: Sequence[bytes]) -> None:
         reader = self.readers[agent]
-        with open(path, "rb") as file:
-            head = file.read(_HEAD_BYTES)
-        if before.size and (now.size <= before.size or zlib.crc32(head[: before.size]) != before.head):
+        if before.size and (now.size <= before.size or _tail(path, before.size) != before.tail):
             self.cache.drop([path])
             before = Progress()
         resume = before.resume
@@ -83,12 +81,18 @@ class ChatIndex:
 
         events = list(reader.events(path, lines(), names))
         resume = min((event.position for event in events if event.deed is Deed.UNFINISHED), default=resume)
-        now = now._replace(head=zlib.crc32(head[: now.size]), resume=resume, began=before.began or reader.began(path))
+        now = now._replace(tail=_tail(path, now.size), resume=resume, began=before.began or reader.began(path))
         self.cache.add(agent, path, now, (event for event in events if event.target))
 
     def _advance(self, size: int) -> None:
         self._done += size
         self._report(min(self._done / max(self._total, 1), 1))
+
+
+def _tail(path: Path, size: int) -> int:
+    with open(path, "rb") as file:
+        file.seek(max(size - _TAIL_BYTES, 0))
+        return zlib.crc32(file.read(min(size, _TAIL_BYTES)))
 
 
 def _sizes(reader: Transcripts) -> dict[Path, tuple[int, int]]:

@@ -2,30 +2,59 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from .._disk.reading import is_absence
 from .._disk.streaming import files_in, holds_any
+from .._model.display import count, first_few
 from .._store.config_file import why_transcripts_are_not_read
 from .snapshot import Snapshot
 
 
-def agents_files(snapshot: Snapshot) -> list[Path]:
-    """Transcripts, logs and copies are spread all over an agent's folders, so everything there is looked at."""
-    if why_transcripts_are_not_read(snapshot.env):
-        return []
-    folders = dict.fromkeys(folder for agent in snapshot.agents for folder in agent.own_folders())
-    return sorted({path for folder in folders for path in files_in(folder)})
+class Leftovers:
+    def __init__(self, snapshot: Snapshot, texts: Iterable[str]) -> None:
+        """Elsewhere a text's lines may be indented or numbered, so its longest stands for it."""
+        self._snapshot = snapshot
+        self._lines = {max(text.split("\n"), key=len).strip() for text in texts} - {""}
+        self._needles = {spelling for line in self._lines for spelling in _spellings(line)}
+        self._unread: list[str] = []
+        self._why_not_read = why_transcripts_are_not_read(snapshot.env)
 
+    def in_memory(self) -> list[Path]:
+        """Compared as text, since they may be in any encoding."""
+        files = (file for agent in self._snapshot.agents for file in agent.files)
+        return [file.source for file in files if any(line in file.content.text for line in self._lines)]
 
-def holding(paths: Iterable[Path], texts: Collection[str]) -> Iterator[Path]:
-    needles = {spelling for text in texts for spelling in _spellings(text)}
-    for path in paths:
-        with contextlib.suppress(OSError):
-            if holds_any(path, needles):
-                yield path
+    def with_the_agents(self) -> list[Path]:
+        """Transcripts, logs and copies are spread all over an agent's folders, so everything there is looked at."""
+        agents = () if self._why_not_read else self._snapshot.agents
+        return self._below({folder for agent in agents for folder in agent.own_folders()})
+
+    def with_memdeck(self) -> list[Path]:
+        return self._below([self._snapshot.env.state_folder])
+
+    def gaps(self) -> list[str]:
+        """What the searches so far have not looked at."""
+        if self._why_not_read:
+            return [f"{self._why_not_read} They may still hold it."]
+        unread = f"{count(len(self._unread), 'file or folder', 'files or folders')} could not be read"
+        return [f"{unread}, and may still hold it: {first_few(self._unread)}"] if self._unread else []
+
+    def _below(self, folders: Collection[Path]) -> list[Path]:
+        found = []
+        for path in sorted({path for folder in folders for path in files_in(folder, self._note)}):
+            try:
+                if holds_any(path, self._needles):
+                    found.append(path)
+            except OSError as error:
+                self._note(error)
+        return found
+
+    def _note(self, error: OSError) -> None:
+        if not is_absence(error):
+            self._unread.append(str(error.filename))
 
 
 def _spellings(text: str) -> set[bytes]:
@@ -33,10 +62,3 @@ def _spellings(text: str) -> set[bytes]:
     once = {json.dumps(text, ensure_ascii=is_ascii)[1:-1] for is_ascii in (False, True)}
     twice = {json.dumps(each, ensure_ascii=False)[1:-1] for each in once}
     return {each.encode("utf-8", "replace") for each in (text, *once, *twice)}
-
-
-def files_with(snapshot: Snapshot, text: str) -> list[Path]:
-    """Memory files are compared as text, since they may be in any encoding."""
-    memory = [file.source for agent in snapshot.agents for file in agent.files if text in file.content.text]
-    others = [*agents_files(snapshot), *sorted(files_in(snapshot.env.state_folder))]
-    return list(dict.fromkeys([*memory, *holding(others, [text])]))

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from .._agents.transcripts import Deed, Session, Turn
-from .._model.document import Document
 from .._model.line_keys import line_key
 from .._model.memory import MemoryFile
 from .._model.ranking import Ranking
@@ -24,11 +21,9 @@ from .._store.git import Blame, Git, GitFailed
 from .arrivals import Arrival, Arrivals
 from .chat_index import ChatIndex
 from .snapshot import Located, Snapshot, Waiting
+from .writes import TURNS_KEPT, last_write, own_line_keys, up_to_last_prompts
 
-_PROMPTS_KEPT = 2  # The last is often "yes please".
-_TURNS_KEPT = 30
 _TURNS_RANKED = 5_000
-_LONGEST_TURN = 20_000
 
 
 class Source(StrEnum):
@@ -92,6 +87,8 @@ class Origins:
         write = last_write(self._index, names, keys, before)
         arrivals = (self._arrivals.last(path, key, write[0].time if write else 0, before) for key in keys)
         arrival = max(filter(None, arrivals), key=lambda each: each.time, default=None)
+        if arrival and arrival.is_removal:  # So whatever put it back left no record.
+            return Origin()
         if arrival and arrival.earlier:
             source, key = arrival.earlier
             origin = self._traced(names if source == path else [source], source, [key], arrival.time)
@@ -118,7 +115,7 @@ class Origins:
             rivals = (e for e in copies if (e.may_be_copy, e.began) == (first.may_be_copy, first.began))
             sessions = {session.id: session for e in rivals if (session := reader.session(e.transcript, e.position))}
             session = sessions.popitem()[1] if len(sessions) == 1 else None
-            chat = Chat(session, _latest(reader.turns_before(first.transcript, first.position)))
+            chat = Chat(session, up_to_last_prompts(reader.turns_before(first.transcript, first.position)))
         return Origin(Source.SESSION, first.time, first.agent, chat)
 
     def _of_proposal(self, events: Iterable[Noted], text: str) -> Origin | None:
@@ -139,7 +136,7 @@ class Origins:
 
 def _at_each_prompt(session: Session, backwards: Sequence[Turn]) -> list[Chat]:
     prompts = (at for at, turn in enumerate(backwards) if turn.is_user)
-    return [Chat(session, _latest(backwards[at : at + _TURNS_KEPT])) for at in prompts]
+    return [Chat(session, up_to_last_prompts(backwards[at : at + TURNS_KEPT])) for at in prompts]
 
 
 def _likeliest(chats: Sequence[Chat], latest_first: Sequence[Session | None], text: str) -> Chat | None:
@@ -155,37 +152,3 @@ def blame_of(snapshot: Snapshot, file: MemoryFile) -> Mapping[int, Blame]:
     with contextlib.suppress(GitFailed):
         return git.blame(file.content.path) if git else {}
     return {}
-
-
-@lru_cache(maxsize=8)
-def _line_counts(document: Document) -> Counter[str]:
-    return Counter(map(line_key, document.lines))
-
-
-def own_line_keys(located: Located) -> list[str]:
-    """Of a line that its file has twice, nothing tells which one a write added."""
-    file, fact = located
-    keys = map(line_key, file.document.lines[fact.start : fact.end])
-    return [key for key in keys if key and _line_counts(file.document)[key] == 1]
-
-
-def last_write(index: ChatIndex, names: Collection[Path], keys: Sequence[str], before: float = math.inf) -> list[Noted]:
-    """The copies of the call that completed these lines. Empty unless an agent added every one of them."""
-    latest = []
-    for key in keys:
-        events = [e for e in index.cache.events(names, key) if e.time < before and e.deed != Deed.PROPOSED]
-        if not events or events[0].deed == Deed.REMOVED or events[0].agent not in index.readers:
-            return []
-        latest.append([event for event in events if event.call == events[0].call])
-    return max(latest, key=lambda copies: copies[0].time, default=[])
-
-
-def _latest(backwards: Iterable[Turn]) -> list[Turn]:
-    """Back to the last prompts. Of what the model said in between, only the latest."""
-    kept: list[Turn] = []
-    for turn in backwards:
-        if turn.is_user or len(kept) < _TURNS_KEPT:
-            kept.append(turn._replace(text=turn.text[:_LONGEST_TURN]))
-        if sum(each.is_user for each in kept) == _PROMPTS_KEPT:
-            break
-    return kept[::-1]

@@ -18,6 +18,7 @@ from ..transcripts import (
     Session,
     Transcripts,
     Turn,
+    located,
     row_at,
     row_of,
     rows_with,
@@ -27,7 +28,11 @@ from ..transcripts import (
 )
 from .stores import folder_name
 
-_MARKER = re.compile(rb'"(?:toolUseResult|attachment|Bash)"')
+_MARKER = re.compile(rb'"(?:toolUseResult|attachment|Bash)"|"isSidechain":true')
+# A command that is a prompt begins so. One that Claude Code handles itself, such as /clear, begins with its name.
+_PROMPT_COMMAND = re.compile(
+    r"<command-message>.*?<command-name>(.*?)</command-name>\s*(?:<command-args>(.*)</command-args>)?", re.DOTALL
+)
 _NOT_TYPED = ("<command-", "<local-command-", "[Request interrupted", "<task-notification>", "<bash-", "<system-")
 
 
@@ -45,27 +50,42 @@ class Chats(Transcripts):
         return f"{path.parent.name}-".startswith(f"{self._name}-")
 
     def events(self, path: Path, lines: Iterable[Line], names: Sequence[bytes]) -> Iterator[Event]:
-        commands: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
+        calls: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
         for offset, line in lines:
-            is_result = commands and b'"tool_result"' in line and any(call in line for call in commands)
+            is_result = calls and b'"tool_result"' in line and any(call in line for call in calls)
             if is_result or (any(name in line for name in names) and _MARKER.search(line)):
                 with unless_malformed:
                     row = row_of(line)
                     is_foreign = row.get("session_id", row["sessionId"]) != row["sessionId"]
                     event = Event(Deed.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
-                    yield from self._shell_events(event, row, commands)
+                    yield from self._call_events(event, row, calls)
                     yield from _file_events(event, row)
-        yield from (Event(Deed.UNFINISHED, waiting[0].position) for waiting in commands.values())
+        yield from (Event(Deed.UNFINISHED, waiting[0].position) for waiting in calls.values())
 
-    def _shell_events(self, event: Event, row: Row, commands: dict[bytes, list[Event]]) -> Iterator[Event]:
+    def _call_events(self, event: Event, row: Row, calls: dict[bytes, list[Event]]) -> Iterator[Event]:
+        """For a shell command, and for a subagent's tools, only the call says what was done."""
         for part in _parts(row):
-            if part["type"] == "tool_use" and part["name"] == "Bash":
-                if lines := list(appended(event, part["input"]["command"], row["cwd"], self._home)):
-                    commands[part["id"].encode()] = lines
+            if part["type"] == "tool_use" and (asked := self._asked_for(event, row, part)):
+                calls[part["id"].encode()] = asked
             elif part["type"] == "tool_result":
-                lines = commands.pop(part["tool_use_id"].encode(), [])
-                if not part.get("is_error"):
-                    yield from (event._replace(deed=each.deed, target=each.target, line=each.line) for each in lines)
+                asked = calls.pop(part["tool_use_id"].encode(), [])
+                has_record = isinstance(result := row.get("toolUseResult"), dict) and {"filePath", "file"} & set(result)
+                # A file that was written over may have had those lines before.
+                is_unclear = asked and asked[0].call == "Write" and "File created" not in str(part.get("content"))
+                if not (part.get("is_error") or has_record or is_unclear):
+                    yield from (event._replace(deed=each.deed, target=each.target, line=each.line) for each in asked)
+
+    def _asked_for(self, event: Event, row: Row, call: Row) -> list[Event]:
+        name, given = call["name"], call["input"]
+        if name == "Bash":
+            return list(appended(event, given["command"], row["cwd"], self._home))
+        if name not in ("Read", "Write", "Edit") or not row.get("isSidechain"):
+            return []
+        event = event._replace(target=located(given["file_path"], row["cwd"]), call=name)
+        if name == "Read":
+            return [event]
+        old, new = ("", given["content"]) if name == "Write" else (given["old_string"], given["new_string"])
+        return written(event, old.split("\n"), new.split("\n"))
 
     def session(self, path: Path, position: int) -> Session | None:
         row = row_at(path, position)
@@ -138,7 +158,9 @@ def _said(row: Row) -> str:
         row = {"message": {"content": row["attachment"]["prompt"] if is_prompt else []}}
     elif row.get("isMeta") or row.get("isCompactSummary") or row.get("promptSource") == "system":
         return ""
-    texts = (part["text"] for part in _parts(row) if part["type"] == "text")
+    texts = [part["text"] for part in _parts(row) if part["type"] == "text"]
+    if command := _PROMPT_COMMAND.match("".join(texts[:1])):
+        return f"{command[1]} {command[2] or ''}".strip()
     return "\n".join(text for text in texts if not text.startswith(_NOT_TYPED)).strip()
 
 

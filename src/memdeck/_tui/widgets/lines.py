@@ -16,7 +16,7 @@ from ..._model.display import shown, visible
 from ..theme import Theme
 from .tables import COLUMN_RULE, cells_of, column_widths
 
-_SHORTEST_ASIDE = 8
+_SHORTEST_ASIDE = 14
 _LINES_REMEMBERED = 512  # Most of a screen is the same after a key.
 Span = tuple[str, str]  # Text, and its role in the theme.
 Styler = Callable[[str, str], list[Span]]
