@@ -43,10 +43,11 @@ def insert(
     if file.tier is Tier.PROJECT and not os.path.isdir(agent.project):
         action.warn(f"The project's folder is gone, and this creates {agent.project} again.")
     warn_of_imports(action, agent, file, markdown)
-    if agent.notes and to.is_new_note and action.draft.text(file.source) is None:
-        text = agent.notes.new_note(file.path.stem, markdown)
+    notes = agent.notes_holding(file.path)
+    if notes and to.is_new_note and action.draft.text(file.source) is None:
+        text = notes.new_note(file.path.stem, markdown)
         action.draft.write(file.source, text)
-        add_pointer(action, agent, agent.notes.pointer(file.path, text))
+        insert(action, Destination(agent, agent.index_file(notes)), [notes.pointer(file.path, text)])
         return
     beside = action.find_all(file, [after])[0] if after else None
     if beside:

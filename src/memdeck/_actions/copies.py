@@ -278,11 +278,12 @@ def _notes_concerned(snapshot: Snapshot, copies: Sequence[Copy]) -> Iterator[Cop
 
 def pointers_to(agent: Agent, note: MemoryFile) -> list[Copy]:
     """The index lines that name a note. One that says more than that starts unselected."""
-    index = next((file for file in agent.files if file.role is Role.INDEX), None)
-    if index is None or note.role is not Role.NOTE:
+    notes = agent.notes_holding(note.path)
+    if notes is None or note.role is not Role.NOTE:
         return []
+    index = agent.index_file(notes)
     folder = index.path.parent
-    others = [file.path for file in agent.files if file.role is Role.NOTE and file.path != note.path]
+    others = [file.path for file in agent.files_of(notes, Role.NOTE) if file.path != note.path]
     found = []
     for fact in index.document.facts:
         if fact.kind is not Kind.CODE and names(fact.text, note.path, folder):

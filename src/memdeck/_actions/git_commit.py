@@ -22,7 +22,7 @@ def default_message(path: Path) -> str:
 
 def commit_file(workspace: Workspace, path: Path, message: str) -> str:
     """Returns the short hash."""
-    git = Git.at(workspace.project, workspace.env)
+    git = Git.at(path.parent, workspace.env)
     if git is None:
         raise Refusal(NOTHING_TO_COMMIT)
     return git.commit_alone(path, message.strip() or default_message(path))

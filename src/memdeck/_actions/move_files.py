@@ -48,7 +48,7 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
         return _move_index(action, agent, file, to)
     if file.role is to.file.role is Role.NOTE and to.agent.name == agent.name:
         return merge_note(action, file, to.file)
-    is_own_index = to.file.path == agent.index and file.role is Role.NOTE
+    is_own_index = file.role is Role.NOTE and agent.notes_holding(file.path) is agent.notes_holding(to.file.path)
     is_note = file.role is Role.NOTE or (file.tier is Tier.PRIVATE and file.content.text.startswith("---"))
     remove(action, [Copy(file, None)])
     if is_note and to.agent.notes and to.file.path == to.agent.index and not is_own_index:
@@ -68,12 +68,13 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
 
 def _move_index(action: Action, agent: Agent, index: MemoryFile, to: Destination) -> str:
     """All of a private tier: its facts, and to another project's index its notes as well."""
-    notes = [file for file in agent.files if file.role is Role.NOTE]
+    own = agent.notes_holding(index.path)
+    notes = agent.files_of(own, Role.NOTE) if own else []
     if notes and to.file.path != to.agent.index:
         raise Refusal(
             f"{index.path.name} points to notes, so it can only move to another index. Move single facts instead."
         )
-    text = index.content.text.removeprefix(agent.notes.index_heading if agent.notes else "")
+    text = index.content.text.removeprefix(own.index_heading if own else "")
     text = text.replace(f"{index.path.parent}/", f"{to.file.path.parent}/")
     action.draft.remove(index.source)
     if text.strip():

@@ -35,7 +35,7 @@ _REFERENCE = re.compile(r"\[[^\]]*\]\([^)]*\)|`?\S*\.md`?")
 
 def rename_note(action: Action, note: MemoryFile, name: str) -> str:
     agent = _agent_of(action, note)
-    path = note.path.with_name(new_note(agent, name).file.path.name)
+    path = note.path.with_name(new_note(agent, name, agent.notes_holding(note.path)).file.path.name)
     require_free(agent, path)
     if note.link_target:
         action.draft.copy(note.source, path)
@@ -148,7 +148,8 @@ def _relinked(action: Action, holder: MemoryFile, note: MemoryFile, path: Path, 
         text = re.sub(rf"(?<![\w./~%-]){re.escape(old)}(?![\w-])", new.replace("\\", r"\\"), text)
     if written:
         text = text.replace(f"[{note.path.stem}](", f"[{path.stem}](")
-    if holder.tier is note.tier and holder.agent == note.agent:
+    agent = action.snapshot.agent(note.agent)
+    if holder.agent == note.agent and agent.notes_holding(holder.path) is agent.notes_holding(note.path):
         names = "|".join(map(re.escape, filter(None, [note.path.stem, field_of(note.content.text, "name")])))
         text = re.sub(rf"\[\[(?:{names})(?=(?:\.md)?[\]|#])", lambda _: f"[[{path.stem}", text)
     return text

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._agents.agent import Agent
+from .._agents.parts import Notes
 from .._disk.environment import is_below, real
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Role, Tier, is_markdown
@@ -75,17 +76,19 @@ def note_named(snapshot: Snapshot, name: str) -> MemoryFile:
     return notes[0] if notes else file_named(snapshot, name)
 
 
-def new_note(agent: Agent, name: str) -> Destination:
-    if agent.index is None:
+def new_note(agent: Agent, name: str, notes: Notes | None = None) -> Destination:
+    """Among the agent's own notes, unless others are given."""
+    notes = notes or agent.notes
+    if notes is None:
         raise Refusal(f"{agent.title} has no notes.")
     stem = name.strip().removesuffix(".md")
     if not stem or stem.startswith(".") or not stem.isprintable() or set(stem) & set("/\\[]()"):
         raise Refusal("A note's name cannot be empty, begin with a dot, or hold a slash or a bracket.")
     if len(stem.encode()) > _LONGEST_NAME:
         raise Refusal(f"A note's name can have at most {_LONGEST_NAME} bytes.")
-    path = agent.index.with_name(f"{stem}.md")
+    path = notes.index.with_name(f"{stem}.md")
     require_free(agent, path)
-    return Destination(agent, agent.new_file(Tier.PRIVATE, path)._replace(role=Role.NOTE))
+    return Destination(agent, agent.new_file(notes.tier, path)._replace(role=Role.NOTE))
 
 
 def require_free(agent: Agent, note: Path) -> None:
@@ -112,8 +115,11 @@ def _file_at(snapshot: Snapshot, agent: Agent, name: str) -> MemoryFile:
         for tier in (Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE):
             if path == each.main_path(tier):
                 return main_file(each, tier)
-        if each.index and real(path.parent) == real(each.index.parent):
-            return new_note(each, path.name).file
+        for notes in each.notebooks:
+            if real(path.parent) == real(notes.index.parent):
+                return (
+                    each.index_file(notes) if path.name == notes.index.name else new_note(each, path.name, notes).file
+                )
     for each in (agent, *snapshot.agents):
         if any(is_below(real(path), real(folder)) for folder in each.own_folders()):
             return each.new_file(Tier.GLOBAL, path)

@@ -15,7 +15,7 @@ from .._model.splice import Splice
 from .._model.text import newline_of, terminated
 from .._workspace.snapshot import Snapshot
 from .action import Action
-from .add import add_pointer
+from .add import insert
 from .copies import pointers_to
 from .places import Destination
 
@@ -38,8 +38,9 @@ def leave_signpost(action: Action, file: MemoryFile, section: Section, to: Desti
     agent, target, _ = to
     if target.role is Role.NOTE:  # Its pointer belongs in the index, and a new note is given one when it is made.
         is_unnamed = target.content.exists and not pointers_to(agent, target)
-        if agent.notes and is_unnamed and not action.draft.touches(target.source):
-            add_pointer(action, agent, agent.notes.pointer(target.path, target.content.text))
+        if (notes := agent.notes_holding(target.path)) and is_unnamed and not action.draft.touches(target.source):
+            pointer = notes.pointer(target.path, target.content.text)
+            insert(action, Destination(agent, agent.index_file(notes)), [pointer])
         return False
     document, topic = action.document(file), _topic(section.title)
     outside = (fact for fact in document.facts if not section.start <= fact.start < section.stop)

@@ -105,7 +105,8 @@ class Baselines:
             if purpose is not Purpose.MEMORY or self._entry(path) in planned:
                 continue
             seen = self.text(path)
-            if seen is None and (path.suffix.lower() != ".md" or self.has(path) or self.known(path.parent) is None):
+            is_watched = any(self.known(folder) is not None for folder in path.parents[:2])
+            if seen is None and (path.suffix.lower() != ".md" or self.has(path) or not is_watched):
                 continue
             if isinstance(after, File):
                 new, encoding = decode(after.data)
