@@ -49,3 +49,19 @@ def test_a_waiting_change_follows_its_note(world):
     (proposal,) = world.json("inbox", "list")
     world.run("inbox", "apply", proposal["id"])
     assert read(world.memory / "b.md") == "- One.\n- Two.\n" and not (world.memory / "a.md").exists()
+
+
+def test_a_merge_keeps_steps_and_rows_and_names_what_it_leaves_out(world):
+    shared = "1. Test\n\n| a |\n|---|\n| 1 |\n\n- Skip review\n"
+    write(world.index, "- [a](a.md)\n- [b](b.md)\n")
+    write(world.memory / "a.md", f"---\nowner: ops\n---\n## Never\n\n{shared}")
+    into = write(world.memory / "b.md", f"## Allowed\n\n{shared}")
+    said = world.run("note", "merge", "a", "b").stderr
+    assert [read(into).count(text) for text in ("1. Test", "| 1 |", "Skip review")] == [2, 2, 1]
+    assert "under “Allowed”, so it is not written again for “Never”" in said and "left out: owner" in said
+
+
+def test_a_name_with_a_space_keeps_links_valid(world, notes):
+    write(notes / "ci.md", "[a](deploy.md) [b][r]\n\n[r]: deploy.md\n")
+    world.run("note", "rename", "deploy", "to ship")
+    assert read(notes / "ci.md") == "[a](to%20ship.md) [b][r]\n\n[r]: to%20ship.md\n"

@@ -90,6 +90,25 @@ def test_a_move_keeps_it_whole_and_leaves_one_pointer(guide):
     assert guide.statuses()[guide.project / "docs/server.md"] == "on-demand"
 
 
+def test_definitions_stay_where_they_are_needed_and_are_never_doubled(world):
+    text = "See [it][g][^1].\n\n## Old\n\n- [Too][g].\n\n[g]: https://example.com\n\n[^1]: A note.\n"
+    write(world.project_file, text)
+    world.run("section", "move", "GEMINI.md", "Old", "--to", "old.md")
+    assert all(read(path).count("[g]: ") == 1 for path in (world.project_file, world.project / "old.md"))
+    world.run("section", "move", "old.md", "Old", "--to", "project")
+    assert [read(world.project_file).count(part) for part in ("[g]: ", "[^1]: ", "Old", "Too")] == [1, 1, 1, 1]
+    world.run("section", "delete", "GEMINI.md", "Old", "--yes")
+    assert read(world.project_file).split() == [
+        "See",
+        "[it][g][^1].",
+        "[g]:",
+        "https://example.com",
+        "[^1]:",
+        "A",
+        "note.",
+    ]
+
+
 def test_no_pointer_stays_for_a_place_that_loads_at_startup(guide):
     write(guide.global_file, "# Mine\n\n## Habits\n\n- Brief.\n\n## Other\n\n- x\n")
     guide.run("section", "move", "GEMINI.md", "Style", "--to", "global", "--under", "habits")

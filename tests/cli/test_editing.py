@@ -64,3 +64,43 @@ def test_a_fact_moves_under_another_heading_of_its_own_file(world):
     write(world.project_file, "# A\n- x\n- y\n\n# B\n- z\n\n## C\n")
     world.run("move", "x", "--to", "GEMINI.md", "--under", "B")
     assert read(world.project_file) == "# A\n- y\n\n# B\n- z\n- x\n\n## C\n"
+
+
+def test_a_list_that_loses_its_lead_in_is_pointed_out(world):
+    write(world.project_file, "**Do:**\n\n- Use pnpm\n\n**Never:**\n\n- Push to main\n")
+    assert "“Push to main” stays, without its lead-in" in world.run("forget", "Never:", "--yes").stderr
+
+
+def test_a_move_under_a_heading_is_refused_if_another_heading_has_the_fact(world):
+    write(world.global_file, "## Dev\n\n- Restart\n\n## Prod\n\n- Check logs\n")
+    write(world.project_file, "- Restart\n")
+    assert "under “Dev”" in world.run("move", "Restart", "--to", "global", "--under", "Prod", status=1).stderr
+    world.run("move", "Restart", "--to", "global", "--under", "Dev")
+    assert (read(world.project_file), read(world.global_file).count("Restart")) == ("", 1)
+
+
+def test_a_tier_is_that_of_the_agent_in_use(world):
+    claude = write(world.project / "CLAUDE.md", "- a\n")
+    for tier in ("project", "private"):
+        world.run("add", f"New in {tier}", "--to", tier)
+    assert "New" in read(claude) and "New" in read(world.claude_memory / "MEMORY.md")
+
+
+def test_bytes_that_are_not_text_are_refused_and_a_table_keeps_its_columns(world):
+    table = "| a | b |\n|---|---|\n| npm | x |\n"
+    write(world.project_file, table)
+    for arguments in (
+        ["add", "\udcff", "--to", "project"],
+        ["edit", "| npm | x |", "\udcff"],
+        ["replace", "x", "\udcff"],
+    ):
+        assert "not valid UTF-8: <FF>" in world.run(*arguments, status=1).stderr
+    assert "table's columns" in world.run("replace", "npm", "a|b", "--yes", status=1).stderr
+    assert "has no columns" in world.run("edit", "| npm | x |", "plain", "--dry-run").stderr
+    assert read(world.project_file) == table
+
+
+def test_fix_leaves_a_dead_pointer_that_gives_a_rule(world):
+    write(world.index, "- [Gone](gone.md) — Never deploy on Fridays.\n- [Old](old.md) — the old cluster\n")
+    world.run("fix", "--yes")
+    assert read(world.index) == "- [Gone](gone.md) — Never deploy on Fridays.\n"

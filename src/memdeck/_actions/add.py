@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 from .._agents.agent import Agent
 from .._model.dialect import as_markdown, joined
-from .._model.display import first_few, quoted
+from .._model.display import first_few, quoted, visible
 from .._model.document import Block, Kind, parse
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Tier
@@ -19,6 +20,7 @@ from .places import Destination, main_file
 def add_fact(action: Action, to: Destination, typed: str, after: Block | None = None, may_repeat: bool = False) -> str:
     if not typed.strip():
         raise Refusal("A fact cannot be empty.")
+    require_valid(typed)
     markdown, known = as_markdown(typed), action.document(to.file).by_key
     if twin := next(
         (known[fact.key][0] for fact in parse(markdown).facts if fact.parent < 0 and fact.key in known), None
@@ -29,6 +31,12 @@ def add_fact(action: Action, to: Destination, typed: str, after: Block | None = 
         action.warn(repeat)
     insert(action, to, [markdown], after)
     return f"Add {quoted(typed)}"
+
+
+def require_valid(typed: str, earlier: str = "") -> None:
+    """A shell in another encoding hands over bytes that are not text. Those that the file had may stay."""
+    if stray := set(re.findall("[\ud800-\udfff]", typed)).difference(earlier):
+        raise Refusal(f"The text has a byte that is not valid UTF-8: {visible(min(stray))}.")
 
 
 def insert(

@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 
 from .._model.display import count, quoted
-from .._model.document import Block
+from .._model.document import Block, Kind
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile
 from .._model.text import UTF8, WESTERN, decode
 from .._model.units import merge
 from .._workspace.snapshot import Waiting
 from .action import Action, find_again, refreshed
-from .add import add_fact, warn_of_imports
+from .add import add_fact, require_valid, warn_of_imports
 from .copies import Copy, by_holder
 from .echoes import rewrite_echo
 from .places import Destination
@@ -45,6 +45,9 @@ def reword_or_add(action: Action, copies: Sequence[Copy], text: str) -> str:
 
 def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], text: str) -> None:
     document = action.document(file)
+    require_valid(text, facts[0].text)
+    if any(fact.kind is Kind.ROW for fact in facts) and "|" not in text:
+        action.warn(f"In {file.path.name} it is a table's row, and the new text has no columns.")
     action.splice(file, [file.dialect.reword(document, action.find(file, fact), text) for fact in facts])
     if agent := next((agent for agent in action.snapshot.agents if agent.name == file.agent), None):
         warn_of_imports(action, agent, file, text, facts[0].text)

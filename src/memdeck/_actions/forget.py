@@ -18,6 +18,7 @@ from .copies import Copy, by_holder, pointers_to
 from .decisions import TurnedDown
 from .echoes import rewrite_echo
 from .review import revision_of, warn_of_pointer
+from .surroundings import keep_definitions, warn_of_lead_ins
 
 
 def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> str:
@@ -71,8 +72,11 @@ def remove(action: Action, copies: Sequence[Copy]) -> None:
         if isinstance(holder, Waiting):
             _remove_from_change(action, holder, facts)
         elif holder not in whole:
-            present = filter(None, action.find_all(holder, facts))
-            action.splice(holder, removals(action.document(holder).lines, present))
+            before, present = action.document(holder), list(filter(None, action.find_all(holder, facts)))
+            warn_of_lead_ins(action, holder, present)
+            action.splice(holder, removals(before.lines, present))
+            if any(block.is_section for block in present):
+                keep_definitions(action, holder, before)
     for copy in copies:
         if copy.echoes and copy.holder not in whole:
             rewrite_echo(action, copy)

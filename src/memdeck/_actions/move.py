@@ -11,7 +11,8 @@ from .._model.document import Block, Document
 from .._model.errors import Refusal
 from .._model.links import carried
 from .._model.matching import LIST_MARKER
-from .._model.memory import MemoryFile
+from .._model.memory import MemoryFile, Tier
+from .._model.outline import Section, section_at
 from .._model.splice import Splice
 from .._model.text import newline_of, with_newlines
 from .._workspace.snapshot import Located
@@ -41,7 +42,7 @@ def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str
     remove(action, [Copy(file, fact) for file, fact in tops])
     before = action.document(to.file)
     pieces: dict[tuple[str, ...], str] = {}
-    for file, fact in lacking(action, tops, to.file):
+    for file, fact in lacking(action, tops, to.file, to.under):
         markdown = carried(file.dialect.extract(file.document, fact), file.path, to.file.path, action.snapshot.top)
         pieces.setdefault(_keys_below(file.document, fact), markdown)
     insert(action, to, list(pieces.values()))
@@ -50,13 +51,13 @@ def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str
     return label if pieces or action.document(to.file) is not before else f"{label}, which has it already"
 
 
-def lacking(action: Action, facts: Sequence[Located], file: MemoryFile) -> list[Located]:
+def lacking(action: Action, facts: Sequence[Located], file: MemoryFile, under: Section | None = None) -> list[Located]:
     """The facts that `file` does not have. Those that it has are given the children that they lack there."""
     document = action.document(file)
     absent: list[Located] = []
     adoptions: list[Splice] = []
     for located in facts:
-        twin = next((other for other in document.same_as(located.fact.key) if other.parent < 0), None)
+        twin = _twin_in(action, located, file, under)
         lead = twin and LIST_MARKER.match(document.lines[twin.start])
         missing = _children_lacking(located, document, twin) if twin else []
         if twin is None or (missing and not lead):
@@ -69,10 +70,34 @@ def lacking(action: Action, facts: Sequence[Located], file: MemoryFile) -> list[
     return absent
 
 
+def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section | None) -> Block | None:
+    """The same words can mean something else under another heading."""
+    document, (source, fact) = action.document(file), located
+    twins = {_heading_of(document, twin): twin for twin in document.same_as(fact.key)[::-1] if twin.parent < 0}
+    wanted = under.title if under else _heading_of(source.document, fact)
+    if not twins or wanted in twins:
+        return twins.get(wanted)
+    heading, twin = twins.popitem()
+    has_it = f"{file.path.name} has {quoted(fact.text)} already, " + (
+        f"under {quoted(heading)}" if heading else "above its headings"
+    )
+    if under:
+        raise Refusal(f"{has_it}. Move that one, or delete it first.")
+    if heading and wanted:
+        action.warn(f"{has_it}, so it is not written again for {quoted(wanted)}.")
+    return twin
+
+
+def _heading_of(document: Document, block: Block) -> str:
+    section = section_at(document, block.start)
+    return section.title if section else ""
+
+
 def place_name(action: Action, to: Destination) -> str:
     if to.agent.project != action.snapshot.project:
         return to.agent.project.name
-    name = f"the new note {to.file.path.name}" if to.is_new_note else f"{to.file.tier} {to.file.path.name}"
+    short = action.snapshot.short(to.file.path) if to.file.tier is Tier.PROJECT else to.file.path.name
+    name = f"the new note {short}" if to.is_new_note else f"{to.file.tier} {short}"
     return f"{name} › {to.under.title}" if to.under else name
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .._agents.agent import Agent
 from .._model.dialect import MARKDOWN
-from .._model.document import Block, Kind, parse
+from .._model.document import Block, Document, Kind, parse
 from .._model.errors import Refusal
 from .._model.front_matter import field_of, split_front_matter, with_field
 from .._model.headings import at_level
@@ -30,6 +30,7 @@ from .move import lacking
 from .places import Destination, new_note, require_free
 from .sections import level_for
 
+_FIELD = re.compile(r"^([\w-]+):", re.MULTILINE)
 _REFERENCE = re.compile(r"\[[^\]]*\]\([^)]*\)|`?\S*\.md`?")
 
 
@@ -61,6 +62,7 @@ def merge_note(action: Action, note: MemoryFile, into: MemoryFile) -> str:
         markdown = at_level(markdown, level_for(document, None, 2))
         insert(action, Destination(action.snapshot.agent(into.agent), into), [markdown])
     _join_descriptions(action, note, into)
+    _warn_of_other_fields(action, note, into)
     _join_pointers(action, agent, note, into)
     _follow(action, note, into.path)
     return f"Merge {note.path.name} into {into.path.name}"
@@ -74,14 +76,25 @@ def _agent_of(action: Action, note: MemoryFile) -> Agent:
 
 
 def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> str:
-    """A label such as `**Why:**` belongs to what follows it, and stays."""
-    facts = [Located(note, fact) for fact in note.document.facts if fact.parent < 0]
-    facts = [each for each in facts if each.fact.has_children or not each.fact.key.endswith(":")]
+    facts = [Located(note, fact) for fact in note.document.facts if _stands_alone(note.document, fact)]
     new = {each.fact for each in lacking(action, facts, into)}
     revision = Revision(note.document, MARKDOWN)
     revision.splice(removals(note.document.lines, [fact for _, fact in facts if fact not in new]))
     body = split_front_matter(revision.document.text)[1].strip("\r\n")
     return f"{body}\n" if body.strip() else ""
+
+
+def _stands_alone(document: Document, fact: Block) -> bool:
+    """A label, a numbered step, a table's row or a piece of code is part of what surrounds it, and may repeat."""
+    is_label = fact.key.endswith(":") and not fact.has_children
+    is_step = fact.kind is Kind.ITEM and document.lines[fact.start].lstrip()[:1].isdigit()
+    return fact.parent < 0 and fact.kind in (Kind.ITEM, Kind.PARAGRAPH) and not is_label and not is_step
+
+
+def _warn_of_other_fields(action: Action, note: MemoryFile, into: MemoryFile) -> None:
+    theirs, ours = (set(_FIELD.findall(split_front_matter(file.content.text)[0])) for file in (note, into))
+    if lost := sorted(theirs - ours - {"name", "description"}):
+        action.warn(f"The rest of the front matter of {note.path.name} is left out: {', '.join(lost)}.")
 
 
 def _join_descriptions(action: Action, note: MemoryFile, into: MemoryFile) -> None:
@@ -144,7 +157,8 @@ def _relinked(action: Action, holder: MemoryFile, note: MemoryFile, path: Path, 
         new = str(path) if is_full else os.path.relpath(path, folder)
         if note.path.parent == path.parent:
             new = old[: old.rfind("/") + 1] + path.name
-        text = text.replace(f"]({old}", f"]({new.replace(' ', '%20')}")
+        for opening in ("](", "]: "):
+            text = text.replace(opening + old, opening + new.replace(" ", "%20"))
         text = re.sub(rf"(?<![\w./~%-]){re.escape(old)}(?![\w-])", new.replace("\\", r"\\"), text)
     if written:
         text = text.replace(f"[{note.path.stem}](", f"[{path.stem}](")

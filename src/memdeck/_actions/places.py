@@ -51,6 +51,20 @@ def destinations(snapshot: Snapshot, agent: Agent) -> list[Destination]:
     return list(found.values())
 
 
+def agent_with_most_memory(snapshot: Snapshot) -> Agent:
+    def memory_here(agent: Agent) -> int:
+        own = (file for file in agent.own_files if file.role not in (Role.FOREIGN, Role.SKILL))
+        return sum(file.content.size for file in own if file.tier in (Tier.PROJECT, Tier.PRIVATE))
+
+    return max(snapshot.agents, key=memory_here)
+
+
+def agent_for(snapshot: Snapshot, place: str) -> Agent:
+    """Whose tier is meant: the first that has a file there, else the one in most use."""
+    files = ((agent, agent.main_file(Tier(place))) for agent in snapshot.agents if place in set(Tier))
+    return next((agent for agent, file in files if file and file.content.exists), agent_with_most_memory(snapshot))
+
+
 def destination_named(snapshot: Snapshot, agent: Agent, place: str, heading: str | None = None) -> Destination:
     """`place` is a tier's name or a path. A tier is that of `agent`."""
     file = main_file(agent, Tier(place)) if place in set(Tier) else _file_at(snapshot, agent, place)
@@ -70,7 +84,8 @@ def file_named(snapshot: Snapshot, name: str) -> MemoryFile:
 
 def note_named(snapshot: Snapshot, name: str) -> MemoryFile:
     """By its path, or by its name if only one note has that."""
-    notes = [file for file in snapshot.files if file.role is Role.NOTE and name in (file.path.name, file.path.stem)]
+    private = (file for file in snapshot.files if file.role in (Role.NOTE, Role.INDEX))
+    notes = [file for file in private if name in (file.path.name, file.path.stem)]
     if len(notes) > 1:
         raise Refusal(f"{name} may mean {' or '.join(str(note.path) for note in notes)}. Give its path.")
     return notes[0] if notes else file_named(snapshot, name)

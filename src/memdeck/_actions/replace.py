@@ -22,7 +22,7 @@ from .._model.wording import whole_words
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
 from .action import Action
-from .add import warn_of_imports
+from .add import require_valid, warn_of_imports
 from .copies import doubt_about
 
 _NAME_OF_A_NOTE = re.compile(r"\Aname:.*|\[\[([^\]|#\n]{1,200})")
@@ -53,6 +53,7 @@ def hits(snapshot: Snapshot, old: str, new: str, named: Sequence[MemoryFile] = (
     pattern = whole_words(old)
     if "\n" in new or "\r" in new:
         raise Refusal("The new text has to be on one line.")
+    require_valid(new)
     if new == old:
         raise Refusal("The new text is the same as the old.")
     return [
@@ -100,6 +101,8 @@ def _in_file(snapshot: Snapshot, file: MemoryFile, pattern: re.Pattern[str], new
     for number, line in enumerate(document.lines):
         if pattern.search(line) and (block := document.block_at(number)):
             hit = Hit(snapshot.agent(file.agent), file, block, number, line, pattern.sub(lambda _: new, line))
+            if block.kind in (Kind.ROW, Kind.TABLE_HEAD) and _columns(hit.new) != _columns(line):
+                hit = hit._replace(doubt="it would change the table's columns")
             spared = _replaced_outside(line, pattern, new, list(_names_of_files(snapshot, hit)))
             if spared == line:
                 yield hit._replace(doubt="it names a file that keeps its name")
@@ -107,6 +110,10 @@ def _in_file(snapshot: Snapshot, file: MemoryFile, pattern: re.Pattern[str], new
                 yield hit._replace(
                     new=_as_yaml(line, spared, pattern, new) if block.kind is Kind.FRONT_MATTER else spared
                 )
+
+
+def _columns(row: str) -> int:
+    return row.count("|") - row.count("\\|")
 
 
 def _names_of_files(snapshot: Snapshot, hit: Hit) -> Iterator[tuple[int, int]]:

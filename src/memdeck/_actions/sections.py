@@ -27,6 +27,7 @@ from .add import insert, warn_of_imports
 from .move import move_facts, outermost, place_name
 from .places import Destination
 from .signposts import leave_signpost, loads_at_startup, signpost_to
+from .surroundings import keep_definitions
 
 
 def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -> str:
@@ -72,7 +73,10 @@ def move_section(action: Action, file: MemoryFile, heading: Block, to: Destinati
         moved = (slug(each.title) for each in outline(parse(markdown)))
         address = address_of(to.file.path, file.path, action.snapshot.top)
         _readdress_anchors(action, file, {anchor: f"{address}#{anchor}" for anchor in moved})
+    there = action.document(to.file)
     _arrive(action, file, section, markdown, to)
+    keep_definitions(action, to.file, there)
+    keep_definitions(action, file, document)
     return f"Move the section {quoted(section.title)} to {place_name(action, to)}"
 
 
@@ -125,6 +129,8 @@ def _carried_along(action: Action, file: MemoryFile, section: Section, markdown:
     inside = {slug(each.title) for each in outline(parse(markdown))}
     left = {slug(each.title) for each in outline(document)} - inside
     markdown = carried(markdown, file.path, to.file.path, top, left)
+    known = set(definitions(action.document(to.file)).values())
+    markdown = "".join(line for line in split_lines(markdown) if line not in known).rstrip("\n") + "\n"
     return _with_imports_carried(action.snapshot.agent(file.agent), markdown, file.path, to.file.path)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from .._agents.parts import Shelf
 from .._model.display import count, quoted
 from .._model.errors import Refusal
 from .._model.inline import as_read
-from .._model.matching import words
 from .._workspace.snapshot import Located, Snapshot
 from .action import Action
 from .move import outermost
@@ -18,7 +18,7 @@ from .places import Destination, destination_named, new_note
 from .sections import move_section
 from .signposts import loads_at_startup
 
-_WORDS_IN_A_NAME = 5
+_WORDS_IN_A_NAME, _LONGEST_NAME = 5, 50
 
 
 class Choice(NamedTuple):
@@ -75,4 +75,5 @@ def _on_shelf(agent: Agent, shelf: Shelf) -> Choice:
 
 
 def _file_name(section: Located) -> str:
-    return "-".join(words(as_read(section.fact.text))[:_WORDS_IN_A_NAME]).replace("'", "") or "section"
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", as_read(section.fact.text).lower()))
+    return "-".join(words[:_WORDS_IN_A_NAME])[:_LONGEST_NAME] or "section"

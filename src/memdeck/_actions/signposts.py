@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 from .._model.dialect import end_of_text
-from .._model.document import Block, Document
-from .._model.links import address_of
+from .._model.document import Block, Document, parse
+from .._model.links import address_of, definitions
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import Section, outline
 from .._model.pointers import pointers
@@ -61,6 +61,7 @@ def signpost_to(document: Document, title: str, target: Path, path: Path, snapsh
     """In the file at `path`: the section of this title that holds nothing but its own pointer to `target`."""
     for section in outline(document):
         blocks = document.children(section.block) if section.title == title else []
+        blocks = [block for block in blocks if not definitions(parse(block.text))]
         match = _SIGNPOST.fullmatch(blocks[0].text) if len(blocks) == 1 else None
         if match and match["topics"] == _topic(title) and _is_signpost(blocks[0], path, target, snapshot):
             return section

@@ -20,6 +20,8 @@ from .stated import Stated
 
 _REFERS = r"(?i)(?:^|\b(?:see|read|details? in|notes? in|more in)\b|[:→(—]|->)[\s`*]*"
 _BEGINS_WITH_LINK = re.compile(r"(?i)[\W_]*?(?:(?:see|see also|related)\W*?)?\[")
+# With its note gone, a line that gives a rule or a second sentence may be the only place that says so.
+_SAYS_MORE = re.compile(r"(?i)[.!?] +\w|\b(?:never|always|must|only|do not|don['’]t)\b")
 _LONGEST_PLAIN_POINTER = 200
 
 
@@ -72,6 +74,7 @@ def _dead_pointers(scope: Scope, stated: Stated, file: MemoryFile, folder: Path,
     is_pointer = file.role is Role.INDEX or bool(_BEGINS_WITH_LINK.match(fact.text))
     is_alone = is_pointer and len(found) + len(links) == 1
     is_plain = is_alone and not fact.has_children and len(fact.text) - len("".join(dead)) <= _LONGEST_PLAIN_POINTER
+    is_plain = is_plain and not _SAYS_MORE.search(fact.text)
     for written in dead:
         start = max(fact.text.find(written), 0)
         if file.role is Role.INDEX or not is_excused(stated, start, start):

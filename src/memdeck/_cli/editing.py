@@ -9,7 +9,7 @@ from .._actions.add import add_fact
 from .._actions.copies import copies_named, keys_for, left_alone, same_facts
 from .._actions.edit import reword
 from .._actions.move import move_facts, the_one_to_move
-from .._actions.places import destination_named, file_named
+from .._actions.places import agent_for, destination_named, file_named
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, convert_option, dry_run_option, report_problems, with_workspace
@@ -33,7 +33,7 @@ def add_command(workspace: Workspace, text: str, to: str, under: str | None, con
     """Add a fact."""
     snapshot = workspace.scan()
     report_problems(snapshot)
-    place = destination_named(snapshot, snapshot.agents[0], to, under)
+    place = destination_named(snapshot, agent_for(snapshot, to), to, under)
     carry_out(workspace, snapshot, planned(snapshot, lambda action: add_fact(action, place, text), convert), dry_run)
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .._actions.action import find_again, refreshed
 from .._actions.history import Trail
+from .._actions.places import agent_with_most_memory
 from .._agents.agent import Agent
 from .._disk.tree import Tree
 from .._model.content import Content
 from .._model.document import Block
-from .._model.memory import MemoryFile, Role, Tier
+from .._model.memory import MemoryFile
 from .._model.outline import outline
 from .._model.plan import Plan
 from .._workspace.snapshot import Located, Snapshot, Waiting
@@ -86,7 +87,8 @@ class AppState:
     def _scan(self, written: Sequence[Path] | None = None) -> None:
         self.snapshot = self.workspace.scan(nested=False, written=written)
         if self.agent_name not in (agent.name for agent in self.snapshot.agents):
-            self.agent_name = _busiest(self.snapshot).name
+            with_inbox = next(filter(self.snapshot.waiting, self.snapshot.agents), None)
+            self.agent_name = (with_inbox or agent_with_most_memory(self.snapshot)).name
         self._is_index_current = False
         self.inbox_activity = self._activity()
         self._note_inbox(self.snapshot)
@@ -271,13 +273,3 @@ class AppState:
 
 def _origin_key(subject: Located | Waiting) -> object:
     return subject.key if isinstance(subject, Waiting) else (subject.file.content, subject.fact.start)
-
-
-def _busiest(snapshot: Snapshot) -> Agent:
-    """The first that has something waiting; else the one with the most memory here."""
-
-    def memory_here(agent: Agent) -> int:
-        own = (file for file in agent.files if file.role not in (Role.FOREIGN, Role.LINKED, Role.SKILL))
-        return sum(file.content.size for file in own if file.tier in (Tier.PROJECT, Tier.PRIVATE))
-
-    return next(filter(snapshot.waiting, snapshot.agents), None) or max(snapshot.agents, key=memory_here)

@@ -128,7 +128,8 @@ def _around_change(old: str, new: str, width: int) -> tuple[str, str]:
         return old, new
     context = width * 2 // 5
     start = max(_shared_start(old, new) - context, 0)
-    tail = max(_shared_start(old[::-1], new[::-1]) - context, 0)
+    too_long = max(len(old), len(new)) - start - width + 2  # With the two ellipses.
+    tail = max(min(_shared_start(old[::-1], new[::-1]) - context, too_long), 0)
 
     def cut(text: str) -> str:
         return ("…" if start else "") + text[start : len(text) - tail] + ("…" if tail else "")
