@@ -8,6 +8,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 from systems import base_variables, git
 
@@ -24,6 +25,15 @@ TOKEN = "ghp_" + "aB3dE5" * 6  # Made up, in the shape of a real one.
 # Root passes every permission check, unless it gives up its capabilities.
 UNPRIVILEGED = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if not IS_WINDOWS and os.geteuid() == 0 else ()
 PATCH = ".inbox/private/extraction.patch"
+
+
+def not_on_windows(lacking):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows and Wine have no {lacking}")
+
+
+def mode(bits):
+    """What a file that was given them reports."""
+    return 0o666 if IS_WINDOWS else bits
 
 
 def write(path, content):

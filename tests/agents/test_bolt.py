@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from world import read, write
+from world import mode, read, write
 
 FACTS = "## Facts\n- db :: Orders are stored in Postgres 16.\nA line Bolt skips.\n"
 ID = "project.md:Facts:db"
@@ -41,7 +41,7 @@ def test_bolts_queue_follows_its_save_rules(world):
     assert read(corrections).endswith(
         "## Corrections\n- install_with_pnpm_and_nothing :: Install with pnpm, and nothing else.\n"
     )
-    assert (corrections.stat().st_mode & 0o777, ledger(world, "pending")) == (0o600, [])
+    assert (corrections.stat().st_mode & 0o777, ledger(world, "pending")) == (mode(0o600), [])
 
 
 @pytest.mark.parametrize("name", ["manifest", "state", "stamps"])

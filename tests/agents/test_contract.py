@@ -1,5 +1,7 @@
 """One test body for every agent."""
 
+import json
+
 import pytest
 from world import read, write
 
@@ -22,7 +24,9 @@ class TestContract:
     @pytest.fixture(autouse=True)
     def store(self, world):
         world.with_bolt()
-        write(world.home / ".codex/config.toml", f'[projects."{world.project}"]\ntrust_level = "trusted"\n')
+        write(
+            world.home / ".codex/config.toml", f'[projects.{json.dumps(str(world.project))}]\ntrust_level = "trusted"\n'
+        )
 
     @pytest.mark.parametrize("tier", [Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE])
     def test_a_fact_added_to_an_empty_tier_loads_and_can_be_forgotten(self, world, agent, tier):

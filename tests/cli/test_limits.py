@@ -3,10 +3,9 @@
 import json
 import os
 import re
-import resource
 
 import pytest
-from world import PATCH, read, write
+from world import PATCH, not_on_windows, read, write
 
 GIB = 1 << 30
 
@@ -24,7 +23,7 @@ def fan_out(path):
 
 HOSTILE = {
     "4 GiB": (sparse, "limit"),
-    "pipe": (os.mkfifo, "pipe"),
+    "pipe": (lambda path: os.mkfifo(path), "pipe"),
     "link loop": (lambda path: path.symlink_to(path.name), "too many levels"),
     "binary": (lambda path: write(path, bytes(range(256)) * 400), "binary"),
     "deep list": (lambda path: write(path, "".join(f"{'  ' * n}- x\n" for n in range(500))), "levels deep"),
@@ -55,6 +54,7 @@ HOSTILE = {
 
 
 @pytest.mark.parametrize("name", HOSTILE)
+@not_on_windows("limits on a process's memory and time")
 def test_a_hostile_file_gets_a_reason_and_the_rest_works(world, name):
     make, reason = HOSTILE[name]
     write(world.global_file, "- Use pnpm.\n")
@@ -65,6 +65,8 @@ def test_a_hostile_file_gets_a_reason_and_the_rest_works(world, name):
         make(path)
 
     def capped():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_AS, (GIB, GIB))
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
@@ -91,6 +93,7 @@ def test_a_yaml_bomb_is_not_expanded(world):
     assert world.home / ".claude/rules/r.md" in world.statuses()
 
 
+@not_on_windows("control codes in names")
 def test_control_codes_reach_no_terminal_from_any_command(world):
     evil = "\x1b]0;x\x07\x9b2J\u202e"
     write(world.index, f"- Bad {evil} fact\n- [n](a.md)\n")
@@ -124,4 +127,4 @@ def test_a_broken_settings_file_is_named_and_the_rest_works(world, content):
 
 def test_a_missing_gemini_folder_is_named(world):
     world.variables["GEMINI_CLI_HOME"] = str(world.root / "nowhere")
-    assert "nowhere/.gemini: there is no such folder" in world.run("list").stderr
+    assert f"nowhere{os.sep}.gemini: there is no such folder" in world.run("list").stderr

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 
 import pytest
-from world import MEMDECK, PATCH, TOKEN, UNPRIVILEGED, read, write
+from world import MEMDECK, PATCH, TOKEN, UNPRIVILEGED, not_on_windows, read, write
 
 COMMANDS = ["list", "show", "facts", "check", "projects", "inbox list", "history", "undo", "reload", "forget a --yes"]
 
@@ -51,6 +51,7 @@ def test_a_patch_is_not_applied_through_a_link_to_a_start_up_file(world):
 
 
 @pytest.mark.parametrize("folder", ["tmp", "state", "history", "project", "inbox", "skill", "claude"])
+@not_on_windows("modes that close a folder")
 def test_a_folder_that_cannot_be_entered_is_named_and_the_rest_works(world, folder):
     write(world.global_file, "- a\n- b\n")
     write(world.claude_memory / "MEMORY.md", "- c\n")
@@ -94,6 +95,7 @@ def test_a_folder_that_cannot_be_entered_is_named_and_the_rest_works(world, fold
         ("forget a --yes 2>/dev/full", 0, ""),
     ],
 )
+@not_on_windows("sh to close a stream with")
 def test_a_closed_stream(world, command, status, said):
     write(world.index, "- a\n")
     done = world.spawn("-c", f"{shlex.quote(MEMDECK)} {command}", program=("sh",))

@@ -1,5 +1,6 @@
 """What the tests have to do otherwise on Windows. It is here so that the conformance runners need no other folder."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -13,6 +14,21 @@ def base_variables(home):
         return {"HOME": str(home), "PATH": os.environ["PATH"]}
     needed = {name: os.environ[name] for name in ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP")}
     return {"HOME": str(home), "USERPROFILE": str(home), **needed}
+
+
+def run_memdeck(program, arguments, folder, variables):
+    """Under Wine in this process, since starting one takes a second or two there."""
+    if not IS_WINE:
+        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 120}
+        return subprocess.run([program, *arguments], cwd=folder, env=variables, **options)
+    from click.testing import CliRunner
+
+    from memdeck._cli.main import main
+
+    with contextlib.chdir(folder):
+        env = {**dict.fromkeys(os.environ), **variables}
+        result = CliRunner().invoke(main, arguments, env=env, catch_exceptions=False)
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout_bytes, result.stderr_bytes)
 
 
 def git(arguments, folder, variables):

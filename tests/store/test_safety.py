@@ -25,7 +25,7 @@ from memdeck._system import IS_WINDOWS
 
 # memdeck, with its Nth call that changes the disk either killing it or failing as on a full disk.
 FAULTY = """
-import errno, os, psutil, sys
+import errno, os, signal, sys
 how, left = sys.argv.pop(1), int(sys.argv.pop(1))
 def faulty(real):
     def call(*arguments, **options):
@@ -34,11 +34,11 @@ def faulty(real):
         if left == -1:
             print("FAULT", file=sys.stderr, flush=True)
             if how == "kill":
-                psutil.Process().kill()
+                os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))  # On Windows, any is final.
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return real(*arguments, **options)
     return call
-names = ["replace", "mkdir", "fsync", "symlink", "write"] + ["unlink", "rmdir", "ftruncate"] * (how == "kill")
+names = ["replace", "mkdir", "fsync", "symlink", "write"] + ["unlink", "rmdir", "ftruncate", "link"] * (how == "kill")
 for name in names:
     setattr(os, name, faulty(getattr(os, name)))
 from memdeck.__main__ import _main
@@ -103,8 +103,10 @@ def test_recovery_leaves_a_file_that_changed_since_the_crash(tmp_path):
     assert (read(world.global_file), read(world.project_file)) == ("- written since\n", "- b\n- Use pnpm.\n")
 
 
+@not_on_windows("limit on the size of a process's files")
 def test_a_real_write_error_names_its_cause_and_changes_nothing(world):
-    resource = pytest.importorskip("resource", reason="Windows has no limit on a process's files")
+    import resource
+
     write(world.index, "- Use pnpm.\n" + "- filler\n" * 1000)
     before = world.disk()
     done = world.spawn(*FORGET, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))

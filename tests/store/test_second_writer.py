@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from world import read, write
+from world import not_on_windows, read, write
 
 FORGET = ("forget", "a", "--yes")
 
@@ -29,7 +29,10 @@ def append(path, text):
     "act",
     [
         lambda path: append(path, "- late\n"),
-        lambda path: write(path.with_suffix(".new"), "- a\n- late\n").replace(path),
+        pytest.param(
+            lambda path: write(path.with_suffix(".new"), "- a\n- late\n").replace(path),
+            marks=not_on_windows("way to rename over a file that memdeck has open"),
+        ),
     ],
 )
 def test_a_write_while_our_copy_is_being_synced_stops_the_step(world, monkeypatch, act):

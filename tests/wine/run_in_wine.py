@@ -78,7 +78,7 @@ def run_tests(scratch, arguments):
         "WINEPATH": windows_path(PYTHON / "Scripts"),
         "TMPDIR": str(scratch / "temp"),
     }
-    pytest = ["-m", "pytest", "-q", "-rfEs", "-p", "no:cacheprovider", f"--timeout={TEST_SECONDS}"]
+    pytest = ["-m", "pytest", "-q", "-rfEs", "--color=no", "-p", "no:cacheprovider", f"--timeout={TEST_SECONDS}"]
     try:
         run("wine", "winecfg", "-v", "win10", env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         with serving_git(PYTHON / "git-server.json", scratch):

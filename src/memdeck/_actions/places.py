@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._agents.agent import Agent
+from .._agents.parts import Notes
 from .._disk.environment import is_below, real
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Role, Tier, is_markdown
@@ -50,6 +51,20 @@ def destinations(snapshot: Snapshot, agent: Agent) -> list[Destination]:
     return list(found.values())
 
 
+def agent_with_most_memory(snapshot: Snapshot) -> Agent:
+    def memory_here(agent: Agent) -> int:
+        own = (file for file in agent.own_files if file.role not in (Role.FOREIGN, Role.SKILL))
+        return sum(file.content.size for file in own if file.tier in (Tier.PROJECT, Tier.PRIVATE))
+
+    return max(snapshot.agents, key=memory_here)
+
+
+def agent_for(snapshot: Snapshot, place: str) -> Agent:
+    """Whose tier is meant: the first that has a file there, else the one in most use."""
+    files = ((agent, agent.main_file(Tier(place))) for agent in snapshot.agents if place in set(Tier))
+    return next((agent for agent, file in files if file and file.content.exists), agent_with_most_memory(snapshot))
+
+
 def destination_named(snapshot: Snapshot, agent: Agent, place: str, heading: str | None = None) -> Destination:
     """`place` is a tier's name or a path. A tier is that of `agent`."""
     file = main_file(agent, Tier(place)) if place in set(Tier) else _file_at(snapshot, agent, place)
@@ -69,23 +84,26 @@ def file_named(snapshot: Snapshot, name: str) -> MemoryFile:
 
 def note_named(snapshot: Snapshot, name: str) -> MemoryFile:
     """By its path, or by its name if only one note has that."""
-    notes = [file for file in snapshot.files if file.role is Role.NOTE and name in (file.path.name, file.path.stem)]
+    private = (file for file in snapshot.files if file.role in (Role.NOTE, Role.INDEX))
+    notes = [file for file in private if name in (file.path.name, file.path.stem)]
     if len(notes) > 1:
         raise Refusal(f"{name} may mean {' or '.join(str(note.path) for note in notes)}. Give its path.")
     return notes[0] if notes else file_named(snapshot, name)
 
 
-def new_note(agent: Agent, name: str) -> Destination:
-    if agent.index is None:
+def new_note(agent: Agent, name: str, notes: Notes | None = None) -> Destination:
+    """Among the agent's own notes, unless others are given."""
+    notes = notes or agent.notes
+    if notes is None:
         raise Refusal(f"{agent.title} has no notes.")
     stem = name.strip().removesuffix(".md")
     if not stem or stem.startswith(".") or not stem.isprintable() or set(stem) & set("/\\[]()"):
         raise Refusal("A note's name cannot be empty, begin with a dot, or hold a slash or a bracket.")
     if len(stem.encode()) > _LONGEST_NAME:
         raise Refusal(f"A note's name can have at most {_LONGEST_NAME} bytes.")
-    path = agent.index.with_name(f"{stem}.md")
+    path = notes.index.with_name(f"{stem}.md")
     require_free(agent, path)
-    return Destination(agent, agent.new_file(Tier.PRIVATE, path)._replace(role=Role.NOTE))
+    return Destination(agent, agent.new_file(notes.tier, path)._replace(role=Role.NOTE))
 
 
 def require_free(agent: Agent, note: Path) -> None:
@@ -112,8 +130,11 @@ def _file_at(snapshot: Snapshot, agent: Agent, name: str) -> MemoryFile:
         for tier in (Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE):
             if path == each.main_path(tier):
                 return main_file(each, tier)
-        if each.index and real(path.parent) == real(each.index.parent):
-            return new_note(each, path.name).file
+        for notes in each.notebooks:
+            if real(path.parent) == real(notes.index.parent):
+                return (
+                    each.index_file(notes) if path.name == notes.index.name else new_note(each, path.name, notes).file
+                )
     for each in (agent, *snapshot.agents):
         if any(is_below(real(path), real(folder)) for folder in each.own_folders()):
             return each.new_file(Tier.GLOBAL, path)

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 from .._model.dialect import end_of_text
-from .._model.document import Block, Document
-from .._model.links import address_of
+from .._model.document import Block, Document, parse
+from .._model.links import address_of, definitions
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import Section, outline
 from .._model.pointers import pointers
@@ -15,7 +15,7 @@ from .._model.splice import Splice
 from .._model.text import newline_of, terminated
 from .._workspace.snapshot import Snapshot
 from .action import Action
-from .add import add_pointer
+from .add import insert
 from .copies import pointers_to
 from .places import Destination
 
@@ -38,8 +38,9 @@ def leave_signpost(action: Action, file: MemoryFile, section: Section, to: Desti
     agent, target, _ = to
     if target.role is Role.NOTE:  # Its pointer belongs in the index, and a new note is given one when it is made.
         is_unnamed = target.content.exists and not pointers_to(agent, target)
-        if agent.notes and is_unnamed and not action.draft.touches(target.source):
-            add_pointer(action, agent, agent.notes.pointer(target.path, target.content.text))
+        if (notes := agent.notes_holding(target.path)) and is_unnamed and not action.draft.touches(target.source):
+            pointer = notes.pointer(target.path, target.content.text)
+            insert(action, Destination(agent, agent.index_file(notes)), [pointer])
         return False
     document, topic = action.document(file), _topic(section.title)
     outside = (fact for fact in document.facts if not section.start <= fact.start < section.stop)
@@ -60,6 +61,7 @@ def signpost_to(document: Document, title: str, target: Path, path: Path, snapsh
     """In the file at `path`: the section of this title that holds nothing but its own pointer to `target`."""
     for section in outline(document):
         blocks = document.children(section.block) if section.title == title else []
+        blocks = [block for block in blocks if not definitions(parse(block.text))]
         match = _SIGNPOST.fullmatch(blocks[0].text) if len(blocks) == 1 else None
         if match and match["topics"] == _topic(title) and _is_signpost(blocks[0], path, target, snapshot):
             return section

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from world import read, write
 
+from memdeck._system import IS_WINDOWS
+
 
 def reasons(world, **options):
     return {Path(file["path"]): (file["status"], file["reason"]) for file in world.json("list", **options)}
@@ -17,7 +19,9 @@ def test_each_file_that_does_not_load_says_why(world):
         write(world.memory / "linked note.md", "x"): ("on-demand", "follows the line"),
         write(world.memory / "note.md", "x"): ("not-loaded", "Nothing links it"),
         write(world.memory / "GEMINI.md", "x"): ("not-loaded", "hides this legacy"),
-        write(world.project / "gemini.md", "x"): ("not-loaded", "letter case"),
+        write(world.project / "gemini.md", "x"): ("loaded", "this folder")
+        if IS_WINDOWS
+        else ("not-loaded", "letter case"),
         write(world.project / "web/GEMINI.md", "@./a.md"): ("on-demand", "touches its folder"),
         write(world.project / "web/a.md", "x"): ("on-demand", "imported through"),
     }

@@ -1,20 +1,22 @@
 import csv
 import json
 import subprocess
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from world import MEMDECK, read, write
 
 from memdeck._agents.gemini.running.screen import reload_outcome, why_unsafe
+from memdeck._system import IS_WINDOWS
 
 SCREENS = Path(__file__).parent / "screens"
-VERDICTS = list(csv.DictReader((SCREENS / "index.tsv").read_text().splitlines(), delimiter="\t"))
+VERDICTS = list(csv.DictReader((SCREENS / "index.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
 CHANGED = {"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}
 
 
 def screen(name):
-    return (SCREENS / f"{name}.txt").read_text()
+    return (SCREENS / f"{name}.txt").read_text("utf-8")
 
 
 @pytest.mark.parametrize("row", VERDICTS, ids=lambda row: row["screen"])
@@ -46,7 +48,7 @@ def test_with_no_bridge_and_no_tmux_it_says_what_to_type(world):
         part in said
         for part in ("loads 1 file", "Type `/memory reload`", "gemini mcp add --scope user memdeck memdeck bridge")
     )
-    assert (world.root / "clipboard").read_text() == "/memory reload"
+    assert (import_module("pyperclip").paste() if IS_WINDOWS else read(world.root / "clipboard")) == "/memory reload"
 
 
 def test_a_framed_draft_that_begins_like_an_empty_prompt_is_a_draft():
