@@ -42,6 +42,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).lower()
 
 
+def composed(path: Path | str) -> str:
+    """With each accent and its letter as one character, where that names the same file."""
+    return unicodedata.normalize("NFC", str(path)) if IS_MACOS else str(path)
+
+
 def path_key(path: Path | str) -> str:
     """Equal for the spellings that this system takes for one path. Also for a text that holds paths."""
     if IS_WINDOWS:
@@ -52,6 +57,11 @@ def path_key(path: Path | str) -> str:
 def is_absolute(written: str) -> bool:
     """As Node has it: on Windows, with a drive or without."""
     return re.match(f"{DRIVE}[{SEPARATORS}]", written) is not None
+
+
+def path_from(folder: Path, target: Path) -> str:
+    """Relative, unless they are on two drives."""
+    return slashed(os.path.relpath(target, folder) if folder.drive.lower() == target.drive.lower() else target)
 
 
 def folder_pattern(folder: Path | str) -> str:
@@ -66,9 +76,11 @@ def real_path(path: Path | str) -> str:
     return as_on_disk(resolved) if IS_MACOS else resolved
 
 
-def with_its_case(path: str) -> str:
-    """For a path that Windows programs record in lower case."""
-    return real_path(path) if IS_WINDOWS else path
+def respelled(path: str) -> str:
+    """As the disk spells a path that an agent has recorded in lower case, or with other accents."""
+    if IS_WINDOWS:
+        return real_path(path)
+    return as_on_disk(path) if IS_MACOS else path
 
 
 def as_on_disk(path: str) -> str:
@@ -294,7 +306,7 @@ def shell_word(text: str) -> str:
     return shlex.quote(text)
 
 
-def command_words(command: str, variables: Mapping[str, str]) -> list[str]:
+def command_words(command: str) -> list[str]:
     """Of a setting such as `$EDITOR`. Raises ValueError."""
     import shlex
     import shutil
@@ -305,7 +317,7 @@ def command_words(command: str, variables: Mapping[str, str]) -> list[str]:
         # The program's path may have spaces, in single quotes as git wants it or in none. `code` is `code.cmd`.
         words = mslex.split(re.sub(r"^'([^']*)'", r'"\1"', command), like_cmd=False)
         for length in range(len(words), 0, -1):
-            if program := shutil.which(" ".join(words[:length]), path=variables.get("PATH")):
+            if program := shutil.which(" ".join(words[:length])):
                 return [program, *words[length:]]
         return words
     return shlex.split(command)

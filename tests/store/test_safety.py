@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from systems import IS_WINE
-from world import MEMDECK, PATCH, World, read, write
+from world import MEMDECK, PATCH, World, not_on_windows, read, write
 
 from memdeck._actions.action import planned
 from memdeck._actions.copies import same_facts

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from .._system import is_absolute, slashed
+from .._system import is_absolute, path_from, slashed
 from .document import Block, Document, Kind, parse
 from .splice import Splice, spliced
 
@@ -61,7 +61,7 @@ def address_of(target: Path, written_in: Path, top: Path) -> str:
     is_near = (target.is_relative_to(top) and written_in.is_relative_to(top)) or target.is_relative_to(
         written_in.parent
     )
-    address = slashed(os.path.relpath(target, written_in.parent) if is_near else target)
+    address = path_from(written_in.parent, target) if is_near else slashed(target)
     return address.replace("%", "%25").replace(" ", "%20").replace("(", "%28").replace(")", "%29")
 
 

@@ -66,12 +66,12 @@ class ClaudeCode(Agent):
         return next((memory for memory in self.notebooks if memory.index == path), None)
 
     def _store(self, project: Path) -> Path:
-        from .stores import folder_name
+        from .stores import name_under
 
         if self.project.parent == self.config / "projects":
             return self.project / "memory"
         named = self.env.path("CLAUDE_CONFIG_DIR") and self.env.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-        return self.config / "projects" / (named or folder_name(project)) / "memory"
+        return self.config / "projects" / (named or name_under(self.config / "projects", project)) / "memory"
 
     def is_present(self) -> bool:
         folders = self.project, repository_root(self.project) or self.project

@@ -13,7 +13,7 @@ from ..._disk.environment import real
 from ..._disk.repository import main_checkout
 from ..._disk.view import Disk
 from ..._model.structured import string
-from ..._system import is_absolute, path_key
+from ..._system import composed, is_absolute, path_key, respelled
 from ..agent import KnownProject
 from ..javascript import utf16_units
 
@@ -36,6 +36,13 @@ def folder_name(path: Path | str) -> str:
     return f"{name[:_LONGEST_NAME]}-{digits}"
 
 
+def name_under(projects: Path, project: Path) -> str:
+    """On macOS Claude Code composes the accents first, and some of its releases did not."""
+    name, as_on_disk = folder_name(composed(project)), folder_name(project)
+    is_other = name != as_on_disk and not os.path.isdir(projects / name) and os.path.isdir(projects / as_on_disk)
+    return as_on_disk if is_other else name
+
+
 def _dashed(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", text)
 
@@ -56,8 +63,10 @@ def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[Known
                 prompted.get(path_key(name)) or _from_transcripts(disk, projects / name) or next(_spelled(name), None)
             )
         if path or disk.entries(store):
-            yield KnownProject(Path(path) if path else projects / name, store)
-    yield from (KnownProject(Path(path), projects / folder_name(path) / "memory") for path in by_name.values())
+            yield KnownProject(Path(respelled(path)) if path else projects / name, store)
+    yield from (
+        KnownProject(Path(respelled(path)), projects / folder_name(path) / "memory") for path in by_name.values()
+    )
 
 
 def _registered(state_file: Path) -> list[str]:

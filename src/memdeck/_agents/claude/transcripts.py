@@ -26,7 +26,7 @@ from ..transcripts import (
     unless_malformed,
     written,
 )
-from .stores import folder_name
+from .stores import folder_name, name_under
 
 _MARKER = re.compile(rb'"(?:toolUseResult|attachment|Bash)"|"isSidechain":true')
 # A command that is a prompt begins so. One that Claude Code handles itself, such as /clear, begins with its name.
@@ -39,7 +39,7 @@ _NOT_TYPED = ("<command-", "<local-command-", "[Request interrupted", "<task-not
 class Chats(Transcripts):
     def __init__(self, config: Path, checkout: Path, home: Path) -> None:
         self._folder = config / "projects"
-        self._name = folder_name(checkout)
+        self._name = name_under(self._folder, checkout)
         self._home = home
 
     def every(self) -> Iterator[Path]:

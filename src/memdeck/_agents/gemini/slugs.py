@@ -13,7 +13,7 @@ from pathlib import Path
 from ..._disk.view import Disk
 from ..._model.content import Content
 from ..._model.structured import json_object, string
-from ..._system import is_absolute, with_its_case
+from ..._system import is_absolute, respelled
 from ..agent import KnownProject
 
 MARKER = ".project_root"
@@ -73,7 +73,7 @@ class Slugs:
         for slug in self._disk.names(self.tmp):
             if owner := self._owner(self.tmp, slug):
                 paths[slug] = owner
-        projects = {slug: Path(with_its_case(path)) for slug, path in paths.items()}
+        projects = {slug: Path(respelled(path)) for slug, path in paths.items()}
         yield from (KnownProject(project, self.tmp / slug / "memory") for slug, project in projects.items())
         hashed = {self.hash_folder(project).name for project in projects.values()}
         for slug in self._disk.names(self.tmp):

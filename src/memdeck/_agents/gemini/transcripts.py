@@ -10,7 +10,7 @@ from pathlib import Path
 from ..._disk.streaming import Line, files_in, lines_before
 from ..._model import limits
 from ..._model.structured import string
-from ..._system import shell_word, with_its_case
+from ..._system import respelled, shell_word
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,
@@ -57,7 +57,7 @@ class Chats(Transcripts):
         if slug in self._here:
             return str(self._layout.finder.project)
         marker = slug / MARKER
-        return with_its_case(marker.read_text("utf-8", "replace").strip()) if os.path.isfile(marker) else ""
+        return respelled(marker.read_text("utf-8", "replace").strip()) if os.path.isfile(marker) else ""
 
     def began(self, path: Path) -> float | None:
         with unless_malformed:

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from textual.app import SuspendNotSupported
@@ -31,9 +30,9 @@ _AT_LINE = {
 }
 
 
-def editor_command(editor: str, path: Path, line: int, variables: Mapping[str, str]) -> list[str]:
+def editor_command(editor: str, path: Path, line: int) -> list[str]:
     """Raises ValueError."""
-    words = command_words(editor, variables)
+    words = command_words(editor)
     arguments = _AT_LINE.get(Path(program_name(words[0])).stem) if line else None
     return [*words, *(argument.format(path=path, line=line + 1) for argument in arguments or ["{path}"])]
 
@@ -92,7 +91,7 @@ def _run(app: Shell, editor: str, copy: Path, line: int) -> str:
         previous = signal.signal(signal.SIGINT, lambda *_: None)
         try:
             variables = app.state.workspace.env.variables
-            status = subprocess.call(command_line(editor_command(editor, copy, line, variables)), env=variables)
+            status = subprocess.call(command_line(editor_command(editor, copy, line)), env=variables)
         except (OSError, ValueError) as error:
             return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
         finally:
