@@ -24,7 +24,7 @@ def as_macos(monkeypatch):
 
 @pytest.fixture
 def forgiving(monkeypatch):
-    """The one question that macOS answers otherwise: a name exists in any letter case, and with either accent."""
+    """What that macOS answers otherwise: a name exists in any letter case, and with either accent."""
 
     def exists(path):
         folder, name = os.path.split(path)
@@ -35,6 +35,7 @@ def forgiving(monkeypatch):
 
     real_exists = os.path.lexists
     monkeypatch.setattr(os.path, "lexists", exists)
+    monkeypatch.setattr(os.path, "exists", exists)
 
 
 def test_a_name_is_respelled_only_where_the_file_system_takes_it_for_the_same(world, request):

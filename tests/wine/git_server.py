@@ -1,13 +1,14 @@
 """Run Linux's git for `git_client.py`, on loopback."""
 
 import contextlib
-import json
+import marshal
 import os
 import re
 import secrets
 import socketserver
 import subprocess
 import threading
+from pathlib import Path
 
 _FOR_GIT = re.compile("GIT_|LC_|XDG_|HOME$")
 
@@ -26,11 +27,11 @@ def serving_git(address_file, scratch):
 
     class Handler(socketserver.StreamRequestHandler):
         def handle(self):
-            given, arguments, folder, variables = json.loads(self.rfile.readline())
-            if given != token:
+            request = bytes.fromhex(self.rfile.readline().decode())
+            if token.encode() not in request:
                 return
-            outcome = scratch / f"git-{secrets.token_hex(8)}.json"
-            self.wfile.write(json.dumps(windows_path(outcome)).encode() + b"\n")
+            _, arguments, folder, variables, outcome = marshal.loads(request)
+            self.wfile.write(b"\n")
             kept = {name: _linux_path(text) for name, text in variables.items() if _FOR_GIT.match(name)}
             done = subprocess.run(
                 ["git", *map(_linux_path, arguments)],
@@ -41,11 +42,11 @@ def serving_git(address_file, scratch):
                 stderr=subprocess.PIPE,
                 timeout=300,
             )
-            outcome.write_text(json.dumps([done.returncode, done.stderr.decode(errors="replace")]))
+            Path(_linux_path(outcome)).write_bytes(marshal.dumps([done.returncode, done.stderr]))
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
         address_file.touch(0o600)
-        address_file.write_text(json.dumps([server.server_address[1], token]))
+        address_file.write_bytes(marshal.dumps([server.server_address[1], token, windows_path(scratch)]))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield

@@ -40,13 +40,13 @@ def install(*arguments):
     run(sys.executable, "-m", "pip", "install", *options, *arguments)
 
 
-def write_program(name, source):
+def write_program(name, source, options=""):
     """An `.exe` as pip makes them: a launcher, the interpreter's path, and a script in an archive."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as opened:
         opened.writestr("__main__.py", source)
     launcher = files("pip._vendor.distlib").joinpath("t64.exe").read_bytes()
-    interpreter = f'#!"{windows_path(PYTHON / "python.exe")}"\n'.encode()
+    interpreter = f'#!"{windows_path(PYTHON / "python.exe")}" {options}\n'.encode()
     (PYTHON / "Scripts" / f"{name}.exe").write_bytes(launcher + interpreter + archive.getvalue())
 
 
@@ -61,9 +61,9 @@ def set_up():
         install(*requirements())
         done.write_text(wanted)
     install("--no-deps", CHECKOUT)
-    shutil.copy(Path(__file__).with_name("git_client.py"), PACKAGES)
+    client = Path(shutil.copy(Path(__file__).with_name("git_client.py"), PACKAGES))
     write_program("memdeck", "from memdeck.__main__ import _main\n_main()")
-    write_program("git", "from git_client import main\nmain()")
+    write_program("git", client.read_text(), "-I -S")
 
 
 def run_tests(scratch, arguments):
@@ -81,7 +81,7 @@ def run_tests(scratch, arguments):
     pytest = ["-m", "pytest", "-q", "-rfEs", "--color=no", "-p", "no:cacheprovider", f"--timeout={TEST_SECONDS}"]
     try:
         run("wine", "winecfg", "-v", "win10", env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        with serving_git(PYTHON / "git-server.json", scratch):
+        with serving_git(PYTHON / "git-server", scratch):
             # Through a pipe, since Python under Wine cannot use every kind of file as its output.
             command = ["timeout", "--foreground", str(ALL_TESTS_SECONDS), "wine", PYTHON / "python.exe", *pytest]
             streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
