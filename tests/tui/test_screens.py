@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from world import read, write
 
 from memdeck._demo import build
 from memdeck._tui.keys import Command, Group
-from memdeck._tui.theme import load_theme
+from memdeck._tui.theme import _colours, load_theme, theme_files
 
 SCREENS = Path(__file__).parent / "screens"
 LAYOUTS = {"inbox-120x40": "", "inbox-80x24": "", "delete-80x24": ("3", "enter", "jjd"), "claude-80x24": "]4j"}
@@ -20,8 +21,10 @@ LAYOUTS |= {"sections-120x40": ("3", "enter", "}}}}jjj")}
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
-async def test_layout(tmp_path, name):
+async def test_layout(tmp_path, name, monkeypatch):
     """To accept a new layout: UPDATE_SCREENS=1 make test."""
+    monkeypatch.setattr(time, "time", lambda: 1_765_000_000.0)  # The screens show dates, and a commit's hash.
+    monkeypatch.setattr(time, "localtime", time.gmtime)
     async with driving(build(tmp_path.resolve()), tuple(map(int, re.findall(r"\d+", name)))) as app:
         await app.press(*LAYOUTS[name])
         # These depend on the temporary folder's name.
@@ -133,6 +136,12 @@ def test_every_colour_is_readable_on_every_background(world, name):
             style = theme.style(role, fill)
             dark, light = sorted((luminance(style.color), luminance(style.bgcolor)))
             assert light / dark >= 4.3, (role, fill)
+
+
+@pytest.mark.parametrize("name", ["dark", "light", "high-contrast", "terminal"])
+def test_a_copy_of_a_built_in_theme_reads_the_same(world, name):
+    built_in = theme_files(world.workspace().env)[name]
+    assert _colours(write(world.root / "copy.yaml", read(built_in))) == _colours(built_in)
 
 
 def test_the_manual_lists_the_keys_as_they_are():

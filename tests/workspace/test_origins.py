@@ -250,7 +250,7 @@ def test_bad_lines_are_skipped_and_a_line_that_is_being_written_is_read_later(wo
 
 def test_after_the_first_pass_only_what_is_new_is_read(world, chat, monkeypatch):
     offsets = []
-    monkeypatch.setattr(chat_index, "lines_from", lambda *at: offsets.append(at[1]) or streaming.lines_from(*at))
+    monkeypatch.setattr(chat_index, "Sieve", lambda *at: offsets.append(at[1]) or streaming.Sieve(*at))
     size = chat.says("Go.").adds(chat.file, "- a1").path.stat().st_size
     for _ in range(2):
         why(world, "a1")

@@ -102,9 +102,11 @@ def keys_for(snapshot: Snapshot, text: str) -> set[str]:
         for fact in file.document.facts
         if fact.text == text
     }
+    if exact:
+        return exact
     facts = parse(text).facts
-    if exact or (len(facts) == 1 and facts[0].kind is Kind.CODE and not text[0].isspace()):
-        return exact or {facts[0].key}
+    if len(facts) == 1 and facts[0].kind is Kind.CODE and not text[0].isspace():
+        return {facts[0].key}
     marker = LIST_MARKER.match(text)
     return {same_key(text[marker.end() :] if marker else text)}
 

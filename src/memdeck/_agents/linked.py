@@ -43,6 +43,8 @@ def _named_in(lines: tuple[str, ...], folder: str, project: str, top: str, home:
     """A name may be meant from the file's own folder, or from where the agent works."""
     found: dict[Path, None] = {}
     for line in lines:
+        if line.count(".md") == line.count(folder) and not is_below(Path(folder), Path(top)):
+            continue  # An index's pointers to its own notes.
         for base in dict.fromkeys([folder, project, top]):
             found |= dict.fromkeys(pointer.target for pointer in pointers(line, Path(base), Path(home)))
     return [path for path in found if is_below(path, Path(top)) and ".git" not in path.parts][: limits.LINKING_LINES]

@@ -6,14 +6,14 @@ import contextlib
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from enum import IntEnum
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._disk.streaming import Line, lines_from
+from .._disk.streaming import Sieve, lines_from
 from .._model.line_keys import gained_and_lost, only_wrapped_anew
 
 Row = dict[str, Any]
@@ -65,8 +65,8 @@ class Transcripts(ABC):
         """Whether it is a chat in this project."""
 
     @abstractmethod
-    def events(self, path: Path, lines: Iterable[Line], names: Sequence[bytes]) -> Iterator[Event]:
-        """At least those that concern a file whose name holds one of `names`."""
+    def events(self, path: Path, lines: Sieve, endings: tuple[str, ...]) -> Iterator[Event]:
+        """At least those about a file whose name has one of the endings. `lines` gives those that hold one."""
 
     @abstractmethod
     def session(self, path: Path, position: int) -> Session | None: ...

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from .._model import limits
@@ -23,7 +23,7 @@ def files_in(folder: Path, on_error: Callable[[OSError], None] | None = None) ->
 def lines_from(path: Path, offset: int = 0) -> Iterator[Line]:
     """A line that is too long comes empty. The last may lack its end, if it is still being written."""
     longest = limits.TRANSCRIPT_LINE_BYTES
-    with open(path, "rb", _BLOCK) as file:
+    with open(path, "rb") as file:
         file.seek(offset)
         while line := file.readline(longest):
             if len(line) < longest:
@@ -34,6 +34,41 @@ def lines_from(path: Path, offset: int = 0) -> Iterator[Line]:
                 line = file.readline(longest)
             yield offset, line[-1:]
             offset = file.tell()
+
+
+class Sieve:
+    """The lines of a file that hold one of `needles`, which may change on the way. Others are never split off."""
+
+    def __init__(self, path: Path, offset: int, needles: Iterable[bytes], on_read: Callable[[int], None]) -> None:
+        self.needles = list(needles)
+        self.end = offset  # Of the last whole line so far.
+        self._path = path
+        self._on_read = on_read
+
+    def __iter__(self) -> Iterator[Line]:
+        with open(self._path, "rb") as file:
+            file.seek(self.end)
+            while block := file.read(_BLOCK):
+                start = file.tell() - len(block)
+                rest = file.readline(limits.TRANSCRIPT_LINE_BYTES)
+                block += rest
+                while len(rest) == limits.TRANSCRIPT_LINE_BYTES and not rest.endswith(b"\n"):  # The line is left cut.
+                    rest = file.readline(limits.TRANSCRIPT_LINE_BYTES)
+                yield from self._within(block, start)
+                self.end = file.tell() if rest.endswith(b"\n") else start + block.rfind(b"\n") + 1
+                self._on_read(file.tell() - start)
+
+    def _within(self, block: bytes, offset: int) -> Iterator[Line]:
+        at = 0
+        while at < len(block):
+            first = len(block)
+            for needle in self.needles:
+                if (found := block.find(needle, at, first)) >= 0:
+                    first = found
+            if first == len(block):
+                return
+            start, at = block.rfind(b"\n", 0, first) + 1, block.find(b"\n", first) + 1 or len(block)
+            yield offset + start, block[start:at]
 
 
 def lines_before(path: Path, offset: int) -> Iterator[bytes]:

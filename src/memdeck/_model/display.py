@@ -109,7 +109,7 @@ def age(seconds: float) -> str:
 def day(seconds: float) -> str:
     """In local time, with the year unless it is this one."""
     then = time.localtime(seconds)
-    return f"{then.tm_mday} {time.strftime('%b' if then.tm_year == time.localtime().tm_year else '%b %Y', then)}"
+    return f"{then.tm_mday} {time.strftime('%b' if then.tm_year == time.localtime(time.time()).tm_year else '%b %Y', then)}"
 
 
 def iso_time(seconds: float) -> str:

@@ -18,7 +18,7 @@ _EMPHASIS = re.compile(
 )
 _SENTENCE_END = ".!?…。！？।؟ "
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W{_UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?")
+_WORD = rf"[{_UNSPACED}]{{1,2}}|[^\W{_UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?"  # Slow to compile, so not at import.
 
 
 @lru_cache(maxsize=1 << 16)
@@ -48,7 +48,7 @@ def code_key(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFC", text).lower())
+    return re.findall(_WORD, unicodedata.normalize("NFC", text).lower())
 
 
 def overlap(one: frozenset[str], other: Collection[str]) -> float:

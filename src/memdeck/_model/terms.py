@@ -16,13 +16,10 @@ _HANGUL = "\uac00-\ud7a3"
 _MARKS = "\u0300-\u036f\u0900-\u0963"  # To `re`, accents and Devanagari's vowel signs are not letters.
 _SMALL = rf"(?:[a-z0-9{_MARKS}]+|[^\W_A-Z{_HAN}{_HIRAGANA}{_KATAKANA}{_HANGUL}])"
 # A word ends where a capital begins the next. Hiragana is left out: between other scripts it is mostly grammar.
-_WORD = re.compile(
-    rf"([A-Z]+(?=[A-Z][a-z]{{2}})|[A-Z]+{_SMALL}*+|{_SMALL}++|[{_HAN}]|[{_KATAKANA}]+|[{_HANGUL}]+)",
-)
-_CAMEL_CASE = re.compile(r"(?<![A-Za-z0-9])([A-Z]*+[a-z0-9]++[A-Z][A-Za-z0-9]*)")
+_WORD = rf"([A-Z]+(?=[A-Z][a-z]{{2}})|[A-Z]+{_SMALL}*+|{_SMALL}++|[{_HAN}]|[{_KATAKANA}]+|[{_HANGUL}]+)"
+_CAMEL_CASE = r"(?<![A-Za-z0-9])([A-Z]*+[a-z0-9]++[A-Z][A-Za-z0-9]*)"
 # Nothing marks where a Chinese word ends, and most are one or two characters long.
-_HAN_PAIR = re.compile(rf"(?=([{_HAN}]{{2}}))")
-_KOREAN = re.compile(f"[{_HANGUL}]")
+_HAN_PAIR = rf"(?=([{_HAN}]{{2}}))"
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _ENGLISH, _RUSSIAN = Stemmer("english", maxCacheSize=0), Stemmer("russian", maxCacheSize=0)
 # A small memory is too little evidence that these are common. Negations are here so that opposites meet.
@@ -58,7 +55,13 @@ def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
 
 
 def _patterns(text: str) -> tuple[re.Pattern[str], ...]:
-    return (_WORD, _CAMEL_CASE) if text.isascii() else (_WORD, _CAMEL_CASE, _HAN_PAIR)
+    return _compiled(_WORD, _CAMEL_CASE) if text.isascii() else _compiled(_WORD, _CAMEL_CASE, _HAN_PAIR)
+
+
+@cache
+def _compiled(*patterns: str) -> tuple[re.Pattern[str], ...]:
+    """Not at import, since whole scripts take milliseconds to compile."""
+    return tuple(map(re.compile, patterns))
 
 
 @cache
@@ -69,6 +72,8 @@ def _term(word: str) -> str:
         return _term(folded)
     if word in _STOP_WORDS:
         return ""
-    if _KOREAN.match(word):  # Particles and endings are joined to a stem, which most often has two syllables.
+    if (
+        _HANGUL[0] <= word[0] <= _HANGUL[-1]
+    ):  # Particles and endings are joined to a stem, which most often has two syllables.
         return word[:2]
     return str((_RUSSIAN if _CYRILLIC.match(word) else _ENGLISH).stemWord(word))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 import textual.color
@@ -85,6 +86,8 @@ def default_theme() -> Theme:
 
 def _colours(path: Path) -> dict[str, str]:
     content = read_content(path)
+    if path.parent == _BUILT_IN:  # Ours are plain, and this spares each launch the YAML parser's import.
+        return dict(re.findall(r'(?m)^  (\w+): "?([#\w]+)', content.text))
     if content.problem:
         raise ValueError(content.problem)
     theme = yaml_mapping(content.text)
@@ -93,7 +96,7 @@ def _colours(path: Path) -> dict[str, str]:
     if not isinstance(given, dict):
         raise ValueError("it has no mapping named colours")
     base = "light" if string(theme.get("dark")).lower() in ("false", "no") else DEFAULT
-    colours = given if path.parent == _BUILT_IN else _colours(_BUILT_IN / f"{base}.yaml")
+    colours = _colours(_BUILT_IN / f"{base}.yaml")
     for name, value in given.items():
         if name not in colours:
             raise ValueError(f"{name} is not one of {', '.join(colours)}")

@@ -6,11 +6,11 @@ import contextlib
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .._agents.transcripts import Deed, Transcripts
-from .._disk.streaming import Line, lines_from
+from .._disk.streaming import Sieve
 from .._store.chat_cache import CACHE, ChatCache, Progress
 from .._store.config_file import why_transcripts_are_not_read
 from .snapshot import Snapshot
@@ -66,21 +66,9 @@ class ChatIndex:
         if before.size and (now.size <= before.size or _tail(path, before.size) != before.tail):
             self.cache.drop([path])
             before = Progress()
-        resume = before.resume
-
-        def lines() -> Iterator[Line]:
-            nonlocal resume
-            reported = before.resume
-            for offset, line in lines_from(path, before.resume):
-                yield offset, line
-                resume = offset + len(line) if line.endswith(b"\n") and len(line) > 1 else offset
-                if offset - reported > _BYTES_PER_REPORT:
-                    self._advance(offset - reported)
-                    reported = offset
-            self._advance(resume - reported)
-
-        events = list(reader.events(path, lines(), names))
-        resume = min((event.position for event in events if event.deed is Deed.UNFINISHED), default=resume)
+        lines = Sieve(path, before.resume, names, self._advance)
+        events = list(reader.events(path, lines, tuple(map(os.fsdecode, names))))
+        resume = min((event.position for event in events if event.deed is Deed.UNFINISHED), default=lines.end)
         now = now._replace(tail=_tail(path, now.size), resume=resume, began=before.began or reader.began(path))
         self.cache.add(agent, path, now, (event for event in events if event.target))
 

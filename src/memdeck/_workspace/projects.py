@@ -41,7 +41,7 @@ class Projects:
     """Reads through a disk view of its own, so that the app does not go on to watch every project."""
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
-        self._disk = Disk()
+        self._own_disk, self._disk = snapshot.disk, Disk()
         self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._disk)
         found: dict[Path, Project] = {}
         for each in self._snapshot.agents:
@@ -52,7 +52,8 @@ class Projects:
         self.all = sorted(found.values(), key=lambda project: str(project.path))
 
     def open(self, project: Project) -> Snapshot:
-        self._disk = Disk(self._disk)  # What all projects share, such as global memory, is read and parsed once.
+        # What has been parsed is not parsed again: this project's files, and those that all projects share.
+        self._disk = Disk(self._own_disk if project.path == self._snapshot.project else self._disk)
         return self._snapshot.elsewhere(project.path, list(project.stores), self._disk)
 
     def mentioning(self, *texts: str) -> list[Project]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..._disk.streaming import Line, files_in, lines_before
+from ..._disk.streaming import Sieve, files_in, lines_before
 from ..._model.structured import string
 from ..shell_appends import appended
 from ..transcripts import (
@@ -49,17 +49,18 @@ class Chats(Transcripts):
         """A chat in a subfolder is filed under a longer name."""
         return f"{path.parent.name}-".startswith(f"{self._name}-")
 
-    def events(self, path: Path, lines: Iterable[Line], names: Sequence[bytes]) -> Iterator[Event]:
+    def events(self, path: Path, lines: Sieve, endings: tuple[str, ...]) -> Iterator[Event]:
         calls: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
+        names = lines.needles
         for offset, line in lines:
-            is_result = calls and b'"tool_result"' in line and any(call in line for call in calls)
-            if is_result or (any(name in line for name in names) and _MARKER.search(line)):
+            if _MARKER.search(line) or b'"tool_result"' in line:
                 with unless_malformed:
                     row = row_of(line)
                     is_foreign = row.get("session_id", row["sessionId"]) != row["sessionId"]
                     event = Event(Deed.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
                     yield from self._call_events(event, row, calls)
-                    yield from _file_events(event, row)
+                    yield from _file_events(event, row, endings)
+                lines.needles = [*names, *calls]
         yield from (Event(Deed.UNFINISHED, waiting[0].position) for waiting in calls.values())
 
     def _call_events(self, event: Event, row: Row, calls: dict[bytes, list[Event]]) -> Iterator[Event]:
@@ -121,13 +122,13 @@ def _parts(row: Row) -> list[Row]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
 
 
-def _file_events(event: Event, row: Row) -> list[Event]:
+def _file_events(event: Event, row: Row, endings: tuple[str, ...]) -> list[Event]:
     attachment, result = row.get("attachment", {}), row.get("toolUseResult")
     if attachment.get("type") in ("nested_memory", "file"):
         return [event._replace(target=attachment.get("path") or attachment["filename"])]
     if attachment.get("type") == "instructions" and not row.get("isSidechain"):
         return [event._replace(deed=Deed.STARTED, target=row["cwd"])]
-    if not isinstance(result, dict):
+    if not isinstance(result, dict) or not result.get("file", result)["filePath"].endswith(endings):
         return []
     if "structuredPatch" not in result:
         return [event._replace(target=result["file"]["filePath"])]

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..._disk.streaming import Line, files_in, lines_before
+from ..._disk.streaming import Sieve, files_in, lines_before
 from ..._model import limits
 from ..._model.structured import string
 from ..shell_appends import appended
@@ -63,12 +63,12 @@ class Chats(Transcripts):
             return seconds(_head(path)["startTime"])
         return None
 
-    def events(self, path: Path, lines: Iterable[Line], names: Sequence[bytes]) -> Iterator[Event]:
+    def events(self, path: Path, lines: Sieve, endings: tuple[str, ...]) -> Iterator[Event]:
         project, session = self._project_of(path), string(_head(path).get("sessionId"))
         if path.suffix == ".json":
             messages: Iterable[tuple[int, Row]] = enumerate(_legacy_messages(path))
         else:
-            messages = ((offset, row_of(line)) for offset, line in lines if _may_tell(line, names))
+            messages = ((offset, row_of(line)) for offset, line in lines if _may_tell(line))
         for position, message in messages:
             with unless_malformed:
                 event = Event(Deed.READ, position, seconds(message["timestamp"]), call=f"{session} {message['id']}")
@@ -77,14 +77,18 @@ class Chats(Transcripts):
                 for call in message.get("toolCalls", ()):
                     if call["status"] == "success":
                         event = event._replace(time=seconds(call["timestamp"]), call=f"{session} {call['id']}")
-                        yield from (_proposed if _is_extractor(path) else self._of_call)(event, call, project)
+                        if _is_extractor(path):
+                            yield from _proposed(event, call, project)
+                        else:
+                            yield from self._of_call(event, call, project, endings)
 
-    def _of_call(self, event: Event, call: Row, project: str) -> Iterator[Event]:
+    def _of_call(self, event: Event, call: Row, project: str, endings: tuple[str, ...]) -> Iterator[Event]:
         name, arguments, output = call["name"], call["args"], _output(call)
         if name == "read_file":
             yield event._replace(target=located(arguments.get("file_path") or arguments["absolute_path"], project))
         elif name in ("write_file", "replace"):
-            yield from written(*_write(event, call, project))
+            write, old, new = _write(event, call, project)
+            yield from written(write, old, new) if write.target.endswith(endings) else ()
         elif name == "save_memory":
             target = str(self._layout.folder / DEFAULT_NAME)
             yield from written(event._replace(target=target), (), [arguments["fact"]])
@@ -121,9 +125,8 @@ class Chats(Transcripts):
         return [each for each in dict.fromkeys(found) if each.parent == path.parent.parent]
 
 
-def _may_tell(line: bytes, names: Sequence[bytes]) -> bool:
-    has_name = any(name in line for name in names)
-    return has_name and (b'"status":"success"' in line or b'"displayContent"' in line)
+def _may_tell(line: bytes) -> bool:
+    return b'"status":"success"' in line or b'"displayContent"' in line
 
 
 def _is_extractor(path: Path) -> bool:
