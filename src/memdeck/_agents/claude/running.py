@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..._model.memory import MemoryFile
 from ..._model.structured import json_object, string
+from ..._system import path_key
 from ..parts import Process, Running
 
 _TAIL_BYTES = 256 * 1024
@@ -29,7 +30,8 @@ class Clearing(Running):
         for line in self._last_prompts():
             with contextlib.suppress(ValueError, KeyError, TypeError):
                 entry = json_object(line)
-                if entry["project"] == str(self._project) and string(entry["display"]).split(" ")[0] in _REREADING:
+                is_here = path_key(entry["project"]) == path_key(self._project)
+                if is_here and string(entry["display"]).split(" ")[0] in _REREADING:
                     yield entry["timestamp"] / 1000
 
     def _last_prompts(self) -> list[str]:

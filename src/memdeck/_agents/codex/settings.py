@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,11 @@ class Settings:
         return folders[next(marked, 0) :: -1]
 
     def _trust(self, *folders: Path) -> tuple[Path | None, Any]:
-        levels = ((folder, self.value("projects", str(folder), "trust_level")) for folder in folders)
+        # On Windows a project may be listed in any letter case, and with the prefix for long paths.
+        listed = (projects for layer in self._layers if isinstance(projects := layer.get("projects"), dict))
+        written = {os.path.normcase(name.removeprefix("\\\\?\\")): name for projects in listed for name in projects}
+        names = ((folder, written.get(os.path.normcase(folder), "")) for folder in folders)
+        levels = ((folder, self.value("projects", name, "trust_level")) for folder, name in names if name)
         return next((pair for pair in levels if pair[1]), (None, None))
 
     def _read(self, path: Path) -> dict[str, Any]:
