@@ -1,16 +1,19 @@
 """Set up Windows Python in `.windows`, install memdeck there, and run pytest under Wine. Arguments go to pytest."""
 
+import contextlib
 import io
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
 import zipfile
 from importlib.resources import files
 from pathlib import Path
 
+import psutil
 from git_server import serving_git, windows_path
 from packaging.requirements import Requirement
 
@@ -18,7 +21,8 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 PYTHON = CHECKOUT / ".windows/python"
 PACKAGES = PYTHON / "Lib/site-packages"
 VERSION = "3.12"
-SETUP_SECONDS, TEST_SECONDS, ALL_TESTS_SECONDS = 600, 600, 2400
+SETUP_SECONDS, TEST_SECONDS, ALL_TESTS_SECONDS = 600, 600, 1800
+ATTEMPTS = 2  # Only if Wine itself fails. A test that fails is not run again.
 TOOLS = {"wine": "Debian's packages wine and wine64", "micromamba": "conda-forge's package manager", "git": "git"}
 
 
@@ -67,6 +71,7 @@ def set_up():
 
 
 def run_tests(scratch, arguments):
+    """The exit status of pytest; None if Wine itself failed."""
     (scratch / "temp").mkdir()
     variables = {
         "PATH": os.environ["PATH"],
@@ -79,25 +84,40 @@ def run_tests(scratch, arguments):
         "TMPDIR": str(scratch / "temp"),
     }
     pytest = ["-m", "pytest", "-q", "-rfEs", "--color=no", "-p", "no:cacheprovider", f"--timeout={TEST_SECONDS}"]
+    (scratch / "prefix").mkdir()
+    server = subprocess.Popen(["wineserver", "--foreground", "--persistent"], env=variables, stdin=subprocess.DEVNULL)
     try:
+        wait_until(lambda: any(scratch.rglob("socket")) or server.poll() is not None, 10)
         run("wine", "winecfg", "-v", "win10", env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         with serving_git(PYTHON / "git-server", scratch):
             # Through a pipe, since Python under Wine cannot use every kind of file as its output.
-            command = ["timeout", "--foreground", str(ALL_TESTS_SECONDS), "wine", PYTHON / "python.exe", *pytest]
             streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-            tests = subprocess.Popen([*command, *arguments], cwd=CHECKOUT, env=variables, **streams)
+            command = ["wine", PYTHON / "python.exe", *pytest, *arguments]
+            tests = subprocess.Popen(command, cwd=CHECKOUT, env=variables, **streams)
             with subprocess.Popen(["cat"], stdin=tests.stdout):
                 try:
-                    return tests.wait()
+                    if not wait_until(lambda: (tests.poll(), server.poll()) != (None, None), ALL_TESTS_SECONDS):
+                        sys.exit(f"The Windows tests took more than {ALL_TESTS_SECONDS} seconds.")
+                    return tests.poll() if server.poll() is None else None
                 finally:
                     stop_wine(variables)
     finally:
         stop_wine(variables)
 
 
+def wait_until(condition, seconds):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return condition()
+
+
 def stop_wine(variables):
-    """Ends what runs in our own prefix, and nothing else."""
-    subprocess.run(["wineserver", "--kill"], env=variables, timeout=SETUP_SECONDS)
+    """Ends what runs in our own prefix, and nothing else. Wine's programs outlive a server that has crashed."""
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if process.environ().get("WINEPREFIX") == variables["WINEPREFIX"]:
+                process.kill()
 
 
 def main():
@@ -105,8 +125,13 @@ def main():
         if not shutil.which(tool):
             sys.exit(f"The Windows tests need {tool} on the PATH: install {what}.")
     set_up()
-    with tempfile.TemporaryDirectory(prefix="wine", ignore_cleanup_errors=True) as scratch:
-        return run_tests(Path(scratch), sys.argv[1:] or ["-n", "auto"])
+    for _ in range(ATTEMPTS):
+        with tempfile.TemporaryDirectory(prefix="wine", ignore_cleanup_errors=True) as scratch:
+            status = run_tests(Path(scratch), sys.argv[1:] or ["-n", "auto"])
+        if status is not None:
+            return status
+        print("\nWine's own server ended before the tests did.", flush=True)
+    return 1
 
 
 if __name__ == "__main__":

@@ -152,21 +152,23 @@ class Git:
         return self._execute(arguments, {**self._config, "GIT_LITERAL_PATHSPECS": str(int(literal))})
 
     def _execute(self, arguments: Sequence[str], variables: dict[str, str]) -> str:
-        import subprocess
+        from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
-        with _translated(arguments[0]) as git:
-            # GitPython's own time limit does not work on Windows.
-            running = git.Git(self.root).execute(
-                ["git", "--no-pager", *arguments], env={**self._variables, **variables}, as_process=True
-            )
+        # Not through GitPython, whose time limit does not work on Windows.
+        command, env = ["git", "--no-pager", *arguments], {**self._variables, **variables}
         try:
-            output, said = running.proc.communicate(timeout=_TIMEOUT_SECONDS)
-        except subprocess.TimeoutExpired:
-            _kill_with_children(running.proc.pid)
+            process = Popen(command, cwd=self.root, env=env, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
+        except OSError:
+            raise GitFailed("git is not installed.") from None
+        try:
+            output, said = process.communicate(timeout=_TIMEOUT_SECONDS)
+        except TimeoutExpired:
+            _kill_with_children(process.pid)
+            process.wait()
             raise GitFailed(f"git {arguments[0]} failed: no answer within {_TIMEOUT_SECONDS} seconds.") from None
-        if running.proc.returncode:
+        if process.returncode:
             raise GitFailed(f"git {arguments[0]} failed: {said.decode(errors='replace').strip()}")
-        return str(output.removesuffix(b"\n").decode(sys.getfilesystemencoding(), "surrogateescape"))
+        return output.removesuffix(b"\n").decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def _kill_with_children(pid: int) -> None:
