@@ -267,3 +267,38 @@ def test_old_versions(world):
     found = messages(world, "old-version")
     assert [line for line, _ in found] == list(range(1, len(stale) + 1))
     assert found[0][1] == "package.json has next ^15.2.3, not 14."
+
+
+def test_many_targets_that_the_project_never_had_are_another_projects(world):
+    commit(world, "Begin", {"Makefile": "lint:\nseed:\n"})
+    commit(world, "Drop", {"Makefile": "lint:\n"})
+    write(world.project_file, "```sh\nmake up\nmake down\nmake shell\nmake seed\n```\n\n- Ship with `make release`.\n")
+    assert lines(world, "dead-command") == [5, 8]
+
+
+def test_a_working_file_that_slipped_into_git_is_not_missed(world):
+    def commit_at(time, files):
+        world.variables["GIT_COMMITTER_DATE"] = f"{time} +0000"
+        commit(world, "Work", files)
+
+    commit_at("2025-01-01 10:00:00", {"DESIGN.md": "design"})
+    commit_at("2025-06-01 10:00:00", {"TASK.md": "task", "tool.py": "tool"})
+    commit_at("2025-06-01 11:00:00", {"TASK.md": None, "DESIGN.md": None, "tool.py": None})
+    write(world.index, "- Write your steps to `TASK.md`.\n- Read `DESIGN.md` first.\n- Start `tool.py` by hand.\n")
+    assert lines(world, "dead-path") == [2, 3]
+
+
+def test_a_name_that_is_said_to_be_absent_is_not_missed(world):
+    commit(world, "Begin", {"a.py": "def load_rows(): ...\n"})
+    commit(world, "Drop", {"a.py": "pass\n"})
+    write(world.index, "- It streams, so no separate `load_rows` is needed.\n- Begin with `load_rows`.\n")
+    assert lines(world, "dead-symbol") == [2]
+
+
+def test_an_uncommitted_deletion_counts_for_any_kind_of_file(world):
+    commit(world, "Begin", {"site/page.html": "page", "site/app.py": "def load_rows(): ...\n"})
+    (world.project / "site/page.html").unlink()
+    write(world.project / "site/app.py", "pass\n")
+    write(world.index, "- Open `site/page.html`.\n- Begin with `load_rows`.\n")
+    assert messages(world, "dead-path") == [(1, "site/page.html is deleted, and that is not committed yet.")]
+    assert lines(world, "dead-symbol") == [2]

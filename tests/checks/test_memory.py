@@ -126,3 +126,11 @@ def test_a_sync_conflicts_copy_is_damage_and_gets_no_pointer(world):
     write(world.project_file, "- b\n")
     write(world.project / "GEMINI (conflicted copy).md", "- c\n")
     assert found(world) == [("damaged", name, None) for name in (*copies, "GEMINI.md")]
+
+
+def test_a_short_step_may_be_in_two_procedures(world):
+    write(world.project_file, "## Release\n\n1. Run the tests\n2. Tag it\n")
+    write(world.index, "## Upgrade\n\n1. Run the tests\n2. Lock it\n")
+    assert not world.findings("duplicate")
+    write(world.index, "## Release\n\n1. Run the tests\n2. Lock it\n")
+    assert [line for _, line, _ in world.findings("duplicate")] == [3, 3]

@@ -27,6 +27,7 @@ _SHELL_BLOCK = re.compile(r"(```|~~~)(sh|bash|shell|zsh|console|make)?\s*\n|    
 _USUAL_SCRIPTS = {"build", "dev", "e2e", "format", "lint", "preview", "seed", "test"}
 _USUAL_SCRIPTS |= {"typecheck", "type-check", "watch"}
 _MANIFESTS = ("package.json", "Makefile", "GNUmakefile")
+_MANY_MISSING = 4
 
 
 class Complaint(NamedTuple):
@@ -42,18 +43,21 @@ def check(scope: Scope) -> Iterator[Finding]:
         if not _TOOL.search(stated.fact.text):
             continue
         for rule in (_dead_scripts, _dead_targets, _wrong_installs):
-            for match, message, name in rule(project, stated.fact):
-                if not is_excused(stated, *match.span()) and not _is_another_projects(scope, stated, match, name):
-                    place = stated.at(match.end() - 1)
-                    yield Finding("dead-command", place, message, Remedy.EDIT, name, group=message)
+            complaints = list(rule(project, stated.fact))
+            missing = len({complaint.name for complaint in complaints})
+            for match, message, name in complaints:
+                if is_excused(stated, *match.span()) or _is_another_projects(scope, stated, match, name, missing):
+                    continue
+                yield Finding("dead-command", stated.at(match.end() - 1), message, Remedy.EDIT, name, group=message)
 
 
-def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str) -> bool:
-    """Notes often tell of a neighbouring repository, so there the project must once have had the script."""
+def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str, missing: int) -> bool:
+    """A note, or a fact with many `missing` scripts, often tells of a neighbour. Then history must have the script."""
     folders = re.findall(r"(?:\bcd|-C) +(\S+)", stated.fact.text[: match.end()])
     if folders and folders[-1].startswith(("~", "/", "$", "<")) and not folders[-1].startswith(str(scope.top)):
         return True
-    if not name or stated.file is None or stated.file.role is not Role.NOTE or scope.repository is None:
+    is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
+    if not name or not (is_in_a_note or missing >= _MANY_MISSING) or scope.repository is None:
         return False
     return not scope.repository.once_held(name, _MANIFESTS)
 

@@ -91,6 +91,8 @@ class _Paths:
         removal = self._past.removals[gone]
         if is_guess and "/" not in written and self._is_another_thing(stated, written, gone):
             return None
+        if "/" not in written and not mention.is_link and self._is_a_working_file(gone):
+            return None
         if (is_guess or "/" not in written) and not self._was_meant(stated, written, removal.commit):
             return None
         return _Lost(name, gone, removal)
@@ -110,6 +112,10 @@ class _Paths:
         if is_folder or is_in_a_sketch or self._scope.tree.named(written):
             return True
         return not _WRITTEN_BY_PEOPLE.search(written) and self._repository.code_holds(written)
+
+    def _is_a_working_file(self, gone: str) -> bool:
+        """A plan or a state file that slipped into git for a moment is made anew for each task."""
+        return not SOURCE.search(gone) and self._past.was_fleeting(gone) and not self._past.new_path(gone)
 
     def _was_meant(self, stated: Stated, written: str, removal: Commit) -> bool:
         """Whoever wrote a short name when the file was gone already meant something else."""

@@ -14,7 +14,7 @@ from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
-from .context import introduces, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
+from .context import heading_of, introduces, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
 from .differences import say_different_things
 from .scope import Scope
 from .stated import Stated
@@ -119,6 +119,8 @@ def _context_across_files(statement: Statement, stated: Stated) -> object:
         return stated.place.path
     if fact.parent >= 0 and statement.length < SIMILAR_WORDS:
         return stated.file.document.parent_key(fact)
+    if is_a_step(stated) and statement.length < SIMILAR_WORDS:
+        return heading_of(stated)  # Many procedures have a step such as "Run the tests".
     return None
 
 

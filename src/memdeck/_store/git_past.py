@@ -13,6 +13,8 @@ from .git import Git, GitFailed
 _MOST_COMMITS = 20_000
 _LOG = ("log", "--date-order", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 _SUBMODULE = "160000"
+_BULKY = ("png", "jpg", "jpeg", "gif", "webp", "svg", "mp3", "mp4", "wav", "pdf", "zip", "html", "csv", "jsonl")
+_DAY = 24 * 60 * 60
 
 
 class Commit(NamedTuple):
@@ -38,6 +40,12 @@ class Replaced(NamedTuple):
     is_deletion: bool
 
 
+class _Log(NamedTuple):
+    commits: dict[str, Commit]
+    versions: list[Replaced]
+    first_added: dict[str, Commit]
+
+
 class Past:
     """Paths are relative to the repository's root. Every question raises GitFailed if git cannot answer."""
 
@@ -47,20 +55,21 @@ class Past:
         self._renames: dict[Commit, dict[str, str]] = {UNCOMMITTED: {}}
         self._written: dict[Commit, list[str]] = {UNCOMMITTED: []}
         self.head = git.run("rev-parse", "HEAD").strip()
-        self._commits, committed = self._committed()
-        self.versions = [*self._uncommitted(), *committed]  # The newest first.
+        self._commits, committed, self._first_added = self._committed()
+        self.versions = [*self._uncommitted_deletions(), *self._uncommitted_edits(), *committed]  # The newest first.
 
-    def _committed(self) -> tuple[dict[str, Commit], list[Replaced]]:
+    def _committed(self) -> _Log:
         key = self.git.root, self.head
         log = _latest_log.get(key) or self._read_log()
         _latest_log.clear()
         _latest_log[key] = log
         return log
 
-    def _read_log(self) -> tuple[dict[str, Commit], list[Replaced]]:
+    def _read_log(self) -> _Log:
         options = ["--raw", "--no-abbrev", "-z", "--format=%x01%H %ct %s", f"--max-count={_MOST_COMMITS}"]
         commits: dict[str, Commit] = {}
         versions = []
+        first_added = {}
         for entry in f"\0{self.git.run(*_LOG, *options, self.head, '--')}".split("\0\x01")[1:]:
             self._checkpoint()
             title, *fields = entry.split("\0")
@@ -68,23 +77,31 @@ class Past:
             commit = commits[name] = Commit(len(commits), name, subject, int(time))
             for record, path in zip(fields[::2], fields[1::2], strict=False):
                 mode, _, blob, _, status = record.lstrip("\n:").split(" ")
-                if status != "A" and mode != _SUBMODULE:
+                if status == "A":
+                    first_added[path] = commit
+                elif mode != _SUBMODULE:
                     versions.append(Replaced(path, blob, commit, status == "D"))
-        return commits, versions
+        return _Log(commits, versions, first_added)
 
-    def _uncommitted(self) -> Iterator[Replaced]:
-        options = ["--porcelain=v2", "-z", "--renames", "--untracked-files=no", "--ignore-submodules=all"]
-        records = iter(self.git.run("status", *options).split("\0"))
-        for record in records:
+    def _uncommitted_deletions(self) -> Iterator[Replaced]:
+        options = ["-z", "-M", "--diff-filter=DR", "--no-ext-diff", "--ignore-submodules=all"]
+        fields = iter(self.git.run("diff-index", *options, self.head, "--").split("\0")[:-1])
+        for record in fields:
+            _, _, blob, _, status = record.split(" ")
+            path = next(fields)
+            if status.startswith("R"):
+                self._renames[UNCOMMITTED][path] = next(fields)
+            yield Replaced(path, blob, UNCOMMITTED, is_deletion=True)
+
+    def _uncommitted_edits(self) -> Iterator[Replaced]:
+        """git reads each file whose index entry is out of date, as after a copy, so bulky kinds are left out."""
+        options = ["--porcelain=v2", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=all"]
+        left_out = [f":(exclude,icase)*.{suffix}" for suffix in _BULKY]
+        for record in self.git.run("status", *options, "--", *left_out, literal=False).split("\0"):
             if record.startswith("1 "):
                 _, status, *_, blob, _, path = record.split(" ", 8)
-                if blob.strip("0"):
-                    yield Replaced(path, blob, UNCOMMITTED, "D" in status)
-            elif record.startswith("2 "):
-                *_, blob, _, _, new_path = record.split(" ", 9)
-                path = next(records)
-                self._renames[UNCOMMITTED][path] = new_path
-                yield Replaced(path, blob, UNCOMMITTED, is_deletion=True)
+                if blob.strip("0") and "D" not in status:
+                    yield Replaced(path, blob, UNCOMMITTED, is_deletion=False)
 
     @cached_property
     def removals(self) -> dict[str, Replaced]:
@@ -96,6 +113,14 @@ class Past:
                 found[name] = version
                 name = name.rpartition("/")[0]
         return found
+
+    def was_fleeting(self, path: str) -> bool:
+        """Whether a deleted file was in git for less than a day, and for less than a hundredth of the history."""
+        added, removed = self._first_added.get(path), self.removals[path].commit
+        if added is None or removed == UNCOMMITTED:
+            return False
+        history = self._commits[self.head].time - next(reversed(self._commits.values())).time
+        return removed.time - added.time < min(_DAY, history / 100)
 
     def new_path(self, name: str) -> str:
         """Where its removal took a file, or most of a folder. Empty if it was no rename."""
@@ -150,4 +175,4 @@ class Past:
 
 
 # The app checks again after every write, and what lies behind a commit does not change.
-_latest_log: dict[tuple[Path, str], tuple[dict[str, Commit], list[Replaced]]] = {}
+_latest_log: dict[tuple[Path, str], _Log] = {}
