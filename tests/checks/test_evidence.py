@@ -302,3 +302,12 @@ def test_an_uncommitted_deletion_counts_for_any_kind_of_file(world):
     write(world.index, "- Open `site/page.html`.\n- Begin with `load_rows`.\n")
     assert messages(world, "dead-path") == [(1, "site/page.html is deleted, and that is not committed yet.")]
     assert lines(world, "dead-symbol") == [2]
+
+
+def test_a_folder_of_session_notes_is_a_record(world):
+    commit(world, "Begin", {"src/a.ts": "a", "src/b.ts": "b"})
+    commit(world, "Drop", {"src/a.ts": None})
+    write(world.index, "- [One](sessions/one.md)\n- [Two](topics/two.md)\n")
+    write(world.memory / "sessions/one.md", "- Tidied `src/a.ts`.\n")
+    write(world.memory / "topics/two.md", "- Routes are in `src/a.ts`.\n")
+    assert [path.name for path, _, _ in world.findings("dead-path")] == ["two.md"]

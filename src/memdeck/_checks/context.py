@@ -15,6 +15,7 @@ from .stated import Stated
 from .wording import any_of
 
 _SHORT_FACT = 300
+_FOLDERS_OF_LOGS = ("sessions", "logs", "journal")  # Of notes. In the project, such a folder holds code.
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*])|[。！？]"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _AFTER_THE_YEAR = r"[-_/.][01]?\d[-_/.][0-3]?\d|(?:-[01]\d|[01]\d[0-3]\d)(?!\d)|\s?[年년]"
@@ -126,6 +127,8 @@ def is_record(file: MemoryFile, top: Path) -> bool:
     if re.search(_DATE, name) or _says("record", re.sub("[-_]", " ", name)):
         return True
     if any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
+        return True
+    if file.tier is Tier.PRIVATE and file.path.parent.name.lower() in _FOLDERS_OF_LOGS:
         return True
     opening = next((fact.text[:40] for fact in file.document.facts), "")
     return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))
