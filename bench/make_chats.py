@@ -1,6 +1,7 @@
 """Write transcripts of a given size into a home from `make_home.py`, half Gemini CLI's and half Claude Code's.
 
-Each chat saves one fact, and is otherwise reads and edits of source code, of which one in ten names a Markdown file.
+Each chat saves one fact. Half of the rest is a chat recorded from the real agent, with its Markdown files renamed to
+source files. The other half is reads and edits of longer source code, of which one in ten names a Markdown file.
 """
 
 import json
@@ -11,6 +12,7 @@ from make_home import facts
 
 FILES = 250
 FACT = "Quokka is the staging host."
+RECORDINGS = Path(__file__).parents[1] / "tests/conformance/recordings/transcripts.json"
 STAMP = "2026-01-01T00:00:00.000Z"
 
 
@@ -53,22 +55,31 @@ def claude_rows(session, project):
     return [], step
 
 
+def recorded_chats():
+    """The longest of each agent."""
+    cases = json.loads(RECORDINGS.read_text("utf-8"))
+    return [max(case["files"].values(), key=len).replace(".md", ".ts") for case in cases]
+
+
 def write_chats(home: Path, project: Path, megabytes: int) -> None:
     sources = ["".join(f'    log("{line.strip()}");\n' for line in facts(size)) for size in range(5, 55, 5)]
     sources[3] += "// See README.md\n"
     folders = home / ".gemini/tmp/app/chats", home / ".claude/projects" / re.sub(r"\W|_", "-", str(project))
     memory = home / ".gemini/GEMINI.md"
+    recorded = recorded_chats()
     for number in range(FILES):
         session, folder = f"session-{number:08}", folders[number % 2]
         rows, step = (gemini_rows, claude_rows)[number % 2](session, project)
         fact = f"- {FACT}\n" if number == 0 else facts(1)[0]
         rows += step(0, str(memory), "", fact)
         folder.mkdir(parents=True, exist_ok=True)
-        with open(folder / f"{session}.jsonl", "w") as file, open(memory, "a") as saved:
+        with open(folder / f"{session}.jsonl", "w", encoding="utf-8") as file, open(memory, "a") as saved:
             saved.write(fact)
             turn = 0
-            while file.tell() < megabytes * 1e6 / FILES:
+            while file.tell() < megabytes * 1e6 / FILES / 2:
                 file.writelines(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
                 turn += 1
                 source = sources[turn % len(sources)]
                 rows = step(turn, f"{project}/src/{turn}.ts", source, f"{source}done();\n")
+            while file.tell() < megabytes * 1e6 / FILES:
+                file.write(recorded[number % 2])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._model import limits
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 16  # Larger ones are slower, as each is then allocated afresh.
 _SKIPPED_FOLDERS = ("node_modules", ".git")
 Line = tuple[int, bytes]  # With its offset.
 

@@ -108,8 +108,8 @@ def age(seconds: float) -> str:
 
 def day(seconds: float) -> str:
     """In local time, with the year unless it is this one."""
-    then = time.localtime(seconds)
-    return f"{then.tm_mday} {time.strftime('%b' if then.tm_year == time.localtime(time.time()).tm_year else '%b %Y', then)}"
+    then, now = time.localtime(seconds), time.localtime(time.time())
+    return f"{then.tm_mday} {time.strftime('%b' if then.tm_year == now.tm_year else '%b %Y', then)}"
 
 
 def iso_time(seconds: float) -> str:

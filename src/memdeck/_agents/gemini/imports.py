@@ -6,7 +6,8 @@ import errno
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -75,9 +76,9 @@ def _code_regions(text: str) -> Iterator[tuple[int, int]]:
 class Expansion:
     """One root file with its imports. Past a limit, `problem` says so and `text` is the file unexpanded."""
 
-    def __init__(self, disk: Disk, path: Path, content: Content, boundary: Path, is_flat: bool) -> None:
+    def __init__(self, disk: Disk, path: Path, content: Content, boundary: Callable[[], Path], is_flat: bool) -> None:
         self._disk = disk
-        self._boundary = real(boundary)
+        self._boundary = cache(lambda: real(boundary()))  # Most files import nothing, and never need it.
         self._characters = self._count = 0
         self.imported: dict[Path, int] = {}  # With its depth.
         self.faults: dict[Path, dict[tuple[int, str], Fault]] = {}
@@ -127,8 +128,8 @@ class Expansion:
         if self._count > limits.IMPORTS:
             raise _TooMuch(f"there are more than {limits.IMPORTS:,}, memdeck's limit")
         target = Path(os.path.normpath(importer.parent / match[1]))
-        if "\0" in match[1] or re.match(r"(file|https?)://", match[1]) or not is_below(real(target), self._boundary):
-            self._fault(importer, match, f"it is outside {self._boundary}")
+        if "\0" in match[1] or re.match(r"(file|https?)://", match[1]) or not is_below(real(target), self._boundary()):
+            self._fault(importer, match, f"it is outside {self._boundary()}")
             return target, _OUTSIDE
         content = self._disk.read(target)
         if not content.is_readable:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from ..._disk.environment import is_below
@@ -77,7 +77,7 @@ class Loading:
                 **not_loaded(f"It is the same file as {first}, which loads once.", "same file")._asdict()
             )
             return
-        boundary = self._settings.boundary(root.path.parent)
+        boundary = partial(self._settings.boundary, root.path.parent)
         expansion = Expansion(self._disk, root.path, root.content, boundary, self._settings.is_flat)
         if root.status is Status.LOADED:
             # A file in two tiers under one name is listed once, and sent in both.
