@@ -311,3 +311,17 @@ def test_a_folder_of_session_notes_is_a_record(world):
     write(world.memory / "sessions/one.md", "- Tidied `src/a.ts`.\n")
     write(world.memory / "topics/two.md", "- Routes are in `src/a.ts`.\n")
     assert [path.name for path, _, _ in world.findings("dead-path")] == ["two.md"]
+
+
+def test_an_example_for_other_projects_and_a_path_called_outdated_are_left_alone(world):
+    write(world.project / "package.json", '{"scripts": {"test": "x"}}')
+    old = write(world.project / "src/old.ts", "x")
+    world.commit()
+    old.unlink()
+    world.commit()
+    for folder in ("examples", "web"):
+        write(world.project / folder / "GEMINI.md", "- Run `npm run storybook`.\n")
+    write(world.project_file, "- `src/old.ts` is outdated.\n")
+    assert [(each["rule"], each["path"]) for each in world.json("check")] == [
+        ("dead-command", str(world.project / "web/GEMINI.md"))
+    ]

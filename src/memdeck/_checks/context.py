@@ -38,7 +38,7 @@ _PATTERNS = {
     "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
     "record": lambda: rf"{_DATE}|\bsession #?\d|{any_of('record')}",
     "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
-    "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|fixtures|testdata)\Z",
+    "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|examples?|fixtures|testdata)\Z",
     "current": lambda: any_of("current"),
     "sample": lambda: any_of("sample"),
     "elsewhere": lambda: any_of("elsewhere"),
