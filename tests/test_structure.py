@@ -10,6 +10,7 @@ from memdeck._agents import AGENTS
 
 TOP = Path(memdeck.__file__).parent
 LAYERS = [
+    {"_system"},
     {"_model"},
     {"_disk"},
     {"_store", "_agents"},
@@ -25,14 +26,14 @@ def test_imports_point_down():
     level = {name: number for number, names in enumerate(LAYERS) for name in names}
     for path in TOP.rglob("*.py"):
         parts = path.relative_to(TOP).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text())):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.level == len(parts):
                 assert level[node.module.split(".")[0]] < level[parts[0]], f"{path} imports {node.module}"
 
 
 def imported_by(path):
     """Also what is imported late, or only for types."""
-    for node in ast.walk(ast.parse(path.read_text())):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.level:
             module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
             for name in node.names:
@@ -50,4 +51,4 @@ def test_no_code_outside_an_agents_package_names_it():
     named = re.compile("|".join([*AGENTS, r"memory\.md", " :: ", "jsdiff"]), re.IGNORECASE)
     for path in TOP.rglob("*.py"):
         if path.relative_to(TOP).parts[0] not in ("_agents", "_demo"):
-            assert not named.search(ast.unparse(ast.parse(path.read_text()))), path
+            assert not named.search(ast.unparse(ast.parse(path.read_text("utf-8")))), path

@@ -2,15 +2,13 @@
 
 import json
 import os
-import pty
 import select
 import signal
 import subprocess
-import termios
 import threading
 
 import pytest
-from world import MEMDECK, read, write
+from world import MEMDECK, not_on_windows, read, write
 
 from memdeck._agents.bolt import lock as bolt_lock
 
@@ -64,7 +62,11 @@ def read_until(terminal, wanted):
 
 
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "closed terminal"])
+@not_on_windows("pseudo-terminal of this kind")
 async def test_an_ended_app_restores_the_terminal_and_offers_the_text_at_the_next_start(world, ending):
+    import pty
+    import termios
+
     write(world.project_file, "- Quokka\n")
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))

@@ -11,6 +11,7 @@ from .._model.finding import Finding, Remedy
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.splice import Splice
 from .._model.text import split_lines
+from .._system import SEPARATORS, folder_pattern, slashed
 from .action import Action
 
 LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.NEW_PATH)
@@ -22,7 +23,7 @@ def mend_lines(action: Action, file: MemoryFile, by_line: dict[int, list[Finding
     lines = action.document(file).lines
     splices = []
     for number, findings in sorted(by_line.items()):
-        if number >= len(lines) or any(finding.subject not in lines[number] for finding in findings):
+        if number >= len(lines) or any(slashed(each.subject) not in slashed(lines[number]) for each in findings):
             raise Outdated(f"{file.path} has changed since it was checked.")
         splices.append(Splice(number, number + 1, _mended(action, lines[number], findings)))
     action.splice(file, splices)
@@ -32,13 +33,20 @@ def _mended(action: Action, line: str, findings: Sequence[Finding]) -> str:
     """All at once, so that one replacement is never taken for another's subject."""
     swaps = sorted((f for f in findings if f.remedy is not Remedy.STRIP), key=lambda f: -len(f.subject))
     if swaps:
-        replacements = {finding.subject: finding.replacement for finding in swaps}
+        replacements = {slashed(finding.subject): finding for finding in swaps}
         pattern = "|".join(_pattern(action, finding) for finding in swaps)
-        line = re.sub(pattern, lambda match: replacements[match[0]], line, flags=re.ASCII)
+        line = re.sub(
+            pattern, lambda match: _replacement(replacements[slashed(match[0])], match[0]), line, flags=re.ASCII
+        )
     for finding in findings:
         if finding.remedy is Remedy.STRIP:
             line = strip_unseen(line, set(finding.replacement))
     return line
+
+
+def _replacement(finding: Finding, written: str) -> str:
+    """A path that was written with backslashes keeps them."""
+    return finding.replacement if written == finding.subject else finding.replacement.replace("/", "\\")
 
 
 def _pattern(action: Action, finding: Finding) -> str:
@@ -46,10 +54,10 @@ def _pattern(action: Action, finding: Finding) -> str:
     subject = re.escape(finding.subject)
     if finding.remedy is not Remedy.NEW_PATH:
         return rf"(?<!\S){subject}(?![\w-]|[./]\w)"
-    root = re.escape(f"{action.snapshot.top}/")
+    root, subject = folder_pattern(action.snapshot.top), subject.replace("/", f"[{SEPARATORS}]")
     is_a_word = not re.search(r"[./]", finding.subject)  # As `docs` is, which the line may use as one too.
-    ending = "(?=[/`)])" if is_a_word else ""
-    return rf"(?:(?<={root})|(?<![\w.-])(?<!\w/)(?<!\.\./)){subject}{ending}{_ENDS_PATH}"
+    ending = f"(?=[{SEPARATORS}`)])" if is_a_word else ""
+    return rf"(?:(?<={root})|(?<![\w.-])(?<!\w[{SEPARATORS}])(?<!\.\.[{SEPARATORS}])){subject}{ending}{_ENDS_PATH}"
 
 
 def warn_of_other_mentions(action: Action, renamed: Sequence[Finding]) -> None:

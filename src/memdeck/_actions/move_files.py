@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from .._model.front_matter import split_front_matter
 from .._model.matching import words
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.pointers import names
+from .._system import folder_pattern
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import add_pointer, insert
@@ -75,7 +77,7 @@ def _move_index(action: Action, agent: Agent, index: MemoryFile, to: Destination
             f"{index.path.name} points to notes, so it can only move to another index. Move single facts instead."
         )
     text = index.content.text.removeprefix(own.index_heading if own else "")
-    text = text.replace(f"{index.path.parent}/", f"{to.file.path.parent}/")
+    text = _repointed(text, index.path.parent, to.file.path.parent)
     action.draft.remove(index.source)
     if text.strip():
         insert(action, to, [text.strip("\r\n") + "\n"])
@@ -98,10 +100,14 @@ def _own_words(agent: Agent, note: MemoryFile, body: str) -> str:
     return "".join(as_markdown(text) for text in plain if not known.issuperset(words(text.replace("_", " "))))
 
 
+def _repointed(text: str, folder: Path, new_folder: Path) -> str:
+    return re.sub(folder_pattern(folder), lambda _: os.path.join(new_folder, ""), text)
+
+
 def _pointer_lines(agent: Agent, note: MemoryFile, new_path: Path) -> str:
     """The note's own pointers, with their words kept and their path changed."""
     lines = "".join(f"- {text}\n" for text in _pointer_texts(agent, note))
-    moved = lines.replace(f"{note.path.parent}/", f"{new_path.parent}/")
+    moved = _repointed(lines, note.path.parent, new_path.parent)
     return moved if names(moved, new_path, new_path.parent) else ""
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from functools import partial
 from pathlib import Path
@@ -21,6 +20,7 @@ from .._model.outline import outline
 from .._model.pointers import pointers
 from .._model.revision import Revision
 from .._model.splice import Splice, removals
+from .._system import SEPARATORS, is_absolute, path_from, path_key, slashed
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert
@@ -151,15 +151,16 @@ def _follow(action: Action, note: MemoryFile, path: Path) -> None:
 
 def _relinked(action: Action, holder: MemoryFile, note: MemoryFile, path: Path, text: str) -> str:
     folder = holder.path.parent
-    written = {each.written for each in pointers(text, folder, action.snapshot.env.home) if each.target == note.path}
+    found = pointers(text, folder, action.snapshot.env.home)
+    written = {each.written for each in found if path_key(each.target) == path_key(note.path)}
     for old in written:
-        is_full = os.path.isabs(old.removeprefix("file://")) or old.startswith("~/")
-        new = str(path) if is_full else os.path.relpath(path, folder)
+        is_full = is_absolute(old.removeprefix("file://")) or slashed(old).startswith("~/")
+        new = str(path) if is_full else path_from(folder, path)
         if note.path.parent == path.parent:
-            new = old[: old.rfind("/") + 1] + path.name
+            new = old[: slashed(old).rfind("/") + 1] + path.name
         for opening in ("](", "]: "):
             text = text.replace(opening + old, opening + new.replace(" ", "%20"))
-        text = re.sub(rf"(?<![\w./~%-]){re.escape(old)}(?![\w-])", new.replace("\\", r"\\"), text)
+        text = re.sub(rf"(?<![\w.~%{SEPARATORS}-]){re.escape(old)}(?![\w-])", new.replace("\\", r"\\"), text)
     if written:
         text = text.replace(f"[{note.path.stem}](", f"[{path.stem}](")
     agent = action.snapshot.agent(note.agent)

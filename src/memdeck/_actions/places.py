@@ -12,6 +12,7 @@ from .._disk.environment import is_below, real
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Role, Tier, is_markdown
 from .._model.outline import Section, section_named
+from .._system import folded, slashed, why_impossible
 from .._workspace.snapshot import Snapshot
 
 _LONGEST_NAME = 200
@@ -99,6 +100,8 @@ def new_note(agent: Agent, name: str, notes: Notes | None = None) -> Destination
     stem = name.strip().removesuffix(".md")
     if not stem or stem.startswith(".") or not stem.isprintable() or set(stem) & set("/\\[]()"):
         raise Refusal("A note's name cannot be empty, begin with a dot, or hold a slash or a bracket.")
+    if reason := why_impossible(f"{stem}.md"):
+        raise Refusal(f"A note cannot be called {stem}: {reason}.")
     if len(stem.encode()) > _LONGEST_NAME:
         raise Refusal(f"A note's name can have at most {_LONGEST_NAME} bytes.")
     path = notes.index.with_name(f"{stem}.md")
@@ -107,16 +110,16 @@ def new_note(agent: Agent, name: str, notes: Notes | None = None) -> Destination
 
 
 def require_free(agent: Agent, note: Path) -> None:
-    """In any letter case, since a folder may be copied to a system that ignores it."""
+    """In any letter case and form of accents, since a folder may be copied to a system that ignores them."""
     taken = [*agent.disk.names(note.parent), *([agent.index.name] if agent.index else [])]
-    if note.name.lower() in map(str.lower, taken):
+    if folded(note.name) in map(folded, taken):
         raise Refusal(f"The name {note.name} is taken in {note.parent}.")
 
 
 def _path(snapshot: Snapshot, name: str) -> Path:
     if not name.strip() or "\0" in name:
         raise Refusal("A file's name cannot be empty.")
-    path = snapshot.env.home / name[2:] if name.startswith("~/") else snapshot.project / name
+    path = snapshot.env.home / name[2:] if slashed(name).startswith("~/") else snapshot.project / name
     return Path(os.path.normpath(path))
 
 

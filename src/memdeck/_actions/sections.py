@@ -21,6 +21,7 @@ from .._model.outline import Section, outline, section_of, slug, subsections, ti
 from .._model.splice import Splice, removals
 from .._model.text import newline_of, split_lines, with_newlines
 from .._store.git import Git, GitFailed
+from .._system import is_absolute, path_from
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert, warn_of_imports
@@ -140,8 +141,8 @@ def _with_imports_carried(agent: Agent, markdown: str, source: Path, target: Pat
     lines = split_lines(markdown)
     for line, written, _ in agent.imports(markdown, source):
         name = written[1:].rstrip(".,;:!?)")
-        if not name.startswith(("/", "~")) and os.path.isfile(source.parent / name):
-            lines[line] = lines[line].replace(f"@{name}", f"@{os.path.relpath(source.parent / name, target.parent)}", 1)
+        if not is_absolute(name) and not name.startswith("~") and os.path.isfile(source.parent / name):
+            lines[line] = lines[line].replace(f"@{name}", f"@{path_from(target.parent, source.parent / name)}", 1)
     return "".join(lines)
 
 
@@ -171,6 +172,6 @@ def _is_in_git(action: Action, file: MemoryFile) -> bool:
     if git is None or not is_below(file.content.path, git.root):
         return False
     try:
-        return not git.ignored([str(file.content.path.relative_to(git.root))])
+        return not git.ignored([file.content.path.relative_to(git.root).as_posix()])
     except GitFailed:
         return True

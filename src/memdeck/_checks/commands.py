@@ -12,6 +12,7 @@ from .._model.finding import Finding, Remedy
 from .._model.matching import CODE_SPAN
 from .._model.memory import Role
 from .._model.structured import string
+from .._system import is_absolute, path_key
 from .context import is_excused
 from .manifests import Manifests
 from .scope import Scope
@@ -54,7 +55,8 @@ def check(scope: Scope) -> Iterator[Finding]:
 def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str, missing: int) -> bool:
     """A note, or a fact with many `missing` scripts, often tells of a neighbour. Then history must have the script."""
     folders = re.findall(r"(?:\bcd|-C) +(\S+)", stated.fact.text[: match.end()])
-    if folders and folders[-1].startswith(("~", "/", "$", "<")) and not folders[-1].startswith(str(scope.top)):
+    last = path_key(folders[-1]) if folders else ""
+    if (is_absolute(last) or last.startswith(("~", "$", "<"))) and not last.startswith(path_key(scope.top)):
         return True
     is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
     if not name or not (is_in_a_note or missing >= _MANY_MISSING) or scope.repository is None:

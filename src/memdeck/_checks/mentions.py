@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._model.matching import CODE_SPAN
+from .._system import folder_pattern, slashed
 from .wording import LETTER
 
 _SEGMENT = rf"(?:{LETTER}|[.@+\[\]-]|\(\w+\)(?=/)){{0,200}}"
@@ -28,11 +29,10 @@ class Mention(NamedTuple):
 
 def mentions(text: str, top: str) -> Iterator[Mention]:
     """`top` is the repository's root, from which a full path counts."""
+    text = slashed(text)
     if not _MAY_HOLD_ONE.search(text):
         return
-    text = _BOLD.sub(
-        "  ", text.replace(f"file://{top}/", " " * (len(top) + 8)).replace(f"{top}/", " " * (len(top) + 1))
-    )
+    text = _BOLD.sub("  ", re.sub(f"(?:file:///?)?{folder_pattern(top)}", lambda root: " " * len(root[0]), text))
     for start, end in _spans(text):
         token = text[start:end].rstrip(".")
         if token.count("[") != token.count("]") or token.startswith("["):

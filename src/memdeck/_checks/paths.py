@@ -17,6 +17,7 @@ from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.memory import Tier
 from .._store.git_past import UNCOMMITTED, Commit, Past, Replaced
+from .._system import path_from, slashed
 from .context import is_excused, is_in_a_sample
 from .definitions import SOURCE
 from .mentions import Mention, mentions
@@ -54,7 +55,7 @@ class _Paths:
         self._scope = scope
         self._repository = repository
         self._past: Past = repository.past
-        self._top = str(scope.top)
+        self._top = slashed(scope.top)
 
     @cached_property
     def _present(self) -> dict[str, list[str]]:
@@ -102,7 +103,7 @@ class _Paths:
         bases = [self._scope.top, self._scope.snapshot.project]
         if stated.tier is Tier.PROJECT:
             bases.insert(0, stated.place.path.parent)
-        full = (os.path.normpath(f"{base}/{written}") for base in dict.fromkeys(bases))
+        full = (slashed(os.path.normpath(f"{base}/{written}")) for base in dict.fromkeys(bases))
         return [path[len(self._top) + 1 :] for path in full if path.startswith(f"{self._top}/")]
 
     def _is_another_thing(self, stated: Stated, written: str, gone: str) -> bool:
@@ -166,9 +167,9 @@ class _Paths:
     def _respelled(self, stated: Stated, mention: Mention, old: str, new: str) -> str:
         """The new path, from where the old one was written."""
         folder = stated.place.path.parent
-        is_relative_to_file = os.path.normpath(folder / mention.path) == f"{self._top}/{old}"
+        is_relative_to_file = slashed(os.path.normpath(folder / mention.path)) == f"{self._top}/{old}"
         if is_relative_to_file and (mention.is_link or mention.path.startswith("../")):
-            return os.path.relpath(f"{self._top}/{new}", folder)
+            return path_from(folder, self._scope.top / new)
         return new.removeprefix(old.removesuffix(mention.path)) if old.endswith(mention.path) else new
 
     def _is_all_that_it_says(self, stated: Stated) -> bool:

@@ -13,6 +13,7 @@ from .._model.document import Kind
 from .._model.finding import Finding, Place, Remedy
 from .._model.memory import MemoryFile, Role, Status
 from .._model.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
+from .._system import is_absolute, slashed
 from .context import is_excused
 from .damage import sync_copies
 from .scope import Scope
@@ -101,14 +102,14 @@ def _is_dead(scope: Scope, pointer: Pointer, text: str, file: MemoryFile, folder
 
 def _means_a_note(scope: Scope, pointer: Pointer, text: str, file: MemoryFile, folder: Path) -> bool:
     """Rather than a document of the project, or a file to be written one day."""
-    target, written = pointer.target, pointer.written
-    if written.startswith(("/", "~/", "file:")):
+    target, written = pointer.target, slashed(pointer.written)
+    if is_absolute(written) or written.startswith(("~/", "file:")):
         return is_below(target, folder) or (file.role is Role.INDEX and target.parent.name == folder.name)
     if scope.tree.named(target.name):
         return False
     if file.role is Role.NOTE:  # Notes name all kinds of documents, and only a link among the notes is sure.
-        is_link = f"]({written}" in text and not target.stem.isupper()
+        is_link = f"]({pointer.written}" in text and not target.stem.isupper()
         return is_link and is_below(target, folder) and scope.snapshot.disk.exists(target.parent)
     return pointer.is_explicit or (
-        "/" not in written and not target.stem.isupper() and bool(re.search(_REFERS + re.escape(written), text))
+        "/" not in written and not target.stem.isupper() and bool(re.search(_REFERS + re.escape(pointer.written), text))
     )

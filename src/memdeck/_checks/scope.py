@@ -14,6 +14,7 @@ from .._model.finding import Place
 from .._model.memory import MemoryFile, Role, Tier
 from .._store.git import Git, GitFailed
 from .._store.team import TeamSettings
+from .._system import is_absolute
 from .._workspace.snapshot import Snapshot, Waiting
 from .repository import Repository
 from .stated import Stated
@@ -150,7 +151,7 @@ class Scope:
 
     def where(self, place: Place) -> str:
         path = self.snapshot.short(place.path)
-        return f"{'' if path[0] in '~/' else './'}{path}:{(place.line or 0) + 1}"
+        return f"{'' if path[0] == '~' or is_absolute(path) else './'}{path}:{(place.line or 0) + 1}"
 
 
 def place_of(file: MemoryFile, line: int) -> Place:

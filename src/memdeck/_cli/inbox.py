@@ -11,6 +11,7 @@ from .._model.display import count, one_line
 from .._model.errors import Refusal
 from .._model.memory import Tier
 from .._model.plan import Plan
+from .._system import slashed
 from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.workspace import Workspace
 from . import output
@@ -132,7 +133,12 @@ def _as_proposed(plan: Plan) -> Plan:
 
 
 def _find(snapshot: Snapshot, identifier: str) -> Proposal:
-    found = [item for agent in snapshot.agents for item in snapshot.inbox(agent) if item.id == identifier.rstrip("/")]
+    found = [
+        item
+        for agent in snapshot.agents
+        for item in snapshot.inbox(agent)
+        if item.id == slashed(identifier).rstrip("/")
+    ]
     if len(found) > 1:
         raise Refusal(
             f"{identifier} is waiting for {' and '.join(item.agent for item in found)}. Choose one with --agent."

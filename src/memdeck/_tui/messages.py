@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rich.cells import cell_len
 
+from .._system import folder_pattern, slashed
 from .screens.view import View
 from .widgets.lines import Line
 from .widgets.stylers import markdown
@@ -23,7 +25,7 @@ class Messages:
     def __init__(self, views: Callable[[], Sequence[View]], home: Path) -> None:
         self.last = ""
         self._views = views
-        self._home = f"{home}/"
+        self._home = re.compile(folder_pattern(home) + r"(\S*)")
         self._toast: Line | None = None
         self._notice: Line | None = None
         self._notice_read_at = 0.0
@@ -31,7 +33,7 @@ class Messages:
         self._timer: asyncio.TimerHandle | None = None
 
     def say(self, text: str, role: str = "text") -> None:
-        line = Line(text.replace(self._home, "~/"), role, styler=markdown)
+        line = Line(self._home.sub(lambda path: f"~/{slashed(path[1])}", text), role, styler=markdown)
         if "\n" not in text and cell_len(line.text) < self._views()[-1].app.size.width - 1:
             self._post(text, line._replace(gutter=_MARGIN, wraps=False), None)
         else:

@@ -12,7 +12,7 @@ from pathlib import Path
 from .._agents.transcripts import Deed, Turn
 from .._model.document import Document
 from .._model.line_keys import line_key
-from .._store.chat_cache import Noted, hashed
+from .._store.chat_cache import Noted, hashed_path
 from .chat_index import ChatIndex
 from .snapshot import Located
 
@@ -38,7 +38,7 @@ def last_write(index: ChatIndex, names: Collection[Path], keys: Sequence[str], b
     latest = []
     for key in keys:
         events = [e for e in index.cache.events(None, key) if e.deed != Deed.PROPOSED and e.agent in index.readers]
-        if not (copies := _adding(index, events, set(map(hashed, names)), before)):
+        if not (copies := _adding(index, events, set(map(hashed_path, names)), before)):
             return []
         latest.append(copies)
     return max(latest, key=lambda copies: copies[0].time, default=[])
