@@ -142,4 +142,4 @@ def test_the_hook_under_the_real_pre_commit(world):
     world.git("rm", "-q", "src/routes.ts")
     with pytest.raises(subprocess.CalledProcessError) as refused:
         world.git("commit", "-m", "Only code changes")
-    assert "GEMINI.md:2: dead-path src/routes.ts is deleted" in refused.value.stderr
+    assert b"GEMINI.md:2: dead-path src/routes.ts is deleted" in refused.value.stderr

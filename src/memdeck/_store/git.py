@@ -16,10 +16,9 @@ from .._disk.environment import Environment, is_below
 from .._disk.repository import repository_root
 from .._model import limits
 from .._model.errors import Refusal
-from .._system import PATHS_PER_COMMAND
+from .._system import PATHS_PER_COMMAND, by_system
 
 _TIMEOUT_SECONDS = 60
-_BLAMED = re.compile(r"^([0-9a-f]{40,}) \d+ (\d+) (\d+)\n(.*?)^filename ", re.MULTILINE | re.DOTALL)
 _SAFE_CONFIG = {
     "core.fsmonitor": "",
     "core.hooksPath": os.devnull,
@@ -72,16 +71,17 @@ class Git:
 
     def blame(self, path: Path) -> dict[int, Blame]:
         """By line, from 0. Lines that are not committed are left out."""
-        found: dict[int, Blame] = {}
-        commits: dict[str, dict[str, str]] = {}
-        said = self.run("blame", "--incremental", "--no-textconv", "--", str(path))
-        for name, first, length, fields in _BLAMED.findall(said):
-            # A commit's fields come only with its first lines.
-            commit = commits.setdefault(name, dict(line.partition(" ")[::2] for line in fields.split("\n")))
-            if name.strip("0"):
-                blame = Blame(commit["author"], int(commit["author-time"]), name, commit["summary"])
-                found |= dict.fromkeys(range(int(first) - 1, int(first) - 1 + int(length)), blame)
-        return found
+        # GitPython has no time limit on Windows.
+        limit = by_system(linux=_TIMEOUT_SECONDS, macos=_TIMEOUT_SECONDS, windows=None)
+        with _translated("blame") as git, git.Repo(self.root) as repository:
+            repository.git.update_environment(**self._variables, **self._config)
+            entries = repository.blame_incremental(None, str(path), no_textconv=True, kill_after_timeout=limit)
+            return {
+                line - 1: Blame(commit.author.name, commit.authored_date, commit.hexsha, commit.summary)
+                for commit, lines, *_ in entries
+                if any(commit.binsha)
+                for line in lines
+            }
 
     def files(self) -> set[str]:
         """What is in the working tree and not ignored, and what a sparse checkout leaves out of it."""
@@ -195,5 +195,5 @@ def _translated(command: str) -> Iterator[ModuleType]:
         yield git
     except git.GitCommandNotFound:
         raise GitFailed("git is not installed.") from None
-    except git.GitError as error:
+    except (git.GitError, AssertionError) as error:  # It asserts that hashes are SHA-1.
         raise GitFailed(f"git {command} failed: {error}") from None
