@@ -11,7 +11,7 @@ from .._agents.proposal import Decision, Proposal
 from .._disk.draft import Draft
 from .._model.display import quoted
 from .._model.document import Block, Document
-from .._model.errors import Outdated, Refusal
+from .._model.errors import LeftAlone, Outdated
 from .._model.memory import MemoryFile
 from .._model.outline import section_of
 from .._model.plan import File, Plan, Purpose
@@ -46,7 +46,7 @@ class Action:
     def document(self, file: MemoryFile) -> Document:
         """As drafted so far. Refuses a file that memdeck may not edit."""
         if reason := refreshed(self.snapshot, file).why_read_only:
-            raise Refusal(f"{file.path} is left alone: {reason}.")
+            raise LeftAlone(file.path, reason)
         return self._revision(file).document
 
     def find_all(self, file: MemoryFile, blocks: Sequence[Block]) -> list[Block | None]:

@@ -224,7 +224,7 @@ def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[
     """A label or a row repeats with reason, and so does anything within the section's own file."""
     sections = [copy for copy in chosen if copy.fact and copy.fact.is_section]
     facts = (fact for copy in sections for fact in copy.children if fact.kind in (Kind.ITEM, Kind.PARAGRAPH))
-    keys = {fact.key for fact in facts if not fact.key.endswith(":")}
+    keys = {fact.key for fact in facts if not fact.is_lead_in}
     own = {copy.holder_key for copy in sections}
     for copy in same_facts(snapshot, keys):
         if copy.holder_key not in own:

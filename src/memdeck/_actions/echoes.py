@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
+from .._model.display import topic
 from .._model.document import Kind
 from .._model.echoes import echo_in, with_echo_replaced
 from .._model.front_matter import field_of, with_field
@@ -25,13 +24,11 @@ def rewrite_echo(action: Action, copy: Copy, new: str = "") -> None:
         source = "".join(document.lines[: block.end])
         description = field_of(source, "description")
         if span := echo_in(description, [copy.echoes]):
-            edited = with_field(source, "description", with_echo_replaced(description, span, new, _topic(file.path)))
+            edited = with_field(
+                source, "description", with_echo_replaced(description, span, new, topic(file.path.stem))
+            )
             action.splice(file, [Splice(0, block.end, edited)])
     elif span := echo_in(block.text, [copy.echoes]):
         note = next(pointers(block.text, file.path.parent, action.snapshot.env.home), None)
-        edited = with_echo_replaced(block.text, span, new, _topic(note.target if note else file.path))
+        edited = with_echo_replaced(block.text, span, new, topic((note.target if note else file.path).stem))
         action.splice(file, [file.dialect.reword(document, block, edited)])
-
-
-def _topic(note: Path) -> str:
-    return note.stem.replace("-", " ").replace("_", " ")

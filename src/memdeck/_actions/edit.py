@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .._model.display import count, quoted
 from .._model.document import Block, Kind
-from .._model.errors import Refusal
+from .._model.errors import LeftAlone, Refusal
 from .._model.memory import MemoryFile
 from .._model.text import UTF8, WESTERN, decode
 from .._model.units import merge
@@ -56,7 +56,7 @@ def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], te
 def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: str | None = None) -> str:
     """The editor started from `base`, by default `file`'s text. An outside editor's bytes are kept as they are."""
     if file.locked:
-        raise Refusal(f"{file.path} is left alone: {file.locked}.")
+        raise LeftAlone(file.path, file.locked)
     base = file.content.text if base is None else base
     current = action.draft.text(file.source)
     text = edited if isinstance(edited, str) else decode(edited)[0]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from .._model.display import count, one_line, quoted
 from .._model.document import Block, Kind, parse
-from .._model.errors import Refusal
+from .._model.errors import LeftAlone, Refusal
 from .._model.memory import MemoryFile, Tier
 from .._model.secrets import secrets
 from .._model.splice import removals
@@ -39,7 +39,7 @@ def turn_down(action: Action, copies: Sequence[Copy]) -> None:
         holder = copy.holder
         tier = holder.proposal.tier if isinstance(holder, Waiting) else holder.tier
         project = (copy.agent or action.snapshot).project
-        facts = [block for block in _blocks_of(copy) if block.is_fact and not block.key.endswith(":")]
+        facts = [block for block in _blocks_of(copy) if block.is_fact and not block.is_lead_in]
         action.turned_down += [TurnedDown(fact.text, How.DELETED, project, tier is Tier.GLOBAL) for fact in facts]
 
 
@@ -82,7 +82,7 @@ def remove(action: Action, copies: Sequence[Copy]) -> None:
             rewrite_echo(action, copy)
     for file in whole:
         if file.locked:
-            raise Refusal(f"{file.path} is left alone: {file.locked}.")
+            raise LeftAlone(file.path, file.locked)
         action.draft.remove(file.source)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._agents.agent import Agent
 from .._model.dialect import MARKDOWN
+from .._model.display import topic
 from .._model.document import Block, Document, Kind, parse
 from .._model.errors import Refusal
 from .._model.front_matter import field_of, split_front_matter, with_field
@@ -58,7 +59,7 @@ def merge_note(action: Action, note: MemoryFile, into: MemoryFile) -> str:
         document = action.document(into)
         if outline(document) and parse(markdown).blocks[0].kind is not Kind.HEADING:
             # Without a heading of its own, it would come under the other note's last one.
-            markdown = f"# {note.path.stem.replace('-', ' ').replace('_', ' ').capitalize()}\n\n{at_level(markdown, 2)}"
+            markdown = f"# {topic(note.path.stem).capitalize()}\n\n{at_level(markdown, 2)}"
         markdown = at_level(markdown, level_for(document, None, 2))
         insert(action, Destination(action.snapshot.agent(into.agent), into), [markdown])
     _join_descriptions(action, note, into)
@@ -86,9 +87,8 @@ def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> 
 
 def _stands_alone(document: Document, fact: Block) -> bool:
     """A label, a numbered step, a table's row or a piece of code is part of what surrounds it, and may repeat."""
-    is_label = fact.key.endswith(":") and not fact.has_children
-    is_step = fact.kind is Kind.ITEM and document.lines[fact.start].lstrip()[:1].isdigit()
-    return fact.parent < 0 and fact.kind in (Kind.ITEM, Kind.PARAGRAPH) and not is_label and not is_step
+    is_part = (fact.is_lead_in and not fact.has_children) or document.is_numbered(fact)
+    return fact.parent < 0 and fact.kind in (Kind.ITEM, Kind.PARAGRAPH) and not is_part
 
 
 def _warn_of_other_fields(action: Action, note: MemoryFile, into: MemoryFile) -> None:

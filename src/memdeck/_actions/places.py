@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._agents.agent import Agent
 from .._agents.parts import Notes
 from .._disk.environment import is_below, real
-from .._model.errors import Refusal
+from .._model.errors import LeftAlone, Refusal
 from .._model.memory import MemoryFile, Role, Tier, is_markdown
 from .._model.outline import Section, section_named
 from .._system import folded, slashed, why_impossible
@@ -70,7 +70,7 @@ def destination_named(snapshot: Snapshot, agent: Agent, place: str, heading: str
     """`place` is a tier's name or a path. A tier is that of `agent`."""
     file = main_file(agent, Tier(place)) if place in set(Tier) else _file_at(snapshot, agent, place)
     if file.why_read_only:
-        raise Refusal(f"{file.path} is left alone: {file.why_read_only}.")
+        raise LeftAlone(file.path, file.why_read_only)
     under = None if heading is None else section_named(file.document, heading, file.path.name)
     reads_it = any(own.path == file.path for own in agent.files)
     return Destination(agent if reads_it else snapshot.agent(file.agent), file, under)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._model.display import quoted
-from .._model.errors import Outdated, Refusal
+from .._model.errors import LeftAlone, Outdated
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from .action import find_again, refreshed
 
@@ -19,7 +19,7 @@ def still_editable(snapshot: Snapshot, located: Located) -> Located:
     """With any children that it has gained."""
     file = refreshed(snapshot, located.file)
     if file.why_read_only:
-        raise Refusal(f"{file.path} is left alone: {file.why_read_only}.")
+        raise LeftAlone(file.path, file.why_read_only)
     fact = find_again(file, located.fact)
     if fact is None:
         raise Outdated(f"{quoted(located.fact.text)} is no longer in {file.path.name}.")

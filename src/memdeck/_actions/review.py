@@ -24,6 +24,7 @@ from .action import Action
 from .add import import_warning, insert
 from .decisions import TurnedDown
 from .places import Destination, main_file
+from .rescanned import still_waiting
 
 
 def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
@@ -132,10 +133,7 @@ def wording(change: Change) -> str:
 def reword(action: Action, item: Waiting, text: str) -> str:
     if not text.strip():
         raise Refusal("A change cannot be empty. Discard it instead.")
-    # The inbox may have been rewritten while the user typed.
-    current = next((other for other in action.snapshot.waiting() if other.key == item.key), None)
-    if current is None or current.change.added != item.change.added:
-        raise Refusal("That change is no longer in the inbox as it was.")
+    current = still_waiting(action.snapshot, item)  # The inbox may have been rewritten while the user typed.
     proposal, change = current
     if _is_lone_fact(change):
         reword_within(action, current, change.facts, text)

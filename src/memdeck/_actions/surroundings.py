@@ -18,7 +18,7 @@ from .action import Action
 def warn_of_lead_ins(action: Action, file: MemoryFile, going: Sequence[Block]) -> None:
     """Without its "Never:", a list reads as part of the one above."""
     blocks = action.document(file).blocks
-    lead_ins = {block.start for block in going if block.kind is Kind.PARAGRAPH and block.key.endswith((":", "："))}
+    lead_ins = {block.start for block in going if block.kind is Kind.PARAGRAPH and block.is_lead_in}
     gone = {line for block in going for line in range(block.start, block.stop)} if lead_ins else set()
     for at, block in enumerate(blocks if lead_ins else ()):
         if block.start in lead_ins:

@@ -37,7 +37,7 @@ class Finder:
             return file
         target = file.content.path
         if why_dead(file.path):
-            file = file._replace(**not_loaded("Its target does not exist.", "dead link")._asdict())
+            file = file.with_verdict(not_loaded("Its target does not exist.", "dead link"))
         return file._replace(reason=f"{file.reason} It is a link to {target}.", link_target=target)
 
     def existing(self, tier: Tier, path: Path, verdict: Verdict, **more: Any) -> Iterator[MemoryFile]:

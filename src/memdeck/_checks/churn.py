@@ -8,7 +8,7 @@ from functools import cached_property
 
 from .._store.git import Git, GitFailed
 from .._workspace.snapshot import Snapshot
-from .mentions import mentions
+from .mentions import by_last_part, ending_with, mentions
 
 _COMMITS_READ = 5_000
 
@@ -32,17 +32,13 @@ class Churn:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        found: defaultdict[str, list[str]] = defaultdict(list)
-        for path in self._times:
-            found[path.rpartition("/")[2]].append(path)
-        return found
+        return by_last_part(self._times)
 
     def since(self, text: str, time: float) -> tuple[str, int]:
         """The most changed of the files that it names beyond doubt, with the number of commits."""
         counts = {"": 0}
         for mention in mentions(text, self._top):
-            named = self._by_name.get(mention.path.rpartition("/")[2], ())
-            paths = [path for path in named if f"/{path}".endswith(f"/{mention.path}")]
+            paths = ending_with(self._by_name, mention.path)
             if len(paths) == 1:
                 counts[mention.path] = sum(each > time for each in self._times[paths[0]])
         return max(counts.items(), key=lambda pair: pair[1])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .._model.document import Block, Document, Kind
 from .._model.memory import MemoryFile, Role, Tier
-from .._model.outline import outline
+from .._model.outline import outline, section_at
 from .stated import Stated
 from .wording import any_of
 
@@ -156,22 +156,17 @@ def heading_of(stated: Stated) -> str:
 def introduction_of(stated: Stated) -> str:
     """The words that announce its list, if they end in a colon."""
     lead_ins = _lead_ins_of(stated.file.document, stated.fact) if stated.file else []
-    return next((block.key for block in lead_ins if introduces(block)), "")
+    return next((block.key for block in lead_ins if block.is_lead_in), "")
 
 
 def is_a_step(stated: Stated) -> bool:
     assert stated.file is not None
-    return stated.fact.kind is Kind.ITEM and stated.file.document.lines[stated.fact.start].lstrip()[:1].isdigit()
-
-
-def introduces(block: Block) -> bool:
-    return block.text.rstrip("*_").endswith((":", "："))
+    return stated.file.document.is_numbered(stated.fact)
 
 
 def _headings_above(document: Document, block: Block) -> tuple[str, ...]:
-    sections = outline(document)
-    at = bisect_right(sections, block.start, key=attrgetter("start"))
-    return sections[at - 1].trail if at else ()
+    section = section_at(document, block.start)
+    return section.trail if section else ()
 
 
 def _lead_ins_of(document: Document, block: Block) -> list[Block]:

@@ -8,7 +8,7 @@ from .._agents.agent import Agent
 from .._model.display import count
 from .._model.finding import Finding, Place, Remedy
 from .._model.memory import MemoryFile, Role, Tier
-from .._workspace.budget import file_parts, startup_tokens
+from .._workspace.budget import file_parts
 from .scope import Scope, place_of
 
 
@@ -39,7 +39,7 @@ def _over_budget(scope: Scope, agent: Agent) -> Iterator[Finding]:
     if budget is None:
         return
     parts = [part for part in file_parts(agent) if scope.takes_in(part.file)]
-    used = sum(part.tokens for part in parts) if scope.selection.is_isolated else startup_tokens(agent)
+    used = sum(part.tokens for part in parts) if scope.selection.is_isolated else agent.startup_tokens
     if parts and used > budget:
         # The budget is the team's, so a file that the team shares comes first.
         largest = next((part for part in parts if part.file.tier is Tier.PROJECT), parts[0])

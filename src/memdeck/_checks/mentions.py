@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._model.matching import CODE_SPAN
@@ -61,3 +61,15 @@ def _looks_like_path(token: str, is_quoted: bool) -> bool:
     if _FILE_NAME.search(token):
         return "/" in token[1:] or (token[0] != "/" and (is_quoted or "." in token[1:]))
     return "/" in token and token[0] != "/" and (is_quoted or token.endswith("/") or token.count("/") > 1)
+
+
+def by_last_part(paths: Iterable[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        found.setdefault(path.rpartition("/")[2], []).append(path)
+    return found
+
+
+def ending_with(grouped: dict[str, list[str]], ending: str) -> list[str]:
+    """`grouped` is from `by_last_part`."""
+    return [path for path in grouped.get(ending.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{ending}")]

@@ -20,7 +20,7 @@ from .._store.git_past import UNCOMMITTED, Commit, Past, Replaced
 from .._system import path_from, slashed
 from .context import is_excused, is_in_a_sample
 from .definitions import SOURCE
-from .mentions import Mention, mentions
+from .mentions import Mention, by_last_part, ending_with, mentions
 from .repository import Repository, is_borrowed
 from .scope import Scope
 from .stated import Stated
@@ -65,11 +65,11 @@ class _Paths:
             while name and name not in names:
                 names.add(name)
                 name = name.rpartition("/")[0]
-        return _by_last_part(list(names))
+        return by_last_part(names)
 
     @cached_property
     def _removed(self) -> dict[str, list[str]]:
-        return _by_last_part([name for name in self._past.removals if not is_borrowed(name)])
+        return by_last_part([name for name in self._past.removals if not is_borrowed(name)])
 
     def _exists(self, name: str) -> bool:
         return name in self._present.get(posixpath.basename(name), ()) or os.path.lexists(f"{self._top}/{name}")
@@ -77,12 +77,12 @@ class _Paths:
     def lost(self, stated: Stated, mention: Mention) -> _Lost | None:
         self._scope.checkpoint()
         written = mention.path
-        if _ending_with(self._present, written.rpartition("../")[2]):
+        if ending_with(self._present, written.rpartition("../")[2]):
             return None
         meanings = self._meanings(stated, written)
         name = next((name for name in meanings if name in self._past.removals), "")
         is_guess = not name or not mention.is_marked
-        name = name or next(iter(_ending_with(self._removed, written)), "")
+        name = name or next(iter(ending_with(self._removed, written)), "")
         name = name or next((name for name in meanings if self._renamed_folder_of(name)), "")
         if not name or any(map(self._exists, [name, *meanings])) or is_excused(stated, *mention.span):
             return None
@@ -181,14 +181,3 @@ class _Paths:
 
 def _when(commit: Commit) -> str:
     return ", and that is not committed yet" if commit == UNCOMMITTED else f" in {commit}"
-
-
-def _by_last_part(names: list[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for name in names:
-        found.setdefault(name.rpartition("/")[2], []).append(name)
-    return found
-
-
-def _ending_with(by_last_part: dict[str, list[str]], ending: str) -> list[str]:
-    return [name for name in by_last_part.get(ending.rpartition("/")[2], ()) if f"/{name}".endswith(f"/{ending}")]

@@ -14,7 +14,7 @@ from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
-from .context import heading_of, introduces, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
+from .context import heading_of, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
 from .differences import say_different_things
 from .scope import Scope
 from .stated import Stated
@@ -98,7 +98,7 @@ def _is_plain_item(stated: Stated) -> bool:
 def _context_within_a_file(statement: Statement, stated: Stated) -> object:
     assert stated.file is not None
     fact, document = stated.fact, stated.file.document
-    if fact.kind is Kind.ROW or introduces(fact) or is_in_a_log(stated):
+    if fact.kind is Kind.ROW or fact.is_lead_in or is_in_a_log(stated):
         return surroundings(stated)
     if (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
         return fact.start
@@ -113,7 +113,7 @@ def _context_across_files(statement: Statement, stated: Stated) -> object:
     assert stated.file is not None
     fact = stated.fact
     is_link = stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
-    if fact.kind is Kind.ROW or introduces(fact) or is_link:
+    if fact.kind is Kind.ROW or fact.is_lead_in or is_link:
         return surroundings(stated)
     if is_record(stated.file, stated.top):
         return stated.place.path
@@ -185,7 +185,11 @@ def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
 def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str) -> list[Finding]:
     """A fact with several places has its findings already, so only a lone one gets this."""
     facts = one.first.fact, other.first.fact
-    if one.contradicts(other) or any(SEE_ALSO.match(fact.text) for fact in facts) or all(map(introduces, facts)):
+    if (
+        one.contradicts(other)
+        or any(SEE_ALSO.match(fact.text) for fact in facts)
+        or all(fact.is_lead_in for fact in facts)
+    ):
         return []
     found = []
     for statement, partners, message in ((one, other, forth), (other, one, back)):

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from .._model.display import visible
+from .._system import is_terminal
 from .session import Group, open_workspace
 
 # Each module is imported only when one of its commands runs.
@@ -70,6 +71,6 @@ def main(context: click.Context, demo: bool) -> None:
         if demo:
             raise click.UsageError("--demo opens the app, and takes no command.")
         return
-    if not sys.stdin.isatty() or not sys.stdout.isatty():
+    if not is_terminal(sys.stdin) or not is_terminal(sys.stdout):
         raise click.UsageError("The app needs a terminal. For scripts there are commands, such as `memdeck list`.")
     context.exit(context.obj(None if demo else open_workspace(context)))

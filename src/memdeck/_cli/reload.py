@@ -9,6 +9,8 @@ import click
 
 from .._agents import AGENTS
 from .._disk.view import Disk
+from .._model.display import COPIED, SENT_TO_TERMINAL
+from .._system import copy_to_clipboard
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, dry_run_option, report_problems, with_workspace
@@ -29,10 +31,8 @@ def reload_command(workspace: Workspace) -> int:
 
 
 def _copy(workspace: Workspace, text: str) -> None:
-    from .._workspace.clipboard import COPIED, SENT_TO_TERMINAL, copy_with_tool
-
     output.flush()
-    if copy_with_tool(text, workspace.env):
+    if copy_to_clipboard(text, workspace.env.variables):
         output.note(COPIED)
     elif sys.stderr.isatty():
         click.echo(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a", nl=False, err=True)

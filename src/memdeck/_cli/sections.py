@@ -10,7 +10,7 @@ from .._actions.forget import forget
 from .._actions.notes import merge_note, rename_note
 from .._actions.places import destination_named, file_named, note_named
 from .._actions.sections import move_section, rename_section
-from .._model.errors import Refusal
+from .._model.errors import LeftAlone
 from .._model.outline import section_named
 from .._workspace.snapshot import Located, Snapshot
 from .._workspace.workspace import Workspace
@@ -77,7 +77,7 @@ def rename_command(workspace: Workspace, file: str, heading: str, new: str, conv
 def _section(snapshot: Snapshot, name: str, heading: str) -> Located:
     file = file_named(snapshot, name)
     if file.why_read_only:
-        raise Refusal(f"{file.path} is left alone: {file.why_read_only}.")
+        raise LeftAlone(file.path, file.why_read_only)
     return Located(file, section_named(file.document, heading, file.path.name).block)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .._model.content import Content
-from .._model.errors import CannotEncode, Refusal
+from .._model.errors import CannotEncode, LeftAlone, Refusal
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
 from .._model.text import UTF8, Encoding, decode
 from .._system import why_impossible
@@ -113,7 +113,7 @@ class Draft:
         _require_possible(path)
         content = self._editable(path)
         if content.path != path and (reason := self._why_left_alone(path)):
-            raise Refusal(f"{path} is left alone: {reason}.")
+            raise LeftAlone(path, reason)
         before = None if content.data is None else File(content.data, content.mode)
         after = File(data, before.mode if before else mode or 0o666 & ~_UMASK)
         self._put(Step(content.path, before, after, purpose))

@@ -70,6 +70,11 @@ class Block(NamedTuple):
         return self.kind is Kind.HEADING and self.has_children
 
     @property
+    def is_lead_in(self) -> bool:
+        """As `**Never:**` is."""
+        return self.text.rstrip("*_").endswith((":", "："))
+
+    @property
     def has_children(self) -> bool:
         return self.stop > self.end
 
@@ -145,6 +150,9 @@ class Document:
 
     def heading_above(self, line: int) -> Block | None:
         return next((b for b in reversed(self.blocks) if b.kind is Kind.HEADING and b.start < line), None)
+
+    def is_numbered(self, fact: Block) -> bool:
+        return fact.kind is Kind.ITEM and self.lines[fact.start].lstrip()[:1].isdigit()
 
     def parent_key(self, fact: Block) -> str:
         return self.by_start[fact.parent].key if fact.parent in self.by_start else ""

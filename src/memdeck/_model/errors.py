@@ -11,6 +11,13 @@ class Outdated(Refusal):
     """A file no longer has the bytes that the plan saw."""
 
 
+class LeftAlone(Refusal):
+    """The file is not memdeck's to write."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(f"{path} is left alone: {reason}.")
+
+
 class CannotEncode(Refusal):
     """The file's encoding cannot hold the new text."""
 

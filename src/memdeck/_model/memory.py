@@ -101,6 +101,9 @@ class MemoryFile(NamedTuple):
     def is_sent(self) -> bool:
         return self.status in (Status.LOADED, Status.IMPORTED, Status.IN_PROMPT)
 
+    def with_verdict(self, verdict: Verdict) -> MemoryFile:
+        return self._replace(status=verdict.status, reason=verdict.reason, brief=verdict.brief)
+
     def is_cut_off(self, block: Block) -> bool:
         """Even in part."""
         return self.cut is not None and block.end > self.cut and (self.cut_end is None or block.start < self.cut_end)

@@ -74,9 +74,14 @@ def section_at(document: Document, line: int) -> Section | None:
     return sections[at - 1] if at else None
 
 
+def section_begun_by(document: Document, block: Block) -> Section | None:
+    section = section_at(document, block.start) if block.kind is Kind.HEADING else None
+    return section if section and section.start == block.start else None
+
+
 def section_of(document: Document, heading: Block) -> Section:
-    section = section_at(document, heading.start)
-    if section is None or section.start != heading.start:
+    section = section_begun_by(document, heading)
+    if section is None:
         raise Refusal("A heading within a list or a quote begins no section.")
     return section
 

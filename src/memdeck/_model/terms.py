@@ -72,8 +72,7 @@ def _term(word: str) -> str:
         return _term(folded)
     if word in _STOP_WORDS:
         return ""
-    if (
-        _HANGUL[0] <= word[0] <= _HANGUL[-1]
-    ):  # Particles and endings are joined to a stem, which most often has two syllables.
+    # Particles and endings are joined to a stem, which most often has two syllables.
+    if _HANGUL[0] <= word[0] <= _HANGUL[-1]:
         return word[:2]
     return str((_RUSSIAN if _CYRILLIC.match(word) else _ENGLISH).stemWord(word))

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from .._model.display import one_line
 from .git import Git, GitFailed
 
 _MOST_COMMITS = 20_000
@@ -24,8 +25,7 @@ class Commit(NamedTuple):
     time: int = 0
 
     def __str__(self) -> str:
-        subject = self.subject if len(self.subject) <= 60 else f"{self.subject[:59]}…"
-        return f"{self.name[:7]} (“{subject}”)"
+        return f"{self.name[:7]} (“{one_line(self.subject)}”)"
 
 
 UNCOMMITTED = Commit(-1, "", "")

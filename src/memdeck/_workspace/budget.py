@@ -32,13 +32,8 @@ class Part(NamedTuple):
         return "file" if self.file.is_sent else "description"
 
 
-def startup_tokens(agent: Agent) -> int:
-    """The parts add up to a little less, since the agent puts lines of its own around them."""
-    return agent.startup_tokens
-
-
 def file_parts(agent: Agent) -> list[Part]:
-    """The files and the descriptions, the largest first."""
+    """The files and the descriptions, the largest first. The agent's own lines around them are in no part."""
     parts = (_part(file, None, agent.sent_lines(file) if file.is_sent else [file.description]) for file in agent.files)
     return ranked([part for part in parts if part.characters])
 

@@ -58,15 +58,11 @@ class Queue(Proposal):
         if obstacle := store.unknown_version or store.why_off:
             self.status, self.reason = Readiness.BLOCKED, f"Nothing can be saved: {obstacle}."
         elif unusable := [content for content in targets if content.problem]:
-            self.status, self.reason = (
-                Readiness.BLOCKED,
-                f"It may change {unusable[0].path}, but {unusable[0].problem}.",
-            )
+            self.status = Readiness.BLOCKED
+            self.reason = f"It may change {unusable[0].path}, but {unusable[0].problem}."
         elif strangers:
-            self.status, self.reason = (
-                Readiness.BLOCKED,
-                f"It aims at {min(strangers)}, which is not one of Bolt's fact files.",
-            )
+            self.status = Readiness.BLOCKED
+            self.reason = f"It aims at {min(strangers)}, which is not one of Bolt's fact files."
 
     def _change(self, key: str, op: dict[str, Any]) -> Change:
         folder = self._store.folder

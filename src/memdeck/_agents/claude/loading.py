@@ -140,7 +140,7 @@ class Instructions:
             return
         self._seen[content.path] = path
         if is_rule and (patterns := waits_for_paths(content.as_utf8)):
-            file = file._replace(**on_demand(f"It loads when a file matching {', '.join(patterns)} is read.")._asdict())
+            file = file.with_verdict(on_demand(f"It loads when a file matching {', '.join(patterns)} is read."))
         targets, faults = self._imports(file)
         yield file._replace(faults=tuple(faults))
         status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED

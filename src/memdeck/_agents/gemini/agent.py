@@ -24,15 +24,14 @@ from .notes import PrivateNotes
 from .settings import DEFAULT_NAME
 from .slugs import MARKER
 
+if TYPE_CHECKING:
+    from ..transcripts import Transcripts
+
 
 def _serve(look: Look, line: BridgeLine) -> None:
     from .running.bridge import serve
 
     serve(look, line)
-
-
-if TYPE_CHECKING:
-    from ..transcripts import Transcripts
 
 
 class GeminiCli(Agent):

@@ -74,9 +74,7 @@ class Loading:
             return
         first = self._first_names.get(root.content.identity, root.path)
         if first != root.path and root.status is not Status.NOT_LOADED:
-            yield root._replace(
-                **not_loaded(f"It is the same file as {first}, which loads once.", "same file")._asdict()
-            )
+            yield root.with_verdict(not_loaded(f"It is the same file as {first}, which loads once.", "same file"))
             return
         boundary = partial(self._settings.boundary, root.path.parent)
         expansion = Expansion(self._disk, root.path, root.content, boundary, self._settings.is_flat)

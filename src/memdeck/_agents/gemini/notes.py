@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..._model.display import topic
 from ..parts import Notes
 
 INDEX_HEADING = "# Project Memory\n"
@@ -19,12 +20,8 @@ class PrivateNotes(Notes):
         return pointer_to(note)
 
     def new_note(self, name: str, body: str) -> str:
-        return body if body.startswith("#") else f"# {_topic(name).capitalize()}\n\n{body}"
+        return body if body.startswith("#") else f"# {topic(name).capitalize()}\n\n{body}"
 
 
 def pointer_to(note: Path) -> str:
-    return f"- See {note} for {_topic(note.name[:-3]) or note.name} notes.\n"
-
-
-def _topic(name: str) -> str:
-    return name.replace("-", " ").replace("_", " ").strip()
+    return f"- See {note} for {topic(note.name[:-3]) or note.name} notes.\n"

@@ -37,6 +37,8 @@ _DECISIONS = (Command.APPLY, Command.APPLY_ALL, Command.DELETE, Command.EDIT, Co
 
 
 class Audit(Dialog[Item]):
+    offers_undo = True
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app, "Evidence")
         self._shell = app
@@ -141,8 +143,6 @@ class Audit(Dialog[Item]):
 
     def handle(self, command: Command) -> Reaction:
         item = self._current
-        if command in (Command.UNDO, Command.REDO):
-            return self.host.run_command(command)
         if item is None:
             return super().handle(command)
         if command in (Command.DOWN, Command.UP):

@@ -33,6 +33,8 @@ class Ranked(NamedTuple):
 
 
 class Budget(Dialog[Part]):
+    offers_undo = True
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app, "")
         self._shell = app
@@ -99,8 +101,6 @@ class Budget(Dialog[Part]):
 
     def handle(self, command: Command) -> Reaction:
         row: Ranked | None = self.body.current
-        if command in (Command.UNDO, Command.REDO):
-            return self.host.run_command(command)
         if row is None:
             return super().handle(command)
         file, section, _, _ = row.part

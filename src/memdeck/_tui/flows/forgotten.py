@@ -16,6 +16,8 @@ _ABOUT = "What you deleted or discarded. memdeck points it out when an agent wri
 
 
 class ForgottenDialog(Dialog[None]):
+    offers_undo = True
+
     def __init__(self, app: Shell) -> None:
         super().__init__(app, "Forgotten")
         self._shell = app
@@ -29,8 +31,6 @@ class ForgottenDialog(Dialog[None]):
         self.body.show(entries, _line, lambda _: True, self.body.cursor)
 
     def handle(self, command: Command) -> Reaction:
-        if command in (Command.UNDO, Command.REDO):
-            return self.host.run_command(command)
         if command in (Command.DELETE, Command.DISCARD_ALL) and self.body.current:
             entries = [self.body.current] if command is Command.DELETE else self.body.items
             return write(self._shell, lambda action: unlist(action, {entry.text for entry in entries}))

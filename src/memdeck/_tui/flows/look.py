@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..._agents.parts import Reloaded
-from ..._workspace.clipboard import COPIED, SENT_TO_TERMINAL, copy_with_tool
+from ..._model.display import COPIED, SENT_TO_TERMINAL
+from ..._system import copy_to_clipboard
 from ..background import Job
 from ..keys import Command, Group
 from ..screens.dialogs import Reader
@@ -53,7 +54,7 @@ async def reload(app: Shell) -> None:
     def work(job: Job) -> None:
         results = workspace.reload(snapshot, agent)
         to_type = next((result.to_type for result in results if result.to_type), "")
-        job.post(report, results, to_type, bool(to_type) and copy_with_tool(to_type, workspace.env))
+        job.post(report, results, to_type, bool(to_type) and copy_to_clipboard(to_type, workspace.env.variables))
 
     def report(results: list[Reloaded], to_type: str, is_copied: bool) -> None:
         if to_type and not is_copied:

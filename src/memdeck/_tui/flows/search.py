@@ -15,7 +15,7 @@ from ..._model.document import Block, Kind
 from ..._model.errors import Refusal
 from ..._model.inline import as_read
 from ..._model.memory import MemoryFile
-from ..._model.outline import section_at
+from ..._model.outline import section_at, section_begun_by
 from ..._workspace.projects import Projects
 from ..._workspace.search import matches
 from ..._workspace.search import search as search_files
@@ -209,8 +209,8 @@ class Search(Picker[Found]):
 
 def _whole(hit: Located) -> Located:
     """A heading stands for its section."""
-    section = section_at(hit.file.document, hit.fact.start)
-    return Located(hit.file, section.block) if section and section.start == hit.fact.start else hit
+    section = section_begun_by(hit.file.document, hit.fact)
+    return Located(hit.file, section.block) if section else hit
 
 
 async def search(app: Shell) -> None:

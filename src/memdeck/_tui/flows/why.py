@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from ..._model.display import COPIED, SENT_TO_TERMINAL
 from ..._model.errors import Refusal
-from ..._workspace.clipboard import COPIED, SENT_TO_TERMINAL, copy_with_tool
+from ..._system import copy_to_clipboard
 from ..._workspace.origin_words import described
 from ..._workspace.origins import Origin, Source
 from ..._workspace.snapshot import Located, Waiting
@@ -45,7 +46,9 @@ class Why(Dialog[None]):
 
     async def _copy(self) -> None:
         app, command = self._shell, self._resume
-        is_copied = await app.off_loop(lambda: copy_with_tool(command, app.state.workspace.env), "Copying…")
+        is_copied = await app.off_loop(
+            lambda: copy_to_clipboard(command, app.state.workspace.env.variables), "Copying…"
+        )
         if not is_copied:
             app.copy_to_clipboard(command)
         app.say(COPIED if is_copied else SENT_TO_TERMINAL)

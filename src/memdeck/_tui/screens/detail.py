@@ -13,7 +13,7 @@ from ..._model.display import age, compact, count
 from ..._model.document import Block, Kind
 from ..._model.inline import link_targets
 from ..._model.memory import MemoryFile, Role
-from ..._model.outline import Section, outline, section_at, title_of
+from ..._model.outline import Section, outline, section_at, section_begun_by, title_of
 from ..._model.tokens import estimate
 from ..._workspace.snapshot import Located, Waiting
 from ..keys import Keymap
@@ -47,8 +47,7 @@ class Detail:
         return Located(self.file, section.block if section else block)
 
     def _section_of(self, block: Block) -> Section | None:
-        section = section_at(self.file.document, block.start) if self.file and block.kind is Kind.HEADING else None
-        return section if section and section.start == block.start else None
+        return section_begun_by(self.file.document, block) if self.file else None
 
     def show_change(self, item: Waiting, is_here: bool) -> None:
         proposal, change = item

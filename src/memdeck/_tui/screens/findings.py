@@ -39,6 +39,8 @@ _ACTS = (
 class Findings(Dialog[Place]):
     """Gives the place to go to. `act` does what a key asks of the chosen or the marked problems."""
 
+    offers_undo = True
+
     DEFAULT_CSS = "Findings #places { height: 1fr; } Findings #beside { width: 1fr; height: 1fr; }"
 
     def __init__(self, host: Host, act: Callable[[Findings, Command], Awaitable[None]]) -> None:
@@ -156,8 +158,6 @@ class Findings(Dialog[Place]):
 
     def handle(self, command: Command) -> Reaction:
         problem = self.current
-        if command in (Command.UNDO, Command.REDO, Command.HELP):
-            return self.host.run_command(command)
         if problem and command in _ACTS:
             return self._act(self, command)
         if command in MOVES and not self._listing.display:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..._model.document import Block
 from ..._model.memory import MemoryFile, Role
-from ..._model.outline import section_at
+from ..._model.outline import section_begun_by
 from ..marks import Mark, mark_of
 from ..widgets.rows import Rows
 from .sidebar_rows import Outlined, Queued
@@ -42,5 +42,5 @@ def _is_within(item: object, below: Any, file: MemoryFile | None) -> bool:
     """A heading stands for its section, so it counts only if the range reaches that section's end."""
     if not isinstance(item, Block) or item.is_fact or file is None:
         return True
-    section = section_at(file.document, item.start)
-    return section is not None and section.start == item.start and (not below or below[0].start >= section.stop)
+    section = section_begun_by(file.document, item)
+    return section is not None and (not below or below[0].start >= section.stop)

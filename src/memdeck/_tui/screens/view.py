@@ -113,6 +113,8 @@ class View(Screen[None]):
 class Dialog(View, Generic[T]):
     """Fills the screen, unless `rows` gives the height that it needs."""
 
+    offers_undo = False  # For one that stays open while the user acts.
+
     def __init__(self, host: Host, heading: str, rows: int = 0) -> None:
         super().__init__(host)
         self.result: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
@@ -155,9 +157,14 @@ class Dialog(View, Generic[T]):
             self.moved()
         elif command in (Command.BACK, Command.QUIT):
             self.close()
-        elif command is Command.REVEAL or (command is Command.HELP and not self.has_class("small")):
+        elif self._passes_on(command):
             return self.host.run_command(command)
         return None
+
+    def _passes_on(self, command: Command) -> bool:
+        if command in (Command.UNDO, Command.REDO):
+            return self.offers_undo
+        return command is Command.REVEAL or (command is Command.HELP and not self.has_class("small"))
 
     def moved(self) -> None:
         """The cursor is on another item."""

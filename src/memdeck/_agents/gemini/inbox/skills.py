@@ -48,16 +48,12 @@ class NewSkill(Proposal):
         ]
         obstacles = [obstacle for tier in self._places if (obstacle := self._obstacle(tier))]
         if len(files) > limits.SKILL_FILES:
-            self.status, self.reason = (
-                Readiness.BLOCKED,
-                f"It has more than {limits.SKILL_FILES} files, memdeck's limit.",
-            )
+            self.status = Readiness.BLOCKED
+            self.reason = f"It has more than {limits.SKILL_FILES} files, memdeck's limit."
         elif not self._name:
             problem = content.problem or "it has no front matter with a name and a description"
-            self.status, self.reason = (
-                Readiness.BROKEN,
-                f"Gemini CLI hides this skill, because of its SKILL.md: {problem}.",
-            )
+            self.status = Readiness.BROKEN
+            self.reason = f"Gemini CLI hides this skill, because of its SKILL.md: {problem}."
         elif len(obstacles) == 2:
             self.status, self.reason = Readiness.BLOCKED, " ".join(obstacles)
         else:

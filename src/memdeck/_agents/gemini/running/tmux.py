@@ -67,21 +67,8 @@ class _Pane:
         self._require_safe()
         # Typed, the command's space would approve a waiting tool call. A bracketed paste does nothing in a dialog.
         buffer = f"memdeck-{os.getpid()}"
-        _tmux(
-            self._env,
-            "set-buffer",
-            "-b",
-            buffer,
-            COMMAND,
-            ";",
-            "paste-buffer",
-            "-p",
-            "-d",
-            "-b",
-            buffer,
-            "-t",
-            self._name,
-        )
+        paste = ["paste-buffer", "-p", "-d", "-b", buffer, "-t", self._name]
+        _tmux(self._env, "set-buffer", "-b", buffer, COMMAND, ";", *paste)
         deadline = time.monotonic() + _ECHO_TIMEOUT_SECONDS
         while self._why_unsafe(pasted=True) and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
