@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,6 @@ import zipfile
 from importlib.resources import files
 from pathlib import Path
 
-import psutil
 from git_server import serving_git, windows_path
 from packaging.requirements import Requirement
 
@@ -93,16 +93,19 @@ def run_tests(scratch, arguments):
             # Through a pipe, since Python under Wine cannot use every kind of file as its output.
             streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
             command = ["wine", PYTHON / "python.exe", *pytest, *arguments]
-            tests = subprocess.Popen(command, cwd=CHECKOUT, env=variables, **streams)
+            tests = subprocess.Popen(command, cwd=CHECKOUT, env=variables, start_new_session=True, **streams)
             with subprocess.Popen(["cat"], stdin=tests.stdout):
                 try:
                     if not wait_until(lambda: (tests.poll(), server.poll()) != (None, None), ALL_TESTS_SECONDS):
                         sys.exit(f"The Windows tests took more than {ALL_TESTS_SECONDS} seconds.")
                     return tests.poll() if server.poll() is None else None
                 finally:
-                    stop_wine(variables)
+                    with contextlib.suppress(ProcessLookupError):
+                        os.killpg(tests.pid, signal.SIGKILL)  # Its workers outlive a server that has crashed.
     finally:
-        stop_wine(variables)
+        server.send_signal(signal.SIGINT)  # On this signal it ends the programs of its prefix.
+        if not wait_until(lambda: server.poll() is not None, 10):
+            server.kill()
 
 
 def wait_until(condition, seconds):
@@ -110,14 +113,6 @@ def wait_until(condition, seconds):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.2)
     return condition()
-
-
-def stop_wine(variables):
-    """Ends what runs in our own prefix, and nothing else. Wine's programs outlive a server that has crashed."""
-    for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error):
-            if process.environ().get("WINEPREFIX") == variables["WINEPREFIX"]:
-                process.kill()
 
 
 def main():
