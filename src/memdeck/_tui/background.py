@@ -88,7 +88,12 @@ class Background:
                 job.post(self._on_error, error)
             job.post(self.cancel, name)
 
-        threading.Thread(target=run, name=name, daemon=True).start()
+        def begin() -> None:
+            if not job.is_cancelled:
+                threading.Thread(target=run, name=name, daemon=True).start()
+
+        # Right after a key it would only wait, and starting it would hold up that key's paint.
+        asyncio.get_running_loop().call_later(self.busy_until - time.monotonic(), begin)
 
     def cancel(self, *names: str) -> None:
         """With no names, all of them."""

@@ -134,4 +134,4 @@ class Sidebar(Vertical):
         heights[self.chosen] += max(total - sum(heights.values()), 0)
         for name, pane in self.panes.items():
             pane.display = name in heights
-            pane.styles.height = heights.get(name)
+            pane.styles.height = heights.get(name, 0)  # Given None, Textual lays the screen out again each time.
