@@ -97,20 +97,22 @@ def measure(
             sent = time.perf_counter()
             os.write(master, prelude.encode())
             result["prelude_ms"] = (last_busy(child.pid, master) - sent) * 1e3
-        walls, cpus = [], []
+        firsts, walls, cpus = [], [], []
         for key in keys:
             before, sent = cpu(child.pid), time.perf_counter()
             os.write(master, key.encode())
             if not read(master, timeout):
                 raise TimeoutError("the key painted nothing")
-            last = settle(master, quiet)
+            first, last = time.perf_counter(), settle(master, quiet)
             if timed and key not in timed:  # It only leads back to where the timed key is pressed.
                 wait_until_idle(child.pid, master)
                 continue
+            firsts.append((first - sent) * 1e3)
             walls.append((last - sent) * 1e3)
             cpus.append((cpu(child.pid) - before) * 1e3)
         if walls:
             result.update(key_ms=median(walls), key_max_ms=max(walls), key_cpu_ms=median(cpus))
+            result["key_first_byte_ms"] = median(firsts)
         if idle:
             settle(master, 3)
             wait_until_idle(child.pid, master)

@@ -134,6 +134,8 @@ def trials(root):
         "default": default.app,
         "repository": repository.app,
         "large": lambda: large.app(keys="j" * 15, idle=5),
+        # The checks go on after 250 ms without a key, so each key here meets them at work.
+        "checking": lambda: large.app(keys="j" * 7, is_patient=False, quiet=0.35),
         "facts": lambda: large.app(prelude="4\r" + "j" * 30, keys="j" * 15),
         "long": lambda: long.app(prelude="}" * 40, keys="j" * 15),
         "delete": lambda: large.app(prelude="3\r" + "j" * 20, keys="d\x1b" * 7, timed="d"),
@@ -164,6 +166,7 @@ ROWS = (
     ("Cursor key in the inbox, CPU", ("large", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
     ("Cursor key in the facts, CPU", ("facts", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
     ("Cursor key in a file of 170 KB, CPU", ("long", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
+    ("Cursor key while the checks run", ("checking", "key_first_byte_ms"), ("floor", "key_first_byte_ms"), 3.5),
     ("Opening the delete dialog", ("delete", "key_ms"), ("floor", "key_ms"), 40),
     ("Search key", ("search", "key_ms"), ("floor", "key_ms"), 15),
     ("Applying one change", ("apply", "key_ms"), ("floor", "key_ms"), 10),
