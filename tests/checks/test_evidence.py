@@ -325,3 +325,32 @@ def test_an_example_for_other_projects_and_a_path_called_outdated_are_left_alone
     assert [(each["rule"], each["path"]) for each in world.json("check")] == [
         ("dead-command", str(world.project / "web/GEMINI.md"))
     ]
+
+
+@pytest.mark.parametrize("folder", ["my tools", "it's", "tools(old)"])
+def test_a_new_path_that_needs_quoting_is_named_and_left_to_the_user(world, folder):
+    commit(world, "Begin", {"tools/run.py": "content"})
+    move(world, "tools", folder)
+    commit(world, "Rename", {})
+    text = "- Run `python tools/run.py --all`.\n- Read [it](tools/run.py).\n"
+    write(world.project_file, text)
+    assert [f"renamed to {folder}/run.py" in message for _, message in messages(world, "dead-path")] == [True, True]
+    world.run("fix", "--yes", status=None)
+    assert read(world.project_file) == text
+
+
+def test_the_end_of_a_path_with_a_space_is_not_dead(world):
+    commit(world, "Begin", {"tools/run.py": "content"})
+    move(world, "tools", "bin/my old tools")
+    commit(world, "Rename", {})
+    write(world.index, "- Run `bin/my old tools/run.py`.\n- Or `my old tools/`.\n- Then `python tools/run.py`.\n")
+    assert lines(world, "dead-path") == [3]
+
+
+def test_a_path_from_a_nested_file_stays_relative_to_it(world):
+    text = "- Helpers are in `{0}`.\n- See [them]({0}).\n"
+    commit(world, "Begin", {"web/util.ts": "content", "web/GEMINI.md": text.format("./util.ts")})
+    move(world, "web/util.ts", "lib/helpers.ts")
+    commit(world, "Move", {})
+    world.run("fix", "--yes")
+    assert read(world.project / "web/GEMINI.md") == text.format("../lib/helpers.ts")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from .._model.display import count, first_few, strip_unseen
 from .._model.errors import Outdated
@@ -35,18 +35,21 @@ def _mended(action: Action, line: str, findings: Sequence[Finding]) -> str:
     if swaps:
         replacements = {slashed(finding.subject): finding for finding in swaps}
         pattern = "|".join(_pattern(action, finding) for finding in swaps)
-        line = re.sub(
-            pattern, lambda match: _replacement(replacements[slashed(match[0])], match[0]), line, flags=re.ASCII
-        )
+        line = re.sub(pattern, lambda match: _replacement(replacements, match[0]), line, flags=re.ASCII)
     for finding in findings:
         if finding.remedy is Remedy.STRIP:
             line = strip_unseen(line, set(finding.replacement))
     return line
 
 
-def _replacement(finding: Finding, written: str) -> str:
+def _replacement(by_subject: Mapping[str, Finding], written: str) -> str:
     """A path that was written with backslashes keeps them."""
-    return finding.replacement if written == finding.subject else finding.replacement.replace("/", "\\")
+    finding = by_subject.get(slashed(written)) or by_subject[slashed(written).removeprefix("./")]
+    return (
+        finding.replacement
+        if written in (finding.subject, f"./{finding.subject}")
+        else finding.replacement.replace("/", "\\")
+    )
 
 
 def _pattern(action: Action, finding: Finding) -> str:
@@ -55,6 +58,8 @@ def _pattern(action: Action, finding: Finding) -> str:
     if finding.remedy is not Remedy.NEW_PATH:
         return rf"(?<!\S){subject}(?![\w-]|[./]\w)"
     root, subject = folder_pattern(action.snapshot.top), subject.replace("/", f"[{SEPARATORS}]")
+    if finding.replacement.startswith("../"):
+        subject = rf"(?:\.[{SEPARATORS}])?{subject}"
     is_a_word = not re.search(r"[./]", finding.subject)  # As `docs` is, which the line may use as one too.
     ending = f"(?=[{SEPARATORS}`)])" if is_a_word else ""
     return rf"(?:(?<={root})|(?<![\w.-])(?<!\w[{SEPARATORS}])(?<!\.\.[{SEPARATORS}])){subject}{ending}{_ENDS_PATH}"

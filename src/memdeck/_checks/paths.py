@@ -25,6 +25,7 @@ from .repository import Repository, is_borrowed
 from .scope import Scope
 from .stated import Stated
 
+_NEEDS_QUOTING = re.compile(r"[^\w./@+-]")
 _WRITTEN_BY_PEOPLE = re.compile(rf"{SOURCE.pattern}|\.(md|ya?ml)\Z")
 
 
@@ -71,6 +72,10 @@ class _Paths:
     def _removed(self) -> dict[str, list[str]]:
         return by_last_part([name for name in self._past.removals if not is_borrowed(name)])
 
+    @cached_property
+    def _with_spaces(self) -> list[str]:
+        return [name for name in self._repository.files if " " in name]
+
     def _exists(self, name: str) -> bool:
         return name in self._present.get(posixpath.basename(name), ()) or os.path.lexists(f"{self._top}/{name}")
 
@@ -88,6 +93,8 @@ class _Paths:
             return None
         if os.path.lexists(stated.place.path.parent / written):  # A private note, of which git once had a copy.
             return None
+        if self._ends_a_name_with_spaces(stated, mention):
+            return None
         gone = name if name in self._past.removals else self._renamed_folder_of(name)
         removal = self._past.removals[gone]
         if is_guess and "/" not in written and self._is_another_thing(stated, written, gone):
@@ -97,6 +104,12 @@ class _Paths:
         if (is_guess or "/" not in written) and not self._was_meant(stated, written, removal.commit):
             return None
         return _Lost(name, gone, removal)
+
+    def _ends_a_name_with_spaces(self, stated: Stated, mention: Mention) -> bool:
+        """As `tools/run.py` does in `my tools/run.py`."""
+        before = slashed(stated.fact.text[: mention.span[0]])
+        heads = (f"{name}/".rpartition(f" {mention.path}/")[0] for name in self._with_spaces)
+        return any(head and before.endswith(f"{posixpath.basename(head)} ") for head in heads)
 
     def _meanings(self, stated: Stated, written: str) -> list[str]:
         """What it is called from the repository's root, if it starts at one of the usual folders."""
@@ -162,13 +175,18 @@ class _Paths:
         if folder and self._last_name(folder) + name.removeprefix(folder) == new:
             finding = finding._replace(group=folder)
         replacement = self._respelled(stated, mention, name, new)
+        # A space or a bracket would break a command or a link, and only the user knows how to quote it there.
+        if set(_NEEDS_QUOTING.findall(replacement)).difference(written):
+            return finding._replace(message=message)
         return finding._replace(message=message, remedy=Remedy.NEW_PATH, replacement=replacement, needs_no_choice=True)
 
     def _respelled(self, stated: Stated, mention: Mention, old: str, new: str) -> str:
         """The new path, from where the old one was written."""
         folder = stated.place.path.parent
         is_relative_to_file = slashed(os.path.normpath(folder / mention.path)) == f"{self._top}/{old}"
-        if is_relative_to_file and (mention.is_link or mention.path.startswith("../")):
+        if is_relative_to_file and (
+            mention.is_link or slashed(stated.fact.text).startswith(("./", "../"), mention.span[0])
+        ):
             return path_from(folder, self._scope.top / new)
         return new.removeprefix(old.removesuffix(mention.path)) if old.endswith(mention.path) else new
 
