@@ -166,3 +166,13 @@ def test_what_was_chosen_before_a_rescan_is_found_again_or_refused(world):
         world.act(lambda action: supersede(action, *first))
     with pytest.raises(Outdated, match=r"no longer in GEMINI\.md"):
         world.act(lambda action: supersede(action, *second))
+
+
+@pytest.mark.parametrize("child", ["", "  - Only the party popper.\n"])
+def test_the_old_fact_is_remembered_as_deleted_and_its_child_is_not(world, child):
+    write(world.index, items(OLD) + child)
+    visit(world)
+    write(world.index, items(OLD) + child + items(NEW))
+    replace(world)
+    assert read(world.index) == items(NEW) + child
+    assert [entry["text"] for entry in world.json("forgotten", "list")] == [OLD]

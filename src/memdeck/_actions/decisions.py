@@ -30,13 +30,15 @@ def remember(snapshot: Snapshot, draft: Draft, agents: Sequence[Agent], texts: S
     """A secret must not outlive the history, and `check` reports one that returns anyway."""
     lists: defaultdict[Path | None, dict[tuple[str, How], Forgotten]] = defaultdict(dict)
     remaining: dict[Path | None, set[str]] = {}
+    folders: dict[Path | None, tuple[str, ...]] = {}
     for text, how, project, is_global in (each for each in texts if not secret_values(each.text)):
         names = tuple(agent.name for agent in agents if agent.project == project)
         for scope in (project, None) if is_global else (project,):
             if scope not in remaining:
-                files = (file for agent in agents if agent.project == project for file in agent.files)
+                files = [f for agent in agents if agent.project == project for f in agent.files if _is_memory(f)]
                 remaining[scope] = set(_keys_after(draft, [f for f in files if scope or f.tier is Tier.GLOBAL]))
-            entry = Forgotten(text, how, time.time(), names, is_global=scope is None)
+                folders[scope] = tuple(sorted({str(file.content.path.parent) for file in files if scope}))
+            entry = Forgotten(text, how, time.time(), names, scope is None, str(project), folders[scope])
             if remaining[scope].isdisjoint(entry.keys):
                 lists[scope][text, how] = entry
             elif how is not How.DELETED:  # Deleting one copy of several says nothing against the fact.
@@ -45,11 +47,15 @@ def remember(snapshot: Snapshot, draft: Draft, agents: Sequence[Agent], texts: S
         forgotten_list(snapshot).add(draft, scope, list(entries.values()))
 
 
+def _is_memory(file: MemoryFile) -> bool:
+    """A copy that the user could not delete was not left on purpose."""
+    return not file.locked and file.role not in (Role.DERIVED, Role.LINKED, Role.FOREIGN, Role.SKILL)
+
+
 def _keys_after(draft: Draft, files: Sequence[MemoryFile]) -> Iterator[str]:
     for file in files:
-        if file.role not in (Role.DERIVED, Role.LINKED, Role.FOREIGN, Role.SKILL):
-            is_written = draft.touches(file.source)
-            yield from (file.dialect.parse(draft.text(file.source) or "") if is_written else file.document).by_key
+        is_written = draft.touches(file.source)
+        yield from (file.dialect.parse(draft.text(file.source) or "") if is_written else file.document).by_key
 
 
 def lift(snapshot: Snapshot, draft: Draft, accepted: Collection[str]) -> None:

@@ -54,7 +54,7 @@ def supersede(action: Action, item: Waiting, old: Located) -> str:
         action.warn(warning)
     for copy in copies:
         warn_of_lost_pointers(action, copy, new.text)
-    turn_down(action, [copy for copy in copies if not copy.children])
+    turn_down(action, copies)
     if _shape(new) == _shape(old.fact):
         _write_over(action, item, copies)
     else:

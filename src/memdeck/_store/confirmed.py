@@ -10,6 +10,7 @@ from time import time_ns
 
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.reading import read_content
+from .._disk.repository import main_checkout
 from .._disk.view import Disk
 from .._model.plan import Purpose
 from .._model.structured import json_object, strings
@@ -24,7 +25,7 @@ class Confirmed:
 
     def __init__(self, state_folder: Path, disk: Disk, project: Path) -> None:
         self._folder = state_folder / "confirmed"
-        self._prefixes = {False: digest(project), True: _GLOBAL}
+        self._prefixes = {False: digest(main_checkout(project)), True: _GLOBAL}
         names = [name for name in disk.names(self._folder) if name.startswith(tuple(self._prefixes.values()))]
         self._hashes = {each for name in names for each in _hashes_in(self._folder / name)}
 

@@ -8,13 +8,15 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from time import time_ns
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._disk.draft import PRIVATE_FILE, Draft
+from .._disk.repository import main_checkout
 from .._disk.view import Disk
 from .._model.content import Content
 from .._model.display import day
 from .._model.matching import code_key, same_key
+from .._model.memory import MemoryFile
 from .._model.plan import Purpose
 from .._model.structured import json_object, string, strings
 from .history import digest
@@ -36,10 +38,16 @@ class Forgotten(NamedTuple):
     time: float
     agents: tuple[str, ...] = ()  # None of their files had it afterwards, so if one has it now, it came back.
     is_global: bool = False
+    project: str = ""  # Where it was decided. The list also serves the repository's other folders and worktrees,
+    folders: tuple[str, ...] = ()  # but of their files, only those in these folders were known to be without it.
 
     @property
     def keys(self) -> tuple[str, str]:
         return same_key(self.text), code_key(self.text)
+
+    def was_gone_from(self, file: MemoryFile, project: Path) -> bool:
+        is_covered = self.is_global or str(project) == self.project or str(file.content.path.parent) in self.folders
+        return is_covered and file.agent in self.agents
 
     def sentence(self, what: str = "this") -> str:
         return f"You {How.DELETED if self.how is How.DELETED else How.DISCARDED} {what} on {day(self.time)}."
@@ -52,7 +60,7 @@ class ForgottenList:
 
     def _files(self, project: Path | None) -> list[Content]:
         """Without a project, those of all."""
-        prefixes = (digest(project), _GLOBAL) if project else ""
+        prefixes = (_prefix(project), _GLOBAL) if project else ""
         return [self._disk.read(self._folder / n) for n in self._disk.names(self._folder) if n.startswith(prefixes)]
 
     def entries(self, project: Path) -> tuple[Forgotten, ...]:
@@ -61,7 +69,7 @@ class ForgottenList:
 
     def add(self, draft: Draft, project: Path | None, entries: Sequence[Forgotten]) -> None:
         """Without a project, to those of global memory."""
-        _write(draft, self._folder / f"{digest(project) if project else _GLOBAL}-{time_ns()}.json", entries)
+        _write(draft, self._folder / f"{_prefix(project)}-{time_ns()}.json", entries)
 
     def drop(self, draft: Draft, project: Path | None, goes: Callable[[Forgotten], bool]) -> int:
         """Without a project, from every list. Returns how many went."""
@@ -73,6 +81,10 @@ class ForgottenList:
                 _write(draft, content.path, kept)
                 dropped += len(entries) - len(kept)
         return dropped
+
+
+def _prefix(project: Path | None) -> str:
+    return digest(main_checkout(project)) if project else _GLOBAL
 
 
 def _write(draft: Draft, path: Path, entries: Sequence[Forgotten]) -> None:
@@ -87,13 +99,21 @@ def entries_in(text: str) -> list[Forgotten]:
     """None from a file that is damaged, or of a later format."""
     try:
         stored = json_object(text)
-        return [
-            Forgotten(string(e["text"]), How(e["how"]), float(e["time"]), tuple(strings(e["agents"])), e["is_global"])
-            for e in stored["facts"]
-            if stored["version"] == VERSION
-        ]
+        return list(map(_entry, stored["facts"])) if stored["version"] == VERSION else []
     except (ValueError, KeyError, TypeError):
         return []
+
+
+def _entry(stored: dict[str, Any]) -> Forgotten:
+    return Forgotten(
+        string(stored["text"]),
+        How(stored["how"]),
+        float(stored["time"]),
+        tuple(strings(stored["agents"])),
+        stored["is_global"],
+        string(stored.get("project")),
+        tuple(strings(stored.get("folders"))),
+    )
 
 
 @lru_cache(maxsize=4096)

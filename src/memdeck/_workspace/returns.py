@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 from .._model.display import quoted
 from .._model.document import Block
@@ -39,8 +40,8 @@ class Returns:
         entries = self._by_key.get(fact.key, ())
         return [e for e in entries if e.how is not How.SPARED and (tier is Tier.GLOBAL or not e.is_global)]
 
-    def in_file(self, file: MemoryFile, fact: Block) -> Forgotten | None:
-        return next((entry for entry in self._turned_down(fact, file.tier) if file.agent in entry.agents), None)
+    def in_file(self, file: MemoryFile, fact: Block, project: Path) -> Forgotten | None:
+        return next((entry for entry in self._turned_down(fact, file.tier) if entry.was_gone_from(file, project)), None)
 
     def of_whole(self, item: Waiting, tier: Tier) -> Forgotten | None:
         """If the change brings nothing that the user has not turned down."""
