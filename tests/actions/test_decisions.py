@@ -95,3 +95,32 @@ def test_a_child_that_goes_too_is_not_said_to_be_left_alone(world):
     write(world.index, "- Parent fact\n  - Child fact\n")
     assert "Left alone" not in world.run("forget", "Parent fact", "--with-children", "--yes").stderr
     assert sorted(listed(world)) == [("Child fact", "deleted"), ("Parent fact", "deleted")]
+
+
+def test_a_read_only_copy_does_not_keep_a_fact_off_the_list(world):
+    write(world.home / ".codex/config.toml", "[features]\nmemories = true\n")
+    summary = write(world.home / ".codex/memories/memory_summary.md", "v1\n\n- Use npm.\n")
+    write(world.home / ".codex/memories/raw_memories.md", "- Use npm.\n")
+    world.run("forget", "Use npm.", "--yes")
+    assert listed(world) == [("Use npm.", "deleted")] and world.findings("came-back") == []
+    write(summary, "v1\n\n- Use npm.\n")
+    assert [path for path, _, _ in world.findings("came-back")] == [summary]
+
+
+def test_decisions_hold_in_a_subfolder_for_the_files_that_it_shares(world):
+    index = write(world.claude_memory / "MEMORY.md", "- Use tabs.\n- Keep me.\n")
+    world.other_project("app/web", "- Use tabs.\n")
+    world.commit()
+    world.run("forget", "Use tabs.", "--yes")
+    world.run("audit", "keep", "Keep me.")
+    write(index, "- Use tabs.\n- Keep me.\n")
+    folder = world.project / "web"
+    assert [f["path"] for f in world.json("check", folder=folder) if f["rule"] == "came-back"] == [str(index)]
+    assert {fact["text"] for fact in world.json("audit", "list", folder=folder)} == {"Use tabs."}
+
+
+def test_traces_cover_claude_codes_state_file_and_its_backups(world):
+    write(world.claude_memory / "MEMORY.md", "- One.\n")
+    files = [write(world.home / name, '{"a": "swordfish"}') for name in (".claude.json", ".claude.json.backup")]
+    said = world.run("traces", "swordfish", status=None).stdout
+    assert [path for path in files if f"{path}\n" in said] == files

@@ -75,8 +75,17 @@ def test_a_global_fact_is_kept_for_every_project_and_undo_takes_that_back(world)
         ("2020年3月5日まで凍結", "2020年3月5", ""),
         ("As of 2020-03-05 it has 3 users.", "", "2020-03-05"),
         ("Frozen until 2099-01-01.", "", ""),
+        ("Scheduled 2020-12-01 through 2099-02-01: a freeze.", "", ""),
         ("Founded on 2020-03-05, by 2020-13-45.", "", ""),
     ],
 )
 def test_dates(text, deadline, state):
     assert (passed_deadline(text, time.time()), dated_state(text, time.time())) == (deadline, state)
+
+
+def test_a_notes_own_pointer_and_not_just_are_no_difference(world):
+    write(world.index, "- [Brand](brand.md): the channel serves 2 audiences with weekly videos\n")
+    write(world.memory / "brand.md", "The channel serves 3 audiences with weekly videos.\n")
+    write(world.project_file, "- Deploy the billing workers, not just the billing gateway.\n")
+    write(world.global_file, "- Deploy the billing gateway and the billing workers.\n")
+    assert [text for text, said in doubts(world).items() if "related fact differs" in said] == []

@@ -1,6 +1,6 @@
 """`memdeck fix`, and what no fix may do."""
 
-from world import read, write
+from world import TOKEN, read, write
 
 from memdeck._actions.fix import fix
 from memdeck._checks import check
@@ -65,3 +65,12 @@ def test_pointers_are_added_only_as_far_as_the_index_loads(world):
     assert "before a pointer to b.md" in world.run("fix", "--yes").stderr
     assert read(index).endswith("x\n- [a](a.md)\n") and rules(world) == ["orphan-note"]
     assert "Shorten the index" in world.run("fix", "--yes", status=1).stderr
+
+
+def test_a_new_pointer_is_a_valid_link_and_repeats_no_secret(world):
+    index = write(world.claude_memory / "MEMORY.md", "- One.\n")
+    write(world.claude_memory / "my note.md", "About it.\n")
+    write(world.claude_memory / "token.md", f"---\ndescription: It is {TOKEN}\n---\nText.\n")
+    world.run("fix", "--yes")
+    assert read(index) == "- One.\n- [my note](<my note.md>)\n- [token](token.md)\n"
+    assert "orphan-note" not in rules(world) and "dead-pointer" not in rules(world)

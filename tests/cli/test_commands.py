@@ -142,3 +142,9 @@ def test_no_break_spaces_and_a_stray_nul_do_not_hide_facts(world, other):
     assert [fact["text"] for fact in world.json("facts")][1] == other[2:].strip()
     world.run("forget", "Use pnpm", "--yes")
     assert read(world.index) == other
+
+
+def test_facts_takes_its_words_apart_or_together(world):
+    write(world.index, "- Use pnpm here.\n- Use tabs.\n")
+    for words in (["pnpm", "use"], ["pnpm use"]):
+        assert [fact["text"] for fact in world.json("facts", *words)] == ["Use pnpm here."]

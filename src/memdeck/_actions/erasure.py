@@ -28,6 +28,10 @@ from .._workspace.traces import Traces
 
 _LINES_NAMED = 10
 _LOGS_NAMED = 20
+_NOT_FOUND = (
+    "These exact words are in none of the agents' transcripts, logs and copies. "
+    "To look for a part of them, such as a password, run `memdeck traces` with that part."
+)
 
 
 def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
@@ -128,7 +132,7 @@ def _logs(snapshot: Snapshot, judged: Collection[Path], facts: Sequence[str], tr
     lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
     if len(found) > _LOGS_NAMED:
         lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
-    return [*lines, *leftovers.gaps()] or ["It was found in none of the agents' transcripts, logs and copies."]
+    return [*lines, *leftovers.gaps()] or [_NOT_FOUND]
 
 
 def _kept_copies(state: Path, disk: Disk) -> Iterator[Path]:

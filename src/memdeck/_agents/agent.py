@@ -59,6 +59,10 @@ class Agent(ABC):
     def own_folders(self) -> list[Path]:
         """Folders that hold every project's memory, and so are not part of a project that contains them."""
 
+    def loose_files(self) -> list[Path]:
+        """What it stores outside its own folders."""
+        return []
+
     @abstractmethod
     def known_projects(self) -> Iterator[KnownProject]: ...
 

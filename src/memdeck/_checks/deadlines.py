@@ -44,8 +44,8 @@ def _date_in(phrase: str, text: str, latest: float) -> str:
 
 
 def passed_deadline(text: str, now: float) -> str:
-    """As it is written; empty if there is none."""
-    return _date_in(_DEADLINE, text, now)
+    """As it is written. Empty if there is none, or if another date is still to come, as at the end of a range."""
+    return "" if any(when >= now for when, _ in _dates(text)) else _date_in(_DEADLINE, text, now)
 
 
 def dated_state(text: str, before: float) -> str:

@@ -31,7 +31,7 @@ _CLOSELY_RELATED = 0.6
 _MILD_RULES = ("duplicate", "broken-import", "orphan-note", "shadowed")
 _RULES_ABOUT_A_WHOLE_FILE = ("orphan-note", "damaged")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*")
-_NEGATION = re.compile(r"(?i)\b(?:not|never|no|avoid|without)\b|n['’]t\b")
+_NEGATION = re.compile(r"(?i)\b(?:not(?! just| only)|never|no|avoid|without)\b|n['’]t\b")
 
 
 class Doubt(NamedTuple):
@@ -132,7 +132,8 @@ class _Evidence:
             theirs = set(_NUMBER.findall(other.text))
             differs = (numbers - theirs and theirs - numbers) or (is_negated and not _NEGATION.search(other.text))
             is_neighbour = other_file is file and (other.start == fact.stop or other.stop == fact.start)
-            if score >= _CLOSELY_RELATED and differs and not is_neighbour and other.kind not in (Kind.ROW, Kind.CODE):
+            is_comparable = other.kind not in (Kind.ROW, Kind.CODE) and "](" not in other.text
+            if score >= _CLOSELY_RELATED and differs and is_comparable and not is_neighbour:
                 place = f"{other_file.path.name}:{other.start + 1}"
                 yield Doubt("related", f"A related fact differs, in {place}: {quoted(other.text)}", 2)
                 return

@@ -58,10 +58,10 @@ def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> 
     texts = {note.path: note.content.text for note in notes}
     reached = referrers(index, index_text, texts, texts.__getitem__, scope.snapshot.env.home)
     copies = sync_copies(scope, index.parent)
-    message = f"Neither {index.name} nor a note that it leads to names this note, so the model will not find it."
     for note in unread:
         if note.path not in reached and note.path.name not in copies:
             place = Place(agent.name, note.source)
+            message = f"{note.path.name} cannot be reached from {index.name}, so the model will not find it."
             yield Finding("orphan-note", place, message, Remedy.ADD_POINTER, note.content.text, needs_no_choice=True)
 
 

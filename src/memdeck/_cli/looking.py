@@ -64,14 +64,14 @@ def show_command(workspace: Workspace) -> None:
 
 
 @click.command("facts", cls=Command)
-@click.argument("text", default="")
+@click.argument("words", nargs=-1)
 @json_option
 @with_workspace
-def facts_command(workspace: Workspace, text: str, as_json: bool) -> int:
-    """List the facts, or those that hold every word of TEXT."""
+def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -> int:
+    """List the facts, or those that hold all the WORDS."""
     from .._workspace.search import search
 
-    snapshot = workspace.scan()
+    snapshot, text = workspace.scan(), " ".join(words)
     facts = search(snapshot.files, text)
     if as_json:
         output.as_json(facts=[output.fact_fields(*located) for located in facts])

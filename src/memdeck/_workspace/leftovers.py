@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from .._disk.reading import is_absence
@@ -30,10 +30,11 @@ class Leftovers:
     def with_the_agents(self) -> list[Path]:
         """Transcripts, logs and copies are spread all over an agent's folders, so everything there is looked at."""
         agents = () if self._why_not_read else self._snapshot.agents
-        return self._below({folder for agent in agents for folder in agent.own_folders()})
+        loose = [path for agent in agents for path in agent.loose_files()]
+        return self._holding([*loose, *self._below(folder for agent in agents for folder in agent.own_folders())])
 
     def with_memdeck(self) -> list[Path]:
-        return self._below([self._snapshot.env.state_folder])
+        return self._holding(self._below([self._snapshot.env.state_folder]))
 
     def gaps(self) -> list[str]:
         """What the searches so far have not looked at."""
@@ -42,9 +43,12 @@ class Leftovers:
         unread = f"{count(len(self._unread), 'file or folder', 'files or folders')} could not be read"
         return [f"{unread}, and may still hold it: {first_few(self._unread)}"] if self._unread else []
 
-    def _below(self, folders: Collection[Path]) -> list[Path]:
+    def _below(self, folders: Iterable[Path]) -> list[Path]:
+        return [path for folder in set(folders) for path in files_in(folder, self._note)]
+
+    def _holding(self, paths: Iterable[Path]) -> list[Path]:
         found = []
-        for path in sorted({path for folder in folders for path in files_in(folder, self._note)}):
+        for path in sorted(set(paths)):
             try:
                 if holds_any(path, self._needles):
                     found.append(path)

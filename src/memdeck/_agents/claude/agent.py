@@ -81,6 +81,10 @@ class ClaudeCode(Agent):
     def own_folders(self) -> list[Path]:
         return [self.config, self.env.home / ".claude"]
 
+    def loose_files(self) -> list[Path]:
+        state = self.settings.state_file
+        return [path for path in state.parent.glob(f"{state.name}*") if path.is_file()]
+
     def find_files(self) -> Iterator[MemoryFile]:
         from .loading import Instructions
 

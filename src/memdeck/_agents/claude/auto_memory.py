@@ -15,6 +15,7 @@ from ..._model.document import Block, Document
 from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
 from ..._model.memory import MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
 from ..._model.pointers import names, referrers
+from ..._model.secrets import secret_values
 from ..._model.splice import spliced
 from ..._model.structured import lookup, string
 from ..finder import Finder
@@ -44,23 +45,32 @@ class AutoMemory(Notes):
         return sorted(path for path in found if "/." not in f"/{path.relative_to(self.folder).as_posix()}")
 
     @cached_property
+    def _newest(self) -> list[Path]:
+        return sorted(self.topics, key=lambda path: -self._disk.read(path).modified)[:_GENERATED_LINES]
+
+    @cached_property
     def generated_index(self) -> str:
         """What Claude Code writes at startup when there are topic files and no index."""
-        newest = sorted(self.topics, key=lambda path: -self._disk.read(path).modified)[:_GENERATED_LINES]
-        return "".join(self.pointer(path, self._disk.read(path).text) for path in newest)
+        return "".join(
+            _index_line(path, self._address(path), field_of(self._disk.read(path).text, "description"))
+            for path in self._newest
+        )
+
+    def _address(self, note: Path) -> str:
+        return note.relative_to(self.folder).as_posix()
 
     def pointer(self, note: Path, text: str) -> str:
-        link = f"- [{note.stem}]({note.relative_to(self.folder).as_posix()})"
-        room = max(_GENERATED_WIDTH - len(link) - len(_HOOK), 20)
-        return f"{link}{_HOOK}{one_line(hook, room)}\n" if (hook := field_of(text, "description")) else f"{link}\n"
+        address, hook = self._address(note), field_of(text, "description")
+        address = f"<{address}>" if re.search(r"[\s()]", address) else address
+        return _index_line(note, address, "" if secret_values(hook) else hook)
 
     def first_index(self) -> str:
         # An index of one line would stop Claude Code from listing the other topic files.
-        return self.generated_index
+        return "".join(self.pointer(path, self._disk.read(path).text) for path in self._newest)
 
     def new_note(self, name: str, body: str) -> str:
         first = next((block.text for block in MARKDOWN.parse(body).blocks), name)
-        description = yaml_scalar(one_line(first, 100))
+        description = yaml_scalar(name if secret_values(first) else one_line(first, 100))
         return f"---\nname: {yaml_scalar(name)}\ndescription: {description}\nmetadata:\n  type: project\n---\n\n{body}"
 
     def describe(self, note: MemoryFile) -> str:
@@ -165,3 +175,9 @@ class AutoMemory(Notes):
         lines = self.lines_of(text)
         sent, cut = cut_index(lines)
         return 0 if cut is None else max(len(lines) - len(sent), 1)
+
+
+def _index_line(note: Path, address: str, hook: str) -> str:
+    link = f"- [{note.stem}]({address})"
+    room = max(_GENERATED_WIDTH - len(link) - len(_HOOK), 20)
+    return f"{link}{_HOOK}{one_line(hook, room)}\n" if hook else f"{link}\n"

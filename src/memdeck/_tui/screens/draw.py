@@ -23,6 +23,7 @@ SIGN_ROLES = {"+": "added", "-": "removed", "~": "warning", "!": "alert"}
 MARK: Span = ("✓ ", "heading")
 FLAG: Span = ("▲ ", "warning")
 BEHIND: Span = ("↻ ", "warning")
+_LONGEST_NAME = 18
 _NEAR_THE_CUT = 0.9
 
 
@@ -40,9 +41,14 @@ def finding_line(finding: Finding) -> Line:
     return Line(f"{finding.rule}: {finding.message}", "warning", [FLAG])
 
 
+def short_name(path: Path) -> str:
+    """Notes have long names, which would leave a narrow row no room for its text."""
+    return path.name if len(path.name) <= _LONGEST_NAME else f"…{path.name[1 - _LONGEST_NAME :]}"
+
+
 def related_line(related: Located, to: str) -> Line:
     file, fact = related
-    gutter = [("≈ ", "accent"), (f"{file.path.name}:{fact.start + 1} ", "muted")]
+    gutter = [("≈ ", "accent"), (f"{short_name(file.path)}:{fact.start + 1} ", "muted")]
     return Line(fact.text, "text", gutter, styler=sharing_words_with(to), most_rows=2)
 
 

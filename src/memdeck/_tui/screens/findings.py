@@ -23,7 +23,6 @@ from .view import Dialog, Host, Reaction
 
 _URGENT = ("secret", "hidden-text", "encoding", "damaged")
 _CHARACTERS_BEFORE = 60
-_LONGEST_NAME = 18
 _LINES_OF_A_FILE = 40
 _ACTS = (
     Command.FIX,
@@ -101,7 +100,8 @@ class Findings(Dialog[Place]):
         first, places = problem.findings[0], _places_of(problem)
         mark = "✓ " if problem.group in self.marks else "  "
         gutter = [(mark, "accent"), (f"{problem.rule:14}", "alert" if problem.rule in _URGENT else "warning")]
-        where = count(len(places), "place") if len(places) > 1 else _briefly(first.place)
+        only = _with_line(draw.short_name(first.place.path), first.place)
+        where = count(len(places), "place") if len(places) > 1 else only
         text = first.place.fact.text if first.place.fact and problem.rule in RIVAL_RULES else first.message
         return Line(text, "text", gutter, [(where, "muted")], markdown, wraps=False)
 
@@ -202,12 +202,6 @@ class Findings(Dialog[Place]):
         problem, pane = self.current, message.rows
         if problem and pane is not self._listing and not pane.is_active:
             self._handle_for(problem, Command.NEXT_PANE if pane is self._beside else Command.PREVIOUS_PANE)
-
-
-def _briefly(place: Place) -> str:
-    """Notes have long names, which would leave a narrow row no room for what is wrong."""
-    name = place.path.name
-    return _with_line(name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}", place)
 
 
 def _with_line(name: str, place: Place) -> str:
