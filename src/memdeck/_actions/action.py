@@ -75,6 +75,8 @@ class Action:
 
     def plan(self, label: str) -> Plan:
         proposals = [proposal for agent in self._agents for proposal in agent.proposals]
+        for proposal in proposals:
+            self._warn_of_overtaken(proposal)
         # What an agent wrote unasked goes first: reverting it edits files that the others have to fit.
         for proposal in sorted(dict.fromkeys([*self.decisions, *proposals]), key=lambda item: not item.has_happened):
             proposal.settle(self.draft, self.decisions[proposal])
@@ -87,6 +89,16 @@ class Action:
         from .erasure import with_erasure
 
         return with_erasure(plan, self.erases, self.snapshot)
+
+    def _warn_of_overtaken(self, proposal: Proposal) -> None:
+        """A waiting change cannot remove a line that this action rewords or moves."""
+        for change in self.decisions[proposal].waiting(proposal.changes):
+            if change.removed and self.draft.touches(change.path):
+                old = self.snapshot.disk.read(change.path).text
+                new = self.draft.text(self.draft.renamed.get(change.path, change.path)) or ""
+                lost = [line for line in change.removed.splitlines() if line in old and line not in new]
+                if lost and not any(each.text in change.removed for each in self.turned_down):
+                    self.warn(f"The waiting change {quoted(change.title)} will no longer remove {quoted(lost[0])}.")
 
     def _note_decisions(self) -> None:
         if self.erases:

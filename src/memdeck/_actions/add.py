@@ -14,6 +14,7 @@ from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Tier
 from .._model.outline import next_boundary, section_of
 from .action import Action
+from .lead_ins import warn_of_new_lead_ins
 from .places import Destination, main_file
 
 
@@ -66,6 +67,8 @@ def insert(
     if at is not None and first and first[0].kind is Kind.HEADING:  # A new section takes nothing under it.
         at, beside = next_boundary(document, at, first[0].depth), None
     action.splice(file, [file.dialect.add(document, markdown, at, beside)])
+    if not beside and first and first[0].kind is Kind.ITEM:
+        warn_of_new_lead_ins(action, file, document)
 
 
 def add_pointer(action: Action, agent: Agent, line: str) -> None:

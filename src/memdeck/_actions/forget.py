@@ -17,8 +17,9 @@ from .action import Action
 from .copies import Copy, by_holder, pointers_to
 from .decisions import TurnedDown
 from .echoes import rewrite_echo
+from .lead_ins import warn_of_lead_ins
 from .review import revision_of, warn_of_pointer
-from .surroundings import keep_definitions, warn_of_lead_ins
+from .surroundings import keep_definitions
 
 
 def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> str:

@@ -20,7 +20,9 @@ from .action import Action
 from .add import insert
 from .copies import Copy
 from .forget import remove
+from .lead_ins import lead_in_key, warn_of_lead_in_left
 from .places import Destination
+from .surroundings import bring_definitions
 
 
 def the_one_to_move(copies: Sequence[Copy], to: Destination) -> Located:
@@ -46,6 +48,11 @@ def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str
         markdown = carried(file.dialect.extract(file.document, fact), file.path, to.file.path, action.snapshot.top)
         pieces.setdefault(_keys_below(file.document, fact), markdown)
     insert(action, to, list(pieces.values()))
+    for file, fact in tops:
+        warn_of_lead_in_left(action, file.document, fact, action.document(to.file))
+    for source in dict.fromkeys(file for file, _ in tops if file.content.identity != to.file.content.identity):
+        moved = (source.dialect.extract(source.document, fact) for file, fact in tops if file is source)
+        bring_definitions(action, "".join(moved), source, to.file)
     what = quoted(facts[0].fact.text) if len(facts) == 1 else count(len(facts), "fact")
     label = f"Move {what} to {place_name(action, to)}"
     return label if pieces or action.document(to.file) is not before else f"{label}, which has it already"
@@ -73,7 +80,7 @@ def lacking(action: Action, facts: Sequence[Located], file: MemoryFile, under: S
 def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section | None) -> Block | None:
     """The same words can mean something else under another heading."""
     document, (source, fact) = action.document(file), located
-    twins = {_heading_of(document, twin): twin for twin in document.same_as(fact.key)[::-1] if twin.parent < 0}
+    twins = {_heading_of(document, twin): twin for twin in _twins_by_lead_in(document, located, file)[::-1]}
     wanted = under.title if under else _heading_of(source.document, fact)
     if not twins or wanted in twins:
         return twins.get(wanted)
@@ -86,6 +93,17 @@ def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section 
     if heading and wanted:
         action.warn(f"{has_it}, so it is not written again for {quoted(wanted)}.")
     return twin
+
+
+def _twins_by_lead_in(document: Document, located: Located, file: MemoryFile) -> list[Block]:
+    """Under "Always:" and under "Never:", the same words are two rules."""
+    own = lead_in_key(located.file.document, located.fact)
+    twins = [twin for twin in document.same_as(located.fact.key) if twin.parent < 0]
+    alike = [twin for twin in twins if lead_in_key(document, twin) == own]
+    if own and twins and not alike and (other := document.lead_ins.get(twins[0].start)):
+        has_it = f"{file.path.name} has {quoted(located.fact.text)} already, under {quoted(other.text)}"
+        raise Refusal(f"{has_it}, which may mean something else. Reword or delete one of them first.")
+    return alike or twins
 
 
 def _heading_of(document: Document, block: Block) -> str:

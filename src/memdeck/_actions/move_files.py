@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .._agents.agent import Agent
 from .._model.dialect import as_markdown
-from .._model.display import count
+from .._model.display import count, first_few
 from .._model.errors import Refusal
 from .._model.front_matter import split_front_matter
 from .._model.matching import words
@@ -24,6 +24,7 @@ from .forget import remove
 from .move import place_name
 from .notes import merge_note
 from .places import Destination, require_free
+from .sharing import warn_of_git
 
 
 def note_of(agent: Agent, located: Located) -> MemoryFile | None:
@@ -37,7 +38,18 @@ def note_of(agent: Agent, located: Located) -> MemoryFile | None:
 
 def move_files(action: Action, files: Sequence[MemoryFile], to: Destination) -> str:
     labels = [move_file(action, file, to) for file in files]
+    for note in (file for file in files if file.role is Role.NOTE):
+        _warn_of_links_left(action, note)
     return labels[0] if len(files) == 1 else f"Move {count(len(files), 'note')} to {place_name(action, to)}"
+
+
+def _warn_of_links_left(action: Action, note: MemoryFile) -> None:
+    beside = (file for file in action.snapshot.files if file.path.parent == note.path.parent)
+    left = [
+        file.path.name for file in beside if names(action.draft.text(file.source) or "", note.path, file.path.parent)
+    ]
+    if left:
+        action.warn(f"Links to {note.path.name} will lead nowhere, in {first_few(left)}.")
 
 
 def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
@@ -45,6 +57,7 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
     if file.content.identity == to.file.content.identity:
         raise Refusal("It is there already.")
     action.document(file)
+    warn_of_git(action, file, to.file)
     agent = action.snapshot.agent(file.agent)
     if file.role is Role.INDEX:
         return _move_index(action, agent, file, to)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from .._agents.agent import Agent
@@ -18,7 +19,7 @@ from .._model.links import carried, edited_blocks
 from .._model.matching import words
 from .._model.memory import MemoryFile, Role
 from .._model.outline import outline
-from .._model.pointers import pointers
+from .._model.pointers import names, pointers
 from .._model.revision import Revision
 from .._model.splice import Splice, removals
 from .._system import SEPARATORS, is_absolute, path_from, path_key, slashed
@@ -27,11 +28,14 @@ from .action import Action
 from .add import insert
 from .copies import doubt_about, pointers_to
 from .forget import remove
+from .lead_ins import lead_in_key
 from .move import lacking
 from .places import Destination, new_note, require_free
 from .sections import level_for
+from .surroundings import bring_definitions
 
 _FIELD = re.compile(r"^([\w-]+):", re.MULTILINE)
+_ABOUT_THE_FACT_ABOVE = re.compile(r"\*\*(?:Why|How to apply)\b")
 _REFERENCE = re.compile(r"\[[^\]]*\]\([^)]*\)|`?\S*\.md`?")
 
 
@@ -62,6 +66,7 @@ def merge_note(action: Action, note: MemoryFile, into: MemoryFile) -> str:
             markdown = f"# {topic(note.path.stem).capitalize()}\n\n{at_level(markdown, 2)}"
         markdown = at_level(markdown, level_for(document, None, 2))
         insert(action, Destination(action.snapshot.agent(into.agent), into), [markdown])
+        bring_definitions(action, markdown, note, into)
     _join_descriptions(action, note, into)
     _warn_of_other_fields(action, note, into)
     _join_pointers(action, agent, note, into)
@@ -77,12 +82,23 @@ def _agent_of(action: Action, note: MemoryFile) -> Agent:
 
 
 def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> str:
-    facts = [Located(note, fact) for fact in note.document.facts if _stands_alone(note.document, fact)]
-    new = {each.fact for each in lacking(action, facts, into)}
-    revision = Revision(note.document, MARKDOWN)
-    revision.splice(removals(note.document.lines, [fact for _, fact in facts if fact not in new]))
+    document, other = note.document, action.document(into)
+    facts = [Located(note, f) for f in document.facts if _stands_alone(document, f) and _has_alike(other, document, f)]
+    known = {fact for _, fact in facts}.difference(each.fact for each in lacking(action, facts, into))
+    for above, fact in pairwise(document.facts):
+        if above not in known and fact.kind is Kind.PARAGRAPH and _ABOUT_THE_FACT_ABOVE.match(fact.text):
+            known.discard(fact)
+    in_use = {lead_in for line, lead_in in document.lead_ins.items() if document.by_start[line] not in known}
+    known |= set(document.lead_ins.values()) - in_use
+    revision = Revision(document, MARKDOWN)
+    revision.splice(removals(document.lines, [fact for fact in document.facts if fact in known]))
     body = split_front_matter(revision.document.text)[1].strip("\r\n")
     return f"{body}\n" if body.strip() else ""
+
+
+def _has_alike(other: Document, document: Document, fact: Block) -> bool:
+    twins = (twin for twin in other.same_as(fact.key) if twin.parent < 0)
+    return any(lead_in_key(other, twin) == lead_in_key(document, fact) for twin in twins)
 
 
 def _stands_alone(document: Document, fact: Block) -> bool:
@@ -115,15 +131,16 @@ def _join_pointers(action: Action, agent: Agent, note: MemoryFile, into: MemoryF
     if not old or kept is None or kept.fact is None or not isinstance(index := kept.holder, MemoryFile):
         return
     line = action.find(index, kept.fact)
-    hooks = [hook for copy in old if _says_more(hook := _own_words(copy.text), line.text)]
+    hooks = [hook for copy in old if _says_more(hook := _own_words(copy.text, note, index), line.text)]
     if hooks:
         action.splice(index, [index.dialect.reword(action.document(index), line, _with_hooks(line, hooks))])
     remove(action, old)
 
 
-def _own_words(pointer: str) -> str:
+def _own_words(pointer: str, note: MemoryFile, index: MemoryFile) -> str:
     """What it says besides naming its note; for a bare link, the link's text."""
-    rest = " ".join(_REFERENCE.sub(" ", pointer).split())
+    rest = _REFERENCE.sub(lambda link: " " if names(link[0], note.path, index.path.parent) else link[0], pointer)
+    rest = " ".join(rest.split())
     return re.sub(r"(?i)\A(see|read)\b|[;,]? *\bsee *\.?\Z", "", rest).strip(" —–:;.|-") or as_read(pointer)
 
 
@@ -138,10 +155,10 @@ def _says_more(text: str, than: str) -> bool:
 
 def _follow(action: Action, note: MemoryFile, path: Path) -> None:
     """The note goes, and whatever named it names `path`."""
-    names = [note.path.stem, note.path.stem.replace(" ", "%20"), field_of(note.content.text, "name")]
+    spellings = [note.path.stem, note.path.stem.replace(" ", "%20"), field_of(note.content.text, "name")]
     for file in action.snapshot.files:
         is_ours = not file.why_read_only and not doubt_about(file) and file.path != note.path
-        if is_ours and any(name in (action.draft.text(file.source) or "") for name in filter(None, names)):
+        if is_ours and any(name in (action.draft.text(file.source) or "") for name in filter(None, spellings)):
             splices = edited_blocks(action.document(file), partial(_relinked, action, file, note, path))
             if splices:
                 action.splice(file, splices)
@@ -154,6 +171,8 @@ def _relinked(action: Action, holder: MemoryFile, note: MemoryFile, path: Path, 
     found = pointers(text, folder, action.snapshot.env.home)
     written = {each.written for each in found if path_key(each.target) == path_key(note.path)}
     for old in written:
+        if " " in path.name and f"@{old}" in text:
+            raise Refusal(f"{holder.path.name} imports {note.path.name}, and a space would cut that import short.")
         is_full = is_absolute(old.removeprefix("file://")) or slashed(old).startswith("~/")
         new = str(path) if is_full else path_from(folder, path)
         if note.path.parent == path.parent:
@@ -165,6 +184,6 @@ def _relinked(action: Action, holder: MemoryFile, note: MemoryFile, path: Path, 
         text = text.replace(f"[{note.path.stem}](", f"[{path.stem}](")
     agent = action.snapshot.agent(note.agent)
     if holder.agent == note.agent and agent.notes_holding(holder.path) is agent.notes_holding(note.path):
-        names = "|".join(map(re.escape, filter(None, [note.path.stem, field_of(note.content.text, "name")])))
-        text = re.sub(rf"\[\[(?:{names})(?=(?:\.md)?[\]|#])", lambda _: f"[[{path.stem}", text)
+        either = "|".join(map(re.escape, filter(None, [note.path.stem, field_of(note.content.text, "name")])))
+        text = re.sub(rf"\[\[(?:{either})(?=(?:\.md)?[\]|#])", lambda _: f"[[{path.stem}", text)
     return text

@@ -77,19 +77,24 @@ def destination_named(snapshot: Snapshot, agent: Agent, place: str, heading: str
 
 
 def file_named(snapshot: Snapshot, name: str) -> MemoryFile:
-    """One that exists."""
-    if not os.path.lexists(path := _path(snapshot, name)) and snapshot.file_at(path) is None:
-        raise Refusal(f"There is no file {path}.")
-    return _file_at(snapshot, snapshot.agents[0], name)
+    """One that exists: at that path, else the note of that name."""
+    if os.path.lexists(path := _path(snapshot, name)) or snapshot.file_at(path):
+        return _file_at(snapshot, snapshot.agents[0], name)
+    if note := _note_called(snapshot, name):
+        return note
+    raise Refusal(f"There is no file {path}.")
 
 
 def note_named(snapshot: Snapshot, name: str) -> MemoryFile:
-    """By its path, or by its name if only one note has that."""
+    return _note_called(snapshot, name) or file_named(snapshot, name)
+
+
+def _note_called(snapshot: Snapshot, name: str) -> MemoryFile | None:
     private = (file for file in snapshot.files if file.role in (Role.NOTE, Role.INDEX))
     notes = [file for file in private if name in (file.path.name, file.path.stem)]
     if len(notes) > 1:
         raise Refusal(f"{name} may mean {' or '.join(str(note.path) for note in notes)}. Give its path.")
-    return notes[0] if notes else file_named(snapshot, name)
+    return notes[0] if notes else None
 
 
 def new_note(agent: Agent, name: str, notes: Notes | None = None) -> Destination:
@@ -128,6 +133,8 @@ def _file_at(snapshot: Snapshot, agent: Agent, name: str) -> MemoryFile:
     if known := snapshot.file_at(path):
         return known
     if not is_markdown(path):
+        if note := _note_called(snapshot, name):
+            return note
         raise Refusal(f"{name} is neither a tier (global, project, private) nor a Markdown file.")
     for each in (agent, *snapshot.agents):
         for tier in (Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE):

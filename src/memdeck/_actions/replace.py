@@ -14,7 +14,9 @@ from .._model.display import count, quoted
 from .._model.document import Block, Kind
 from .._model.errors import Outdated, Refusal
 from .._model.front_matter import field_of, with_field
+from .._model.matching import LIST_MARKER
 from .._model.memory import MemoryFile
+from .._model.outline import outline, slug
 from .._model.pointers import pointers
 from .._model.splice import Splice
 from .._model.structured import yaml_mapping
@@ -24,6 +26,7 @@ from .._workspace.snapshot import Snapshot
 from .action import Action
 from .add import require_valid, warn_of_imports
 from .copies import doubt_about
+from .surroundings import readdress_anchors
 
 _NAME_OF_A_NOTE = re.compile(r"\Aname:.*|\[\[([^\]|#\n]{1,200})")
 
@@ -80,7 +83,8 @@ def replace(action: Action, chosen: Iterable[Hit], old: str, new: str) -> str:
         in_file = list(group)
         agent, file = in_file[0].agent, in_file[0].file
         action.involve(agent)
-        lines = action.document(file).lines
+        before = action.document(file)
+        lines = before.lines
         splices = []
         for hit, block in zip(in_file, action.find_all(file, [hit.block for hit in in_file]), strict=True):
             at = block.start + hit.line - hit.block.start if block else len(lines)
@@ -88,6 +92,10 @@ def replace(action: Action, chosen: Iterable[Hit], old: str, new: str) -> str:
                 raise Outdated(f"{file.path} has changed since, so nothing was written.")
             splices.append(Splice(at, at + 1, hit.new))
         action.splice(file, splices)
+        if any(hit.block.kind is Kind.HEADING for hit in in_file):
+            titles = {section.start: section.title for section in outline(action.document(file))}
+            anchors = {slug(s.title): f"#{slug(titles[s.start])}" for s in outline(before) if s.start in titles}
+            readdress_anchors(action, file, anchors)
         if "@" in new:
             warn_of_imports(action, agent, file, action.document(file).text, file.content.text)
         total += len(splices)
@@ -100,10 +108,14 @@ def _in_file(snapshot: Snapshot, file: MemoryFile, pattern: re.Pattern[str], new
     document = file.document
     for number, line in enumerate(document.lines):
         if pattern.search(line) and (block := document.block_at(number)):
-            hit = Hit(snapshot.agent(file.agent), file, block, number, line, pattern.sub(lambda _: new, line))
+            lead = LIST_MARKER.match(line) if block.kind is Kind.ITEM and number == block.start else None
+            marker = [lead.span()] if lead else []
+            if (replaced := _replaced_outside(line, pattern, new, marker)) == line:
+                continue
+            hit = Hit(snapshot.agent(file.agent), file, block, number, line, replaced)
             if block.kind in (Kind.ROW, Kind.TABLE_HEAD) and _columns(hit.new) != _columns(line):
                 hit = hit._replace(doubt="it would change the table's columns")
-            spared = _replaced_outside(line, pattern, new, list(_names_of_files(snapshot, hit)))
+            spared = _replaced_outside(line, pattern, new, [*marker, *_names_of_files(snapshot, hit)])
             if spared == line:
                 yield hit._replace(doubt="it names a file that keeps its name")
             else:

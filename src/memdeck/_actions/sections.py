@@ -6,29 +6,27 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import unquote
 
 from .._agents.agent import Agent
-from .._disk.environment import is_below
 from .._model.dialect import MARKDOWN, end_of_text
 from .._model.display import count, quoted
 from .._model.document import Block, Document, parse
 from .._model.errors import Refusal
 from .._model.headings import at_level, renamed
-from .._model.links import address_of, carried, definitions, readdressed
+from .._model.links import address_of, carried, definitions
 from .._model.memory import MemoryFile
 from .._model.outline import Section, outline, section_of, slug, subsections, title_of
 from .._model.splice import Splice, removals
 from .._model.text import newline_of, split_lines, with_newlines
-from .._store.git import Git, GitFailed
 from .._system import is_absolute, path_from
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert, warn_of_imports
 from .move import move_facts, outermost, place_name
 from .places import Destination
+from .sharing import warn_of_git
 from .signposts import leave_signpost, loads_at_startup, signpost_to
-from .surroundings import keep_definitions
+from .surroundings import bring_anchors_home, bring_definitions, keep_definitions, readdress_anchors
 
 
 def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -> str:
@@ -41,8 +39,9 @@ def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -
     for other in outline(document):
         if other != section and other.trail[:-1] == section.trail[:-1] and other.title.casefold() == new.casefold():
             raise Refusal(f"The name {quoted(new)} is taken, by the section on line {other.start + 1}.")
-    action.splice(file, [renamed(document, section.heading, new)])
-    _readdress_anchors(action, file, {slug(section.title): f"#{slug(new)}"})
+    written = re.sub(r"(?<!\S)#+\Z", r"\\\g<0>", new)  # At its end, Markdown drops a bare #.
+    action.splice(file, [renamed(document, section.heading, written)])
+    readdress_anchors(action, file, {slug(section.title): f"#{slug(new)}"})
     warn_of_imports(action, action.snapshot.agent(file.agent), file, new, heading.text)
     return f"Rename {quoted(heading.text)} to {quoted(new)}"
 
@@ -67,16 +66,19 @@ def move_section(action: Action, file: MemoryFile, heading: Block, to: Destinati
         action.splice(file, removals(document.lines, [section.block]))
     else:
         markdown = _carried_along(action, file, section, markdown, to)
-        _warn_of_git(action, file, to.file)
+        warn_of_git(action, file, to.file)
         needs_pointer = leaves_pointer and not loads_at_startup(action.snapshot, to)
         if not needs_pointer or not leave_signpost(action, file, section, to):
             action.splice(file, removals(document.lines, [section.block]))
-        moved = (slug(each.title) for each in outline(parse(markdown)))
+        moved = [slug(each.title) for each in outline(parse(markdown))]
         address = address_of(to.file.path, file.path, action.snapshot.top)
-        _readdress_anchors(action, file, {anchor: f"{address}#{anchor}" for anchor in moved})
+        readdress_anchors(action, file, {anchor: f"{address}#{anchor}" for anchor in moved})
+        bring_anchors_home(action, to.file, file, moved)
     there = action.document(to.file)
     _arrive(action, file, section, markdown, to)
     keep_definitions(action, to.file, there)
+    if not is_own_file:
+        bring_definitions(action, markdown, file, to.file)
     keep_definitions(action, file, document)
     return f"Move the section {quoted(section.title)} to {place_name(action, to)}"
 
@@ -144,34 +146,3 @@ def _with_imports_carried(agent: Agent, markdown: str, source: Path, target: Pat
         if not is_absolute(name) and not name.startswith("~") and os.path.isfile(source.parent / name):
             lines[line] = lines[line].replace(f"@{name}", f"@{path_from(target.parent, source.parent / name)}", 1)
     return "".join(lines)
-
-
-def _readdress_anchors(action: Action, file: MemoryFile, addresses: dict[str, str]) -> None:
-    """Links within the file to headings that it no longer has."""
-    document = action.document(file)
-    still_there = {slug(section.title) for section in outline(document)}
-
-    def readdress(address: str) -> str:
-        anchor = unquote(address[1:]) if address.startswith("#") else ""
-        return address if anchor in still_there else addresses.get(anchor, address)
-
-    if splices := readdressed(document, readdress):
-        action.splice(file, splices)
-
-
-def _warn_of_git(action: Action, source: MemoryFile, target: MemoryFile) -> None:
-    was, will_be = (_is_in_git(action, file) for file in (source, target))
-    if was and not will_be:
-        action.warn(f"Your team loses this text: git does not keep {action.snapshot.short(target.path)}.")
-    elif will_be and not was:
-        action.warn(f"Private text enters git: your team can read {action.snapshot.short(target.path)}.")
-
-
-def _is_in_git(action: Action, file: MemoryFile) -> bool:
-    git = Git.at(action.snapshot.project, action.snapshot.env)
-    if git is None or not is_below(file.content.path, git.root):
-        return False
-    try:
-        return not git.ignored([file.content.path.relative_to(git.root).as_posix()])
-    except GitFailed:
-        return True

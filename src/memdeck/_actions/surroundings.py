@@ -1,32 +1,18 @@
-"""What a removal does to the text around it, beyond how that parses."""
+"""Keep reference links and links to headings working when text goes, moves or is renamed."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Collection, Sequence
+from urllib.parse import unquote
 
 from .._model.dialect import end_of_text
-from .._model.display import quoted
-from .._model.document import Block, Document, Kind
-from .._model.links import definitions
+from .._model.document import Document
+from .._model.links import address_of, carried, definitions, readdressed
 from .._model.memory import MemoryFile
+from .._model.outline import outline, slug
 from .._model.splice import Splice
 from .._model.text import newline_of, with_newlines
 from .action import Action
-
-
-def warn_of_lead_ins(action: Action, file: MemoryFile, going: Sequence[Block]) -> None:
-    """Without its "Never:", a list reads as part of the one above."""
-    blocks = action.document(file).blocks
-    lead_ins = {block.start for block in going if block.kind is Kind.PARAGRAPH and block.is_lead_in}
-    gone = {line for block in going for line in range(block.start, block.stop)} if lead_ins else set()
-    for at, block in enumerate(blocks if lead_ins else ()):
-        if block.start in lead_ins:
-            introduced = takewhile(lambda other: other.kind not in (Kind.HEADING, Kind.PARAGRAPH), blocks[at + 1 :])
-            if left := next((other for other in introduced if other.is_fact and other.start not in gone), None):
-                action.warn(
-                    f"In {file.path.name}, {quoted(left.text)} stays, without its lead-in {quoted(block.text)}."
-                )
 
 
 def keep_definitions(action: Action, file: MemoryFile, before: Document) -> None:
@@ -34,6 +20,50 @@ def keep_definitions(action: Action, file: MemoryFile, before: Document) -> None
     document = action.document(file)
     text, present = document.text.casefold(), definitions(document)
     needed = [line for label, line in definitions(before).items() if label not in present and f"[{label}]" in text]
-    if needed:
+    _append(action, file, needed)
+
+
+def bring_definitions(action: Action, markdown: str, source: MemoryFile, target: MemoryFile) -> None:
+    """Those of `source` that `markdown` uses, now that it is in `target`."""
+    earlier, present = definitions(target.document), definitions(action.document(target))
+    used = {
+        label: carried(line, source.path, target.path, action.snapshot.top)
+        for label, line in definitions(source.document).items()
+        if f"[{label}]" in markdown.casefold()
+    }
+    for label, line in used.items():
+        if _address(earlier.get(label, line)) != _address(line):
+            action.warn(f"{target.path.name} has another address for [{label}], so that link may lead elsewhere.")
+    _append(action, target, [line for label, line in used.items() if label not in present])
+
+
+def _address(definition: str) -> str:
+    return definition.partition("]:")[2].split()[0]
+
+
+def _append(action: Action, file: MemoryFile, lines: Sequence[str]) -> None:
+    if lines:
+        document = action.document(file)
         end = end_of_text(document.lines, len(document.lines))
-        action.splice(file, [Splice(end, end, with_newlines("\n" + "".join(needed), newline_of(document.text)))])
+        action.splice(file, [Splice(end, end, with_newlines("\n" + "".join(lines), newline_of(document.text)))])
+
+
+def readdress_anchors(action: Action, file: MemoryFile, addresses: dict[str, str]) -> None:
+    """Links within the file to headings that it no longer has."""
+    document = action.document(file)
+    still_there = {slug(section.title) for section in outline(document)}
+
+    def readdress(address: str) -> str:
+        anchor = unquote(address[1:]) if address.startswith("#") else ""
+        return address if anchor in still_there else addresses.get(anchor, address)
+
+    if splices := readdressed(document, readdress):
+        action.splice(file, splices)
+
+
+def bring_anchors_home(action: Action, file: MemoryFile, source: MemoryFile, anchors: Collection[str]) -> None:
+    """Links from `file` to headings that it has just been given by `source`."""
+    address = address_of(source.path, file.path, action.snapshot.top)
+    addresses = {f"{address}#{anchor}": f"#{anchor}" for anchor in anchors}
+    if splices := readdressed(action.document(file), lambda written: addresses.get(written, written)):
+        action.splice(file, splices)

@@ -117,6 +117,17 @@ class Document:
                 found.append(start._replace(end=line.end, stop=line.stop, text=f"{start.text}\n{line.text}"))
         return found
 
+    @cached_property
+    def lead_ins(self) -> dict[int, Block]:
+        """For the first line of each top-level item, the paragraph that introduces its list, if one does."""
+        found, lead_in = {}, None
+        for block in (block for block in self.blocks if block.parent < 0):
+            if block.kind is not Kind.ITEM:
+                lead_in = block if block.kind is Kind.PARAGRAPH and block.is_lead_in else None
+            elif lead_in:
+                found[block.start] = lead_in
+        return found
+
     @property
     def text(self) -> str:
         return "".join(self.lines)
