@@ -4,9 +4,12 @@ import contextlib
 import json
 import sys
 import tempfile
+import threading
 
 import pytest
 from world import read, write
+
+from memdeck._workspace.projects import Projects
 
 BASE = "# Memory\n\n- Use pnpm.\n- Port 8443.\n"
 SECRET = "Zx9-made-up-Qw7"
@@ -247,6 +250,27 @@ async def test_the_memory_of_a_gone_project_moves_to_another(world):
         ["MEMORY.md", "a.md", "b.md"],
         [],
     )
+
+
+async def test_the_project_list_counts_the_rows_in_view_first(world, monkeypatch):
+    write(world.index, "- here\n")
+    for number in range(60):
+        world.other_project(f"site-{number:02}", "- a\n- b\n")
+    counted, has_filtered, summarise = [], threading.Event(), Projects.summarise
+
+    def once_filtered(projects, project):
+        has_filtered.wait()
+        counted.append(project.path.name)
+        return summarise(projects, project)
+
+    monkeypatch.setattr(Projects, "summarise", once_filtered)
+    async with world.app((80, 24)) as app:
+        app.send("p", "site-59")
+        await app.until(lambda: "work/site-59" in app.screen and "work/site-58" not in app.screen)
+        has_filtered.set()
+        await app.settle()
+        assert "2 facts" in app.screen
+    assert counted.index("site-59") < counted.index("site-40") and len(counted) == len(set(counted))
 
 
 async def test_the_inbox_of_all_projects_is_drained_in_one_sitting(world):

@@ -57,14 +57,27 @@ class ProjectPicker(Picker[Project]):
         self.host.background.cancel("projects")
 
     def _summarise(self, job: Job) -> None:
-        due = 0.0
+        """The rows in view come first, wherever the user has scrolled to. The others need no redraw."""
+        filled: Sequence[Project] = ()
         for project in self.listed:
-            job.checkpoint()
-            self._summaries[project.path] = self.projects.summarise(project)
-            if time.monotonic() > due:
+            if (in_view := self.body.in_view) != filled:
+                self._fill_in(job, in_view)
+                filled = in_view
+            self._add_summary(job, project)
+        job.post(self.update)
+
+    def _fill_in(self, job: Job, in_view: Sequence[Project]) -> None:
+        due = 0.0
+        for project in in_view:
+            self._add_summary(job, project)
+            if project is in_view[-1] or time.monotonic() > due:
                 job.post(self.update)
                 due = time.monotonic() + _REDRAW_SECONDS
-        job.post(self.update)
+
+    def _add_summary(self, job: Job, project: Project) -> None:
+        job.checkpoint()
+        if project.path not in self._summaries:
+            self._summaries[project.path] = self.projects.summarise(project)
 
     def _path_shown(self, project: Project) -> str:
         return short_path(project.path, self.host.state.snapshot.env.home)

@@ -39,6 +39,7 @@ class Rows(Widget, Generic[T]):
         super().__init__(id=id)
         self.pen = pen
         self.items: Sequence[T] = ()
+        self.in_view: Sequence[T] = ()  # As last laid out.
         self.cursor = -1
         self.heading = ""
         self.keeps_end = False  # Whether a heading that is too long loses its beginning.
@@ -231,6 +232,7 @@ class Rows(Widget, Generic[T]):
                     self._item_at[len(rows) + 1] = index
                 rows.append(row)
             index, skipped = index + 1, 0
+        self.in_view = self.items[self._top[0] : index]
         first = len(self._pinned_rows())
         if self._top[0] == self.cursor and first < len(rows):  # An item that is scrolled through keeps its first row.
             lines = self._rows(self.cursor)
