@@ -10,12 +10,7 @@ from .reading import read_content
 
 
 def repository_root(folder: Path) -> Path | None:
-    above = str(folder)  # The project list asks thousands of times, and building a Path is slow.
-    while not os.path.lexists(os.path.join(above, ".git")):
-        if os.path.dirname(above) == above:
-            return None
-        above = os.path.dirname(above)
-    return Path(above)
+    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
 
 
 def linked_worktree_of(root: Path) -> Path | None:
