@@ -30,6 +30,12 @@ def lead_in_key(document: Document, fact: Block) -> str:
     return lead_in.key if lead_in else ""
 
 
+def twins_under_its_lead_in(source: Document, fact: Block, target: Document) -> list[Block]:
+    """Under "Always:" and under "Never:", the same words are two rules."""
+    own = lead_in_key(source, fact)
+    return [twin for twin in target.same_as(fact.key) if twin.parent < 0 and lead_in_key(target, twin) == own]
+
+
 def warn_of_new_lead_ins(action: Action, file: MemoryFile, before: Document) -> None:
     """For an item that has come under a lead-in since `before`."""
     document = action.document(file)

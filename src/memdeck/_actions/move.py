@@ -20,7 +20,7 @@ from .action import Action
 from .add import insert
 from .copies import Copy
 from .forget import remove
-from .lead_ins import lead_in_key, warn_of_lead_in_left
+from .lead_ins import lead_in_key, twins_under_its_lead_in, warn_of_lead_in_left
 from .places import Destination
 from .surroundings import bring_definitions
 
@@ -96,10 +96,9 @@ def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section 
 
 
 def _twins_by_lead_in(document: Document, located: Located, file: MemoryFile) -> list[Block]:
-    """Under "Always:" and under "Never:", the same words are two rules."""
     own = lead_in_key(located.file.document, located.fact)
     twins = [twin for twin in document.same_as(located.fact.key) if twin.parent < 0]
-    alike = [twin for twin in twins if lead_in_key(document, twin) == own]
+    alike = twins_under_its_lead_in(located.file.document, located.fact, document)
     if own and twins and not alike and (other := document.lead_ins.get(twins[0].start)):
         has_it = f"{file.path.name} has {quoted(located.fact.text)} already, under {quoted(other.text)}"
         raise Refusal(f"{has_it}, which may mean something else. Reword or delete one of them first.")

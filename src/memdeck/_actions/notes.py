@@ -28,7 +28,7 @@ from .action import Action
 from .add import insert
 from .copies import doubt_about, pointers_to
 from .forget import remove
-from .lead_ins import lead_in_key
+from .lead_ins import twins_under_its_lead_in
 from .move import lacking
 from .places import Destination, new_note, require_free
 from .sections import level_for
@@ -83,7 +83,8 @@ def _agent_of(action: Action, note: MemoryFile) -> Agent:
 
 def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> str:
     document, other = note.document, action.document(into)
-    facts = [Located(note, f) for f in document.facts if _stands_alone(document, f) and _has_alike(other, document, f)]
+    whole = (fact for fact in document.facts if _stands_alone(document, fact))
+    facts = [Located(note, fact) for fact in whole if twins_under_its_lead_in(document, fact, other)]
     known = {fact for _, fact in facts}.difference(each.fact for each in lacking(action, facts, into))
     for above, fact in pairwise(document.facts):
         if above not in known and fact.kind is Kind.PARAGRAPH and _ABOUT_THE_FACT_ABOVE.match(fact.text):
@@ -94,11 +95,6 @@ def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> 
     revision.splice(removals(document.lines, [fact for fact in document.facts if fact in known]))
     body = split_front_matter(revision.document.text)[1].strip("\r\n")
     return f"{body}\n" if body.strip() else ""
-
-
-def _has_alike(other: Document, document: Document, fact: Block) -> bool:
-    twins = (twin for twin in other.same_as(fact.key) if twin.parent < 0)
-    return any(lead_in_key(other, twin) == lead_in_key(document, fact) for twin in twins)
 
 
 def _stands_alone(document: Document, fact: Block) -> bool:

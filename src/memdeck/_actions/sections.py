@@ -13,7 +13,7 @@ from .._model.display import count, quoted
 from .._model.document import Block, Document, parse
 from .._model.errors import Refusal
 from .._model.headings import at_level, renamed
-from .._model.links import address_of, carried, definitions
+from .._model.links import address_of, carried, definitions, definitions_used
 from .._model.memory import MemoryFile
 from .._model.outline import Section, outline, section_of, slug, subsections, title_of
 from .._model.splice import Splice, removals
@@ -122,11 +122,7 @@ def _carried_along(action: Action, file: MemoryFile, section: Section, markdown:
     """With its links and imports made right for the destination, and the link definitions that it uses."""
     document, top = action.document(file), action.snapshot.top
     there = definitions(parse(markdown)).keys() | definitions(action.document(to.file)).keys()
-    used = [
-        line
-        for label, line in definitions(document).items()
-        if label not in there and f"[{label}]" in markdown.casefold()
-    ]
+    used = [line for label, line in definitions_used(document, markdown).items() if label not in there]
     if used:
         markdown += "\n" + "".join(used)
     inside = {slug(each.title) for each in outline(parse(markdown))}

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from .._model.dialect import end_of_text
 from .._model.document import Document
-from .._model.links import address_of, carried, definitions, readdressed
+from .._model.links import address_of, carried, definitions, definitions_used, readdressed
 from .._model.memory import MemoryFile
 from .._model.outline import outline, slug
 from .._model.splice import Splice
@@ -18,8 +18,8 @@ from .action import Action
 def keep_definitions(action: Action, file: MemoryFile, before: Document) -> None:
     """Link definitions gather at a file's end, in its last section, and serve all of the file."""
     document = action.document(file)
-    text, present = document.text.casefold(), definitions(document)
-    needed = [line for label, line in definitions(before).items() if label not in present and f"[{label}]" in text]
+    present = definitions(document)
+    needed = [line for label, line in definitions_used(before, document.text).items() if label not in present]
     _append(action, file, needed)
 
 
@@ -28,8 +28,7 @@ def bring_definitions(action: Action, markdown: str, source: MemoryFile, target:
     earlier, present = definitions(target.document), definitions(action.document(target))
     used = {
         label: carried(line, source.path, target.path, action.snapshot.top)
-        for label, line in definitions(source.document).items()
-        if f"[{label}]" in markdown.casefold()
+        for label, line in definitions_used(source.document, markdown).items()
     }
     for label, line in used.items():
         if _address(earlier.get(label, line)) != _address(line):

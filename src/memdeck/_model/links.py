@@ -89,3 +89,9 @@ def definitions(document: Document) -> dict[str, str]:
     """The line of each link definition, such as `[guide]: docs/guide.md`, by its label."""
     lines = (line for block in _outside_code(document) for line in document.lines[block.start : block.end])
     return {match[1].casefold(): line.strip() + "\n" for line in lines if (match := _DEFINITION.match(line))}
+
+
+def definitions_used(document: Document, markdown: str) -> dict[str, str]:
+    """Those of `document` whose label is in `markdown`."""
+    text = markdown.casefold()
+    return {label: line for label, line in definitions(document).items() if f"[{label}]" in text}
