@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -70,6 +70,10 @@ class Agent(ABC):
     def find_files(self) -> Iterator[MemoryFile]:
         """The loaded ones in the agent's own order, each import after its importer."""
 
+    def find_skills(self) -> Iterable[MemoryFile]:
+        """Those that `find_files` leaves out, to spare whoever wants only memory. They are listed after the rest."""
+        return ()
+
     @abstractmethod
     def startup_text(self) -> str: ...
 
@@ -133,13 +137,17 @@ class Agent(ABC):
         return None
 
     @cached_property
+    def memory_files(self) -> list[MemoryFile]:
+        """`own_files` without the skills."""
+        return [file for file in self._found if file.role is not Role.SKILL]
+
+    @cached_property
     def own_files(self) -> list[MemoryFile]:
-        first: dict[Path, MemoryFile] = {}
-        for file in self.find_files():
-            if file.path not in first or (file.is_sent and not first[file.path].is_sent):
-                first.pop(file.path, None)
-                first[file.path] = file
-        return list(first.values())
+        return _each_once([*self._found, *self.find_skills()])
+
+    @cached_property
+    def _found(self) -> list[MemoryFile]:
+        return _each_once(self.find_files())
 
     @cached_property
     def files(self) -> list[MemoryFile]:
@@ -181,3 +189,12 @@ class Agent(ABC):
         if notes and path == notes.index:
             return file._replace(role=Role.INDEX, first_text=notes.first_index())
         return file
+
+
+def _each_once(files: Iterable[MemoryFile]) -> list[MemoryFile]:
+    first: dict[Path, MemoryFile] = {}
+    for file in files:
+        if file.path not in first or (file.is_sent and not first[file.path].is_sent):
+            first.pop(file.path, None)
+            first[file.path] = file
+    return list(first.values())

@@ -23,7 +23,7 @@ def read_content(path: Path) -> Content:
             return Content(path, None, status, "it is a pipe or a device, not a file", errno.EINVAL)
         if status.st_size > limits.FILE_BYTES:
             return Content(path, None, status, f"it is {size(status.st_size)}, over memdeck's 4 MiB limit", errno.EFBIG)
-        with open(os.open(path, os.O_RDONLY | WITHOUT_WAITING), "rb") as file:
+        with open(os.open(path, os.O_RDONLY | WITHOUT_WAITING), "rb", buffering=0) as file:
             return Content(path, file.read(), status)
     except OSError as error:
         return Content(path, None, None, "" if is_absence(error) else cause(error), error.errno or 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,10 +51,13 @@ class Disk:
         disk._reads = {name: read for name, read in reads if name not in stale and str(read.content.path) not in stale}
         return disk
 
+    def real(self, path: Path | str) -> Path:
+        return real(path)
+
     def read(self, path: Path) -> Content:
         name = str(path)  # A Path is slow to hash and compare, and a scan asks for thousands.
         if name not in self._reads:
-            self._reads.setdefault(name, _read(path, self._earlier.pop(name, None)))
+            self._reads.setdefault(name, _read(path, self._earlier.pop(name, None), self.real))
         return self._reads[name].content
 
     def json(self, path: Path, comments: bool = False) -> dict[str, Any]:
@@ -88,11 +91,11 @@ class Disk:
 
     def files_below(self, folder: Path, follow_links: bool = False, _above: tuple[Path, ...] = ()) -> Iterator[Path]:
         """Depth first, in the file system's own order."""
-        if len(_above) > 40 or (follow_links and real(folder) in _above):
+        if len(_above) > 40 or (follow_links and self.real(folder) in _above):
             return
         for entry in self.entries(folder):
             if entry.is_folder and (follow_links or not entry.is_link):
-                yield from self.files_below(folder / entry.name, follow_links, (*_above, real(folder)))
+                yield from self.files_below(folder / entry.name, follow_links, (*_above, self.real(folder)))
             else:
                 yield folder / entry.name
 
@@ -121,14 +124,14 @@ class Disk:
             return []
 
 
-def _read(path: Path, earlier: _Read | None) -> _Read:
+def _read(path: Path, earlier: _Read | None, resolve: Callable[[Path], Path]) -> _Read:
     """An unchanged file keeps its Content, and with it all that was worked out from it."""
     signature = _signature(path)
     if earlier and earlier.signature != signature:
         earlier = None
     if earlier and earlier.is_settled:
         return earlier
-    content = read_content(real(path))
+    content = read_content(resolve(path))
     if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
         content = earlier.content
     return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)

@@ -41,6 +41,9 @@ class Role(Enum):
     LINKED = "linked"  # A document of the project that loaded memory names. It is not the agent's memory.
 
 
+UNLINKED = "nothing links it"
+
+
 class Verdict(NamedTuple):
     status: Status
     reason: str
@@ -92,6 +95,10 @@ class MemoryFile(NamedTuple):
     gauge: Gauge | None = None
     first_text: str = ""  # If it does not exist: what it starts as.
     link_target: Path | None = None
+
+    @property
+    def lacks_only_a_pointer(self) -> bool:
+        return self.brief == UNLINKED
 
     @property
     def document(self) -> Document:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._agents import AGENTS
+from .._disk.batch import BatchDisk
 from .._disk.reading import read_content
 from .._disk.repository import main_checkout
 from .._disk.view import Disk
@@ -15,7 +16,8 @@ from .._model.matching import words
 from .._model.memory import Role, Tier
 from .snapshot import Snapshot
 
-_NOT_COUNTED = (Role.FOREIGN, Role.SKILL, Role.DERIVED)
+_NOT_COUNTED = (Role.FOREIGN, Role.DERIVED)
+_BATCH = 25  # Projects that share a view, which keeps all their text in memory.
 
 
 class Project(NamedTuple):
@@ -38,11 +40,12 @@ class Summary(NamedTuple):
 
 
 class Projects:
-    """Reads through a disk view of its own, so that the app does not go on to watch every project."""
+    """Reads through disk views of its own, so that the app does not go on to watch every project."""
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
         self._own_disk, self._disk = snapshot.disk, Disk()
-        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._disk)
+        self._batch, self._summarised = BatchDisk(snapshot.disk), 0
+        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._batch)
         found: dict[Path, Project] = {}
         for each in self._snapshot.agents:
             for path, store in each.known_projects():
@@ -74,8 +77,11 @@ class Projects:
         return [project for project in others if any(map(mentions, chain(*project.stores.values())))]
 
     def summarise(self, project: Project) -> Summary:
-        snapshot = self.open(project)
-        files = (file for agent in snapshot.agents for file in agent.own_files if file.role not in _NOT_COUNTED)
+        if self._summarised % _BATCH == 0:
+            self._batch = BatchDisk(self._own_disk)
+        self._summarised += 1
+        snapshot = self._snapshot.elsewhere(project.path, list(project.stores), self._batch)
+        files = (file for agent in snapshot.agents for file in agent.memory_files if file.role not in _NOT_COUNTED)
         own = {file.content.identity: file for file in files if file.tier in (Tier.PROJECT, Tier.PRIVATE)}.values()
         stores = [store for stores in project.stores.values() for store in stores]
         waiting = snapshot.waiting_here()

@@ -94,8 +94,11 @@ class Snapshot:
 
     def waiting_here(self) -> list[Waiting]:
         """Without what was written to global memory, which every project would repeat."""
+        waiting = self.waiting()
+        if not any(item.proposal.has_happened for item in waiting):
+            return waiting
         shared = {file.content.path for agent in self.agents for file in agent.own_files if file.tier is Tier.GLOBAL}
-        return [item for item in self.waiting() if not (item.proposal.has_happened and item.change.path in shared)]
+        return [item for item in waiting if not (item.proposal.has_happened and item.change.path in shared)]
 
     def problems(self) -> list[str]:
         """What could not be read, among the things that have been looked at."""

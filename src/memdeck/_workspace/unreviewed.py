@@ -8,7 +8,7 @@ from pathlib import Path
 from .._agents.agent import Agent
 from .._agents.proposal import Decision, Proposal
 from .._disk.draft import Draft
-from .._disk.environment import is_below, real
+from .._disk.environment import is_below
 from .._model.changes import Change, ChangeSet
 from .._model.delta import Delta
 from .._model.dialect import MARKDOWN
@@ -44,7 +44,7 @@ class Unreviewed(Proposal):
                     deltas[path] = Delta(
                         None if is_new_note else seen, text, dialect, bool(is_new_note) or text is None
                     )
-        indexes = (real(notes.index) for notes in agent.notebooks)
+        indexes = (agent.disk.real(notes.index) for notes in agent.notebooks)
         self._set = ChangeSet(deltas, next((index for index in indexes if index in deltas), None))
         self.changes = self._set.changes
         self.time = max((agent.disk.read(path).modified for path in deltas), default=0.0)
@@ -105,10 +105,10 @@ def _watched(agent: Agent) -> Iterator[tuple[Path, list[MemoryFile]]]:
     """Each folder that the agent writes to, with its files."""
     for tier, folder in agent.written_folders():
         # A folder that the agent has yet to copy into place is first visited once it is there.
-        if not any(file.awaits_copy for file in agent.own_files if file.tier is tier):
-            files = [f for f in agent.own_files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
+        if not any(file.awaits_copy for file in agent.memory_files if file.tier is tier):
+            files = [f for f in agent.memory_files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
             # Imports from elsewhere are not this folder's to review.
             yield (
-                real(folder),
+                agent.disk.real(folder),
                 [f for f in files if f.content.exists and not f.content.problem and is_below(f.source, folder)],
             )

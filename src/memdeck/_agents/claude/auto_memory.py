@@ -13,7 +13,7 @@ from ..._model.dialect import MARKDOWN
 from ..._model.display import count, one_line
 from ..._model.document import Block, Document
 from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
-from ..._model.memory import MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
+from ..._model.memory import UNLINKED, MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
 from ..._model.pointers import names, referrers
 from ..._model.secrets import secret_values
 from ..._model.splice import spliced
@@ -116,7 +116,7 @@ class AutoMemory(Notes):
                 )
             else:
                 reason = f"Nothing links it: {INDEX} does not name it, nor does a topic file that it leads to."
-                verdict = not_loaded(reason, "nothing links it")
+                verdict = not_loaded(reason, UNLINKED)
             yield finder.file(self.tier, path, off or verdict, role=Role.NOTE)
 
     def _text(self, path: Path) -> str:

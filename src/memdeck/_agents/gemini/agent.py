@@ -22,6 +22,7 @@ from .layout import INDEX, PROGRAMS, REGISTER, Layout
 from .loading import Loading
 from .notes import PrivateNotes
 from .settings import DEFAULT_NAME
+from .skills import skills_and_subagents
 from .slugs import MARKER
 
 if TYPE_CHECKING:
@@ -98,6 +99,9 @@ class GeminiCli(Agent):
         if not self.disk.exists(folder):
             self.finder.report(f"{folder}: there is no such folder. Gemini CLI creates it when it first runs.")
         return iter(self._loading.files)
+
+    def find_skills(self) -> Iterator[MemoryFile]:
+        return skills_and_subagents(self._layout, self._loading.extensions)
 
     def startup_text(self) -> str:
         return self._loading.startup_text()

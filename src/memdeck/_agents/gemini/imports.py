@@ -7,7 +7,7 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cached_property
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -78,7 +78,7 @@ class Expansion:
 
     def __init__(self, disk: Disk, path: Path, content: Content, boundary: Callable[[], Path], is_flat: bool) -> None:
         self._disk = disk
-        self._boundary = cache(lambda: real(boundary()))  # Most files import nothing, and never need it.
+        self._find_boundary = boundary
         self._characters = self._count = 0
         self.imported: dict[Path, int] = {}  # With its depth.
         self.faults: dict[Path, dict[tuple[int, str], Fault]] = {}
@@ -90,6 +90,11 @@ class Expansion:
                 self.text = self._tree(path, content, ())
         except _TooMuch as error:
             self.text, self.problem = content.as_utf8, f"its imports are not expanded here, because {error}"
+
+    @cached_property
+    def _boundary(self) -> Path:
+        """Most files import nothing, and never need it."""
+        return real(self._find_boundary())
 
     def _tree(self, path: Path, content: Content, chain: tuple[Path, ...]) -> str:
         text = content.as_utf8
@@ -128,8 +133,8 @@ class Expansion:
         if self._count > limits.IMPORTS:
             raise _TooMuch(f"there are more than {limits.IMPORTS:,}, memdeck's limit")
         target = Path(os.path.normpath(importer.parent / match[1]))
-        if "\0" in match[1] or re.match(r"(file|https?)://", match[1]) or not is_below(real(target), self._boundary()):
-            self._fault(importer, match, f"it is outside {self._boundary()}")
+        if "\0" in match[1] or re.match(r"(file|https?)://", match[1]) or not is_below(real(target), self._boundary):
+            self._fault(importer, match, f"it is outside {self._boundary}")
             return target, _OUTSIDE
         content = self._disk.read(target)
         if not content.is_readable:

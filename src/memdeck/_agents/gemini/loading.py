@@ -9,14 +9,24 @@ from pathlib import Path
 
 from ..._disk.environment import is_below
 from ..._disk.repository import main_checkout, repository_root
-from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, is_markdown, loaded, not_loaded, on_demand
+from ..._model.memory import (
+    UNLINKED,
+    MemoryFile,
+    Role,
+    Status,
+    Tier,
+    Verdict,
+    is_markdown,
+    loaded,
+    not_loaded,
+    on_demand,
+)
 from ..._model.pointers import referrers
 from ..._system import path_key, slashed
 from ..javascript import js_trim, utf16_units
-from .extensions import Extension, extensions_in
+from .extensions import extensions_in
 from .imports import Expansion
 from .layout import INDEX, Layout
-from .skills import skills_and_subagents
 
 _SECTIONS = {
     Tier.GLOBAL: "Global",
@@ -40,9 +50,9 @@ class Loading:
         self._settings = layout.settings
         self._texts: dict[Tier, dict[Path, str]] = {tier: {} for tier in _SECTIONS}
         self._untrusted = self._settings.untrusted
-        extensions = list(extensions_in(self._finder, layout.folder / "extensions"))
+        self.extensions = list(extensions_in(self._finder, layout.folder / "extensions"))
         before, project, after = (
-            [*self._global(), *self._extensions(extensions)],
+            [*self._global(), *self._extension_files()],
             list(self._project()),
             [*self._private(), *self._nested()],
         )
@@ -54,7 +64,7 @@ class Loading:
         }
         roots = before + sorted(project, key=lambda file: utf16_units(slashed(file.path))) + after
         self.files = [file for root in roots for file in self._with_imports(root)]
-        self.files += [*self._left_behind(), *skills_and_subagents(layout, extensions)]
+        self.files += self._left_behind()
 
     def startup_text(self) -> str:
         sections = []
@@ -102,8 +112,8 @@ class Loading:
             )
         yield from self._finder.wrong_case(Tier.GLOBAL, self._layout.folder, self._settings.names)
 
-    def _extensions(self, extensions: list[Extension]) -> Iterator[MemoryFile]:
-        found = {path: extension.verdict for extension in extensions for path in extension.context_files}
+    def _extension_files(self) -> Iterator[MemoryFile]:
+        found = {path: extension.verdict for extension in self.extensions for path in extension.context_files}
         for path in sorted(found, key=lambda path: utf16_units(slashed(path))):
             yield from self._finder.existing(Tier.EXTENSION, path, found[path], locked="it belongs to an extension")
 
@@ -175,7 +185,7 @@ class Loading:
                 continue
             else:
                 reason = f"Nothing links it: {INDEX} does not name it, nor does a note that it leads to."
-                role, verdict = Role.NOTE, not_loaded(reason, "nothing links it")
+                role, verdict = Role.NOTE, not_loaded(reason, UNLINKED)
             for file in self._finder.existing(Tier.PRIVATE, path, verdict, role=role):
                 if folder == self._layout.memory_folder:
                     yield file
@@ -205,8 +215,11 @@ class Loading:
         if old != self._layout.memory_source:
             reason = "An older Gemini CLI kept this project's memory here. It is no longer read."
             yield from self._unread(old, not_loaded(reason, "old hash folder"), Role.SHADOWED)
-        for root in dict.fromkeys([repository_root(self._finder.project), main_checkout(self._finder.project)]):
-            if root and root != self._finder.project:
+        top = repository_root(self._finder.project)
+        if top is None:
+            return
+        for root in dict.fromkeys([top, main_checkout(top)]):
+            if root != self._finder.project:
                 reason = (
                     f"It is the private memory of {root}. To Gemini CLI, a subfolder or a worktree is another project."
                 )

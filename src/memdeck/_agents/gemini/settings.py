@@ -32,7 +32,7 @@ class Settings:
         defaults = env.path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json")
         self._layers = [self._system(defaults), self._read(folder / "settings.json"), self._system(system)]
         self.distrust = self._distrust(env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or runtime / "trustedFolders.json")
-        if real(folder) != finder.project / ".gemini":
+        if finder.disk.real(folder) != finder.project / ".gemini":
             own = self._read(finder.project / ".gemini/settings.json")
             self._layers.insert(2, {} if self.distrust else own)
         names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
@@ -133,6 +133,6 @@ class Settings:
                 continue
             rule = os.path.normpath(self._finder.project / written)
             covered = os.path.dirname(rule) if level == "TRUST_PARENT" else rule
-            if len(rule) > len(best[0]) and is_below(self._finder.project, real(covered)):
+            if len(rule) > len(best[0]) and is_below(self._finder.project, self._finder.disk.real(covered)):
                 best = rule, level
         return best

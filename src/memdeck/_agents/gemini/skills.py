@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..._disk.environment import real
 from ..._model.front_matter import front_matter
 from ..._model.memory import MemoryFile, Status, Tier, Verdict, not_loaded
 from ..._model.structured import lookup, string
@@ -22,7 +21,7 @@ _SUBAGENT_FIELDS = "kind name description display_name tools mcp_servers model t
 def skills_and_subagents(layout: Layout, extensions: Sequence[Extension]) -> Iterator[MemoryFile]:
     finder, home = layout.finder, layout.folder.parent
     own: list[tuple[Tier, Path, Verdict | None]] = [(Tier.GLOBAL, home, None)]
-    if real(home) != finder.project:
+    if finder.disk.real(home) != finder.project:
         own.insert(0, (Tier.PROJECT, finder.project, layout.settings.untrusted))
     added = [
         (Tier.EXTENSION, root, verdict if verdict.status is Status.NOT_LOADED else None)
