@@ -40,6 +40,64 @@ def test_a_rename_is_followed_to_its_end(world):
     assert read(world.index) == "- It is in `lib/c.ts`.\n"
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("app/a/__init__.py", "tools/.gitkeep"),
+        ("app/a/__init__.py", "pkg/__init__.py"),
+        ("tests/conftest.py", "pkg/empty.py"),
+    ],
+)
+def test_one_empty_file_is_not_taken_for_another(world, old, new):
+    commit(world, "Begin", {old: "", "main.py": "x"})
+    gone = commit(world, "Change", {old: None, new: ""})
+    write(world.index, f"- It is in `{old}`.\n")
+    assert messages(world, "dead-path") == [(1, f"{old} was removed in {gone}.")]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_an_empty_file_follows_its_folder_or_keeps_its_name(world, is_committed):
+    empty = dict.fromkeys(["old/__init__.py", "old/sub/__init__.py", "old/py.typed", "a/todo.py"], "")
+    commit(world, "Begin", {**empty, "old/core.py": "code"})
+    move(world, "old", "new")
+    move(world, "a/todo.py", "b/todo.py")
+    if is_committed:
+        commit(world, "Rename", {})
+    write(world.index, "- See `old/sub/__init__.py`.\n- Then `a/todo.py`.\n")
+    world.run("fix", "--yes")
+    assert read(world.index) == "- See `new/sub/__init__.py`.\n- Then `b/todo.py`.\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "new", "fixed"),
+    [
+        ("cd scripts && ./deploy.sh", "tools/ship.sh", None),
+        ("cd scripts && sh deploy.sh", "tools/ship.sh", None),
+        ("./deploy.sh", "tools/ship.sh", None),
+        ("cd scripts && ./deploy.sh", "scripts/ship.sh", "cd scripts && ./ship.sh"),
+        ("./scripts/deploy.sh", "tools/ship.sh", "./tools/ship.sh"),
+        ("deploy.sh", "tools/ship.sh", "tools/ship.sh"),
+    ],
+)
+def test_a_path_from_a_folder_that_the_file_has_left_is_left_to_the_user(world, written, new, fixed):
+    commit(world, "Begin", {"scripts/deploy.sh": "echo", "scripts/other.sh": "other"})
+    move(world, "scripts/deploy.sh", new)
+    write(world.index, f"- Deploy with `{written}`.\n")
+    assert lines(world, "dead-path") == [1]
+    world.run("fix", "--yes")
+    assert read(world.index) == f"- Deploy with `{fixed or written}`.\n"
+
+
+def test_a_new_path_is_not_written_where_it_would_make_a_duplicate(world):
+    commit(world, "Begin", {"web/src/util.ts": "content"})
+    move(world, "web/src/util.ts", "shared/util.ts")
+    text = "- Helpers are in `web/src/util.ts`.\n- Helpers are in `shared/util.ts`.\n"
+    write(world.index, text)
+    world.run("fix", "--yes")
+    ((_, message),) = messages(world, "dead-path")
+    assert read(world.index) == text and message.endswith("The same fact is there already with the new path.")
+
+
 def test_a_staged_rename_blames_no_commit(world):
     commit(world, "Begin", {"src/old/a.ts": "a", "src/old/b.ts": "b"})
     commit(world, "Unrelated", {"src/old/b.ts": None})
@@ -131,6 +189,10 @@ EXCUSES = [
     "- {} a été supprimé.",
     "- {} wurde gelöscht.",
     "- Файл {} удалён.",
+    "- {} er fjernet.",
+    "- {}（存在時）を実行。",
+    "- An override, dropped along with {}.",
+    "- Bruk `proxy` (ikke {}).",
     "- ~~Use {}.~~",
     "- {} → something else",
     "- Wrote {} in a1b2c3d.",
@@ -149,6 +211,32 @@ EXCUSES = [
     "**Completed this session:**\n\n- {}",
     "- It broke when {} was introduced.",
     "```sh\n# ❌ Too clunky\ncd app\n{}\n```",
+    "- Never create a job ({}).",
+    # Stories of past work, with no date.
+    "- The reviewer caught a typo in {} on the first pass.",
+    "- {} was hanging on empty input.",
+    "- While looking at {}, I found the leak.",
+    "- Added {} for the nightly job.",
+    "- **Retry:** fixed the loop around {}.",
+    "- 当时 {} 会卡住。",
+    "We also changed these:\n\n- {}",
+    "## The importer (complete)\n\n- {}",
+    "## What was done\n\n- {}",
+    # Illustrations, with no "for example".
+    "- Wrap it in {} or similar.",
+    "| Kind | Example | Owner |\n|---|---|---|\n| Job | {} | Ops |",
+    "| Rule | File naming |\n|---|---|\n| One job each | {} |",
+]
+PRESENT = [
+    "## Current setup (v4.3.0)\n\n- It has {}.",
+    "- Es gibt {}.",
+    "- If the build crashed, try {}.",
+    "- Implemented with {}.",
+    "- It was slow; now it has {}.",
+    "- {} — retries what was refused.",
+    "- We keep {}.",
+    "| Tool | Example |\n|---|---|\n| {} | nightly |",
+    "## Complete guide\n\n- It has {}.",
 ]
 
 
@@ -157,7 +245,7 @@ def test_history_examples_and_other_repositories_are_left_alone(world):
     commit(world, "Begin", {"ops/sync.py": "def sync_all(): ...\n", "package.json": manifest % ('"sync": "x"', 5)})
     commit(world, "Drop", {"ops": None, "package.json": manifest % ("", 6)})
     for subject in ("`ops/sync.py`", "`sync_all()`", "`npm run sync`", "Astro 5"):
-        texts = [*EXCUSES, "## Current setup (v4.3.0)\n\n- It has {}.", "- Es gibt {}."]
+        texts = [*EXCUSES, *PRESENT]
         names = [f"note-{number}.md" for number in range(len(texts))]
         write(world.index, "".join(f"- {name}\n" for name in names))
         for name, text in zip(names, texts, strict=True):
@@ -170,7 +258,7 @@ def test_history_examples_and_other_repositories_are_left_alone(world):
         ):
             write(world.memory / record, f"- It has {subject}.\n")
         stale = [f["path"] for f in world.json("check") if f["rule"].startswith(("dead-", "old-"))]
-        assert stale == [str(world.memory / name) for name in names[-2:]], subject
+        assert sorted(stale) == sorted(str(world.memory / name) for name in names[len(EXCUSES) :]), subject
 
 
 def test_a_note_may_speak_of_a_script_that_this_project_never_had(world):
@@ -276,14 +364,23 @@ def test_many_targets_that_the_project_never_had_are_another_projects(world):
     assert lines(world, "dead-command") == [5, 8]
 
 
-def test_a_working_file_that_slipped_into_git_is_not_missed(world):
-    def commit_at(time, files):
-        world.variables["GIT_COMMITTER_DATE"] = f"{time} +0000"
-        commit(world, "Work", files)
+def commit_at(world, time, files):
+    world.variables["GIT_COMMITTER_DATE"] = f"{time} +0000"
+    commit(world, "Work", files)
 
-    commit_at("2025-01-01 10:00:00", {"DESIGN.md": "design"})
-    commit_at("2025-06-01 10:00:00", {"TASK.md": "task", "tool.py": "tool"})
-    commit_at("2025-06-01 11:00:00", {"TASK.md": None, "DESIGN.md": None, "tool.py": None})
+
+def test_in_a_history_of_moments_no_file_is_fleeting(world):
+    commit_at(world, "2025-06-01 10:00:00", {"PLAN.md": "plan"})
+    commit_at(world, "2025-06-01 10:00:00", {"PLAN.md": None})
+    commit_at(world, "2025-06-01 10:00:01", {"a.py": "pass"})
+    write(world.index, "- Read `PLAN.md` first.\n")
+    assert lines(world, "dead-path") == [1]
+
+
+def test_a_working_file_that_slipped_into_git_is_not_missed(world):
+    commit_at(world, "2025-01-01 10:00:00", {"DESIGN.md": "design"})
+    commit_at(world, "2025-06-01 10:00:00", {"TASK.md": "task", "tool.py": "tool"})
+    commit_at(world, "2025-06-01 11:00:00", {"TASK.md": None, "DESIGN.md": None, "tool.py": None})
     write(world.index, "- Write your steps to `TASK.md`.\n- Read `DESIGN.md` first.\n- Start `tool.py` by hand.\n")
     assert lines(world, "dead-path") == [2, 3]
 
@@ -319,7 +416,7 @@ def test_an_example_for_other_projects_and_a_path_called_outdated_are_left_alone
     world.commit()
     old.unlink()
     world.commit()
-    for folder in ("examples", "web"):
+    for folder in ("examples", ".agents/skills/ui", "_archived_web", "web"):
         write(world.project / folder / "GEMINI.md", "- Run `npm run storybook`.\n")
     write(world.project_file, "- `src/old.ts` is outdated.\n")
     assert [(each["rule"], each["path"]) for each in world.json("check")] == [
@@ -354,3 +451,76 @@ def test_a_path_from_a_nested_file_stays_relative_to_it(world):
     commit(world, "Move", {})
     world.run("fix", "--yes")
     assert read(world.project / "web/GEMINI.md") == text.format("../lib/helpers.ts")
+
+
+def test_a_file_that_the_program_writes_is_not_missed(world):
+    outputs = {"data/state.json": "{}", "cache/page.bin": "x", "docs/report.md": "r", "data/seed.json": "[]"}
+    program = 'save(root / "data" / "state.json")\nkeep("./cache/")\n# Once read seed.json.\nrun("tools/old.py")\n'
+    commit(world, "Begin", {**outputs, "tools/old.py": "old", "main.py": program})
+    commit(world, "Drop", dict.fromkeys([*outputs, "tools/old.py"]))
+    facts = ["State is in `data/state.json`.", "Pages are in `cache/`.", "Each run writes `docs/report.md`."]
+    facts += ["Read `docs/report.md`.", "Seeds are in `data/seed.json`.", "It generates `tools/old.py`."]
+    write(world.index, "".join(f"- {fact}\n" for fact in facts))
+    assert lines(world, "dead-path") == [4, 5, 6]
+
+
+def test_the_version_that_a_dependency_brings_is_not_the_projects(world):
+    write(world.project / "package.json", '{"devDependencies": {"vite": "^7.0.0", "vitepress": "^1.6.0"}}')
+    fine = ["`vitepress` still uses Vite 5.", "VitePress 1.6 depends on `vite@5`.", "Mind VitePress's Vite 5."]
+    fine += ["The docs get Vite 5 (via vitepress).", "The docs tool pulls in Vite 5.", "Vite 5 is a transitive one."]
+    stale = ["The shop uses Vite 5.", "VitePress and Vite 5.", "Serve Vite 5 via Docker."]
+    write(world.index, "".join(f"- {fact}\n" for fact in stale + fine))
+    assert lines(world, "old-version") == [1, 2, 3]
+
+
+def test_a_code_block_of_invented_paths_is_an_illustration(world):
+    commit(world, "Begin", {"ui/theme.ts": "theme", "ui/main.ts": "main"})
+    commit(world, "Drop", {"ui/theme.ts": None})
+    write(world.index, "```\nui/theme.ts\nshop/theme.ts\n```\n\n```\nui/theme.ts\nui/main.ts\nshop/theme.ts\n```\n")
+    assert lines(world, "dead-path") == [7]
+
+
+def test_an_argument_in_a_snippet_is_an_illustration(world):
+    commit(world, "Begin", {"a.py": "def on_get(): ...\n"})
+    commit(world, "Drop", {"a.py": "\n"})
+    write(world.index, "- Register with `route(on_get, {})`.\n- Call `app().on_get(request)`.\n")
+    assert lines(world, "dead-symbol") == [2]
+
+
+def test_a_packages_name_is_not_its_former_folder(world):
+    commit(world, "Begin", {"packages/@shop/core/index.ts": "content"})
+    move(world, "packages/@shop/core", "packages/core")
+    commit(world, "Flatten", {})
+    write(world.index, "- Import from `@shop/core`.\n- It lives in `packages/@shop/core/`.\n")
+    world.run("fix", "--yes")
+    assert read(world.index) == "- Import from `@shop/core`.\n- It lives in `packages/core/`.\n"
+
+
+def test_a_symbol_that_moved_into_a_dependency_is_not_dead(world):
+    commit(world, "Begin", {"a.py": "class SvgError: ...\n", "b.py": "class PngError: ...\n"})
+    commit(world, "Extract SVG into a standalone package", {"a.py": None})
+    commit(world, "Drop PNG", {"b.py": None})
+    write(world.index, "- Catch `SvgError`.\n- Catch `PngError`.\n")
+    assert lines(world, "dead-symbol") == [2]
+
+
+def test_a_path_that_the_fact_itself_makes_or_only_likens_to_is_not_missed(world):
+    commit(world, "Begin", {"build/jobs/a.ts": "a", "sync.py": "sync"})
+    commit(world, "Drop", {"build": None, "sync.py": None})
+    making = "```sh\nmkdir -p build/jobs/<name>\ncp x build/jobs/<name>/\n```\n\n"
+    write(world.index, making + "- Keep to `sync.py`-style loops.\n- Look in `build/jobs/`.\n")
+    assert lines(world, "dead-path") == [7]
+
+
+def test_one_folders_minimum_binds_only_that_folder(world):
+    write(world.project / "proxy/package.json", '{"engines": {"node": ">=20"}}')
+    for folder in (world.project, world.project / "proxy"):
+        write(folder / "GEMINI.md", "- It runs with Node 18+.\n")
+    assert [path for path, _, _ in world.findings("old-version")] == [world.project / "proxy/GEMINI.md"]
+
+
+def test_a_sample_may_have_commands_that_this_project_never_had(world):
+    commit(world, "Begin", {"package.json": '{"scripts": {"seed": "x"}}', "pnpm-lock.yaml": ""})
+    commit(world, "Drop", {"package.json": "{}"})
+    write(world.project_file, "## CI 設定例\n\n```sh\nnpm ci\nnpm run names\nnpm run seed\n```\n")
+    assert lines(world, "dead-command") == [6]

@@ -1,5 +1,6 @@
 """`memdeck fix`, and what no fix may do."""
 
+import pytest
 from world import TOKEN, read, write
 
 from memdeck._actions.fix import fix
@@ -26,7 +27,7 @@ def test_every_fix_without_a_choice_is_one_step(world):
     assert "Left for you to decide: 2 findings" in world.run("fix", "--yes").stderr
     assert read(world.project_file) == "- Ask @dana about `src/new.ts`.\r\n"
     assert read(world.index) == (
-        f"- Ask `@lee`.\n- Staging is on port 2.\n- Be very brief.\n- See {world.memory}/lost.md for lost notes.\n"
+        f"- Ask `@lee`.\n- Staging is on port 2.\n- Be very brief.\n- See {world.memory / 'lost.md'} for lost notes.\n"
     )
     world.run("undo")
     assert world.disk() == before
@@ -47,6 +48,82 @@ def test_a_fact_that_says_more_than_its_dead_link_is_not_deleted_unasked(world):
     assert {path: read(path) for path in texts} == texts and rules(world) == ["dead-pointer"]
 
 
+@pytest.mark.parametrize(
+    ("line", "is_removed"),
+    [
+        ("[Deploy steps for staging](deploy_steps_for_staging.md)", True),
+        ("[Ops](ops.md) — deploy steps", True),
+        ("See ops.md for the steps of a deploy to staging.", True),
+        ("Deploy steps: see ops.md", True),
+        ("[[ops]]", True),
+        ("The staging password is in the vault under ops/staging, see [ops](ops.md)", False),
+        ("[Tests](tests.md) — No mocks", False),
+        ("[No stubs](feedback_no_stubs.md)", False),
+        ("[Login](login.md) — Recovery via `wrangler login --browser`", False),
+        ("[测试](tests.md) — 数据库必须用真实的那一个", False),
+    ],
+)
+def test_a_dead_pointer_goes_unasked_only_if_it_gives_no_more_than_a_topic(world, line, is_removed):
+    write(world.index, f"- a\n- {line}\n")
+    assert rules(world) == ["dead-pointer"]
+    world.run("fix", "--yes")
+    assert read(world.index) == ("- a\n" if is_removed else f"- a\n- {line}\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Release\n\n- Run the tests.\n- Bump the version.\n- Run the tests.\n- Publish.\n",
+        "Do this in order:\n\n- Run the tests.\n- Bump the version.\n- Run the tests.\n",
+        "- Use the __init__ method here\n- Use the init method here\n",
+        "- Name it myapp in the config\n- Name it MyApp in the config\n",
+    ],
+)
+def test_a_repeat_that_may_be_meant_is_left_to_the_user(world, text):
+    write(world.project_file, text)
+    world.run("fix", "--yes")
+    assert read(world.project_file) == text and rules(world) == ["duplicate"]
+
+
+def test_a_repeat_in_other_dress_goes_unasked(world):
+    write(world.project_file, "- Run the tests.\n- Be kind.\n* run the tests\n")
+    world.run("fix", "--yes")
+    assert read(world.project_file) == "- Run the tests.\n- Be kind.\n"
+
+
+@pytest.mark.parametrize("chosen", [0, 1])
+@pytest.mark.parametrize("is_one_file", [True, False])
+def test_of_a_fact_and_one_that_contains_it_the_fix_takes_the_shorter(world, chosen, is_one_file):
+    short = "- Keep functions small and tidy.\n"
+    long = "- Keep functions small and tidy. Review all code with a second person.\n"
+    write(world.project_file, long + short * is_one_file)
+    write(world.index, "" if is_one_file else short)
+    finding = check(world.workspace().scan())[chosen]
+    world.act(lambda action: fix(action, [finding]))
+    assert read(world.project_file) + read(world.index) == long
+
+
+@pytest.mark.parametrize(
+    ("deleted", "kept", "warning"),
+    [
+        ("index", "project", ""),
+        ("index", "global", ""),
+        ("project", "global", "Your team loses this text"),
+        ("global", "project", "Your other projects lose this text"),
+        ("project", "nested", "Gemini CLI will no longer have this at startup"),
+    ],
+)
+def test_keeping_a_copy_that_reaches_less_far_is_warned_of(world, deleted, kept, warning):
+    paths = {"index": world.index, "project": world.project_file, "global": world.global_file}
+    paths["nested"] = world.project / "web/GEMINI.md"
+    for name in (deleted, kept):
+        write(paths[name], "- Be brief.\n")
+    world.commit()
+    finding = next(each for each in check(world.workspace().scan()) if each.place.path == paths[kept])
+    plan = world.act(lambda action: fix(action, [finding]))
+    assert [text[: len(warning)] for text in plan.warnings] == ([warning] if warning else [])
+
+
 def test_keeping_one_copy_leaves_a_way_to_the_note(world):
     fact = "- Deploys have many steps, and all of them are in deploy.md.\n"
     write(world.global_file, fact)
@@ -54,8 +131,21 @@ def test_keeping_one_copy_leaves_a_way_to_the_note(world):
     write(world.memory / "deploy.md", "Tuesdays.\n")
     kept = next(finding for finding in check(world.workspace().scan()) if finding.place.path == world.global_file)
     plan = world.act(lambda action: fix(action, [kept]))
-    assert read(world.index) == f"- See {world.memory}/deploy.md for deploy notes.\n"
+    assert read(world.index) == f"- See {world.memory / 'deploy.md'} for deploy notes.\n"
     assert "only way to deploy.md" in plan.warnings[0] and rules(world) == []
+
+
+def test_a_pointer_brings_no_new_finding_and_a_copy_is_not_kept_out_of_reach(world):
+    write(world.index, "- Deploy on Tuesdays.\n- The port is 3000.\n")
+    note = write(world.memory / "lost.md", "- Deploy on Tuesdays.\n- The port is 4000.\n")
+    pairs = ["conflict", "duplicate"]
+    assert rules(world) == [*pairs, "orphan-note"]
+    world.run("fix", "--yes")
+    assert rules(world) == pairs
+    world.run("undo")
+    (kept,) = (each for each in check(world.workspace().scan()) if (each.rule, each.place.path) == ("duplicate", note))
+    world.act(lambda action: fix(action, [kept]))
+    assert "Tuesdays" not in read(world.index) and world.statuses()[note] == "on-demand"
 
 
 def test_pointers_are_added_only_as_far_as_the_index_loads(world):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from systems import IS_WINE
 from world import MEMDECK, TOKEN, read, write
 
 from memdeck._actions.fix import dismiss_for_everyone
@@ -51,6 +52,18 @@ def test_a_linked_document_is_checked_only_when_named(world):
     write(world.project / "docs/guide.md", f"- {TOKEN}\n- Run `npm run gone`.\n")
     assert found(world) == found(world, "docs") == []
     assert found(world, "docs/guide.md") == [("secret", "guide.md"), ("dead-command", "guide.md")]
+
+
+@pytest.mark.parametrize("command", ["check", "fix"])
+def test_a_git_that_refuses_the_checkout_is_warned_of(world, command):
+    write(world.project_file, "- Routes are in `src/routes.ts`.\n")
+    world.commit()
+    assert "warning" not in world.run(command).stderr
+    world.git("checkout", "-q", "--orphan", "no-commits-yet")
+    assert "warning" not in world.run(command).stderr
+    world.variables["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+    said = world.run(command).stderr
+    assert "warning: Dead paths and symbols may be missed." in said and "dubious ownership" in said
 
 
 def test_the_teams_settings(world):
@@ -108,7 +121,7 @@ def test_a_dismissal_for_everyone_holds_in_another_clone(world, text):
     assert TOKEN not in read(settings) and ("# Ours" in read(settings)) == bool(text)
     kept = yaml.safe_load(text or "{}")
     assert yaml.safe_load(read(settings)).get("budget") == kept.get("budget")
-    clone = shutil.copytree(world.project, world.root / "work/clone")
+    clone = shutil.copytree(world.project, world.root / "work/clone", copy_function=shutil.copy)  # Wine lacks copy2.
     write(clone / "GEMINI.md", ("- New.\n" + read(world.project_file)).replace("\n", "\r\n"))
     assert found(world, folder=clone) == [] and len(found(world, "--all", folder=clone)) == 2
     write(clone / "GEMINI.md", "- Ask @dana today.\n")
@@ -124,6 +137,7 @@ def test_private_text_never_gets_into_the_teams_file(world):
     assert found(world) == [] and read(world.project / ".memdeck.yaml").count("rule:") == 1
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine has no git of its own to run a Windows hook")
 def test_the_hook_under_the_real_pre_commit(world):
     """With the memdeck that is installed here, so that the test needs no package index."""
     manifest = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"

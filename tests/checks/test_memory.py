@@ -1,11 +1,13 @@
 """What memory proves about itself."""
 
+from pathlib import Path
+
 import pytest
 from world import read, write
 
 
 def found(world):
-    return [(f["rule"], f["path"].rpartition("/")[2], f["line"]) for f in world.json("check")]
+    return [(f["rule"], Path(f["path"]).name, f["line"]) for f in world.json("check")]
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,11 @@ def test_dead_paths_name_the_commit_and_the_new_path(world):
         ("Never run `npm install`.", False),
         ("Use `pnpm install` where the docs say `npm install`.", False),
         ("`npm install -g turbo`", False),
+        ("## A standalone npm project\n\n`npm install`", False),
+        ("Set up: npm install", True),
+        ("Run npm install first.", True),
+        ("Check the sandbox's npm install output.", False),
+        ('A script `"install": "npm install"` loops.', False),
         ("Users get it with `npm install shop`.", False),
     ],
 )
@@ -83,6 +88,8 @@ def test_dead_commands(world, fact, is_dead):
         ("Don't use mocks.", "Never use mocks.", None),
         ("Step 1", "Step 2", None),
         ("Last updated: 2026-01-01", "Last updated: 2026-03-01", None),
+        ("Last updated: 2026-01-01T18:45:32.97", "Last updated: 2026-01-01T11:34:30.47", None),
+        ("Last updated: 2026-01-01 18:45", "Last updated: 2026-01-01 11:34", None),
         ("None.", "None.", None),
         ("Use tabs.", "Use spaces.", None),
         ("**Why:**", "**Why:**", None),
@@ -110,6 +117,14 @@ def test_repeats_that_have_a_reason_are_not_reported(world):
     write(world.memory / "deploy.md", "Deploy on Tuesdays after the smoke tests.\n")
     write(world.project / "CLAUDE.md", "- The dev server is on port 3000.\n")
     assert world.json("check") == []
+
+
+def test_a_folder_may_have_its_own_number(world):
+    write(world.project / "CLAUDE.md", "- The version is 2.7.\n- The port is 3000.\n- Use mocks.\n")
+    write(world.project / ".claude/CLAUDE.md", "- The port is 4000.\n")
+    write(world.project / "core/CLAUDE.md", "- The version is 0.8.\n- Do not use mocks.\n")
+    found = [(path.relative_to(world.project).as_posix(), line) for path, line, _ in world.findings("conflict")]
+    assert sorted(found) == [(".claude/CLAUDE.md", 1), ("CLAUDE.md", 2), ("CLAUDE.md", 3), ("core/CLAUDE.md", 2)]
 
 
 def test_every_one_of_thousands_of_copies_is_reported_once(world):

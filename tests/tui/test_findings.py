@@ -15,12 +15,23 @@ async def test_a_problem_is_one_row_with_its_places_side_by_side(world):
     assert (read(world.global_file), read(world.index)) == ("- Staging is on port 8443.\n", "- a\n")
 
 
+async def test_the_screen_says_what_git_could_not_witness(world):
+    write(world.project_file, "- Routes are in `src/routes.ts`.\n")
+    world.commit()
+    world.variables["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+    async with world.app((80, 24)) as app:
+        await app.press("c")
+        assert "may be missed" in app.screen and "dubious" in app.screen
+
+
 async def test_the_chosen_one_of_many_copies_is_kept(world):
     files = [write(path, "- Be brief.\n") for path in (world.global_file, world.index, world.project_file)]
     async with world.app() as app:
         await app.press("c", "shift+tab")
         assert "3 of 3" in app.screen
         await app.press("f")
+        assert "Your other projects lose this text" in app.screen
+        await app.press("y")
     assert [read(path) for path in files] == ["", "", "- Be brief.\n"]
 
 

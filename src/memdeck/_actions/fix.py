@@ -20,6 +20,7 @@ from .edit import convert_to_utf8
 from .fix_lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .fix_pointers import add_pointers, keep_notes_reachable
 from .forget import remove
+from .sharing import warn_of_lesser_copy
 
 
 def subject_of(snapshot: Snapshot, place: Place) -> Waiting | Located | MemoryFile:
@@ -49,10 +50,11 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
     if doomed:
         _delete(action, list(doomed.values()))
         keep_notes_reachable(action)
+        _warn_of_lesser_copies(action, findings)
+    orphans = _needing_a_pointer(snapshot, findings)
     for agent in snapshot.agents:
-        orphans = [each.place for each in _with(findings, Remedy.ADD_POINTER) if each.place.agent == agent.name]
-        if orphans:
-            add_pointers(action, agent, [_located(snapshot, place)[0] for place in orphans])
+        if own := [note for note in orphans if note.agent == agent.name]:
+            add_pointers(action, agent, own)
     if renamed := _with(findings, Remedy.NEW_PATH):
         warn_of_other_mentions(action, renamed)
     # Last, because every other write keeps a file's encoding.
@@ -108,6 +110,16 @@ def _label(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     return f"Fix {first.rule} in {_located(snapshot, first.place)[0].tier} memory: {first.remedy.value}"
 
 
+def _needing_a_pointer(snapshot: Snapshot, findings: Sequence[Finding]) -> list[MemoryFile]:
+    """Also an orphan that gets the only copy of a fact which the agent could read elsewhere."""
+    notes = [_located(snapshot, finding.place)[0] for finding in _with(findings, Remedy.ADD_POINTER)]
+    for finding in _with(findings, Remedy.KEEP_ONE):
+        kept = _located(snapshot, finding.place)[0]
+        if kept.lacks_only_a_pointer and any(other.path != finding.place.path for other in finding.others):
+            notes.append(kept)
+    return list({note.path: note for note in notes}.values())
+
+
 def _doomed(snapshot: Snapshot, finding: Finding) -> list[Copy]:
     if finding.remedy in (Remedy.DELETE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE):
         return [Copy(*_located(snapshot, finding.place))]
@@ -116,6 +128,16 @@ def _doomed(snapshot: Snapshot, finding: Finding) -> list[Copy]:
     kept = Copy(*_located(snapshot, finding.place))
     twins = [_located(snapshot, other) for other in finding.others]
     return [Copy(file, fact) for file, fact in twins if Copy(file, fact).spot != kept.spot and not file.locked]
+
+
+def _warn_of_lesser_copies(action: Action, findings: Sequence[Finding]) -> None:
+    snapshot = action.snapshot
+    for finding in _with(findings, Remedy.KEEP_ONE, Remedy.DELETE):
+        if finding.rule == "duplicate":
+            kept = finding.place if finding.remedy is Remedy.KEEP_ONE else finding.others[0]
+            for path in dict.fromkeys(copy.path for copy in _doomed(snapshot, finding)):
+                if (deleted := snapshot.file_at(path)) and (keeper := snapshot.file_at(kept.path)):
+                    warn_of_lesser_copy(action, deleted, keeper)
 
 
 def _mend_lines(action: Action, findings: Sequence[Finding], doomed: Collection[object]) -> None:

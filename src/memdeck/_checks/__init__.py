@@ -34,9 +34,15 @@ _EVERYTHING = Selection()
 
 
 def check(
-    snapshot: Snapshot, selection: Selection = _EVERYTHING, checkpoint: Callable[[], None] = lambda: None
+    snapshot: Snapshot,
+    selection: Selection = _EVERYTHING,
+    checkpoint: Callable[[], None] = lambda: None,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> list[Finding]:
-    """Worst first, one for each problem and place. `checkpoint` is called often, and may pause or raise to stop."""
+    """Worst first, one for each problem and place.
+
+    `checkpoint` is called often, and may pause or raise to stop. `warn` is told if git failed.
+    """
     scope = Scope(snapshot, selection, checkpoint)
     dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
     locked = {file.source for file in snapshot.files if file.locked}
@@ -50,6 +56,8 @@ def check(
             elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
                 finding = finding._replace(remedy=None, needs_no_choice=False)
             found.append(finding._replace(message=masked(finding.message)))
+    if scope.git_failure:
+        warn(f"Dead paths and symbols may be missed. {scope.git_failure.splitlines()[0]}")
     return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
 
 
@@ -72,8 +80,8 @@ def _found(scope: Scope, rules: set[str]) -> Iterator[Finding]:
         try:
             if rules.intersection(own_rules):
                 yield from family(scope)
-        except GitFailed:
-            continue  # Without its witness, a rule has nothing to say.
+        except GitFailed as error:
+            scope.git_failure = str(error)
 
 
 def _selector(scope: Scope) -> Callable[[Place], bool]:

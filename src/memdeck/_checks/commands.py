@@ -13,8 +13,9 @@ from .._model.matching import CODE_SPAN
 from .._model.memory import Role
 from .._model.structured import string
 from .._system import is_absolute, path_key
-from .context import is_excused
+from .context import is_excused, is_in_a_sample
 from .manifests import Manifests
+from .position import heading_of
 from .scope import Scope
 from .stated import Stated
 
@@ -53,19 +54,27 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 
 def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str, missing: int) -> bool:
-    """A note, or a fact with many `missing` scripts, often tells of a neighbour. Then history must have the script."""
+    """A note, a sample or a fact with many `missing` scripts may not be ours. Then history must have the script."""
     folders = re.findall(r"(?:\bcd|-C) +(\S+)", stated.fact.text[: match.end()])
     last = path_key(folders[-1]) if folders else ""
     if (is_absolute(last) or last.startswith(("~", "$", "<"))) and not last.startswith(path_key(scope.top)):
         return True
+    if not name:  # An install. A heading such as "Standalone npm project" sets its part aside.
+        return match[1] in heading_of(stated).lower().split() or is_in_a_sample(stated)
     is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
-    if not name or not (is_in_a_note or missing >= _MANY_MISSING) or scope.repository is None:
+    if not (is_in_a_note or missing >= _MANY_MISSING or is_in_a_sample(stated)) or scope.repository is None:
         return False
     return not scope.repository.once_held(name, _MANIFESTS)
 
 
 def _code(fact: Block) -> list[tuple[int, int]]:
     return [(0, len(fact.text))] if fact.kind is Kind.CODE else [span.span(2) for span in CODE_SPAN.finditer(fact.text)]
+
+
+def _stands_as_a_command(match: re.Match[str]) -> bool:
+    """In prose: it ends its clause, or follows a word such as "run"."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    return not re.match(r" +\w", after) or bool(re.search(r"(?i)\b(run|use|with) \Z", before))
 
 
 def _dead_scripts(project: Manifests, fact: Block) -> Iterator[Complaint]:
@@ -76,10 +85,7 @@ def _dead_scripts(project: Manifests, fact: Block) -> Iterator[Complaint]:
         tool, run, name = match.groups()
         is_code = any(start <= match.start() < end for start, end in code)
         # In prose, "npm run tasks need Node" names no script.
-        ends_clause = not re.match(r" +\w", fact.text[match.end() :]) or re.search(
-            r"(?i)\b(run|use|with) \Z", fact.text[: match.start()]
-        )
-        is_command = is_code or (run and (ends_clause or ":" in name))
+        is_command = is_code or (run and (_stands_as_a_command(match) or ":" in name))
         if is_command and _must_be_a_script(project, tool, bool(run), name) and name not in project.keys("scripts"):
             yield Complaint(match, f"No package.json in the project has a script named {name}.", name)
 
@@ -110,8 +116,17 @@ def _dead_targets(project: Manifests, fact: Block) -> Iterator[Complaint]:
                     yield Complaint(match, f"No Makefile in the project has a target named {name}.", name)
 
 
+def _is_to_be_run(fact: Block, match: re.Match[str]) -> bool:
+    """Rather than spoken of, as in "npm install failed" and `"install": "npm install"`."""
+    if any(start <= match.start() < end for start, end in _code(fact)):
+        return not fact.text.endswith(('"', "'"), 0, match.start())
+    return _stands_as_a_command(match)
+
+
 def _wrong_installs(project: Manifests, fact: Block) -> Iterator[Complaint]:
     for match in _INSTALL.finditer(fact.text):
+        if not _is_to_be_run(fact, match):
+            continue
         used = project.managers(match[1])
         arguments = {
             re.sub(r"(?<=.)@.*", "", word) for word in re.split(r"[\n`;&|]", fact.text[match.end() :])[0].split()

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
 
 from .._agents.agent import Agent
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
-from .context import is_a_step, is_in_a_sample, is_not_about_today, surroundings
+from .._model.memory import Role, Tier
+from .._system import path_from
+from .context import is_in_a_sample, is_not_about_today
+from .position import is_a_step, surroundings
 from .scope import Scope
 from .stated import Stated
 from .statements import Statement, is_skill, partner, postings
@@ -28,7 +33,8 @@ def conflicts(scope: Scope, agent: Agent, statements: list[Statement]) -> Iterat
             for stated in statement.places:
                 scope.checkpoint()
                 pairs = ((other, place) for other in rivals(statement) if (place := partner(stated, other)))
-                if not is_skill(stated) and (pair := next(pairs, None)):
+                pair = next((pair for pair in pairs if not _is_a_folders_own_number(stated, statement, *pair)), None)
+                if pair and not is_skill(stated):
                     yield _conflict(scope, stated, statement, *pair)
     for item, stated in scope.proposed:
         statement = Statement(stated)
@@ -36,6 +42,21 @@ def conflicts(scope: Scope, agent: Agent, statements: list[Statement]) -> Iterat
         other = next((other for other in rivals(statement) if not _is_replaced(scope, item.proposal.path, other)), None)
         if other and item.proposal.agent == agent.name:
             yield _conflict(scope, stated, statement, other, other.first)
+
+
+def _is_a_folders_own_number(stated: Stated, statement: Statement, other: Statement, rival: Stated) -> bool:
+    """A package has its own version and its own port, whatever the file above it says."""
+    if statement.is_negated != other.is_negated or not stated.tier is rival.tier is Tier.PROJECT:
+        return False
+    if not all(each.file and each.file.role is Role.INSTRUCTIONS for each in (stated, rival)):
+        return False
+    return _folder_governed_by(stated) != _folder_governed_by(rival)
+
+
+def _folder_governed_by(stated: Stated) -> list[str]:
+    """A file in an agent's hidden folder is for the folder above."""
+    folder = Path(path_from(stated.top, stated.place.path.parent))
+    return list(takewhile(lambda name: not name.startswith("."), folder.parts))
 
 
 def _corrections(scope: Scope, alike: list[Statement]) -> Iterator[Finding]:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from functools import cache, lru_cache
-from operator import attrgetter
 from pathlib import Path
 
-from .._model.document import Block, Document, Kind
+from .._model.document import Block, Kind
 from .._model.memory import MemoryFile, Role, Tier
-from .._model.outline import outline, section_at
+from .position import column_of, heading_of, headings_above, introduction_of, lead_ins_of
 from .stated import Stated
 from .wording import any_of
 
 _SHORT_FACT = 300
 _FOLDERS_OF_LOGS = ("sessions", "logs", "journal")  # Of notes. In the project, such a folder holds code.
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*])|[。！？]"
+_CLAUSE_END = r"[;；|]| [—–] |, (?:so|but) |\b(?:now|today)\b"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _AFTER_THE_YEAR = r"[-_/.][01]?\d[-_/.][0-3]?\d|(?:-[01]\d|[01]\d[0-3]\d)(?!\d)|\s?[年년]"
 _DATE = rf"(?<!\d)20\d\d(?:{_AFTER_THE_YEAR})|\b{_MONTH} (?:\d\d?,? )?20\d\d"
@@ -34,14 +33,22 @@ _WRONG_WAY = re.compile(r"(?is)(?:❌|(?:#|//) *(?:wrong|bad)\b)(?!.*(?:✅|\n\n
 _PATTERNS = {
     "gone": lambda: rf"{any_of('gone')}(?! {any_of('data')})",
     "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
-    "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(]*{any_of('after')}",
+    "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(（]*{any_of('after')}",
     "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
     "record": lambda: rf"{_DATE}|\bsession #?\d|{any_of('record')}",
     "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
     "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|examples?|fixtures|testdata)\Z",
     "current": lambda: any_of("current"),
-    "sample": lambda: any_of("sample"),
     "elsewhere": lambda: any_of("elsewhere"),
+    "closed": lambda: rf"[(\[—–]\s*(?:complete|{any_of('settled')})[)\]\s*:]*\Z",
+    "sample": lambda: any_of("sample"),
+    "banned": lambda: rf"{any_of('ban')}[^`(]{{0,40}}\(\Z",
+    "written": lambda: rf"{any_of('written')}(?: {any_of('between')})*[\s*:：]*\Z",
+    "procedure": lambda: any_of("procedure"),
+    "condition": lambda: any_of("condition"),
+    "own deed": lambda: rf"\b(?:i|we)(?: have|['’]ve| also| then| just)? {any_of('deed')}",
+    "past": lambda: rf"{any_of('past')}|(?:\A|:)[\W\d]{{0,20}}{any_of('deed')}(?! {any_of('means')})",
+    "past of the name": lambda: rf"[\s`*()]*{any_of('past')}",
 }
 
 
@@ -58,17 +65,53 @@ def _says(kind: str, text: str) -> bool:
 
 def is_excused(stated: Stated, start: int, end: int) -> bool:
     """`start:end` is where a path, a command, a symbol or a version stands in the fact's text."""
-    return _is_spoken_against(stated.fact, start, end) or is_not_about_today(stated, start)
+    return (
+        _is_spoken_against(stated.fact, start, end)
+        or _says("sample", column_of(stated, start))
+        or _is_in_a_story(stated, start, end)
+        or is_not_about_today(stated, start)
+    )
+
+
+def is_said_to_be_written(fact: Block, start: int, end: int) -> bool:
+    """As in "Results are saved to `out.json`": such a file comes and goes."""
+    return _says("written", sentence_around(fact, start, end)[0])
+
+
+def sentence_around(fact: Block, start: int, end: int) -> tuple[str, str]:
+    """What comes before and after a name, in lower case. Of a code block, in its line."""
+    boundary = "\n" if fact.kind is Kind.CODE else _SENTENCE_END
+    before, after = re.split(boundary, fact.text[:start])[-1].lower(), re.split(boundary, fact.text[end:])[0].lower()
+    if before.count("`") % 2:  # What is said of a code span is said of each name in it.
+        before = before.rpartition("`")[0]
+    return before[-200:].replace("\n", " "), after
+
+
+def _is_in_a_story(stated: Stated, start: int, end: int) -> bool:
+    """The name's clause, or the words that announce its list, tell what happened once."""
+    fact = stated.fact
+    lead_ins = lead_ins_of(stated.file.document, fact) if stated.file else []
+    if any(_is_told(re.split(_SENTENCE_END, block.text)[-1]) for block in lead_ins if block.is_lead_in):
+        return True
+    if fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
+        return False
+    before, after = sentence_around(fact, start, end)
+    before, after = re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
+    is_told_after = _pattern("past of the name").match(after) or _says("own deed", after)
+    return _is_told(before) or (bool(is_told_after) and not _says("condition", before))
+
+
+def _is_told(text: str) -> bool:
+    words = re.sub(r"`[^`]*`", "it", text)
+    return (_says("past", words) or _says("own deed", words)) and not _says("condition", words)
 
 
 def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
     text = fact.text
-    boundary = "\n" if fact.kind is Kind.CODE else _SENTENCE_END
-    before, after = re.split(boundary, text[:start])[-1].lower(), re.split(boundary, text[end:])[0].lower()
-    if before.count("`") % 2:  # What is said of a code span is said of each name in it.
-        before = before.rpartition("`")[0]
-    before = before[-200:].replace("\n", " ")
-    if _pattern("before").search(before) or _NAMING_STYLE.search(before) or _pattern("after").match(after):
+    before, after = sentence_around(fact, start, end)
+    if _says("before", before) or _says("banned", before) or _NAMING_STYLE.search(before):
+        return True
+    if _pattern("after").match(after) or re.match(r"`?-(style|like)\b", after):
         return True
     if fact.kind is Kind.CODE:
         is_marked_above = _WRONG_WAY.search(text, max(start - _SHORT_FACT, 0), start)
@@ -79,11 +122,11 @@ def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
 def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
     fact, file = stated.fact, stated.file
     own = _what_counts(fact, offset)
-    lead_ins = [block.text for block in _lead_ins_of(file.document, fact)] if file else []
-    headings = _headings_above(file.document, fact) if file else ()
+    lead_ins = [block.text for block in lead_ins_of(file.document, fact)] if file else []
+    headings = headings_above(file.document, fact) if file else ()
     if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
-    if any(_pattern("settled").match(text.lower()) for text in (*lead_ins, *headings[-1:])):
+    if any(_pattern("settled").match(text.lower()) or _says("closed", text) for text in (*lead_ins, *headings[-1:])):
         return True
     if any(_says("dated", _without_paths(text)) for text in (own, *lead_ins)):
         return True
@@ -94,7 +137,7 @@ def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
 
 def is_in_a_log(stated: Stated) -> bool:
     """Below a dated heading, or one such as Changelog."""
-    headings = _headings_above(stated.file.document, stated.fact) if stated.file else ()
+    headings = headings_above(stated.file.document, stated.fact) if stated.file else ()
     return any((_says("record", each) or _says("dated", each)) and not _says("current", each) for each in headings)
 
 
@@ -113,8 +156,13 @@ def is_in_a_sample(stated: Stated) -> bool:
     if stated.file is None:
         return False
     document = stated.file.document
-    above = [block.text[-80:] for block in _lead_ins_of(document, stated.fact)]
-    return any(_says("sample", _prose(text)) for text in (*above, *_headings_above(document, stated.fact)[-1:]))
+    above = [block.text[-80:] for block in lead_ins_of(document, stated.fact)]
+    return any(_says("sample", _prose(text)) for text in (*above, *headings_above(document, stated.fact)[-1:]))
+
+
+def is_in_a_procedure(stated: Stated) -> bool:
+    """Its list is announced as steps, though they have no numbers."""
+    return any(_says("procedure", text) for text in (heading_of(stated), introduction_of(stated)))
 
 
 @lru_cache(maxsize=1024)
@@ -126,71 +174,14 @@ def is_record(file: MemoryFile, top: Path) -> bool:
         folders, name = [file.path.parent.name], file.path.name
     if re.search(_DATE, name) or _says("record", re.sub("[-_]", " ", name)):
         return True
-    if any(_pattern("set aside").match(folder.lower().strip("._")) for folder in folders):
+    if any(_pattern("set aside").match(folder.lower().strip("._").replace("_", " ")) for folder in folders):
+        return True
+    if file.role is Role.INSTRUCTIONS and "skills" in folders:  # It came with someone's skill.
         return True
     if file.tier is Tier.PRIVATE and file.path.parent.name.lower() in _FOLDERS_OF_LOGS:
         return True
     opening = next((fact.text[:40] for fact in file.document.facts), "")
     return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))
-
-
-def surroundings(stated: Stated) -> object:
-    """Equal for facts in one section of one file, under the same lead-in or in the same table."""
-    assert stated.file is not None
-    document, fact = stated.file.document, stated.fact
-    sections = bisect_right(outline(document), fact.start, key=attrgetter("start"))
-    lead_ins = [block.start for block in _lead_ins_of(document, fact)]
-    table = bisect_right(_table_starts(document), fact.start) if fact.kind is Kind.ROW else 0
-    return stated.place.path, sections, table, *lead_ins
-
-
-@lru_cache(maxsize=64)
-def _table_starts(document: Document) -> list[int]:
-    return [block.start for block in document.blocks if block.kind is Kind.TABLE_HEAD]
-
-
-def heading_of(stated: Stated) -> str:
-    return "".join(_headings_above(stated.file.document, stated.fact)[-1:]) if stated.file else ""
-
-
-def introduction_of(stated: Stated) -> str:
-    """The words that announce its list, if they end in a colon."""
-    lead_ins = _lead_ins_of(stated.file.document, stated.fact) if stated.file else []
-    return next((block.key for block in lead_ins if block.is_lead_in), "")
-
-
-def is_a_step(stated: Stated) -> bool:
-    assert stated.file is not None
-    return stated.file.document.is_numbered(stated.fact)
-
-
-def _headings_above(document: Document, block: Block) -> tuple[str, ...]:
-    section = section_at(document, block.start)
-    return section.trail if section else ()
-
-
-def _lead_ins_of(document: Document, block: Block) -> list[Block]:
-    """The items that it is nested in, and the paragraph that introduces their list, table or code."""
-    found = []
-    while parent := document.by_start.get(block.parent):
-        found.append(block := parent)
-    if introduction := _introductions(document).get(block.start):
-        found.append(introduction)
-    return found
-
-
-@lru_cache(maxsize=64)
-def _introductions(document: Document) -> dict[int, Block]:
-    found = {}
-    paragraph = None
-    for block in document.blocks:
-        if block.kind is Kind.HEADING:
-            paragraph = None
-        elif block.kind is Kind.PARAGRAPH and block.parent < 0:
-            paragraph = block
-        elif paragraph:
-            found[block.start] = paragraph
-    return found
 
 
 def _without_paths(text: str) -> str:

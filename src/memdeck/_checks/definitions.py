@@ -10,15 +10,11 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
 
 from .._store.git_past import Past, Replaced
-from .repository import is_borrowed
+from .repository import SOURCE, is_borrowed
 
 _MOST_VERSIONS = 1_500
 _REMEMBERED_VERSIONS = 2_000
 _MOST_BYTES = 30 * 1024 * 1024
-SOURCE = re.compile(
-    r"\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|dart|rb|php|cs|[ch](pp)?|cc|exs?|[eh]rl|lua"
-    r"|sh|bash|zsh|ps1|zig)\Z"
-)
 _NOT_THE_PRODUCT = re.compile(
     r"(?i)(?:^|/)(?:examples?|samples?|demos?|docs?|archived?|templates?)/|\.(min|d)\.[jt]s\Z"
 )

@@ -57,7 +57,9 @@ def _spans(text: str) -> list[tuple[int, int]]:
 
 
 def _looks_like_path(token: str, is_quoted: bool) -> bool:
-    """In prose `and/or` is a word, and `/api/users` is a route anywhere."""
+    """In prose `and/or` is a word. `/api/users` is a route anywhere, and `@shop/core` a package."""
+    if token.startswith("@") and not token.endswith("/") and not _FILE_NAME.search(token):
+        return False
     if _FILE_NAME.search(token):
         return "/" in token[1:] or (token[0] != "/" and (is_quoted or "." in token[1:]))
     return "/" in token and token[0] != "/" and (is_quoted or token.endswith("/") or token.count("/") > 1)

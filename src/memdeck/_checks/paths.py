@@ -15,17 +15,18 @@ from typing import NamedTuple
 
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
+from .._model.matching import same_key
 from .._model.memory import Tier
 from .._store.git_past import UNCOMMITTED, Commit, Past, Replaced
 from .._system import path_from, slashed
-from .context import is_excused, is_in_a_sample
-from .definitions import SOURCE
+from .context import is_excused, is_in_a_sample, is_said_to_be_written
 from .mentions import Mention, by_last_part, ending_with, mentions
-from .repository import Repository, is_borrowed
+from .repository import SOURCE, Repository, is_borrowed
 from .scope import Scope
 from .stated import Stated
 
 _NEEDS_QUOTING = re.compile(r"[^\w./@+-]")
+_CHANGES_FOLDER = re.compile(r"(?:\b(?:cd|pushd)| -C) +\S")
 _WRITTEN_BY_PEOPLE = re.compile(rf"{SOURCE.pattern}|\.(md|ya?ml)\Z")
 
 
@@ -101,6 +102,8 @@ class _Paths:
             return None
         if "/" not in written and not mention.is_link and self._is_a_working_file(gone):
             return None
+        if self._is_made_at_run_time(stated, mention, gone) or self._is_among_invented_paths(stated):
+            return None
         if (is_guess or "/" not in written) and not self._was_meant(stated, written, removal.commit):
             return None
         return _Lost(name, gone, removal)
@@ -131,6 +134,26 @@ class _Paths:
         """A plan or a state file that slipped into git for a moment is made anew for each task."""
         return not SOURCE.search(gone) and self._past.was_fleeting(gone) and not self._past.new_path(gone)
 
+    def _is_made_at_run_time(self, stated: Stated, mention: Mention, gone: str) -> bool:
+        """Output that was once committed is rightly absent, and comes back with the next run."""
+        if re.search(rf"(?:\b(?:mkdir(?: -p)?|touch)| >>?) (?:\./)?{re.escape(mention.path)}", stated.fact.text):
+            return True
+        last_file = self._past.removals[gone].path
+        if SOURCE.search(last_file) or self._past.new_path(gone):
+            return False
+        if is_said_to_be_written(stated.fact, *mention.span):
+            return True
+        return not _WRITTEN_BY_PEOPLE.search(last_file) and self._repository.code_quotes(posixpath.basename(gone))
+
+    def _is_among_invented_paths(self, stated: Stated) -> bool:
+        """A code block is an illustration if git never had half of the files in it."""
+        if stated.fact.kind is not Kind.CODE:
+            return False
+        named = {each.path.rpartition("../")[2] for each in mentions(stated.fact.text, self._top)}
+        files = [name for name in named if "/" in name and _WRITTEN_BY_PEOPLE.search(name)]
+        invented = [name for name in files if not ending_with(self._present, name) + ending_with(self._removed, name)]
+        return bool(invented) and 2 * len(invented) >= len(files)
+
     def _was_meant(self, stated: Stated, written: str, removal: Commit) -> bool:
         """Whoever wrote a short name when the file was gone already meant something else."""
         first = self._repository.first_named(stated, written)
@@ -138,7 +161,7 @@ class _Paths:
 
     def _renamed_folder_of(self, name: str) -> str:
         """The outermost folder above it that is gone, if that was renamed."""
-        folders = [str(folder) for folder in reversed(Path(name).parents[:-1])]
+        folders = [folder.as_posix() for folder in reversed(Path(name).parents[:-1])]
         gone = next((folder for folder in folders if folder in self._past.removals and not self._exists(folder)), "")
         return gone if gone and self._exists(self._last_name(gone) or gone) else ""
 
@@ -176,19 +199,31 @@ class _Paths:
             finding = finding._replace(group=folder)
         replacement = self._respelled(stated, mention, name, new)
         # A space or a bracket would break a command or a link, and only the user knows how to quote it there.
-        if set(_NEEDS_QUOTING.findall(replacement)).difference(written):
+        if not replacement or set(_NEEDS_QUOTING.findall(replacement)).difference(written):
             return finding._replace(message=message)
+        if self._would_repeat(stated, written, replacement):
+            return finding._replace(message=f"{message} The same fact is there already with the new path.")
         return finding._replace(message=message, remedy=Remedy.NEW_PATH, replacement=replacement, needs_no_choice=True)
 
     def _respelled(self, stated: Stated, mention: Mention, old: str, new: str) -> str:
-        """The new path, from where the old one was written."""
-        folder = stated.place.path.parent
-        is_relative_to_file = slashed(os.path.normpath(folder / mention.path)) == f"{self._top}/{old}"
-        if is_relative_to_file and (
-            mention.is_link or slashed(stated.fact.text).startswith(("./", "../"), mention.span[0])
-        ):
+        """The new path, from where the old one was written. Empty if that is a folder which it has left."""
+        folder, text = stated.place.path.parent, slashed(stated.fact.text)
+        is_relative = mention.is_link or text.startswith(("./", "../"), mention.span[0])
+        if is_relative and slashed(os.path.normpath(folder / mention.path)) == f"{self._top}/{old}":
             return path_from(folder, self._scope.top / new)
-        return new.removeprefix(old.removesuffix(mention.path)) if old.endswith(mention.path) else new
+        left_out = old.removesuffix(mention.path)
+        if old.endswith(mention.path) and new.startswith(left_out):
+            return new.removeprefix(left_out)
+        return "" if is_relative or _CHANGES_FOLDER.search(text, 0, mention.span[0]) else new
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {stated.fact.key for stated in self._scope.about_the_project}
+
+    def _would_repeat(self, stated: Stated, written: str, replacement: str) -> bool:
+        """A path alone may well stand in two lists."""
+        text = slashed(stated.fact.text)
+        return " " in text and same_key(text.replace(written, replacement)) in self._keys
 
     def _is_all_that_it_says(self, stated: Stated) -> bool:
         """A code block, a long paragraph or a list of several paths has more to lose than the dead path."""

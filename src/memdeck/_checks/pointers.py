@@ -9,8 +9,9 @@ from pathlib import Path
 from .._agents.agent import Agent
 from .._agents.parts import Notes
 from .._disk.environment import is_below
-from .._model.document import Kind
+from .._model.document import Block, Kind
 from .._model.finding import Finding, Place, Remedy
+from .._model.matching import words
 from .._model.memory import MemoryFile, Role, Status
 from .._model.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
 from .._system import is_absolute, slashed
@@ -21,9 +22,10 @@ from .stated import Stated
 
 _REFERS = r"(?i)(?:^|\b(?:see|read|details? in|notes? in|more in)\b|[:→(—]|->)[\s`*]*"
 _BEGINS_WITH_LINK = re.compile(r"(?i)[\W_]*?(?:(?:see|see also|related)\W*?)?\[")
-# With its note gone, a line that gives a rule or a second sentence may be the only place that says so.
-_SAYS_MORE = re.compile(r"(?i)[.!?] +\w|\b(?:never|always|must|only|do not|don['’]t)\b")
-_LONGEST_PLAIN_POINTER = 200
+_RULE_OR_SENTENCE = re.compile(r"(?i)[.!?;] +\w|\b(?:never|always|must|only|no|not|don['’]t|use|prefer|avoid)\b")
+_TOPIC = re.compile(r"(?i)\A\W*(?:see|read)\W+for [^:—–]{1,100}\Z")
+_POINTING_WORDS = {"see", "read", "also", "related", "for", "in", "notes", "details", "more", "md"}
+_MOST_WORDS_OF_A_LABEL = 3
 
 
 def check(scope: Scope) -> Iterator[Finding]:
@@ -74,15 +76,24 @@ def _dead_pointers(scope: Scope, stated: Stated, file: MemoryFile, folder: Path,
     # In a note, a link is often a few words of a fact that has more to say.
     is_pointer = file.role is Role.INDEX or bool(_BEGINS_WITH_LINK.match(fact.text))
     is_alone = is_pointer and len(found) + len(links) == 1
-    is_plain = is_alone and not fact.has_children and len(fact.text) - len("".join(dead)) <= _LONGEST_PLAIN_POINTER
-    is_plain = is_plain and not _SAYS_MORE.search(fact.text)
     for written in dead:
         start = max(fact.text.find(written), 0)
         if file.role is Role.INDEX or not is_excused(stated, start, start):
             message = f"It points to {written}, which does not exist."
-            remedy = Remedy.REMOVE_POINTER if is_alone else Remedy.EDIT
+            is_plain = is_alone and _only_points(fact, written)
+            is_about_the_note = is_alone and _BEGINS_WITH_LINK.match(fact.text)
+            remedy = Remedy.REMOVE_POINTER if is_plain else Remedy.DELETE if is_about_the_note else Remedy.EDIT
             group = f"{folder}/{wiki_name(Path(written.strip('[]')).name)}"
             yield Finding("dead-pointer", stated.place, message, remedy, written, group=group, needs_no_choice=is_plain)
+
+
+def _only_points(fact: Block, written: str) -> bool:
+    """With its note gone, a line that gives more than the note's topic may be the last place that says so."""
+    rest = fact.text.replace(written, " ")
+    if fact.has_children or _RULE_OR_SENTENCE.search(rest):
+        return False
+    own = set(words(rest)) - set(words(wiki_name(Path(written).name))) - _POINTING_WORDS
+    return len(own) <= _MOST_WORDS_OF_A_LABEL or bool(_TOPIC.match(rest))
 
 
 def _is_a_document(scope: Scope, link: str) -> bool:

@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from .._model.display import count
 from .._model.document import Document, Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
-from .context import heading_of, introduction_of, is_a_step, is_in_a_log, is_record, surroundings
+from .context import is_in_a_log, is_in_a_procedure, is_record
 from .differences import say_different_things
+from .position import heading_of, introduction_of, is_a_step, surroundings
 from .scope import Scope
 from .stated import Stated
 from .statements import (
@@ -40,7 +42,8 @@ def check(scope: Scope) -> Iterator[Finding]:
     for agent in scope.snapshot.agents:
         own = list(filter(scope.takes_in, agent.files))
         files = [file for file in own if scope.is_memory(file)]
-        read = {file.content.identity: file for file in files if file.status is not Status.NOT_LOADED}
+        # An orphan counts already, or the fix that gives it a pointer would bring new findings.
+        read = {f.content.identity: f for f in files if f.status is not Status.NOT_LOADED or f.lacks_only_a_pointer}
         yield from disagreeing_totals(scope, list(read.values()))
         if any(file.tier is Tier.PRIVATE for file in read.values()):
             read |= {f.content.identity: f for f in own if f.role is Role.SKILL and f.status is not Status.NOT_LOADED}
@@ -77,11 +80,11 @@ def _is_explained(twins: list[Stated]) -> bool:
 
 def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
     places = tuple(stated.place for stated in twins)
-    more = f" and {len(places) - 2:,} more places" if len(places) > 2 else ""
+    more = f" and {count(len(places) - 2, 'more place')}" if len(places) > 2 else ""
     where = [scope.where(place) for place in places[:2]]
     # Between files or sections, which copy stays is a choice.
     spots = set(map(surroundings, twins))
-    is_plain_repeat = len(spots) == 1 and all(_is_plain_item(stated) for stated in twins)
+    is_plain_repeat = len(spots) == 1 and all(map(_is_plain_item, twins)) and len(set(map(_spelling, twins))) == 1
     for place in places:
         is_first = place is places[0]
         message = f"The same fact is in {where[1] if is_first else where[0]}{more}."
@@ -91,8 +94,15 @@ def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
 
 
 def _is_plain_item(stated: Stated) -> bool:
-    """A numbered step, a command or a paragraph may be there twice on purpose."""
-    return stated.fact.kind is Kind.ITEM and not is_a_step(stated) and not stated.fact.has_children
+    """A step, a command or a paragraph may be there twice on purpose."""
+    fact = stated.fact
+    return fact.kind is Kind.ITEM and not fact.has_children and not is_a_step(stated) and not is_in_a_procedure(stated)
+
+
+def _spelling(stated: Stated) -> str:
+    """`myapp` and `MyApp` are the same fact, but only the user knows which is right."""
+    text = stated.fact.text.rstrip(".。")
+    return text[:1].lower() + text[1:]
 
 
 def _context_within_a_file(statement: Statement, stated: Stated) -> object:
@@ -199,6 +209,7 @@ def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str)
 
 
 def _finding(scope: Scope, stated: Stated, twin: Stated, message: str) -> Finding:
-    return Finding(
-        "duplicate", stated.place, message.format(scope.where(twin.place)), Remedy.DELETE, others=(twin.place,)
-    )
+    remedy = Remedy.DELETE
+    if message == _CONTAINS:  # Deleting this one would lose what it alone says.
+        remedy = Remedy.EDIT if twin.file and twin.file.locked else Remedy.KEEP_ONE
+    return Finding("duplicate", stated.place, message.format(scope.where(twin.place)), remedy, others=(twin.place,))

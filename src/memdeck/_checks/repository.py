@@ -12,6 +12,10 @@ from .._store.git import Git, GitFailed
 from .._store.git_past import Commit, Past
 from .stated import Stated
 
+SOURCE = re.compile(
+    r"\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|dart|rb|php|cs|[ch](pp)?|cc|exs?|[eh]rl|lua"
+    r"|sh|bash|zsh|ps1|zig)\Z"
+)
 _BORROWED = re.compile(
     r"(?i)(?:^|/)(?:node_modules|vendor|third[_-]?party|site-packages|\.?venv|Pods|dist|fixtures|testdata)/"
 )
@@ -24,13 +28,13 @@ def is_borrowed(path: str) -> bool:
 
 class Repository:
     def __init__(self, git: Git, memory: Sequence[MemoryFile], checkpoint: Callable[[], None]) -> None:
-        """Raises GitFailed."""
+        """Raises GitFailed or NoCommits."""
         self.git = git
         self.past = Past(git, checkpoint)
         self.files = git.files()
         self._memory = memory
         self._checkpoint = checkpoint
-        self._held: dict[str, bool] = {}
+        self._held: dict[tuple[str, ...], list[str]] = {}
         self._first_named: dict[str, Commit | None] = {}
 
     def ignored(self, names: Iterable[str]) -> set[str]:
@@ -70,13 +74,22 @@ class Repository:
 
     def code_holds(self, text: str) -> bool:
         """Whether a tracked file other than Markdown has this text."""
-        if text not in self._held:
+        return bool(self._files_with(text))
+
+    def code_quotes(self, name: str) -> bool:
+        """Whether a string in source code ends with this name, as one does where the program makes the file."""
+        endings = [f"{start}{name}{end}{quote}" for quote in "\"'" for start in (quote, "/") for end in ("", "/")]
+        return any(SOURCE.search(path) and not is_borrowed(path) for path in self._files_with(*endings))
+
+    def _files_with(self, *texts: str) -> list[str]:
+        if texts not in self._held:
+            self._checkpoint()
+            options = ["-lzIF", "--no-textconv", *(f"-e{text}" for text in texts), "--", ":(exclude,icase)*.md"]
             try:
-                self.git.run("grep", "-qIF", "--no-textconv", "-e", text, "--", ":(exclude,icase)*.md", literal=False)
-                self._held[text] = True
-            except GitFailed:  # That is how it says no.
-                self._held[text] = False
-        return self._held[text]
+                self._held[texts] = self.git.run("grep", *options, literal=False).split("\0")[:-1]
+            except GitFailed:  # That is how it says none.
+                self._held[texts] = []
+        return self._held[texts]
 
     def once_held(self, word: str, file_names: Sequence[str]) -> bool:
         """Whether an earlier version of a file with one of these names has the word."""

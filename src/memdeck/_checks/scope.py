@@ -13,6 +13,7 @@ from .._model.document import Block, Kind
 from .._model.finding import Place
 from .._model.memory import MemoryFile, Role, Tier
 from .._store.git import Git, GitFailed
+from .._store.git_past import NoCommits
 from .._store.team import TeamSettings
 from .._system import is_absolute
 from .._workspace.snapshot import Snapshot, Waiting
@@ -42,6 +43,7 @@ class Scope:
         self.top = snapshot.top
         self.selection = selection
         self.checkpoint = checkpoint
+        self.git_failure = ""
         self._facts: dict[object, list[Stated]] = {}
 
     @cached_property
@@ -139,7 +141,10 @@ class Scope:
         tracked = [file for file in self._files_about_the_project if file.tier is Tier.PROJECT]
         try:
             return Repository(git, tracked, self.checkpoint) if git else None
-        except GitFailed:
+        except NoCommits:
+            return None
+        except GitFailed as error:
+            self.git_failure = str(error)
             return None
 
     @cached_property

@@ -25,7 +25,7 @@ _LABEL = re.compile(
 FIELD = re.compile(r"([\w*]+(?: [\w*]+)?):\**\s+\S+")
 _OF_THIS_FILE = re.compile(r"(?i)this (?:file|document) ")
 SEE_ALSO = re.compile(r"(?i)\W{0,5}(?:(?:\w{1,10}\W{1,4}){0,2}(?:\[\[|\[[^\]]{0,200}\]\()|see also|related:)")
-_PATH_OR_DATE = re.compile(r"(?<![\w./~-])[\w.~-]*/[\w./-]+|\d{4}-\d\d-\d\d")
+_PATH_OR_DATE = re.compile(r"(?<![\w./~-])[\w.~-]*/[\w./-]+|\d{4}-\d\d-\d\d(?:[t ]\d\d:[\d:.+-]*\d)?")
 # A number that names a thing ("step 2", "#14") makes two facts about two things.
 _NUMBER = re.compile(
     r"(\b(?:step|phase|stage|part|rule|case|option|example|issue|pr|tier|level) #?\d+|#\d+)"

@@ -11,10 +11,11 @@ from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._store.git_past import UNCOMMITTED
 from .context import is_excused, is_in_a_sample
-from .definitions import SOURCE, Definitions, words_in
-from .repository import Repository
+from .definitions import Definitions, words_in
+from .repository import SOURCE, Repository
 from .scope import Scope
 from .stated import Stated
+from .wording import any_of
 
 _MOST_BYTES_OF_CODE = 400 * 1024 * 1024
 _SHORTEST = 6
@@ -42,10 +43,17 @@ def check(scope: Scope) -> Iterator[Finding]:
     suspects = []
     for stated, match in found:
         scope.checkpoint()
-        if match[0].encode() in absent and not is_in_a_sample(stated) and not is_excused(stated, *match.span()):
+        if match[0].encode() in absent and not _is_made_up(stated, match) and not is_excused(stated, *match.span()):
             suspects.append((stated, match))
     if suspects:
         yield from _convicted(repository, suspects, scope.checkpoint)
+
+
+def _is_made_up(stated: Stated, match: re.Match[str]) -> bool:
+    """In `wrap(myHandler)`, the argument only shows the way."""
+    before = match.string[: match.start()]
+    span = before.rpartition("`")[2] if before.count("`") % 2 else ""
+    return span.count("(") > span.count(")") or is_in_a_sample(stated)
 
 
 def _convicted(
@@ -61,7 +69,9 @@ def _convicted(
     definitions.look_throughout({match[0] for _, match in undated})
     for (stated, match), first in zip(suspects, firsts, strict=True):
         name, version = match[0], definitions.last.get(match[0])
-        if version and (first is None or first.age > version.commit.age):
+        if not version or re.search(any_of("extracted"), version.commit.subject.lower()):
+            continue
+        if first is None or first.age > version.commit.age:
             when = "by a change that is not committed yet" if version.commit == UNCOMMITTED else f"in {version.commit}"
             message = f"{name} was removed from {version.path} {when}, and no code has it now."
             yield Finding("dead-symbol", stated.at(match.start()), message, Remedy.EDIT, name, group=name)

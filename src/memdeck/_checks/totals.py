@@ -12,7 +12,8 @@ from typing import NamedTuple
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.memory import MemoryFile, Status, Tier
-from .context import heading_of, is_excused, is_in_a_sample
+from .context import is_excused, is_in_a_sample
+from .position import heading_of
 from .scope import Scope
 from .stated import Stated
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
-from .context import is_excused, is_in_a_sample
+from .context import is_excused, is_in_a_sample, sentence_around
 from .requirements import Requirement, Version, requirements, spelled
 from .scope import Scope
 from .stated import Stated
@@ -39,7 +39,11 @@ def check(scope: Scope) -> Iterator[Finding]:
         scope.checkpoint()
         name = spelled(match["name"])
         needed = required.get(name)
-        if needed and _is_behind(match, needed) and _states_the_stack(stated, match, needed):
+        if not needed or not _is_behind(match, needed):
+            continue
+        if (match["least"] or match["more"]) and not _is_governed_by(stated, needed):
+            continue
+        if _states_the_stack(stated, match, needed) and not _is_another_packages(stated, match, required):
             message = f"{needed.source} has {needed.name} {needed.written}, not {match['number']}."
             yield Finding("old-version", stated.at(match.start()), message, Remedy.EDIT, match[0], group=name)
 
@@ -57,6 +61,12 @@ def _is_behind(match: re.Match[str], needed: Requirement) -> bool:
     return claimed[:shared] < needed.lowest[:shared]
 
 
+def _is_governed_by(stated: Stated, needed: Requirement) -> bool:
+    """What one folder's manifest needs does not raise the minimum for the rest."""
+    folder = (stated.top / needed.source).parent
+    return folder == stated.top or stated.place.path.is_relative_to(folder)
+
+
 def _is_a_count(match: re.Match[str], needed: Requirement) -> bool:
     """As in `Prettier (2 spaces)`, `TypeScript: 0 errors` and `the next 3 steps`."""
     following = re.match(r"[ -]?([^\W\d]+)", match.string[match.end() :])
@@ -64,6 +74,14 @@ def _is_a_count(match: re.Match[str], needed: Requirement) -> bool:
         return False
     is_far_behind = 2 * _number(match)[0] < needed.lowest[0]
     return is_far_behind or "(" in match[0] or bool(re.fullmatch(any_of("counted"), following[1].lower()))
+
+
+def _is_another_packages(stated: Stated, match: re.Match[str], packages: Collection[str]) -> bool:
+    """A dependency may bring its own, older copy, as in "VitePress uses Vite 5" and "Vite 5 (via VitePress)"."""
+    before, after = (re.sub("[`*]", "", part) for part in sentence_around(stated.fact, *match.span()))
+    owners = re.findall(rf"(\S+?)(?:['’]s|(?: v?\d\S*)?(?: still| only)? ?{any_of('depends')}) ?\Z", before)
+    owners += re.findall(r"\A,? \(?(?:via|through|from|inside) ([\w@/.-]*\w)", after)
+    return any(spelled(owner) in packages for owner in owners) or bool(re.search(any_of("indirect"), before + after))
 
 
 def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement) -> bool:

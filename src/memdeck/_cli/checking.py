@@ -71,7 +71,7 @@ def check_command(
             "message": finding.message,
             "group": finding.group,
         }
-        for finding in _one_for_each_place(check(snapshot, selection))
+        for finding in _one_for_each_place(check(snapshot, selection, warn=output.warn))
     ]
     if as_json:
         output.as_json(findings=findings)
@@ -95,7 +95,7 @@ def fix_command(
 ) -> None:
     """Apply every fix that needs no choice, as one step."""
     snapshot = workspace.scan()
-    findings = check(snapshot, _selection(snapshot, files, rules, tiers))
+    findings = check(snapshot, _selection(snapshot, files, rules, tiers), warn=output.warn)
     report_problems(snapshot)
     if fixable := [finding for finding in findings if finding.needs_no_choice]:
         plan = planned(snapshot, lambda action: fix(action, fixable))

@@ -53,6 +53,10 @@ def note(text: str) -> None:
     _write(sys.stderr, shown(text) + "\n")
 
 
+def warn(text: str) -> None:
+    note(f"warning: {text}")
+
+
 def progress(text: str) -> None:
     """On a terminal, in place of the last. An empty one clears the line."""
     if sys.stderr.isatty():

@@ -130,4 +130,4 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
 
 def report_problems(snapshot: Snapshot) -> None:
     for problem in snapshot.problems():
-        output.note(f"warning: {problem}")
+        output.warn(problem)

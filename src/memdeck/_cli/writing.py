@@ -35,7 +35,7 @@ def _preview(plan: Plan, to_stderr: bool = False) -> None:
     for description in dict.fromkeys(record.description for record in plan.erased):
         output.note(f"Erases from the history: {description}")
     for caution in plan.cautions:
-        output.note(f"warning: {caution}")
+        output.warn(caution)
 
 
 def _confirm(plan: Plan, question: str) -> None:
@@ -48,7 +48,7 @@ def _confirm(plan: Plan, question: str) -> None:
 
 def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
     for warning in plan.warnings:
-        output.note(f"warning: {warning}")
+        output.warn(warning)
     if plan.verb != "do":
         output.note(f"{plan.verb.capitalize()}ne: {plan.label}.")
     elif plan.is_recorded:

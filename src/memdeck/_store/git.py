@@ -158,8 +158,10 @@ class Git:
         command, env = ["git", "--no-pager", *arguments], {**self._variables, **variables}
         try:
             process = Popen(command, cwd=self.root, env=env, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
-        except OSError:
+        except FileNotFoundError:
             raise GitFailed("git is not installed.") from None
+        except OSError as error:
+            raise GitFailed(f"git could not be started: {error.strerror}.") from None
         try:
             output, said = process.communicate(timeout=_TIMEOUT_SECONDS)
         except TimeoutExpired:

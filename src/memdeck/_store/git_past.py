@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from .._model.display import one_line
@@ -15,7 +15,12 @@ _MOST_COMMITS = 20_000
 _LOG = ("log", "--date-order", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 _SUBMODULE = "160000"
 _BULKY = ("png", "jpg", "jpeg", "gif", "webp", "svg", "mp3", "mp4", "wav", "pdf", "zip", "html", "csv", "jsonl")
+_EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")  # How their names begin, by SHA-1 and by SHA-256.
 _DAY = 24 * 60 * 60
+
+
+class NoCommits(Exception):
+    """The repository has no past yet."""
 
 
 class Commit(NamedTuple):
@@ -39,6 +44,10 @@ class Replaced(NamedTuple):
     commit: Commit
     is_deletion: bool
 
+    @property
+    def is_empty(self) -> bool:
+        return self.blob.startswith(_EMPTY_BLOBS)
+
 
 class _Log(NamedTuple):
     commits: dict[str, Commit]
@@ -54,7 +63,9 @@ class Past:
         self._checkpoint = checkpoint
         self._renames: dict[Commit, dict[str, str]] = {UNCOMMITTED: {}}
         self._written: dict[Commit, list[str]] = {UNCOMMITTED: []}
-        self.head = git.run("rev-parse", "HEAD").strip()
+        self.head = git.run("rev-parse", "--revs-only", "HEAD").strip()
+        if not self.head:
+            raise NoCommits
         self._commits, committed, self._first_added = self._committed()
         self.versions = [*self._uncommitted_deletions(), *self._uncommitted_edits(), *committed]  # The newest first.
 
@@ -120,25 +131,36 @@ class Past:
         if added is None or removed == UNCOMMITTED:
             return False
         history = self._commits[self.head].time - next(reversed(self._commits.values())).time
-        return removed.time - added.time < min(_DAY, history / 100)
+        is_old_enough_to_tell = history > _DAY
+        return is_old_enough_to_tell and removed.time - added.time < min(_DAY, history / 100)
 
     def new_path(self, name: str) -> str:
         """Where its removal took a file, or most of a folder. Empty if it was no rename."""
         removal = self.removals[name]
         renames = self._renames_in(removal.commit)
         if removal.path == name:
-            return renames.get(name, "")
-        inside = [path[len(name) :] for path in self._deleted_in[removal.commit] if path.startswith(f"{name}/")]
+            new = renames.get(name, "")
+            return new if new and _is_credible(removal, new) else self._moved_with_its_folder(removal)
+        deleted = [each for each in self._deleted_in[removal.commit] if each.path.startswith(f"{name}/")]
+        inside = [each.path[len(name) :] for each in deleted if _is_credible(each, renames.get(each.path, ""))]
         folders = [new.removesuffix(rest) for rest in inside if (new := renames.get(name + rest, "")).endswith(rest)]
         likeliest = max(sorted(set(folders)), key=folders.count, default="")
         return likeliest if folders.count(likeliest) * 2 >= len(inside) else ""
 
+    def _moved_with_its_folder(self, removal: Replaced) -> str:
+        """For an empty file, whose content cannot tell where it went."""
+        for folder in PurePosixPath(removal.path).parents[:-1] if removal.is_empty else ():
+            if self.removals[str(folder)].commit == removal.commit and (moved := self.new_path(str(folder))):
+                new = moved + removal.path.removeprefix(str(folder))
+                return new if new in self._renames_in(removal.commit).values() else ""
+        return ""
+
     @cached_property
-    def _deleted_in(self) -> dict[Commit, list[str]]:
-        found: dict[Commit, list[str]] = {}
+    def _deleted_in(self) -> dict[Commit, list[Replaced]]:
+        found: dict[Commit, list[Replaced]] = {}
         for version in self.versions:
             if version.is_deletion:
-                found.setdefault(version.commit, []).append(version.path)
+                found.setdefault(version.commit, []).append(version)
         return found
 
     def _renames_in(self, commit: Commit) -> dict[str, str]:
@@ -172,6 +194,15 @@ class Past:
             if commit := self._commits.get(entry.partition("\n")[0]):
                 found.append((commit, "\n".join(re.findall(r"(?m)^\+(?!\+\+ ).*", entry))))
         return sorted(found, reverse=True)
+
+
+def _is_credible(removal: Replaced, new: str) -> bool:
+    """To git, any empty file is a renamed copy of any other. `.gitkeep` and `__init__.py` come and go everywhere."""
+    if not removal.is_empty:
+        return True
+    old, now = PurePosixPath(removal.path), PurePosixPath(new)
+    is_placeholder = any(path.name.startswith((".", "_")) for path in (old, now))
+    return bool(new) and not is_placeholder and (old.name == now.name or old.parent == now.parent)
 
 
 # The app checks again after every write, and what lies behind a commit does not change.

@@ -47,7 +47,10 @@ def inspection(state: AppState) -> Callable[[Job], None]:
             with contextlib.suppress(GitFailed):
                 states |= git.states(content.path for content in contents)
         job.post(state.set_git_states, states)
-        job.post(state.set_findings, check(snapshot, checkpoint=job.checkpoint))
+        warnings: list[str] = []
+        findings = check(snapshot, checkpoint=job.checkpoint, warn=warnings.append)
+        job.post(state.note_check_warnings, warnings)
+        job.post(state.set_findings, findings)
         blames: dict[Content, Mapping[int, Blame]] = {}
         for git, contents in repositories:
             blames |= _blames(job, git, [content for content in contents if content not in linked], known_blames)

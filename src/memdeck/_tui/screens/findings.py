@@ -89,10 +89,12 @@ class Findings(Dialog[Place]):
             listing.heading = f"Findings: {self.rule} ({len(shown)} of {len(self.all)})"
         listing.caption = f"{len(self.marked)} marked" if self.marked else ""
         snapshot = self.host.state.snapshot
-        listing.pinned = [Line(text, "alert") for text in TeamSettings(snapshot.project, snapshot.disk).mistakes[:2]]
+        pinned = [Line(text, "alert") for text in TeamSettings(snapshot.project, snapshot.disk).mistakes[:2]]
+        pinned += [Line(text, "warning") for text in self.host.state.check_warnings]
         if not shown:
             said = "Checking…" if findings is None else "Nothing looks stale, repeated or unsafe."
-            listing.pinned = [*listing.pinned, Line(said, "muted")]
+            pinned.append(Line(said, "muted"))
+        listing.pinned = pinned
         listing.show(shown, self._row, lambda _: True, cursor)
         self.moved()
 
