@@ -176,22 +176,28 @@ class KeptFile:
         spare, last = self.path.with_name(SPARE_NAME), self.read()
         self._file.close()
         self._file = io.BytesIO(last)
-        with contextlib.suppress(OSError):  # FAT has no second names, and a read-only one could not be removed.
-            if os.access(self.path, os.W_OK):
-                os.link(self.path, spare)
         try:
+            os.rename(self.path, self.path)  # Fails if another program has it open, and so would removing the spare.
+            _discard(spare)
+            with contextlib.suppress(OSError):  # FAT has no second names, and a read-only one could not be removed.
+                if os.access(self.path, os.W_OK):
+                    os.link(self.path, spare)
             yield
-            with contextlib.suppress(OSError):
-                self._file = io.BytesIO(spare.read_bytes())
         except OSError:
+            _discard(spare)
             self._file = io.FileIO(self.path)
             raise
-        finally:
-            with contextlib.suppress(OSError):
-                patiently(spare.unlink)
+        with contextlib.suppress(OSError):
+            self._file = io.BytesIO(spare.read_bytes())
+            patiently(spare.unlink)
 
     def close(self) -> None:
         self._file.close()
+
+
+def _discard(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
 
 
 def try_lock(descriptor: int) -> bool:

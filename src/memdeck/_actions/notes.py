@@ -154,7 +154,8 @@ def _follow(action: Action, note: MemoryFile, path: Path) -> None:
     spellings = [note.path.stem, note.path.stem.replace(" ", "%20"), field_of(note.content.text, "name")]
     for file in action.snapshot.files:
         is_ours = not file.why_read_only and not doubt_about(file) and file.path != note.path
-        if is_ours and any(name in (action.draft.text(file.source) or "") for name in filter(None, spellings)):
+        text = path_key(action.draft.text(file.source) or "") if is_ours else ""
+        if any(path_key(name) in text for name in filter(None, spellings)):
             splices = edited_blocks(action.document(file), partial(_relinked, action, file, note, path))
             if splices:
                 action.splice(file, splices)

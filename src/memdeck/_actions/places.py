@@ -124,6 +124,8 @@ def require_free(agent: Agent, note: Path) -> None:
 def _path(snapshot: Snapshot, name: str) -> Path:
     if not name.strip() or "\0" in name:
         raise Refusal("A file's name cannot be empty.")
+    if reason := why_impossible(os.path.basename(name)):
+        raise Refusal(f"No file can be called {name}: {reason}.")
     path = snapshot.env.home / name[2:] if slashed(name).startswith("~/") else snapshot.project / name
     return Path(os.path.normpath(path))
 

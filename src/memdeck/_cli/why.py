@@ -21,6 +21,7 @@ from .session import Command, json_option, report_problems, required_text, with_
 def read_chats(snapshot: Snapshot) -> ChatIndex:
     """With its progress on a terminal."""
     index = ChatIndex(snapshot, lambda share: output.progress(f"Reading transcripts… {share:.0%}"))
+    click.get_current_context().call_on_close(index.cache.close)
     output.progress("")
     if index.why_not_read:
         output.note(index.why_not_read)
@@ -103,7 +104,7 @@ def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
             output.row(path)
     report_problems(snapshot)
     for gap in leftovers.gaps():
-        output.note(f"warning: {gap}")
+        output.warn(gap)
     if not found:
         output.note("No file that was looked at holds that text.")
     return int(not found)

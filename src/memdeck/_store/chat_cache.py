@@ -76,8 +76,12 @@ class ChatCache:
         try:
             self._database.executescript(_SCHEMA)
         except sqlite3.Error:
-            self._database.close()  # Or Windows would not let a damaged one be removed.
+            self.close()
             raise
+
+    def close(self) -> None:
+        """Windows does not let an open one be removed."""
+        self._database.close()
 
     def covering(self, names: Collection[bytes]) -> list[bytes]:
         """All the file names that are looked for. If one is new, everything has to be read again."""

@@ -44,6 +44,13 @@ class ChatIndex:
 
     def _fill(self, state: Path | None, found: dict[str, dict[Path, tuple[int, int]]]) -> None:
         self.cache = ChatCache(state)
+        try:
+            self._read_what_is_new(found)
+        except sqlite3.Error:
+            self.cache.close()
+            raise
+
+    def _read_what_is_new(self, found: dict[str, dict[Path, tuple[int, int]]]) -> None:
         names = self.cache.covering(self._names)
         behind = []
         for agent, sizes in found.items():

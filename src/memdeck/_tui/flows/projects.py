@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..._disk.repository import main_checkout
 from ..._model.display import age, count, short_path
+from ..._system import slashed
 from ..._workspace.projects import Project, Projects, Summary
 from ..._workspace.search import matches
 from ..._workspace.snapshot import Waiting
@@ -83,8 +84,8 @@ class ProjectPicker(Picker[Project]):
         return short_path(project.path, self.host.state.snapshot.env.home)
 
     def found(self) -> Sequence[Project]:
-        terms = self.terms
-        return [project for project in self.listed if matches(self._path_shown(project), terms)]
+        terms = list(map(slashed, self.terms))
+        return [project for project in self.listed if matches(slashed(self._path_shown(project)), terms)]
 
     def line(self, item: Project) -> list[Line]:
         summary = self._summaries.get(item.path)

@@ -22,6 +22,8 @@ def checked_target(layout: Layout, section: Section, tier: Tier | None) -> tuple
         raise Refusal(f"A patch may not delete or rename a file, and this one does that to {old}.")
     if not is_absolute(new) or "\0" in new:
         raise PatchError(f"{new} is not an absolute path")
+    if reason := why_impossible(Path(new).name):  # First, as resolving would turn a name such as NUL into its device.
+        raise Refusal(f"It aims at {new}, but {reason}.")
     written = Path(os.path.abspath(new))
     resolved = real(written)
     if tier is None:
@@ -40,14 +42,12 @@ def checked_target(layout: Layout, section: Section, tier: Tier | None) -> tuple
         allowed = "Markdown files directly in the memory folder"
     if tier is None or not is_allowed:
         raise Refusal(f"It aims at {resolved}, and may only change {allowed}.")
-    if reason := why_impossible(written.name):
-        raise Refusal(f"It aims at {written}, but {reason}.")
     require_editable(layout, written)
     return resolved, tier
 
 
 def _spells(path: Path, allowed: Path) -> bool:
-    return path_key(path) in (path_key(allowed), path_key(real(allowed)))
+    return path_key(path) == path_key(allowed) or path_key(path) == path_key(real(allowed))
 
 
 def require_editable(layout: Layout, path: Path) -> None:
