@@ -99,6 +99,15 @@ def test_a_child_written_after_the_copies_were_chosen_moves_too(world):
     assert (read(world.global_file), read(shop)) == (f"{FACT}  - Version 9.\n", "- Be kind.\n")
 
 
+def test_copies_under_different_headings_are_not_said_to_be_global_already(world):
+    write(world.global_file, "# Global\n\n- Be brief.\n")
+    write(world.index, f"# Allowed\n\n{FACT}")
+    world.other_project("shop", f"# Never\n\n{FACT}")
+    assert make_global(world).warnings == (
+        "GEMINI.md gets “Use pnpm.” under “Global”, so it is not written again for “Never”.",
+    )
+
+
 def test_choosing_nothing_is_refused(world):
     write(world.index, FACT)
     with pytest.raises(Refusal, match="nothing to make global"):

@@ -9,7 +9,7 @@ from random import Random
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-from world import PATCH, World, read, write
+from world import PATCH, World, mode, read, write
 
 from memdeck._actions import review
 from memdeck._actions.action import planned
@@ -94,7 +94,7 @@ def test_forget_changes_only_the_lines_of_the_fact(pieces, encoding, newline):
         world.run("forget", "use pnpm", "--yes", status=int(text == expected))
         assert world.disk() == {
             **before,
-            world.project_file: (expected.replace("\n", newline).encode(encoding), 0o100640),
+            world.project_file: (expected.replace("\n", newline).encode(encoding), 0o100000 | mode(0o640)),
         }
         world.run("undo", status=int(text == expected))
         assert world.disk() == before

@@ -13,7 +13,7 @@ def test_the_dry_run_of_an_undo_shows_the_patch_that_it_rewrites(world):
     world.run("forget", "a", "--yes")
     world.propose("- y\n- z\n- new\n")
     before = world.disk()
-    shown = {line[4:] for line in world.run("undo", "--dry-run").stdout.splitlines() if line.startswith("+++ /")}
+    shown = {line[4:] for line in world.run("undo", "--dry-run").stdout.splitlines() if line.startswith("+++ ")}
     world.run("undo")
     assert shown == {str(path) for path, state in world.disk().items() if state != before[path]}
     assert str(world.patch) in shown

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import sys
 import tempfile
 import threading
@@ -43,6 +44,16 @@ async def test_apply_discard_undo_and_redo(inbox, size):
         assert inbox.disk() == done
 
 
+async def test_after_an_undo_the_next_key_is_about_what_came_back(inbox):
+    async with inbox.app() as app:
+        await app.press("dua")
+        assert read(inbox.index) == BASE.replace("8443", "9443")
+        await app.press("4", "enter", "d", "enter")
+        assert "pnpm" not in read(inbox.index)
+        await app.press("u", "e", "!", "enter")
+    assert "- Use pnpm.!\n" in read(inbox.index)
+
+
 async def test_the_whole_proposal_is_previewed_with_its_pointer(world):
     write(world.index, BASE)
     world.propose("# Deploy\n", world.memory / "deploy.md")
@@ -50,7 +61,7 @@ async def test_the_whole_proposal_is_previewed_with_its_pointer(world):
         await app.press("A", "enter")
         assert "+ - See" in app.screen and read(world.index) == BASE
         await app.press("y")
-    assert read(world.index) == f"{BASE}- See {world.memory}/deploy.md for deploy notes.\n"
+    assert read(world.index) == f"{BASE}- See {world.memory / 'deploy.md'} for deploy notes.\n"
 
 
 async def test_marks_stay_on_their_changes_when_the_extractor_rewrites_the_patch(inbox):
@@ -209,7 +220,7 @@ async def test_an_outside_editor_works_on_a_copy(world, monkeypatch, status, res
     monkeypatch.setattr(tempfile, "tempdir", str(world.root))
     write(world.project_file, "- a\n")
     world.variables["VISUAL"] = (
-        f"{sys.executable} -c \"import sys; print('- b', file=open(sys.argv[1], 'a'), flush=True); sys.exit({status})\""
+        f"{sys.executable} -c \"import sys; open(sys.argv[1], 'ab', 0).write(b'- b\\n'); sys.exit({status})\""
     )
     async with world.app() as app:
         app.app.suspend = contextlib.nullcontext  # There is no terminal to hand over.
@@ -227,7 +238,7 @@ async def test_a_fact_moves_to_another_tier_or_into_a_new_note(world):
         assert (read(world.project_file), read(world.global_file)) == ("2. b\n", "* x\n* Steps\n  - Tag.\n")
         await app.press("m", "new note", "enter", "later", "enter")
         assert read(world.memory / "later.md") == "# Later\n\n2. b\n"
-        assert read(world.index) == f"# Project Memory\n- See {world.memory}/later.md for later notes.\n"
+        assert read(world.index) == f"# Project Memory\n- See {world.memory / 'later.md'} for later notes.\n"
         await app.press("uu")
     assert world.disk() == before
 
@@ -243,9 +254,9 @@ async def test_the_memory_of_a_gone_project_moves_to_another(world):
         await app.press("p", "work/old")
         assert "folder is gone" in app.screen
         await app.press("enter", "4jm", "another", "enter", "enter")
-        assert read(world.index) == f"- here\n- See {world.memory}/a.md for a.\n"
+        assert read(world.index) == f"- here\n- See {world.memory / 'a.md'} for a.\n"
         await app.press("gm", "another", "enter", "enter", "y")
-    assert read(world.index) == f"- here\n- See {world.memory}/a.md for a.\n- fact\n- [B](b.md)\n"
+    assert read(world.index) == f"- here\n- See {world.memory / 'a.md'} for a.\n- fact\n- [B](b.md)\n"
     assert (sorted(path.name for path in world.memory.iterdir()), list(old.iterdir())) == (
         ["MEMORY.md", "a.md", "b.md"],
         [],
@@ -266,11 +277,23 @@ async def test_the_project_list_counts_the_rows_in_view_first(world, monkeypatch
     monkeypatch.setattr(Projects, "summarise", once_filtered)
     async with world.app((80, 24)) as app:
         app.send("p", "site-59")
-        await app.until(lambda: "work/site-59" in app.screen and "work/site-58" not in app.screen)
+        await app.until(lambda: f"{os.sep}site-59" in app.screen and "site-58" not in app.screen)
         has_filtered.set()
         await app.settle()
         assert "2 facts" in app.screen
     assert counted.index("site-59") < counted.index("site-40") and len(counted) == len(set(counted))
+
+
+async def test_the_key_that_opens_the_project_list_does_not_hold_up_its_counts(world):
+    write(world.index, "- here\n")
+    world.other_project("site", "- a\n- b\n")
+    async with world.app() as app:
+        background = app.app.background
+        background.quiet_seconds = 3600
+        app.send("p")
+        await app.until(lambda: "Projects" in app.screen and app.app.ready.is_set())
+        assert background.busy_until == 0
+        await app.until(lambda: "2 facts" in app.screen)
 
 
 async def test_the_inbox_of_all_projects_is_drained_in_one_sitting(world):
@@ -352,7 +375,7 @@ FIXES = {
     "broken-import": ({"MEMORY.md": "- Ask @dana, or `@dana`.\n"}, "f", "- Ask `@dana`, or `@dana`.\n"),
     "missing import": ({"MEMORY.md": "- a\n\n@./gone.md\n"}, "f", "- a\n\n"),
     "dead-pointer": ({"MEMORY.md": "- a\n- [B](b.md)\n"}, "f", "- a\n"),
-    "orphan-note": ({"MEMORY.md": "- a\n", "b.md": "x\n"}, "f", "- a\n- See {}/b.md for b notes.\n"),
+    "orphan-note": ({"MEMORY.md": "- a\n", "b.md": "x\n"}, "f", "- a\n- See {} for b notes.\n"),
     "shadowed": ({"MEMORY.md": "- a\n", "GEMINI.md": "x\n"}, "fy", "- a\n"),
     "secret": ({"MEMORY.md": f"- a\n- db://u:{SECRET}@h\n"}, "fd", "- a\n"),
     "hidden-text": ({"MEMORY.md": "- a\U000e0068\u202eb\n"}, "f", "- ab\n"),
@@ -379,7 +402,7 @@ async def test_each_fix_and_its_undo(world, name):
     async with world.app() as app:
         assert "▲" in app.screen
         await app.press("c", *keys)
-        assert (read(world.index), world.json("check")) == (result.format(world.memory), [])
+        assert (read(world.index), world.json("check")) == (result.format(world.memory / "b.md"), [])
         assert "Nothing looks stale" in app.screen
         await app.press("u")
     assert (world.disk(), world.json("check")) == (before, findings)

@@ -12,6 +12,7 @@ from textual.events import MouseScrollDown
 from world import read, write
 
 from memdeck._demo import build
+from memdeck._system import IS_WINDOWS
 from memdeck._tui.keys import Command, Group
 from memdeck._tui.theme import _colours, load_theme, theme_files
 
@@ -51,10 +52,11 @@ async def test_no_key_crashes_any_screen_at_any_size(world, is_empty):
 
 async def test_markup_controls_and_wide_characters_stay_text(world):
     texts = ["[red]x[/] [/path] [@click=app.quit]y[/]", "日本語で答える。" * 12]
-    write(world.project_file, "".join(f"- {text}\n" for text in [*texts, "a\x1b[2Jb\x9b"]) + "\n@./[b]\x07.md\n")
-    write(world.project / "[b]\x07.md", "- z\n")
+    name, shown = ("[b].md", "[b].md") if IS_WINDOWS else ("[b]\x07.md", "[b]␇.md")
+    write(world.project_file, "".join(f"- {text}\n" for text in [*texts, "a\x1b[2Jb\x9b"]) + f"\n@./{name}\n")
+    write(world.project / name, "- z\n")
     async with world.app((80, 24)) as app:
-        assert all(text in app.screen for text in (texts[0], "a␛[2Jb<U+009B>", "[b]␇.md"))
+        assert all(text in app.screen for text in (texts[0], "a␛[2Jb<U+009B>", shown))
         assert {cell_len(line) for line in app.screen.split("\n")[1:-1]} == {80}
         for keys in ("s", "c", "/b", "E", "m", ("escape", "j", "E")):
             await app.press(*keys)

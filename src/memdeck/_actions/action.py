@@ -9,6 +9,7 @@ from pathlib import Path
 from .._agents.agent import Agent
 from .._agents.proposal import Decision, Proposal
 from .._disk.draft import Draft
+from .._model.diff import differences
 from .._model.display import quoted
 from .._model.document import Block, Document
 from .._model.errors import LeftAlone, Outdated
@@ -149,6 +150,15 @@ def planned(snapshot: Snapshot, operation: Operation, convert: bool = False) -> 
 def refreshed(snapshot: Snapshot, file: MemoryFile) -> MemoryFile:
     """The file with what the snapshot has at its path, which may be nothing."""
     return file._replace(content=snapshot.disk.read(file.source))
+
+
+def first_gained(snapshot: Snapshot, before: MemoryFile) -> Block | None:
+    """The first block that the file has in the snapshot, and did not have before."""
+    now = refreshed(snapshot, before).document
+    if not before.content.exists:  # What a new file starts as is not what was typed.
+        return now.facts[-1] if now.facts else None
+    old, new = ([block.text for block in document.blocks] for document in (before.document, now))
+    return next((now.blocks[span.new_start] for span in differences(old, new) if span.new_end > span.new_start), None)
 
 
 def find_again(file: MemoryFile, block: Block) -> Block | None:

@@ -85,9 +85,10 @@ def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section 
     if not twins or wanted in twins:
         return twins.get(wanted)
     heading, twin = twins.popitem()
-    has_it = f"{file.path.name} has {quoted(fact.text)} already, " + (
-        f"under {quoted(heading)}" if heading else "above its headings"
-    )
+    where = f"under {quoted(heading)}" if heading else "above its headings"
+    has_it = f"{file.path.name} has {quoted(fact.text)} already, {where}"
+    if not file.document.same_as(fact.key):  # This very action put it there.
+        has_it = f"{file.path.name} gets {quoted(fact.text)} {where}"
     if under:
         raise Refusal(f"{has_it}. Move that one, or delete it first.")
     if heading and wanted:

@@ -92,7 +92,7 @@ def compact(number: int) -> str:
 
 
 def tokens(estimate: int) -> str:
-    return f"~{compact(estimate)} tokens (est.)"
+    return f"~{compact(estimate)} {'token' if estimate == 1 else 'tokens'} (est.)"
 
 
 def bar(share: float, cells: int) -> str:

@@ -32,6 +32,7 @@ class Memdeck(Shell):
         return FLOWS[command](self) if command in FLOWS else None
 
     def on_ready(self) -> None:
+        self.background.step_aside()
         self.perform(self._start())
         self.release_keys()
 

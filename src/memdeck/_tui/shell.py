@@ -86,12 +86,12 @@ class Shell(App[None], inherit_bindings=False):
         """A key waits for the one before it. With Textual's bindings, a quickly typed "/d" could delete a fact."""
         if isinstance(event, events.Key | events.Paste):
             self._queued.append(event)
+            self.background.step_aside()
             self._take_keys()
         else:
             await super().on_event(event)
 
     def _take_keys(self) -> None:
-        self.background.step_aside()
         while self._queued and not self._busy:
             event, view = self._queued.popleft(), self.views()[-1]
             self.messages.key_pressed()
@@ -106,6 +106,7 @@ class Shell(App[None], inherit_bindings=False):
             with self._reporting():
                 await work
             self.perform(self.main.follow_cursor())
+            self.background.step_aside()  # What it did is yet to be painted.
             self.release_keys()
 
         if reaction is not None:

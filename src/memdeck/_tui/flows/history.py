@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from ..._actions.action import first_gained, refreshed
 from ..._actions.history import clear_history, replay
 from ..._model.display import age
 from ..._model.errors import Refusal
@@ -12,6 +13,7 @@ from ..._store.history import Entry
 from ..keys import Command
 from ..screens.dialogs import Confirm, ListWithDetail
 from ..screens.diffs import plan_lines
+from ..screens.sidebar import INBOX
 from ..screens.view import Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
@@ -62,7 +64,17 @@ async def history(app: Shell) -> None:
 
 
 async def undo(app: Shell) -> None:
+    """The cursor goes to what came back, so that the next key is about that."""
+    main, file = app.main, app.main.file
+    waiting = {item.key for item in app.state.snapshot.waiting()}
     await _replay(app, "undo")
+    if app.views()[-1] is not main:
+        return
+    if main.sidebar.chosen == INBOX:
+        if back := [item for item in app.state.snapshot.waiting(app.state.agent) if item.key not in waiting]:
+            main.go_to(back[0])
+    elif file and main.body.is_active and (block := first_gained(app.state.snapshot, file)):
+        main.go_to(refreshed(app.state.snapshot, file), block)
 
 
 async def redo(app: Shell) -> None:

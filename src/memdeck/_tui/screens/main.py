@@ -5,8 +5,7 @@ from __future__ import annotations
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ..._actions.action import refreshed
-from ..._model.diff import differences
+from ..._actions.action import first_gained, refreshed
 from ..._model.document import Block
 from ..._model.errors import Refusal
 from ..._model.memory import MemoryFile, Role, Tier
@@ -132,14 +131,7 @@ class MainScreen(View):
 
     def go_to_new(self, before: MemoryFile) -> None:
         """To the first block that the file has gained since."""
-        now = refreshed(self.state.snapshot, before)
-        old, new = ([block.text for block in file.document.blocks] for file in (before, now))
-        gained = [
-            block for span in differences(old, new) for block in now.document.blocks[span.new_start : span.new_end]
-        ]
-        if not before.content.exists:  # What a new file starts as is not what was typed.
-            gained = now.document.facts[-1:]
-        self.go_to(now, gained[0] if gained else None)
+        self.go_to(refreshed(self.state.snapshot, before), first_gained(self.state.snapshot, before))
 
     def follow_cursor(self) -> Reaction:
         """In the inbox of all projects, the rest of the screen goes where the cursor's change is."""

@@ -12,7 +12,7 @@ from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 
 from ..._model import limits
-from ..._model.display import shown, visible
+from ..._model.display import count, shown, visible
 from ..theme import Theme
 from .tables import COLUMN_RULE, cells_of, column_widths
 
@@ -53,7 +53,7 @@ class Pen:
         start = text[: limits.SHOWN_CHARACTERS].replace("\r\n", "\n")
         start = (visible(start) if self.reveals else shown(start)).expandtabs(4)
         hidden = len(text) - limits.SHOWN_CHARACTERS
-        return f"{start} … ({hidden:,} more characters)" if hidden > 0 else start
+        return f"{start} … ({count(hidden, 'more character')})" if hidden > 0 else start
 
     def segments(self, spans: Sequence[Span], fill: str = "background") -> list[Segment]:
         return [Segment(self.literal(text).replace("\n", "␊"), self.theme.style(role, fill)) for text, role in spans]
