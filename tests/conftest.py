@@ -9,7 +9,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000)
-settings.load_profile("seeded")
+settings.register_profile("wine", settings.get_profile("seeded"), max_examples=20)  # It is ten times as slow.
+settings.load_profile("wine" if IS_WINE else "seeded")
 
 
 @pytest.fixture(autouse=True)

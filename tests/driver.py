@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+from unittest import mock
 
 from textual import events
 
+from memdeck._system import IS_WINDOWS
 from memdeck._tui.app import Memdeck
 
 
@@ -65,7 +67,17 @@ class Driver:
 async def driving(workspace, size):
     app = Memdeck(workspace)
     app.background.quiet_seconds = 0
-    async with app.run_test(size=size) as pilot:
-        driver = Driver(pilot)
-        await driver.settle()
-        yield driver
+    with _without_a_system_clipboard():
+        async with app.run_test(size=size) as pilot:
+            driver = Driver(pilot)
+            await driver.settle()
+            yield driver
+
+
+def _without_a_system_clipboard():
+    """Tests would share that of Windows. Elsewhere a scratch environment has none."""
+    if not IS_WINDOWS:
+        return contextlib.nullcontext()
+    import pyperclip
+
+    return mock.patch.object(pyperclip, "copy", side_effect=pyperclip.PyperclipException)

@@ -94,7 +94,7 @@ def main() -> None:
     claude, path = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     server = ThreadingHTTPServer(("127.0.0.1", 0), MockModel)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    cases = json.loads(path.read_text())
+    cases = json.loads(path.read_bytes())
     for case in cases:
         if "expect" not in case or "--all" in sys.argv:
             with sandbox(case) as box:

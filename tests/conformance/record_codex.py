@@ -62,7 +62,7 @@ def record(codex: Path, box: Sandbox) -> dict[str, Any]:
 
 def main() -> None:
     codex, path = Path(sys.argv[1]).absolute(), Path(sys.argv[2])
-    cases = json.loads(path.read_text())
+    cases = json.loads(path.read_bytes())
     for case in cases:
         if "expect" not in case or "--all" in sys.argv:
             with sandbox(case) as box:

@@ -129,7 +129,7 @@ def record_inbox(bundle: Path, box: Sandbox) -> dict[str, Any]:
 
 def main() -> None:
     bundle, path = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
-    cases: list[Case] = json.loads(path.read_text())
+    cases: list[Case] = json.loads(path.read_bytes())
     for case in cases:
         if "expect" in case and "--all" not in sys.argv:
             continue

@@ -1,3 +1,4 @@
+import contextlib
 import json
 from pathlib import Path
 
@@ -31,12 +32,14 @@ def test_recording(agent):
 def test_each_proposal_has_its_run_its_chats_and_the_likeliest_words():
     with sandbox(CASES["gemini"]) as box:
         snapshot = scanned(box)
-        origins = Origins(ChatIndex(snapshot), snapshot.env.state_folder, lambda _: {})
+        index = ChatIndex(snapshot)
+        origins = Origins(index, snapshot.env.state_folder, lambda _: {})
         for expected in box.case["expect"]["proposals"]:
             (item,) = (item for item in snapshot.waiting() if expected["text"] in item.change.added)
             origin = origins.of_change(snapshot, item)
             assert {session.id for session in origin.chats_read} == set(expected["proposed"][-1]["sessions_read"])
             assert origin.chat.prompts[-1] == expected["best_guess"]["user_message"]
+        index.cache.close()
 
 
 def test_the_last_chat_is_compared_with_the_disk():
@@ -44,7 +47,9 @@ def test_the_last_chat_is_compared_with_the_disk():
 
         def changed():
             snapshot = scanned(box)
-            return changed_since_last_chat(ChatIndex(snapshot), snapshot.agents[0])
+            index = ChatIndex(snapshot)
+            with contextlib.closing(index.cache):
+                return changed_since_last_chat(index, snapshot.agents[0])
 
         assert changed() == {}
         (box.cwd / "CLAUDE.md").write_text("- Other.\n")

@@ -122,21 +122,27 @@ class Kilo:
 
     @contextlib.contextmanager
     def store_as_bolts(self, keep_changes):
-        """The two differ in where the store is, and in one word."""
+        """The two differ in where the store is, and in one word.
+
+        Kilo goes on writing its state after a chat, so only the files that memdeck changed are put back.
+        """
         folder = self.world.bolt.with_name(self.store.name)
-        _copy_renaming(self.store, folder, "kilo-memory", "bolt-memory")
+        before = {name: text.replace("kilo-memory", "bolt-memory") for name, text in _texts_in(self.store).items()}
+        for name, text in before.items():
+            write(folder / name, text)
         yield folder
         if keep_changes:
-            shutil.rmtree(self.store)
-            _copy_renaming(folder, self.store, "bolt-memory", "kilo-memory")
+            after = _texts_in(folder)
+            for name, text in after.items() - before.items():
+                write(self.store / name, text.replace("bolt-memory", "kilo-memory"))
+            for name in before.keys() - after.keys():
+                (self.store / name).unlink()
         shutil.rmtree(folder)
 
 
-def _copy_renaming(source, target, old, new):
-    shutil.copytree(source, target)
-    for path in (target / "manifest.json", target / "index.kmem"):
-        if path.exists():
-            write(path, read(path).replace(old, new))
+def _texts_in(store):
+    names = (*SOURCES, "manifest.json", "state.json", "stamps.json", "index.kmem")
+    return {name: read(store / name) for name in names if (store / name).exists()}
 
 
 @pytest.fixture

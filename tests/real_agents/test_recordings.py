@@ -21,7 +21,7 @@ def cases(agent):
     return [
         pytest.param(case, id=case["name"])
         for path in sorted((Path(__file__).parents[1] / "conformance/cases").glob("*.json"))
-        for case in json.loads(path.read_text())
+        for case in json.loads(path.read_bytes())
         if path.stem.endswith(("-load", "setups")) and case["agent"] == agent and "loaded" in case["expect"]
     ]
 

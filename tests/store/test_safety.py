@@ -88,7 +88,9 @@ def test_a_fault_at_every_step_leaves_all_or_nothing(tmp_path, how, setup, comma
         outcomes.add(world.disk() == after)
         is_recorded = [entry["state"] for entry in world.json("history")] == (["undone"] if setup else ["done"])
         assert is_recorded == (world.disk() == after)
-    assert outcomes == {False, True}
+    assert world.disk() == after
+    # Windows cannot sync a folder, so there a plan may have no step after the one that commits it.
+    assert False in outcomes and (True in outcomes or IS_WINDOWS)
 
 
 def test_recovery_leaves_a_file_that_changed_since_the_crash(tmp_path):

@@ -1,29 +1,33 @@
 """Set up Windows Python in `.windows`, install memdeck there, and run pytest under Wine. Arguments go to pytest."""
 
-import contextlib
 import io
-import os
 import shutil
-import signal
 import subprocess
 import sys
-import tempfile
-import time
 import tomllib
 import zipfile
 from importlib.resources import files
 from pathlib import Path
 
-from git_server import serving_git, windows_path
+from git_server import windows_path
+from in_sandbox import WINE_FAILED
 from packaging.requirements import Requirement
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PYTHON = CHECKOUT / ".windows/python"
 PACKAGES = PYTHON / "Lib/site-packages"
 VERSION = "3.12"
-SETUP_SECONDS, TEST_SECONDS, ALL_TESTS_SECONDS = 600, 600, 1800
+SETUP_SECONDS, TEST_SECONDS = 600, 3000
 ATTEMPTS = 2  # Only if Wine itself fails. A test that fails is not run again.
-TOOLS = {"wine": "Debian's packages wine and wine64", "micromamba": "conda-forge's package manager", "git": "git"}
+# A heap at a random address now and then lies where Windows has a fixed page, and one start in 5,000 fails.
+FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
+TOOLS = {
+    "wine": "Debian's packages wine and wine64",
+    "bwrap": "Debian's package bubblewrap",
+    "micromamba": "conda-forge's package manager",
+    "git": "git",
+    "setarch": "Debian's package util-linux",
+}
 
 
 def run(*command, **options):
@@ -70,49 +74,10 @@ def set_up():
     write_program("git", client.read_text(), "-I -S")
 
 
-def run_tests(scratch, arguments):
-    """The exit status of pytest; None if Wine itself failed."""
-    (scratch / "temp").mkdir()
-    variables = {
-        "PATH": os.environ["PATH"],
-        "HOME": str(scratch),
-        "LANG": "C.UTF-8",
-        "WINEPREFIX": str(scratch / "prefix"),
-        "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",  # No downloads, and no debugger.
-        "WINEPATH": windows_path(PYTHON / "Scripts"),
-        "TMPDIR": str(scratch / "temp"),
-    }
-    pytest = ["-m", "pytest", "-q", "-rfEs", "--color=no", "-p", "no:cacheprovider", f"--timeout={TEST_SECONDS}"]
-    (scratch / "prefix").mkdir()
-    server = subprocess.Popen(["wineserver", "--foreground", "--persistent"], env=variables, stdin=subprocess.DEVNULL)
-    try:
-        wait_until(lambda: any(scratch.rglob("socket")) or server.poll() is not None, 10)
-        run("wine", "winecfg", "-v", "win10", env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        with serving_git(PYTHON / "git-server", scratch):
-            # Through a pipe, since Python under Wine cannot use every kind of file as its output.
-            streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-            command = ["wine", PYTHON / "python.exe", *pytest, *arguments]
-            tests = subprocess.Popen(command, cwd=CHECKOUT, env=variables, start_new_session=True, **streams)
-            with subprocess.Popen(["cat"], stdin=tests.stdout):
-                try:
-                    if not wait_until(lambda: (tests.poll(), server.poll()) != (None, None), ALL_TESTS_SECONDS):
-                        sys.exit(f"The Windows tests took more than {ALL_TESTS_SECONDS} seconds.")
-                    return tests.poll() if server.poll() is None else None
-                finally:
-                    with contextlib.suppress(ProcessLookupError):
-                        os.killpg(tests.pid, signal.SIGKILL)  # Its workers outlive a server that has crashed.
-    finally:
-        server.send_signal(signal.SIGINT)  # On this signal it ends the programs of its prefix.
-        if not wait_until(lambda: server.poll() is not None, 10):
-            server.kill()
-
-
-def wait_until(condition, seconds):
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.2)
-    return condition()
+def sandbox():
+    """Wine gets no network, no devices and no sight of other processes, and all that it starts ends with it."""
+    files = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--bind", CHECKOUT, CHECKOUT]
+    return ["bwrap", *files, "--unshare-all", "--cap-drop", "ALL", "--new-session", "--die-with-parent"]
 
 
 def main():
@@ -120,13 +85,13 @@ def main():
         if not shutil.which(tool):
             sys.exit(f"The Windows tests need {tool} on the PATH: install {what}.")
     set_up()
+    tests = [sys.executable, Path(__file__).resolve().with_name("in_sandbox.py"), PYTHON, *sys.argv[1:]]
+    command = [*sandbox(), *FIXED_ADDRESSES, *tests]
     for _ in range(ATTEMPTS):
-        with tempfile.TemporaryDirectory(prefix="wine", ignore_cleanup_errors=True) as scratch:
-            status = run_tests(Path(scratch), sys.argv[1:] or ["-n", "auto"])
-        if status is not None:
-            return status
-        print("\nWine's own server ended before the tests did.", flush=True)
-    return 1
+        status = subprocess.call(command, cwd=CHECKOUT, stdin=subprocess.DEVNULL, timeout=TEST_SECONDS)
+        if status != WINE_FAILED:
+            break
+    return status
 
 
 if __name__ == "__main__":

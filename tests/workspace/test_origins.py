@@ -6,13 +6,14 @@ import shutil
 
 import pytest
 from chats import ClaudeChat, GeminiChat
-from world import MEMDECK, PATCH, TOKEN, UNPRIVILEGED, read, write
+from world import MEMDECK, PATCH, TOKEN, UNPRIVILEGED, not_on_windows, read, write
 
 from memdeck._agents.shell_appends import appended
 from memdeck._agents.transcripts import Deed, Event
 from memdeck._disk import streaming
 from memdeck._model import limits
 from memdeck._store.chat_cache import CACHE
+from memdeck._system import IS_WINDOWS
 from memdeck._workspace import chat_index
 
 
@@ -112,9 +113,14 @@ def test_a_transcript_that_was_scrubbed_is_read_again(world, chat):
     assert why(world, "a1")["prompt"] == "It is [REDACTED]."
 
 
-def test_traces_finds_a_wrapped_fact_and_names_what_it_cannot_read(world, chat):
+def test_traces_finds_a_wrapped_fact(world, chat):
     chat.adds(chat.file, "- The first line\n  and more.")
     assert {"path": str(chat.path)} in world.json("traces", "The first line and more.")
+
+
+@not_on_windows("modes that close a file")
+def test_traces_names_what_it_cannot_read(world, chat):
+    chat.adds(chat.file, "- The first line")
     chat.path.chmod(0)
     said = world.spawn("traces", "first line", program=(*UNPRIVILEGED, MEMDECK), text=True).stderr
     assert f"1 file or folder could not be read, and may still hold it: {chat.path}" in said
@@ -216,7 +222,8 @@ def test_an_imported_file_can_have_any_name(world):
     ],
 )
 def test_only_what_a_command_spells_out_and_appends_counts(command, lines):
-    assert {(each.target, each.line) for each in appended(Event(Deed.READ, 0), command, "/p", "/h")} == lines
+    found = appended(Event(Deed.READ, 0), command, os.path.abspath("/p"), os.path.abspath("/h"))
+    assert {(each.target, each.line) for each in found} == {(os.path.abspath(path), line) for path, line in lines}
 
 
 def test_a_shell_write_counts_once_it_has_succeeded(world):
@@ -240,7 +247,8 @@ def test_bad_lines_are_skipped_and_a_line_that_is_being_written_is_read_later(wo
         b'{"status":"success","attachment":["a.md"]}',
     ):
         chat.append(junk + b"\n")
-    os.mkfifo(chat.path.with_name("pipe.jsonl"))
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(chat.path.with_name("pipe.jsonl"))
     whole = chat.adds(chat.file, "- a1").path.read_bytes()
     write(chat.path, whole[:-30])
     assert why(world, "a1")["source"] == "unknown"
@@ -264,7 +272,8 @@ def test_the_cache_is_private_holds_no_text_and_can_be_thrown_away(world, chat):
     chat.says("Quokka said.").adds(chat.file, "- Quokka saved.")
     expected, cache = why(world, "Quokka saved."), world.state / CACHE
     assert b"uokka" not in cache.read_bytes()
-    assert [path.stat().st_mode & 0o777 for path in (cache, cache.parent, world.state)] == [0o600, 0o700, 0o700]
+    if not IS_WINDOWS:  # It has access lists, and a user's own folder is private.
+        assert [path.stat().st_mode & 0o777 for path in (cache, cache.parent, world.state)] == [0o600, 0o700, 0o700]
     for spoil in (
         cache.unlink,
         lambda: write(cache, "junk" * 99),
