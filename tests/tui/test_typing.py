@@ -11,6 +11,8 @@ import pytest
 from world import MEMDECK, not_on_windows, read, write
 
 from memdeck._agents.bolt import lock as bolt_lock
+from memdeck._tui.flows.table import FLOWS
+from memdeck._tui.keys import Command
 
 
 async def test_keys_that_the_config_binds_only_edit_while_typing(world):
@@ -62,7 +64,7 @@ def read_until(terminal, wanted):
         seen += os.read(terminal, 1 << 16)
 
 
-@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "closed terminal"])
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "closed terminal", "closed without a signal"])
 @not_on_windows("pseudo-terminal of this kind")
 async def test_an_ended_app_restores_the_terminal_and_offers_the_text_at_the_next_start(world, ending):
     import pty
@@ -79,11 +81,12 @@ async def test_an_ended_app_restores_the_terminal_and_offers_the_text_at_the_nex
             read_until(ours, b"Quokka")
             os.write(ours, "e wömbat".encode())
             read_until(ours, "wömbat".encode())
-            if ending == "closed terminal":
+            if ending.startswith("closed"):
                 os.close(ours)
             number = signal.SIGTERM if ending == "SIGTERM" else signal.SIGHUP
-            process.send_signal(number)
-            if ending != "closed terminal":
+            if ending != "closed without a signal":
+                process.send_signal(number)
+            if not ending.startswith("closed"):
                 read_until(ours, b"\x1b[?1049l")
                 assert (process.wait(60), termios.tcgetattr(theirs)) == (128 + number, cooked)
                 os.close(ours)
@@ -97,6 +100,21 @@ async def test_an_ended_app_restores_the_terminal_and_offers_the_text_at_the_nex
         assert "Quokka wömbat" in app.screen
         await app.press("y", "!", "enter")
     assert (read(world.project_file), kept.exists()) == ("- Quokka wömbat!\n", False)
+
+
+async def test_a_crash_report_does_not_give_memory_away(world, monkeypatch, capfd):
+    write(world.project_file, "- Quokka\n")
+
+    async def crash(app):
+        fact = app.main.block.fact.text
+        raise ZeroDivisionError(len(fact))
+
+    monkeypatch.setitem(FLOWS, Command.EDIT, crash)
+    with pytest.raises(Exception, match="ZeroDivisionError"):
+        async with world.app() as app:
+            await app.press("e")
+    report = capfd.readouterr().err
+    assert "ZeroDivisionError" in report and "Quokka" not in report
 
 
 @pytest.mark.parametrize(

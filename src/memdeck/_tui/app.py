@@ -8,7 +8,7 @@ import signal
 import sys
 
 from .._store import unsaved
-from .._system import ENDING_SIGNALS
+from .._system import ENDING_SIGNALS, is_terminal
 from .._workspace.workspace import Workspace
 from .keys import Command
 from .screens.view import Reaction
@@ -64,6 +64,19 @@ class Memdeck(Shell):
         for number in signals:
             signal.signal(number, end)
 
+    async def end_with_terminal(self) -> None:
+        """A terminal may close without a signal, and Textual would then read its end of file for ever."""
+        while is_terminal(sys.stdin):
+            await asyncio.sleep(_POLL_SECONDS)
+        self.keep_typed_text()
+        self.exit(None, 1)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report shows local variables, and so the user's memory, in what they would paste in public."""
+        from rich.traceback import Traceback
+
+        self.panic(Traceback())
+
 
 def run(workspace: Workspace) -> int:
     # A background thread then hands the interpreter back within a millisecond, not five.
@@ -72,10 +85,12 @@ def run(workspace: Workspace) -> int:
 
     async def main() -> None:
         app.end_on(*(signal.Signals[name] for name in ENDING_SIGNALS))
+        watching = asyncio.create_task(app.end_with_terminal())
         try:
             await app.run_async()
         finally:
-            app.keep_typed_text()  # After a crash, or a terminal that went away.
+            watching.cancel()
+            app.keep_typed_text()  # After a crash.
 
     asyncio.run(main())
     return app.return_code or 0
