@@ -59,3 +59,11 @@ def test_refusals(world, old, new, cause):
     write(world.index, "- npm\n")
     assert cause in world.run("replace", old, new, "--yes", status=None).stderr
     assert read(world.index) == "- npm\n"
+
+
+def test_a_plain_word_that_changes_a_web_address_brings_a_warning(world):
+    write(world.project_file, "- Use npm, see [it](https://github.com/npm/cli) and https://example.com/a\n")
+    said = world.run("replace", "npm", "bun", "--dry-run").stderr
+    assert "lead nowhere: https://github.com/bun/cli\n" in said
+    assert "lead nowhere" not in world.run("replace", "Use", "Run", "--dry-run").stderr
+    assert "lead nowhere" not in world.run("replace", "example.com", "example.org", "--dry-run").stderr

@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from .._agents.agent import Agent
-from .._model.display import count, quoted
+from .._model.display import count, first_few, quoted
 from .._model.document import Block, Kind
 from .._model.errors import Outdated, Refusal
 from .._model.front_matter import field_of, with_field
@@ -29,6 +29,7 @@ from .copies import doubt_about
 from .surroundings import readdress_anchors
 
 _NAME_OF_A_NOTE = re.compile(r"\Aname:.*|\[\[([^\]|#\n]{1,200})")
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>()\[\]`\"']+")
 
 
 class Hit(NamedTuple):
@@ -77,8 +78,7 @@ def hits_elsewhere(snapshot: Snapshot, old: str, new: str, agent: str | None = N
         yield hits(other, old, new, files) if files else []
 
 
-def replace(action: Action, chosen: Iterable[Hit], old: str, new: str) -> str:
-    total = 0
+def replace(action: Action, chosen: Sequence[Hit], old: str, new: str) -> str:
     for _, group in groupby(chosen, lambda hit: hit.file.content.identity):
         in_file = list(group)
         agent, file = in_file[0].agent, in_file[0].file
@@ -98,8 +98,17 @@ def replace(action: Action, chosen: Iterable[Hit], old: str, new: str) -> str:
             readdress_anchors(action, file, anchors)
         if "@" in new:
             warn_of_imports(action, agent, file, action.document(file).text, file.content.text)
-        total += len(splices)
-    return f"Replace {quoted(old)} with {quoted(new)} in {count(total, 'line')}"
+    if not re.search(r"[./:\d]", old):  # Whoever replaces a host, a path or a port means the addresses too.
+        _warn_of_web_addresses(action, chosen)
+    return f"Replace {quoted(old)} with {quoted(new)} in {count(len(chosen), 'line')}"
+
+
+def _warn_of_web_addresses(action: Action, chosen: Sequence[Hit]) -> None:
+    changed = dict.fromkeys(
+        address for hit in chosen for address in _WEB_ADDRESS.findall(hit.new) if address not in hit.old
+    )
+    if changed:
+        action.warn(f"It rewrites web addresses, which may then lead nowhere: {first_few(list(changed))}")
 
 
 def _in_file(snapshot: Snapshot, file: MemoryFile, pattern: re.Pattern[str], new: str) -> Iterator[Hit]:
