@@ -74,6 +74,8 @@ def test_a_global_fact_is_kept_for_every_project_and_undo_takes_that_back(world)
         ("**Deadline:** 5 Mar 2020", "5 Mar 2020", ""),
         ("2020年3月5日まで凍結", "2020年3月5", ""),
         ("As of 2020-03-05 it has 3 users.", "", "2020-03-05"),
+        ("Created by: 2020-03-05", "", ""),
+        ("To be completed by 2020-03-05.", "2020-03-05", ""),
         ("Frozen until 2099-01-01.", "", ""),
         ("Scheduled 2020-12-01 through 2099-02-01: a freeze.", "", ""),
         ("Founded on 2020-03-05, by 2020-13-45.", "", ""),

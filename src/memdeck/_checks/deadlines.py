@@ -15,7 +15,8 @@ _DATES = [
 ]
 # Each is matched against a fact in which one date is replaced by a NUL.
 _DEADLINE = (
-    r"(?:\b(?:until|till|by|before|through|due|deadline|expires?|ends?|scheduled|planned|eta|target)|截止)"
+    r"(?:\b(?:(?<!created )(?<!written )(?<!generated )by"
+    r"|until|till|before|through|due|deadline|expires?|ends?|scheduled|planned|eta|target)|截止)"
     r"[^\w\0]*(?:(?:on|for|is|date)[^\w\0]+)*\0|\0[日일]?(?:まで|前|까지)"
 )
 _STATE = r"\b(?:as of|updated|status|current|currently|checked|verified)[^\w\0]+(?:on )?\0"
