@@ -10,6 +10,7 @@ from memdeck import _system
 from memdeck._agents.claude.stores import folder_name
 from memdeck._disk.environment import real
 from memdeck._model.pointers import names
+from memdeck._system import paths
 
 COMPOSED = "café"
 DECOMPOSED = unicodedata.normalize("NFD", COMPOSED)
@@ -19,7 +20,8 @@ DECOMPOSED = unicodedata.normalize("NFD", COMPOSED)
 def as_macos(monkeypatch):
     if _system.IS_WINDOWS:
         pytest.skip("Windows has its own spelling of paths")
-    monkeypatch.setattr(_system, "IS_MACOS", True)
+    for module in (_system, paths):
+        monkeypatch.setattr(module, "IS_MACOS", True)
 
 
 @pytest.fixture
@@ -30,8 +32,8 @@ def forgiving(monkeypatch):
         folder, name = os.path.split(path)
         if not name or real_exists(path):
             return True
-        folder = _system.as_on_disk(folder)
-        return os.path.isdir(folder) and _system.folded(name) in map(_system.folded, os.listdir(folder))
+        folder = paths.as_on_disk(folder)
+        return os.path.isdir(folder) and paths.folded(name) in map(paths.folded, os.listdir(folder))
 
     real_exists = os.path.lexists
     monkeypatch.setattr(os.path, "lexists", exists)

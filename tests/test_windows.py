@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from world import MEMDECK, PATCH, read, write
 
-from memdeck import _system
 from memdeck._agents.claude.settings import MANAGED_FOLDER
 from memdeck._agents.claude.stores import folder_name
 from memdeck._demo import sample_workspace
 from memdeck._store import git
+from memdeck._system.programs import command_line
 from memdeck._tui.flows.external import editor_command
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
@@ -143,7 +143,7 @@ def test_a_name_that_windows_cannot_hold_is_refused(world, name):
 def test_an_editor_runs_from_a_path_with_spaces_and_backslashes(world, setting):
     editor = write(world.root / "Program Files/My Editor/edit.cmd", '@echo %1>"%~2"\r\n')
     copy = write(world.root / "my notes & more.md", "")
-    subprocess.run(_system.command_line(editor_command(setting.format(editor.with_suffix("")), copy, 0)), check=True)
+    subprocess.run(command_line(editor_command(setting.format(editor.with_suffix("")), copy, 0)), check=True)
     assert read(copy).strip() == "-w"
 
 

@@ -13,7 +13,7 @@ def _main() -> None:
     from ._cli.main import main
     from ._launch import open_app
     from ._model.errors import in_words
-    from ._system import prepare_process
+    from ._system.streams import prepare_process
 
     prepare_process()
     try:

@@ -11,7 +11,7 @@ from .._model.finding import Finding, Remedy
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.splice import Splice
 from .._model.text import split_lines
-from .._system import SEPARATORS, folder_pattern, slashed
+from .._system.paths import SEPARATORS, folder_pattern, slashed
 from .action import Action
 
 LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.NEW_PATH)

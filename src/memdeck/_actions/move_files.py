@@ -15,7 +15,7 @@ from .._model.front_matter import split_front_matter
 from .._model.matching import words
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.pointers import names
-from .._system import folder_pattern
+from .._system.paths import folder_pattern
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import add_pointer, insert

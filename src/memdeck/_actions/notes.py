@@ -22,7 +22,7 @@ from .._model.outline import outline
 from .._model.pointers import names, pointers
 from .._model.revision import Revision
 from .._model.splice import Splice, removals
-from .._system import SEPARATORS, is_absolute, path_from, path_key, slashed
+from .._system.paths import SEPARATORS, is_absolute, path_from, path_key, slashed
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert

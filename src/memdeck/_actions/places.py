@@ -12,7 +12,7 @@ from .._disk.environment import is_below, real
 from .._model.errors import LeftAlone, Refusal
 from .._model.memory import MemoryFile, Role, Tier, is_markdown
 from .._model.outline import Section, section_named
-from .._system import folded, slashed, why_impossible
+from .._system.paths import folded, slashed, why_impossible
 from .._workspace.snapshot import Snapshot
 
 _LONGEST_NAME = 200

@@ -18,7 +18,7 @@ from .._model.memory import MemoryFile
 from .._model.outline import Section, outline, section_of, slug, subsections, title_of
 from .._model.splice import Splice, removals
 from .._model.text import newline_of, split_lines, with_newlines
-from .._system import is_absolute, path_from
+from .._system.paths import is_absolute, path_from
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert, warn_of_imports

@@ -11,7 +11,7 @@ from .._disk.links import why_dead
 from .._disk.site import Site
 from .._model.content import Content
 from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Tier, Verdict, not_loaded
-from .._system import slashed
+from .._system.paths import slashed
 
 
 class Finder:

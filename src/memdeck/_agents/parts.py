@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from .._disk.draft import Draft
 from .._disk.view import Disk
 from .._model.memory import MemoryFile, Tier
-from .._system import slashed
+from .._system.paths import slashed
 from .proposal import Proposal
 
 

@@ -12,7 +12,7 @@ from .._model.finding import Finding, Remedy
 from .._model.matching import CODE_SPAN
 from .._model.memory import Role
 from .._model.structured import string
-from .._system import is_absolute, path_key
+from .._system.paths import is_absolute, path_key
 from .context import is_excused, is_in_a_sample
 from .manifests import Manifests
 from .position import heading_of

@@ -10,7 +10,7 @@ from .._agents.agent import Agent
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.memory import Role, Tier
-from .._system import path_from
+from .._system.paths import path_from
 from .context import is_in_a_sample, is_not_about_today
 from .position import is_a_step, surroundings
 from .scope import Scope

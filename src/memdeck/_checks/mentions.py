@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._model.matching import CODE_SPAN
-from .._system import folder_pattern, slashed
+from .._system.paths import folder_pattern, slashed
 from .wording import LETTER
 
 _SEGMENT = rf"(?:{LETTER}|[.@+\[\]-]|\(\w+\)(?=/)){{0,200}}"

@@ -18,7 +18,7 @@ from .._model.finding import Finding, Remedy
 from .._model.matching import same_key
 from .._model.memory import Tier
 from .._store.git_past import UNCOMMITTED, Commit, Past, Replaced
-from .._system import path_from, slashed
+from .._system.paths import path_from, slashed
 from .context import is_excused, is_in_a_sample, is_said_to_be_written
 from .mentions import Mention, by_last_part, ending_with, mentions
 from .repository import SOURCE, Repository, is_borrowed

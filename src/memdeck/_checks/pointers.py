@@ -14,7 +14,7 @@ from .._model.finding import Finding, Place, Remedy
 from .._model.matching import words
 from .._model.memory import MemoryFile, Role, Status
 from .._model.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
-from .._system import is_absolute, slashed
+from .._system.paths import is_absolute, slashed
 from .context import is_excused
 from .damage import sync_copies
 from .scope import Scope

@@ -15,7 +15,7 @@ from .._model.memory import MemoryFile, Role, Tier
 from .._store.git import Git, GitFailed
 from .._store.git_past import NoCommits
 from .._store.team import TeamSettings
-from .._system import is_absolute
+from .._system.paths import is_absolute
 from .._workspace.snapshot import Snapshot, Waiting
 from .repository import Repository
 from .stated import Stated

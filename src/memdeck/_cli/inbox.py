@@ -11,7 +11,7 @@ from .._model.display import count, one_line
 from .._model.errors import Refusal
 from .._model.memory import Tier
 from .._model.plan import Plan
-from .._system import slashed
+from .._system.paths import slashed
 from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.workspace import Workspace
 from . import output

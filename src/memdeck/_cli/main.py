@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from .._model.display import visible
-from .._system import is_terminal
+from .._system.streams import is_terminal
 from .session import Group, open_workspace
 
 # Each module is imported only when one of its commands runs.

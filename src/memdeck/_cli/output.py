@@ -17,7 +17,7 @@ from .._model.display import shown, visible
 from .._model.document import Block
 from .._model.memory import MemoryFile
 from .._model.plan import FileDiff
-from .._system import GONE_READER
+from .._system.streams import GONE_READER
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

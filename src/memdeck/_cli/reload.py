@@ -10,7 +10,7 @@ import click
 from .._agents import AGENTS
 from .._disk.view import Disk
 from .._model.display import COPIED, SENT_TO_TERMINAL
-from .._system import copy_to_clipboard
+from .._system.programs import copy_to_clipboard
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, dry_run_option, report_problems, with_workspace

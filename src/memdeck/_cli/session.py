@@ -14,7 +14,7 @@ import click
 from .._agents import AGENTS
 from .._disk.environment import Environment
 from .._model.errors import CannotEncode, Refusal, in_words
-from .._system import is_absolute
+from .._system.paths import is_absolute
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output

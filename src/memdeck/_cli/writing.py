@@ -9,7 +9,7 @@ import click
 from .._model.display import count
 from .._model.errors import Refusal
 from .._model.plan import Plan, Purpose
-from .._system import is_terminal
+from .._system.streams import is_terminal
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output

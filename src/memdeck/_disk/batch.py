@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .._system import real_path, respelled
+from .._system.paths import real_path, respelled
 from .view import Disk
 
 

@@ -11,7 +11,7 @@ from .._model.content import Content
 from .._model.errors import CannotEncode, LeftAlone, Refusal
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
 from .._model.text import UTF8, Encoding, decode
-from .._system import why_impossible
+from .._system.paths import why_impossible
 from .environment import real
 from .links import why_dead
 from .view import Disk

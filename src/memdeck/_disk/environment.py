@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from .._system import NEEDED_VARIABLES, real_path
+from .._system.paths import real_path
+from .._system.programs import NEEDED_VARIABLES
 
 
 class Environment(NamedTuple):

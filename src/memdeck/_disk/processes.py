@@ -9,7 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from .._system import path_key, program_name, slashed
+from .._system.paths import path_key, slashed
+from .._system.programs import program_name
 
 _RUNTIMES = ("node", "nodejs", "bun")
 

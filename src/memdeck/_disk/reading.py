@@ -11,7 +11,7 @@ from .._model import limits
 from .._model.content import Content
 from .._model.display import size
 from .._model.errors import cause
-from .._system import WITHOUT_WAITING
+from .._system.files import WITHOUT_WAITING
 
 
 def read_content(path: Path) -> Content:

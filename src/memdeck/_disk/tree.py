@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._model import limits
-from .._system import slashed
+from .._system.paths import slashed
 from .environment import Environment
 from .reading import read_content
 from .repository import linked_worktree_of, repository_root

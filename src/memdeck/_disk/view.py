@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .._model.content import Content
 from .._model.errors import cause
 from .._model.structured import json_object
-from .._system import changed_ns
+from .._system.files import changed_ns
 from .environment import real
 from .reading import is_absence, read_content
 

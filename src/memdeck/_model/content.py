@@ -8,7 +8,7 @@ import stat
 from functools import cached_property
 from pathlib import Path
 
-from .._system import changed_ns
+from .._system.files import changed_ns
 from .dialect import Dialect
 from .document import Document
 from .text import UTF8, Encoding, decode, is_binary

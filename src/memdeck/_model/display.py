@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .._system import slashed
+from .._system.paths import slashed
 from .secrets import masked
 
 COPIED = "It is on your clipboard."

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from .._system import is_absolute, path_from, slashed
+from .._system.paths import is_absolute, path_from, slashed
 from .document import Block, Document, Kind, parse
 from .splice import Splice, spliced
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .._system import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
+from .._system.paths import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
 from .front_matter import field_of
 from .matching import CODE_SPAN
 

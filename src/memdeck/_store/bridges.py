@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._disk.view import Disk
-from .._system import patiently, starter_pid, try_lock
+from .._system.files import patiently, try_lock
+from .._system.programs import starter_pid
 from .files import private_folder
 
 VERSION = 1

@@ -10,15 +10,14 @@ from pathlib import Path
 
 from .._model.errors import Outdated
 from .._model.plan import File, Folder, Link, State
-from .._system import BINARY, SPARE_NAME, KeptFile, patiently, set_owner_and_mode
+from .._system.files import BINARY, SPARE_NAME, KeptFile, discard, patiently, set_owner_and_mode
 
 TEMPORARY = ".memdeck-write.tmp"
 
 
 def clear_leftovers(folder: Path) -> None:
     for name in (TEMPORARY, SPARE_NAME):
-        with contextlib.suppress(OSError):
-            (folder / name).unlink()
+        discard(folder / name)
 
 
 def private_folder(folder: Path) -> Path:
@@ -101,8 +100,7 @@ def replace(path: Path, wanted: File | Link, carry_out: Callable[[Callable[[], N
                 os.fsync(file.fileno())
         carry_out(lambda: os.replace(temporary, path))
     except BaseException:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+        discard(temporary)
         raise
 
 

@@ -16,7 +16,8 @@ from .._disk.environment import Environment, is_below
 from .._disk.repository import repository_root
 from .._model import limits
 from .._model.errors import Refusal
-from .._system import PATHS_PER_COMMAND, by_system
+from .._system import by_system
+from .._system.programs import PATHS_PER_COMMAND
 
 _TIMEOUT_SECONDS = 60
 _SAFE_CONFIG = {

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._model.errors import Refusal
-from .._system import try_lock
+from .._system.files import try_lock
 from .files import private_folder
 
 _WAIT_SECONDS = 20.0

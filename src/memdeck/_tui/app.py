@@ -8,7 +8,8 @@ import signal
 import sys
 
 from .._store import unsaved
-from .._system import ENDING_SIGNALS, is_terminal
+from .._system.programs import ENDING_SIGNALS
+from .._system.streams import is_terminal
 from .._workspace.workspace import Workspace
 from .keys import Command
 from .screens.view import Reaction

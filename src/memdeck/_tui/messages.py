@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from .._system import folder_pattern, slashed
+from .._system.paths import folder_pattern, slashed
 from .screens.view import View
 from .widgets.lines import Line
 from .widgets.stylers import markdown

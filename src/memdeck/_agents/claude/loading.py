@@ -10,7 +10,7 @@ from ..._disk.environment import is_below, real
 from ..._disk.repository import repository_root
 from ..._model import limits
 from ..._model.memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
-from ..._system import path_key
+from ..._system.paths import path_key
 from ..finder import Finder, looks_accidental
 from .header import waits_for_paths
 from .markdown import find_imports, is_importable, kept_text

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..._disk.environment import is_below, real
-from ..._system import is_absolute, slashed
+from ..._system.paths import is_absolute, slashed
 
 
 class Exclusions:

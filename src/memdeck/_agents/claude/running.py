@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..._model.memory import MemoryFile
 from ..._model.structured import json_object, string
-from ..._system import path_key
+from ..._system.paths import path_key
 from ..parts import Process, Running
 
 _TAIL_BYTES = 256 * 1024

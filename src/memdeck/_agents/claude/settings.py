@@ -11,7 +11,8 @@ from typing import Any
 from ..._disk.repository import main_checkout
 from ..._model.memory import Verdict, not_loaded
 from ..._model.structured import lookup, string, strings
-from ..._system import by_system, is_absolute, slashed
+from ..._system import by_system
+from ..._system.paths import is_absolute, slashed
 from ..finder import Finder
 from ..parts import Switch
 from ..settings_file import write_setting

@@ -13,7 +13,7 @@ from ..._disk.environment import real
 from ..._disk.repository import main_checkout
 from ..._disk.view import Disk
 from ..._model.structured import string
-from ..._system import composed, is_absolute, path_key, respelled
+from ..._system.paths import composed, is_absolute, path_key, respelled
 from ..agent import KnownProject
 from ..javascript import utf16_units
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ..._disk.streaming import Sieve, files_in, lines_before
 from ..._model.structured import string
-from ..._system import path_key, shell_word
+from ..._system.paths import path_key
+from ..._system.programs import shell_word
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,

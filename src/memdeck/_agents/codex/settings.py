@@ -10,7 +10,8 @@ from typing import Any
 from ..._disk.environment import real
 from ..._disk.repository import main_checkout
 from ..._model.structured import lookup, strings
-from ..._system import by_system, is_absolute, slashed
+from ..._system import by_system
+from ..._system.paths import is_absolute, slashed
 from ..finder import Finder
 
 NAME, OVERRIDE = "AGENTS.md", "AGENTS.override.md"

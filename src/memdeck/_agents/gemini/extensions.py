@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..._model.memory import Verdict, loaded, not_loaded
 from ..._model.structured import lookup, string, strings
-from ..._system import is_absolute, slashed
+from ..._system.paths import is_absolute, slashed
 from ..finder import Finder
 from .settings import DEFAULT_NAME
 

@@ -22,7 +22,7 @@ from ..._model.memory import (
     on_demand,
 )
 from ..._model.pointers import referrers
-from ..._system import path_key, slashed
+from ..._system.paths import path_key, slashed
 from ..javascript import js_trim, utf16_units
 from .extensions import extensions_in
 from .imports import Expansion

@@ -12,7 +12,9 @@ from ..._disk.environment import is_below, real
 from ..._model.memory import Verdict, not_loaded
 from ..._model.structured import lookup, strings
 from ..._model.text import UTF8
-from ..._system import SEPARATORS, by_system, is_absolute, is_for_administrators, slashed
+from ..._system import by_system
+from ..._system.files import is_for_administrators
+from ..._system.paths import SEPARATORS, is_absolute, slashed
 from ..finder import Finder
 
 DEFAULT_NAME = "GEMINI.md"

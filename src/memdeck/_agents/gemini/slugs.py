@@ -13,7 +13,7 @@ from pathlib import Path
 from ..._disk.view import Disk
 from ..._model.content import Content
 from ..._model.structured import json_object, string
-from ..._system import is_absolute, respelled
+from ..._system.paths import is_absolute, respelled
 from ..agent import KnownProject
 
 MARKER = ".project_root"

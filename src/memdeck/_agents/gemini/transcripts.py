@@ -10,7 +10,8 @@ from pathlib import Path
 from ..._disk.streaming import Sieve, files_in, lines_before
 from ..._model import limits
 from ..._model.structured import string
-from ..._system import respelled, shell_word
+from ..._system.paths import respelled
+from ..._system.programs import shell_word
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,

@@ -15,7 +15,7 @@ from ..._model.errors import Refusal, cause
 from ..._model.memory import MemoryFile
 from ..._model.text import decode
 from ..._store.unsaved import Subject, Typed
-from ..._system import command_line, command_words, program_name
+from ..._system.programs import command_line, command_words, program_name
 from ..shell import Shell
 from .writing import write
 

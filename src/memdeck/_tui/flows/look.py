@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._agents.parts import Reloaded
 from ..._model.display import COPIED, SENT_TO_TERMINAL
-from ..._system import copy_to_clipboard
+from ..._system.programs import copy_to_clipboard
 from ..background import Job
 from ..keys import Command, Group
 from ..screens.dialogs import Reader

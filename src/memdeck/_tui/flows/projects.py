@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..._disk.repository import main_checkout
 from ..._model.display import age, count, short_path
-from ..._system import slashed
+from ..._system.paths import slashed
 from ..._workspace.projects import Project, Projects, Summary
 from ..._workspace.search import matches
 from ..._workspace.snapshot import Waiting

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._model.display import COPIED, SENT_TO_TERMINAL
 from ..._model.errors import Refusal
-from ..._system import copy_to_clipboard
+from ..._system.programs import copy_to_clipboard
 from ..._workspace.origin_words import described
 from ..._workspace.origins import Origin, Source
 from ..._workspace.snapshot import Located, Waiting

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from unidiff.constants import LINE_TYPE_EMPTY, LINE_TYPE_NO_NEWLINE, LINE_VALUE_NO_NEWLINE
 from unidiff.patch import Hunk, PatchSet
 
-from ...._system import is_absolute
+from ...._system.paths import is_absolute
 
 HUNK_HEADER = re.compile(r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@")
 _BODY_STARTS = re.compile(r"(---|\+\+\+|@@)\s")

@@ -14,7 +14,7 @@ from unidiff.patch import Line as HunkLine
 from ...._model.display import count, one_line
 from ...._model.document import Block, Document, Kind, parse
 from ...._model.text import chomp, is_open_ended, newline_of, terminated
-from ...._system import slashed
+from ...._system.paths import slashed
 from .applying import nearest, occurrences
 from .grammar import HUNK_HEADER, PatchError, Section, header_name
 

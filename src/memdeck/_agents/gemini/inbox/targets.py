@@ -8,7 +8,7 @@ from pathlib import Path
 from ...._disk.environment import is_below, real
 from ...._model.errors import Refusal
 from ...._model.memory import Tier
-from ...._system import is_absolute, path_key, why_impossible
+from ...._system.paths import is_absolute, path_key, why_impossible
 from ..layout import Layout
 from .grammar import PatchError, Section
 

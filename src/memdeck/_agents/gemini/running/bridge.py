@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...._model.structured import lookup, string
-from ...._system import wait_for_input
+from ...._system.streams import wait_for_input
 from ...parts import BridgeLine, Look
 
 _POLL_SECONDS = 0.4

@@ -1,0 +1,14 @@
+"""All that differs between Linux, macOS and Windows. Every command imports this, so libraries are imported late."""
+
+from __future__ import annotations
+
+import sys
+from typing import TypeVar
+
+T = TypeVar("T")
+IS_WINDOWS = sys.platform == "win32"
+IS_MACOS = sys.platform == "darwin"
+
+
+def by_system(*, linux: T, macos: T, windows: T) -> T:
+    return windows if IS_WINDOWS else macos if IS_MACOS else linux

@@ -1,0 +1,116 @@
+"""Owners, locks, and replacing a file that is open."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import io
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from . import IS_WINDOWS
+
+T = TypeVar("T")
+BINARY: int = getattr(os, "O_BINARY", 0)
+WITHOUT_WAITING: int = getattr(os, "O_NONBLOCK", 0)  # For a pipe that has taken a file's place.
+SPARE_NAME = ".memdeck-old.tmp"
+_IN_USE = (5, 32, 33)  # Windows' codes: access denied, sharing violation, lock violation.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+
+
+def changed_ns(status: os.stat_result) -> int:
+    """When anything about the file last changed. On Windows, `st_ctime` is when it was created."""
+    return max(status.st_mtime_ns, status.st_ctime_ns) if IS_WINDOWS else status.st_ctime_ns
+
+
+def is_for_administrators(status: os.stat_result) -> bool:
+    """Whether only root may write. Windows has access lists instead, which are not read."""
+    return IS_WINDOWS or (status.st_uid == 0 and not status.st_mode & 0o022)
+
+
+def set_owner_and_mode(descriptor: int, owned_like: Path, mode: int) -> None:
+    """On Windows a file takes its rights from its folder."""
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # Only root may give a file away.
+            owner = os.stat(owned_like)
+            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+        os.fchmod(descriptor, mode)
+
+
+def patiently(change: Callable[[], T]) -> T:
+    """Windows does not replace or remove an open file. Scanners and indexers hold one only for a moment."""
+    pauses = list(_PAUSES)
+    while True:
+        try:
+            return change()
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            if not pauses:
+                why = "Another program has it open, or it is write-protected"
+                raise PermissionError(errno.EACCES, why, error.filename) from None
+        time.sleep(pauses.pop(0))
+
+
+class KeptFile:
+    """A file that can still be read after it has been replaced or removed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file: io.FileIO | io.BytesIO = io.FileIO(path)
+        self.status = os.fstat(self._file.fileno())
+
+    def read(self) -> bytes:
+        self._file.seek(0)
+        return self._file.read()
+
+    @contextlib.contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """On Windows our own handle would be in the way, so for that instant a second name keeps the file."""
+        if not IS_WINDOWS:
+            yield
+            return
+        spare, last = self.path.with_name(SPARE_NAME), self.read()
+        self._file.close()
+        self._file = io.BytesIO(last)
+        try:
+            os.rename(self.path, self.path)  # Fails if another program has it open, and so would removing the spare.
+            discard(spare)
+            with contextlib.suppress(OSError):  # FAT has no second names, and a read-only one could not be removed.
+                if os.access(self.path, os.W_OK):
+                    os.link(self.path, spare)
+            yield
+        except OSError:
+            discard(spare)
+            self._file = io.FileIO(self.path)
+            raise
+        with contextlib.suppress(OSError):
+            self._file = io.BytesIO(spare.read_bytes())
+            patiently(spare.unlink)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def discard(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
+def try_lock(descriptor: int) -> bool:
+    """It holds until the file is closed or the process dies. On Windows others cannot read the first byte."""
+    if sys.platform == "win32":
+        from filelock import lock_descriptor
+
+        return lock_descriptor(descriptor, blocking=False)
+    import fcntl  # filelock makes this same call, and takes 25 ms to import.
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

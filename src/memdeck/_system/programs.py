@@ -1,0 +1,93 @@
+"""Other programs: their command lines, their signals and the clipboard."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+
+from . import IS_WINDOWS
+
+ENDING_SIGNALS = ("SIGTERM", "SIGBREAK" if IS_WINDOWS else "SIGHUP")
+PATHS_PER_COMMAND = 100 if IS_WINDOWS else 500  # Windows' command line holds 32,767 characters.
+NEEDED_VARIABLES = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP") if IS_WINDOWS else ("PATH",)
+# Each with the variable that says its display is there.
+_CLIPBOARD_TOOLS = (
+    ("HOME", ["pbcopy"]),
+    ("WAYLAND_DISPLAY", ["wl-copy"]),
+    ("DISPLAY", ["xclip", "-selection", "clipboard"]),
+    ("DISPLAY", ["xsel", "--input", "--clipboard"]),
+)
+
+
+def program_name(path: str) -> str:
+    name = os.path.basename(path)
+    return name.lower().removesuffix(".exe") if IS_WINDOWS else name
+
+
+def starter_pid() -> int:
+    """Of the program that started memdeck. On Windows, launchers that pass our arguments on stand in between."""
+    if not IS_WINDOWS:
+        return os.getppid()
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        for parent in psutil.Process().parents():
+            if not " ".join(parent.cmdline()).endswith(" ".join(sys.argv[1:])):
+                return parent.pid
+    return os.getppid()
+
+
+def shell_word(text: str) -> str:
+    import shlex
+
+    if sys.platform == "win32":
+        import mslex
+
+        return mslex.quote(text)
+    return shlex.quote(text)
+
+
+def command_words(command: str) -> list[str]:
+    """Of a setting such as `$EDITOR`. Raises ValueError."""
+    import shlex
+    import shutil
+
+    if sys.platform == "win32":
+        import mslex
+
+        # The program's path may have spaces, in single quotes as git wants it or in none. `code` is `code.cmd`.
+        words = mslex.split(re.sub(r"^'([^']*)'", r'"\1"', command), like_cmd=False)
+        for length in range(len(words), 0, -1):
+            if program := shutil.which(" ".join(words[:length])):
+                return [program, *words[length:]]
+        return words
+    return shlex.split(command)
+
+
+def command_line(words: Sequence[str]) -> Sequence[str]:
+    """For `subprocess`. Windows gives a batch file to its shell, which would run what follows `&` in a file's name."""
+    is_batch_file = IS_WINDOWS and words[0].lower().endswith((".bat", ".cmd"))
+    return " ".join(map(shell_word, words)) if is_batch_file else words
+
+
+def copy_to_clipboard(text: str, variables: Mapping[str, str]) -> bool:
+    """False if there is no way to. Elsewhere than on Windows, pyperclip would wait for a tool without a limit."""
+    import subprocess
+
+    if sys.platform == "win32":
+        import pyperclip
+
+        with contextlib.suppress(pyperclip.PyperclipException):
+            pyperclip.copy(text)
+            return True
+        return False
+    for variable, tool in _CLIPBOARD_TOOLS:
+        if variable in variables:
+            with contextlib.suppress(OSError, subprocess.SubprocessError):
+                quiet, data = subprocess.DEVNULL, text.encode()
+                subprocess.run(tool, input=data, env=variables, stdout=quiet, stderr=quiet, timeout=2, check=True)
+                return True
+    return False
