@@ -71,6 +71,10 @@ def _code(fact: Block) -> list[tuple[int, int]]:
     return [(0, len(fact.text))] if fact.kind is Kind.CODE else [span.span(2) for span in CODE_SPAN.finditer(fact.text)]
 
 
+def _begins_in(code: list[tuple[int, int]], match: re.Match[str]) -> bool:
+    return any(start <= match.start() < end for start, end in code)
+
+
 def _stands_as_a_command(match: re.Match[str]) -> bool:
     """In prose: it ends its clause, or follows a word such as "run"."""
     before, after = match.string[: match.start()], match.string[match.end() :]
@@ -83,9 +87,8 @@ def _dead_scripts(project: Manifests, fact: Block) -> Iterator[Complaint]:
     code = _code(fact)
     for match in _RUN.finditer(fact.text):
         tool, run, name = match.groups()
-        is_code = any(start <= match.start() < end for start, end in code)
         # In prose, "npm run tasks need Node" names no script.
-        is_command = is_code or (run and (_stands_as_a_command(match) or ":" in name))
+        is_command = _begins_in(code, match) or (run and (_stands_as_a_command(match) or ":" in name))
         if is_command and _must_be_a_script(project, tool, bool(run), name) and name not in project.keys("scripts"):
             yield Complaint(match, f"No package.json in the project has a script named {name}.", name)
 
@@ -116,16 +119,17 @@ def _dead_targets(project: Manifests, fact: Block) -> Iterator[Complaint]:
                     yield Complaint(match, f"No Makefile in the project has a target named {name}.", name)
 
 
-def _is_to_be_run(fact: Block, match: re.Match[str]) -> bool:
+def _is_to_be_run(code: list[tuple[int, int]], match: re.Match[str]) -> bool:
     """Rather than spoken of, as in "npm install failed" and `"install": "npm install"`."""
-    if any(start <= match.start() < end for start, end in _code(fact)):
-        return not fact.text.endswith(('"', "'"), 0, match.start())
+    if _begins_in(code, match):
+        return not match.string.endswith(('"', "'"), 0, match.start())
     return _stands_as_a_command(match)
 
 
 def _wrong_installs(project: Manifests, fact: Block) -> Iterator[Complaint]:
+    code = _code(fact)
     for match in _INSTALL.finditer(fact.text):
-        if not _is_to_be_run(fact, match):
+        if not _is_to_be_run(code, match):
             continue
         used = project.managers(match[1])
         arguments = {

@@ -65,10 +65,11 @@ def _says(kind: str, text: str) -> bool:
 
 def is_excused(stated: Stated, start: int, end: int) -> bool:
     """`start:end` is where a path, a command, a symbol or a version stands in the fact's text."""
+    before, after = sentence_around(stated.fact, start, end)
     return (
-        _is_spoken_against(stated.fact, start, end)
+        _is_spoken_against(stated.fact, start, before, after)
         or _says("sample", column_of(stated, start))
-        or _is_in_a_story(stated, start, end)
+        or _is_in_a_story(stated, before, after)
         or is_not_about_today(stated, start)
     )
 
@@ -87,15 +88,12 @@ def sentence_around(fact: Block, start: int, end: int) -> tuple[str, str]:
     return before[-200:].replace("\n", " "), after
 
 
-def _is_in_a_story(stated: Stated, start: int, end: int) -> bool:
+def _is_in_a_story(stated: Stated, before: str, after: str) -> bool:
     """The name's clause, or the words that announce its list, tell what happened once."""
-    fact = stated.fact
-    lead_ins = lead_ins_of(stated.file.document, fact) if stated.file else []
-    if any(_is_told(re.split(_SENTENCE_END, block.text)[-1]) for block in lead_ins if block.is_lead_in):
+    if any(_is_told(re.split(_SENTENCE_END, block.text)[-1]) for block in lead_ins_of(stated) if block.is_lead_in):
         return True
-    if fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
+    if stated.fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
         return False
-    before, after = sentence_around(fact, start, end)
     before, after = re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
     is_told_after = _pattern("past of the name").match(after) or _says("own deed", after)
     return _is_told(before) or (bool(is_told_after) and not _says("condition", before))
@@ -106,9 +104,8 @@ def _is_told(text: str) -> bool:
     return (_says("past", words) or _says("own deed", words)) and not _says("condition", words)
 
 
-def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
+def _is_spoken_against(fact: Block, start: int, before: str, after: str) -> bool:
     text = fact.text
-    before, after = sentence_around(fact, start, end)
     if _says("before", before) or _says("banned", before) or _NAMING_STYLE.search(before):
         return True
     if _pattern("after").match(after) or re.match(r"`?-(style|like)\b", after):
@@ -122,8 +119,8 @@ def _is_spoken_against(fact: Block, start: int, end: int) -> bool:
 def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
     fact, file = stated.fact, stated.file
     own = _what_counts(fact, offset)
-    lead_ins = [block.text for block in lead_ins_of(file.document, fact)] if file else []
-    headings = headings_above(file.document, fact) if file else ()
+    lead_ins = [block.text for block in lead_ins_of(stated)]
+    headings = headings_above(stated)
     if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
     if any(_pattern("settled").match(text.lower()) or _says("closed", text) for text in (*lead_ins, *headings[-1:])):
@@ -137,7 +134,7 @@ def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
 
 def is_in_a_log(stated: Stated) -> bool:
     """Below a dated heading, or one such as Changelog."""
-    headings = headings_above(stated.file.document, stated.fact) if stated.file else ()
+    headings = headings_above(stated)
     return any((_says("record", each) or _says("dated", each)) and not _says("current", each) for each in headings)
 
 
@@ -153,11 +150,8 @@ def _what_counts(fact: Block, offset: int) -> str:
 
 
 def is_in_a_sample(stated: Stated) -> bool:
-    if stated.file is None:
-        return False
-    document = stated.file.document
-    above = [block.text[-80:] for block in lead_ins_of(document, stated.fact)]
-    return any(_says("sample", _prose(text)) for text in (*above, *headings_above(document, stated.fact)[-1:]))
+    above = [block.text[-80:] for block in lead_ins_of(stated)]
+    return any(_says("sample", _prose(text)) for text in (*above, *headings_above(stated)[-1:]))
 
 
 def is_in_a_procedure(stated: Stated) -> bool:

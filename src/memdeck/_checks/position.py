@@ -19,7 +19,7 @@ def surroundings(stated: Stated) -> object:
     assert stated.file is not None
     document, fact = stated.file.document, stated.fact
     sections = bisect_right(outline(document), fact.start, key=attrgetter("start"))
-    lead_ins = [block.start for block in lead_ins_of(document, fact)]
+    lead_ins = [block.start for block in lead_ins_of(stated)]
     table = _table_number(document, fact) if fact.kind is Kind.ROW else 0
     return stated.place.path, sections, table, *lead_ins
 
@@ -44,13 +44,12 @@ def column_of(stated: Stated, offset: int) -> str:
 
 
 def heading_of(stated: Stated) -> str:
-    return "".join(headings_above(stated.file.document, stated.fact)[-1:]) if stated.file else ""
+    return "".join(headings_above(stated)[-1:])
 
 
 def introduction_of(stated: Stated) -> str:
     """The words that announce its list, if they end in a colon."""
-    lead_ins = lead_ins_of(stated.file.document, stated.fact) if stated.file else []
-    return next((block.key for block in lead_ins if block.is_lead_in), "")
+    return next((block.key for block in lead_ins_of(stated) if block.is_lead_in), "")
 
 
 def is_a_step(stated: Stated) -> bool:
@@ -58,13 +57,16 @@ def is_a_step(stated: Stated) -> bool:
     return stated.file.document.is_numbered(stated.fact)
 
 
-def headings_above(document: Document, block: Block) -> tuple[str, ...]:
-    section = section_at(document, block.start)
+def headings_above(stated: Stated) -> tuple[str, ...]:
+    section = section_at(stated.file.document, stated.fact.start) if stated.file else None
     return section.trail if section else ()
 
 
-def lead_ins_of(document: Document, block: Block) -> list[Block]:
+def lead_ins_of(stated: Stated) -> list[Block]:
     """The items that it is nested in, and the paragraph that introduces their list, table or code."""
+    if stated.file is None:
+        return []
+    document, block = stated.file.document, stated.fact
     found = []
     while parent := document.by_start.get(block.parent):
         found.append(block := parent)
