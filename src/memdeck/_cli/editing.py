@@ -12,7 +12,8 @@ from .._actions.move import move_facts, the_one_to_move
 from .._actions.places import agent_for, destination_named, file_named
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Command, convert_option, dry_run_option, report_problems, with_workspace
+from .encoding import convert_option
+from .session import Command, dry_run_option, report_problems, with_workspace
 from .writing import carry_out
 
 to_option = click.option(

@@ -15,7 +15,8 @@ from .._system.paths import slashed
 from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Group, convert_option, dry_run_option, json_option, report_problems, with_workspace
+from .encoding import convert_option
+from .session import Group, dry_run_option, json_option, report_problems, with_workspace
 from .writing import carry_out
 
 only_option = click.option(

@@ -13,7 +13,8 @@ from .._model.display import one_line
 from .._model.errors import Refusal
 from .._workspace.workspace import Workspace
 from . import output
-from .session import Command, convert_option, dry_run_option, report_problems, with_workspace, yes_option
+from .encoding import convert_option
+from .session import Command, dry_run_option, report_problems, with_workspace, yes_option
 from .writing import carry_out
 
 

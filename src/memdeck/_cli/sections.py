@@ -15,7 +15,8 @@ from .._model.outline import section_named
 from .._workspace.snapshot import Located, Snapshot
 from .._workspace.workspace import Workspace
 from .editing import to_option
-from .session import Group, convert_option, dry_run_option, with_workspace, yes_option
+from .encoding import convert_option
+from .session import Group, dry_run_option, with_workspace, yes_option
 from .writing import carry_out
 
 

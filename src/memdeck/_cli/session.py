@@ -13,18 +13,16 @@ import click
 
 from .._agents import AGENTS
 from .._disk.environment import Environment
-from .._model.errors import CannotEncode, Refusal, in_words
+from .._model.errors import Refusal, in_words
 from .._system.paths import is_absolute
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
+from .encoding import with_encoding_advice
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-convert_option = click.option(
-    "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."
-)
 
 
 def required_text(context: click.Context, argument: click.Parameter, text: str) -> str:
@@ -50,6 +48,7 @@ def shared_options() -> list[click.Parameter]:
             **common,
         ),
         click.Option(["--agent"], type=click.Choice(list(AGENTS)), help="Only this agent.", **common),
+        click.Option(["--encoding"], metavar="NAME", help="Read files that are not UTF-8 in this encoding.", **common),
     ]
 
 
@@ -88,7 +87,8 @@ def open_workspace(context: click.Context) -> Workspace:
         folder = Path(os.path.abspath(context.meta.get("memdeck.folder", ".")))
     except FileNotFoundError:
         raise click.UsageError("The current folder no longer exists.") from None
-    workspace = Workspace(Environment.current(), folder, context.meta.get("memdeck.agent"))
+    env = Environment.current()._replace(encoding=context.meta.get("memdeck.encoding", ""))
+    workspace = Workspace(env, folder, context.meta.get("memdeck.agent"))
     if not os.path.isdir(folder):
         from .._workspace.projects import Projects
 
@@ -111,10 +111,8 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
         try:
             status = function(workspace, **options) or 0
             output.flush()
-        except CannotEncode as error:
-            failure = f"{error} Add --convert to convert it to UTF-8." if "convert" in options else str(error)
         except Refusal as error:
-            failure = str(error)
+            failure = with_encoding_advice(error, "convert" in options)
         except BrokenPipeError:
             raise  # Whoever was reading has had enough, and click ends quietly.
         except OSError as error:

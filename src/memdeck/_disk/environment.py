@@ -16,6 +16,7 @@ class Environment(NamedTuple):
     variables: Mapping[str, str]
     state_folder: Path
     config_folder: Path
+    encoding: str = ""  # Of files that are not UTF-8, if the user has named it.
 
     @classmethod
     def current(cls) -> Environment:
