@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 from .._model.display import count
 from .._model.document import Document, Kind
 from .._model.finding import Finding, Remedy
-from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, overlap, same_key
+from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, differ_in_case, overlap, same_key
 from .._model.memory import Role, Status, Tier
 from .conflicts import conflicts
 from .context import is_in_a_log, is_in_a_procedure, is_record
@@ -197,6 +197,7 @@ def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str)
     facts = one.first.fact, other.first.fact
     if (
         one.contradicts(other)
+        or differ_in_case(facts[0].key, facts[1].key)
         or any(SEE_ALSO.match(fact.text) for fact in facts)
         or all(fact.is_lead_in for fact in facts)
     ):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 SIMILAR_OVERLAP = 0.6
@@ -16,6 +16,16 @@ LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
 _EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*_/\\])(\*{1,3}|_{1,3})(?![\s*_./])((?:(?!\1).){1,500})(?<![\s/])\1(?![A-Za-z0-9]|\.\w)"
 )
+# What makes a run of ASCII something that a program reads, where letter case is part of the meaning.
+_CODE_LIKE = r"""(?x)
+    (?<![^(\["'|]) [-+]{1,2}[A-Za-z]                      # a flag
+  | [/\\_$%] \w | \w [=(\[] | \w::\w | \w \. \w\w | \w\w \. \w  # a path, a variable, a call, a file
+  | (?<!\w) (?: \.[A-Za-z] | [a-z]+[A-Z] )               # a dotfile, camelCase
+  | \d [A-Za-z] | [-+] [A-Za-z] (?!\w)                    # 10M, Ctrl+G
+  | ["'] \w+ ["']                                         # a quoted value
+"""
+# A run of ASCII; in the group, a letter that stands alone within a sentence, as a key does.
+_RUN = r"(?<=\w )([A-HJ-Za-hj-z][.,;:]?)(?![^ ])|[!-~]+"
 _SENTENCE_END = ".!?…。！？।؟ "
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_UNSPACED}]{{1,2}}|[^\W{_UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?"  # Slow to compile, so not at import.
@@ -35,12 +45,37 @@ def same_key(text: str) -> str:
         text = CODE_SPAN.sub(set_aside, text.replace("\0", ""))
     if "*" in text or "_" in text:
         text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
-    text = text.lower().rstrip(_SENTENCE_END) or text
+    text = _folded(text).rstrip(_SENTENCE_END) or text
     if text.startswith("|"):
         text = " | ".join(cell.strip() for cell in text.split("|"))
     if not spans:
         return text
     return "".join(prose + span for prose, span in zip(text.split("\0"), [*spans, ""], strict=True))
+
+
+def _folded(text: str) -> str:
+    """In lower case, except where the case may matter: `-d` and `-D` are different flags."""
+    lower = text.lower()
+    if text[1:] == lower[1:] and text.partition(" ")[0].isalpha():  # The usual sentence, and the quick way.
+        return lower
+    parts: list[str] = []
+    at = 0
+    for run in _cased_runs(text):
+        parts += text[at : run.start()].lower(), run[0]
+        at = run.end()
+    return "".join(parts) + text[at:].lower()
+
+
+def _cased_runs(text: str) -> Iterator[re.Match[str]]:
+    for run in re.finditer(_RUN, text):
+        if run[1] or (not run[0].isalpha() and re.search(_CODE_LIKE, run[0])) or re.match("[a-z]+[A-Z]", run[0]):
+            yield run
+
+
+def differ_in_case(one: str, other: str) -> bool:
+    """Whether two keys have the same flag, path or the like, each in its own letter case."""
+    ours, theirs = ({run[0].rstrip(".,;:") for run in _cased_runs(key)} for key in (one, other))
+    return not {word.lower() for word in ours - theirs}.isdisjoint(word.lower() for word in theirs - ours)
 
 
 def code_key(text: str) -> str:

@@ -14,7 +14,7 @@ from .._model.errors import Refusal
 from .files import private_folder
 
 # The version is in the name. Another version's file is never opened, and any of them can be deleted.
-CACHE = "cache/chats-1.sqlite"
+CACHE = "cache/chats-2.sqlite"
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 PRAGMA secure_delete = ON;
