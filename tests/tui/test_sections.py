@@ -162,7 +162,30 @@ async def test_a_change_is_written_over_the_fact_that_it_contradicts(world):
     async with world.app() as app:
         assert "≈ MEMORY.md:1 Use playful emojis" in app.screen
         await app.press("w")
+        assert "- Use playful emojis in docs." in app.screen and "playful" in read(world.index)
+        await app.press("w")
     assert read(world.index) == "- Do not use emojis in docs.\n- Port 1.\n" and world.json("inbox", "list") == []
+
+
+@pytest.mark.parametrize(
+    ("own", "others"),
+    [
+        ("- Port 1.\n", "**Commands:**\n- make\n"),
+        ("- Port 1.\n", "- Use gron for JSON on the command line.\n"),
+        ("**Command line:**\n\n- make\n", "- Port 1.\n"),
+        ("**Command line**\n\n- make\n", "- Port 1.\n"),
+        ("- Commands\n", "- Port 1.\n"),
+    ],
+)
+async def test_a_label_a_chance_word_or_another_agents_fact_is_not_written_over(world, own, others):
+    write(world.index, own)
+    write(world.claude_memory / "tools.md", others)
+    world.propose(own + "- Use jq for JSON on the command line.\n")
+    before = world.disk()
+    async with world.app() as app:
+        await app.press("w")
+        assert "close enough" in app.screen
+    assert world.disk() == before
 
 
 async def test_a_fact_that_projects_share_is_made_global(world):

@@ -10,7 +10,9 @@ from .._model.display import count, quoted
 from .._model.document import Block, Kind
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile
-from .._workspace.snapshot import Located, Waiting
+from .._model.terms import terms
+from .._workspace.related import RelatedIndex
+from .._workspace.snapshot import Located, Snapshot, Waiting
 from .action import Action
 from .copies import Copy, copies_to_reword, left_alone
 from .edit import reword
@@ -20,6 +22,7 @@ from .rescanned import still_editable, still_waiting
 from .review import apply
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_LABEL = re.compile(r"(\*\*|__)[^*_.!?]{1,40}\1")
 
 
 def why_cannot_supersede(item: Waiting) -> str:
@@ -38,6 +41,27 @@ def why_cannot_supersede(item: Waiting) -> str:
     if len(change.facts) > 1 or change.facts[0].has_children:
         return "This change adds a fact with children, and only one added fact can replace another."
     return ""
+
+
+def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[Located]:
+    """The facts that the change may take the place of, the best first: on its subject, and read by its agent."""
+    text = item.change.facts[0].text
+    own_files = {file.content.identity for file in snapshot.agent(item.proposal.agent).files}
+
+    def fits(located: Located) -> bool:
+        file, fact = located
+        is_label = fact.is_lead_in or _LABEL.fullmatch(fact.text)
+        is_within_reach = file.content.identity in own_files and not file.locked
+        return is_within_reach and not is_label and _share_a_subject(text, fact.text)
+
+    return [each.located for each in index.related(text, only=fits)]
+
+
+def _share_a_subject(one: str, other: str) -> bool:
+    """One term in common is chance, unless it is half of what each says."""
+    ours, theirs = set(terms(one)), set(terms(other))
+    shared = len(ours & theirs)
+    return shared > 1 or 2 * shared >= max(len(ours), len(theirs))
 
 
 def supersede(action: Action, item: Waiting, old: Located) -> str:

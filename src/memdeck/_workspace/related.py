@@ -39,10 +39,17 @@ class RelatedIndex:
             texts += _terms_of_facts(file.document, checkpoint)
         self._ranking = Ranking(texts, checkpoint)
 
-    def related(self, text: str, without: Collection[str] = ()) -> list[Related]:
+    def related(
+        self, text: str, without: Collection[str] = (), only: Callable[[Located], bool] = lambda _: True
+    ) -> list[Related]:
         """The best few, the best first. Never the same fact as `text`, nor one whose key is in `without`."""
         keys = {same_key(text), code_key(text), *without}
-        closest = self._ranking.closest(terms(text), lambda number: self._located(number).fact.key not in keys)
+
+        def admits(number: int) -> bool:
+            located = self._located(number)
+            return located.fact.key not in keys and only(located)
+
+        closest = self._ranking.closest(terms(text), admits)
         return [
             Related(self._located(number), score) for number, score in closest[:_MOST_RELATED] if score >= _LEAST_SCORE
         ]

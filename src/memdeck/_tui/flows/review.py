@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._actions import review
-from ..._actions.supersede import supersede, why_cannot_supersede
+from ..._actions.supersede import good_matches, supersede, why_cannot_supersede
 from ..._model.display import quoted
 from ..._model.errors import Refusal
 from ..._model.memory import Tier
@@ -41,22 +41,22 @@ async def discard_repeats(app: Shell) -> None:
 
 
 async def write_over(app: Shell) -> None:
-    """With one related fact this happens at once. With several, the user says which."""
+    """The match is a guess, so it is always previewed. With several, the user first says which."""
     item = app.main.change or _chosen(app)[0]
     if reason := why_cannot_supersede(item):
         raise Refusal(reason)
     app.require_nested_files()
     text = item.change.facts[0].text
-    related = [each.located for each in app.state.current_index().related(text)]
+    related = good_matches(app.state.snapshot, app.state.current_index(), item)
     if not related:
-        raise Refusal("No fact is related to this change, so there is none to write over.")
+        raise Refusal("No fact of this agent is close enough to this change to write over.")
     old: Located | None = related[0]
     if len(related) > 1:
         old = await choose(
             app, f"Put {quoted(text)} in place of", [(related_line(each, text), each) for each in related]
         )
     if old:
-        await write(app, lambda action: supersede(action, item, old))
+        await write(app, lambda action: supersede(action, item, old), Command.SUPERSEDE)
 
 
 async def _apply(app: Shell, items: Sequence[Waiting], preview: Command | None = None) -> None:
