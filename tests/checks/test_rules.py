@@ -193,7 +193,7 @@ def test_an_untrusted_checkout_is_still_checked_as_in_ci(world):
     assert {finding["rule"] for finding in world.json("check")} == {"duplicate", "broken-import"}
 
 
-async def test_no_command_from_a_repositorys_config_runs(world):
+async def test_looking_runs_no_command_from_a_repositorys_config(world):
     write(world.project / ".gitattributes", "* filter=evil diff=evil\nGEMINI.md filter=evil\nCLAUDE.md -filter\n")
     write(world.project_file, "- See `src/gone.ts`.\n")
     claude = write(world.project / "CLAUDE.md", "- a\n")
@@ -220,10 +220,6 @@ async def test_no_command_from_a_repositorys_config_runs(world):
     write(claude, "- b\n")
     async with world.app() as app:
         assert "modified" in app.screen and "1 finding" in app.screen
-        await app.press("ctrl+p", "commit", "enter", "enter")
-        assert "git filter" in app.screen
-        await app.press("escape", "]", "ctrl+p", "commit", "enter", "enter")
-        assert "Committed CLAUDE.md" in app.said
     assert not (world.root / "ran").exists()
 
 

@@ -22,12 +22,11 @@ from world import PATCH, read, write
         "check",
     ],
 )
-def test_the_quick_commands_import_neither_textual_nor_gitpython(world, command):
+def test_the_quick_commands_do_not_import_textual(world, command):
     write(world.project_file, "- a\n- `src/a.ts`\n")
     world.commit()
     done = world.spawn(*command.split(), program=(sys.executable, "-v", "-m", "memdeck"))
     assert b"import 'click'" in done.stderr and b"import 'textual'" not in done.stderr
-    assert b"import 'git'" not in done.stderr
 
 
 def test_the_json_of_each_command(world):

@@ -1,28 +1,65 @@
-"""Commit one memory file to git. This is git's write, so it is no plan and has no undo."""
+"""Commit a change of memory to git. This is git's write, so it is no plan and has no undo."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from .._model.display import first_few
 from .._model.errors import Refusal
+from .._model.memory import is_personal
 from .._store.git import Git
-from .._workspace.workspace import Workspace
+from .._store.history import History
+from .._workspace.snapshot import Snapshot
 
-NOTHING_TO_COMMIT = "No tracked memory file has changes to commit."
-
-
-def file_to_commit(candidates: Iterable[Path], git_states: Mapping[Path, str]) -> Path | None:
-    return next((path for path in candidates if git_states.get(path) == "modified"), None)
+NOTHING_TO_COMMIT = "No memory file has changes to commit."
 
 
-def default_message(path: Path) -> str:
-    return f"Update {path.name}"
+class Uncommitted(NamedTuple):
+    """The files of one commit."""
+
+    git: Git
+    paths: list[Path]
+
+    @property
+    def names(self) -> str:
+        return first_few([path.name for path in self.paths])
+
+    @property
+    def default_message(self) -> str:
+        return f"Update {self.names}"
 
 
-def commit_file(workspace: Workspace, path: Path, message: str) -> str:
-    """Returns the short hash."""
-    git = Git.at(path.parent, workspace.env)
+def committable(paths: Iterable[Path], git_states: Mapping[Path, str]) -> list[Path]:
+    """A personal file stays out of git even where nobody has told git to ignore it."""
+    return [
+        path
+        for path in dict.fromkeys(paths)
+        if git_states.get(path) == "modified" or (git_states.get(path) == "untracked" and not is_personal(path))
+    ]
+
+
+def uncommitted(snapshot: Snapshot, chosen: Sequence[Path]) -> Uncommitted:
+    """In the repository of the first of these, and with all that memdeck has changed together with them."""
+    git = Git.at(chosen[0].parent, snapshot.env) if chosen else None
     if git is None:
         raise Refusal(NOTHING_TO_COMMIT)
-    return git.commit_alone(path, message.strip() or default_message(path))
+    entries = History(snapshot.env.state_folder, snapshot.project).entries()
+    steps = [
+        (each.heading.time, [*map(Path, each.heading.paths)]) for each in entries if each.heading and not each.is_undone
+    ]
+    states = git.states({*chosen, *(path for _, written in steps for path in written)})
+    paths = committable(chosen, states)
+    for path in paths:  # It grows meanwhile.
+        since = _last_committed(git, path)
+        together = (other for time, written in steps if time >= since and path in written for other in written)
+        paths += [other for other in committable(together, states) if other not in paths]
+    if not paths:
+        raise Refusal(NOTHING_TO_COMMIT)
+    return Uncommitted(git, paths)
+
+
+def _last_committed(git: Git, path: Path) -> int:
+    name = path.relative_to(git.root).as_posix()
+    return int(git.run("log", "-1", "--format=%ct", "--ignore-missing", "HEAD", "--", name) or 0)

@@ -84,11 +84,15 @@ class Repository:
     def _files_with(self, *texts: str) -> list[str]:
         if texts not in self._held:
             self._checkpoint()
-            options = ["-lzIF", "--no-textconv", *(f"-e{text}" for text in texts), "--", ":(exclude,icase)*.md"]
-            try:
-                self._held[texts] = self.git.run("grep", *options, literal=False).split("\0")[:-1]
-            except GitFailed:  # That is how it says none.
-                self._held[texts] = []
+            options = [
+                "-lzIF",
+                "--no-textconv",
+                "--no-color",
+                *(f"-e{text}" for text in texts),
+                "--",
+                ":(exclude,icase)*.md",
+            ]
+            self._held[texts] = self.git.run("grep", *options, literal=False, may_find_none=True).split("\0")[:-1]
         return self._held[texts]
 
     def once_held(self, word: str, file_names: Sequence[str]) -> bool:

@@ -138,5 +138,10 @@ def not_loaded(reason: str, brief: str) -> Verdict:
     return Verdict(Status.NOT_LOADED, reason, brief)
 
 
+def is_personal(path: Path) -> bool:
+    """By its name, as in `settings.local.json`."""
+    return ".local" in path.suffixes
+
+
 def is_markdown(path: Path) -> bool:
     return path.name.lower().endswith(MARKDOWN_SUFFIXES)

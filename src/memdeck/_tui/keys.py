@@ -95,7 +95,7 @@ class Command(Enum):
     THEME = Group.APP, "", "theme", "Choose a theme"
     AUTO_MEMORY = Group.APP, "", "auto memory", "Switch the agent's auto memory"
     BRIDGE = Group.APP, "", "bridge", "Register the bridge, so that the agent reloads by itself"
-    COMMIT = Group.APP, "", "commit", "Commit the edited file alone to git"
+    COMMIT = Group.APP, "", "commit", "Commit the edited files to git"
     CLEAR_HISTORY = Group.APP, "", "clear history", "Empty this project's history"
     QUIT = Group.APP, "q ctrl+q ctrl+c", "quit", "Quit"
 

@@ -25,7 +25,7 @@ _MANY_PROJECTS = 40  # More than can be searched between two keys.
 
 def inspection(state: AppState) -> Callable[[Job], None]:
     """The work for the snapshot that `state` has now."""
-    snapshot, known_blames = state.snapshot, state.blames
+    snapshot, known_blames, edited = state.snapshot, state.blames, list(state.edited)
 
     def work(job: Job) -> None:
         job.checkpoint()
@@ -41,19 +41,20 @@ def inspection(state: AppState) -> Callable[[Job], None]:
         job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint), snapshot)
         tracked = [file.content for file in snapshot.files if file.tier is Tier.PROJECT and file.content.data]
         linked = {file.content for file in snapshot.files if file.role is Role.LINKED}
-        repositories = _by_repository(tracked, snapshot)
+        repositories = _by_repository([*(content.path for content in tracked), *edited], snapshot)
         states: dict[Path, str] = {}
-        for git, contents in repositories:
+        for git, paths in repositories:
             with contextlib.suppress(GitFailed):
-                states |= git.states(content.path for content in contents)
+                states |= git.states(paths)
         job.post(state.set_git_states, states)
         warnings: list[str] = []
         findings = check(snapshot, checkpoint=job.checkpoint, warn=warnings.append)
         job.post(state.note_check_warnings, warnings)
         job.post(state.set_findings, findings)
         blames: dict[Content, Mapping[int, Blame]] = {}
-        for git, contents in repositories:
-            blames |= _blames(job, git, [content for content in contents if content not in linked], known_blames)
+        for git, paths in repositories:
+            contents = [content for content in tracked if content.path in paths and content not in linked]
+            blames |= _blames(job, git, contents, known_blames)
         job.post(state.set_blames, blames)
 
     return work
@@ -122,14 +123,14 @@ def project_count(state: AppState) -> Callable[[Job], None]:
     return work
 
 
-def _by_repository(contents: Sequence[Content], snapshot: Snapshot) -> list[tuple[Git, list[Content]]]:
+def _by_repository(paths: Sequence[Path], snapshot: Snapshot) -> list[tuple[Git, set[Path]]]:
     """A submodule answers for its own files. Those outside the project's repository are not asked about."""
     from .._store.git import Git
 
-    found: dict[Path, list[Content]] = {}
-    for content in contents:
-        if is_below(content.path, snapshot.top) and (root := repository_root(content.path.parent)):
-            found.setdefault(root, []).append(content)
+    found: dict[Path, set[Path]] = {}
+    for path in paths:
+        if is_below(path, snapshot.top) and (root := repository_root(path.parent)):
+            found.setdefault(root, set()).add(path)
     return [(Git(root, snapshot.env), own) for root, own in found.items()]
 
 

@@ -126,6 +126,9 @@ class AppState:
         self._scan(written)
         self._on_change()
 
+    def note_committed(self, paths: Collection[Path]) -> None:
+        self.edited = [path for path in self.edited if path not in paths]
+
     def set_marks(self, marks: Iterable[Mark]) -> None:
         if (marks := frozenset(marks)) != self.marks:
             self.marks = marks

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shutil
-import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -17,6 +16,7 @@ from ..._model.text import decode
 from ..._store.unsaved import Subject, Typed
 from ..._system.programs import command_line, command_words, program_name
 from ..shell import Shell
+from .terminal import with_terminal
 from .writing import write
 
 _PLUS = ("+{line}", "{path}")
@@ -59,7 +59,7 @@ async def edit_outside(app: Shell, file: MemoryFile, line: int) -> bool:
 
     app.being_typed.append(typed)
     try:
-        await _save(app, file, _run(app, editor, copy, line), edited())
+        await _save(app, file, with_terminal(app, lambda: _run(app, editor, copy, line)), edited())
     except SuspendNotSupported:
         shutil.rmtree(copy.parent, ignore_errors=True)
         return False
@@ -86,14 +86,9 @@ async def _save(app: Shell, file: MemoryFile, failure: str, edited: bytes) -> No
 
 def _run(app: Shell, editor: str, copy: Path, line: int) -> str:
     """Why the edit does not count; empty if it does."""
-    with app.suspend():
-        # Ctrl+C is the way to cancel an editor that waits, and must not end memdeck too.
-        previous = signal.signal(signal.SIGINT, lambda *_: None)
-        try:
-            variables = app.state.workspace.env.variables
-            status = subprocess.call(command_line(editor_command(editor, copy, line)), env=variables)
-        except (OSError, ValueError) as error:
-            return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
-        finally:
-            signal.signal(signal.SIGINT, previous)
+    try:
+        variables = app.state.workspace.env.variables
+        status = subprocess.call(command_line(editor_command(editor, copy, line)), env=variables)
+    except (OSError, ValueError) as error:
+        return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
     return f"The editor exited with status {status}, so nothing was saved." if status else ""

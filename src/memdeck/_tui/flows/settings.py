@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
+from textual.app import SuspendNotSupported
+
 from ..._actions import git_commit, settings
+from ..._model.display import count, first_few
 from ..._model.errors import Refusal
 from ..._store.config_file import VERSION
+from ..._store.git_commit import CommitRefused, commit_only
 from ..keys import Command, Group
+from ..screens.dialogs import Reader
 from ..screens.pickers import Menu, Prompt, choose
 from ..shell import Shell
 from ..theme import load_theme, theme_files
 from ..widgets.lines import Line
+from .terminal import echo, with_terminal
 from .writing import commit, write
 
 _NOT_IN_PALETTE = (Command.PALETTE, Command.FIX, Command.DISMISS, Command.FOR_GOOD, Command.CONFIRM)
@@ -26,7 +33,7 @@ class Palette(Menu):
 
 async def palette(app: Shell) -> None:
     agent = app.state.agent
-    switch, edited = agent.switch(), _file_to_commit(app)
+    switch, edited = agent.switch(), _files_to_commit(app)
     commands = sorted(Command, key=lambda command: command.group is not Group.APP)  # Some of those have no key.
     helps = {command: command.help for command in commands if command not in _NOT_IN_PALETTE}
     helps[Command.AUTO_MEMORY] = (
@@ -35,7 +42,7 @@ async def palette(app: Shell) -> None:
     if agent.bridge_setup() is None:
         del helps[Command.BRIDGE]
     if edited:
-        helps[Command.COMMIT] = f"Commit {app.state.snapshot.short(edited)} alone to git"
+        helps[Command.COMMIT] = f"Commit {first_few([*map(app.state.snapshot.short, edited)])} to git"
     else:
         del helps[Command.COMMIT]
     lines = [
@@ -67,24 +74,40 @@ async def register_bridge(app: Shell) -> None:
     await write(app, lambda action: settings.register_bridge(action, app.state.agent), Command.BRIDGE)
 
 
-async def commit_file(app: Shell) -> None:
-    path = _file_to_commit(app)
-    if path is None:
-        raise Refusal(git_commit.NOTHING_TO_COMMIT)
+async def commit_to_git(app: Shell) -> None:
+    snapshot, chosen = app.state.snapshot, _files_to_commit(app)
+    change = await app.off_loop(lambda: git_commit.uncommitted(snapshot, chosen), "Asking git…")
 
     async def accept(message: str) -> bool:
-        name = await app.off_loop(lambda: git_commit.commit_file(app.state.workspace, path, message))
-        app.state.set_blames({})
-        app.rescan()
-        app.say(f"Committed {path.name} as {name}.")
+        try:
+            name = await _commit(app, change, message.strip() or change.default_message)
+        except CommitRefused as error:
+            lines = [Line(str(error), "alert"), Line(), *map(Line, error.said.splitlines())]
+            await app.ask(Reader(app, "git commit", lines))
+            raise
+        finally:  # A hook may have changed files.
+            app.state.set_blames({})
+            app.rescan()
+        app.state.note_committed(change.paths)
+        app.say(f"Committed {change.names} as {name}.")
         return True
 
-    about = "All of this file's changes are committed, and nothing else. No hook runs, and the commit is not signed."
-    await app.ask(Prompt(app, f"Commit {path.name}", accept, about, git_commit.default_message(path)))
+    files = ", ".join(map(snapshot.short, change.paths))
+    about = f"git commits all changes to {files}, and nothing else, with your hooks and signing."
+    await app.ask(Prompt(app, f"Commit {count(len(change.paths), 'file')}", accept, about, change.default_message))
 
 
-def _file_to_commit(app: Shell) -> Path | None:
-    """The selected file if it is modified, else the last one that was edited here."""
+async def _commit(app: Shell, change: git_commit.Uncommitted, message: str) -> str:
+    """At the terminal, where a hook can show its progress and the signing program can ask for a passphrase."""
+    run = partial(commit_only, change.git, change.paths, message)
+    try:
+        return with_terminal(app, lambda: run(echo))
+    except SuspendNotSupported:
+        return await app.off_loop(lambda: run(None), "Waiting for git…")
+
+
+def _files_to_commit(app: Shell) -> list[Path]:
+    """Those that were edited here; without any, the selected one."""
     state, file = app.state, app.main.file
-    selected = [file.content.path] if file else []
-    return git_commit.file_to_commit([*selected, *reversed(state.edited)], state.git_states)
+    edited = git_commit.committable(state.edited, state.git_states)
+    return edited or git_commit.committable([file.content.path] if file else [], state.git_states)

@@ -55,7 +55,7 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.THEME: settings.choose_theme,
     Command.AUTO_MEMORY: settings.flip_switch,
     Command.BRIDGE: settings.register_bridge,
-    Command.COMMIT: settings.commit_file,
+    Command.COMMIT: settings.commit_to_git,
     Command.CLEAR_HISTORY: history.clear,
     Command.SUPERSEDE: review.write_over,
     Command.PROMOTE: move.make_global,

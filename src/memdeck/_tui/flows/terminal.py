@@ -1,0 +1,34 @@
+"""Lend the terminal to another program."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+from ..._model.errors import Refusal
+from ..shell import Shell
+
+T = TypeVar("T")
+
+
+def with_terminal(app: Shell, work: Callable[[], T]) -> T:
+    """Raises SuspendNotSupported if there is none."""
+    with app.suspend():
+        # Ctrl+C is the way to cancel a program that waits, and must not end memdeck too.
+        previous = signal.signal(signal.SIGINT, lambda *_: None)
+        try:
+            return work()
+        except (Refusal, OSError) as error:
+            failure = error  # If it passed through `suspend`, the app would not come back.
+        finally:
+            signal.signal(signal.SIGINT, previous)
+    raise failure
+
+
+def echo(data: bytes) -> None:
+    """Past Textual, which keeps `sys.stdout` for itself."""
+    if sys.__stdout__:
+        sys.__stdout__.buffer.write(data)
+        sys.__stdout__.flush()
