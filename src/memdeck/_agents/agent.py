@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._disk.draft import Draft
 from .._disk.environment import is_below
+from .._disk.repository import repository_root
 from .._disk.site import Site
 from .._model.memory import MemoryFile, Role, Tier, not_loaded
 from .._model.text import split_lines
@@ -45,6 +46,7 @@ class Agent(ABC):
     startup_frames: ClassVar[tuple[str, ...]]  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
     programs: ClassVar[tuple[str, ...]]  # What its process is known by: see `_disk.processes.runs`.
+    project_names: ClassVar[tuple[str, ...]]  # Of the files and folders in which a project keeps memory for it.
     bridge: ClassVar[Bridge | None] = None
 
     def __init__(self, site: Site) -> None:
@@ -54,6 +56,12 @@ class Agent(ABC):
 
     @abstractmethod
     def is_present(self) -> bool: ...
+
+    def files_meant_for_it(self) -> set[Path]:
+        """Those of the repository, without what it borrows from other agents."""
+        top = repository_root(self.project) or self.project
+        paths = (file.path for file in self.memory_files if is_below(file.path, top))
+        return {path for path in paths if not set(self.project_names).isdisjoint(path.relative_to(top).parts)}
 
     @abstractmethod
     def own_folders(self) -> list[Path]:
@@ -143,11 +151,11 @@ class Agent(ABC):
 
     @cached_property
     def own_files(self) -> list[MemoryFile]:
-        return _each_once([*self._found, *self.find_skills()])
+        return _each_once([*self._found, *map(self.finder.withholding, self.find_skills())])
 
     @cached_property
     def _found(self) -> list[MemoryFile]:
-        return _each_once(self.find_files())
+        return _each_once(map(self.finder.withholding, self.find_files()))
 
     @cached_property
     def files(self) -> list[MemoryFile]:
@@ -194,7 +202,8 @@ class Agent(ABC):
 def _each_once(files: Iterable[MemoryFile]) -> list[MemoryFile]:
     first: dict[Path, MemoryFile] = {}
     for file in files:
-        if file.path not in first or (file.is_sent and not first[file.path].is_sent):
+        known = first.get(file.path)
+        if not known or (file.is_sent and not known.is_sent) or (known.is_withheld and not file.is_withheld):
             first.pop(file.path, None)
             first[file.path] = file
     return list(first.values())

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from .._disk.environment import is_below, real
 from .._disk.links import why_dead
+from .._disk.repository import repository_root
 from .._disk.site import Site
 from .._model.content import Content
-from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Tier, Verdict, not_loaded
+from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Status, Tier, Verdict, not_loaded
 from .._system.paths import slashed
 
 
@@ -39,6 +42,28 @@ class Finder:
         if why_dead(file.path):
             file = file.with_verdict(not_loaded("Its target does not exist.", "dead link"))
         return file._replace(reason=f"{file.reason} It is a link to {target}.", link_target=target)
+
+    def withholding(self, file: MemoryFile) -> MemoryFile:
+        """A repository can import, or link to, any file of the user's. Unless the agent loads it, it is not shown."""
+        if file.status is not Status.NOT_LOADED or not file.content.exists or is_below(file.content.path, self._top):
+            return file
+        is_imported = file.role is Role.IMPORT and file.tier is Tier.PROJECT
+        is_linked = file.tier is not Tier.GLOBAL and is_below(file.path, self._top)
+        if not is_imported and not is_linked:
+            return file
+        return file._replace(
+            content=Content(file.content.path, b""),
+            reason=f"{file.reason} It is outside the project, so its text is not shown.",
+            locked=file.locked or "it is outside the project, and does not load",
+            faults=(),
+            is_withheld=True,
+        )
+
+    @cached_property
+    def _top(self) -> Path:
+        """A repository of dotfiles does not make the whole home folder part of the project."""
+        root = repository_root(self.project)
+        return root if root and not is_below(real(self.env.home), root) else self.project
 
     def existing(self, tier: Tier, path: Path, verdict: Verdict, **more: Any) -> Iterator[MemoryFile]:
         """The file, if there is anything by that name."""

@@ -95,6 +95,7 @@ class MemoryFile(NamedTuple):
     gauge: Gauge | None = None
     first_text: str = ""  # If it does not exist: what it starts as.
     link_target: Path | None = None
+    is_withheld: bool = False  # It is listed, and `content` is empty: see `Finder.withholding`.
 
     @property
     def lacks_only_a_pointer(self) -> bool:

@@ -48,7 +48,7 @@ class Snapshot:
         self.env, self.project, self.disk, _ = site
         self.baselines = Baselines(site.env.state_folder, site.disk)
         every = [AGENTS[name](site) for name in names or AGENTS]
-        self.agents = every if names else [agent for agent in every if agent.is_present()] or every[:1]
+        self.agents = every if names else _present(every, site.disk) or every[:1]
         self._inboxes: dict[str, list[Proposal]] = {}
 
     def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
@@ -71,7 +71,8 @@ class Snapshot:
     def files(self) -> list[MemoryFile]:
         """Those with facts of their own, and a file that two agents read once."""
         first: dict[object, MemoryFile] = {}
-        for file in (file for agent in self.agents for file in agent.files if file.role is not Role.DERIVED):
+        every = (file for agent in self.agents for file in agent.files)
+        for file in (file for file in every if file.role is not Role.DERIVED and not file.is_withheld):
             known = first.setdefault(file.content.identity, file)
             if (file.is_sent and not known.is_sent) or (known.role is Role.LINKED and file.role is not Role.LINKED):
                 first[file.content.identity] = file
@@ -120,3 +121,13 @@ class Snapshot:
 
     def short(self, path: Path) -> str:
         return short_path(path, self.env.home, self.project)
+
+
+def _present(every: Sequence[Agent], disk: Disk) -> list[Agent]:
+    """Where no agent has ever run, as in CI, also each one without which some of the project's memory goes unseen."""
+    present = [agent for agent in every if agent.is_present()]
+    if not any(disk.exists(folder) for agent in every for folder in agent.own_folders()):
+        for agent in (agent for agent in every if agent not in present):
+            if agent.files_meant_for_it() - {file.path for other in present for file in other.memory_files}:
+                present.append(agent)
+    return present

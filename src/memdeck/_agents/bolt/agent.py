@@ -31,6 +31,7 @@ class Bolt(Agent):
     title = "Bolt"
     startup_frames = ("Instructions from ",)
     programs = ("bolt",)
+    project_names = (".bolt",)
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)

@@ -31,6 +31,7 @@ class ClaudeCode(Agent):
     title = "Claude Code"
     startup_frames = ("Contents of ", _DESCRIPTIONS)
     programs = ("claude", "/claude-code/")
+    project_names = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)
@@ -75,7 +76,7 @@ class ClaudeCode(Agent):
 
     def is_present(self) -> bool:
         folders = self.project, repository_root(self.project) or self.project
-        names = "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"
+        names = "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules", ".claude/agent-memory"
         return self.disk.exists(self.config) or any(self.disk.exists(top / name) for top in folders for name in names)
 
     def own_folders(self) -> list[Path]:

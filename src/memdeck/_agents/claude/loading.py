@@ -31,17 +31,13 @@ class Instructions:
         self.files = list(self._global())
         folders = [folder for folder in reversed((finder.project, *finder.project.parents)) if folder != folder.parent]
         own = {folder: list(self._folder(folder, self._in_ancestor(folder))) for folder in folders}
-        hiding = [
-            file
-            for files in own.values()
-            for file in files
-            if file.status is Status.LOADED and file.path.name in (MAIN, LOCAL)
-        ]
+        hiding = _hiding([file for files in own.values() for file in files], Status.LOADED)
         for folder in folders:
             self.files += [*own[folder], *self._agents_files(folder, self._in_ancestor(folder), hiding)]
         for folder in self._nested_folders():
             verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
-            self.files += [*self._folder(folder, verdict), *self._agents_files(folder, verdict, hiding)]
+            beside = list(self._folder(folder, verdict))
+            self.files += [*beside, *self._agents_files(folder, verdict, hiding + _hiding(beside, Status.ON_DEMAND))]
         self.files += self._never_read()
 
     def _global(self) -> Iterator[MemoryFile]:
@@ -205,6 +201,11 @@ class Instructions:
             yield from finder.existing(tier, folder / LOCAL, verdict, role=Role.SHADOWED)
             yield from finder.wrong_case(tier, folder, [MAIN])
         yield from finder.wrong_case(Tier.PROJECT, finder.project, [MAIN, LOCAL])
+
+
+def _hiding(files: list[MemoryFile], status: Status) -> list[MemoryFile]:
+    """Those that keep an AGENTS.md from loading."""
+    return [file for file in files if file.status is status and not file.depth and file.path.name in (MAIN, LOCAL)]
 
 
 def _excluded(pattern: str) -> Verdict:

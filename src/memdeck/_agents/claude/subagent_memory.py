@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from ..._disk.environment import is_below
+from ..._disk.repository import repository_root
 from ..._model.memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
 from ..finder import Finder
 from .auto_memory import AutoMemory
@@ -33,6 +35,19 @@ def subagent_memories(finder: Finder, settings: Settings, subagents: Mapping[str
         for entry in sorted(finder.disk.entries(top)):
             if entry.is_folder:
                 yield SubagentMemory(finder, settings, top / entry.name, tier, owners.get((tier, entry.name), ""))
+    for launch in _other_launch_folders(finder):
+        for tier, top in memory_folders(settings.config, launch).items():
+            for entry in sorted(finder.disk.entries(top)) if tier is not Tier.GLOBAL else ():
+                if entry.is_folder:
+                    yield _LeftByAnotherLaunch(finder, settings, top / entry.name, tier, entry.name)
+
+
+def _other_launch_folders(finder: Finder) -> list[Path]:
+    """A subagent's memory is kept where Claude Code was started, which may be anywhere in the repository."""
+    root = repository_root(finder.project) or finder.project
+    above = [folder for folder in finder.project.parents if is_below(folder, root)]
+    below = [path.parent for path in finder.tree.named(".claude") if path.parent != finder.project]
+    return [*above, *below]
 
 
 class SubagentMemory(AutoMemory):
@@ -62,3 +77,13 @@ class SubagentMemory(AutoMemory):
             reason = f"It is the memory of {self._owner}, which the agent setting makes the main agent."
             return Verdict(Status.IN_PROMPT, f"{reason} It is sent in the system prompt.")
         return on_demand(f"It is the memory of the subagent {self._owner}, which gets it each time it starts.")
+
+
+class _LeftByAnotherLaunch(SubagentMemory):
+    def files(self) -> Iterator[MemoryFile]:
+        """It is never read together with that of its namesake here, so the two cannot repeat each other."""
+        return (file._replace(subagent=str(self.folder)) for file in super().files())
+
+    def _verdict(self) -> Verdict:
+        launch = self.folder.parents[2]
+        return on_demand(f"It is the memory of the subagent {self._owner}, when Claude Code is started in {launch}.")

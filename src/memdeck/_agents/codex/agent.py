@@ -28,6 +28,7 @@ class Codex(Agent):
     title = "Codex CLI"
     startup_frames = ("# AGENTS.md instructions", "<INSTRUCTIONS>", "</INSTRUCTIONS>", "--- project-doc", "=========")
     programs = ("codex", "codex.js")
+    project_names = ("AGENTS.md", "AGENTS.override.md")
 
     def __init__(self, site: Site) -> None:
         super().__init__(site)

@@ -43,6 +43,7 @@ class GeminiCli(Agent):
     startup_frames = ("--- ", "<!-- Imported from", "<!-- End of import")
     startup_errors = ("<!-- Import failed",)
     programs = PROGRAMS
+    project_names = (DEFAULT_NAME,)
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
         f"Register it once, with --register or: {REGISTER}",
