@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from systems import IS_WINE
-from world import MEMDECK, TOKEN, read, write
+from world import MEMDECK, TOKEN, not_on_windows, read, write
 
 from memdeck._actions.fix import dismiss_for_everyone
 from memdeck._checks import check
@@ -54,18 +54,6 @@ def test_a_linked_document_is_checked_only_when_named(world):
     assert found(world, "docs/guide.md") == [("secret", "guide.md"), ("dead-command", "guide.md")]
 
 
-@pytest.mark.parametrize("command", ["check", "fix"])
-def test_a_git_that_refuses_the_checkout_is_warned_of(world, command):
-    write(world.project_file, "- Routes are in `src/routes.ts`.\n")
-    world.commit()
-    assert "warning" not in world.run(command).stderr
-    world.git("checkout", "-q", "--orphan", "no-commits-yet")
-    assert "warning" not in world.run(command).stderr
-    world.variables["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
-    said = world.run(command).stderr
-    assert "warning: Dead paths and symbols may be missed." in said and "dubious ownership" in said
-
-
 def test_the_teams_settings(world):
     write(world.project_file, SAME * 2 + "- Many words. " * 100 + "\n")
     write(world.project / "vendor/lib/GEMINI.md", "- Ask @dana.\n")
@@ -88,6 +76,7 @@ def test_the_teams_settings(world):
         ("budget: 1\nbudget: 2\n", 2, "set twice"),
         ("exclude:\n  a: b\n", 2, "must be a list"),
         ("exclude:\n  - a\n  - [b]\n", 3, "not a path"),
+        ('exclude: ["[z-a]"]\n', 1, "not a path"),
         ("dismissed:\n  - {rule: secret}\n", 2, "needs a rule, a path and an id"),
         ("version: 1\nignore: a: b\n", 2, "not valid YAML"),
         ("- a\n", 1, "mapping"),
@@ -135,6 +124,45 @@ def test_private_text_never_gets_into_the_teams_file(world):
     write(world.project_file, "- Ask @dana about the shop.\n")
     dismiss_all(world)
     assert found(world) == [] and read(world.project / ".memdeck.yaml").count("rule:") == 1
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.local.md", "ignored/GEMINI.md", ".claude/rules/ignored.md"])
+def test_nor_does_text_that_git_does_not_share(world, name):
+    write(world.project / ".gitignore", "ignored.md\n/ignored/GEMINI.md\n")
+    write(world.project / "CLAUDE.md", "- Ours.\n")
+    world.commit()
+    write(world.project / name, "- My own words.\n" * 2)
+    assert found(world)
+    with pytest.raises(Refusal, match="repository's own files"):
+        dismiss_all(world)
+
+
+@not_on_windows("symbolic links")
+def test_nor_does_text_behind_a_link(world):
+    world.project_file.symlink_to(write(world.home / "notes.md", "- My own words.\n" * 2))
+    world.commit()
+    assert found(world)
+    with pytest.raises(Refusal, match="repository's own files"):
+        dismiss_all(world)
+
+
+@pytest.mark.parametrize(
+    ("patterns", "is_excluded"),
+    [
+        (["*a" * 12 + "*b", "**/*/" * 30 + "b"], False),
+        (["*a" * 12 + "*/"], True),
+        (["/web"], False),
+        (["a*/**/GEMINI.md"], True),
+        (["GEMINI.md/"], False),
+        (["*.md", "!web/"], False),
+        (["w[^x]b/"], True),
+        (["we\\*"], False),
+    ],
+)
+def test_exclusions_read_as_in_gitignore_and_none_hangs(world, patterns, is_excluded):
+    write(world.project / ("a" * 50) / "web/GEMINI.md", "- Ask @dana.\n")
+    write(world.project / ".memdeck.yaml", yaml.safe_dump({"exclude": patterns}))
+    assert bool(found(world)) != is_excluded
 
 
 @pytest.mark.skipif(IS_WINE, reason="Wine has no git of its own to run a Windows hook")

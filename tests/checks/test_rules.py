@@ -1,6 +1,8 @@
 import pytest
 from world import TOKEN, read, write
 
+from memdeck._model.editing import Editable
+
 
 def lines(world, rule):
     return [line for _, line, _ in world.findings(rule)]
@@ -173,6 +175,48 @@ def test_hidden_text_leaves_what_scripts_and_emoji_need(world):
     flag = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
     write(world.index, f"- {flag}\r\n- می\u200cخواهم \u2066x\u2069\r\n- a\x1b[2J\r\n- b\u2066\r\n")
     assert lines(world, "hidden-text") == [3, 4]
+
+
+@pytest.mark.parametrize("run", ["\u200b\u200c" * 40, "\u2062\u2064\u2060", "\ufe01\U000e0150\U000e0161", "\u3164" * 4])
+def test_a_run_of_invisible_characters_is_shown_and_removed(world, run):
+    needed = "- ❤\ufe0f\u200d🔥 1\ufe0f\u20e3 می\u200cخواهم 葛\U000e0100"
+    write(world.index, f"{needed} Be brief.{run}\n{needed}\n- Pasted\u200b text.\n")
+    ((_, line, message),) = world.findings("hidden-text")
+    assert line == 1 and f"{len(run)} characters" in message and f"<U+{ord(run[0]):04X}>" in message
+    assert (
+        Editable(read(world.index)).restored(Editable(read(world.index)).shown.replace("brief", "kind")).count(run) == 1
+    )
+    world.run("fix", "--yes")
+    assert read(world.index) == f"{needed} Be brief.\n{needed}\n- Pasted\u200b text.\n"
+
+
+def test_invisible_characters_strewn_over_a_line(world):
+    write(world.index, "- " + "\u200c".join("Keep commits small") + "\n- " + "ภาษา\u200b" * 9 + "\n")
+    assert lines(world, "hidden-text") == [1]
+    world.run("fix", "--yes")
+    assert read(world.index).startswith("- Keep commits small\n")
+
+
+def test_a_version_that_was_given_up_is_not_old(world):
+    write(world.project / "package.json", '{"dependencies": {"react": "^19.0.0"}, "engines": {"node": ">=22"}}')
+    stated = [
+        "We gave up on Redux and use React 17.",
+        "We use React 17, and we dropped Redux.",
+        "React 17 (deprecated APIs)",
+    ]
+    given_up = [
+        "We gave up React 17.",
+        "We abandoned Node 16 and React 17.",
+        "React 17 was given up in favour of hooks.",
+    ]
+    given_up += [
+        "We stopped using `react@17`.",
+        "We moved off React 17 last year.",
+        "We tried React 17 but gave up on it.",
+    ]
+    given_up += ["Node 16 is EOL.", "我们放弃了 React 17。", "React 17 wurde aufgegeben.", "Abandoned:\n  - React 17"]
+    write(world.project_file, "".join(f"- {fact}\n" for fact in stated + given_up))
+    assert lines(world, "old-version") == [1, 2, 3]
 
 
 def test_proposals_are_checked_before_they_are_accepted(world):

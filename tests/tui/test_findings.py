@@ -21,7 +21,7 @@ async def test_the_screen_says_what_git_could_not_witness(world):
     world.variables["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
     async with world.app((80, 24)) as app:
         await app.press("c")
-        assert "may be missed" in app.screen and "dubious" in app.screen
+        assert "unchecked" in app.screen and "dubious" in app.screen
 
 
 async def test_the_chosen_one_of_many_copies_is_kept(world):

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from .._disk.environment import is_below
 from .._model.display import count, first_few
 from .._model.document import Block
 from .._model.errors import Outdated, Refusal
 from .._model.finding import RIVAL_RULES, Finding, Place, Remedy, problems
-from .._model.memory import MemoryFile, Role, Tier
+from .._model.memory import MemoryFile, Role, Tier, is_personal
 from .._store.dismissals import Dismissals
+from .._store.git import Git
 from .._store.team import TeamSettings
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from . import review
@@ -74,8 +76,7 @@ def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
     """A place that only this user has is dismissed privately, so that none of its text gets into the repository."""
     snapshot = action.snapshot
     team = TeamSettings(snapshot.project, snapshot.disk)
-    project_files = {file.source for file in snapshot.files if file.tier is Tier.PROJECT}
-    shared = {path for path in project_files if path.is_relative_to(team.root)}
+    shared = _in_the_repository(snapshot, {finding.place.path for finding in findings})
     public = [finding for finding in findings if finding.place.path in shared]
     if not public:
         raise Refusal("Only a finding in the repository's own files can be dismissed for everyone.")
@@ -83,6 +84,16 @@ def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
     if private := [finding for finding in findings if finding.place.path not in shared]:
         dismiss(action, private)
     return f"Dismiss {_named(findings)} for everyone"
+
+
+def _in_the_repository(snapshot: Snapshot, paths: Collection[Path]) -> set[Path]:
+    """Neither the name nor the text of these is news to the team. A link may lead to a file that is not there."""
+    files = [file for file in snapshot.files if file.source in paths and file.tier is Tier.PROJECT]
+    real = {file.source: file.content.path for file in files if is_below(file.source, snapshot.top)}
+    inside = {path for path in real.values() if is_below(path, snapshot.top) and not is_personal(path)}
+    git = Git.at(snapshot.project, snapshot.env)
+    shared = git.shared(inside) if git else inside
+    return {path for path, target in real.items() if target in shared and not is_personal(path)}
 
 
 def still_open(findings: Sequence[Finding], settled: Sequence[Finding]) -> list[Finding]:

@@ -24,6 +24,7 @@ class Finder:
         self.site = site
         self.env, self.project, self.disk, self.tree = site
         self.problems: list[str] = []  # Each names a file and what is wrong with it.
+        self.imports_left: dict[Path, str] = {}  # The files whose imports are past a limit, and why.
 
     def file(self, tier: Tier, path: Path, verdict: Verdict, content: Content | None = None, **more: Any) -> MemoryFile:
         content = content or self.disk.read(path)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from .._disk.environment import is_below
 from .._model.document import parse
-from .._model.finding import RULES, Finding, Place, Remedy
+from .._model.finding import RULES, UNCHECKED, Finding, Place, Remedy
 from .._model.memory import Tier
 from .._model.secrets import masked
 from .._store.dismissals import Dismissals
 from .._store.git import GitFailed
 from .._workspace.snapshot import Snapshot
-from . import came_back, commands, damage, files, imports, paths, pointers, repeats, symbols, text, versions
+from . import came_back, commands, damage, files, imports, paths, pointers, repeats, symbols, text, unread, versions
+from .gaps import git_gap
 from .grouping import grouped
 from .scope import Scope, Selection
 
@@ -37,11 +39,10 @@ def check(
     snapshot: Snapshot,
     selection: Selection = _EVERYTHING,
     checkpoint: Callable[[], None] = lambda: None,
-    warn: Callable[[str], None] = lambda _: None,
 ) -> list[Finding]:
     """Worst first, one for each problem and place.
 
-    `checkpoint` is called often, and may pause or raise to stop. `warn` is told if git failed.
+    `checkpoint` is called often, and may pause or raise to stop.
     """
     scope = Scope(snapshot, selection, checkpoint)
     dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
@@ -51,37 +52,39 @@ def check(
     for finding in grouped(_unique(scope), checkpoint):
         checkpoint()
         if is_selected(finding.place) and (selection.with_dismissed or not _is_dismissed(scope, finding, dismissed)):
-            if finding.place.change:
+            if finding.place.change and finding.rule != UNCHECKED:
                 finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
             elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
                 finding = finding._replace(remedy=None, needs_no_choice=False)
             found.append(finding._replace(message=masked(finding.message)))
-    if scope.git_failure:
-        warn(f"Dead paths and symbols may be missed. {scope.git_failure.splitlines()[0]}")
     return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
 
 
 def _unique(scope: Scope) -> list[Finding]:
     """Two agents may read one file, and a line may hold two dead paths."""
-    wanted = {rule for rule in RULES if scope.selection.has_rule(rule)} - scope.team.ignored
+    wanted = {UNCHECKED, *(scope.selection.rules or RULES)} - scope.team.ignored
     found: dict[object, Finding] = {}
-    for finding in _found(scope, wanted):
+    for finding in _found(scope):
         scope.checkpoint()
         place = finding.place
-        spot = scope.snapshot.disk.read(place.path).identity, place.line, place.change
+        line = None if finding.rule == UNCHECKED else place.line  # Once for each file and cause.
+        spot = scope.snapshot.disk.read(place.path).identity, line, place.change
         what = (finding.group, finding.subject) if finding.group else None
         if finding.rule in wanted:
             found.setdefault((finding.rule, spot, what), finding)
     return list(found.values())
 
 
-def _found(scope: Scope, rules: set[str]) -> Iterator[Finding]:
+def _found(scope: Scope) -> Iterator[Finding]:
     for family, own_rules in FAMILIES.items():
         try:
-            if rules.intersection(own_rules):
+            if scope.rules.intersection(own_rules):
                 yield from family(scope)
         except GitFailed as error:
-            scope.git_failure = str(error)
+            for file in scope.files_about_the_project:
+                if file.document.facts:
+                    yield git_gap(error).at(Place(file.agent, file.source), "What it says of the code")
+    yield from unread.check(scope)
 
 
 def _selector(scope: Scope) -> Callable[[Place], bool]:
@@ -90,7 +93,10 @@ def _selector(scope: Scope) -> Callable[[Place], bool]:
     tiers |= {item.change.key: item.proposal.tier for item in scope.proposed_changes}
 
     def is_selected(place: Place) -> bool:
-        if selection.tiers and tiers.get(place.change or place.path) not in selection.tiers:
+        tier = tiers.get(place.change or place.path)
+        if tier is None and not place.change:  # A folder that could not be searched.
+            tier = Tier.PROJECT if is_below(place.path, snapshot.top) else Tier.PRIVATE
+        if selection.tiers and tier not in selection.tiers:
             return False
         names = (place.path, snapshot.disk.read(place.path).path) if selection.paths else ()
         return not names or any(name.is_relative_to(path) for name in names for path in selection.paths)

@@ -48,23 +48,41 @@ def check(scope: Scope) -> Iterator[Finding]:
             complaints = list(rule(project, stated.fact))
             missing = len({complaint.name for complaint in complaints})
             for match, message, name in complaints:
-                if is_excused(stated, *match.span()) or _is_another_projects(scope, stated, match, name, missing):
+                if is_excused(stated, *match.span()) or _is_another_projects(stated, match, name):
                     continue
-                yield Finding("dead-command", stated.at(match.end() - 1), message, Remedy.EDIT, name, group=message)
+                place, gap = stated.at(match.end() - 1), project.gap if rule is _dead_scripts else None
+                if (
+                    name
+                    and _needs_a_past(stated, missing)
+                    and scope.repository
+                    and not scope.repository.once_held(name, _MANIFESTS)
+                ):
+                    if not scope.history_gap:
+                        continue
+                    gap = scope.history_gap
+                yield (
+                    gap.at(place, f"The command {name}")
+                    if gap
+                    else Finding("dead-command", place, message, Remedy.EDIT, name, group=message)
+                )
 
 
-def _is_another_projects(scope: Scope, stated: Stated, match: re.Match[str], name: str, missing: int) -> bool:
+def _needs_a_past(stated: Stated, missing: int) -> bool:
     """A note, a sample or a fact with many `missing` scripts may not be ours. Then history must have the script."""
+    return (
+        (stated.file is not None and stated.file.role is Role.NOTE)
+        or missing >= _MANY_MISSING
+        or is_in_a_sample(stated)
+    )
+
+
+def _is_another_projects(stated: Stated, match: re.Match[str], name: str) -> bool:
     folders = re.findall(r"(?:\bcd|-C) +(\S+)", stated.fact.text[: match.end()])
     last = path_key(folders[-1]) if folders else ""
-    if (is_absolute(last) or last.startswith(("~", "$", "<"))) and not last.startswith(path_key(scope.top)):
+    if (is_absolute(last) or last.startswith(("~", "$", "<"))) and not last.startswith(path_key(stated.top)):
         return True
-    if not name:  # An install. A heading such as "Standalone npm project" sets its part aside.
-        return match[1] in heading_of(stated).lower().split() or is_in_a_sample(stated)
-    is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
-    if not (is_in_a_note or missing >= _MANY_MISSING or is_in_a_sample(stated)) or scope.repository is None:
-        return False
-    return not scope.repository.once_held(name, _MANIFESTS)
+    # An install has no name. A heading such as "Standalone npm project" sets its part aside.
+    return not name and (match[1] in heading_of(stated).lower().split() or is_in_a_sample(stated))
 
 
 def _code(fact: Block) -> list[tuple[int, int]]:
@@ -82,7 +100,7 @@ def _stands_as_a_command(match: re.Match[str]) -> bool:
 
 
 def _dead_scripts(project: Manifests, fact: Block) -> Iterator[Complaint]:
-    if not project.packages or "--if-present" in fact.text:
+    if not (project.packages or project.gap) or "--if-present" in fact.text:
         return
     code = _code(fact)
     for match in _RUN.finditer(fact.text):

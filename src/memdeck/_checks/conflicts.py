@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
 from .._agents.agent import Agent
+from .._model import limits
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .._model.memory import Role, Tier
@@ -18,6 +20,7 @@ from .stated import Stated
 from .statements import Statement, is_skill, partner, postings
 
 _OPENING_WORDS = 2
+_A_COUNT = re.compile(r"(?i)\b(?:has|have|contains|there are) (?:about |~)?\d[\d,]* (?:\w+ )?\w+s\b")
 
 
 def conflicts(scope: Scope, agent: Agent, statements: list[Statement]) -> Iterator[Finding]:
@@ -60,7 +63,7 @@ def _folder_governed_by(stated: Stated) -> list[str]:
 
 
 def _corrections(scope: Scope, alike: list[Statement]) -> Iterator[Finding]:
-    """A fact and its correction in one file. Three or more of a kind are a series, such as a list of ports."""
+    """A fact and its correction in one file. Three values that are no counts are a series, such as a list of ports."""
     by_context: dict[object, list[tuple[Stated, Statement]]] = {}
     for statement in alike:
         for stated in statement.places:
@@ -68,12 +71,16 @@ def _corrections(scope: Scope, alike: list[Statement]) -> Iterator[Finding]:
             if stated.fact.kind is not Kind.ROW and not is_skill(stated):
                 by_context.setdefault(surroundings(stated), []).append((stated, statement))
     for members in by_context.values():
-        if len(members) != 2:
+        values = {statement.claim for _, statement in members}
+        if len(values) < 2 or (len(values) > 2 and not _A_COUNT.search(members[0][0].fact.text)):
             continue
-        (one, ours), (other, theirs) = members
-        if ours.contradicts(theirs) and _names_one_thing(ours, theirs) and all(map(_is_asserted, (one, other))):
-            yield _conflict(scope, one, ours, theirs, other)
-            yield _conflict(scope, other, theirs, ours, one)
+        asserted = [(stated, statement) for stated, statement in members if _is_asserted(stated)]
+        for one, ours in asserted:
+            scope.checkpoint()
+            for other, theirs in asserted[: limits.COMPARISONS_PER_WORD]:
+                if ours.contradicts(theirs) and _names_one_thing(ours, theirs):
+                    yield _conflict(scope, one, ours, theirs, other)
+                    break
 
 
 def _names_one_thing(one: Statement, other: Statement) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .._model.structured import string
+from .gaps import Gap, broken_manifest
 from .scope import Scope
 
 _LOCK_FILES = (
@@ -30,12 +31,23 @@ class Manifests:
         return [path for name in names for path in self._scope.tree.named(name)]
 
     @cached_property
+    def _packages(self) -> tuple[list[dict[str, Any]], Gap | None]:
+        found, gap = [], None
+        for path in self.files("package.json"):
+            try:
+                found.append(self._disk.json(path, comments=True))
+            except ValueError as error:
+                gap = broken_manifest(self._scope.snapshot.short(path), str(error))
+        return found, gap
+
+    @property
     def packages(self) -> list[dict[str, Any]]:
-        """Empty if one cannot be read, since that one may hold the script."""
-        try:
-            return [self._disk.json(path, comments=True) for path in self.files("package.json")]
-        except ValueError:
-            return []
+        return self._packages[0]
+
+    @property
+    def gap(self) -> Gap | None:
+        """A package.json that cannot be read may hold any script."""
+        return self._packages[1]
 
     def keys(self, *fields: str) -> set[str]:
         return {

@@ -20,6 +20,7 @@ from .._model.memory import Tier
 from .._store.git_past import UNCOMMITTED, Commit, Past, Replaced
 from .._system.paths import path_from, slashed
 from .context import is_excused, is_in_a_sample, is_said_to_be_written
+from .gaps import SHALLOW, is_a_product
 from .mentions import Mention, by_last_part, ending_with, mentions
 from .repository import SOURCE, Repository, is_borrowed
 from .scope import Scope
@@ -28,6 +29,7 @@ from .stated import Stated
 _NEEDS_QUOTING = re.compile(r"[^\w./@+-]")
 _CHANGES_FOLDER = re.compile(r"(?:\b(?:cd|pushd)| -C) +\S")
 _WRITTEN_BY_PEOPLE = re.compile(rf"{SOURCE.pattern}|\.(md|ya?ml)\Z")
+_SURELY_A_FILE = re.compile(rf"{_WRITTEN_BY_PEOPLE.pattern}|\.(json|toml|sql|css|html|txt|xml|ini)\Z")
 
 
 def check(scope: Scope) -> Iterator[Finding]:
@@ -35,15 +37,30 @@ def check(scope: Scope) -> Iterator[Finding]:
     for stated in scope.texts_about_the_project:
         scope.checkpoint()
         found += [(stated, mention) for mention in mentions(stated.fact.text, str(scope.top))]
-    repository = scope.repository if found else None
-    if repository is None:
+    if not found:
         return
-    paths = _Paths(scope, repository)
-    dead = [(stated, mention, lost) for stated, mention in found if (lost := paths.lost(stated, mention))]
-    ignored = repository.ignored({lost.removal.path for *_, lost in dead})
-    for stated, mention, lost in dead:
-        if lost.removal.path not in ignored:
-            yield paths.finding(stated, mention, lost)
+    if repository := scope.repository:
+        paths = _Paths(scope, repository)
+        dead = [(stated, mention, lost) for stated, mention in found if (lost := paths.lost(stated, mention))]
+        ignored = repository.ignored({lost.removal.path for *_, lost in dead})
+        yield from (paths.finding(*each) for each in dead if each[2].removal.path not in ignored)
+    if gap := scope.history_gap:
+        doubtful = [each for each in found if _may_be_gone(scope, *each)]
+        for stated, mention in paths.unknown_to_history(doubtful) if repository else doubtful:
+            yield gap.at(stated.at(mention.span[0]), f"{mention.path} is not there, and whether it once was")
+
+
+def _may_be_gone(scope: Scope, stated: Stated, mention: Mention) -> bool:
+    """As far as the working tree and the fact's words tell."""
+    scope.checkpoint()
+    written, ending = mention.path, mention.path.rpartition("../")[2]
+    if is_a_product(written) or not (mention.is_marked or _SURELY_A_FILE.search(written)):
+        return False
+    if any(slashed(path).endswith(f"/{ending}") for path in scope.tree.named(posixpath.basename(written))):
+        return False
+    if any(os.path.lexists(base / written) for base in (stated.place.path.parent, scope.snapshot.project, scope.top)):
+        return False
+    return not is_excused(stated, *mention.span) and not is_said_to_be_written(stated.fact, *mention.span)
 
 
 class _Lost(NamedTuple):
@@ -107,6 +124,20 @@ class _Paths:
         if (is_guess or "/" not in written) and not self._was_meant(stated, written, removal.commit):
             return None
         return _Lost(name, gone, removal)
+
+    def unknown_to_history(self, doubtful: list[tuple[Stated, Mention]]) -> list[tuple[Stated, Mention]]:
+        """Those that the missing part of it might convict."""
+        repository, unknown = self._repository, []
+        ignored = repository.ignored({name for stated, each in doubtful for name in self._meanings(stated, each.path)})
+        for stated, mention in doubtful:
+            written, meanings = mention.path, self._meanings(stated, mention.path)
+            if ending_with(self._present, written) or ending_with(self._removed, written) or ignored & {*meanings}:
+                continue
+            # A whole path is dead even if it was so already when it was written down.
+            needs_all = repository.gap is SHALLOW and "/" in written
+            if meanings and (needs_all or not repository.saw_it_written(stated, written)):
+                unknown.append((stated, mention))
+        return unknown
 
     def _ends_a_name_with_spaces(self, stated: Stated, mention: Mention) -> bool:
         """As `tools/run.py` does in `my tools/run.py`."""

@@ -10,6 +10,7 @@ from functools import cached_property
 from .._model.memory import MemoryFile, Tier
 from .._store.git import Git, GitFailed
 from .._store.git_past import Commit, Past
+from .gaps import LONG_HISTORY, SHALLOW, Gap
 from .stated import Stated
 
 SOURCE = re.compile(
@@ -36,6 +37,16 @@ class Repository:
         self._checkpoint = checkpoint
         self._held: dict[tuple[str, ...], list[str]] = {}
         self._first_named: dict[str, Commit | None] = {}
+
+    @property
+    def gap(self) -> Gap | None:
+        """Why `past` is not all of it."""
+        return SHALLOW if self.git.shallow_ends else LONG_HISTORY if self.past.is_too_long else None
+
+    def saw_it_written(self, stated: Stated, word: str) -> bool:
+        """Whether the history at hand reaches back to before the word entered memory."""
+        first = self.first_named(stated, word)
+        return first is not None and first.name not in self.git.shallow_ends
 
     def ignored(self, names: Iterable[str]) -> set[str]:
         """Those that are kept out of git on purpose, and so may well exist elsewhere."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from .._model.structured import json_object, lookup, string, strings
+from .gaps import Gap, broken_manifest
 from .repository import is_borrowed
 from .scope import Scope
 
@@ -34,25 +35,35 @@ def spelled(name: str) -> str:
     return re.sub(r"(?<=\w{3})(\.?js|css|/core|/framework)\Z", "", name.removeprefix("@"))
 
 
-def requirements(scope: Scope) -> dict[str, Requirement]:
+class Unread(NamedTuple):
+    """A manifest that could not be read, with whatever text it has."""
+
+    gap: Gap
+    text: str
+
+
+def requirements(scope: Scope) -> tuple[dict[str, Requirement], list[Unread]]:
     """By `spelled` name. Where manifests differ, the oldest counts: a fact may be about any of them."""
     found: dict[str, Requirement] = {}
+    unread = []
     for file_name, read in _READERS.items():
         for path in scope.tree.named(file_name):
             scope.checkpoint()
             source = path.relative_to(scope.top).as_posix()
             if is_borrowed(source):
                 continue
+            content = scope.snapshot.disk.read(path)
             try:
-                listed = list(read(scope.snapshot.disk.read(path).text))
+                listed = list(read(content.text))
             except (ValueError, RecursionError):
+                unread.append(Unread(broken_manifest(source, content.problem or "it is not valid"), content.text))
                 continue
             for name, value in listed:
                 written = string(value) or string(lookup(value, "version"))
                 if lowest := _lowest(written):
                     requirement = Requirement(lowest, name, written, source)
                     found[spelled(name)] = min(requirement, found.get(spelled(name), requirement))
-    return found
+    return found, unread
 
 
 def _lowest(written: str) -> Version:

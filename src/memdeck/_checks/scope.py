@@ -10,13 +10,14 @@ from typing import NamedTuple
 from .._disk.tree import Tree
 from .._model import limits
 from .._model.document import Block, Kind
-from .._model.finding import Place
+from .._model.finding import RULES, UNCHECKED, Place
 from .._model.memory import MemoryFile, Role, Tier
 from .._store.git import Git, GitFailed
 from .._store.git_past import NoCommits
 from .._store.team import TeamSettings
 from .._system.paths import is_absolute
 from .._workspace.snapshot import Snapshot, Waiting
+from .gaps import Gap, git_gap
 from .repository import Repository
 from .stated import Stated
 
@@ -33,9 +34,6 @@ class Selection(NamedTuple):
     is_isolated: bool = False  # Memory outside `tiers` is not even compared with.
     with_dismissed: bool = False
 
-    def has_rule(self, rule: str) -> bool:
-        return not self.rules or rule in self.rules
-
 
 class Scope:
     def __init__(self, snapshot: Snapshot, selection: Selection, checkpoint: Callable[[], None]) -> None:
@@ -43,7 +41,7 @@ class Scope:
         self.top = snapshot.top
         self.selection = selection
         self.checkpoint = checkpoint
-        self.git_failure = ""
+        self._git_gap: Gap | None = None
         self._facts: dict[object, list[Stated]] = {}
 
     @cached_property
@@ -62,6 +60,12 @@ class Scope:
     @cached_property
     def team(self) -> TeamSettings:
         return TeamSettings(self.snapshot.project, self.snapshot.disk)
+
+    @cached_property
+    def rules(self) -> set[str]:
+        """Those that run. What is unchecked shows only by trying all the others."""
+        named = self.selection.rules
+        return set(RULES if not named or UNCHECKED in named else named) - self.team.ignored
 
     def is_memory(self, file: MemoryFile) -> bool:
         """Whether its facts are the user's memory, rather than a skill, a log or an imported data file."""
@@ -109,7 +113,7 @@ class Scope:
         ]
 
     @cached_property
-    def _files_about_the_project(self) -> list[MemoryFile]:
+    def files_about_the_project(self) -> list[MemoryFile]:
         """Global facts, and those from above the repository, speak of every project and so not of this one."""
         return [
             file
@@ -119,17 +123,25 @@ class Scope:
         ]
 
     @cached_property
+    def _all_about_the_project(self) -> list[Stated]:
+        facts = [stated for file in self.files_about_the_project for stated in self.facts_of(file)]
+        return facts + [stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE]
+
+    @cached_property
     def about_the_project(self) -> list[Stated]:
-        facts = [stated for file in self._files_about_the_project for stated in self.facts_of(file)]
-        facts += [stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE]
-        return [stated for stated in facts if len(stated.fact.text) <= limits.SHOWN_CHARACTERS]
+        return [stated for stated in self._all_about_the_project if len(stated.fact.text) <= limits.SHOWN_CHARACTERS]
+
+    @property
+    def too_long(self) -> list[Stated]:
+        """What `about_the_project` leaves out."""
+        return [stated for stated in self._all_about_the_project if len(stated.fact.text) > limits.SHOWN_CHARACTERS]
 
     @cached_property
     def texts_about_the_project(self) -> list[Stated]:
         """The facts, and what names things without being a fact: headings, table heads and front matter."""
         return self.about_the_project + [
             Stated(Place(file.agent, file.source, block.start), block, file.tier, file, self.top)
-            for file in self._files_about_the_project
+            for file in self.files_about_the_project
             for block in file.document.blocks
             if block.kind in _NAMING_KINDS and len(block.text) <= limits.SHOWN_CHARACTERS
         ]
@@ -138,14 +150,19 @@ class Scope:
     def repository(self) -> Repository | None:
         """None without git, or before the first commit."""
         git = Git.at(self.snapshot.project, self.snapshot.env)
-        tracked = [file for file in self._files_about_the_project if file.tier is Tier.PROJECT]
+        tracked = [file for file in self.files_about_the_project if file.tier is Tier.PROJECT]
         try:
             return Repository(git, tracked, self.checkpoint) if git else None
         except NoCommits:
             return None
         except GitFailed as error:
-            self.git_failure = str(error)
+            self._git_gap = git_gap(error)
             return None
+
+    @property
+    def history_gap(self) -> Gap | None:
+        """Why git's history, or a part of it, is not to be had. A project without any lacks nothing."""
+        return self.repository.gap if self.repository else self._git_gap
 
     @cached_property
     def tree(self) -> Tree:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from .._disk.reading import read_content
 from .._model.document import Kind
@@ -12,6 +12,7 @@ from .._model.finding import Finding, Remedy
 from .._store.git_past import UNCOMMITTED
 from .context import is_excused, is_in_a_sample
 from .definitions import Definitions, words_in
+from .gaps import Gap, is_a_product
 from .repository import SOURCE, Repository
 from .scope import Scope
 from .stated import Stated
@@ -26,6 +27,8 @@ _NAME = re.compile(
 _MAY_HOLD_ONE = re.compile(r"[a-z0-9][A-Z]|_")
 _DOCUMENT = re.compile(r"(?i)\.(md|mdx|mdc|markdown|rst|adoc|patch|diff|log|jsonl)\Z|(?<!lists)\.txt\Z")
 _MEDIA = re.compile(r"(?i)\.(png|jpe?g|gif|webp|svg|ico|pdf|mp[34]|wav|ogg|woff2?|[ot]tf|zip|gz|jar|so|dll|bin)\Z")
+_SPARSE = Gap("sparse checkout", "this sparse checkout lacks some of the code", "Run `git sparse-checkout disable`.")
+_MUCH_CODE = Gap("much code", "there is more code than the 400 MiB that are read", "Search for it, and dismiss this.")
 Wanted = set[bytes]
 
 
@@ -36,17 +39,28 @@ def check(scope: Scope) -> Iterator[Finding]:
         # What a code block names is as often made up for the occasion.
         if stated.fact.kind is not Kind.CODE and _MAY_HOLD_ONE.search(stated.fact.text):
             found += [(stated, match) for match in _NAME.finditer(stated.fact.text) if len(match[0]) >= _SHORTEST]
-    repository = scope.repository if found else None
-    if repository is None:
+    if not found or not (scope.repository or scope.history_gap):
         return
-    absent = _absent(repository, {match[0].encode() for _, match in found}, scope.checkpoint)
+    absent, code_gap = _absent(scope, {match[0].encode() for _, match in found})
     suspects = []
     for stated, match in found:
         scope.checkpoint()
         if match[0].encode() in absent and not _is_made_up(stated, match) and not is_excused(stated, *match.span()):
             suspects.append((stated, match))
-    if suspects:
-        yield from _convicted(repository, suspects, scope.checkpoint)
+    repository = scope.repository
+    if suspects and repository and not code_gap:
+        convicted = list(_convicted(repository, suspects, scope.checkpoint))
+        yield from convicted
+        dead = {finding.subject for finding in convicted}
+        suspects = [
+            (s, match) for s, match in suspects if match[0] not in dead and not repository.saw_it_written(s, match[0])
+        ]
+    if gap := code_gap or scope.history_gap:
+        for stated, match in suspects:
+            if not is_a_product(match[0]):
+                yield gap.at(
+                    stated.at(match.start()), f"{match[0]} was not found in the code, and whether it was removed"
+                )
 
 
 def _is_made_up(stated: Stated, match: re.Match[str]) -> bool:
@@ -77,18 +91,26 @@ def _convicted(
             yield Finding("dead-symbol", stated.at(match.start()), message, Remedy.EDIT, name, group=name)
 
 
-def _absent(repository: Repository, names: Wanted, checkpoint: Callable[[], None]) -> Wanted:
-    """Those that only documents hold. Empty if there is more code than can be read."""
-    absent, room = set(names), _MOST_BYTES_OF_CODE
-    for name in repository.files:
-        checkpoint()
+def _absent(scope: Scope, names: Wanted) -> tuple[Wanted, Gap | None]:
+    """Those that only documents hold, and why some of the code was not read."""
+    absent, room, gap = set(names), _MOST_BYTES_OF_CODE, None
+    for name in _files(scope):
+        scope.checkpoint()
         absent.difference_update(words_in(os.fsencode(name)))
         if _DOCUMENT.search(name) or _MEDIA.search(name):
             continue
-        content = read_content(repository.git.root / name)
-        is_left_out = not content.exists and bool(SOURCE.search(name)) and not os.path.lexists(content.path)
+        content = read_content(scope.top / name)
+        if not content.exists and SOURCE.search(name) and not os.path.lexists(content.path):
+            gap = _SPARSE
         room -= len(content.data or b"")
-        if not absent or room < 0 or is_left_out:  # A sparse checkout leaves files out.
-            return set()
+        if not absent or room < 0:
+            return absent, _MUCH_CODE if absent else None
         absent.difference_update(words_in(content.data or b""))
-    return absent
+    return absent, gap
+
+
+def _files(scope: Scope) -> Iterable[str]:
+    """Where git fails, those that the search for nested files has seen."""
+    if scope.repository:
+        return scope.repository.files
+    return (path.relative_to(scope.top).as_posix() for path in scope.tree.ending_with(""))

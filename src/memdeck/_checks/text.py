@@ -7,13 +7,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from .._model.display import count, unseen, visible
+from .._model.display import SHORTEST_RUN, count, first_few, picture, unseen
 from .._model.finding import Finding, Place, Remedy
 from .._model.secrets import secrets
 from .._model.text import split_lines
 from .scope import Scope
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17b3]")
+_MANY = 8  # Strewn over a line. Fewer come with pasted text, and cannot hold a word.
 _OVERRIDES = "\u202d\u202e"
 
 
@@ -47,9 +49,11 @@ def _in_text(text: str, place: Place) -> Iterator[Finding]:
             "secret", place._replace(line=number), f"This looks like {secret.kind}.", Remedy.FORGET, lines[number]
         )
     for number, line in enumerate(lines):
-        if hidden := [character for character in unseen(line) if _is_hidden(character, line)]:
+        if hidden := _hidden_in(line):
             spelled = "".join(chr(ord(c) - 0xE0000) for c in hidden if "\U000e0020" <= c <= "\U000e007e")
-            evidence = f"they spell “{spelled[:80]}”" if spelled else visible("".join(dict.fromkeys(hidden)))
+            evidence = (
+                f"they spell “{spelled[:80]}”" if spelled else first_few([*map(picture, dict.fromkeys(hidden))], 6)
+            )
             message = f"It holds {count(len(hidden), 'character')} that a reviewer cannot see: {evidence}."
             yield Finding(
                 "hidden-text",
@@ -57,13 +61,26 @@ def _in_text(text: str, place: Place) -> Iterator[Finding]:
                 message,
                 Remedy.STRIP,
                 line,
-                "".join(hidden),
+                hidden,
                 needs_no_choice=True,
             )
 
 
+def _hidden_in(line: str) -> str:
+    runs = list(unseen(line))
+    strewn = [run for run in runs if _is_widthless(run[0])]
+    # Thai and Khmer part their words with them, and Hebrew and Arabic steer their direction.
+    is_strewn = len("".join(strewn)) >= _MANY and not _RIGHT_TO_LEFT.search(line) and not _UNSPACED.search(line)
+    hidden = set(strewn if is_strewn else ())
+    return "".join(run for run in runs if len(run) >= SHORTEST_RUN or run in hidden or _is_hidden(run[0], line))
+
+
+def _is_widthless(character: str) -> bool:
+    return character > "\x9f" and not "\u2028" <= character <= "\u202e" and not "\ud800" <= character <= "\udfff"
+
+
 def _is_hidden(character: str, line: str) -> bool:
-    if "\u202a" <= character <= "\u2069":
+    if "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069":
         # Hebrew and Arabic need embeddings and isolates. Nothing needs an override.
         return character in _OVERRIDES or not _RIGHT_TO_LEFT.search(line)
-    return (character <= "\x9f" and character not in "\r\f") or character >= "\U000e0000"
+    return (character <= "\x9f" and character not in "\r\f") or "\U000e0000" <= character <= "\U000e007f"

@@ -5,6 +5,7 @@ Most counts of tests are the result of one run or of one part, so only a few way
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,20 +18,32 @@ from .position import heading_of
 from .scope import Scope
 from .stated import Stated
 
-_COUNT = re.compile(r"(?<![\w.,+/#-])(\d{1,3}(?:,\d{3})+|\d{2,6}) tests\b")
-_WHOLE_BEFORE = re.compile(r"(?i)\b(?:(?:project|suite|repo|repository|codebase) has|runs? all|total\W{0,4}) ~?\Z")
+_ROUGHLY = r"~|≈|about |around |roughly |some |approximately |approx\. |nearly |almost "
+_COUNT = re.compile(
+    rf"(?i)(?<![\w.,+/#-])(?:(?P<roughly>{_ROUGHLY})|(?P<over>over |more than |at least ))?"
+    r"(?P<number>\d{1,3}(?:,\d{3})+|\d{2,6})(?P<plus>\+)?(?: passing| automated)? tests\b"
+)
+_HAS = re.compile(r"(?i)\b(?:project|repo|repository|codebase) (?:now |currently )?(?:has|contains) (?:now )?\Z")
+_WHOLE_BEFORE = re.compile(r"(?i)\b(?:suite (?:now |currently )?(?:has|contains)|runs? all|total\W{0,4}) \Z")
 _WHOLE_AFTER = re.compile(r"(?i) (?:(?:in|across) ~?\d|(?:in )?total\b|should pass\b)")
+# A fact that is no more than the count, as in a note on the state of the project.
+_BARE = re.compile(r"(?i)\W*(?:tests?\W+)?[~\d][\d,+]* (?:passing tests|tests(?: pass| passing)?)\W*(?:\([^()]*\)\W*)?")
 _PART = re.compile(
     r"(?i)\b(?:unit|e2e|integration|smoke|front-?end|back-?end|client|server|api|web|ui|python|rust|go|new|added)\b"
     r"|\w/\w|\w\.(?:test|spec|py)\b"
 )
 _NEAR = 100
+_ROUGH = 0.1
 
 
 class _Total(NamedTuple):
     stated: Stated
     offset: int
     number: int
+    least: float
+    most: float
+    is_of_the_project: bool  # In so many words, so it cannot be another suite.
+    is_bare: bool  # It may be the result of one run, and counts only against a total that says what it is.
 
 
 def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Finding]:
@@ -39,10 +52,12 @@ def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Fi
     totals = []
     for file in general:
         if file.tier is not Tier.GLOBAL and " tests" in file.content.text:
-            totals += [total for stated in scope.facts_of(file) for total in _totals_in(scope, stated)]
-    by_number = {total.number: total for total in reversed(totals)}
+            own = [total for stated in scope.facts_of(file) for total in _totals_in(scope, stated)]
+            is_a_log = sum(total.is_bare for total in own) > 1
+            totals += [total for total in own if not (total.is_bare and is_a_log)]
+    distinct = {total[2:]: total for total in reversed(totals)}
     for total in totals:
-        other = next((other for other in by_number.values() if _disagree(total, other)), None)
+        other = next((other for other in reversed(distinct.values()) if _disagree(total, other)), None)
         if other:
             place, rival = total.stated.at(total.offset), other.stated.at(other.offset)
             message = f"{scope.where(rival)} says {other.number:,} tests, not {total.number:,}."
@@ -51,8 +66,11 @@ def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Fi
 
 def _disagree(one: _Total, other: _Total) -> bool:
     """A suite grows. One of a third the size is more likely another suite."""
+    if one.stated is other.stated or (one.is_bare and other.is_bare):
+        return False
     low, high = sorted((one.number, other.number))
-    return one.stated is not other.stated and low < high < 3 * low
+    is_one_suite = high < 3 * low or (one.is_of_the_project and other.is_of_the_project)
+    return is_one_suite and (one.most < other.least or other.most < one.least)
 
 
 def _totals_in(scope: Scope, stated: Stated) -> Iterator[_Total]:
@@ -63,8 +81,12 @@ def _totals_in(scope: Scope, stated: Stated) -> Iterator[_Total]:
     for match in _COUNT.finditer(text):
         before = text[max(match.start() - _NEAR, 0) : match.start()].rpartition("\n")[2]
         after = text[match.end() : match.end() + _NEAR].partition("\n")[0]
-        is_whole = _WHOLE_BEFORE.search(before) or _WHOLE_AFTER.match(after)
-        if not is_whole or _PART.search(f"{heading_of(stated)}\n{before}"):
+        is_of_the_project = bool(_HAS.search(before))
+        is_whole = is_of_the_project or _WHOLE_BEFORE.search(before) or _WHOLE_AFTER.match(after)
+        if not (is_whole or _BARE.fullmatch(text)) or _PART.search(f"{heading_of(stated)}\n{before}"):
             continue
         if not is_excused(stated, *match.span()) and not is_in_a_sample(stated):
-            yield _Total(stated, match.start(), int(match[1].replace(",", "")))
+            number = int(match["number"].replace(",", ""))
+            margin = number * _ROUGH if match["roughly"] else 0
+            most = math.inf if match["over"] or match["plus"] else number + margin
+            yield _Total(stated, match.start(), number, number - margin, most, is_of_the_project, not is_whole)

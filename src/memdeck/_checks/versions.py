@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from .._model.document import Kind
 from .._model.finding import Finding, Remedy
 from .context import is_excused, is_in_a_sample, sentence_around
+from .position import heading_of, lead_ins_of
 from .requirements import Requirement, Version, requirements, spelled
 from .scope import Scope
 from .stated import Stated
@@ -34,11 +35,15 @@ def check(scope: Scope) -> Iterator[Finding]:
         scope.checkpoint()
         if re.search(r"\d", stated.fact.text):
             claims += [(stated, match) for match in _CLAIM.finditer(stated.fact.text)]
-    required = requirements(scope) if claims else {}
+    required, unread = requirements(scope) if claims else ({}, [])
     for stated, match in claims:
         scope.checkpoint()
         name = spelled(match["name"])
         needed = required.get(name)
+        if not needed and not is_excused(stated, *match.span()):
+            whole = re.compile(rf"(?i)\b{re.escape(name)}\b")
+            gaps = (each.gap for each in unread if whole.search(each.text))
+            yield from (gap.at(stated.at(match.start()), f"The version of {match['name']}") for gap in gaps)
         if not needed or not _is_behind(match, needed):
             continue
         if (match["least"] or match["more"]) and not _is_governed_by(stated, needed):
@@ -84,11 +89,27 @@ def _is_another_packages(stated: Stated, match: re.Match[str], packages: Collect
     return any(spelled(owner) in packages for owner in owners) or bool(re.search(any_of("indirect"), before + after))
 
 
+def _was_given_up(stated: Stated, match: re.Match[str]) -> bool:
+    """The words must be about this version: "We gave up on Redux and use React 17" states it."""
+    before, after = (re.sub("[`*]", "", part) for part in sentence_around(stated.fact, *match.span()))
+    lead_in = "".join(block.text.lower() for block in lead_ins_of(stated)[:1]) or heading_of(stated).lower()
+    given_up, between = any_of("given up"), any_of("about a version")
+    another = r"[\w@/.-]+ v?\d[\d.x]*"
+    without_an_object = r"(?! (?!(?:on )?it\b|(?:in|for|because|since|after|last|as|when|due|by|long)\b)\w)"
+    return bool(
+        re.search(rf"{given_up}(?: ?{between})*[\s:：]*(?:{another},? (?:and |or )?)*\Z", before)
+        or re.match(rf"(?:(?:,| and| or) {another})*(?:[\s,:(（—–-]|{between})*{given_up}{without_an_object}", after)
+        or re.search(rf"{given_up}(?: {between})*[\s*:：]*\Z", lead_in)
+    )
+
+
 def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement) -> bool:
     text = stated.fact.text
     before = text[: match.start()]
     is_quoted = stated.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
     if is_quoted or _BEFORE.search(before[-30:]) or _AFTER.match(text, match.end()):
+        return False
+    if _was_given_up(stated, match):
         return False
     if _REMARK.search(before[-80:].rpartition("\n")[2]) or _is_a_count(match, needed):
         return False

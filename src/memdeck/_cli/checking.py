@@ -12,7 +12,7 @@ from .._actions.action import planned
 from .._actions.fix import fix
 from .._checks import Selection, check
 from .._model.display import count
-from .._model.finding import RULES, Finding, problems
+from .._model.finding import RULES, UNCHECKED, Finding, problems
 from .._model.memory import Tier
 from .._store.team import TeamSettings
 from .._workspace.snapshot import Snapshot
@@ -71,7 +71,7 @@ def check_command(
             "message": finding.message,
             "group": finding.group,
         }
-        for finding in _one_for_each_place(check(snapshot, selection, warn=output.warn))
+        for finding in _one_for_each_place(check(snapshot, selection))
     ]
     if as_json:
         output.as_json(findings=findings)
@@ -95,8 +95,11 @@ def fix_command(
 ) -> None:
     """Apply every fix that needs no choice, as one step."""
     snapshot = workspace.scan()
-    findings = check(snapshot, _selection(snapshot, files, rules, tiers), warn=output.warn)
+    findings = check(snapshot, _selection(snapshot, files, rules, tiers))
     report_problems(snapshot)
+    for finding in findings:
+        if finding.rule == UNCHECKED:
+            output.warn(f"{finding.place.path}: {finding.message}")
     if fixable := [finding for finding in findings if finding.needs_no_choice]:
         plan = planned(snapshot, lambda action: fix(action, fixable))
         carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Fix?")

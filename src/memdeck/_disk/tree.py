@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -103,7 +104,7 @@ def _rules(folder: Path, file: Path) -> Rules:
     for line in lines:
         try:
             patterns += PathSpec.from_lines("gitignore", [line], backend="simple").patterns
-        except ValueError:
+        except (ValueError, re.error):
             continue  # git passes over a pattern that it cannot read, too.
     return ((os.path.join(folder, ""), PathSpec(patterns, backend="simple")),)
 

@@ -18,27 +18,38 @@ _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f"
 _DIRECTION_OVERRIDES = "\u202a-\u202e\u2066-\u2069"
 _TAGS = "\U000e0000-\U000e007f"
-_UNSEEN = re.compile(f"{_FLAG}|([{_CONTROLS}{_DIRECTION_OVERRIDES}{_TAGS}\u200b\u2028\u2029\ufeff\ud800-\udfff])")
+# Joiners, marks, fillers and variation selectors. A script or an emoji needs one or two at a time.
+_WIDTHLESS = (
+    "\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u2065\u206a-\u206f\u3164\ufe00-\ufe0f"
+    "\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0100-\U000e01ef"
+)
+SHORTEST_RUN = 3
+_RUN = f"[{_WIDTHLESS}\xad]{{{SHORTEST_RUN},}}"
+_AMONG_ASCII = f"(?<=[ -~])[{_WIDTHLESS}]++(?![^\0-~])"
+_ANYWHERE = f"[{_CONTROLS}{_DIRECTION_OVERRIDES}{_TAGS}\u200b\u2028\u2029\ufeff\ud800-\udfff]"
+_UNSEEN = re.compile(f"{_FLAG}|({_RUN}|{_AMONG_ASCII}|{_ANYWHERE})")
 _UNITS = ((365 * 86400, "year"), (30 * 86400, "month"), (86400, "day"), (3600, "hour"), (60, "minute"))
 
 
 def visible(text: str) -> str:
     """Replace whatever a terminal would obey or hide. Newlines and tabs stay."""
-    return text if text.isprintable() else _UNSEEN.sub(lambda match: _picture(match[1]) if match[1] else match[0], text)
+    if text.isascii() and text.isprintable():
+        return text
+    return _UNSEEN.sub(lambda match: "".join(map(picture, match[1])) if match[1] else match[0], text)
 
 
 def unseen(text: str) -> Iterator[str]:
-    """The characters that `visible` replaces."""
-    matches = () if text.replace("\n", "").isprintable() else _UNSEEN.finditer(text)
+    """What `visible` replaces: single characters, and runs of those that have no width."""
+    matches = () if text.isascii() and text.replace("\n", "").isprintable() else _UNSEEN.finditer(text)
     return (match[1] for match in matches if match[1])
 
 
 def strip_unseen(text: str, characters: set[str]) -> str:
-    """Without these characters, where they are not part of a flag."""
-    return _UNSEEN.sub(lambda match: "" if match[1] in characters else match[0], text)
+    """Without these characters, where they are not part of a flag, an emoji or a script."""
+    return _UNSEEN.sub(lambda match: "" if match[1] and characters.issuperset(match[1]) else match[0], text)
 
 
-def _picture(character: str) -> str:
+def picture(character: str) -> str:
     code = ord(character)
     if code < 0x20:
         return chr(0x2400 + code)

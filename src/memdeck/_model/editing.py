@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .diff import differences
-from .display import unseen, visible
+from .display import picture, unseen, visible
 from .secrets import masked
 from .text import chomp, is_open_ended, newline_of, split_lines
 
@@ -14,7 +14,7 @@ class Editable:
     def __init__(self, original: str, masks: bool = False) -> None:
         self._original = original
         self._lines = split_lines(original)
-        self._hidden = {visible(c): c for c in set(unseen(original)) - {"\r"} if visible(c) not in original}
+        self._hidden = {picture(c): c for c in set("".join(unseen(original))) - {"\r"} if picture(c) not in original}
         texts = (masked(chomp(line), self._mask) if masks else chomp(line) for line in self._lines)
         self.shown = "\n".join(map(visible, texts))
         if original and not is_open_ended(original):

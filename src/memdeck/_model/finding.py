@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from .document import Block
 
+UNCHECKED = "unchecked"
 # Worst first.
 RULES = (
     "secret",
     "hidden-text",
     "encoding",
     "damaged",
+    UNCHECKED,
     "over-limit",
     "over-budget",
     "broken-import",

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from .._model.display import one_line
 from .git import Git, GitFailed
 
-_MOST_COMMITS = 20_000
+MOST_COMMITS = 20_000
 _LOG = ("log", "--date-order", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
 _SUBMODULE = "160000"
 _BULKY = ("png", "jpg", "jpeg", "gif", "webp", "svg", "mp3", "mp4", "wav", "pdf", "zip", "html", "csv", "jsonl")
@@ -69,15 +69,19 @@ class Past:
         self._commits, committed, self._first_added = self._committed()
         self.versions = [*self._uncommitted_deletions(), *self._uncommitted_edits(), *committed]  # The newest first.
 
+    @property
+    def is_too_long(self) -> bool:
+        return len(self._commits) >= MOST_COMMITS
+
     def _committed(self) -> _Log:
-        key = self.git.root, self.head
+        key = self.git.root, self.head, *sorted(self.git.shallow_ends)
         log = _latest_log.get(key) or self._read_log()
         _latest_log.clear()
         _latest_log[key] = log
         return log
 
     def _read_log(self) -> _Log:
-        options = ["--raw", "--no-abbrev", "-z", "--format=%x01%H %ct %s", f"--max-count={_MOST_COMMITS}"]
+        options = ["--raw", "--no-abbrev", "-z", "--format=%x01%H %ct %s", f"--max-count={MOST_COMMITS}"]
         commits: dict[str, Commit] = {}
         versions = []
         first_added = {}
@@ -187,7 +191,7 @@ class Past:
 
     def additions(self, paths: Sequence[str]) -> list[tuple[Commit, str]]:
         """The lines that each commit added to these files, the oldest commit first."""
-        options = ["--patch", "--unified=0", "--format=%x00%H", f"--max-count={_MOST_COMMITS}"]
+        options = ["--patch", "--unified=0", "--format=%x00%H", f"--max-count={MOST_COMMITS}"]
         found = []
         for entry in self.git.run(*_LOG, *options, self.head, "--", *paths).split("\0"):
             self._checkpoint()
@@ -206,4 +210,4 @@ def _is_credible(removal: Replaced, new: str) -> bool:
 
 
 # The app checks again after every write, and what lies behind a commit does not change.
-_latest_log: dict[tuple[Path, str], _Log] = {}
+_latest_log: dict[tuple[object, ...], _Log] = {}

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .._disk.draft import Draft
 from .._disk.repository import repository_root
@@ -14,12 +14,12 @@ from .._disk.view import Disk
 from .._model.display import one_line
 from .._model.errors import Refusal
 from .._model.finding import RULES, Finding
+from .._model.path_pattern import PathPattern
 from .._model.structured import yaml_mapping
 from .._model.text import newline_of, with_newlines
 from .history import digest
 
 if TYPE_CHECKING:
-    from pathspec import PathSpec
     from yaml import Node
 
 NAME = ".memdeck.yaml"
@@ -38,17 +38,19 @@ class TeamSettings:
         self.budget: int | None = None
         self.dismissed: set[Dismissed] = set()
         self.mistakes: list[str] = []
-        self._excluded: PathSpec[Any] | None = None
+        self._excluded: list[PathPattern] = []
         content = disk.read(self.path)
         if content.problem:
             self.mistakes.append(f"{self.path}: {content.problem}.")
         elif content.exists:
             self._read(content.text)
 
-    def excludes(self, path: Path) -> bool:
-        if self._excluded is None or not path.is_relative_to(self.root):
+    def excludes(self, path: Path, is_folder: bool = False) -> bool:
+        if not self._excluded or not path.is_relative_to(self.root):
             return False
-        return self._excluded.match_file(path.relative_to(self.root))
+        parts = path.relative_to(self.root).parts
+        last = next((pattern for pattern in reversed(self._excluded) if pattern.matches(parts, is_folder)), None)
+        return last is not None and not last.is_negated
 
     def has_dismissed(self, finding: Finding) -> bool:
         return finding.place.path.is_relative_to(self.root) and self._key(finding) in self.dismissed
@@ -65,7 +67,8 @@ class TeamSettings:
             raise Refusal(f"{self.mistakes[0]} Mend that first.")
         text = draft.text(self.path) or f"version: {VERSION}\n"
         for (rule, path, fact), finding in {self._key(finding): finding for finding in findings}.items():
-            about = one_line(finding.place.fact.text if finding.place.fact else finding.message)
+            # Not the message, which may quote another file.
+            about = one_line(finding.place.fact.text if finding.place.fact else finding.subject)
             entry = f'{{rule: {rule}, path: {_quoted(path)}, id: "{fact}", about: {_quoted(about)}}}'
             text = _with_dismissal(text, entry)
         try:
@@ -115,18 +118,11 @@ class TeamSettings:
                     self._read_dismissal(item)
 
     def _read_exclusions(self, value: Node) -> None:
-        from pathspec import PathSpec
-
-        patterns: list[Any] = []
         for item in self._items("exclude", value):
             try:
-                found = PathSpec.from_lines("gitignore", [_text(item).removeprefix("./")], backend="simple").patterns
+                self._excluded.append(PathPattern(_text(item).removeprefix("./")))
             except ValueError:
-                found = []
-            if not found:
                 self._mistake(item, "this is not a path, or a pattern as in .gitignore")
-            patterns += found
-        self._excluded = PathSpec(patterns, backend="simple")
 
     def _read_dismissal(self, item: Node) -> None:
         fields = {_text(key): value for key, value in item.value} if _is_mapping(item) else {}

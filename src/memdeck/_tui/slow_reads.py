@@ -47,10 +47,7 @@ def inspection(state: AppState) -> Callable[[Job], None]:
             with contextlib.suppress(GitFailed):
                 states |= git.states(paths)
         job.post(state.set_git_states, states)
-        warnings: list[str] = []
-        findings = check(snapshot, checkpoint=job.checkpoint, warn=warnings.append)
-        job.post(state.note_check_warnings, warnings)
-        job.post(state.set_findings, findings)
+        job.post(state.set_findings, check(snapshot, checkpoint=job.checkpoint))
         blames: dict[Content, Mapping[int, Blame]] = {}
         for git, paths in repositories:
             contents = [content for content in tracked if content.path in paths and content not in linked]

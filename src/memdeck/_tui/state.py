@@ -73,7 +73,6 @@ class AppState:
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.presences: Mapping[str, Presence] = {}
         self.problem_count = 0
-        self.check_warnings: Sequence[str] = ()
         self.to_audit: int | None = None
         self.chats: Chats | None = None
         self.chats_read: float | None = None  # The share, while there is much to read.
@@ -172,9 +171,6 @@ class AppState:
         if self.inboxes is not None:
             self.inboxes = self.inboxes | {path: items for path, items in found.items() if path not in self.inboxes}
             self._on_change()
-
-    def note_check_warnings(self, warnings: Sequence[str]) -> None:
-        self.check_warnings = warnings
 
     def set_findings(self, findings: Sequence[Finding]) -> None:
         self.findings, self._findings_by_place = findings, {}

@@ -173,10 +173,8 @@ class Instructions:
         faults = []
         found = find_imports(file.content.as_utf8)
         if len(found) + len(self._seen) > limits.IMPORTS:
-            self._finder.report(
-                f"{file.path}: its imports are not followed here, "
-                f"because there are more than {limits.IMPORTS:,}, memdeck's limit."
-            )
+            why = self._finder.imports_left[file.path] = f"there are more than {limits.IMPORTS:,}, memdeck's limit"
+            self._finder.report(f"{file.path}: its imports are not followed here, because {why}.")
             found = []
         for line, written, name in found:
             target = self._finder.env.home / name[2:] if name.startswith("~/") else file.content.path.parent / name

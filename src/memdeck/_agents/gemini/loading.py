@@ -92,6 +92,7 @@ class Loading:
             # A file in two tiers under one name is listed once, and sent in both.
             self._texts[root.tier][root.path] = expansion.text
         if expansion.problem:
+            self._finder.imports_left[root.path] = expansion.problem.partition("because ")[2]
             self._finder.report(f"{root.path}: {expansion.problem}.")
             root = root._replace(reason=f"{root.reason} But {expansion.problem}.")
         yield root._replace(faults=tuple(expansion.faults.get(root.path, {}).values()))

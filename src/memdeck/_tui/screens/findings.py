@@ -90,7 +90,6 @@ class Findings(Dialog[Place]):
         listing.caption = f"{len(self.marked)} marked" if self.marked else ""
         snapshot = self.host.state.snapshot
         pinned = [Line(text, "alert") for text in TeamSettings(snapshot.project, snapshot.disk).mistakes[:2]]
-        pinned += [Line(text, "warning") for text in self.host.state.check_warnings]
         if not shown:
             said = "Checking…" if findings is None else "Nothing looks stale, repeated or unsafe."
             pinned.append(Line(said, "muted"))
