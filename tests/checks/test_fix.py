@@ -5,6 +5,7 @@ from world import TOKEN, read, write
 
 from memdeck._actions.fix import fix
 from memdeck._checks import check
+from memdeck._model.finding import Remedy
 
 
 def rules(world):
@@ -103,25 +104,103 @@ def test_of_a_fact_and_one_that_contains_it_the_fix_takes_the_shorter(world, cho
     assert read(world.project_file) + read(world.index) == long
 
 
+def places(world):
+    named = {"index": world.index, "project": world.project_file, "global": world.global_file}
+    return named | {"nested": world.project / "Api/GEMINI.md", "orphan": world.memory / "A.md"}
+
+
+@pytest.mark.parametrize("chosen", [0, 1])
 @pytest.mark.parametrize(
-    ("deleted", "kept", "warning"),
-    [
-        ("index", "project", ""),
-        ("index", "global", ""),
-        ("project", "global", "Your team loses this text"),
-        ("global", "project", "Your other projects lose this text"),
-        ("project", "nested", "Gemini CLI will no longer have this at startup"),
-    ],
+    "other", ["- Be brief in all your answers here.\n", "- Be brief in all of your answers here.\n"]
 )
-def test_keeping_a_copy_that_reaches_less_far_is_warned_of(world, deleted, kept, warning):
-    paths = {"index": world.index, "project": world.project_file, "global": world.global_file}
-    paths["nested"] = world.project / "web/GEMINI.md"
-    for name in (deleted, kept):
+@pytest.mark.parametrize(
+    ("lesser", "furthest"), [("index", "project"), ("index", "global"), ("nested", "project"), ("orphan", "index")]
+)
+def test_a_duplicates_fix_keeps_the_copy_that_reaches_furthest(world, lesser, furthest, other, chosen):
+    paths = places(world)
+    write(paths[lesser], other)
+    write(paths[furthest], "- Be brief in all your answers here.\n")
+    world.commit()
+    finding = [each for each in check(world.workspace().scan()) if each.rule == "duplicate"][chosen]
+    world.act(lambda action: fix(action, [finding]))
+    assert [path for path in paths.values() if path.exists() and "brief" in read(path)] == [paths[furthest]]
+
+
+async def test_the_app_offers_the_furthest_copy_and_shows_whom_it_misses(world):
+    paths = places(world)
+    for name in ("nested", "index", "global"):
         write(paths[name], "- Be brief.\n")
     world.commit()
-    finding = next(each for each in check(world.workspace().scan()) if each.place.path == paths[kept])
-    plan = world.act(lambda action: fix(action, [finding]))
-    assert [text[: len(warning)] for text in plan.warnings] == ([warning] if warning else [])
+    async with world.app() as app:
+        await app.press("c", "f")
+        assert "does not reach your team" in app.screen and read(paths["nested"])
+        await app.press("y")
+    assert [path for path in paths.values() if path.exists() and "brief" in read(path)] == [world.global_file]
+
+
+def test_a_contained_fact_that_reaches_further_is_not_deleted(world):
+    write(world.global_file, "- Keep functions small and tidy.\n")
+    write(world.index, "- Keep functions small and tidy. Review all code with a second person.\n")
+    assert [finding.remedy for finding in check(world.workspace().scan())] == [Remedy.EDIT] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "is_indexed"),
+    [
+        ("SUPERSEDED by deploy.md. We deploy by hand.", False),
+        ("# Deploys\n\n> **Superseded** (see deploy.md)\n", False),
+        ("# Deploys (obsolete)\n", False),
+        ("**Status:** deprecated\n", False),
+        ("⚠️ This note has been superseded by deploy.md.\n", False),
+        ("---\nstatus: superseded\n---\nBy hand.\n", False),
+        ("---\nmetadata:\n  superseded_by: deploy\n---\nBy hand.\n", False),
+        ('---\ndescription: "[SUPERSEDED 2026-03-01] Deploys"\n---\nBy hand.\n', False),
+        ("---\nsupersedes: old\ndeprecated: false\n---\nBy hand.\n", True),
+        ("Deprecated APIs must not be used.\n", True),
+        ("The v1 client is superseded by v2.\n", True),
+    ],
+)
+def test_a_superseded_note_gets_no_pointer(world, text, is_indexed):
+    write(world.index, "- One.\n")
+    note = write(world.memory / "lost.md", text)
+    world.run("fix", "--yes")
+    assert ("lost.md" in read(world.index)) == is_indexed and read(note) == text
+
+
+@pytest.mark.parametrize("is_a_worktree", [False, True])
+def test_memory_for_every_branch_follows_a_rename_only_once_it_is_merged(world, is_a_worktree):
+    write(world.project / "src/cam.py", "shutter = 1\n")
+    write(world.project / "CLAUDE.md", "- Shutters are in `src/cam.py`.\n")
+    world.commit()
+    world.git("branch", "-M", "release" if is_a_worktree else "main")
+    index = write(world.claude_memory / "MEMORY.md", "- The camera code is in `src/cam.py`.\n")
+    folder = world.root / "work/feature" if is_a_worktree else world.project
+    world.git(*(("worktree", "add", "-q", folder) if is_a_worktree else ("checkout", "-qb", "feature")))
+    world.git("-C", folder, "mv", "src/cam.py", "src/camera.py")
+    world.git("-C", folder, "commit", "-qm", "Rename")
+    world.run("fix", "--yes", folder=folder)
+    assert "cam.py" in read(index) and "camera.py" in read(folder / "CLAUDE.md")
+    assert "not merged into" in world.run("check", folder=folder, status=1).stdout
+    world.git(*(("merge", "-q", "feature") if is_a_worktree else ("branch", "-f", "main")))
+    world.run("fix", "--yes", folder=folder)
+    assert "camera.py" in read(index)
+
+
+def test_no_path_is_written_that_does_not_exist(world):
+    for name in ("src/b.ts", "src/c.ts", "src/lang/en.ts"):
+        write(world.project / name, name)
+    world.commit()
+    (world.project / "pkg/app").mkdir(parents=True)
+    world.git("mv", "src", "pkg/app/src")
+    world.commit()
+    world.git("mv", "pkg/app/src/c.ts", "pkg/app/src/d.ts")
+    kept = "- See `src/a.ts`.\n- Words are in `src/lang/[code].ts`.\n- And `src/x/y.ts`.\n"
+    memory = write(world.project / "pkg/app/GEMINI.md", kept + "- Then `src/c.ts`.\n")
+    write(world.project_file, "- Start at `src/a.ts`.\n")
+    world.commit()
+    world.run("fix", "--yes")
+    assert read(memory) == kept + "- Then `src/d.ts`.\n" and read(world.project_file) == "- Start at `src/a.ts`.\n"
+    assert (memory, 2) not in [found[:2] for found in world.findings("dead-path")]
 
 
 def test_keeping_one_copy_leaves_a_way_to_the_note(world):
@@ -135,17 +214,13 @@ def test_keeping_one_copy_leaves_a_way_to_the_note(world):
     assert "only way to deploy.md" in plan.warnings[0] and rules(world) == []
 
 
-def test_a_pointer_brings_no_new_finding_and_a_copy_is_not_kept_out_of_reach(world):
+def test_a_pointer_brings_no_new_finding(world):
     write(world.index, "- Deploy on Tuesdays.\n- The port is 3000.\n")
-    note = write(world.memory / "lost.md", "- Deploy on Tuesdays.\n- The port is 4000.\n")
+    write(world.memory / "lost.md", "- Deploy on Tuesdays.\n- The port is 4000.\n")
     pairs = ["conflict", "duplicate"]
     assert rules(world) == [*pairs, "orphan-note"]
     world.run("fix", "--yes")
     assert rules(world) == pairs
-    world.run("undo")
-    (kept,) = (each for each in check(world.workspace().scan()) if (each.rule, each.place.path) == ("duplicate", note))
-    world.act(lambda action: fix(action, [kept]))
-    assert "Tuesdays" not in read(world.index) and world.statuses()[note] == "on-demand"
 
 
 def test_pointers_are_added_only_as_far_as_the_index_loads(world):

@@ -24,15 +24,13 @@ async def test_the_screen_says_what_git_could_not_witness(world):
         assert "unchecked" in app.screen and "dubious" in app.screen
 
 
-async def test_the_chosen_one_of_many_copies_is_kept(world):
-    files = [write(path, "- Be brief.\n") for path in (world.global_file, world.index, world.project_file)]
+async def test_the_chosen_one_of_equal_copies_is_kept(world):
+    files = [write(path, "- Be brief.\n") for path in (world.index, world.project_file)]
     async with world.app() as app:
         await app.press("c", "shift+tab")
-        assert "3 of 3" in app.screen
+        assert "2 of 2" in app.screen
         await app.press("f")
-        assert "Your other projects lose this text" in app.screen
-        await app.press("y")
-    assert [read(path) for path in files] == ["", "", "- Be brief.\n"]
+    assert [read(path) for path in files] == ["- Be brief.\n", ""]
 
 
 async def test_marked_findings_are_fixed_in_one_previewed_step(world):

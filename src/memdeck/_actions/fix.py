@@ -53,7 +53,9 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
         _delete(action, list(doomed.values()))
         keep_notes_reachable(action)
         _warn_of_lesser_copies(action, findings)
-    orphans = _needing_a_pointer(snapshot, findings)
+    for loss in filter(None, dict.fromkeys(finding.loss for finding in findings)):
+        action.warn(loss)
+    orphans = [_located(snapshot, finding.place)[0] for finding in _with(findings, Remedy.ADD_POINTER)]
     for agent in snapshot.agents:
         if own := [note for note in orphans if note.agent == agent.name]:
             add_pointers(action, agent, own)
@@ -119,16 +121,6 @@ def _label(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     if len(findings) > 1 or first.remedy is None:
         return f"Fix {_named(findings)}"
     return f"Fix {first.rule} in {_located(snapshot, first.place)[0].tier} memory: {first.remedy.value}"
-
-
-def _needing_a_pointer(snapshot: Snapshot, findings: Sequence[Finding]) -> list[MemoryFile]:
-    """Also an orphan that gets the only copy of a fact which the agent could read elsewhere."""
-    notes = [_located(snapshot, finding.place)[0] for finding in _with(findings, Remedy.ADD_POINTER)]
-    for finding in _with(findings, Remedy.KEEP_ONE):
-        kept = _located(snapshot, finding.place)[0]
-        if kept.lacks_only_a_pointer and any(other.path != finding.place.path for other in finding.others):
-            notes.append(kept)
-    return list({note.path: note for note in notes}.values())
 
 
 def _doomed(snapshot: Snapshot, finding: Finding) -> list[Copy]:

@@ -11,6 +11,7 @@ from .._model.display import first_few
 from .._model.errors import Refusal
 from .._model.memory import MemoryFile, Role
 from .._model.pointers import referrers
+from .._model.superseded import is_superseded
 from .._model.text import is_open_ended, split_lines
 from .action import Action
 from .add import insert
@@ -63,7 +64,11 @@ def _keep_reachable(action: Action, agent: Agent, notebook: Notes) -> None:
     before = _reached(action, index, notes, lambda file: file.content.text)
     after = _reached(action, index, kept, lambda file: action.draft.text(file.source) or "")
     # A note that another lost note leads to is found again through that one.
-    lost = {note.path: note for note in kept if note.path in before and note.path not in after}
+    lost = {
+        note.path: note
+        for note in kept
+        if note.path in before and note.path not in after and not is_superseded(note.path, note.content.text)
+    }
     for note in lost.values():
         if before[note.path] not in lost or action.draft.touches(before[note.path]):
             insert(action, Destination(agent, index), [notebook.pointer(note.path, note.content.text)])

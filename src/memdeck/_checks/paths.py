@@ -106,7 +106,8 @@ class _Paths:
         name = next((name for name in meanings if name in self._past.removals), "")
         is_guess = not name or not mention.is_marked
         name = name or next(iter(ending_with(self._removed, written)), "")
-        name = name or next((name for name in meanings if self._renamed_folder_of(name)), "")
+        if not name and not self._has_its_folder(meanings):
+            name = next((name for name in meanings if self._renamed_folder_of(name)), "")
         if not name or any(map(self._exists, [name, *meanings])) or is_excused(stated, *mention.span):
             return None
         if os.path.lexists(stated.place.path.parent / written):  # A private note, of which git once had a copy.
@@ -138,6 +139,10 @@ class _Paths:
             if meanings and (needs_all or not repository.saw_it_written(stated, written)):
                 unknown.append((stated, mention))
         return unknown
+
+    def _has_its_folder(self, meanings: list[str]) -> bool:
+        """Then a name that git never had is a pattern or a plan, and no folder's rename has put it out of date."""
+        return any(self._exists(posixpath.dirname(name)) for name in meanings if "/" in name)
 
     def _ends_a_name_with_spaces(self, stated: Stated, mention: Mention) -> bool:
         """As `tools/run.py` does in `my tools/run.py`."""
@@ -207,7 +212,18 @@ class _Paths:
         return trail[-1] if len(trail) > 1 else ""
 
     def finding(self, stated: Stated, mention: Mention, lost: _Lost) -> Finding:
+        """Private memory serves every branch and worktree, so it follows only what has been merged."""
         self._scope.checkpoint()
+        finding = self._as_seen_here(stated, mention, lost)
+        if stated.tier is Tier.PRIVATE and finding.remedy is not Remedy.EDIT:
+            last = self._last_name(lost.gone)
+            new = last and last + lost.name.removeprefix(lost.gone)
+            if branch := self._repository.unmerged_into(lost.name, new):
+                message = f"{finding.message} That is not merged into {branch}, and this memory is for every branch."
+                return finding._replace(message=message, remedy=Remedy.EDIT, needs_no_choice=False)
+        return finding
+
+    def _as_seen_here(self, stated: Stated, mention: Mention, lost: _Lost) -> Finding:
         name, gone, removal = lost
         place, written = stated.at(mention.span[0]), mention.path
         commit, last = removal.commit, self._last_name(gone)
@@ -225,6 +241,8 @@ class _Paths:
         if last != first:
             message += f" It is now {last}."
         new = last + name.removeprefix(gone)
+        if not self._exists(new):
+            return finding._replace(message=f"{message} There is no {new} either.")
         folder = self._renamed_folder_of(name)
         if folder and self._last_name(folder) + name.removeprefix(folder) == new:
             finding = finding._replace(group=folder)
@@ -242,6 +260,14 @@ class _Paths:
         is_relative = mention.is_link or text.startswith(("./", "../"), mention.span[0])
         if is_relative and slashed(os.path.normpath(folder / mention.path)) == f"{self._top}/{old}":
             return path_from(folder, self._scope.top / new)
+        home = f"{path_from(self._scope.top, folder)}/"
+        if (
+            stated.tier is Tier.PROJECT
+            and new.startswith(home)
+            and not old.startswith(home)
+            and not text.endswith("/", 0, mention.span[0])
+        ):
+            return new.removeprefix(home)  # The code has moved in with this file, whose other paths start here.
         left_out = old.removesuffix(mention.path)
         if old.endswith(mention.path) and new.startswith(left_out):
             return new.removeprefix(left_out)

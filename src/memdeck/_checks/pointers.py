@@ -14,6 +14,7 @@ from .._model.finding import Finding, Place, Remedy
 from .._model.matching import words
 from .._model.memory import MemoryFile, Role, Status
 from .._model.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
+from .._model.superseded import is_superseded
 from .._system.paths import is_absolute, slashed
 from .context import is_excused
 from .damage import sync_copies
@@ -63,6 +64,10 @@ def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> 
     for note in unread:
         if note.path not in reached and note.path.name not in copies:
             place = Place(agent.name, note.source)
+            if is_superseded(note.path, note.content.text):
+                message = f"{note.path.name} is marked as superseded, and {index.name} no longer leads to it."
+                yield Finding("orphan-note", place, message, Remedy.DELETE_FILE, note.content.text)
+                continue
             message = f"{note.path.name} cannot be reached from {index.name}, so the model will not find it."
             yield Finding("orphan-note", place, message, Remedy.ADD_POINTER, note.content.text, needs_no_choice=True)
 

@@ -14,6 +14,7 @@ from .._model.document import Document, Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, differ_in_case, overlap, same_key
 from .._model.memory import Role, Status, Tier
+from .audience import loss
 from .conflicts import conflicts
 from .context import is_in_a_log, is_in_a_procedure, is_record
 from .differences import say_different_things
@@ -79,18 +80,25 @@ def _is_explained(twins: list[Stated]) -> bool:
 
 
 def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
+    """The fix at a copy that another outreaches deletes that copy alone."""
+    twins = scope.audiences.furthest_first(twins)
+    audiences = [frozenset(scope.audiences.of(stated)) for stated in twins]
+    distinct = set(audiences)
+    everyone = frozenset[str]().union(*distinct)
     places = tuple(stated.place for stated in twins)
     more = f" and {count(len(places) - 2, 'more place')}" if len(places) > 2 else ""
     where = [scope.where(place) for place in places[:2]]
     # Between files or sections, which copy stays is a choice.
     spots = set(map(surroundings, twins))
     is_plain_repeat = len(spots) == 1 and all(map(_is_plain_item, twins)) and len(set(map(_spelling, twins))) == 1
-    for place in places:
+    for place, audience in zip(places, audiences, strict=True):
         is_first = place is places[0]
         message = f"The same fact is in {where[1] if is_first else where[0]}{more}."
-        yield Finding(
-            "duplicate", place, message, Remedy.KEEP_ONE, others=places, needs_no_choice=is_plain_repeat and is_first
-        )
+        finding = Finding("duplicate", place, message, Remedy.DELETE, others=places)
+        if not any(audience < other for other in distinct):
+            is_plain = is_plain_repeat and is_first
+            finding = finding._replace(remedy=Remedy.KEEP_ONE, needs_no_choice=is_plain, loss=loss(everyone - audience))
+        yield finding
 
 
 def _is_plain_item(stated: Stated) -> bool:
@@ -210,7 +218,12 @@ def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str)
 
 
 def _finding(scope: Scope, stated: Stated, twin: Stated, message: str) -> Finding:
-    remedy = Remedy.DELETE
-    if message == _CONTAINS:  # Deleting this one would lose what it alone says.
-        remedy = Remedy.EDIT if twin.file and twin.file.locked else Remedy.KEEP_ONE
-    return Finding("duplicate", stated.place, message.format(scope.where(twin.place)), remedy, others=(twin.place,))
+    own, others = scope.audiences.of(stated), scope.audiences.of(twin)
+    stays = message == _CONTAINS or (message == _ALIKE and own > others)
+    lost = others - own if stays else own - others
+    remedy = Remedy.KEEP_ONE if stays else Remedy.DELETE
+    # Deleting the longer would lose what it alone says, and the shorter may be all that reaches someone.
+    if (lost and message != _ALIKE) or (stays and twin.file and twin.file.locked):
+        remedy, lost = Remedy.EDIT, set()
+    text = message.format(scope.where(twin.place))
+    return Finding("duplicate", stated.place, text, remedy, others=(twin.place,), loss=loss(lost))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
+from .._disk.repository import linked_worktree_of
 from .._model.memory import MemoryFile, Tier
 from .._store.git import Git, GitFailed
 from .._store.git_past import Commit, Past
@@ -17,6 +18,7 @@ SOURCE = re.compile(
     r"\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|dart|rb|php|cs|[ch](pp)?|cc|exs?|[eh]rl|lua"
     r"|sh|bash|zsh|ps1|zig)\Z"
 )
+_MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 _BORROWED = re.compile(
     r"(?i)(?:^|/)(?:node_modules|vendor|third[_-]?party|site-packages|\.?venv|Pods|dist|fixtures|testdata)/"
 )
@@ -36,6 +38,7 @@ class Repository:
         self._memory = memory
         self._checkpoint = checkpoint
         self._held: dict[tuple[str, ...], list[str]] = {}
+        self._in_commit: dict[tuple[str, str], bool] = {}
         self._first_named: dict[str, Commit | None] = {}
 
     @property
@@ -47,6 +50,29 @@ class Repository:
         """Whether the history at hand reaches back to before the word entered memory."""
         first = self.first_named(stated, word)
         return first is not None and first.name not in self.git.shallow_ends
+
+    def unmerged_into(self, old: str, new: str) -> str:
+        """The main branch, if another is checked out and only that has renamed or, without `new`, deleted the path."""
+        lines = self._main_lines
+        has_it = (self._has(line, new) if new else not self._has(line, old) for line in lines)
+        return "" if not lines or any(has_it) else lines[0].removeprefix("refs/").partition("/")[2]
+
+    def _has(self, commit: str, name: str) -> bool:
+        if (commit, name) not in self._in_commit:
+            self._checkpoint()
+            self._in_commit[commit, name] = bool(self.git.run("ls-tree", "--name-only", commit, "--", name))
+        return self._in_commit[commit, name]
+
+    @cached_property
+    def _main_lines(self) -> list[str]:
+        """Empty if one of them is checked out here."""
+        said = self.git.run("for-each-ref", "--format=%(symref)", "refs/remotes/origin/HEAD")
+        names = [said.removeprefix("refs/remotes/origin/")] if said else _MAIN_BRANCHES
+        wanted = [f"refs/{kind}/{name}" for kind in ("heads", "remotes/origin") for name in names]
+        lines = self.git.run("for-each-ref", "--format=%(refname)", *wanted).split()
+        if not lines and linked_worktree_of(self.git.root):
+            lines = self.git.run("symbolic-ref", "-q", "main-worktree/HEAD", may_find_none=True).split()
+        return [] if self.git.run("symbolic-ref", "-q", "HEAD", may_find_none=True) in lines else lines
 
     def ignored(self, names: Iterable[str]) -> set[str]:
         """Those that are kept out of git on purpose, and so may well exist elsewhere."""

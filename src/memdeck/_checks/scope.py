@@ -17,6 +17,7 @@ from .._store.git_past import NoCommits
 from .._store.team import TeamSettings
 from .._system.paths import is_absolute
 from .._workspace.snapshot import Snapshot, Waiting
+from .audience import Audiences
 from .gaps import Gap, git_gap
 from .repository import Repository
 from .stated import Stated
@@ -41,6 +42,7 @@ class Scope:
         self.top = snapshot.top
         self.selection = selection
         self.checkpoint = checkpoint
+        self.audiences = Audiences(snapshot)
         self._git_gap: Gap | None = None
         self._facts: dict[object, list[Stated]] = {}
 

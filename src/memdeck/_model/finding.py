@@ -71,6 +71,7 @@ class Finding(NamedTuple):
     others: tuple[Place, ...] = ()  # The evidence elsewhere. Places that are the same fact share one tuple.
     group: str = ""  # Equal for the places of one problem.
     needs_no_choice: bool = False  # The remedy is the only sensible one, so it may be applied with many others.
+    loss: str = ""  # What the remedy costs, which the user must see first.
 
     @property
     def identity(self) -> str:
@@ -103,8 +104,8 @@ class Problem(NamedTuple):
 
 
 def problems(findings: Iterable[Finding]) -> list[Problem]:
-    """In the order of their first findings."""
+    """In the order of their first findings. Among copies, the one to keep comes first."""
     groups: dict[str, list[Finding]] = {}
     for finding in findings:
         groups.setdefault(finding.group, []).append(finding)
-    return [Problem(members) for members in groups.values()]
+    return [Problem(sorted(members, key=lambda each: each.others[:1] != (each.place,))) for members in groups.values()]
