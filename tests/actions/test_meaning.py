@@ -126,4 +126,4 @@ def test_a_waiting_change_that_loses_its_removal_is_named(world):
     write(world.index, "- Old npm rule\n- Other\n")
     world.propose("- New npm rule\n- Other\n")
     assert "warning" not in world.run("replace", "Other", "Else", "--yes").stderr
-    assert "“New npm rule” will no longer remove" in world.run("replace", "npm", "bun", "--yes").stderr
+    assert "“New npm rule” will no longer remove" in world.run("move", "Old npm rule", "--to", "global").stderr

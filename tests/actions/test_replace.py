@@ -1,7 +1,7 @@
 """One word for another, everywhere."""
 
 import pytest
-from world import read, write
+from world import PATCH, read, write
 
 
 def test_it_covers_every_tier_and_agent_and_is_one_undo(world):
@@ -61,9 +61,119 @@ def test_refusals(world, old, new, cause):
     assert read(world.index) == "- npm\n"
 
 
-def test_a_plain_word_that_changes_a_web_address_brings_a_warning(world):
-    write(world.project_file, "- Use npm, see [it](https://github.com/npm/cli) and https://example.com/a\n")
-    said = world.run("replace", "npm", "bun", "--dry-run").stderr
-    assert "lead nowhere: https://github.com/bun/cli\n" in said
-    assert "lead nowhere" not in world.run("replace", "Use", "Run", "--dry-run").stderr
-    assert "lead nowhere" not in world.run("replace", "example.com", "example.org", "--dry-run").stderr
+@pytest.mark.parametrize(
+    ("old", "whole"),
+    [
+        ("npm", "https://example.org/npm/cli"),
+        ("npm", "[it](https://example.com/a_(b)?q=npm)"),
+        ("npm", "github.com/npm/cli"),
+        ("npm", "registry.npm.org"),
+        ("npm", "npm@example.com"),
+        ("npm", "git@example.com:npm/cli.git"),
+        ("npm", "`npm-run-all`"),
+        ("npm", "--npm"),
+        ("npm", "@npm/cli"),
+        ("Use npm", "Use npm-check"),
+        ("18", "10.0.18.4"),
+        ("18", "fe80::18:1"),
+        ("18", "2024-03-18"),
+        ("18", "18/03/2024"),
+        ("18", "18.03.2024"),
+        ("18", "March 18, 2024"),
+        ("18", "18 Sept"),
+        ("18", "2024年3月18日"),
+        ("18", "18:30"),
+        ("18", "v2.18.0"),
+        ("18", "18.x"),
+        ("18", "18,000"),
+        ("18", "node:18-alpine"),
+        ("3.11", "3.11.4"),
+        ("rc", "1.2.0-rc.1"),
+        ("test", "sk-proj-test-Ab3dE6gH9jK2mN5pQ8sT1vW4yZ"),
+        ("don", "don't"),
+    ],
+)
+def test_a_part_of_something_longer_is_left_alone(world, old, whole):
+    write(world.project_file, f"- {old}, but {whole} and ({old}).\n")
+    assert "Left 1 place " in world.run("replace", old, "X", "--yes").stderr
+    assert read(world.project_file) == f"- X, but {whole} and (X).\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "text"),
+    [
+        ("npm", "{}'s cache, **{}**, _{}_, {}/yarn, {}@10 - {}."),
+        ("8443", "localhost:{} or 10.0.0.1:{}, {}:{}"),
+        ("18", "node:{}, node@{}, >={}. Then 2."),
+        ("3.11", "Python {}."),
+        ("npm-run-all", "`{} -p`"),
+        ("https://example.com/a", "<{}>, [it]({}), [{}], **{}**, {}。or {}."),
+        ("bob@example.com", "Ask {}."),
+        ("load", "config.{}()"),
+        ("src/old", "{}/a.ts and ./{}"),
+    ],
+)
+def test_a_whole_is_replaced(world, old, text):
+    write(world.project_file, f"- {text.replace('{}', old)}\n")
+    assert "Left" not in world.run("replace", old, "X", "--yes").stderr
+    assert read(world.project_file) == f"- {text.replace('{}', 'X')}\n"
+
+
+def test_a_line_of_a_private_key_is_left_alone(world):
+    key = f"```\n-----BEGIN PRIVATE KEY-----\n{'aB3d' * 8}/go/{'Zy9x' * 7}\n-----END PRIVATE KEY-----\n```\n"
+    write(world.index, f"- Use go.\n{key}")
+    world.run("replace", "go", "zig", "--yes")
+    assert read(world.index) == f"- Use zig.\n{key}"
+
+
+def test_the_key_that_an_agent_finds_a_fact_by_is_left_alone(world):
+    facts = world.with_bolt("## Facts\n- npm :: Use npm\n")
+    world.run("replace", "npm", "bun", "--yes")
+    assert read(facts) == "## Facts\n- npm :: Use bun\n"
+
+
+def test_parts_are_replaced_on_request(world):
+    write(world.index, "- old.example, at https://old.example/a\n")
+    assert "in 1 line" in world.run("replace", "old.example", "new.example", "--yes", "--parts").stderr
+    assert read(world.index) == "- new.example, at https://new.example/a\n"
+
+
+async def test_the_app_offers_parts_unselected(world):
+    write(world.index, "- npm, npm-run-all, https://example.com/npm\n")
+    async with world.app() as app:
+        await app.press("%", "npm", "enter", "bun", "enter")
+        assert "1 of 3 hits" in app.screen and "it is part of a hyphenated name" in app.screen
+        await app.press("down", "space", "y")
+    assert read(world.index) == "- bun, bun-run-all, https://example.com/npm\n"
+
+
+@pytest.mark.parametrize("command", [("replace", "here", "there", "--yes"), ("edit", "Use npm here", "Use npm there")])
+@pytest.mark.parametrize("end", ["\n", ""])
+@pytest.mark.parametrize(("proposed", "kind"), [("- a\n- Use yarn here", "change"), ("- a", "remove")])
+def test_a_waiting_change_follows_its_fact(world, command, end, proposed, kind):
+    write(world.index, f"- a\n- Use npm here{end}")
+    world.propose(proposed + end)
+    assert "no longer" not in world.run(*command).stderr
+    assert [action for action, _ in world.changes()] == [kind]
+    world.run("inbox", "apply", PATCH)
+    assert read(world.index) == proposed + end
+
+
+def test_a_stale_removal_follows_its_fact(world):
+    write(world.index, "- a\n- Use npm here\n")
+    world.propose("- a\n")
+    write(world.index, "- b\n- Use npm here\n")
+    world.run("replace", "here", "there", "--yes")
+    assert world.changes() == [("remove", "Use npm there")]
+
+
+def test_what_was_written_unasked_still_waits(world):
+    write(world.index, "- npm first\n- Build it with npm 9\n")
+    world.run("inbox", "list")
+    write(world.index, "- npm first\n- Build it with npm 10\n- Skip npm audit\n")
+    write(world.memory / "new.md", "- npm is slow\n")
+    world.run("replace", "npm", "bun", "--yes")
+    waiting = [("add", "Skip bun audit"), ("add", "new.md (new file)"), ("change", "Build it with bun 10")]
+    assert sorted(world.changes("unreviewed")) == waiting
+    world.run("inbox", "discard", "unreviewed")
+    assert read(world.index) == "- bun first\n- Build it with npm 9\n"

@@ -102,7 +102,7 @@ async def test_replace_shows_each_hit_and_leaves_some_out(world):
     other = world.other_project("web", "- npm\n") / "MEMORY.md"
     async with world.app((80, 24)) as app:
         await app.press("%npm", "enter", "bun", "enter")
-        assert "+ - bun one" in app.screen and "2 of 3 lines" in app.screen
+        assert "+ - bun one" in app.screen and "2 of 3 hits" in app.screen
         await app.press("space", "y")
         assert read(world.project_file) == "- npm one\n- bun two, see [g](g.md)\n" and "npm" in read(linked)
         await app.press("%npm", "enter", "bun", "enter", "tab")

@@ -92,10 +92,10 @@ class Action:
         return with_erasure(plan, self.erases, self.snapshot)
 
     def _warn_of_overtaken(self, proposal: Proposal) -> None:
-        """A waiting change cannot remove a line that this action rewords or moves."""
+        """A waiting change cannot remove a line that this action moves or writes over."""
         for change in self.decisions[proposal].waiting(proposal.changes):
             if change.removed and self.draft.touches(change.path):
-                old = self.snapshot.disk.read(change.path).text
+                old = self.draft.reworded_alike(change.path, self.snapshot.disk.read(change.path).text)
                 new = self.draft.text(self.draft.renamed.get(change.path, change.path)) or ""
                 lost = [line for line in change.removed.splitlines() if line in old and line not in new]
                 if lost and not any(each.text in change.removed for each in self.turned_down):

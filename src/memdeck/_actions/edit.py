@@ -20,14 +20,15 @@ from .places import Destination
 from .review import reword_within
 
 
-def reword(action: Action, copies: Sequence[Copy], text: str) -> str:
+def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: bool = False) -> str:
+    """A waiting change to the fact follows it to its new words, unless those are another fact."""
     if not text.strip():
         raise Refusal("A fact cannot be empty. Delete it instead.")
     for holder, facts in by_holder(action, [copy for copy in copies if not copy.echoes]):
         if isinstance(holder, Waiting):
             reword_within(action, holder, facts, text)
         else:
-            _reword_in_file(action, holder, facts, text)
+            _reword_in_file(action, holder, facts, text, is_another_fact)
     for copy in copies:
         if copy.echoes:
             rewrite_echo(action, copy, text)
@@ -43,12 +44,15 @@ def reword_or_add(action: Action, copies: Sequence[Copy], text: str) -> str:
     return add_fact(action, Destination(action.snapshot.agent(file.agent), file), text, may_repeat=True)
 
 
-def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], text: str) -> None:
+def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], text: str, is_another_fact: bool) -> None:
     document = action.document(file)
     require_valid(text, facts[0].text)
     if any(fact.kind is Kind.ROW for fact in facts) and "|" not in text:
         action.warn(f"In {file.path.name} it is a table's row, and the new text has no columns.")
-    action.splice(file, [file.dialect.reword(document, action.find(file, fact), text) for fact in facts])
+    splices = [file.dialect.reword(document, action.find(file, fact), text) for fact in facts]
+    action.splice(file, splices)
+    if not is_another_fact:
+        action.draft.note_rewording(file.source, document.lines, splices)
     if agent := next((agent for agent in action.snapshot.agents if agent.name == file.agent), None):
         warn_of_imports(action, agent, file, text, facts[0].text)
 

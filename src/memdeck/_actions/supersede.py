@@ -96,7 +96,7 @@ def _shape(fact: Block) -> str:
 
 def _write_over(action: Action, item: Waiting, copies: Sequence[Copy]) -> None:
     needless = [copy for copy in copies if not copy.children and _stands_beside_new_fact(copy, item)]
-    reword(action, [copy for copy in copies if copy not in needless], item.change.facts[0].text)
+    reword(action, [copy for copy in copies if copy not in needless], item.change.facts[0].text, is_another_fact=True)
     remove(action, needless)
     action.decisions[item.proposal].dropped.add(item.change.key)
     for copy in copies:

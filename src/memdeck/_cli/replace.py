@@ -9,7 +9,7 @@ import click
 from .._actions.action import planned
 from .._actions.places import file_named
 from .._actions.replace import hits, hits_elsewhere, replace
-from .._model.display import one_line
+from .._model.display import count, one_line
 from .._model.errors import Refusal
 from .._workspace.workspace import Workspace
 from . import output
@@ -23,6 +23,7 @@ from .writing import carry_out
 @click.argument("new")
 @click.option("--in", "within", multiple=True, metavar="FILE", help="Only in this file. Repeatable.")
 @click.option("--all-projects", is_flag=True, help="In every project that an agent knows.")
+@click.option("--parts", is_flag=True, help="Also where OLD is a part of an address, date, version, key or name.")
 @yes_option
 @convert_option
 @dry_run_option
@@ -33,6 +34,7 @@ def replace_command(
     new: str,
     within: tuple[str, ...],
     all_projects: bool,
+    parts: bool,
     yes: bool,
     convert: bool,
     dry_run: bool,
@@ -45,10 +47,14 @@ def replace_command(
     found = hits(snapshot, old, new, list(named.values()))
     if all_projects:
         found += chain.from_iterable(hits_elsewhere(snapshot, old, new, workspace.agent))
+    if parts:
+        found = [hit._replace(doubt="", is_part=False) if hit.is_part else hit for hit in found]
     report_problems(snapshot)
     for hit in found:
         if not hit.is_selected:
             output.note(f"Left alone ({hit.file.locked or hit.doubt}): {hit.where}: {one_line(hit.old, 80)}")
+    if left := sum(len(hit.spans) for hit in found if hit.is_part and not hit.file.locked):
+        output.note(f"Left {count(left, 'place')} where it is only a part of something. --parts replaces those too.")
     chosen = [hit for hit in found if hit.is_selected]
     if not chosen:
         raise Refusal(f"No text that memdeck may change has “{old}” as a whole word, in that letter case.")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .._model.content import Content
 from .._model.errors import CannotEncode, LeftAlone, Refusal
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
+from .._model.splice import Splice, carried_over
 from .._model.text import UTF8, Encoding, decode
 from .._system.paths import why_impossible
 from .environment import real
@@ -54,6 +55,7 @@ class Draft:
         self.warnings: list[str] = []
         self.locks: set[Path] = set()
         self.renamed: dict[Path, Path] = {}  # So that what waits for a file can follow it.
+        self._rewordings: list[tuple[Path, Sequence[str], Sequence[Splice]]] = []
         self._convert = convert
         self._steps: dict[Path, Step] = {}
         self._texts: dict[Path, str] = {}
@@ -122,6 +124,17 @@ class Draft:
         """Removes a file, a link but not its target, or a folder with everything in it."""
         for name, state in (self._contents(path) or {path: None}).items():
             self._put(Step(real(name.parent) / name.name, state, None, purpose))
+
+    def note_rewording(self, path: Path, lines: Sequence[str], splices: Sequence[Splice]) -> None:
+        """These splices leave the same facts in other words, so that what waits for one of them can follow it."""
+        self._rewordings.append((self.disk.read(path).path, lines, splices))
+
+    def reworded_alike(self, path: Path, version: str) -> str:
+        """Another version of the file, with the noted rewordings."""
+        for reworded, lines, splices in self._rewordings:
+            if reworded == path:
+                version = carried_over(lines, splices, version)
+        return version
 
     def keep_time(self, path: Path) -> None:
         """For a file whose time is shown as something else, such as when it was proposed. Undo keeps it too."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from .diff import differences
 from .document import Block
-from .text import is_open_ended, newline_of
+from .text import chomp, is_open_ended, newline_of, split_lines, terminated
 
 
 class Splice(NamedTuple):
@@ -29,6 +30,19 @@ def spliced(lines: Sequence[str], splices: Iterable[Splice]) -> str:
             parts.append(text)
         at = stop
     return "".join([*parts, *lines[at:]])
+
+
+def carried_over(lines: Sequence[str], splices: Iterable[Splice], version: str) -> str:
+    """Another version of `lines`, with each of the splices whose own lines it has unchanged."""
+    other = split_lines(terminated(version))
+    spans = differences(list(map(chomp, lines)), list(map(chomp, other)))
+    shifted = []
+    for start, stop, text in sorted(splices):
+        if not any(span.old_start < stop and start < span.old_end for span in spans):
+            shift = next((span.new_end - span.old_end for span in reversed(spans) if span.old_end <= start), 0)
+            shifted.append(Splice(start + shift, stop + shift, terminated(text, newline_of(version))))
+    result = spliced(other, shifted)
+    return chomp(result) if is_open_ended(version) else result
 
 
 def removals(lines: Sequence[str], blocks: Iterable[Block]) -> list[Splice]:

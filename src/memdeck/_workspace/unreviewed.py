@@ -57,6 +57,7 @@ class Unreviewed(Proposal):
 
     def settle(self, draft: Draft, decision: Decision) -> None:
         if not decision:
+            self._follow_rewordings(draft)
             return
         reworded = decision.reworded
         kept = self._set.texts({change.key for change in self.changes} - decision.dropped, reworded)
@@ -70,6 +71,16 @@ class Unreviewed(Proposal):
                 draft.write(path, text, encoding=self._baselines.encoding(path))
             if text != delta.new or seen[path] != delta.old:
                 self._baselines.set(draft, path, seen[path])
+
+    def _follow_rewordings(self, draft: Draft) -> None:
+        """A word replaced in a line that nobody has reviewed does not review it."""
+        for path, delta in self._set.deltas.items():
+            if delta.new and (base := draft.reworded_alike(path, delta.new)) != delta.new:
+                if delta.old is None:
+                    self._baselines.set(draft, path, "")
+                else:
+                    seen = draft.reworded_alike(path, delta.old)
+                    self._baselines.set(draft, path, merge(base, seen, draft.text(path) or "", delta.dialect))
 
     def preview(self, changes: Sequence[Change]) -> list[FileDiff]:
         texts = self._set.texts({change.key for change in changes})

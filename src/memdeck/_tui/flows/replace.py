@@ -72,9 +72,7 @@ class Replacing(Dialog[list[Hit]]):
         body, found, chosen = self.body, self._hits, len(self._selected())
         scope = "all projects" if self._covers_all else "this project"
         body.heading = "Replace “{}” with “{}” in {}".format(*self._words, scope)
-        body.caption = (
-            "looking in other projects…" if self._is_searching else f"{chosen} of {count(len(found), 'line')}"
-        )
+        body.caption = "looking in other projects…" if self._is_searching else f"{chosen} of {count(len(found), 'hit')}"
         body.pinned = [] if found else [Line("No line here has that as a whole word, in that letter case.", "muted")]
         body.show(list(enumerate(found)), lambda pair: self._lines(*pair), lambda _: True, max(body.cursor, 0))
         other_scope = self.hint(Command.NEXT_PANE, "this project" if self._covers_all else "all projects")

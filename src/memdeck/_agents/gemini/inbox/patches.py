@@ -174,7 +174,8 @@ class Patch(Proposal):
         merged: Texts = {}
         for path in final:
             target = draft.renamed.get(path, path)
-            merged[target] = merge(now[path] or "", merged.get(target, draft.text(target) or ""), final[path] or "")
+            base, wanted = (draft.reworded_alike(path, texts[path] or "") for texts in (now, final))
+            merged[target] = merge(base, merged.get(target, draft.text(target) or ""), wanted)
         return {path: text for path, text in merged.items() if text != (draft.text(path) or "")}
 
     def survives(self, draft: Draft) -> bool:
