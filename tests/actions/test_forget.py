@@ -44,7 +44,7 @@ def test_a_description_and_an_index_line_follow_a_rewording_and_a_delete(world):
     assert holders(world, "Use CI") == []
 
 
-def test_the_erasure_is_previewed_and_takes_only_records_that_hold_the_whole_fact(world):
+def test_the_erasure_is_previewed_and_changes_only_records_that_hold_the_whole_fact(world):
     write(world.index, "- Use pnpm.\n- a\n")
     write(world.project_file, "- Use pnpm in CI.\n- b\n")
     other = write(world.root / "work/web/GEMINI.md", "- Never use pnpm here.\n- c\n").parent
@@ -53,11 +53,11 @@ def test_the_erasure_is_previewed_and_takes_only_records_that_hold_the_whole_fac
     world.run("forget", "c", "--yes", folder=other)
     preview = world.run("forget", "Use pnpm", "--no-undo", "--dry-run").stderr
     assert [line.partition(": ")[2] for line in preview.splitlines() if line.startswith("Erases")] == [
-        f"entry 1 of {world.project}: Delete “a”"
+        f"only that text, from entry 1 of {world.project}: Delete “a”"
     ]
     assert len(labels(world)) == 2
     said = world.run("forget", "Use pnpm", *FOR_GOOD).stderr
-    assert (labels(world), labels(world, folder=other)) == (["Delete “b”"], ["Delete “c”"])
+    assert (labels(world), labels(world, folder=other)) == (["Delete “b”", "Delete “a”"], ["Delete “c”"])
     assert f"Still in {world.project_file}:1" in said and "in 2 history records" in said
 
 

@@ -219,7 +219,7 @@ def test_no_undo_clears_a_secret_from_all_of_our_state(world):
     assert "Still in" not in said and "none of the agents' transcripts" in said and secret not in said
     assert not [path for path in world.root.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
     assert ([entry["label"] for entry in world.json("history")], world.changes("unreviewed")) == (
-        ["Delete “unrelated”"],
+        ["Delete “unrelated”", "Delete “a”"],
         [],
     )
     world.run("history", "--clear")

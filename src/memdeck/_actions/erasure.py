@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from .._disk.draft import Draft
@@ -12,22 +11,26 @@ from .._disk.repository import repository_root
 from .._disk.view import Disk
 from .._model.display import count, first_few
 from .._model.document import parse
-from .._model.plan import Erased, File, Plan
+from .._model.matching import code_key, same_key, words
+from .._model.plan import Erased, File, Plan, Purpose
 from .._model.splice import without
 from .._model.text import decode, split_lines
+from .._store import unsaved
 from .._store.baselines import Baselines
 from .._store.commit import RESCUED
+from .._store.confirmed import CONFIRMED
 from .._store.forgotten import ForgottenList
-from .._store.history import project_folders, records_in
-from .._store.records import Unreadable, read_record
-from .._store.unsaved import UNSAVED
 from .._workspace.leftovers import Leftovers
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
 from .._workspace.traces import Traces
+from .._workspace.wordings import Rewrite, earlier_wordings, is_reworded
+from .rewriting import Record, Rewriting, read_history
+from .scrubbing import Scrubber
 
 _LINES_NAMED = 10
 _LOGS_NAMED = 20
+_WORDS_OF_A_LABEL = 3
 _NOT_FOUND = (
     "These exact words are in none of the agents' transcripts, logs and copies. "
     "To look for a part of them, such as a password, run `memdeck traces` with that part."
@@ -35,26 +38,31 @@ _NOT_FOUND = (
 
 
 def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
-    """`plan` without undo, taking the facts out of every baseline and every project's history too."""
-    traces, state = Traces(facts), snapshot.env.state_folder
-    baselines = Baselines(state, Disk())
+    """`plan` without undo, taking the facts out of all of memdeck's state too, in every project."""
+    state = snapshot.env.state_folder
+    baselines, texts = Baselines(state, Disk()), _Afterwards(plan, snapshot.disk)
+    records, unreadable = read_history(state)
+    traces = _traces(facts, records, baselines, snapshot, texts)
+    scrubber, draft = Scrubber(traces), Draft(baselines.disk)
+    watched = _clear_baselines(draft, plan, baselines, traces, texts)
+    ForgottenList(state, baselines.disk).drop(draft, None, scrubber.unlists)
+    _clear_files(draft, state / CONFIRMED, scrubber)
+    copies = [*_clear_files(draft, state / RESCUED, scrubber), *_clear_unsaved(draft, state, scrubber)]
+    plan = plan._replace(steps=(*plan.steps, *draft.steps), is_recorded=False)
     texts = _Afterwards(plan, snapshot.disk)
-    cleared, watched = _cleared_baselines(plan, baselines, traces, texts)
-    erased, kept = _records(state, traces)
-    places = [*_memory_files(snapshot, facts, traces), *watched, *_kept_copies(state, baselines.disk)]
-    remains = [*_holding(places, traces, texts), *kept, *_logs(snapshot, {*places, *texts.planned}, facts, traces)]
+    erased, records = Rewriting(baselines.following(plan).steps, scrubber, texts.text).of(records)
+    erased += [Erased(path, f"the unreadable {path}") for path in unreadable if _may_hold(path, traces)]
+    kept_copies = (path for name in (RESCUED, unsaved.UNSAVED) for path in baselines.disk.files_below(state / name))
+    places = [*_memory_files(snapshot, traces), *watched, *kept_copies]
+    remains = [
+        *(f"It goes from {path} too." for path in copies),
+        *_holding(places, traces, texts),
+        *_mentioning(records, traces),
+        *_logs(snapshot, {*places, *texts.planned}, traces),
+    ]
     if any(repository_root(path.parent) for path in plan.memory_paths):
         remains.append("Your git history may still hold it.")
-    unlisting = Draft(baselines.disk)
-    ForgottenList(state, baselines.disk).drop(
-        unlisting, None, lambda e: traces.are_listed(e) or traces.are_mentioned(e.text)
-    )
-    return plan._replace(
-        steps=(*plan.steps, *cleared.steps, *unlisting.steps),
-        is_recorded=False,
-        erased=tuple(erased),
-        remains=tuple(remains),
-    )
+    return plan._replace(erased=tuple(erased), remains=tuple(remains))
 
 
 class _Afterwards:
@@ -72,9 +80,53 @@ class _Afterwards:
         return decode(after.data)[0] if isinstance(after, File) else ""
 
 
-def _cleared_baselines(plan: Plan, baselines: Baselines, traces: Traces, texts: _Afterwards) -> tuple[Plan, list[Path]]:
-    """Also gives the files that they are of. A line that its file still has stays, or it would show up as new."""
-    draft, watched = Draft(baselines.disk), []
+def _traces(
+    facts: Sequence[str], records: Sequence[Record], baselines: Baselines, snapshot: Snapshot, texts: _Afterwards
+) -> Traces:
+    """With their earlier wordings, but for one that memory still has: that is a fact in its own right."""
+    facts = [text for text in facts if not _is_label(text)] or facts
+    earlier = earlier_wordings(facts, list(_rewrites(records, baselines)))
+    documents = [file.dialect.parse(texts.text(file.source)) for file in snapshot.files] if earlier else []
+    gone = [
+        text
+        for text in earlier
+        if not any(document.same_as(key(text)) for document in documents for key in (same_key, code_key))
+    ]
+    traces = Traces([*facts, *gone])
+    for record in records:
+        for _, text in record.texts():
+            traces.learn_from(text)
+    return traces
+
+
+def _is_label(text: str) -> bool:
+    """Such as `**Why:**`, which other facts stand under too."""
+    found = words(text)
+    return text.rstrip("*_").endswith((":", "：")) and len(found) <= _WORDS_OF_A_LABEL and "".join(found).isalpha()
+
+
+def _rewrites(records: Sequence[Record], baselines: Baselines) -> Iterator[Rewrite]:
+    """Each action, and what happened to its files until memdeck next saw them. The latest first."""
+    later: dict[Path, str] = {}
+
+    def since(path: Path, text: str) -> Rewrite:
+        return Rewrite([(path, text)], [(path, later.get(path, baselines.disk.read(path).text))], is_ours=False)
+
+    yield from (since(seen.path, seen.text) for seen in baselines.every())
+    for record in records:
+        diffs = record.plan.diffs(Purpose.MEMORY, Purpose.BOOKKEEPING)
+        yield from (since(path, new or "") for path, _, new in diffs)
+        yield Rewrite([(d.path, d.old or "") for d in diffs], [(d.path, d.new or "") for d in diffs], is_ours=True)
+        later |= {path: old or "" for path, old, _ in diffs}
+        # What an agent had reworded unasked is in the baseline that this action replaced.
+        for step in record.plan.steps:
+            if isinstance(step.before, File) and (baseline := Baselines.opened(step.path, step.before.data)):
+                yield since(baseline[1].path, baseline[1].text)
+
+
+def _clear_baselines(draft: Draft, plan: Plan, baselines: Baselines, traces: Traces, texts: _Afterwards) -> list[Path]:
+    """Gives the files that they are of. A line that its file still has stays, or it would show up as new."""
+    watched = []
     followed = baselines.after(plan)
     for seen in baselines.every():
         text = followed.get(seen.path, seen.text)
@@ -90,54 +142,59 @@ def _cleared_baselines(plan: Plan, baselines: Baselines, traces: Traces, texts: 
                     doomed.append(block._replace(stop=block.end))
             if doomed:
                 baselines.set(draft, seen.path, without(document.lines, doomed))
-    return draft.plan(""), watched
+    return watched
 
 
-def _records(state: Path, traces: Traces) -> tuple[list[Erased], list[str]]:
-    """Those that go, and a sentence for each that only mentions the text."""
-    erased, kept = [], []
-    for path in (
-        path for folder in (*filter(os.path.isdir, project_folders(state)), state) for path in records_in(folder)
-    ):
-        try:
-            heading, plan = read_record(path)
-            name = f"entry {heading.entry} of {heading.project}: {heading.label}"
-            states = {(step.path, state.data) for step in plan.steps for state in step[1:3] if isinstance(state, File)}
-            texts = [(of, decode(data)[0]) for of, data in states]
-        except Unreadable:
-            name, texts = f"the unreadable {path}", [(path, path.read_bytes().decode("utf-8", "replace"))]
-        if any(traces.are_in(*text) for text in texts):
-            erased.append(Erased(path, name))
-        elif any(traces.are_mentioned(text) for _, text in texts):
-            kept.append(name)
-    if not kept:
-        return erased, []
-    return erased, [f"Still within other facts, in {count(len(kept), 'history record')}: {first_few(kept)}"]
+def _clear_files(draft: Draft, folder: Path, scrubber: Scrubber) -> list[Path]:
+    """Gives those that change."""
+    changed = []
+    for content in map(draft.disk.read, draft.disk.files_below(folder)):
+        if (text := scrubber.text(content.path, content.text)) != content.text:
+            draft.write_bytes(content.path, content.encoding.encode(text), Purpose.OWN)
+            changed.append(content.path)
+    return changed
 
 
-def _memory_files(snapshot: Snapshot, facts: Sequence[str], traces: Traces) -> Iterator[Path]:
+def _clear_unsaved(draft: Draft, state: Path, scrubber: Scrubber) -> Iterator[Path]:
+    for path, typed in unsaved.kept(state):
+        original, text = (scrubber.text(typed.path, each) for each in (typed.original, typed.text))
+        if typed.subject is unsaved.Subject.FACT and not original.strip() and is_reworded(typed.text, typed.original):
+            text = ""
+        if (original, text) != (typed.original, typed.text):
+            if text.strip():
+                draft.write_bytes(path, unsaved.packed(typed._replace(original=original, text=text)), Purpose.OWN)
+            else:
+                draft.remove(path, Purpose.OWN)
+            yield path
+
+
+def _may_hold(record: Path, traces: Traces) -> bool:
+    return traces.are_in(record, record.read_bytes().decode("utf-8", "replace"))
+
+
+def _mentioning(records: Iterable[Record], traces: Traces) -> list[str]:
+    names = [record.name for record in records if any(traces.are_mentioned(text) for _, text in record.texts())]
+    return [f"Still within other facts, in {count(len(names), 'history record')}: {first_few(names)}"] if names else []
+
+
+def _memory_files(snapshot: Snapshot, traces: Traces) -> Iterator[Path]:
     """This project's, with what waits in its inboxes, and those of other projects that may mention the facts."""
     projects = Projects(snapshot)
-    for each in (snapshot, *map(projects.open, projects.mentioning(*traces.secrets, *facts))):
+    for each in (snapshot, *map(projects.open, projects.mentioning(*traces.secrets, *traces.texts))):
         for agent in each.agents:
             yield from (file.content.path for file in agent.files)
             for proposal in agent.proposals:
                 yield from (proposal.path, *(content.path for content in proposal.attachments))
 
 
-def _logs(snapshot: Snapshot, judged: Collection[Path], facts: Sequence[str], traces: Traces) -> list[str]:
+def _logs(snapshot: Snapshot, judged: Collection[Path], traces: Traces) -> list[str]:
     """The agents' transcripts, logs and copies."""
-    leftovers = Leftovers(snapshot, [*traces.secrets, *facts])
+    leftovers = Leftovers(snapshot, [*traces.secrets, *traces.texts])
     found = [path for path in leftovers.with_the_agents() if real(path) not in judged]
     lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
     if len(found) > _LOGS_NAMED:
         lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
     return [*lines, *leftovers.gaps()] or [_NOT_FOUND]
-
-
-def _kept_copies(state: Path, disk: Disk) -> Iterator[Path]:
-    """Each is the only copy of someone's text, so it is named and not erased."""
-    return (path for name in (RESCUED, UNSAVED) for path in disk.files_below(state / name))
 
 
 def _holding(paths: Sequence[Path], traces: Traces, texts: _Afterwards) -> Iterator[str]:

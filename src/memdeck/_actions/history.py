@@ -8,8 +8,11 @@ from pathlib import Path
 from .._agents.proposal import Decision
 from .._disk.draft import Draft
 from .._disk.environment import real
+from .._disk.view import Disk
 from .._model.errors import Refusal
-from .._model.plan import Erased, Plan, Purpose, Verb
+from .._model.plan import Erased, File, Plan, Purpose, Step, Verb
+from .._model.redaction import REDACTED, unredacted
+from .._model.text import decode
 from .._store.history import records_in
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
@@ -22,7 +25,22 @@ def replay(workspace: Workspace, verb: Verb, entry: int | None = None) -> Plan:
         entry = history.to_undo() if verb == "undo" else history.to_redo()
     done = history.plan(entry, is_undone=verb == "redo")
     plan = done.reversed() if verb == "undo" else done
-    return _sparing_proposals(workspace.scan(nested=False), plan._replace(verb=verb, entry=entry))
+    snapshot = workspace.scan(nested=False)
+    steps = tuple(_with_remaining_secrets(step, snapshot.disk) for step in plan.steps)
+    return _sparing_proposals(snapshot, plan._replace(steps=steps, verb=verb, entry=entry))
+
+
+def _with_remaining_secrets(step: Step, disk: Disk) -> Step:
+    """A secret that went for good is in no record, though another fact of the file may still have it."""
+    before, after, present = step.before, step.after, disk.read(step.path)
+    if not isinstance(before, File) or present.data is None or REDACTED not in (old := decode(before.data)[0]):
+        return step
+    new, encoding = decode(after.data) if isinstance(after, File) else ("", present.encoding)
+    if (text := unredacted(old, new, present.text)) is None:
+        return step
+    if isinstance(after, File) and text != new:
+        after = after._replace(data=(present.encoding if new.isascii() else encoding).encode(text))
+    return step._replace(before=before._replace(data=present.data), after=after)
 
 
 def _sparing_proposals(snapshot: Snapshot, plan: Plan) -> Plan:

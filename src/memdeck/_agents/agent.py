@@ -18,7 +18,7 @@ from .._model.text import split_lines
 from .._model.tokens import estimate
 from .finder import Finder
 from .linked import linked_documents
-from .parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch
+from .parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch, Unwanted
 from .proposal import Proposal
 
 if TYPE_CHECKING:
@@ -138,6 +138,11 @@ class Agent(ABC):
     def as_markdown(path: Path, text: str) -> Sequence[str]:
         """For a file in a format of the agent's own: the memory that it holds."""
         return ()
+
+    @staticmethod
+    def without(path: Path, text: str, unwanted: Unwanted) -> str:
+        """For a file in a format of the agent's own: its text without those facts."""
+        return text
 
     @staticmethod
     def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,14 @@ from .._disk.view import Disk
 from .._model.memory import MemoryFile, Tier
 from .._system.paths import slashed
 from .proposal import Proposal
+
+
+class Unwanted(NamedTuple):
+    """Facts that are to leave an earlier state of a file."""
+
+    facts: Collection[str]
+    lines_in: Callable[[str], set[int]]  # The numbers of the lines that they take up in a Markdown text.
+    present: str  # What the file has now. Those that it still has stay.
 
 
 class Notes(ABC):

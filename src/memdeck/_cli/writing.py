@@ -54,7 +54,8 @@ def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
     elif plan.is_recorded:
         output.note(f"Done: {plan.label}. `memdeck undo` takes it back.")
     else:
-        output.note(f"Done: {plan.label}. There is no undo, and {count(len(plan.erased), 'history record')} went too.")
+        cleared = count(len(plan.erased), "history record")
+        output.note(f"Done: {plan.label}. There is no undo, and it went from {cleared} too.")
     for path in plan.memory_paths:
         output.note(f"  {path}")
     for line in (*plan.remains, *workspace.advice(plan, before, workspace.scan(nested=False))):

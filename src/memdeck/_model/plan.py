@@ -54,10 +54,11 @@ Verb = Literal["do", "undo", "redo"]
 
 
 class Erased(NamedTuple):
-    """A record of the history that goes for good."""
+    """A record of the history that goes for good, or loses some of its text."""
 
     path: Path
     description: str
+    rest: bytes = b""  # What it is from then on, if it stays.
 
 
 class Plan(NamedTuple):

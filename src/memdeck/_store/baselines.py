@@ -97,6 +97,12 @@ class Baselines:
     def every(self) -> Iterator[Seen]:
         return filter(None, (_unpacked(self.disk.read(self.folder / name)) for name in self.disk.names(self.folder)))
 
+    @staticmethod
+    def opened(path: Path, data: bytes) -> tuple[bytes, Seen] | None:
+        """If these are the bytes of a baseline: its first line, and what it says."""
+        seen = _unpacked(Content(path, data)) if path.suffix == ".seen" else None
+        return seen and (data[: data.index(b"\n") + 1], seen)
+
     def following(self, plan: Plan) -> Plan:
         """`plan`, making its own edits in the baselines too, so that they never show up as the agent's."""
         draft = Draft(self.disk)

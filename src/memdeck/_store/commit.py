@@ -86,7 +86,7 @@ class Store:
                 files.remove(self._pending)
                 raise
         files.sync_folder(self.folder)
-        erase(record.path for record in plan.erased)
+        erase(plan.erased)
         with contextlib.suppress(OSError):  # The plan is committed, whatever becomes of old records.
             prune(history.folder)
 

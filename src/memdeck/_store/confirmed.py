@@ -17,6 +17,7 @@ from .._model.structured import json_object, strings
 from .history import digest
 
 VERSION = 1
+CONFIRMED = "confirmed"
 _GLOBAL = "global"
 
 
@@ -24,7 +25,7 @@ class Confirmed:
     """By their text alone, so that a fact stays confirmed when it is moved, and not when it is changed."""
 
     def __init__(self, state_folder: Path, disk: Disk, project: Path) -> None:
-        self._folder = state_folder / "confirmed"
+        self._folder = state_folder / CONFIRMED
         self._prefixes = {False: digest(main_checkout(project)), True: _GLOBAL}
         names = [name for name in disk.names(self._folder) if name.startswith(tuple(self._prefixes.values()))]
         self._hashes = {each for name in names for each in _hashes_in(self._folder / name)}
@@ -33,22 +34,22 @@ class Confirmed:
         return bool(self._hashes)
 
     def __contains__(self, text: str) -> bool:
-        return bool(self._hashes) and _hashed(text) in self._hashes
+        return bool(self._hashes) and hashed_fact(text) in self._hashes
 
     def add(self, draft: Draft, texts: Iterable[str], is_global: bool) -> None:
         """A global fact is kept for every project."""
-        stored = json.dumps({"version": VERSION, "facts": sorted(set(map(_hashed, texts)))})
+        stored = json.dumps({"version": VERSION, "facts": sorted(set(map(hashed_fact, texts)))})
         path = self._folder / f"{self._prefixes[is_global]}-{time_ns()}.json"
         draft.write_bytes(path, stored.encode(), Purpose.OWN, PRIVATE_FILE)
 
 
-def _hashed(text: str) -> str:
+def hashed_fact(text: str) -> str:
     return digest(" ".join(text.split()))
 
 
 @cache
 def _hashes_in(path: Path) -> list[str]:
-    """A file is never written again under its name."""
+    """A file never gains one."""
     try:
         stored = json_object(read_content(path).text)
     except ValueError:

@@ -91,8 +91,18 @@ def _write(draft: Draft, path: Path, entries: Sequence[Forgotten]) -> None:
     if not entries:
         draft.remove(path, Purpose.OWN)
         return
-    text = json.dumps({"version": VERSION, "facts": [entry._asdict() for entry in entries]}, indent=1)
-    draft.write_bytes(path, text.encode(), Purpose.OWN, PRIVATE_FILE)
+    draft.write_bytes(path, _packed(entries).encode(), Purpose.OWN, PRIVATE_FILE)
+
+
+def _packed(entries: Sequence[Forgotten]) -> str:
+    return json.dumps({"version": VERSION, "facts": [entry._asdict() for entry in entries]}, indent=1)
+
+
+def without_entries(text: str, goes: Callable[[Forgotten], bool]) -> str:
+    """The text of one of the list's files; empty if no entry is left."""
+    entries = entries_in(text)
+    kept = [entry for entry in entries if not goes(entry)]
+    return text if kept == entries else _packed(kept) if kept else ""
 
 
 def entries_in(text: str) -> list[Forgotten]:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from .._disk.reading import is_absence
 from .._model import limits
 from .._model.errors import Refusal, cause
-from .._model.plan import Plan
+from .._model.plan import Erased, File, Plan
+from . import files
 from .records import Heading, TooNew, Unreadable, read_heading, read_record
 
 
@@ -143,6 +144,9 @@ def records_in(folder: Path) -> list[Path]:
     return [folder / name for name in _names(folder) if name.endswith(".record")]
 
 
-def erase(records: Iterable[Path]) -> None:
-    for path in records:
-        path.unlink(missing_ok=True)
+def erase(records: Iterable[Erased]) -> None:
+    for path, _, rest in records:
+        if not rest:
+            path.unlink(missing_ok=True)
+        elif path.exists():  # It keeps its time, by which it is pruned.
+            files.replace(path, File(rest, 0o600, path.stat().st_mtime))

@@ -35,9 +35,13 @@ class Typed(NamedTuple):
 def keep(state_folder: Path, typed: Typed) -> Path:
     """Not through a plan: there may be a moment left, and a commit may be holding the lock."""
     path = files.private_folder(files.private_folder(state_folder) / UNSAVED) / f"{time.time_ns()}.json"
-    fields = {"version": VERSION, **{name: str(value) for name, value in typed._asdict().items()}}
-    files.replace(path, File(json.dumps(fields, ensure_ascii=False).encode("utf-8", "backslashreplace"), 0o600))
+    files.replace(path, File(packed(typed), 0o600))
     return path
+
+
+def packed(typed: Typed) -> bytes:
+    fields = {"version": VERSION, **{name: str(value) for name, value in typed._asdict().items()}}
+    return json.dumps(fields, ensure_ascii=False).encode("utf-8", "backslashreplace")
 
 
 def kept(state_folder: Path) -> Iterator[tuple[Path, Typed]]:

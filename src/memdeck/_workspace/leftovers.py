@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from .._disk.reading import is_absence
 from .._disk.streaming import files_in, holds_any
 from .._model.display import count, first_few
+from .._model.redaction import spellings
 from .._store.config_file import why_transcripts_are_not_read
 from .snapshot import Snapshot
 
@@ -18,7 +18,7 @@ class Leftovers:
         """Elsewhere a text's lines may be indented or numbered, so its longest stands for it."""
         self._snapshot = snapshot
         self._lines = {max(text.split("\n"), key=len).strip() for text in texts} - {""}
-        self._needles = {spelling for line in self._lines for spelling in _spellings(line)}
+        self._needles = {each.encode("utf-8", "replace") for line in self._lines for each in spellings(line)}
         self._unread: list[str] = []
         self._why_not_read = why_transcripts_are_not_read(snapshot.env)
 
@@ -59,10 +59,3 @@ class Leftovers:
     def _note(self, error: OSError) -> None:
         if not is_absence(error):
             self._unread.append(str(error.filename))
-
-
-def _spellings(text: str) -> set[bytes]:
-    """As it is, in JSON, and in JSON within JSON, as when one chat has read another."""
-    once = {json.dumps(text, ensure_ascii=is_ascii)[1:-1] for is_ascii in (False, True)}
-    twice = {json.dumps(each, ensure_ascii=False)[1:-1] for each in once}
-    return {each.encode("utf-8", "replace") for each in (text, *once, *twice)}

@@ -18,16 +18,20 @@ class Traces:
     """It goes by whole facts and by secrets. A secret counts on its own, since its fact may have had other words."""
 
     def __init__(self, facts: Sequence[str]) -> None:
-        self._texts = {text.strip() for text in facts}
-        self._keys = {key(text) for text in facts for key in (same_key, code_key)}
+        self.texts = {text.strip() for text in facts}
+        self.keys = {key(text) for text in facts for key in (same_key, code_key)}
         self.secrets = {secret for text in facts for secret in secret_values(text)}
         self._phrases = {phrase(text) for text in facts} - {"  "}
 
     def has_secret(self, text: str) -> bool:
-        if any(secret in text for secret in self.secrets):
-            return True
-        # A password that was typed alone has no shape of its own. In a URL it has.
-        return any(typed in text for typed in self._texts) and not self._texts.isdisjoint(secret_values(text))
+        return any(secret in text for secret in self.secrets) or bool(self._typed_secrets_in(text))
+
+    def learn_from(self, text: str) -> None:
+        self.secrets |= self._typed_secrets_in(text)
+
+    def _typed_secrets_in(self, text: str) -> set[str]:
+        """A password that was typed alone has no shape of its own. In a URL it has."""
+        return self.texts & secret_values(text) if any(typed in text for typed in self.texts) else set()
 
     def are_mentioned(self, text: str) -> bool:
         """Even as part of another fact. That is enough to name a place, and never to erase anything."""
@@ -44,7 +48,7 @@ class Traces:
         return any(self._has_fact(reading) for reading in readings if self._may_be_in(reading))
 
     def are_listed(self, entry: Forgotten) -> bool:
-        return not self._keys.isdisjoint(entry.keys) or self.has_secret(entry.text) or self._has_fact(entry.text)
+        return not self.keys.isdisjoint(entry.keys) or self.has_secret(entry.text) or self._has_fact(entry.text)
 
     def _may_be_in(self, text: str) -> bool:
         """By their first words alone, since a description may cut a fact short. This spares most parsing."""
@@ -54,9 +58,9 @@ class Traces:
 
     def _has_fact(self, markdown: str) -> bool:
         document = parse(markdown)
-        return any(map(document.same_as, self._keys)) or any(map(self._is_echo, document.blocks))
+        return any(map(document.same_as, self.keys)) or any(map(self._is_echo, document.blocks))
 
     def _is_echo(self, block: Block) -> bool:
         if block.kind is Kind.FRONT_MATTER:
-            return bool(echo_in(field_of(f"{block.text}\n", "description"), self._keys))
-        return ".md" in block.text and bool(echo_in(block.text, self._keys))
+            return bool(echo_in(field_of(f"{block.text}\n", "description"), self.keys))
+        return ".md" in block.text and bool(echo_in(block.text, self.keys))

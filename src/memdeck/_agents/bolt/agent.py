@@ -15,7 +15,7 @@ from ..._disk.site import Site
 from ..._model.memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..._model.structured import string
 from ..agent import Agent, KnownProject
-from ..parts import Inbox, Running, Shelf, Switch, nested_shelf
+from ..parts import Inbox, Running, Shelf, Switch, Unwanted, nested_shelf
 from .instructions import NAMES, instruction_files
 
 if TYPE_CHECKING:
@@ -177,6 +177,12 @@ class Bolt(Agent):
         from .queue import NAME, queued_texts
 
         return queued_texts(text) if path.name == NAME else without_keys(text)
+
+    @staticmethod
+    def without(path: Path, text: str, unwanted: Unwanted) -> str:
+        from .erasing import without
+
+        return without(path, text, unwanted)
 
     @staticmethod
     def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None] | None:

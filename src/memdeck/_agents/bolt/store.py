@@ -26,8 +26,13 @@ SOURCES = {
     "corrections.md": KeyedLines("Corrections"),
 }
 TITLES = {"project.md": "Project Memory", "environment.md": "Environment Memory", "corrections.md": "Corrective Memory"}
-_VERSIONED = ("manifest.json", "state.json", "stamps.json", "origins.json", "pending.json")
+LEDGERS = ("stamps.json", "origins.json")
+_VERSIONED = ("manifest.json", "state.json", *LEDGERS, "pending.json")
 _INDEX_OPENING = "```bolt-memory-v1"
+
+
+def as_json(value: dict[str, Any]) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")) + "\n"
 
 
 class BoltStore:
@@ -76,10 +81,8 @@ class BoltStore:
         )
 
     def write_json(self, draft: Draft, name: str, value: dict[str, Any]) -> None:
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":")) + "\n"
-        draft.write_bytes(
-            self.folder / name, text.encode("utf-8", "backslashreplace"), Purpose.BOOKKEEPING, PRIVATE_FILE
-        )
+        data = as_json(value).encode("utf-8", "backslashreplace")
+        draft.write_bytes(self.folder / name, data, Purpose.BOOKKEEPING, PRIVATE_FILE)
 
     def complete(self, draft: Draft) -> None:
         steps = [step for step in draft.steps if is_below(step.path, real(self.folder)) and step.before != step.after]

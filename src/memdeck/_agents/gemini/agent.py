@@ -15,7 +15,7 @@ from ..._model.memory import MemoryFile, Role, Status, Tier
 from ..._model.plan import Purpose
 from ..._model.tokens import estimate
 from ..agent import Agent, Import, KnownProject
-from ..parts import Bridge, BridgeLine, Inbox, Look, Notes, Running, Setup, Shelf, Switch, nested_shelf
+from ..parts import Bridge, BridgeLine, Inbox, Look, Notes, Running, Setup, Shelf, Switch, Unwanted, nested_shelf
 from ..proposal import Decision
 from .imports import numbered_imports
 from .layout import INDEX, PROGRAMS, REGISTER, Layout
@@ -145,6 +145,12 @@ class GeminiCli(Agent):
         from .inbox.grammar import sides_of
 
         return sides_of(text) if path.suffix == ".patch" else ()
+
+    @staticmethod
+    def without(path: Path, text: str, unwanted: Unwanted) -> str:
+        from .patch_lines import without_lines
+
+        return without_lines(text, unwanted.lines_in) if path.suffix == ".patch" and text != unwanted.present else text
 
     def complete(self, draft: Draft) -> None:
         from .inbox.folders import global_patches_elsewhere
