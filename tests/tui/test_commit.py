@@ -91,3 +91,11 @@ def test_the_users_signing_program_runs_and_what_git_prints_is_passed_on(world):
     commit_only(Git(world.project, world.workspace().env), [world.project_file], "Signed", echoed.append)
     assert "gpgsig made-up signature" in world.git("cat-file", "commit", "HEAD")
     assert b"".join(echoed) == b"GEMINI.md\n"
+
+
+@not_on_windows("shell scripts")
+def test_a_commit_that_is_stopped_after_it_was_made_stands(world):
+    world.commit()
+    script(world.project / ".git/hooks/post-commit", "kill $PPID")
+    commit_only(Git(world.project, world.workspace().env), [write(world.project_file, "- a\n")], "New", None)
+    assert committed(world) == ["A", "GEMINI.md"] and world.git("status", "--short") == ""

@@ -33,6 +33,17 @@ async def test_the_chosen_one_of_equal_copies_is_kept(world):
     assert [read(path) for path in files] == ["- Be brief.\n", ""]
 
 
+async def test_rewording_one_count_leaves_the_others_in_view(world):
+    write(world.project_file, "- The project has 180 tests.\n")
+    write(world.index, "- Run all 210 tests.\n\n**Current status (as of April 2025):**\n- 150 tests passing\n")
+    async with world.app() as app:
+        await app.press("c")
+        assert "3 places" in app.screen
+        write(world.project_file, "- The project has many tests.\n")
+        await app.notice_disk()
+        assert "2 places" in app.screen
+
+
 async def test_marked_findings_are_fixed_in_one_previewed_step(world):
     text = "- Ask @dana.\n- Ask @lee too.\n- [Gone](gone.md)\n"
     write(world.index, text)

@@ -125,7 +125,9 @@ def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
         return True
     if any(_pattern("settled").match(text.lower()) or _says("closed", text) for text in (*lead_ins, *headings[-1:])):
         return True
-    if any(_says("dated", _without_paths(text)) for text in (own, *lead_ins)):
+    # "Current status (as of May 2026):" claims to be true now, whatever its date.
+    dating = [text for text in lead_ins if not re.match(r"(?i)\W*current\b", text)]
+    if any(_says("dated", _without_paths(text)) for text in (own, *dating)):
         return True
     if any(_says(kind, _prose(text)) for text in (own, *lead_ins, *headings[-1:]) for kind in ("gone", "elsewhere")):
         return True

@@ -19,24 +19,29 @@ class CommitRefused(Refusal):
     """By git, a hook or the signing program. `said` is all that they printed."""
 
     def __init__(self, status: int, said: str) -> None:
-        super().__init__(
-            f"git ended with status {status}. Nothing was committed, and what you had staged is as it was."
-        )
+        end = f"ended with status {status}" if status > 0 else "was stopped"
+        super().__init__(f"git {end}. Nothing was committed, and what you had staged is as it was.")
         self.said = said
 
 
 def commit_only(git: Git, paths: Sequence[Path], message: str, echo: Echo | None) -> str:
     """Whatever else is staged stays so. With `echo`, git may ask at the terminal. Returns the short hash."""
     new = [path for path, state in git.states(paths).items() if state == "untracked"]
+    before = _head(git)
     if new:
         _run(git, ["add", "--intent-to-add"], new, echo)
     try:
         _run(git, ["commit", "--only", "--quiet", "--message", message], paths, echo)
     except CommitRefused:
-        if new:
-            git.run("update-index", "--force-remove", "--", *(path.relative_to(git.root).as_posix() for path in new))
-        raise
-    return git.run("rev-parse", "--short", "HEAD")
+        if _head(git) == before:  # Else it was stopped only in a hook that follows the commit.
+            if new:
+                git.run("update-index", "--force-remove", "--", *(p.relative_to(git.root).as_posix() for p in new))
+            raise
+    return _head(git)[:7]
+
+
+def _head(git: Git) -> str:
+    return git.run("rev-parse", "--revs-only", "HEAD")
 
 
 def _run(git: Git, arguments: Sequence[str], paths: Sequence[Path], echo: Echo | None) -> None:
