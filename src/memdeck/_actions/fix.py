@@ -22,7 +22,6 @@ from .edit import convert_to_utf8
 from .fix_lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .fix_pointers import add_pointers, keep_notes_reachable
 from .forget import remove
-from .sharing import warn_of_lesser_copy
 
 
 def subject_of(snapshot: Snapshot, place: Place) -> Waiting | Located | MemoryFile:
@@ -52,7 +51,6 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
     if doomed:
         _delete(action, list(doomed.values()))
         keep_notes_reachable(action)
-        _warn_of_lesser_copies(action, findings)
     for loss in filter(None, dict.fromkeys(finding.loss for finding in findings)):
         action.warn(loss)
     orphans = [_located(snapshot, finding.place)[0] for finding in _with(findings, Remedy.ADD_POINTER)]
@@ -131,16 +129,6 @@ def _doomed(snapshot: Snapshot, finding: Finding) -> list[Copy]:
     kept = Copy(*_located(snapshot, finding.place))
     twins = [_located(snapshot, other) for other in finding.others]
     return [Copy(file, fact) for file, fact in twins if Copy(file, fact).spot != kept.spot and not file.locked]
-
-
-def _warn_of_lesser_copies(action: Action, findings: Sequence[Finding]) -> None:
-    snapshot = action.snapshot
-    for finding in _with(findings, Remedy.KEEP_ONE, Remedy.DELETE):
-        if finding.rule == "duplicate":
-            kept = finding.place if finding.remedy is Remedy.KEEP_ONE else finding.others[0]
-            for path in dict.fromkeys(copy.path for copy in _doomed(snapshot, finding)):
-                if (deleted := snapshot.file_at(path)) and (keeper := snapshot.file_at(kept.path)):
-                    warn_of_lesser_copy(action, deleted, keeper)
 
 
 def _mend_lines(action: Action, findings: Sequence[Finding], doomed: Collection[object]) -> None:
