@@ -12,6 +12,7 @@ from .._model.errors import CannotEncode, LeftAlone, Refusal
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
 from .._model.splice import Splice, carried_over
 from .._model.text import UTF8, Encoding, decode
+from .._system.attributes import attributes_of
 from .._system.paths import why_impossible
 from .environment import real
 from .links import why_dead
@@ -118,6 +119,8 @@ class Draft:
             raise LeftAlone(path, reason)
         before = None if content.data is None else File(content.data, content.mode)
         after = File(data, before.mode if before else mode or 0o666 & ~_UMASK)
+        if not before and not mode and (earlier := self._steps.get(content.path)) and isinstance(earlier.after, File):
+            after = earlier.after._replace(data=data)
         self._put(Step(content.path, before, after, purpose))
 
     def remove(self, path: Path, purpose: Purpose = Purpose.MEMORY) -> None:
@@ -144,11 +147,13 @@ class Draft:
             self._steps[step.path] = step._replace(before=step.before._replace(modified=modified), after=after)
 
     def copy(self, source: Path, target: Path) -> None:
-        """Copies a file or a whole folder, with modes and links as they are."""
+        """Copies a file or a whole folder, with modes, attributes and links as they are."""
         if reason := why_dead(target):
             raise Refusal(f"Cannot create {target}: {reason}.")
         target = real(target.parent) / target.name
         for name, state in self._contents(source).items():
+            if isinstance(state, File | Folder):
+                state = state._replace(attributes=attributes_of(name))
             self._put(Step(target / name.relative_to(source), None, state))
 
     def diffs(self) -> list[FileDiff]:

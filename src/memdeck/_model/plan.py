@@ -7,6 +7,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from .._system.attributes import Attributes
 from .text import decode, is_binary
 
 
@@ -14,6 +15,7 @@ class File(NamedTuple):
     data: bytes
     mode: int
     modified: float = 0.0  # If set, the file is given this time in place of the present.
+    attributes: Attributes | None = None  # For when there is no file at its path to take them from.
 
 
 class Link(NamedTuple):
@@ -22,6 +24,7 @@ class Link(NamedTuple):
 
 class Folder(NamedTuple):
     mode: int
+    attributes: Attributes | None = None
 
 
 State = File | Link | Folder | None

@@ -11,8 +11,10 @@ from pathlib import Path
 from .._disk.draft import state_of
 from .._model.errors import Outdated, Refusal, cause
 from .._model.plan import File, Folder, Plan, Purpose, State, Step, same_content
+from .._system.attributes import attributes_of
 from . import files
 from .history import History, erase, prune
+from .in_place import is_half_overwritten
 from .locks import own_lock
 from .records import Heading, TooNew, Unreadable, encode, read_record
 
@@ -145,7 +147,7 @@ class Store:
         current = state_of(step.path)
         if same_content(current, step.before):
             return
-        if not same_content(current, step.after) and not files.is_half_overwritten(current, step.before, step.after):
+        if not same_content(current, step.after) and not is_half_overwritten(current, step.before, step.after):
             raise Outdated
         self._put(step, current, step.before)
 
@@ -179,6 +181,8 @@ def _order(step: Step) -> tuple[int, int]:
 def _checked(step: Step) -> Step:
     """The step as it applies to the disk now; raises if it no longer does."""
     current = state_of(step.path)
+    if isinstance(current, File | Folder) and type(step.after) is not type(current):
+        current = current._replace(attributes=attributes_of(step.path))  # Undo has nothing else to take them from.
     if isinstance(step.before or step.after, Folder):
         if current is not None and not isinstance(current, Folder):
             return step._replace(before=current, after=current)

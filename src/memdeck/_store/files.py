@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .._model.errors import Outdated
 from .._model.plan import File, Folder, Link, State
-from .._system.files import BINARY, SPARE_NAME, KeptFile, discard, patiently, set_owner_and_mode
+from .._system.attributes import attributes_of, can_stand_in, set_attributes
+from .._system.files import SPARE_NAME, KeptFile, discard, patiently
+from .in_place import overwrite
 
 TEMPORARY = ".memdeck-write.tmp"
 
@@ -54,7 +56,7 @@ def put(path: Path, current: State, wanted: State, displaced: list[Displaced]) -
     if isinstance(wanted, Folder):
         if current is None:
             os.mkdir(path)
-            os.chmod(path, wanted.mode)
+            set_attributes(path, wanted.attributes, wanted.mode)
     elif isinstance(current, File):
         displaced.append(old := Displaced(path, current.data))
         _put_over(old, wanted)
@@ -67,12 +69,24 @@ def put(path: Path, current: State, wanted: State, displaced: list[Displaced]) -
 
 
 def _put_over(old: Displaced, wanted: File | Link | None) -> None:
-    if isinstance(wanted, File) and os.lstat(old.path).st_nlink > 1:
-        _overwrite(old, wanted.data)
-    elif wanted is None:
+    if wanted is None:
         old.give_way_to(lambda: os.unlink(old.path))
-    else:
-        replace(old.path, wanted, old.give_way_to)
+    elif isinstance(wanted, Link):
+        with _temporary(old.path, wanted) as link:
+            old.give_way_to(lambda: os.replace(link, old.path))
+    elif os.lstat(old.path).st_nlink > 1 or not _replace_alike(old, wanted):
+        old.close()  # Others can be kept waiting only while nothing else has it open.
+        overwrite(old.path, old.expected, wanted)
+
+
+def _replace_alike(old: Displaced, wanted: File) -> bool:
+    """Unless a new file cannot have the same owner, group, access list and extended attributes."""
+    with _temporary(old.path, wanted._replace(attributes=attributes_of(old.path))) as new:
+        if can_stand_in(new, old.path):
+            old.give_way_to(lambda: os.replace(new, old.path))
+        else:
+            discard(new)
+    return old.is_replaced
 
 
 def remove(path: Path) -> None:
@@ -83,9 +97,15 @@ def move(path: Path, target: Path) -> None:
     patiently(lambda: os.replace(path, target))
 
 
-def replace(path: Path, wanted: File | Link, carry_out: Callable[[Callable[[], None]], None] = patiently) -> None:
-    """The temporary name is fixed, so that recovery can find it; memdeck's lock keeps two writers apart."""
-    temporary = path.parent / TEMPORARY
+def replace(path: Path, wanted: File | Link) -> None:
+    with _temporary(path, wanted) as new:
+        move(new, path)
+
+
+@contextlib.contextmanager
+def _temporary(beside: Path, wanted: File | Link) -> Iterator[Path]:
+    """Its name is fixed, so that recovery can find it; memdeck's lock keeps two writers apart."""
+    temporary = beside.parent / TEMPORARY
     try:
         temporary.unlink(missing_ok=True)
         if isinstance(wanted, Link):
@@ -94,11 +114,11 @@ def replace(path: Path, wanted: File | Link, carry_out: Callable[[Callable[[], N
             with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 file.write(wanted.data)
                 file.flush()
-                set_owner_and_mode(file.fileno(), path, wanted.mode)
+                set_attributes(file.fileno(), wanted.attributes, wanted.mode)
                 if wanted.modified:
                     os.utime(temporary, (wanted.modified, wanted.modified))
                 os.fsync(file.fileno())
-        carry_out(lambda: os.replace(temporary, path))
+        yield temporary
     except BaseException:
         discard(temporary)
         raise
@@ -109,34 +129,6 @@ def append(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _overwrite(old: Displaced, new: bytes) -> None:
-    """A rename would part a file from its hard links."""
-
-    def fill(data: bytes) -> None:
-        done = os.lseek(descriptor, 0, os.SEEK_SET)
-        while done < len(data):
-            done += os.write(descriptor, data[done:])
-        os.ftruncate(descriptor, len(data))
-        os.fsync(descriptor)
-
-    descriptor = os.open(old.path, os.O_WRONLY | BINARY)
-    try:
-        old.require_unchanged()
-        fill(new)
-    except OSError:
-        fill(old.expected)
-        raise
-    finally:
-        os.close(descriptor)
-
-
-def is_half_overwritten(current: State, old: State, new: State) -> bool:
-    """A hard-linked file that has its new bytes, and has not yet been cut to their length."""
-    if isinstance(current, File) and isinstance(old, File) and isinstance(new, File):
-        return current.data == new.data + old.data[len(new.data) :]
-    return False
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from .._model.errors import Refusal, cause
 from .._model.plan import File, Folder, Link, Plan, Purpose, State, Step, Verb
+from .._system.attributes import Attributes
 
 VERSION = 1
 
@@ -40,10 +41,10 @@ def encode(heading: Heading, plan: Plan) -> bytes:
         if isinstance(state, File):
             blobs.append(state.data)
             file = {"type": "file", "mode": state.mode, "size": len(state.data), "crc32": zlib.crc32(state.data)}
-            return {**file, "modified": state.modified} if state.modified else file
+            return file | ({"modified": state.modified} if state.modified else {}) | _described(state.attributes)
         if isinstance(state, Link):
             return {"type": "link", "target": state.target}
-        return {"type": "folder", "mode": state.mode} if state else None
+        return {"type": "folder", "mode": state.mode, **_described(state.attributes)} if state else None
 
     steps = [
         {"path": str(path), "purpose": purpose.value, "before": described(before), "after": described(after)}
@@ -51,6 +52,20 @@ def encode(heading: Heading, plan: Plan) -> bytes:
     ]
     first = {"version": VERSION, **heading._asdict(), "locks": list(map(str, plan.locks)), "steps": steps}
     return b"".join([json.dumps(first).encode(), b"\n", *blobs])
+
+
+def _described(attributes: Attributes | None) -> dict[str, Any]:
+    if attributes is None:
+        return {}
+    owner, group, extended = attributes
+    return {"owner": owner, "group": group, "extended": {name: value.hex() for name, value in extended}}
+
+
+def _attributes(described: dict[str, Any]) -> Attributes | None:
+    if "owner" not in described:
+        return None
+    extended = tuple((name, bytes.fromhex(value)) for name, value in dict(described["extended"]).items())
+    return Attributes(int(described["owner"]), int(described["group"]), extended)
 
 
 def read_heading(path: Path) -> Heading:
@@ -105,8 +120,8 @@ def _state(described: dict[str, Any] | None, file: BinaryIO) -> State:
     if described["type"] == "link":
         return Link(str(described["target"]))
     if described["type"] == "folder":
-        return Folder(int(described["mode"]))
+        return Folder(int(described["mode"]), _attributes(described))
     data = file.read(described["size"])
     if len(data) != described["size"] or zlib.crc32(data) != described["crc32"]:
         raise ValueError("checksum")
-    return File(data, int(described["mode"]), float(described.get("modified", 0)))
+    return File(data, int(described["mode"]), float(described.get("modified", 0)), _attributes(described))

@@ -1,4 +1,4 @@
-"""Owners, locks, and replacing a file that is open."""
+"""Locks, appending, and replacing a file that is open."""
 
 from __future__ import annotations
 
@@ -32,13 +32,52 @@ def is_for_administrators(status: os.stat_result) -> bool:
     return IS_WINDOWS or (status.st_uid == 0 and not status.st_mode & 0o022)
 
 
-def set_owner_and_mode(descriptor: int, owned_like: Path, mode: int) -> None:
-    """On Windows a file takes its rights from its folder."""
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):  # Only root may give a file away.
-            owner = os.stat(owned_like)
-            os.fchown(descriptor, owner.st_uid, owner.st_gid)
-        os.fchmod(descriptor, mode)
+def user_number() -> int:
+    """Windows has none."""
+    if sys.platform == "win32":
+        return 0
+    return os.getuid()
+
+
+def keep_others_waiting(descriptor: int) -> None:
+    """Until it is closed, whoever opens the file waits. Only Linux can, for the owner, if nobody else has it open."""
+    if sys.platform == "linux":
+        import fcntl
+        import signal
+
+        for pause in _PAUSES[:3]:
+            try:
+                fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)  # The usual signal would end this process.
+                fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+                return
+            except BlockingIOError:
+                time.sleep(pause)
+            except OSError:
+                return
+
+
+def append_to(descriptor: int, data: bytes) -> int:
+    """Gives the offset at which `data` ends."""
+    with _appending(descriptor):
+        while data:
+            data = data[os.write(descriptor, data) :]
+    return os.lseek(descriptor, 0, os.SEEK_CUR)
+
+
+@contextlib.contextmanager
+def _appending(descriptor: int) -> Iterator[None]:
+    if sys.platform == "win32":
+        os.lseek(descriptor, 0, os.SEEK_END)
+        yield
+        return
+    import fcntl
+
+    flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, flags | os.O_APPEND)
+    try:
+        yield
+    finally:
+        fcntl.fcntl(descriptor, fcntl.F_SETFL, flags)
 
 
 def patiently(change: Callable[[], T]) -> T:
