@@ -58,12 +58,13 @@ class World:
         self.index, self.patch = self.memory / "MEMORY.md", self.memory / PATCH
         self.claude_memory = self.home / ".claude/projects" / folder_name(self.project) / "memory"
         self.bolt = self.home / ".local/share/opencode/memory/app-0123456789ab"
-        # TMUX_TMPDIR keeps every test away from the tmux of whoever runs it.
+        # TMPDIR and TMUX_TMPDIR keep every test away from the temporary files and the tmux of whoever runs it.
         self.variables = {
             **base_variables(self.home),
             "LANG": "C.UTF-8",
             "XDG_STATE_HOME": str(root / "state"),
             "XDG_CONFIG_HOME": str(self.home / ".config"),
+            "TMPDIR": str(root),
             "TMUX_TMPDIR": str(root),
             "GIT_CONFIG_NOSYSTEM": "1",
         }

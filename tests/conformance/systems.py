@@ -18,6 +18,7 @@ def base_variables(home):
 
 def run_memdeck(program, arguments, folder, variables):
     """Under Wine in this process, since starting one takes a second or two there."""
+    variables = {"TMPDIR": variables["HOME"], **variables}  # `traces` looks there.
     if not IS_WINE:
         options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 120}
         return subprocess.run([program, *arguments], cwd=folder, env=variables, **options)

@@ -67,8 +67,8 @@ class Agent(ABC):
     def own_folders(self) -> list[Path]:
         """Folders that hold every project's memory, and so are not part of a project that contains them."""
 
-    def loose_files(self) -> list[Path]:
-        """What it stores outside its own folders."""
+    def other_places(self) -> list[Path]:
+        """The files and folders outside its own in which it may have left text. They need not exist."""
         return []
 
     @abstractmethod

@@ -7,6 +7,7 @@ from functools import cache
 import click
 
 from .._actions.copies import keys_for
+from .._disk.repository import repository_root
 from .._model.display import iso_time, one_line
 from .._workspace.chat_index import ChatIndex
 from .._workspace.leftovers import Leftovers
@@ -105,6 +106,8 @@ def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
     report_problems(snapshot)
     for gap in leftovers.gaps():
         output.warn(gap)
+    if repository := repository_root(snapshot.project):
+        output.note(f"The git history of {repository} is not searched. `git log --all -S TEXT` does that.")
     if not found:
         output.note("No file that was looked at holds that text.")
     return int(not found)

@@ -35,12 +35,17 @@ class Environment(NamedTuple):
     def inside(cls, home: Path, **variables: str) -> Environment:
         """One that knows nothing outside `home`."""
         known = {name: os.environ.get(name, "") for name in NEEDED_VARIABLES}
-        known |= {"HOME": str(home), "TMUX_TMPDIR": str(home), **variables}
+        known |= {"HOME": str(home), "TMPDIR": str(home), "TMUX_TMPDIR": str(home), **variables}
         return cls(home, known, home / ".local/state/memdeck", home / ".config/memdeck")
 
     def path(self, variable: str) -> Path | None:
         value = self.variables.get(variable)
         return Path(os.path.abspath(value)) if value else None
+
+    def temporary_files(self, pattern: str) -> list[Path]:
+        """Those in the folder for temporary files that match, and that this user may read."""
+        folder = next(filter(None, map(self.path, ("TMPDIR", "TEMP", "TMP"))), Path("/tmp"))
+        return [path for path in folder.glob(pattern) if os.access(path, os.R_OK)]
 
 
 def real(path: Path | str) -> Path:

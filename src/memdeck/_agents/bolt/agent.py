@@ -72,6 +72,11 @@ class Bolt(Agent):
     def own_folders(self) -> list[Path]:
         return [*(base.parent for base in self._bases), self._config]
 
+    def other_places(self) -> list[Path]:
+        """Where it keeps what was typed."""
+        state = self.env.path("XDG_STATE_HOME") or self.env.home / ".local/state"
+        return [state / "opencode", state / "bolt"]
+
     def find_files(self) -> Iterator[MemoryFile]:
         from .facts import DIGEST
         from .store import SOURCES

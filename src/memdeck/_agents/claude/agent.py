@@ -82,9 +82,10 @@ class ClaudeCode(Agent):
     def own_folders(self) -> list[Path]:
         return [self.config, self.env.home / ".claude"]
 
-    def loose_files(self) -> list[Path]:
-        state = self.settings.state_file
-        return [path for path in state.parent.glob(f"{state.name}*") if path.is_file()]
+    def other_places(self) -> list[Path]:
+        from .places import outside_config
+
+        return [self.notes.folder, *outside_config(self.env)]
 
     def find_files(self) -> Iterator[MemoryFile]:
         from .loading import Instructions

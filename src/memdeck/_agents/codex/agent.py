@@ -59,6 +59,11 @@ class Codex(Agent):
     def own_folders(self) -> list[Path]:
         return [self._home]
 
+    def other_places(self) -> list[Path]:
+        """Its databases and its logs can each be kept elsewhere."""
+        named = (self._settings.folder(key) for key in ("sqlite_home", "log_dir"))
+        return [self.env.home / ".codex", *filter(None, [self.env.path("CODEX_SQLITE_HOME"), *named])]
+
     def known_projects(self) -> Iterator[KnownProject]:
         return (KnownProject(path, None) for path in self._settings.listed_projects())
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..._disk.environment import real
 from ..._disk.repository import main_checkout
-from ..._model.structured import lookup, strings
+from ..._model.structured import lookup, string, strings
 from ..._system import by_system
 from ..._system.paths import is_absolute, slashed
 from ..finder import Finder
@@ -39,6 +39,12 @@ class Settings:
 
     def value(self, *keys: str) -> Any:
         return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
+
+    def folder(self, key: str) -> Path | None:
+        written = slashed(string(self.value(key)))
+        if written.startswith("~/"):
+            return self._finder.env.home / written[2:]
+        return self.home / written if written else None
 
     def listed_projects(self) -> list[Path]:
         listed = self._layers[1].get("projects")

@@ -92,6 +92,11 @@ class GeminiCli(Agent):
     def own_folders(self) -> list[Path]:
         return [self._layout.folder, self._layout.runtime]
 
+    def other_places(self) -> list[Path]:
+        """Its folder under the macOS sandbox, and the report of a failed request, which quotes the chat."""
+        folders = self.env.home / ".gemini", self._layout.folder.parent / ".cache/.gemini"
+        return [*folders, *self.env.temporary_files("gemini-client-error-*.json")]
+
     def known_projects(self) -> Iterator[KnownProject]:
         return self._layout.slugs.known()
 
