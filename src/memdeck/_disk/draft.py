@@ -167,6 +167,9 @@ class Draft:
     def plan(self, label: str) -> Plan:
         # An unchanged file of our own stays in the plan, so that undo knows it was thought of.
         steps = {p: step for p, step in self._steps.items() if step.before != step.after or step.purpose is Purpose.OWN}
+        for old, new in self.renamed.items():
+            if (step := steps.get(new)) and step.before is None and isinstance(step.after, File):
+                steps[new] = step._replace(after=step.after._replace(attributes=attributes_of(old)))
         for step in list(steps.values()):
             is_private = isinstance(step.after, File) and step.after.mode == PRIVATE_FILE
             for folder in step.path.parents if step.before is None and step.after is not None else ():
