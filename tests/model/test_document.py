@@ -30,7 +30,7 @@ def test_where_a_fact_ends(text, facts):
 @pytest.mark.parametrize(
     ("text", "codec"),
     [
-        ("- Le café ferme à midi.\n", "cp1252"),
+        ("- Größe prüfen.\n- Run tests.\n", "cp1252"),
         ("- Use “pnpm” – never npm.\n", "cp1252"),
         ("- 日本語で答えてください。\n- Use pnpm\n", "cp932"),
         ("- 请始终使用中文回答问题。\n", "gbk"),
@@ -44,5 +44,5 @@ def test_an_unmarked_encoding_is_read_as_it_was_written(text, codec):
     assert decode(text.encode(codec))[0] == text
 
 
-def test_a_stray_byte_does_not_spoil_the_rest_of_a_utf8_file():
-    assert decode("- café, thé\n".encode() + b"- caf\xe9\n")[0].startswith("- café, thé\n")
+def test_a_stray_byte_does_not_spoil_a_file_that_is_named_utf8():
+    assert decode("- café, thé\n".encode() + b"- caf\xe9\n", "utf-8")[0].startswith("- café, thé\n")

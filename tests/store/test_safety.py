@@ -248,7 +248,7 @@ def test_text_that_the_encoding_cannot_hold_is_refused_with_an_offer(world):
     write(world.index, "- café\n".encode("cp1252"))
     write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -1,0 +2 @@\n+- 日本語\n")
     assert "--convert" in world.run("inbox", "apply", PATCH, status=1).stderr
-    world.run("inbox", "apply", PATCH, "--convert")
+    world.run("inbox", "apply", PATCH, "--convert", "--encoding", "cp1252")
     assert read(world.index) == "- café\n- 日本語\n"
 
 

@@ -158,7 +158,7 @@ async def test_a_secret_is_masked_until_revealed_and_can_go_without_undo(world):
 async def test_edit_and_add_keep_every_other_byte(world, encoding):
     write(world.project_file, "* café\r\n   wrapped  \n* b\r\n* c".encode(encoding))
     async with world.app() as app:
-        await app.press("je", "é", "enter", "n", "new", "enter")
+        await app.press("je", "é", "enter", *["y"] * (encoding == "cp1252"), "n", "new", "enter")
         assert "▌• new" in app.screen
     assert world.project_file.read_bytes() == "* café\r\n   wrapped  \n* bé\r\n* new\r\n* c".encode(encoding)
 
@@ -167,7 +167,7 @@ async def test_text_that_the_encoding_cannot_hold_offers_to_convert(world):
     write(world.project_file, "- café\n".encode("cp1252"))
     async with world.app() as app:
         await app.press("e", "日", "enter")
-        assert "Windows-1252" in app.screen
+        assert "cannot hold" in app.screen
         await app.press("escape")
         assert world.project_file.read_bytes() == b"- caf\xe9\n"
         await app.press("enter", "y")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from .._model.display import count, quoted
 from .._model.document import Block, Kind
 from .._model.errors import LeftAlone, Refusal
 from .._model.memory import MemoryFile
-from .._model.text import UTF8, WESTERN, decode
+from .._model.text import decode_alike
 from .._model.units import merge
 from .._workspace.snapshot import Waiting
 from .action import Action, find_again, refreshed
@@ -63,7 +62,8 @@ def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: st
         raise LeftAlone(file.path, file.locked)
     base = file.content.text if base is None else base
     current = action.draft.text(file.source)
-    text = edited if isinstance(edited, str) else decode(edited)[0]
+    original, codec = file.content.data or b"", action.snapshot.disk.codec
+    text = edited if isinstance(edited, str) else decode_alike(original, edited, codec)[1]
     if current is not None and current != base:
         action.warn(f"{file.path.name} changed while you were editing. Your changes are merged with it.")
         action.draft.write(file.source, merge(base, current, text, file.dialect))
@@ -78,13 +78,6 @@ def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: st
 
 
 def convert_to_utf8(action: Action, file: MemoryFile) -> str:
-    text, encoding = action.document(file).text, file.content.encoding
-    # Stray bytes in a file that is otherwise UTF-8 are most often a Western editor's.
-    mended = re.sub("[\udc80-\udcff]", lambda byte: WESTERN.decode(UTF8.encode(byte[0])), text)
-    if re.search("[\ud800-\udfff]", mended):
-        raise Refusal(f"{file.path} is in an encoding that memdeck cannot tell. Convert it with iconv or your editor.")
-    if not encoding.is_wide:
-        guess = WESTERN if encoding.name == UTF8.name else encoding
-        action.warn(f"Its bytes are taken to be {guess.name}, which is a guess. Check that the text reads right.")
-    action.draft.write_bytes(file.source, mended.encode())
+    action.document(file)  # Refuses a file that memdeck may not edit.
+    action.draft.convert_to_utf8(file.source)
     return f"Convert {file.path.name} to UTF-8"

@@ -40,7 +40,7 @@ _NOT_FOUND = (
 def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     """`plan` without undo, taking the facts out of all of memdeck's state too, in every project."""
     state = snapshot.env.state_folder
-    baselines, texts = Baselines(state, Disk()), _Afterwards(plan, snapshot.disk)
+    baselines, texts = Baselines(state, Disk(codec=snapshot.disk.codec)), _Afterwards(plan, snapshot.disk)
     records, unreadable = read_history(state)
     traces = _traces(facts, records, baselines, snapshot, texts)
     scrubber, draft = Scrubber(traces), Draft(baselines.disk)

@@ -23,7 +23,7 @@ def add_pointers(action: Action, agent: Agent, notes: Sequence[MemoryFile]) -> N
     for notebook in agent.notebooks:
         if own := [note for note in notes if agent.notes_holding(note.path) is notebook]:
             index = Destination(agent, agent.index_file(notebook))
-            lines = [notebook.pointer(note.path, note.content.text) for note in own]
+            lines = [notebook.pointer(note.path, action.draft.text(note.source) or "") for note in own]
             room = _room_for(action, index, lines)
             for line in lines[:room]:
                 insert(action, index, [line])

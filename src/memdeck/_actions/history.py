@@ -12,7 +12,7 @@ from .._disk.view import Disk
 from .._model.errors import Refusal
 from .._model.plan import Erased, File, Plan, Purpose, Step, Verb
 from .._model.redaction import REDACTED, unredacted
-from .._model.text import decode
+from .._model.text import decode_alike
 from .._store.history import records_in
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
@@ -33,10 +33,11 @@ def replay(workspace: Workspace, verb: Verb, entry: int | None = None) -> Plan:
 def _with_remaining_secrets(step: Step, disk: Disk) -> Step:
     """A secret that went for good is in no record, though another fact of the file may still have it."""
     before, after, present = step.before, step.after, disk.read(step.path)
-    if not isinstance(before, File) or present.data is None or REDACTED not in (old := decode(before.data)[0]):
+    if not isinstance(before, File) or present.data is None:
         return step
-    new, encoding = decode(after.data) if isinstance(after, File) else ("", present.encoding)
-    if (text := unredacted(old, new, present.text)) is None:
+    codec = present.encoding.codec if present.encoding.is_legacy else disk.codec
+    old, new, encoding = decode_alike(before.data, after.data if isinstance(after, File) else b"", codec)
+    if REDACTED not in old or (text := unredacted(old, new, present.text)) is None:
         return step
     if isinstance(after, File) and text != new:
         after = after._replace(data=(present.encoding if new.isascii() else encoding).encode(text))

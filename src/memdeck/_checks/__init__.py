@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterator
 
 from .._disk.environment import is_below
@@ -9,6 +10,7 @@ from .._model.document import parse
 from .._model.finding import RULES, UNCHECKED, Finding, Place, Remedy
 from .._model.memory import Tier
 from .._model.secrets import masked
+from .._model.text import UTF8, named
 from .._store.dismissals import Dismissals
 from .._store.git import GitFailed
 from .._workspace.snapshot import Snapshot
@@ -46,12 +48,16 @@ def check(
     """
     scope = Scope(snapshot, selection, checkpoint)
     dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
+
+    def is_dismissed(finding: Finding) -> bool:
+        return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
+
     locked = {file.source for file in snapshot.files if file.locked}
     is_selected = _selector(scope)
     found = []
     for finding in grouped(_unique(scope), checkpoint):
         checkpoint()
-        if is_selected(finding.place) and (selection.with_dismissed or not _is_dismissed(scope, finding, dismissed)):
+        if is_selected(finding.place) and (selection.with_dismissed or not is_dismissed(finding)):
             if finding.place.change and finding.rule != UNCHECKED:
                 finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
             elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
@@ -102,6 +108,19 @@ def _selector(scope: Scope) -> Callable[[Place], bool]:
         return not names or any(name.is_relative_to(path) for name in names for path in selection.paths)
 
     return is_selected
+
+
+def _readings(snapshot: Snapshot, finding: Finding) -> Iterator[Finding]:
+    """A dismissal names the text as it was read then, and the bytes of a legacy file may be read in another way now."""
+    yield finding
+    place, content = finding.place, snapshot.disk.read(finding.place.path)
+    if content.data and content.encoding.is_legacy and not place.change:
+        with contextlib.suppress(UnicodeError):
+            data = content.encoding.encode(place.fact.text if place.fact else finding.subject)
+            for encoding in (UTF8, named("cp1252")):
+                text = encoding.decode(data)
+                fact = place.fact and place.fact._replace(text=text)
+                yield finding._replace(subject=text, place=place._replace(fact=fact))
 
 
 def _is_dismissed(scope: Scope, finding: Finding, dismissed: Dismissals) -> bool:

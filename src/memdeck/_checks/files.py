@@ -8,6 +8,7 @@ from .._agents.agent import Agent
 from .._model.display import count
 from .._model.finding import Finding, Place, Remedy
 from .._model.memory import MemoryFile, Role, Tier
+from .._model.text import UTF8
 from .._workspace.budget import file_parts
 from .scope import Scope, place_of
 
@@ -55,9 +56,12 @@ def _encoding(agent: Agent, file: MemoryFile, place: Place) -> Iterator[Finding]
     content = file.content
     if content.data and content.problem:
         yield Finding("encoding", place, f"It is a binary file, which {agent.title} reads as noise.", None)
-    elif content.encoding.is_wide:
+        return
+    if content.encoding.is_wide:
         message = f"It is saved as {content.encoding.name}, which {agent.title} reads as noise."
-        yield Finding("encoding", place, message, Remedy.CONVERT, content.text, needs_no_choice=True)
     elif lost := content.as_utf8.count("\ufffd") - content.text.count("\ufffd"):
         message = f"It is not valid UTF-8, so {agent.title} reads {count(lost, 'character')} as \ufffd."
-        yield Finding("encoding", place, message, Remedy.CONVERT, content.text)
+    else:
+        return
+    is_known = content.encoding.codec != UTF8.codec and (not content.encoding.is_guess or content.text.isascii())
+    yield Finding("encoding", place, message, Remedy.CONVERT, content.text, needs_no_choice=is_known)

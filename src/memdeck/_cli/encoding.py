@@ -2,16 +2,38 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 
 from .._model.errors import CannotEncode, Refusal
+from .._model.plan import Plan
+from .._model.text import named
+from .._system.streams import is_terminal
 
 convert_option = click.option(
     "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."
 )
 
 
+def encoding_name(name: str) -> str:
+    try:
+        named(name).encode("a")
+    except (LookupError, ValueError):
+        examples = "cp1252, cp1251, shift_jis and gb18030"
+        raise click.BadParameter(f"no encoding is named “{name}”. Some are {examples}.") from None
+    return name
+
+
+def question_about_encodings(plan: Plan) -> str:
+    """Only a person who sees the text can confirm a guess, so no flag answers this."""
+    if not is_terminal(sys.stdin) or click.get_current_context().params.get("yes"):
+        advice = "Nothing was written. Name the encoding with --encoding NAME, or confirm it at a prompt or in the app."
+        raise Refusal("\n".join([*plan.guesses, advice]))
+    return "Does the text read right? If not, name its encoding with --encoding NAME. Write?"
+
+
 def with_encoding_advice(error: Refusal, can_convert: bool) -> str:
     if isinstance(error, CannotEncode) and can_convert:
-        return f"{error} Add --convert to convert it to UTF-8."
+        return f"{error} Add --convert to convert it to UTF-8, or name another encoding with --encoding NAME."
     return str(error)

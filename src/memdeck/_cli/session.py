@@ -18,7 +18,7 @@ from .._system.paths import is_absolute
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
-from .encoding import with_encoding_advice
+from .encoding import encoding_name, with_encoding_advice
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
@@ -48,7 +48,13 @@ def shared_options() -> list[click.Parameter]:
             **common,
         ),
         click.Option(["--agent"], type=click.Choice(list(AGENTS)), help="Only this agent.", **common),
-        click.Option(["--encoding"], metavar="NAME", help="Read files that are not UTF-8 in this encoding.", **common),
+        click.Option(
+            ["--encoding"],
+            type=encoding_name,
+            metavar="NAME",
+            help="Read files that are not UTF-8 in this encoding.",
+            **common,
+        ),
     ]
 
 

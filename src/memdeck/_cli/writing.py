@@ -13,6 +13,7 @@ from .._system.streams import is_terminal
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
+from .encoding import question_about_encodings
 
 
 def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:
@@ -20,6 +21,8 @@ def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: boo
     if dry_run:
         _preview(plan)
         return
+    if plan.guesses:
+        question = question_about_encodings(plan)
     if question:
         _confirm(plan, question)
     elif plan.side_effects:

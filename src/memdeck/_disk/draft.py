@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from .._model.content import Content
 from .._model.errors import CannotEncode, LeftAlone, Refusal
+from .._model.guesses import Reading, guesses
 from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
 from .._model.splice import Splice, carried_over
 from .._model.text import UTF8, Encoding, decode
@@ -44,6 +46,10 @@ def _require_possible(path: Path) -> None:
             raise Refusal(f"Cannot create {path}: {reason}.")
 
 
+def _reading(content: Content) -> Reading:
+    return Reading(content.path, "" if content.problem else content.text, content.encoding)
+
+
 class Draft:
     """With `convert`, a file whose encoding cannot hold its new text becomes UTF-8.
 
@@ -59,7 +65,9 @@ class Draft:
         self._rewordings: list[tuple[Path, Sequence[str], Sequence[Splice]]] = []
         self._convert = convert
         self._steps: dict[Path, Step] = {}
-        self._texts: dict[Path, str] = {}
+        self._texts: dict[Path, Reading] = {}
+        self._consulted: dict[Path, Content] = {}
+        self._other_sources: list[Reading] = []
 
     @property
     def steps(self) -> list[Step]:
@@ -84,7 +92,8 @@ class Draft:
             return content.text if content.exists else None
         if not isinstance(step.after, File):
             return None
-        return self._texts[step.path] if step.path in self._texts else decode(step.after.data)[0]
+        written = self._texts.get(step.path)
+        return written.text if written else decode(step.after.data, self.disk.codec)[0]
 
     def write(
         self,
@@ -100,17 +109,28 @@ class Draft:
             return
         _require_possible(path)
         content = self._editable(path)
-        if content.data is not None:
+        if content.path in self._texts:
+            encoding = self._texts[content.path].encoding
+        elif content.data is not None:
             encoding = content.encoding
         try:
             data = encoding.encode(text)
         except UnicodeEncodeError as error:
             if not self._convert:
-                raise CannotEncode(content.path, encoding.name, error.object[error.start]) from None
+                raise CannotEncode(content.path, encoding, error.object[error.start]) from None
             self.warnings.append(f"{content.path.name} is converted from {encoding.name} to UTF-8.")
-            data = UTF8.encode(text)
+            encoding, data = UTF8, UTF8.encode(text)
         self.write_bytes(path, data, purpose, mode)
-        self._texts[content.path] = text
+        self._texts[content.path] = Reading(content.path, text, encoding)
+
+    def convert_to_utf8(self, path: Path) -> None:
+        text, target = self.text(path) or "", self.disk.read(path).path
+        self.write_bytes(path, text.encode(errors="surrogatepass"))
+        self._texts[target] = Reading(target, text, UTF8)
+
+    def draws_on(self, source: Reading) -> None:
+        """Text that may get into a file, and that was not read through this draft."""
+        self._other_sources.append(source)
 
     def write_bytes(self, path: Path, data: bytes, purpose: Purpose = Purpose.MEMORY, mode: int = 0) -> None:
         _require_possible(path)
@@ -176,7 +196,20 @@ class Draft:
                 if folder in steps or os.path.lexists(folder):
                     break
                 steps[folder] = Step(folder, None, Folder(0o700 if is_private else 0o777 & ~_UMASK), step.purpose)
-        return Plan(label, tuple(steps.values()), tuple(dict.fromkeys(self.warnings)), tuple(sorted(self.locks)))
+        warnings, locks = tuple(dict.fromkeys(self.warnings)), tuple(sorted(self.locks))
+        return Plan(label, tuple(steps.values()), warnings, locks, guesses=self._guesses(), codec=self.disk.codec)
+
+    def _guesses(self) -> tuple[str, ...]:
+        """Bytes that were written as such, say by the user's editor, rest on no guess."""
+        rewrites: dict[Path, tuple[Reading, Reading]] = {}
+        for path, before, after, purpose in self.steps:
+            if purpose is Purpose.MEMORY and (path in self._texts or (isinstance(before, File) and after is None)):
+                old = _reading(self.disk.read(path))
+                rewrites[path] = old, self._texts.get(path, old._replace(text=""))
+        for source, target in self.renamed.items():
+            if source in rewrites and target in rewrites and self.creates(target):
+                rewrites[target] = rewrites.pop(source)[0], rewrites[target][1]
+        return guesses(list(rewrites.values()), chain(map(_reading, self._consulted.values()), self._other_sources))
 
     def _put(self, step: Step) -> None:
         earlier = self._steps.get(step.path)
@@ -187,6 +220,7 @@ class Draft:
         content = self.disk.read(path)
         if content.error:
             raise Refusal(f"Cannot change {path}: {content.error}.")
+        self._consulted[content.path] = content
         return content
 
     def _contents(self, path: Path) -> dict[Path, State]:

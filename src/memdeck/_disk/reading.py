@@ -14,7 +14,7 @@ from .._model.errors import cause
 from .._system.files import WITHOUT_WAITING
 
 
-def read_content(path: Path) -> Content:
+def read_content(path: Path, codec: str = "") -> Content:
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
@@ -24,7 +24,7 @@ def read_content(path: Path) -> Content:
         if status.st_size > limits.FILE_BYTES:
             return Content(path, None, status, f"it is {size(status.st_size)}, over memdeck's 4 MiB limit", errno.EFBIG)
         with open(os.open(path, os.O_RDONLY | WITHOUT_WAITING), "rb", buffering=0) as file:
-            return Content(path, file.read(), status)
+            return Content(path, file.read(), status, codec=codec)
     except OSError as error:
         return Content(path, None, None, "" if is_absence(error) else cause(error), error.errno or 0)
 

@@ -35,7 +35,8 @@ class _Read(NamedTuple):
 class Disk:
     """Gives the same answer for a path however often it is asked, and can tell when that has stopped being true."""
 
-    def __init__(self, previous: Disk | None = None) -> None:
+    def __init__(self, previous: Disk | None = None, codec: str = "") -> None:
+        self.codec: str = previous.codec if previous else codec  # Of files that are not UTF-8, if it was named.
         self._earlier = dict(previous._reads) if previous else {}
         self._reads: dict[str, _Read] = {}
         self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
@@ -57,7 +58,7 @@ class Disk:
     def read(self, path: Path) -> Content:
         name = str(path)  # A Path is slow to hash and compare, and a scan asks for thousands.
         if name not in self._reads:
-            self._reads.setdefault(name, _read(path, self._earlier.pop(name, None), self.real))
+            self._reads.setdefault(name, _read(path, self._earlier.pop(name, None), self.real, self.codec))
         return self._reads[name].content
 
     def json(self, path: Path, comments: bool = False) -> dict[str, Any]:
@@ -124,14 +125,14 @@ class Disk:
             return []
 
 
-def _read(path: Path, earlier: _Read | None, resolve: Callable[[Path], Path]) -> _Read:
+def _read(path: Path, earlier: _Read | None, resolve: Callable[[Path], Path], codec: str) -> _Read:
     """An unchanged file keeps its Content, and with it all that was worked out from it."""
     signature = _signature(path)
     if earlier and earlier.signature != signature:
         earlier = None
     if earlier and earlier.is_settled:
         return earlier
-    content = read_content(resolve(path))
+    content = read_content(resolve(path), codec)
     if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
         content = earlier.content
     return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)

@@ -19,12 +19,19 @@ class Content:
     """`data` is None if the file could not be read; then `error` says why, unless the file is simply absent."""
 
     def __init__(
-        self, path: Path, data: bytes | None, status: os.stat_result | None = None, error: str = "", code: int = 0
+        self,
+        path: Path,
+        data: bytes | None,
+        status: os.stat_result | None = None,
+        error: str = "",
+        code: int = 0,
+        codec: str = "",
     ) -> None:
         self.path = path
         self.data = data
         self.error = error
         self.code = code
+        self._codec = codec  # What the user named, for bytes that are not UTF-8.
         self.mode = stat.S_IMODE(status.st_mode) if status else 0
         self.size = status.st_size if status else len(data or b"")
         self.modified = status.st_mtime if status else 0.0
@@ -43,7 +50,7 @@ class Content:
 
     @cached_property
     def _decoded(self) -> tuple[str, Encoding]:
-        return decode(self.data) if self.data else ("", UTF8)
+        return decode(self.data, self._codec) if self.data else ("", UTF8)
 
     @property
     def text(self) -> str:

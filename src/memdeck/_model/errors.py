@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from .text import Encoding
+
 
 class Refusal(Exception):
     """The action was not done, and nothing was changed."""
@@ -21,8 +23,9 @@ class LeftAlone(Refusal):
 class CannotEncode(Refusal):
     """The file's encoding cannot hold the new text."""
 
-    def __init__(self, path: Path, encoding: str, character: str) -> None:
-        super().__init__(f"{path} is saved as {encoding}, which cannot hold {character!r}.")
+    def __init__(self, path: Path, encoding: Encoding, character: str) -> None:
+        verb = "seems to be" if encoding.is_guess else "is"
+        super().__init__(f"{path} {verb} saved as {encoding.name}, which cannot hold {character!r}.")
         self.path = path
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from .._system.attributes import Attributes
-from .text import decode, is_binary
+from .text import decode_alike, is_binary
 
 
 class File(NamedTuple):
@@ -75,11 +75,13 @@ class Plan(NamedTuple):
     is_recorded: bool = True
     erased: tuple[Erased, ...] = ()
     remains: tuple[str, ...] = ()  # After deleting for good, each place that still holds the text.
+    guesses: tuple[str, ...] = ()  # Each encoding that it rests on, and that a person has to confirm.
+    codec: str = ""  # Of files that are not UTF-8, if the user has named it.
 
     @property
     def cautions(self) -> tuple[str, ...]:
         """All that a person should read before it is carried out."""
-        return (*self.side_effects, *self.warnings, *self.remains)
+        return (*self.guesses, *self.side_effects, *self.warnings, *self.remains)
 
     def reversed(self) -> Plan:
         return Plan(self.label, tuple(step.reversed() for step in self.steps), locks=self.locks)
@@ -89,7 +91,7 @@ class Plan(NamedTuple):
         return [step.path for step in self._steps(Purpose.MEMORY)]
 
     def diffs(self, *purposes: Purpose) -> list[FileDiff]:
-        return [FileDiff(step.path, _shown(step.before), _shown(step.after)) for step in self._steps(*purposes)]
+        return [_diff(step, self.codec) for step in self._steps(*purposes)]
 
     def _steps(self, *purposes: Purpose) -> Iterator[Step]:
         for step in self.steps:
@@ -104,10 +106,15 @@ def same_content(one: State, other: State) -> bool:
     return one == other or (isinstance(one, Folder) and isinstance(other, Folder))
 
 
-def _shown(state: State) -> str | None:
+def _diff(step: Step, codec: str) -> FileDiff:
+    before, after = (state.data if isinstance(state, File) else b"" for state in (step.before, step.after))
+    old, new, _ = decode_alike(before, after, codec)
+    return FileDiff(step.path, _shown(step.before, old), _shown(step.after, new))
+
+
+def _shown(state: State, text: str) -> str | None:
     if isinstance(state, Link):
         return f"(a link to {state.target})\n"
     if not isinstance(state, File):
         return None
-    text = decode(state.data)[0]
     return f"(binary, {len(state.data):,} bytes)\n" if is_binary(text) else text

@@ -14,10 +14,16 @@ class Encoding(NamedTuple):
     name: str
     codec: str
     bom: bytes = b""
+    is_guess: bool = False
 
     @property
     def is_wide(self) -> bool:
         return self.codec.startswith(("utf-16", "utf-32"))
+
+    @property
+    def is_legacy(self) -> bool:
+        """Whether the bytes alone do not tell it, so that it was guessed or named."""
+        return self.is_guess or not (self.bom or self.codec == "utf-8")
 
     @property
     def _errors(self) -> str:
@@ -31,21 +37,6 @@ class Encoding(NamedTuple):
 
 
 UTF8 = Encoding("UTF-8", "utf-8")
-WESTERN = Encoding("Windows-1252", "cp1252")
-_UNMARKED = {
-    encoding.codec: encoding
-    for encoding in (
-        *(Encoding(f"Windows-{page}", f"cp{page}") for page in range(1250, 1258)),
-        Encoding("Shift JIS", "cp932"),
-        Encoding("GB 18030", "gb18030"),
-        Encoding("EUC-KR", "cp949"),
-        Encoding("Big5", "big5hkscs"),
-        Encoding("UTF-16", "utf-16-le"),
-        Encoding("UTF-16", "utf-16-be"),
-    )
-}
-_STRAY_NULS = 2
-_TRUSTED_GUESS = 0.25  # Below this, chardet takes a line of French for Russian.
 _MARKED = (
     Encoding("UTF-8", "utf-8", codecs.BOM_UTF8),
     Encoding("UTF-32", "utf-32-le", codecs.BOM_UTF32_LE),
@@ -55,37 +46,41 @@ _MARKED = (
 )
 
 
-def decode(data: bytes) -> tuple[str, Encoding]:
-    """The text, and an encoding that gives exactly `data` back."""
-    encoding = _encoding_of(data)
+def decode(data: bytes, codec: str = "") -> tuple[str, Encoding]:
+    """The text, and an encoding that gives exactly `data` back. `codec` is for bytes that do not tell their own."""
+    encoding = next((each for each in _MARKED if data.startswith(each.bom)), None)
+    if encoding is None:
+        with contextlib.suppress(UnicodeError):
+            if not is_binary(text := data.decode()):
+                return text, UTF8
+        encoding = named(codec) if codec else _guessed(data)
     with contextlib.suppress(UnicodeError):
-        text = encoding.decode(data)
-        if encoding is UTF8 or encoding.encode(text) == data:
+        if encoding.encode(text := encoding.decode(data)) == data:
             return text, encoding
-    return WESTERN.decode(data), WESTERN
+    # A reading that cannot be written back would change bytes that nobody touched. This one keeps any bytes.
+    return UTF8.decode(data), UTF8._replace(is_guess=True)
 
 
-def _encoding_of(data: bytes) -> Encoding:
-    for encoding in _MARKED:
-        if data.startswith(encoding.bom):
-            return encoding
-    is_utf8 = data.isascii() or _is_mostly_utf8(data)
-    if is_utf8 and (b"\0" not in data or data.count(0) <= _STRAY_NULS):
-        return UTF8
+def decode_alike(old: bytes, new: bytes, codec: str = "") -> tuple[str, str, Encoding]:
+    """Two versions of a file, and the newer's encoding. A guess for each alone could make all their text differ."""
+    before, was = decode(old, codec)
+    if was.is_legacy:
+        after, encoding = decode(new, was.codec)
+        return before, after, was if encoding.codec == was.codec != UTF8.codec else encoding
+    return before, *decode(new, codec)
+
+
+def named(codec: str) -> Encoding:
+    """Raises LookupError."""
+    name = codecs.lookup(codec).name
+    return UTF8 if name == UTF8.codec else Encoding(name, name)
+
+
+def _guessed(data: bytes) -> Encoding:
     import chardet
 
-    guess = chardet.detect(data, include_encodings=_UNMARKED, compat_names=False)
-    guessed = _UNMARKED.get(guess["encoding"] or "") if guess["confidence"] >= _TRUSTED_GUESS else None
-    if is_utf8:
-        return guessed if guessed and guessed.is_wide else UTF8
-    return guessed or WESTERN
-
-
-def _is_mostly_utf8(data: bytes) -> bool:
-    """One stray byte must not turn a file's other accents into noise, as it does for chardet."""
-    valid = data.decode("utf-8", "ignore")
-    stray_bytes = len(data) - len(valid.encode())
-    return stray_bytes <= len(valid) - len(valid.encode("ascii", "ignore"))
+    guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, compat_names=False)
+    return named(guess["encoding"] or UTF8.codec)._replace(is_guess=True)
 
 
 def is_binary(text: str) -> bool:

@@ -8,31 +8,26 @@ Baselines change through plans like any file, so they are atomic with the edit a
 from __future__ import annotations
 
 import codecs
+import contextlib
 import json
 import time
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.view import Disk
 from .._model.content import Content
+from .._model.guesses import Reading
 from .._model.plan import File, Plan, Purpose
 from .._model.structured import strings
-from .._model.text import UTF8, Encoding, decode
+from .._model.text import UTF8, Encoding, decode_alike, named
 from .._model.units import merge
 from .history import digest
 
 VERSION = 1
 _CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
 _path = lru_cache(maxsize=4096)(Path)  # Every scan asks for the same ones, and building a Path is slow.
-
-
-class Seen(NamedTuple):
-    path: Path
-    text: str
-    encoding: Encoding
 
 
 class Baselines:
@@ -51,13 +46,25 @@ class Baselines:
         return self.disk.read(self._entry(path)).exists
 
     def text(self, path: Path) -> str | None:
-        seen = _unpacked(self.disk.read(self._entry(path)))
+        seen = self.seen(path)
         return seen.text if seen else None
+
+    def seen(self, path: Path) -> Reading | None:
+        """Its bytes as they would be read now, so that another guess or name of the encoding is no change."""
+        seen, now = _unpacked(self.disk.read(self._entry(path))), self.disk.read(path).encoding
+        if seen is None or seen.encoding.bom or not (now.is_legacy or seen.encoding.is_legacy):
+            return seen
+        if not now.is_legacy:
+            now = named(self.disk.codec) if self.disk.codec else seen.encoding._replace(is_guess=True)
+        if now.is_wide == seen.encoding.is_wide:
+            with contextlib.suppress(UnicodeError):
+                return Reading(seen.path, now.decode(seen.encoding.encode(seen.text)), now)
+        return seen
 
     def encoding(self, path: Path) -> Encoding:
         """The file's own, or if the file is gone, the one that it had."""
         content = self.disk.read(path)
-        seen = None if content.exists else _unpacked(self.disk.read(self._entry(path)))
+        seen = None if content.exists else self.seen(path)
         return seen.encoding if seen else content.encoding
 
     def equals(self, content: Content) -> bool:
@@ -94,11 +101,11 @@ class Baselines:
             marker = {"version": VERSION, "folder": str(folder), "since": since, "files": sorted(map(str, files))}
             draft.write_bytes(self._marker(folder), json.dumps(marker).encode(), Purpose.OWN, PRIVATE_FILE)
 
-    def every(self) -> Iterator[Seen]:
+    def every(self) -> Iterator[Reading]:
         return filter(None, (_unpacked(self.disk.read(self.folder / name)) for name in self.disk.names(self.folder)))
 
     @staticmethod
-    def opened(path: Path, data: bytes) -> tuple[bytes, Seen] | None:
+    def opened(path: Path, data: bytes) -> tuple[bytes, Reading] | None:
         """If these are the bytes of a baseline: its first line, and what it says."""
         seen = _unpacked(Content(path, data)) if path.suffix == ".seen" else None
         return seen and (data[: data.index(b"\n") + 1], seen)
@@ -115,8 +122,8 @@ class Baselines:
             if seen is None and (path.suffix.lower() != ".md" or self.has(path) or not is_watched):
                 continue
             if isinstance(after, File):
-                new, encoding = decode(after.data)
-                old = decode(before.data)[0] if isinstance(before, File) else ""
+                data = before.data if isinstance(before, File) else b""
+                old, new, encoding = decode_alike(data, after.data, self.disk.codec)
                 self.set(draft, path, merge(old, seen or "", new), encoding)
             else:
                 self.set(draft, path, None)
@@ -155,14 +162,14 @@ def _entry_in(folder: str, path: str) -> Path:
     return Path(folder, f"{digest(path)}.seen")
 
 
-def _unpacked(content: Content) -> Seen | None:
+def _unpacked(content: Content) -> Reading | None:
     first, _, rest = (content.data or b"").partition(b"\n")
     try:
         heading = json.loads(first)
         name, codec, bom = heading.get("encoding", (UTF8.name, UTF8.codec, ""))
         encoding = Encoding(name, codecs.lookup(codec).name, bytes.fromhex(bom))
         if heading["version"] == VERSION:
-            return Seen(Path(heading["path"]), rest.decode("utf-8", "surrogatepass"), encoding)
+            return Reading(Path(heading["path"]), rest.decode("utf-8", "surrogatepass"), encoding)
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
     return None

@@ -43,7 +43,7 @@ class Projects:
     """Reads through disk views of its own, so that the app does not go on to watch every project."""
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
-        self._own_disk, self._disk = snapshot.disk, Disk()
+        self._own_disk, self._disk = snapshot.disk, Disk(codec=snapshot.disk.codec)
         self._batch, self._summarised = BatchDisk(snapshot.disk), 0
         self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._batch)
         found: dict[Path, Project] = {}

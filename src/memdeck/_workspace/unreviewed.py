@@ -68,6 +68,8 @@ class Unreviewed(Proposal):
                 text = merge(delta.new or "", current or "", text or "", delta.dialect)
                 seen[path] = merge(delta.new or "", seen[path] or "", current or "", delta.dialect)
             if text != current:
+                if current is not None and (earlier := self._baselines.seen(path)) and earlier.encoding.is_guess:
+                    draft.draws_on(earlier)
                 draft.write(path, text, encoding=self._baselines.encoding(path))
             if text != delta.new or seen[path] != delta.old:
                 self._baselines.set(draft, path, seen[path])

@@ -41,7 +41,7 @@ class Workspace:
         self.bridges = Bridges(env.state_folder, self.project)
         self.tree: Tree | None = None
         self._store = Store(env.state_folder, store_lock)
-        self._disk = Disk()
+        self._disk = Disk(codec=env.encoding)
         self._has_pruned = False
 
     @cached_property
@@ -111,7 +111,7 @@ class Workspace:
             raise Outdated(message) from None
 
     def _write(self, plan: Plan) -> list[Path]:
-        plan = Baselines(self.env.state_folder, Disk()).following(plan)
+        plan = Baselines(self.env.state_folder, Disk(codec=self.env.encoding)).following(plan)
         self._store.commit(plan, self.project)
         written = [step.path for step in plan.steps]
         # Apart from the plan, so that a later visit cannot get in the way of its undo.

@@ -100,7 +100,7 @@ def test_a_file_keeps_its_encoding_through_a_partial_review(world, encoding):
     write(world.index, "- café\n- b\n".encode(encoding))
     write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -2 +2,3 @@\n - b\n+- thé\n+- d\n")
     repair = ["--repair"] * (encoding == "utf-16")
-    world.run("inbox", "apply", PATCH, "--only", "thé", *repair)
+    world.run("inbox", "apply", PATCH, "--only", "thé", "--encoding", "cp1252", *repair)
     world.run("inbox", "apply", PATCH, *repair)
     assert world.index.read_bytes() == "- café\n- b\n- thé\n- d\n".encode(encoding)
 

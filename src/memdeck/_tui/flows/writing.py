@@ -17,6 +17,8 @@ from ..screens.diffs import plan_lines
 from ..shell import Shell
 from ..widgets.lines import Line
 
+_ABOUT_GUESSES = "Confirm only if the text reads right. If not, start memdeck with --encoding NAME."
+
 
 async def write(app: Shell, operation: Operation, preview: Command | None = None, uses_marks: bool = False) -> bool:
     """False if the user said no. `preview` asks first, and is the command whose key also confirms."""
@@ -32,6 +34,8 @@ async def write(app: Shell, operation: Operation, preview: Command | None = None
     if preview or plan.cautions:
         question = f"{plan.label}?" if plan.is_recorded else f"{plan.label}, without undo?"
         lines = [*_tokens_saved(app, plan), *plan_lines(snapshot, plan)]
+        if plan.guesses:
+            lines = [Line(_ABOUT_GUESSES, "strong"), *lines]
         if not await app.ask(Confirm(app, question, lines, preview)):
             return False
     await carry_out(app, app.state.workspace, plan)
