@@ -4,10 +4,12 @@ import json
 import shutil
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from world import PATCH, TOKEN, World, read, write
 
+from memdeck._actions.fix import dismiss
+from memdeck._checks import Selection, check
 from memdeck._store import unsaved
 from memdeck._store.confirmed import hashed_fact
 
@@ -140,6 +142,16 @@ def test_kept_copies_and_confirmations_lose_only_that(world):
     assert [(typed.original, typed.text) for _, typed in unsaved.kept(world.state)] == [("- b\n", "- typed\n")]
 
 
+def test_its_dismissals_go_and_the_others_stay(world):
+    write(world.index, f"- {SECRET}\n- CI has ghp_{'zY9xW8' * 6}\n")
+    for finding in check(world.workspace().scan(), Selection(rules=["secret"])):
+        world.act(lambda action, finding=finding: dismiss(action, [finding]))
+    before = set((world.state / "dismissed").iterdir())
+    for_good(world, SECRET)
+    (gone,) = before - set((world.state / "dismissed").iterdir())
+    assert (len(before), world.findings("secret"), in_state(world, gone.stem)) == (2, [], [])
+
+
 def test_a_label_that_ends_within_the_secret_loses_that_part(world):
     write(world.index, "- a\n- db://app:Zx9-made-up@host\n")
     world.run("forget", "a", "--yes")
@@ -153,7 +165,7 @@ def test_a_label_that_ends_within_the_secret_loses_that_part(world):
 STEPS = st.tuples(st.sampled_from(["add", "edit", "forget", "move", "undo"]), st.integers(0, 9), st.booleans())
 
 
-@settings(max_examples=15, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15)
 @given(st.lists(STEPS, max_size=8))
 def test_after_any_steps_all_that_is_left_can_be_undone(tmp_path, steps):
     shutil.rmtree(tmp_path / "w", ignore_errors=True)

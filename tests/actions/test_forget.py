@@ -53,7 +53,7 @@ def test_the_erasure_is_previewed_and_changes_only_records_that_hold_the_whole_f
     world.run("forget", "c", "--yes", folder=other)
     preview = world.run("forget", "Use pnpm", "--no-undo", "--dry-run").stderr
     assert [line.partition(": ")[2] for line in preview.splitlines() if line.startswith("Erases")] == [
-        f"only that text, from entry 1 of {world.project}: Delete “a”"
+        f"only that text, from 1 entry of {world.project}, which can still be undone"
     ]
     assert len(labels(world)) == 2
     said = world.run("forget", "Use pnpm", *FOR_GOOD).stderr

@@ -19,7 +19,9 @@ from .._store import unsaved
 from .._store.baselines import Baselines
 from .._store.commit import RESCUED
 from .._store.confirmed import CONFIRMED
+from .._store.dismissals import DISMISSED
 from .._store.forgotten import ForgottenList
+from .._store.team import TeamSettings
 from .._workspace.leftovers import Leftovers
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
@@ -46,14 +48,20 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     scrubber, draft = Scrubber(traces), Draft(baselines.disk)
     watched = _clear_baselines(draft, plan, baselines, traces, texts)
     ForgottenList(state, baselines.disk).drop(draft, None, scrubber.unlists)
-    _clear_files(draft, state / CONFIRMED, scrubber)
+    for name in (CONFIRMED, DISMISSED):
+        _clear_files(draft, state / name, scrubber)
     copies = [*_clear_files(draft, state / RESCUED, scrubber), *_clear_unsaved(draft, state, scrubber)]
     plan = plan._replace(steps=(*plan.steps, *draft.steps), is_recorded=False)
     texts = _Afterwards(plan, snapshot.disk)
     erased, records = Rewriting(baselines.following(plan).steps, scrubber, texts.text).of(records)
     erased += [Erased(path, f"the unreadable {path}") for path in unreadable if _may_hold(path, traces)]
     kept_copies = (path for name in (RESCUED, unsaved.UNSAVED) for path in baselines.disk.files_below(state / name))
-    places = [*_memory_files(snapshot, traces), *watched, *kept_copies]
+    places = [
+        *_memory_files(snapshot, traces),
+        TeamSettings(snapshot.project, snapshot.disk).path,
+        *watched,
+        *kept_copies,
+    ]
     remains = [
         *(f"It goes from {path} too." for path in copies),
         *_holding(places, traces, texts),
@@ -150,7 +158,10 @@ def _clear_files(draft: Draft, folder: Path, scrubber: Scrubber) -> list[Path]:
     changed = []
     for content in map(draft.disk.read, draft.disk.files_below(folder)):
         if (text := scrubber.text(content.path, content.text)) != content.text:
-            draft.write_bytes(content.path, content.encoding.encode(text), Purpose.OWN)
+            if text.strip():
+                draft.write_bytes(content.path, content.encoding.encode(text), Purpose.OWN)
+            else:
+                draft.remove(content.path, Purpose.OWN)
             changed.append(content.path)
     return changed
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from .._model.dialect import MARKDOWN
 from .._model.diff import differences
+from .._model.display import count
 from .._model.plan import Erased, File, Folder, Plan, Purpose, State, Step, same_content
 from .._model.text import decode
 from .._model.units import units
@@ -63,12 +65,14 @@ class Rewriting:
         """What becomes of each record that changes; and all that stay. `records` has the latest first."""
         pairs = [(record, self._record(record)) for record in records]
         void = {_entry(new) for old, new in pairs if new != old and new.heading.verb == "do" and _is_void(new.plan)}
-        erased = []
-        for old, new in reversed(pairs):
-            if _entry(new) in void:
-                erased.append(Erased(new.path, new.name))
-            elif new != old:
-                erased.append(Erased(new.path, f"only that text, from {new.name}", encode(new.heading, new.plan)))
+        erased = [Erased(new.path, new.name) for _, new in reversed(pairs) if _entry(new) in void]
+        rewritten = [new for old, new in pairs if new != old and _entry(new) not in void]
+        entries = Counter(project for project, _ in {(r.heading.project, r.heading.entry) for r in rewritten})
+        for path, heading, plan in rewritten:
+            where = f"{count(entries[heading.project], 'entry', 'entries')} of {heading.project}"
+            erased.append(
+                Erased(path, f"only that text, from {where}, which can still be undone", encode(heading, plan))
+            )
         return erased, [new for _, new in pairs if _entry(new) not in void]
 
     def _record(self, record: Record) -> Record:

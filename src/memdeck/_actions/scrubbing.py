@@ -18,6 +18,7 @@ from .._model.secrets import MASK
 from .._model.splice import Splice, removals, spliced
 from .._model.text import split_lines
 from .._store.confirmed import hashed_fact
+from .._store.dismissals import DISMISSED, is_about
 from .._store.forgotten import FORGOTTEN, Forgotten, without_entries
 from .._workspace.traces import Traces
 
@@ -36,6 +37,8 @@ class Scrubber:
         """`present` is what the file has from now on. A fact that it keeps stays, or no undo would fit it."""
         if path.parent.name == FORGOTTEN:
             return self._redacted(without_entries(text, self.unlists))
+        if path.parent.name == DISMISSED and is_about(path, text, self._traces.texts):
+            return ""  # Its name is a hash, by which a guess at the secret could be tried.
         for agent in AGENTS.values():
             text = agent.without(path, text, Unwanted(self._traces.texts, self._lines_in, present))
         if path.suffix not in _NOT_MARKDOWN and self._traces.are_in(path, text):

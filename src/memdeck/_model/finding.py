@@ -76,7 +76,11 @@ class Finding(NamedTuple):
     @property
     def identity(self) -> str:
         """Stays the same until the fact changes, wherever in its file it moves."""
-        return f"{self.rule}\0{self.place.path}\0{self.place.fact.text if self.place.fact else self.subject}"
+        return identity_of(self.rule, self.place.path, self.place.fact.text if self.place.fact else self.subject)
+
+
+def identity_of(rule: object, path: object, text: str) -> str:
+    return f"{rule}\0{path}\0{text}"
 
 
 class Problem(NamedTuple):

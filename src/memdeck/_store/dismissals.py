@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.view import Disk
+from .._model.finding import identity_of
 from .._model.plan import Purpose
+from .._model.structured import json_object
 from .history import digest
 
 VERSION = 1
+DISMISSED = "dismissed"
 
 
 class Dismissals:
     def __init__(self, state_folder: Path, disk: Disk) -> None:
-        self._folder = state_folder / "dismissed"
+        self._folder = state_folder / DISMISSED
         self._names = {name.removesuffix(".json") for name in disk.names(self._folder)}
 
     def __len__(self) -> int:
@@ -27,3 +31,12 @@ class Dismissals:
     def add(self, draft: Draft, identity: str, rule: str, path: Path) -> None:
         note = json.dumps({"version": VERSION, "rule": rule, "path": str(path)})
         draft.write_bytes(self._folder / f"{digest(identity)}.json", note.encode(), Purpose.OWN, PRIVATE_FILE)
+
+
+def is_about(path: Path, note: str, facts: Iterable[str]) -> bool:
+    """Whether the dismissal at `path` is of a finding in one of these facts."""
+    try:
+        fields = json_object(note)
+    except ValueError:
+        return False
+    return any(path.stem == digest(identity_of(fields.get("rule"), fields.get("path"), fact)) for fact in facts)

@@ -15,6 +15,7 @@ from .._model.redaction import spellings
 from .._store.config_file import why_transcripts_are_not_read
 from .._store.git import GitFailed
 from .._store.git_objects import store_holds_any
+from .._store.team import TeamSettings
 from .projects import Projects
 from .snapshot import Snapshot
 
@@ -36,7 +37,8 @@ class Leftovers:
         snapshots = self._snapshot, *map(projects.open, projects.mentioning(*self._lines))
         files = [file for snapshot in snapshots for agent in snapshot.agents for file in agent.files]
         found = [file.source for file in files if any(line in file.content.text for line in self._lines)]
-        return found + self._holding(file.source for file in files if file.content.error)
+        team = TeamSettings(self._snapshot.project, self._snapshot.disk).path
+        return found + self._holding([team, *(file.source for file in files if file.content.error)])
 
     def with_the_agents(self) -> list[Path]:
         """Transcripts, logs and copies are spread all over an agent's folders, so everything there is looked at.
