@@ -45,23 +45,23 @@ def test_a_fact_is_not_taken_for_its_twin_under_another_lead_in(world):
     assert "may mean something else" in said and world.disk() == before
 
 
-def test_leaving_a_lead_in_or_coming_under_one_is_said(world):
-    write(world.project_file, NEVER)
-    write(world.index, "**Always:**\n- Run tests\n- Lint\n")
-    assert "“Format” comes under “**Never:**”" in world.run("add", "Format", "--to", "project").stderr
-    assert "leaves its lead-in “**Always:**”" in world.run("move", "Lint", "--to", "global").stderr
-    assert "warning" not in world.run("add", "Other", "--to", "global").stderr
+def test_leaving_a_lead_in_that_is_no_ban_or_coming_under_one_is_said(world):
+    write(world.project_file, "**In staging:**\n- Push to main\n")
+    write(world.index, "**In staging:**\n- Run tests\n- Lint\n")
+    assert "“Format” comes under “**In staging:**”" in world.run("add", "Format", "--to", "project").stderr
+    assert "leaves its lead-in “**In staging:**”" in world.run("move", "Lint", "--to", "global").stderr
+    assert "lead-in" not in world.run("add", "Other", "--to", "global").stderr
 
 
-@pytest.mark.parametrize(("text", "warns"), [("Use pnpm", False), ("Use uv", True), ("**Never:**", True)])
-def test_reordering_past_a_lead_in_warns(world, text, warns):
+@pytest.mark.parametrize(("text", "harms"), [("Use pnpm", False), ("Use uv", True), ("**Never:**", True)])
+def test_reordering_past_a_ban_is_a_harm(world, text, harms):
     write(world.project_file, f"**Do:**\n- Use pnpm\n- Use uv\n\n{NEVER}")
 
     def down(action):
         file = action.snapshot.file_at(world.project_file)
         return reorder(action, file, next(fact for fact in file.document.facts if fact.text == text), True)
 
-    assert bool(world.act(down).warnings) == warns
+    assert bool(world.act(down).harms) == harms
 
 
 def test_a_moved_fact_takes_its_link_definition_along(world):
@@ -71,10 +71,10 @@ def test_a_moved_fact_takes_its_link_definition_along(world):
 
 
 @pytest.mark.parametrize("command", [("move", "See [x][l]."), ("section", "move", "GEMINI.md", "A")])
-def test_a_label_that_means_another_address_there_is_said(world, command):
+def test_a_label_that_means_another_address_there_is_a_harm(world, command):
     write(world.project_file, "## A\n\nSee [x][l].\n\n[l]: http://a.example\n")
     write(world.index, "See [y][l].\n\n[l]: http://b.example\n")
-    assert "another address for [l]" in world.run(*command, "--to", "private").stderr
+    assert "another address for [l]" in world.run(*command, "--to", "private", status=1).stderr
 
 
 def test_links_to_a_section_come_back_with_it(world):
@@ -94,7 +94,8 @@ def test_moving_a_note_names_the_links_that_it_leaves_and_warns_of_git(world):
         to = destination_named(action.snapshot, action.snapshot.agent("claude"), "project")
         return move_files(action, [note_named(action.snapshot, "a")], to)
 
-    said = " ".join(world.act(move).warnings)
+    plan = world.act(move)
+    said = " ".join([*plan.notices, *plan.warnings])
     assert "Private text enters git" in said and "Links to a.md will lead nowhere, in b.md." in said
 
 

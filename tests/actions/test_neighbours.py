@@ -66,7 +66,7 @@ def test_a_delete_keeps_every_other_block_or_says_that_it_does_not(text, data):
         fact = data.draw(st.sampled_from(place.file.document.facts))
         plan = planned(snapshot, lambda action: forget(action, [Copy(place.file, fact)]))
         is_kept = readings(after(plan, place.file.path)) == readings(text, range(fact.start, fact.stop))
-        assert is_kept or plan.side_effects
+        assert is_kept or plan.harms
 
 
 @given(awkward_markdown([shape for shape in SHAPES if not shape.startswith(("    ", "---", "<<<"))]), st.data())
@@ -74,7 +74,7 @@ def test_without_indented_code_or_rules_a_delete_can_always_be_kept_to_itself(te
     assume(parse(text).facts)
     with project_with(text) as (snapshot, place):
         fact = data.draw(st.sampled_from(place.file.document.facts))
-        assert not planned(snapshot, lambda action: forget(action, [Copy(place.file, fact)])).side_effects
+        assert not planned(snapshot, lambda action: forget(action, [Copy(place.file, fact)])).harms
 
 
 @given(awkward_markdown(), TYPED, st.sampled_from(["add", "reword"]), st.data())
@@ -89,7 +89,7 @@ def test_typed_text_keeps_every_other_block_or_says_that_it_does_not(text, typed
             asked = range(fact.start, fact.end)
         result = after(plan, place.file.path)
         assert "ew" in result
-        assert has_in_order(readings(result), readings(text, asked)) or plan.side_effects
+        assert has_in_order(readings(result), readings(text, asked)) or plan.harms
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_patch_and_an_editor_get_their_bytes_and_pass_the_same_check(world):
     snapshot = world.workspace().scan()
 
     def effects(text):
-        return planned(snapshot, lambda action: rewrite_file(action, snapshot.file_at(world.index), text)).side_effects
+        return planned(snapshot, lambda action: rewrite_file(action, snapshot.file_at(world.index), text)).harms
 
     assert "“b”" in effects("- a\n```\n- b\n")[0]
     assert effects("- a\n  and more\n\n## New\n- b\n") == ()

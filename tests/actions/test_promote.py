@@ -67,20 +67,20 @@ def test_a_copy_that_may_mean_something_else_starts_unselected_and_stays(world):
     assert read(blog / "MEMORY.md") == f"- For the docs:\n  {FACT}"
 
 
-def test_an_agent_that_would_lose_the_fact_is_warned_of(world):
+def test_it_is_a_harm_that_an_agent_would_lose_the_fact(world):
     write(world.global_file, "- Be brief.\n")
     write(world.index, FACT)
     write(world.claude_memory / "MEMORY.md", FACT)
-    (warning,) = make_global(world, lambda copy: True).warnings
-    assert warning == f"Claude Code does not load {world.global_file}, and will lose the fact in app."
+    (harm,) = make_global(world, lambda copy: True).harms
+    assert harm == "Claude Code would not get “Use pnpm.”. It would not load ~/.gemini/GEMINI.md."
 
 
-def test_another_projects_echo_goes_and_its_emptied_note_is_warned_of(world):
+def test_another_projects_emptied_note_goes_with_its_pointer(world):
     write(world.index, FACT)
-    shop = world.other_project("shop", "- [Tools](tools.md) — Use pnpm.\n")
+    shop = world.other_project("shop", "- Be kind.\n- [Tools](tools.md) — Use pnpm.\n")
     note = write(shop / "tools.md", f"# Tools\n{FACT}")
-    assert make_global(world).warnings == (f"The note {note} is left without facts.",)
-    assert (read(shop / "MEMORY.md"), read(note)) == ("- [Tools](tools.md)\n", "# Tools\n")
+    assert make_global(world).cautions == ()
+    assert read(shop / "MEMORY.md") == "- Be kind.\n" and not note.exists()
 
 
 def test_a_global_paragraph_is_not_repeated_to_hold_children(world):
@@ -101,11 +101,18 @@ def test_a_child_written_after_the_copies_were_chosen_moves_too(world):
 
 def test_copies_under_different_headings_are_not_said_to_be_global_already(world):
     write(world.global_file, "# Global\n\n- Be brief.\n")
-    write(world.index, f"# Allowed\n\n{FACT}")
-    world.other_project("shop", f"# Never\n\n{FACT}")
+    write(world.index, f"# Tools\n\n{FACT}")
+    world.other_project("shop", f"# Docs\n\n{FACT}")
     assert make_global(world).warnings == (
-        "GEMINI.md gets “Use pnpm.” under “Global”, so it is not written again for “Never”.",
+        "GEMINI.md gets “Use pnpm.” under “Global”, so it is not written again for “Docs”.",
     )
+
+
+def test_a_copy_under_a_ban_stays_in_its_project(world):
+    write(world.index, FACT)
+    shop = world.other_project("shop", f"# Never\n\n{FACT}")
+    make_global(world)
+    assert (read(world.global_file), read(shop / "MEMORY.md")) == (FACT, f"# Never\n\n{FACT}")
 
 
 def test_choosing_nothing_is_refused(world):

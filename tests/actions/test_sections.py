@@ -208,7 +208,7 @@ def test_moving_down_passes_one_neighbour(world, before, text, after):
         file = action.snapshot.file_at(world.project_file)
         return reorder(action, file, next(block for block in file.document.blocks if block.text == text), True)
 
-    assert world.act(down).side_effects == ()
+    assert world.act(down).harms == ()
     assert read(world.project_file) == after
     with pytest.raises(Refusal, match="is the last"):
         world.act(down)
@@ -237,7 +237,7 @@ def test_a_section_moved_away_and_back_keeps_its_facts_and_undo_restores_every_b
             destination = destination_named(snapshot, snapshot.agent("gemini"), to, under)
             located = section(snapshot, source, chosen.title)
             plan = planned(snapshot, lambda action: move_section(action, *located, destination))
-            assert plan.side_effects == ()
+            assert plan.harms == ()
             workspace.commit(plan)
 
         move(world.project_file, place, None)
@@ -260,4 +260,4 @@ def test_reordering_keeps_every_fact_under_its_heading_or_says_so(text, number, 
         file, block = snapshot.file_at(world.project_file), blocks[number % len(blocks)]
         with contextlib.suppress(Refusal):
             plan = world.act(lambda action: reorder(action, file, block, is_down))
-            assert plan.side_effects or under_headings(read(world.project_file)) == under_headings(text)
+            assert plan.harms or under_headings(read(world.project_file)) == under_headings(text)

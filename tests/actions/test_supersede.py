@@ -37,7 +37,7 @@ def test_it_takes_the_old_place_the_rest_still_applies_and_one_undo_restores_all
     world.propose(f"{memory}- {NEW}\r\n- Lint first.\r\n")
     before = world.disk()
     plan = replace(world)
-    assert (plan.label, plan.warnings, plan.side_effects) == (f"Replace “{OLD}” with “{NEW}”", (), ())
+    assert (plan.label, plan.warnings, plan.harms) == (f"Replace “{OLD}” with “{NEW}”", (), ())
     assert read(world.index) == memory.replace(OLD, NEW)
     assert world.changes() == [("add", "Lint first.")]
     assert [item["status"] for item in world.json("inbox", "list")] == ["ready"]
@@ -65,11 +65,12 @@ def test_children_stay_and_are_warned_of(world):
     assert read(world.index) == f"- {NEW}\n  - Rockets are best.\n"
 
 
-def test_losing_a_pointer_is_warned_of(world):
+def test_losing_a_pointer_is_a_harm(world):
     write(world.memory / "style.md", "- Rockets are best.\n")
     write(world.index, "- See style.md for emojis.\n")
     world.propose(read(world.index) + items(NEW))
-    assert replace(world, NEW, "See style").warnings == (f"{world.index}:1 will no longer point to the note style.md.",)
+    (harm,) = replace(world, NEW, "See style").harms
+    assert "would not get “Rockets are best.”" in harm and "Nothing links it" in harm
 
 
 def test_a_list_that_has_the_new_fact_does_not_get_it_twice(world):

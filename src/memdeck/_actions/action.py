@@ -9,6 +9,7 @@ from pathlib import Path
 from .._agents.agent import Agent
 from .._agents.proposal import Decision, Proposal
 from .._disk.draft import Draft
+from .._model.dialect import MARKDOWN
 from .._model.diff import differences
 from .._model.display import quoted
 from .._model.document import Block, Document
@@ -20,6 +21,9 @@ from .._model.revision import Imports, Revision, rewritten
 from .._model.splice import Splice
 from .._workspace.snapshot import Snapshot
 from .decisions import TurnedDown, lift, remember
+from .harms import judge
+from .harms.edits import Asked, Edit
+from .harms.other_tools import edit_sources
 
 _SIDE_EFFECTS_NAMED = 3
 
@@ -33,6 +37,8 @@ class Action:
         self.decisions: defaultdict[Proposal, Decision] = defaultdict(Decision)
         self.erases: list[str] = []  # Facts that go for good: the plan keeps no undo, and clears memdeck's state too.
         self.turned_down: list[TurnedDown] = []
+        self.asked = Asked()
+        self._harms: list[str] = []
         self._agents = list(snapshot.agents)
         self._revisions: dict[Path, Revision] = {}
 
@@ -41,8 +47,22 @@ class Action:
         if not any((other.name, other.project) == (agent.name, agent.project) for other in self._agents):
             self._agents.append(agent)
 
+    def agent_of(self, file: MemoryFile) -> Agent:
+        """In whichever project the file belongs to."""
+        named = [agent for agent in self._agents if agent.name == file.agent]
+        return next((agent for agent in named if any(own.path == file.path for own in agent.files)), named[0])
+
     def warn(self, warning: str) -> None:
         self.draft.warnings.append(warning)
+
+    def harm(self, harm: str) -> None:
+        """One that the files before and after do not show."""
+        self._harms.append(harm)
+
+    @property
+    def readers(self) -> list[Agent]:
+        """Every agent that may be affected."""
+        return [*self._agents, *self.snapshot.unchosen_agents]
 
     def document(self, file: MemoryFile) -> Document:
         """As drafted so far. Refuses a file that memdeck may not edit."""
@@ -75,6 +95,7 @@ class Action:
         self.draft.write(file.source, revision.document.text)
 
     def plan(self, label: str) -> Plan:
+        self._harms += edit_sources(self.snapshot, self.draft, self._edits())
         proposals = [proposal for agent in self._agents for proposal in agent.proposals]
         for proposal in proposals:
             self._warn_of_overtaken(proposal)
@@ -84,7 +105,10 @@ class Action:
         for agent in self._agents:
             agent.complete(self.draft)
         self._note_decisions()
-        plan = self.draft.plan(label)._replace(side_effects=tuple(self._side_effects()))
+        known = [*self._harms, *self._disturbances()]
+        harms, warnings, notices = judge(self.snapshot, self.readers, self.draft, self._edits(), self.asked, known)
+        self.draft.warnings += warnings
+        plan = self.draft.plan(label)._replace(harms=harms, notices=notices)
         if not self.erases:
             return plan
         from .erasure import with_erasure
@@ -124,7 +148,18 @@ class Action:
         agent = next((agent for agent in self._agents if agent.name == file.agent), None)
         return lambda text: [(each.line, each.written) for each in agent.imports(text, file.path)] if agent else []
 
-    def _side_effects(self) -> Iterator[str]:
+    def _edits(self) -> list[Edit]:
+        edits = []
+        for path, before, after, purpose in self.draft.steps:
+            if purpose is Purpose.MEMORY and before != after and isinstance(before or after, File):
+                known = (file.dialect for agent in self._agents for file in agent.files if file.content.path == path)
+                revision, text = self._revisions.get(path), self.draft.text(path) or ""
+                dialect = revision.dialect if revision else next(known, MARKDOWN)
+                new = revision.document if revision and revision.document.text == text else dialect.parse(text)
+                edits.append(Edit(path, self.snapshot.disk.read(path).document(dialect), new))
+        return edits
+
+    def _disturbances(self) -> Iterator[str]:
         """Every write passes this, also one that put a whole text into the draft."""
         for step in self.draft.steps:
             if step.purpose is not Purpose.MEMORY or not isinstance(step.after, File):

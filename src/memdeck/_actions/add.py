@@ -7,14 +7,15 @@ import re
 from collections.abc import Sequence
 
 from .._agents.agent import Agent
+from .._model.bans import ban_at, forbids_by_itself, labels
 from .._model.dialect import as_markdown, joined
 from .._model.display import first_few, quoted, visible
-from .._model.document import Block, Kind, parse
+from .._model.document import Block, Document, Kind, parse
 from .._model.errors import Refusal
+from .._model.markers import tools_block_at
 from .._model.memory import MemoryFile, Tier
-from .._model.outline import next_boundary, section_of
+from .._model.outline import next_boundary, outline, section_of
 from .action import Action
-from .lead_ins import warn_of_new_lead_ins
 from .places import Destination, main_file
 
 
@@ -59,16 +60,36 @@ def insert(
         insert(action, Destination(agent, agent.index_file(notes)), [notes.pointer(file.path, text)])
         return
     beside = action.find_all(file, [after])[0] if after else None
+    section = section_of(document, action.find(file, under.heading)) if under else None
+    chosen = beside.stop if beside else section.heading.end if section else None
+    if chosen is not None:
+        action.asked.bans |= {label.block.key for label in labels(document) if label.block.start < chosen <= label.stop}
+    blocks = parse(markdown).blocks
     if beside:
         at = beside.stop
-    elif under and at is None:
-        at = section_of(document, action.find(file, under.heading)).own_stop
-    first = parse(markdown).blocks[:1]
-    if at is not None and first and first[0].kind is Kind.HEADING:  # A new section takes nothing under it.
-        at, beside = next_boundary(document, at, first[0].depth), None
+    elif at is None:
+        at = section.own_stop if section else len(document.lines)
+        if blocks and blocks[0].kind is not Kind.HEADING:
+            at = _last_free_place(action, document, at, blocks)
+    if blocks and blocks[0].kind is Kind.HEADING:  # A new section takes nothing under it.
+        at, beside = next_boundary(document, at, blocks[0].depth), None
     action.splice(file, [file.dialect.add(document, markdown, at, beside)])
-    if not beside and first and first[0].kind is Kind.ITEM:
-        warn_of_new_lead_ins(action, file, document)
+
+
+def _last_free_place(action: Action, document: Document, at: int, new: Sequence[Block]) -> int:
+    """From this line upwards: outside other tools' blocks, and under no ban but one that the user chose."""
+    is_exposed = not all(forbids_by_itself(block) for block in new if block.is_fact and block.parent < 0)
+    while True:
+        if block := tools_block_at(document, at):
+            if any(section.start < at <= section.stop for section in outline(document) if block.holds(section.start)):
+                return at  # The user chose a heading of the tool's.
+            at = block.opening.start
+        elif is_exposed and (ban := ban_at(document, at)) and ban.key not in action.asked.bans:
+            at = ban.start
+            if block := tools_block_at(document, at):
+                at = block.opening.start
+        else:
+            return at
 
 
 def add_pointer(action: Action, agent: Agent, line: str) -> None:

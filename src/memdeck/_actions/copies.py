@@ -24,6 +24,7 @@ from .._workspace.snapshot import Located, Snapshot, Waiting
 from .action import Action
 
 RELATED = "related"
+HAS_CHILDREN = "has children"
 OTHER_PROJECT = "another project"
 _MOST_RELATED = 20
 
@@ -289,7 +290,7 @@ def pointers_to(agent: Agent, note: MemoryFile) -> list[Copy]:
     found = []
     for fact in index.document.facts:
         if fact.kind is not Kind.CODE and names(fact.text, note.path, folder):
-            doubt = "has children" if fact.has_children else ""
+            doubt = HAS_CHILDREN if fact.has_children else ""
             is_shared = any(names(fact.text, other, folder) for other in others)
             found.append(Copy(index, fact, "names another note too" if is_shared else doubt))
     return found

@@ -60,6 +60,7 @@ def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: st
     """The editor started from `base`, by default `file`'s text. An outside editor's bytes are kept as they are."""
     if file.locked:
         raise LeftAlone(file.path, file.locked)
+    action.asked.typed_files.add(file.content.path)
     base = file.content.text if base is None else base
     current = action.draft.text(file.source)
     original, codec = file.content.data or b"", action.snapshot.disk.codec

@@ -52,7 +52,7 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
         _delete(action, list(doomed.values()))
         keep_notes_reachable(action)
     for loss in filter(None, dict.fromkeys(finding.loss for finding in findings)):
-        action.warn(loss)
+        action.harm(loss)
     orphans = [_located(snapshot, finding.place)[0] for finding in _with(findings, Remedy.ADD_POINTER)]
     for agent in snapshot.agents:
         if own := [note for note in orphans if note.agent == agent.name]:

@@ -17,12 +17,12 @@ from .action import Action
 from .copies import Copy, by_holder, pointers_to
 from .decisions import TurnedDown
 from .echoes import rewrite_echo
-from .lead_ins import warn_of_lead_ins
 from .review import revision_of, warn_of_pointer
 from .surroundings import keep_definitions
 
 
 def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> str:
+    action.asked.is_deletion = True
     remove(action, copies)
     turn_down(action, copies)
     if for_good:
@@ -74,7 +74,6 @@ def remove(action: Action, copies: Sequence[Copy]) -> None:
             _remove_from_change(action, holder, facts)
         elif holder not in whole:
             before, present = action.document(holder), list(filter(None, action.find_all(holder, facts)))
-            warn_of_lead_ins(action, holder, present)
             action.splice(holder, removals(before.lines, present))
             if any(block.is_section for block in present):
                 keep_definitions(action, holder, before)

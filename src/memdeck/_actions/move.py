@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from .._model.bans import ban_over, label_over, labels, with_ban
 from .._model.dialect import joined
 from .._model.display import count, quoted
-from .._model.document import Block, Document
+from .._model.document import Block, Document, Kind
 from .._model.errors import Refusal
-from .._model.links import carried
+from .._model.markers import tools_block_at
 from .._model.matching import LIST_MARKER
 from .._model.memory import MemoryFile, Tier
 from .._model.outline import Section, section_at
@@ -20,9 +21,10 @@ from .action import Action
 from .add import insert
 from .copies import Copy
 from .forget import remove
-from .lead_ins import lead_in_key, twins_under_its_lead_in, warn_of_lead_in_left
+from .harms.edits import gist
 from .places import Destination
-from .surroundings import bring_definitions
+from .signposts import point_to_facts, remove_if_emptied
+from .surroundings import bring_definitions, carried_to
 
 
 def the_one_to_move(copies: Sequence[Copy], to: Destination) -> Located:
@@ -40,22 +42,55 @@ def the_one_to_move(copies: Sequence[Copy], to: Destination) -> Located:
 
 
 def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str:
-    tops = outermost(facts)
-    remove(action, [Copy(file, fact) for file, fact in tops])
+    """A fact under a ban takes it along. One that is in the destination already stays where it is."""
+    tops = [each for each in outermost(facts) if to.under or each.file.content.identity != to.file.content.identity]
+    if not tops:
+        raise Refusal(f"It is in {to.file.path.name} already.")
+    action.asked.to_keep |= {gist(each) for file, fact in tops for each in (fact, *file.document.children(fact))}
+    remove(action, [Copy(*each) for each in (*tops, *_emptied_bans(tops))])
     before = action.document(to.file)
-    pieces: dict[tuple[str, ...], str] = {}
+    by_ban: dict[Block | None, dict[tuple[str, ...], str]] = {None: {}}
     for file, fact in lacking(action, tops, to.file, to.under):
-        markdown = carried(file.dialect.extract(file.document, fact), file.path, to.file.path, action.snapshot.top)
-        pieces.setdefault(_keys_below(file.document, fact), markdown)
-    insert(action, to, list(pieces.values()))
-    for file, fact in tops:
-        warn_of_lead_in_left(action, file.document, fact, action.document(to.file))
+        markdown = carried_to(action, file.dialect.extract(file.document, fact), file, to.file)
+        ban = ban_over(file.document, fact)
+        is_along = any(each.fact == ban for each in tops)
+        by_ban.setdefault(None if is_along else ban, {}).setdefault(_keys_below(file.document, fact), markdown)
+    for ban, pieces in by_ban.items():
+        _insert_with_ban(action, to, ban, list(pieces.values()))
     for source in dict.fromkeys(file for file, _ in tops if file.content.identity != to.file.content.identity):
-        moved = (source.dialect.extract(source.document, fact) for file, fact in tops if file is source)
-        bring_definitions(action, "".join(moved), source, to.file)
+        moved = [fact for file, fact in tops if file is source]
+        bring_definitions(action, "".join(source.dialect.extract(source.document, f) for f in moved), source, to.file)
+        point_to_facts(action, source, moved[0], to)
+        remove_if_emptied(action, source, to)
     what = quoted(facts[0].fact.text) if len(facts) == 1 else count(len(facts), "fact")
     label = f"Move {what} to {place_name(action, to)}"
-    return label if pieces or action.document(to.file) is not before else f"{label}, which has it already"
+    return label if action.document(to.file) is not before else f"{label}, which has it already"
+
+
+def _emptied_bans(going: Sequence[Located]) -> Iterator[Located]:
+    """A "Never:" that is left with nothing would take in what follows it."""
+    for file in dict.fromkeys(file for file, _ in going):
+        gone = {line for other, fact in going if other is file for line in range(fact.start, fact.stop)}
+        for ban, stop, forbids in labels(file.document):
+            below = [fact.start for fact in file.document.facts if ban.start < fact.start < stop]
+            if forbids and ban.is_fact and ban.is_lead_in and below and gone.issuperset(below):
+                yield Located(file, ban)
+
+
+def _insert_with_ban(action: Action, to: Destination, ban: Block | None, pieces: Sequence[str]) -> None:
+    document = action.document(to.file)
+    chosen = label_over(document, action.find(to.file, to.under.heading).end) if to.under else None
+    if ban is None or chosen:  # If the chosen heading allows what was banned, that is a harm for the user to see.
+        insert(action, to, pieces)
+        return
+    same = (label for label in labels(document) if label.forbids and label.block.key.rstrip(":") == ban.key.rstrip(":"))
+    label = None if to.under else next(same, None)
+    items = [f for f in document.facts if label and f.kind is Kind.ITEM and ban_over(document, f) == label.block]
+    last = max(items, key=lambda item: (-item.depth, item.start), default=None)
+    if last and all(map(LIST_MARKER.match, pieces)) and not tools_block_at(document, last.start):
+        action.splice(to.file, [to.file.dialect.add(document, joined(pieces), last.stop, last)])
+    else:
+        insert(action, to, [with_ban(ban, joined(pieces))])
 
 
 def lacking(action: Action, facts: Sequence[Located], file: MemoryFile, under: Section | None = None) -> list[Located]:
@@ -91,19 +126,39 @@ def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section 
         has_it = f"{file.path.name} gets {quoted(fact.text)} {where}"
     if under:
         raise Refusal(f"{has_it}. Move that one, or delete it first.")
-    if heading and wanted:
+    if heading and wanted and not ban_over(document, twin):
         action.warn(f"{has_it}, so it is not written again for {quoted(wanted)}.")
     return twin
 
 
 def _twins_by_lead_in(document: Document, located: Located, file: MemoryFile) -> list[Block]:
-    own = lead_in_key(located.file.document, located.fact)
-    twins = [twin for twin in document.same_as(located.fact.key) if twin.parent < 0]
-    alike = twins_under_its_lead_in(located.file.document, located.fact, document)
-    if own and twins and not alike and (other := document.lead_ins.get(twins[0].start)):
-        has_it = f"{file.path.name} has {quoted(located.fact.text)} already, under {quoted(other.text)}"
+    source, fact = located.file.document, located.fact
+    twins = [twin for twin in document.same_as(fact.key) if twin.parent < 0 or ban_over(document, twin)]
+    alike = twins_under_its_lead_in(source, fact, document)
+    if not twins or alike:
+        return alike
+    ours, theirs = _governor(source, fact), _governor(document, twins[0])
+    bans = bool(ban_over(source, fact)), bool(ban_over(document, twins[0]))
+    if bans[0] != bans[1] or (ours and theirs and not all(bans)):
+        where = f"under {quoted(theirs.text)}" if theirs else "under no ban"
+        has_it = f"{file.path.name} has {quoted(fact.text)} already, {where}"
         raise Refusal(f"{has_it}, which may mean something else. Reword or delete one of them first.")
-    return alike or twins
+    return twins
+
+
+def twins_under_its_lead_in(source: Document, fact: Block, target: Document) -> list[Block]:
+    """Under "Always:" and under "Never:", the same words are two rules."""
+
+    def sense(document: Document, block: Block) -> str:
+        governor = _governor(document, block)
+        return governor.key.rstrip(":") if governor else ""
+
+    twins = (twin for twin in target.same_as(fact.key) if twin.parent < 0 or ban_over(target, twin))
+    return [twin for twin in twins if sense(target, twin) == sense(source, fact)]
+
+
+def _governor(document: Document, fact: Block) -> Block | None:
+    return ban_over(document, fact) or document.lead_ins.get(fact.start)
 
 
 def _heading_of(document: Document, block: Block) -> str:

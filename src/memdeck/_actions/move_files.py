@@ -24,7 +24,6 @@ from .forget import remove
 from .move import place_name
 from .notes import merge_note
 from .places import Destination, require_free
-from .sharing import warn_of_git
 
 
 def note_of(agent: Agent, located: Located) -> MemoryFile | None:
@@ -57,7 +56,6 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
     if file.content.identity == to.file.content.identity:
         raise Refusal("It is there already.")
     action.document(file)
-    warn_of_git(action, file, to.file)
     agent = action.snapshot.agent(file.agent)
     if file.role is Role.INDEX:
         return _move_index(action, agent, file, to)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from .._agents.agent import Agent
-from .._model.dialect import MARKDOWN
+from .._model.bans import ban_at
+from .._model.dialect import MARKDOWN, joined
 from .._model.display import topic
 from .._model.document import Block, Document, Kind, parse
 from .._model.errors import Refusal
@@ -22,14 +24,14 @@ from .._model.outline import outline
 from .._model.pointers import names, pointers
 from .._model.revision import Revision
 from .._model.splice import Splice, removals
+from .._model.text import newline_of, with_newlines
 from .._system.paths import SEPARATORS, is_absolute, path_from, path_key, slashed
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert
-from .copies import doubt_about, pointers_to
+from .copies import HAS_CHILDREN, doubt_about, pointers_to
 from .forget import remove
-from .lead_ins import twins_under_its_lead_in
-from .move import lacking
+from .move import lacking, twins_under_its_lead_in
 from .places import Destination, new_note, require_free
 from .sections import level_for
 from .surroundings import bring_definitions
@@ -61,7 +63,9 @@ def merge_note(action: Action, note: MemoryFile, into: MemoryFile) -> str:
     if body := _without_known_facts(action, note, into):
         markdown = carried(body, note.path, into.path, action.snapshot.top)
         document = action.document(into)
-        if outline(document) and parse(markdown).blocks[0].kind is not Kind.HEADING:
+        if (outline(document) or ban_at(document, len(document.lines))) and parse(markdown).blocks[
+            0
+        ].kind is not Kind.HEADING:
             # Without a heading of its own, it would come under the other note's last one.
             markdown = f"# {topic(note.path.stem).capitalize()}\n\n{at_level(markdown, 2)}"
         markdown = at_level(markdown, level_for(document, None, 2))
@@ -121,15 +125,31 @@ def _join_descriptions(action: Action, note: MemoryFile, into: MemoryFile) -> No
 
 
 def _join_pointers(action: Action, agent: Agent, note: MemoryFile, into: MemoryFile) -> None:
-    """The words of its pointer go to the other note's. If that has none, its own is led there instead."""
-    old = [copy for copy in pointers_to(agent, note) if copy.is_selected]
+    """The words and children of its pointer go to the other note's. If that has none, its own is led there instead."""
     kept = next((copy for copy in pointers_to(agent, into) if copy.fact and copy.fact.kind is not Kind.ROW), None)
-    if not old or kept is None or kept.fact is None or not isinstance(index := kept.holder, MemoryFile):
+    if kept is None or kept.fact is None or not isinstance(index := kept.holder, MemoryFile):
         return
+    takes_children = kept.fact.kind is Kind.ITEM
+    old = [
+        copy
+        for copy in pointers_to(agent, note)
+        if copy.is_selected or (takes_children and copy.doubt == HAS_CHILDREN and kept.fact not in copy.children)
+    ]
     line = action.find(index, kept.fact)
     hooks = [hook for copy in old if _says_more(hook := _own_words(copy.text, note, index), line.text)]
     if hooks:
         action.splice(index, [index.dialect.reword(action.document(index), line, _with_hooks(line, hooks))])
+    for copy in (copy for copy in old if copy.children):
+        document, parent = action.document(index), action.find(index, kept.fact)
+        children = joined(
+            [
+                index.dialect.extract(index.document, c)
+                for c in copy.children
+                if copy.fact and c.parent == copy.fact.start
+            ]
+        )
+        text = textwrap.indent(children, " " * document.lines[parent.start].index(parent.text[0]))
+        action.splice(index, [Splice(parent.stop, parent.stop, with_newlines(text, newline_of(document.text)))])
     remove(action, old)
 
 

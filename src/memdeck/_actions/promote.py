@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from .._agents.agent import Agent
+from .._model.bans import ban_over
 from .._model.display import count, quoted
 from .._model.document import Kind
 from .._model.errors import Refusal
@@ -15,7 +16,6 @@ from .action import Action
 from .copies import Copy, same_facts
 from .forget import remove
 from .move import move_facts, place_name
-from .orphans import warn_of_lost_pointers
 from .places import Destination, main_file
 from .rescanned import still_editable
 
@@ -43,11 +43,17 @@ def _private_in(snapshot: Snapshot, key: str) -> Iterator[Copy]:
 def _doubt(copy: Copy, origin: Copy) -> str:
     if copy.agent_name != origin.agent_name:
         return "another agent's"
+    if _is_banned(copy) != _is_banned(origin):
+        return "under a ban" if _is_banned(copy) else "under no ban"
     if copy.fact and copy.fact.parent >= 0:
         return "part of another fact"
     known = {child.key for child in origin.children}
     unknown = sum(child.key not in known for child in copy.children)
     return f"has {count(unknown, 'other child', 'other children')}" if unknown else ""
+
+
+def _is_banned(copy: Copy) -> bool:
+    return isinstance(copy.holder, MemoryFile) and bool(copy.fact and ban_over(copy.holder.document, copy.fact))
 
 
 def promote(action: Action, copies: Sequence[Copy], agent: Agent) -> str:
@@ -65,8 +71,6 @@ def promote(action: Action, copies: Sequence[Copy], agent: Agent) -> str:
     # One at a time, so that each adds only the children that are new. A list item can take them, so it goes first.
     for located in sorted(facts, key=lambda located: not located.fact.has_children):
         move_facts(action, [located], to)
-    for copy in copies:
-        _warn_of_losses(action, copy, to)
     projects = {copy.agent.project if copy.agent else action.snapshot.project for copy in copies}
     return f"Move {quoted(facts[0].fact.text)} from {count(len(projects), 'project')} to {place_name(action, to)}"
 
@@ -76,14 +80,3 @@ def _require_room_for_children(action: Action, facts: Sequence[Located], to: Des
     if twin and twin.kind is not Kind.ITEM and any(fact.has_children for _, fact in facts):
         where = f"{to.file.path}:{twin.start + 1}"
         raise Refusal(f"{where} has the fact already, and cannot hold children. Make it a list item first.")
-
-
-def _warn_of_losses(action: Action, copy: Copy, to: Destination) -> None:
-    warn_of_lost_pointers(action, copy)
-    agent = copy.agent or action.snapshot.agent(copy.agent_name)
-    reads_it = any(file.is_sent and file.content.path == to.file.content.path for file in agent.files)
-    if not reads_it and (agent.name != to.agent.name or to.file.content.data):
-        action.warn(f"{agent.title} does not load {to.file.path}, and will lose the fact in {agent.project.name}.")
-    file = copy.holder
-    if isinstance(file, MemoryFile) and file.role is Role.NOTE and not action.document(file).facts:
-        action.warn(f"The note {file.path} is left without facts.")

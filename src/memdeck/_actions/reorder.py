@@ -14,7 +14,6 @@ from .._model.outline import outline, section_of
 from .._model.splice import Splice
 from .._model.text import chomp, is_open_ended, newline_of, with_newlines
 from .action import Action
-from .lead_ins import warn_of_lead_in_left, warn_of_new_lead_ins
 
 
 def reorder(action: Action, file: MemoryFile, block: Block, is_down: bool) -> str:
@@ -27,10 +26,6 @@ def reorder(action: Action, file: MemoryFile, block: Block, is_down: bool) -> st
     action.splice(file, _swapped(document, upper, lower))
     if changed := _texts(document) - _texts(action.document(file)):
         raise Refusal(f"{quoted(next(iter(changed)))} would not read as it does in that place.")
-    warn_of_new_lead_ins(action, file, document)
-    for fact in document.facts:
-        if upper.start <= fact.start <= lower.stop + 1:
-            warn_of_lead_in_left(action, document, fact, action.document(file))
     return f"Move {quoted(block.text)} {'down' if is_down else 'up'}"
 
 

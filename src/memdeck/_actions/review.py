@@ -6,12 +6,14 @@ import textwrap
 from collections.abc import Sequence
 
 from .._agents.proposal import Proposal, Readiness
+from .._model.bans import ban_over, with_ban
 from .._model.changes import Change
 from .._model.dialect import MARKDOWN
 from .._model.display import count, first_few, quoted
 from .._model.document import Block, Document, Kind
 from .._model.errors import Refusal
 from .._model.front_matter import split_front_matter
+from .._model.links import carried
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.plan import FileDiff
 from .._model.revision import Revision
@@ -38,6 +40,7 @@ def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
 def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> str:
     """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
     left_out = 0
+    action.asked.is_agents_own = to is None
     for proposal, changes in _by_proposal(items).items():
         if not proposal.can_apply:
             raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
@@ -69,7 +72,7 @@ def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_k
     pieces = []
     for item in items:
         proposal, change = item
-        markdown = markdown_of(item)
+        markdown = _with_its_ban(item, carried(markdown_of(item), change.path, to.file.path, action.snapshot.top))
         if not all(fact.key in known for fact in change.facts):
             pieces.append(markdown)
         action.decisions[proposal].dropped.add(change.key)
@@ -78,6 +81,16 @@ def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_k
             action.warn(f"What it would have replaced stays in {change.path.name}: {quoted(change.removed)}")
     insert(action, to, pieces)
     return f"Send {_named(items)} to {to.file.path.name}"
+
+
+def _with_its_ban(item: Waiting, markdown: str) -> str:
+    """If the change was to stand under one that it does not bring itself."""
+    proposal, change = item
+    texts = [new for path, _, new in proposal.preview([change]) if path == change.path]
+    document = MARKDOWN.parse(texts[0] or "" if texts else proposal.disk.read(change.path).text)
+    first = next((fact for fact in document.facts if fact.text == change.facts[0].text), None)
+    ban = ban_over(document, first) if first else None
+    return with_ban(ban, markdown) if ban and ban.text not in change.added else markdown
 
 
 def warn_of_pointer(action: Action, change: Change) -> None:
@@ -102,6 +115,7 @@ def markdown_of(item: Waiting) -> str:
 
 
 def discard(action: Action, items: Sequence[Waiting]) -> str:
+    action.asked.is_agents_own = True
     for proposal, change in items:
         action.decisions[proposal].dropped.add(change.key)
         texts = [fact.text for fact in change.facts] or filter(None, [change.removed])

@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
-from .._agents.agent import Agent
+from .._model.bans import label_over
 from .._model.dialect import MARKDOWN, end_of_text
 from .._model.display import count, quoted
 from .._model.document import Block, Document, parse
 from .._model.errors import Refusal
 from .._model.headings import at_level, renamed
-from .._model.links import address_of, carried, definitions, definitions_used
+from .._model.links import definitions, definitions_used
 from .._model.memory import MemoryFile
 from .._model.outline import Section, outline, section_of, slug, subsections, title_of
 from .._model.splice import Splice, removals
 from .._model.text import newline_of, split_lines, with_newlines
-from .._system.paths import is_absolute, path_from
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert, warn_of_imports
+from .harms.edits import gist
 from .move import move_facts, outermost, place_name
 from .places import Destination
-from .sharing import warn_of_git
-from .signposts import leave_signpost, loads_at_startup, signpost_to
-from .surroundings import bring_anchors_home, bring_definitions, keep_definitions, readdress_anchors
+from .signposts import leave_signpost, left_without, loads_at_startup, remove_if_emptied, signpost_to
+from .surroundings import bring_definitions, carried_to, keep_definitions, readdress_anchors
 
 
 def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -> str:
-    """Links to it within its file follow."""
+    """Links to it follow."""
     new = re.sub(r"\A#+ ", "", " ".join(new.split()))
     if not new:
         raise Refusal("A heading cannot be empty.")
@@ -66,20 +63,19 @@ def move_section(action: Action, file: MemoryFile, heading: Block, to: Destinati
         action.splice(file, removals(document.lines, [section.block]))
     else:
         markdown = _carried_along(action, file, section, markdown, to)
-        warn_of_git(action, file, to.file)
-        needs_pointer = leaves_pointer and not loads_at_startup(action.snapshot, to)
-        if not needs_pointer or not leave_signpost(action, file, section, to):
+        action.asked.to_keep |= {gist(b) for b in document.children(section.block) if not definitions(parse(b.text))}
+        is_missed = leaves_pointer or any(agent.name != to.agent.name for agent in left_without(action, file, to))
+        if not is_missed or loads_at_startup(action.snapshot, to) or not leave_signpost(action, file, section, to):
             action.splice(file, removals(document.lines, [section.block]))
         moved = [slug(each.title) for each in outline(parse(markdown))]
-        address = address_of(to.file.path, file.path, action.snapshot.top)
-        readdress_anchors(action, file, {anchor: f"{address}#{anchor}" for anchor in moved})
-        bring_anchors_home(action, to.file, file, moved)
+        readdress_anchors(action, file, {anchor: f"#{anchor}" for anchor in moved}, to.file)
     there = action.document(to.file)
     _arrive(action, file, section, markdown, to)
     keep_definitions(action, to.file, there)
     if not is_own_file:
         bring_definitions(action, markdown, file, to.file)
     keep_definitions(action, file, document)
+    remove_if_emptied(action, file, to)
     return f"Move the section {quoted(section.title)} to {place_name(action, to)}"
 
 
@@ -114,31 +110,22 @@ def _arrive(action: Action, source: MemoryFile, section: Section, markdown: str,
     under = section_of(document, action.find(to.file, to.under.heading)) if to.under else None
     if any(other.title.casefold() == section.title.casefold() for other in subsections(document, under)):
         action.warn(f"{to.file.path.name} will have two sections named {quoted(section.title)} there.")
+    ban = label_over(source.document, section.start)
+    if ban and ban.forbids and not under:  # A subsection of "Never" arrives as one.
+        markdown = f"# {ban.block.text}\n\n{at_level(markdown, 2)}"
     markdown = at_level(markdown, level_for(document, under, section.heading.depth))
     insert(action, to, [markdown], at=under.stop if under else None)
 
 
 def _carried_along(action: Action, file: MemoryFile, section: Section, markdown: str, to: Destination) -> str:
     """With its links and imports made right for the destination, and the link definitions that it uses."""
-    document, top = action.document(file), action.snapshot.top
+    document = action.document(file)
     there = definitions(parse(markdown)).keys() | definitions(action.document(to.file)).keys()
     used = [line for label, line in definitions_used(document, markdown).items() if label not in there]
     if used:
         markdown += "\n" + "".join(used)
     inside = {slug(each.title) for each in outline(parse(markdown))}
     left = {slug(each.title) for each in outline(document)} - inside
-    markdown = carried(markdown, file.path, to.file.path, top, left)
+    markdown = carried_to(action, markdown, file, to.file, left)
     known = set(definitions(action.document(to.file)).values())
-    markdown = "".join(line for line in split_lines(markdown) if line not in known).rstrip("\n") + "\n"
-    return _with_imports_carried(action.snapshot.agent(file.agent), markdown, file.path, to.file.path)
-
-
-def _with_imports_carried(agent: Agent, markdown: str, source: Path, target: Path) -> str:
-    if source.parent == target.parent:
-        return markdown
-    lines = split_lines(markdown)
-    for line, written, _ in agent.imports(markdown, source):
-        name = written[1:].rstrip(".,;:!?)")
-        if not is_absolute(name) and not name.startswith("~") and os.path.isfile(source.parent / name):
-            lines[line] = lines[line].replace(f"@{name}", f"@{path_from(target.parent, source.parent / name)}", 1)
-    return "".join(lines)
+    return "".join(line for line in split_lines(markdown) if line not in known).rstrip("\n") + "\n"

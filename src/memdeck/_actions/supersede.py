@@ -17,7 +17,6 @@ from .action import Action
 from .copies import Copy, copies_to_reword, left_alone
 from .edit import reword
 from .forget import remove, turn_down
-from .orphans import warn_of_lost_pointers
 from .rescanned import still_editable, still_waiting
 from .review import apply
 
@@ -76,8 +75,6 @@ def supersede(action: Action, item: Waiting, old: Located) -> str:
     copies = [copy for copy in every if copy.is_selected]
     for warning in (*left_alone(every), *item.proposal.remarks(item.change)):
         action.warn(warning)
-    for copy in copies:
-        warn_of_lost_pointers(action, copy, new.text)
     turn_down(action, copies)
     if _shape(new) == _shape(old.fact):
         _write_over(action, item, copies)

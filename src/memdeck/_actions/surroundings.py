@@ -1,17 +1,21 @@
-"""Keep reference links and links to headings working when text goes, moves or is renamed."""
+"""Keep links, link definitions and imports working when text goes, moves or is renamed."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from urllib.parse import unquote
+import os
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from urllib.parse import quote, unquote
 
 from .._model.dialect import end_of_text
 from .._model.document import Document
 from .._model.links import address_of, carried, definitions, definitions_used, readdressed
-from .._model.memory import MemoryFile
+from .._model.memory import MemoryFile, Role
 from .._model.outline import outline, slug
 from .._model.splice import Splice
-from .._model.text import newline_of, with_newlines
+from .._model.text import newline_of, split_lines, with_newlines
+from .._system.paths import is_absolute, path_from
 from .action import Action
 
 
@@ -32,7 +36,7 @@ def bring_definitions(action: Action, markdown: str, source: MemoryFile, target:
     }
     for label, line in used.items():
         if _address(earlier.get(label, line)) != _address(line):
-            action.warn(f"{target.path.name} has another address for [{label}], so that link may lead elsewhere.")
+            action.harm(f"{target.path.name} has another address for [{label}], so that link would lead elsewhere.")
     _append(action, target, [line for label, line in used.items() if label not in present])
 
 
@@ -47,22 +51,44 @@ def _append(action: Action, file: MemoryFile, lines: Sequence[str]) -> None:
         action.splice(file, [Splice(end, end, with_newlines("\n" + "".join(lines), newline_of(document.text)))])
 
 
-def readdress_anchors(action: Action, file: MemoryFile, addresses: dict[str, str]) -> None:
-    """Links within the file to headings that it no longer has."""
-    document = action.document(file)
-    still_there = {slug(section.title) for section in outline(document)}
+def readdress_anchors(
+    action: Action, file: MemoryFile, anchors: Mapping[str, str], moved_to: MemoryFile | None = None
+) -> None:
+    """Links, in any file, to headings that `file` no longer has. `anchors` has the new `#anchor` for each."""
+    still_there = {slug(section.title) for section in outline(action.document(file))}
+    # A pointer keeps the heading of the section that it stands for, so a link to that still leads somewhere.
+    gone = {anchor: new for anchor, new in anchors.items() if anchor not in still_there}
+    target = moved_to or file
+    others = (each for each in action.snapshot.files if "#" in each.content.text and each.role is not Role.FOREIGN)
+    linking = [each for each in others if quote(file.path.name) in each.content.text and not each.why_read_only]
+    for holder in {each.content.path: each for each in (*linking, target, file)}.values():
+        wanted = anchors if holder is target and moved_to else gone
+        splices = readdressed(action.document(holder), partial(_followed, action, holder, file, target, wanted))
+        if splices:
+            action.splice(holder, splices)
 
-    def readdress(address: str) -> str:
-        anchor = unquote(address[1:]) if address.startswith("#") else ""
-        return address if anchor in still_there else addresses.get(anchor, address)
 
-    if splices := readdressed(document, readdress):
-        action.splice(file, splices)
+def _followed(
+    action: Action, holder: MemoryFile, file: MemoryFile, target: MemoryFile, anchors: Mapping[str, str], address: str
+) -> str:
+    path, _, anchor = address.partition("#")
+    linked = Path(os.path.normpath(holder.path.parent / unquote(path))) if path else holder.path
+    if unquote(anchor) not in anchors or action.snapshot.disk.read(linked).path != file.content.path:
+        return address
+    if target is not file:
+        path = "" if holder is target else address_of(target.path, holder.path, action.snapshot.top)
+    return path + anchors[unquote(anchor)]
 
 
-def bring_anchors_home(action: Action, file: MemoryFile, source: MemoryFile, anchors: Collection[str]) -> None:
-    """Links from `file` to headings that it has just been given by `source`."""
-    address = address_of(source.path, file.path, action.snapshot.top)
-    addresses = {f"{address}#{anchor}": f"#{anchor}" for anchor in anchors}
-    if splices := readdressed(action.document(file), lambda written: addresses.get(written, written)):
-        action.splice(file, splices)
+def carried_to(
+    action: Action, markdown: str, source: MemoryFile, target: MemoryFile, anchors_left: Collection[str] = ()
+) -> str:
+    """With its links and imports leading from `target` to where they did from `source`."""
+    lines = split_lines(carried(markdown, source.path, target.path, action.snapshot.top, anchors_left))
+    old, new = source.path.parent, target.path.parent
+    agents = (agent for agent in action.readers if old != new and agent.name == source.agent)
+    for line, written, _ in next((agent.imports("".join(lines), source.path) for agent in agents), ()):
+        name = written[1:].rstrip(".,;:!?)")
+        if not is_absolute(name) and not name.startswith("~") and os.path.isfile(old / name):
+            lines[line] = lines[line].replace(f"@{name}", f"@{path_from(new, old / name)}", 1)
+    return "".join(lines)

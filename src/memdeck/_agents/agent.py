@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -131,8 +132,14 @@ class Agent(ABC):
     def shelves(self) -> Sequence[Shelf]:
         return ()
 
+    def why_never_needed(self, file: MemoryFile) -> str:
+        """For a file that loads on demand: why nothing in the project will call for it. Empty if something may."""
+        folder = file.path.parent
+        is_nested = file.role is Role.INSTRUCTIONS and is_below(folder, self.project) and folder != self.project
+        return f"There is no folder {folder} yet." if is_nested and not os.path.isdir(folder) else ""
+
     def complete(self, draft: Draft) -> None:  # noqa: B027
-        """Add what the agent's rules ask of an outside editor, and warn of side effects. May refuse."""
+        """Add what the agent's rules ask of an outside editor, and warn of what only it can know. May refuse."""
 
     @staticmethod
     def as_markdown(path: Path, text: str) -> Sequence[str]:

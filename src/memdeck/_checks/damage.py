@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._model.dialect import missing_fence
 from .._model.document import Kind
 from .._model.finding import Finding, Place, Remedy
+from .._model.markers import markers
 from .._model.memory import MemoryFile, Role, is_markdown
 from .scope import Scope, place_of
 
@@ -33,6 +35,8 @@ def check(scope: Scope) -> Iterator[Finding]:
             continue
         yield from _merge_markers(file)
         yield from _placeholders(file)
+        yield from _open_fence(file)
+        yield from _lone_markers(file)
         yield from _link_as_text(scope, file)
         folder, whole = file.source.parent, Place(file.agent, file.source)
         if folder not in copies:
@@ -73,6 +77,19 @@ def _merge_markers(file: MemoryFile) -> Iterator[Finding]:
             message = "A merge left its markers here, and the agent reads both sides."
             yield Finding("damaged", Place(file.agent, file.source, number), message, Remedy.EDIT, line.strip())
         is_inside = line[0] == "<"
+
+
+def _open_fence(file: MemoryFile) -> Iterator[Finding]:
+    for block in file.document.blocks:
+        if block.kind is Kind.CODE and block.parent < 0 and missing_fence(block.text):
+            message = "This fence is never closed, so all that follows reads as code. Is there a code block within one?"
+            yield Finding("damaged", Place(file.agent, file.source, block.start), message, Remedy.EDIT, "open fence")
+
+
+def _lone_markers(file: MemoryFile) -> Iterator[Finding]:
+    for marker in markers(file.document).lone:
+        message = "This marker has no partner, so its tool may overwrite your text, or write its own twice."
+        yield Finding("damaged", place_of(file, marker.start), message, Remedy.EDIT, marker.text)
 
 
 def _placeholders(file: MemoryFile) -> Iterator[Finding]:

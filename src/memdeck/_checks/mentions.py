@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._model.matching import CODE_SPAN
+from .._model.word_lists import LETTER
 from .._system.paths import folder_pattern, slashed
-from .wording import LETTER
 
 _SEGMENT = rf"(?:{LETTER}|[.@+\[\]-]|\(\w+\)(?=/)){{0,200}}"
 _CODE_SEGMENT = r"(?:[\w.@+\[\]-]|\(\w+\)(?=/)){0,200}"  # Only backticks can say where a Chinese name ends.

@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from .._model.bans import ban_over
 from .._model.display import count
 from .._model.document import Document, Kind
 from .._model.finding import Finding, Remedy
 from .._model.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, differ_in_case, overlap, same_key
 from .._model.memory import Role, Status, Tier
+from .._workspace.generated import sources_of
 from .audience import loss
 from .conflicts import conflicts
 from .context import is_in_a_log, is_in_a_procedure, is_record
@@ -42,6 +44,9 @@ _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])")
 def check(scope: Scope) -> Iterator[Finding]:
     for agent in scope.snapshot.agents:
         own = list(filter(scope.takes_in, agent.files))
+        # A generated file stands for its sources.
+        sources = {path for file in own for path in sources_of(scope.snapshot, file.content.path, file.document)}
+        own = [file for file in own if file.content.path not in sources]
         files = [file for file in own if scope.is_memory(file)]
         # An orphan counts already, or the fix that gives it a pointer would bring new findings.
         read = {f.content.identity: f for f in files if f.status is not Status.NOT_LOADED or f.lacks_only_a_pointer}
@@ -66,7 +71,8 @@ def _same(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
         by_context: dict[object, list[Stated]] = {}
         for stated in compared:
             scope.checkpoint()
-            by_context.setdefault(context(statement, stated), []).append(stated)
+            is_banned = bool(stated.file and ban_over(stated.file.document, stated.fact))
+            by_context.setdefault((is_banned, context(statement, stated)), []).append(stated)
         for twins in by_context.values():
             if len(twins) > 1 and not _is_explained(twins):
                 yield from _copies(scope, twins)

@@ -10,7 +10,6 @@ from .._agents.proposal import Proposal
 from .._model.display import count, one_line
 from .._model.errors import Refusal
 from .._model.memory import Tier
-from .._model.plan import Plan
 from .._system.paths import slashed
 from .._workspace.snapshot import Snapshot, Waiting
 from .._workspace.workspace import Workspace
@@ -100,7 +99,7 @@ def apply_command(
     plan = planned(snapshot, lambda action: review.apply(action, items, tier, repair), convert)
     if proposal.repair:
         output.note(f"Repaired. {proposal.repair}")
-    carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
+    carry_out(workspace, snapshot, plan, dry_run)
 
 
 @inbox_command.command("discard")
@@ -114,7 +113,7 @@ def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...]
     snapshot = workspace.scan(nested=False)
     items = review.select(_find(snapshot, identifier), only)
     plan = planned(snapshot, lambda action: review.discard(action, items), convert)
-    carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
+    carry_out(workspace, snapshot, plan, dry_run)
 
 
 @inbox_command.command("discard-repeats")
@@ -125,12 +124,7 @@ def discard_repeats_command(workspace: Workspace, convert: bool, dry_run: bool) 
     """Discard every change that you have discarded or deleted before."""
     snapshot = workspace.scan(nested=False)
     plan = planned(snapshot, lambda action: review.discard(action, review.repeats(snapshot)), convert)
-    carry_out(workspace, snapshot, _as_proposed(plan), dry_run)
-
-
-def _as_proposed(plan: Plan) -> Plan:
-    """A proposal gives the bytes that its agent would, so what it does to its neighbours is said and not refused."""
-    return plan._replace(warnings=(*plan.side_effects, *plan.warnings), side_effects=())
+    carry_out(workspace, snapshot, plan, dry_run)
 
 
 def _find(snapshot: Snapshot, identifier: str) -> Proposal:

@@ -21,8 +21,23 @@ from . import output
 from .encoding import encoding_name, with_encoding_advice
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
+
+def dry_run_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Whatever writes has `--dry-run` and `--force`."""
+
+    def note_force(context: click.Context, option: click.Parameter, value: bool) -> None:
+        context.meta["memdeck.force"] = value
+
+    force = click.option(
+        "--force", is_flag=True, expose_value=False, callback=note_force, help="Write in spite of a harm."
+    )
+    return click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")(force(command))
+
+
+def is_forced() -> bool:
+    return bool(click.get_current_context().meta.get("memdeck.force"))
 
 
 def required_text(context: click.Context, argument: click.Parameter, text: str) -> str:

@@ -14,20 +14,20 @@ from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
 from .encoding import question_about_encodings
+from .session import is_forced
 
 
 def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:
-    """With a `question`, the user sees the plan first. Without, a plan that changes more than was asked is refused."""
+    """With a `question`, the user sees the plan first. A plan that does harm is refused, unless it is forced."""
     if dry_run:
         _preview(plan)
         return
+    if plan.harms and not is_forced():
+        raise Refusal("\n".join([*plan.harms, "Nothing was written. --dry-run shows the diff, and --force writes it."]))
     if plan.guesses:
         question = question_about_encodings(plan)
     if question:
         _confirm(plan, question)
-    elif plan.side_effects:
-        advice = "Nothing was written. --dry-run shows the diff, and the app or a command that asks can confirm it."
-        raise Refusal(" ".join([*plan.side_effects, advice]))
     workspace.commit(plan)
     _report(workspace, snapshot, plan)
 
@@ -37,7 +37,7 @@ def _preview(plan: Plan, to_stderr: bool = False) -> None:
     output.diffs(diffs, to_stderr)
     for description in dict.fromkeys(record.description for record in plan.erased):
         output.note(f"Erases from the history: {description}")
-    for caution in plan.cautions:
+    for caution in (*plan.cautions, *plan.notices):
         output.warn(caution)
 
 
@@ -50,7 +50,7 @@ def _confirm(plan: Plan, question: str) -> None:
 
 
 def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
-    for warning in plan.warnings:
+    for warning in (*plan.harms, *plan.warnings):
         output.warn(warning)
     if plan.verb != "do":
         output.note(f"{plan.verb.capitalize()}ne: {plan.label}.")
@@ -61,5 +61,5 @@ def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
         output.note(f"Done: {plan.label}. There is no undo, and it went from {cleared} too.")
     for path in plan.memory_paths:
         output.note(f"  {path}")
-    for line in (*plan.remains, *workspace.advice(plan, before, workspace.scan(nested=False))):
+    for line in (*plan.notices, *plan.remains, *workspace.advice(plan, before, workspace.scan(nested=False))):
         output.note(line)

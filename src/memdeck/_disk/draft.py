@@ -11,7 +11,7 @@ from pathlib import Path
 from .._model.content import Content
 from .._model.errors import CannotEncode, LeftAlone, Refusal
 from .._model.guesses import Reading, guesses
-from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step
+from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step, files_after
 from .._model.splice import Splice, carried_over
 from .._model.text import UTF8, Encoding, decode
 from .._system.attributes import attributes_of
@@ -159,6 +159,11 @@ class Draft:
                 version = carried_over(lines, splices, version)
         return version
 
+    def make_private(self, path: Path) -> None:
+        step = self._steps[path]
+        if isinstance(step.after, File):
+            self._steps[path] = step._replace(after=step.after._replace(mode=PRIVATE_FILE))
+
     def keep_time(self, path: Path) -> None:
         """For a file whose time is shown as something else, such as when it was proposed. Undo keeps it too."""
         step, modified = self._step(path), self.disk.read(path).modified
@@ -175,6 +180,10 @@ class Draft:
             if isinstance(state, File | Folder):
                 state = state._replace(attributes=attributes_of(name))
             self._put(Step(target / name.relative_to(source), None, state))
+
+    def files(self) -> dict[Path, bytes | None]:
+        """The bytes of each file that it writes; None for one that it removes."""
+        return files_after(self.steps)
 
     def diffs(self) -> list[FileDiff]:
         """Of the memory files that it writes as text."""

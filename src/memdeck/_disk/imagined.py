@@ -13,6 +13,7 @@ class ImaginedDisk(Disk):
     def __init__(self, base: Disk, files: Mapping[Path, bytes | None]) -> None:
         """`files` are by their real paths; None stands for one that is removed."""
         super().__init__(base)
+        self._reads, self._listings, self._existing = dict(base._reads), dict(base._listings), dict(base._existing)
         self._contents = {path: Content(path, data, codec=self.codec) for path, data in files.items()}
         self._folders = {folder for path, data in files.items() if data is not None for folder in path.parents}
 

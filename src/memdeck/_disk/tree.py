@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,12 +31,28 @@ class Tree:
         self._by_name: dict[str, list[tuple[str, str]]] = {}
         self._folders: deque[tuple[str, int]] = deque()
 
+    @property
+    def is_walked(self) -> bool:
+        return bool(self._folders)
+
     def named(self, name: str) -> list[Path]:
         """The files and folders with this name, in any letter case."""
         return sorted(Path(*place) for place in self._by_name.get(name.lower(), ()))
 
     def ending_with(self, suffix: str) -> list[Path]:
         return [Path(*place) for name, places in self._by_name.items() if name.endswith(suffix) for place in places]
+
+    def paths(self) -> Iterator[Path]:
+        return (Path(*place) for places in self._by_name.values() for place in places)
+
+    def with_files(self, top: Path, files: Collection[Path]) -> Tree:
+        """As it would be once these exist."""
+        tree = copy(self)
+        tree._by_name = dict(self._by_name) if files else self._by_name
+        for path in {path for file in files for path in (file, *file.parents) if top in path.parents}:
+            name, place = path.name.lower(), (str(path.parent), path.name)
+            tree._by_name[name] = list(dict.fromkeys([*tree._by_name.get(name, ()), place]))
+        return tree
 
     def has_changed(self) -> bool:
         """Looks at the next few folders only, so that polling a large tree costs next to nothing."""

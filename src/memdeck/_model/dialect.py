@@ -26,7 +26,7 @@ class Dialect:
         if fact.kind is Kind.ITEM and not LIST_MARKER.match(fact.text):
             text = re.sub(r"\A[-*+] ", "", text)
         text = text.strip("\r\n")
-        if fact.kind is not Kind.CODE or not _missing_fence(fact.text):
+        if fact.kind is not Kind.CODE or not missing_fence(fact.text):
             text = with_fences_closed(text)
         lead = own[0][: max(own[0].rfind(shown[0]), 0)]
         hanging = re.sub(r"[^>\t]", " ", lead)
@@ -57,7 +57,7 @@ class Dialect:
             text = newline + text
         if at < len(document.lines) and document.lines[at].strip() and not joins:
             text += newline
-        if neighbour and neighbour.kind is Kind.CODE and (fence := _missing_fence(neighbour.text)):
+        if neighbour and neighbour.kind is Kind.CODE and (fence := missing_fence(neighbour.text)):
             return Splice(at - 1, at, terminated(document.lines[at - 1], newline) + fence + newline + text)
         return Splice(at, at, text)
 
@@ -101,7 +101,7 @@ def joined(pieces: Sequence[str]) -> str:
 def with_fences_closed(markdown: str) -> str:
     """A fence that is left open would swallow whatever follows it."""
     last = parse(markdown).blocks[-1:] if "```" in markdown or "~~~" in markdown else []
-    if last and last[0].kind is Kind.CODE and last[0].parent < 0 and (fence := _missing_fence(last[0].text)):
+    if last and last[0].kind is Kind.CODE and last[0].parent < 0 and (fence := missing_fence(last[0].text)):
         return markdown.rstrip("\r\n") + f"\n{fence}\n"
     return markdown
 
@@ -142,7 +142,7 @@ def _as_siblings(markdown: str, neighbour: str) -> str:
     return "".join(lines)
 
 
-def _missing_fence(code: str) -> str:
+def missing_fence(code: str) -> str:
     opening = re.match(r"`{3,}|~{3,}", code)
     if opening is None:
         return ""

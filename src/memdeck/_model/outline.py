@@ -12,6 +12,7 @@ from typing import NamedTuple
 from .document import Block, Document, Kind
 from .errors import Refusal
 from .inline import as_read
+from .markers import markers, tools_block_at
 
 _CANDIDATES_NAMED = 12
 
@@ -53,18 +54,31 @@ def outline(document: Document) -> list[Section]:
         for block in document.blocks
         if block.kind is heading and block.parent < 0 and not document.lines[block.start].lstrip().startswith(">")
     ]
-    end = len(document.lines)
-    sections: list[Section] = []
+    stops = [len(document.lines)] * len(headings)
     still_open: list[int] = []
     for number, block in enumerate(headings):
-        while still_open and sections[still_open[-1]].heading.depth >= block.depth:
-            closed = still_open.pop()
-            sections[closed] = sections[closed]._replace(stop=block.start)
-        above = sections[still_open[-1]].trail if still_open else ()
-        own_stop = headings[number + 1].start if number + 1 < len(headings) else end
-        sections.append(Section(block, own_stop, end, (*above, " ".join(as_read(block.text).split()))))
+        while still_open and headings[still_open[-1]].depth >= block.depth:
+            stops[still_open.pop()] = block.start
         still_open.append(number)
+    sections: list[Section] = []
+    parents: list[Section] = []
+    for block, below, stop in zip(headings, [*headings[1:], None], stops, strict=False):
+        parents = [parent for parent in parents if block.start < parent.stop]
+        own_stop, stop = (_with_markers_whole(document, block, end) for end in (below.start if below else stop, stop))
+        trail = (*(parents[-1].trail if parents else ()), " ".join(as_read(block.text).split()))
+        sections.append(Section(block, min(own_stop, stop), stop, trail))
+        parents.append(sections[-1])
     return sections
+
+
+def _with_markers_whole(document: Document, heading: Block, stop: int) -> int:
+    """A section takes both comments of a pair, or neither."""
+    for pair in markers(document).pairs:
+        if pair.holds(heading.start):
+            stop = min(stop, pair.closing.start)
+        elif pair.holds(stop):
+            stop = pair.opening.start
+    return stop
 
 
 def section_at(document: Document, line: int) -> Section | None:
@@ -103,7 +117,8 @@ def subsections(document: Document, of: Section | None) -> list[Section]:
 def next_boundary(document: Document, line: int, level: int) -> int:
     """The first line from there at which a heading of this level would take nothing under it."""
     starts = (s.start for s in outline(document) if s.start >= line and s.heading.depth <= level)
-    return next(starts, len(document.lines))
+    line = next(starts, len(document.lines))
+    return block.opening.start if (block := tools_block_at(document, line)) else line
 
 
 def slug(title: str) -> str:

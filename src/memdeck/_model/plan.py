@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -69,7 +69,8 @@ class Plan(NamedTuple):
     steps: tuple[Step, ...]
     warnings: tuple[str, ...] = ()
     locks: tuple[Path, ...] = ()  # Of the agents' stores that it writes to.
-    side_effects: tuple[str, ...] = ()  # What it changes without having been asked to.
+    harms: tuple[str, ...] = ()  # What it does that nobody asked for. The user has to see that first.
+    notices: tuple[str, ...] = ()  # Worth saying with the result, and no reason to ask.
     verb: Verb = "do"
     entry: int = 0  # Of the history, for an undo or a redo.
     is_recorded: bool = True
@@ -81,7 +82,7 @@ class Plan(NamedTuple):
     @property
     def cautions(self) -> tuple[str, ...]:
         """All that a person should read before it is carried out."""
-        return (*self.guesses, *self.side_effects, *self.warnings, *self.remains)
+        return (*self.guesses, *self.harms, *self.warnings, *self.remains)
 
     def reversed(self) -> Plan:
         return Plan(self.label, tuple(step.reversed() for step in self.steps), locks=self.locks)
@@ -97,6 +98,11 @@ class Plan(NamedTuple):
         for step in self.steps:
             if step.purpose in purposes and not isinstance(step.before or step.after, Folder):
                 yield step
+
+
+def files_after(steps: Iterable[Step]) -> dict[Path, bytes | None]:
+    files = (step for step in steps if not isinstance(step.before or step.after, Folder))
+    return {path: after.data if isinstance(after, File) else None for path, _, after, _ in files}
 
 
 def same_content(one: State, other: State) -> bool:

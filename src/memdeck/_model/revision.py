@@ -22,7 +22,7 @@ class Revision:
     def __init__(self, original: Document, dialect: Dialect, imports: Imports = lambda _: ()) -> None:
         self.document = original
         self.disturbed: list[Block] = []
-        self._dialect = dialect
+        self.dialect = dialect
         self._imports = imports
         self._edits: list[_Edit] = []
 
@@ -54,7 +54,7 @@ class Revision:
     def become(self, text: str) -> None:
         """Take a text that an agent or a person wrote, byte for byte."""
         if text != self.document.text:
-            new = self._dialect.parse(text)
+            new = self.dialect.parse(text)
             spans = differences(self.document.lines, new.lines)
             self._keep(_Edit(self.document, new, spans, self._imports, is_guessed=True))
 
@@ -69,7 +69,7 @@ class Revision:
             length = len(split_lines(text))
             spans.append(Span(start, stop, start + shift, start + shift + length))
             shift += length - (stop - start)
-        return _Edit(self.document, self._dialect.parse(spliced(self.document.lines, splices)), spans, self._imports)
+        return _Edit(self.document, self.dialect.parse(spliced(self.document.lines, splices)), spans, self._imports)
 
     def _padded(self, splice: Splice, above: bool, below: bool) -> Splice:
         lines = self.document.lines
@@ -158,7 +158,8 @@ class _Edit:
         after = _headings_above(self.new)
         for line, heading in _headings_above(self._old).items():
             block = self._old.by_start[line]
-            if self._is_untouched(block) and not self._is_same_line(heading, after.get(self.moved(line), heading)):
+            is_text = block.kind is not Kind.MARKUP and self._is_untouched(block)
+            if is_text and not self._is_same_line(heading, after.get(self.moved(line), heading)):
                 yield block
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .._agents.agent import Agent
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import Section, outline, subsections
-from .._model.plan import File, Folder, Plan
+from .._model.plan import Plan, files_after
 from .._model.tokens import estimate
 from .snapshot import Snapshot
 
@@ -71,9 +71,7 @@ def ranked_below(agent: Agent, file: MemoryFile, is_unfolded: Callable[[Section]
 
 
 def tokens_after(snapshot: Snapshot, plan: Plan, agent: Agent) -> int:
-    steps = (step for step in plan.steps if not isinstance(step.before or step.after, Folder))
-    files = {path: after.data if isinstance(after, File) else None for path, _, after, _ in steps}
-    return snapshot.imagining(files).agent(agent.name).startup_tokens
+    return snapshot.imagining(files_after(plan.steps)).agent(agent.name).startup_tokens
 
 
 def _part(file: MemoryFile, section: Section | None, lines: Sequence[str]) -> Part:

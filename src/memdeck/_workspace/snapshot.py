@@ -11,7 +11,6 @@ from typing import NamedTuple
 from .._agents import AGENTS
 from .._agents.agent import Agent
 from .._agents.proposal import Proposal
-from .._disk.imagined import ImaginedDisk
 from .._disk.repository import repository_root
 from .._disk.site import Site
 from .._disk.tree import Tree
@@ -57,12 +56,18 @@ class Snapshot:
 
     def imagining(self, files: Mapping[Path, bytes | None]) -> Snapshot:
         """As it would be with these files written."""
-        return Snapshot(self.site._replace(disk=ImaginedDisk(self.disk, files)), [agent.name for agent in self.agents])
+        return Snapshot(self.site.imagining(files), [agent.name for agent in self.agents])
 
     @cached_property
     def top(self) -> Path:
         """The repository's root; outside git, the project."""
         return repository_root(self.project) or self.project
+
+    @cached_property
+    def unchosen_agents(self) -> list[Agent]:
+        """Those that are present and were left out by name. A write affects them all the same."""
+        others = (kind(self.site) for name, kind in AGENTS.items() if all(name != own.name for own in self.agents))
+        return [agent for agent in others if agent.is_present()]
 
     def agent(self, name: str) -> Agent:
         return next(agent for agent in self.agents if agent.name == name)

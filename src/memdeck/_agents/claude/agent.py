@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
+from ..._disk.environment import is_below
 from ..._disk.repository import repository_root
 from ..._disk.site import Site
 from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from .settings import Settings
     from .skills import Skills
 
+_AGENTS = "AGENTS.md"
 _DESCRIPTIONS = "Descriptions of skills, commands and subagents:"
 
 
@@ -150,7 +152,15 @@ class ClaudeCode(Agent):
         if tier is not Tier.PROJECT:
             return {Tier.GLOBAL: self.config / "CLAUDE.md", Tier.PRIVATE: self.index}.get(tier)
         paths = self.project / "CLAUDE.md", self.project / ".claude/CLAUDE.md"
-        return next((path for path in paths if self.disk.read(path).exists), paths[0])
+        if existing := next((path for path in paths if self.disk.read(path).exists), None):
+            return existing
+        # A new CLAUDE.md would hide each AGENTS.md that loads now.
+        loading = [
+            file.path for file in self.memory_files if file.status is Status.LOADED and file.path.name == _AGENTS
+        ]
+        if not loading or self.settings.instruction_files == "claude-md-and-agents-md":
+            return paths[0]
+        return next((path for path in loading if is_below(path, self.project)), self.project / _AGENTS)
 
     def known_projects(self) -> Iterator[KnownProject]:
         from .stores import known_projects
@@ -189,22 +199,28 @@ class ClaudeCode(Agent):
         rule = Shelf("A rule with paths:", "The files that it is about, such as src/api/**, *.sql", _rule)
         return [nested_shelf("CLAUDE.md"), rule]
 
+    def why_never_needed(self, file: MemoryFile) -> str:
+        from .header import waits_for_paths
+        from .patterns import matches_a_file
+
+        patterns = waits_for_paths(file.content.as_utf8) if "rules" in file.path.parts else []
+        if not patterns:
+            return super().why_never_needed(file)
+        base = next((folder.parent for folder in file.path.parents if folder.name == ".claude"), self.project)
+        if file.tier is Tier.GLOBAL or not is_below(base, self.project) or matches_a_file(patterns, base, self.site):
+            return ""
+        return f"No file matches {', '.join(patterns)}."
+
     def complete(self, draft: Draft) -> None:
         for memory in self.notebooks:
             memory.complete(draft)
         if any(map(draft.touches, (self.notes.index, *self.notes.topics))) and self._sharing:
             draft.warnings.append(self._sharing)
-        creates_main = any(
-            draft.creates(self.project / name) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-        )
-        if creates_main and self.settings.instruction_files != "claude-md-and-agents-md":
-            for file in self.files:
-                if file.path.name == "AGENTS.md" and file.status is Status.LOADED:
-                    draft.warnings.append(f"A new CLAUDE.md stops Claude Code from loading {file.path}.")
 
 
 def _rule(patterns: str, name: str) -> tuple[str, str]:
     from .header import split_patterns
 
-    listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in split_patterns(patterns))
+    plain = (pattern.removeprefix("./") for pattern in split_patterns(patterns))  # With `./` it matches nothing.
+    listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in plain)
     return f".claude/rules/{name}.md", f"---\npaths:\n{listed}---\n"

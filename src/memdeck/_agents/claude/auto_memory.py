@@ -20,7 +20,7 @@ from ..._model.splice import spliced
 from ..._model.structured import lookup, string
 from ..finder import Finder
 from ..parts import Notes
-from .markdown import INDEX_LINES, INDEX_UNITS, Numbered, cut_index, index_gauge, kept_lines
+from .markdown import Numbered, cut_index, index_gauge, kept_lines
 from .settings import Settings
 
 INDEX = "MEMORY.md"
@@ -142,11 +142,6 @@ class AutoMemory(Notes):
         if text is None and has_topics and self.generated_index:
             draft.write(self.index, "")
             draft.warnings.append(f"An empty {INDEX} stays, or Claude Code would rebuild it from the topic files.")
-        elif text and (lost := self._lost_lines(text)) > self._lost_lines(self._disk.read(self.index).text):
-            limit = f"{INDEX_LINES} lines or {INDEX_UNITS:,} characters"
-            draft.warnings.append(
-                f"{INDEX} goes past Claude Code's limit ({limit}): {count(lost, 'line')} will not load."
-            )
 
     def _keep_together(self, draft: Draft, topic: Path) -> None:
         """Where an index line repeats its topic's description, an edit of one is made in the other."""
@@ -170,11 +165,6 @@ class AutoMemory(Notes):
         return next(
             (fact for fact in index.facts if topic.stem in fact.text and names(fact.text, topic, self.folder)), None
         )
-
-    def _lost_lines(self, text: str) -> int:
-        lines = self.lines_of(text)
-        sent, cut = cut_index(lines)
-        return 0 if cut is None else max(len(lines) - len(sent), 1)
 
 
 def _index_line(note: Path, address: str, hook: str) -> str:

@@ -1,4 +1,4 @@
-"""The two kinds of pattern that keep a file from loading: `claudeMdExcludes` and `Read(...)` in `permissions.deny`."""
+"""The patterns that keep a file from loading: `claudeMdExcludes`, `Read(...)` in `permissions.deny`, and `paths:`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..._disk.environment import is_below, real
+from ..._disk.site import Site
+from ..._disk.tree import Tree
 from ..._system.paths import is_absolute, slashed
 
 
@@ -45,6 +47,17 @@ class Denials:
             if is_below(path, folder) and _matches(line.removeprefix("!"), slashed(path.relative_to(folder)).lower()):
                 return "" if line.startswith("!") else rule
         return ""
+
+
+def matches_a_file(patterns: Iterable[str], folder: Path, site: Site) -> bool:
+    """A rule's `paths:` are lines of a `.gitignore` in `folder`, with braces."""
+    tree = site.tree if site.tree.is_walked else Tree.walk(folder, site.env, (), lambda: None)
+    globs = []
+    for pattern in (pattern.removesuffix("/**").rstrip("/") for pattern in patterns):
+        anywhere = "" if "/" in pattern else "**/"
+        globs.append(_compiled(f"{anywhere}{pattern.removeprefix('/')}".lower()))
+    names = (slashed(path.relative_to(folder)).lower() for path in tree.paths() if path.is_relative_to(folder))
+    return not tree.is_complete or any(glob.fullmatch(name) for name in names for glob in globs)
 
 
 def _on_a_drive(line: str, project: Path) -> tuple[Path, str]:

@@ -90,7 +90,6 @@ class Codex(Agent):
         return _Session(self._home)
 
     def complete(self, draft: Draft) -> None:
-        self._instructions.warn(draft)
         self._memories.warn(draft)
 
 

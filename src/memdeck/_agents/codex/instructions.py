@@ -6,10 +6,8 @@ import errno
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..._disk.draft import Draft
 from ..._model.display import count
 from ..._model.memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
-from ..._model.plan import File
 from ..finder import Finder
 from .settings import NAME, OVERRIDE, Settings
 from .text import line_after, trimmed
@@ -36,23 +34,6 @@ class Instructions:
         text = "\n\n--- project-doc ---\n\n".join(filter(None, [own, project]))
         place = f" for {self._finder.project}" if project else ""
         return text and f"# AGENTS.md instructions{place}\n\n<INSTRUCTIONS>\n{text}\n</INSTRUCTIONS>"
-
-    def warn(self, draft: Draft) -> None:
-        """Of a file that a new one hides, and of text that an edit pushes past the cap."""
-        settings = self._settings
-        for chosen in filter(None, [*self.sent[Tier.GLOBAL], *map(self._chosen, settings.folders)]):
-            for name in settings.names[: settings.names.index(chosen.name)]:
-                if draft.creates(chosen.with_name(name)):
-                    draft.warnings.append(f"A new {name} stops Codex CLI from loading {chosen}.")
-        chain = {self._disk.read(self._chosen(folder) or folder / NAME).path for folder in settings.folders}
-        steps = [step for step in draft.steps if step.path in chain]
-        growth = sum(_size(step.after) - _size(step.before) for step in steps)
-        lost = sum(self._disk.read(path).size for path in chain) + growth - settings.cap
-        if growth > 0 and lost > 0 and settings.cap and not settings.untrusted:
-            draft.warnings.append(
-                f"The project's files go past Codex CLI's limit ({settings.cap:,} bytes): "
-                f"the last {count(lost, 'byte')} will not load."
-            )
 
     def _global(self) -> Iterator[MemoryFile]:
         sent = self.sent[Tier.GLOBAL]
@@ -131,7 +112,3 @@ class Instructions:
         yield from finder.wrong_case(Tier.GLOBAL, home, [OVERRIDE, NAME])
         for folder in self._settings.folders:
             yield from finder.wrong_case(Tier.PROJECT, folder, self._settings.names)
-
-
-def _size(state: object) -> int:
-    return len(state.data) if isinstance(state, File) else 0

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..._disk.draft import Draft
 from ..._disk.environment import is_below, real
 from ..._disk.site import Site
-from ..._model.memory import MemoryFile, Role, Status, Tier
+from ..._model.memory import MemoryFile, Status, Tier
 from ..._model.plan import Purpose
 from ..._model.tokens import estimate
 from ..agent import Agent, Import, KnownProject
@@ -119,8 +119,11 @@ class GeminiCli(Agent):
 
     def main_path(self, tier: Tier) -> Path | None:
         folder = {Tier.GLOBAL: self._layout.folder, Tier.PROJECT: self.project}.get(tier)
+        if tier is Tier.PRIVATE:  # A new index would hide the legacy file that loads now.
+            loading = (file.path for file in self.memory_files if file.tier is tier and file.status is Status.LOADED)
+            return self.notes.index if self.disk.read(self.notes.index).exists else next(loading, self.notes.index)
         if folder is None:
-            return self.notes.index if tier is Tier.PRIVATE else None
+            return None
         paths = [folder / name for name in self._layout.settings.names]
         return next((path for path in paths if self.disk.read(path).exists), paths[0])
 
@@ -164,10 +167,6 @@ class GeminiCli(Agent):
             for patch in global_patches_elsewhere(self._layout):
                 if not draft.touches(patch.path):
                     patch.settle(draft, Decision())
-        if draft.creates(self.notes.index):
-            for file in self.files:
-                if file.tier is Tier.PRIVATE and file.status is Status.LOADED and file.role is Role.INSTRUCTIONS:
-                    draft.warnings.append(f"A new {INDEX} hides the legacy private file {file.path}, which loads now.")
         self._claim_slug(draft)
 
     def _claim_slug(self, draft: Draft) -> None:

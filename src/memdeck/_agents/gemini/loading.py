@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import errno
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
@@ -157,7 +157,7 @@ class Loading:
 
     def _private(self) -> Iterator[MemoryFile]:
         folder = self._layout.memory_source
-        has_index = self._disk.read(folder / INDEX).exists and os.access(folder / INDEX, os.R_OK)
+        has_index = self._disk.read(folder / INDEX).exists and self._disk.read(folder / INDEX).code != errno.EACCES
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
         listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, [INDEX, *legacy])]

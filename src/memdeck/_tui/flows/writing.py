@@ -65,7 +65,7 @@ async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
     app.messages.done(
         _headline(app, workspace, plan), _way_back(app, plan), workspace.advice(plan, before, app.state.snapshot)
     )
-    if said := [*workspace.take_notices(), *plan.remains]:
+    if said := [*workspace.take_notices(), *plan.notices, *plan.remains]:
         app.say("\n".join([_headline(app, workspace, plan), *said]), "warning")
 
 

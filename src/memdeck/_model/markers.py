@@ -1,0 +1,132 @@
+"""Text that another tool writes: a block between a start and an end comment, or a whole generated file."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from .document import Block, Document, Kind
+
+_EDGES = {"start": True, "begin": True, "end": False, "stop": False}
+_LONGEST_NAME = 6
+_FOR_THE_USER = {"manual", "custom", "user", "ignore", "keep", "preserve"}  # The tool leaves such a block alone.
+_PLAINLY_A_MARKER = re.compile(
+    r"(?<!QUICK )(?<![A-Za-z])(?:START|BEGIN|END)(?![A-Za-z]| OF | HERE)|\w:(?:start|begin|end)\b|\b(?:begin|end):\w"
+)
+_HANDS_OFF = r"(?:do not|don't|never) (?:edit|modify)|overwrit"
+_GENERATED_COMMENT = re.compile(
+    rf"(?i)auto(?:matically)?[- ]?generated|generated (?:by|from|file)|@generated|{_HANDS_OFF}"
+)
+_GENERATED_PROSE = re.compile(
+    rf"(?is)\W*(?=.*generated)(?=.*(?:{_HANDS_OFF}|instead))(?:\w+\W+)??"
+    r"(?:this (?:file|document) (?:is|was|has been)"
+    r"|auto[- ]?generated(?! (?!by|from|file\b)\w)|generated (?:by|from|file\b)"
+    r"|do not edit(?: this| by hand| manually| directly|\W*[.:—–-] ))"
+)
+_ABOUT_A_PART = re.compile(r"(?i)\b(?:section|block|table|list|line|lines|below)\b")
+_SOURCE = re.compile(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
+_PATH = re.compile(r"[\w.*/-]*(?:\.mdc?\b|/(?![\w.*-]))")
+_HEADER_BLOCKS = 5
+
+
+class Marked(NamedTuple):
+    opening: Block
+    closing: Block
+    is_the_users: bool
+
+    def holds(self, line: int) -> bool:
+        """Whether text on this line, or put in before it, is between the two."""
+        return self.opening.start < line <= self.closing.start
+
+
+class Markers(NamedTuple):
+    pairs: list[Marked]
+    lone: list[Block]
+
+
+class _Marker(NamedTuple):
+    block: Block
+    name: tuple[str, ...]
+    opens: bool
+
+    def fits(self, other: _Marker) -> bool:
+        """One of the two may add a version, a hash or a plea."""
+        return all(word == theirs for word, theirs in zip(self.name, other.name, strict=False))
+
+
+def _comments(document: Document) -> list[Block]:
+    markup = Kind.MARKUP
+    return [block for block in document.blocks if block.kind is markup and block.text.startswith("<!--")]
+
+
+def _as_marker(comment: Block) -> _Marker:
+    """Any comment may open a block that `<!-- /its-name -->` closes."""
+    words = re.findall(r"[^\W_]+", comment.text[:200].lower())
+    edge = next((word for word in words[:_LONGEST_NAME] if word in _EDGES), "")
+    opens = _EDGES.get(edge, not re.match(r"<!--\s*/", comment.text))
+    return _Marker(comment, tuple(word for word in words if word not in (edge, "of")), opens)
+
+
+@lru_cache(maxsize=8)
+def markers(document: Document) -> Markers:
+    pairs: list[Marked] = []
+    waiting: list[_Marker] = []
+    lone: list[_Marker] = []
+    for marker in (_as_marker(each) for each in _comments(document) if each.text.count("-->") == 1):
+        fitting = [each for each in waiting if each.fits(marker) and _may_pair(each.block, marker)]
+        if marker.opens:
+            waiting.append(marker)
+        elif fitting:
+            waiting.remove(opening := fitting[-1])
+            pairs.append(Marked(opening.block, marker.block, not _FOR_THE_USER.isdisjoint(opening.name[:3])))
+        else:
+            lone.append(marker)
+    paired = {pair.opening.text for pair in pairs} | {pair.closing.text for pair in pairs}
+    left = sorted((each.block for each in waiting + lone), key=lambda block: block.start)
+    return Markers(pairs, [block for block in left if block.text in paired or _is_plainly_a_marker(block)])
+
+
+def _may_pair(opening: Block, closing: _Marker) -> bool:
+    is_slashed = bool(closing.name and re.match(r"<!--\s*/", closing.block.text))
+    return is_slashed or bool(re.search(r"(?i)(?<![a-z])(?:start|begin)(?![a-z])", opening.text))
+
+
+def _is_plainly_a_marker(comment: Block) -> bool:
+    return comment.text.count("-->") == 1 and bool(_PLAINLY_A_MARKER.search(" ".join(comment.text.split()[:5])))
+
+
+def tools_blocks(document: Document) -> list[Marked]:
+    return [pair for pair in markers(document).pairs if not pair.is_the_users]
+
+
+def tools_block_at(document: Document, line: int) -> Marked | None:
+    """The outermost one."""
+    return next((pair for pair in reversed(tools_blocks(document)) if pair.holds(line)), None)
+
+
+def generators_header(document: Document) -> Block | None:
+    """What says, at the top of the file, that all of it is generated."""
+    pairs = markers(document).pairs
+    for block in document.blocks[:_HEADER_BLOCKS]:
+        if block.kind is Kind.ITEM or any(pair.opening.start <= block.start for pair in pairs):
+            break
+        text = block.text[:1000]
+        if block.kind is Kind.MARKUP:
+            is_header = _GENERATED_COMMENT.search(text) or re.match(r"<!--\s*Source: \.ruler/", text)
+            if is_header and (not _ABOUT_A_PART.search(text) or "this file" in text.lower()):
+                return block
+        elif block.kind is Kind.PARAGRAPH and _GENERATED_PROSE.match(document.unbroken_text(block)[:1000]):
+            return block
+    return None
+
+
+def named_sources(document: Document) -> list[str]:
+    """The files, patterns and folders that a generated file says it is made from."""
+    header = generators_header(document)
+    if header is None:
+        return []
+    comments = _comments(document)
+    top = [header, *(block for block in document.blocks[:_HEADER_BLOCKS] if block in comments)]
+    names = [match[1] for comment in comments if (match := _SOURCE.fullmatch(comment.text))]
+    return list(dict.fromkeys(names + [name for block in top for name in _PATH.findall(document.unbroken_text(block))]))
