@@ -53,6 +53,16 @@ def test_the_other_steps_are_undone_and_redone_without_it(world, name):
     assert (read(path), world.changes("unreviewed"), in_state(world, TOKEN)) == (left, [], [])
 
 
+@pytest.mark.parametrize("codec", ["cp1252", "utf-16", "utf-8-sig"])
+def test_the_other_bytes_of_any_encoding_come_back(world, codec):
+    text = "- Le café est très bon à l'été.\r\n- a\r\n"
+    write(world.index, f"{text}- {SECRET}\r\n".encode(codec))
+    world.run("forget", "a", "--yes")
+    for_good(world, SECRET)
+    world.run("undo")
+    assert (world.index.read_bytes(), world.changes("unreviewed")) == (text.encode(codec), [])
+
+
 def test_earlier_wordings_go_whoever_changed_them(world):
     write(world.index, "- a\n- The door opens to quince\n")
     world.run("edit", "a", "b")
