@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 
 SIMILAR_OVERLAP = 0.6
@@ -17,15 +17,16 @@ _EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*_/\\])(\*{1,3}|_{1,3})(?![\s*_./])((?:(?!\1).){1,500})(?<![\s/])\1(?![A-Za-z0-9]|\.\w)"
 )
 # What makes a run of ASCII something that a program reads, where letter case is part of the meaning.
-_CODE_LIKE = r"""(?x)
+_CODE_LIKE = re.compile(r"""(?x)
     (?<![^(\["'|]) [-+]{1,2}[A-Za-z]                      # a flag
   | [/\\_$%] \w | \w [=(\[] | \w::\w | \w \. \w\w | \w\w \. \w  # a path, a variable, a call, a file
   | (?<!\w) (?: \.[A-Za-z] | [a-z]+[A-Z] )               # a dotfile, camelCase
   | \d [A-Za-z] | [-+] [A-Za-z] (?!\w)                    # 10M, Ctrl+G
   | ["'] \w+ ["']                                         # a quoted value
-"""
-# A run of ASCII; in the group, a letter that stands alone within a sentence, as a key does.
-_RUN = r"(?<=\w )([A-HJ-Za-hj-z][.,;:]?)(?![^ ])|[!-~]+"
+""")
+_RUN = re.compile(r"[!-~]+")
+_RUN_WITH_A_CAPITAL = re.compile(r"(?<![!-~])[!-@\[-~]*+[A-Z][!-~]*")
+_LONE_LETTER = re.compile(r"(?<=\w )[A-HJ-Za-hj-z][.,;:]?(?![^ ])")  # Within a sentence, as the name of a key is.
 _SENTENCE_END = ".!?…。！？।؟ "
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_UNSPACED}]{{1,2}}|[^\W{_UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?"  # Slow to compile, so not at import.
@@ -60,21 +61,24 @@ def _folded(text: str) -> str:
         return lower
     parts: list[str] = []
     at = 0
-    for run in _cased_runs(text):
+    for run in filter(_keeps_its_case, _RUN_WITH_A_CAPITAL.finditer(text)):
         parts += text[at : run.start()].lower(), run[0]
         at = run.end()
     return "".join(parts) + text[at:].lower()
 
 
-def _cased_runs(text: str) -> Iterator[re.Match[str]]:
-    for run in re.finditer(_RUN, text):
-        if run[1] or (not run[0].isalpha() and re.search(_CODE_LIKE, run[0])) or re.match("[a-z]+[A-Z]", run[0]):
-            yield run
+def _keeps_its_case(run: re.Match[str]) -> bool:
+    if len(run[0]) <= 2 and _LONE_LETTER.match(run.string, run.start()):
+        return True
+    is_plain_word = run[0].isalpha() and run[0][0].isupper()
+    return not is_plain_word and bool(_CODE_LIKE.search(run[0]))
 
 
 def differ_in_case(one: str, other: str) -> bool:
     """Whether two keys have the same flag, path or the like, each in its own letter case."""
-    ours, theirs = ({run[0].rstrip(".,;:") for run in _cased_runs(key)} for key in (one, other))
+    ours, theirs = (
+        {run[0].rstrip(".,;:") for run in _RUN.finditer(key) if _keeps_its_case(run)} for key in (one, other)
+    )
     return not {word.lower() for word in ours - theirs}.isdisjoint(word.lower() for word in theirs - ours)
 
 
