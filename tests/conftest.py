@@ -5,6 +5,9 @@ from hypothesis import HealthCheck, settings
 from systems import IS_WINE
 from world import World
 
+from memdeck._model import secrets
+from memdeck._model.document import parse
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -23,6 +26,13 @@ def skipped_without_links(tmp_path, monkeypatch):
     """After `tmp_path`, since pytest makes a link to that."""
     if IS_WINE:
         monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine makes no symbolic links"))
+
+
+@pytest.fixture(autouse=True)
+def no_secrets_remembered():
+    """Each test starts as a new process would."""
+    secrets._seen.clear()
+    parse.cache_clear()
 
 
 @pytest.fixture

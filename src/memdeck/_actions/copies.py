@@ -22,6 +22,7 @@ from .._workspace.related import RelatedIndex
 from .._workspace.search import search
 from .._workspace.snapshot import Located, Snapshot, Waiting
 from .action import Action
+from .masks import unmasked
 
 RELATED = "related"
 HAS_CHILDREN = "has children"
@@ -96,6 +97,7 @@ def by_holder(action: Action, copies: Sequence[Copy]) -> list[tuple[MemoryFile |
 
 def keys_for(snapshot: Snapshot, text: str) -> set[str]:
     """What typed text may mean: a fact exactly as `facts` prints it, or else the text without its list marker."""
+    text = unmasked(snapshot, text)
     exact = {
         fact.key
         for file in snapshot.files
@@ -163,7 +165,7 @@ def _echoes(snapshot: Snapshot, keys: Collection[str], taken: Collection[object]
 
 def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None) -> list[Copy]:
     """Those that a command may change. Refuses if there is none, saying what it found instead."""
-    keys = keys_for(snapshot, text)
+    keys = keys_for(snapshot, unmasked(snapshot, text, within))
     if within is None:
         same = same_facts(snapshot, keys)
     else:

@@ -10,6 +10,7 @@ from .._model.errors import LeftAlone, Refusal
 from .._model.memory import MemoryFile
 from .._model.text import decode_alike
 from .._model.units import merge
+from .._model.unmasking import with_secrets
 from .._workspace.snapshot import Waiting
 from .action import Action, find_again, refreshed
 from .add import add_fact, require_valid, warn_of_imports
@@ -23,6 +24,7 @@ def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: b
     """A waiting change to the fact follows it to its new words, unless those are another fact."""
     if not text.strip():
         raise Refusal("A fact cannot be empty. Delete it instead.")
+    text = with_secrets(text, [copy.text for copy in copies if not copy.echoes])
     for holder, facts in by_holder(action, [copy for copy in copies if not copy.echoes]):
         if isinstance(holder, Waiting):
             reword_within(action, holder, facts, text)

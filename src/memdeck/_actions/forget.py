@@ -17,6 +17,7 @@ from .action import Action
 from .copies import Copy, by_holder, pointers_to
 from .decisions import TurnedDown
 from .echoes import rewrite_echo
+from .masks import unmasked_even_if_gone
 from .review import revision_of, warn_of_pointer
 from .surroundings import keep_definitions
 
@@ -46,6 +47,7 @@ def turn_down(action: Action, copies: Sequence[Copy]) -> None:
 
 def erase_forgotten(action: Action, text: str) -> str:
     """For a fact that no file has any more, and that the history may."""
+    text = unmasked_even_if_gone(action.snapshot, text)
     facts = [fact.text for fact in parse(text).facts]
     texts = [text, *facts] if len(facts) == 1 else [text]
     if holders := _facts_with_secret(action.snapshot, Traces(texts)):

@@ -12,7 +12,9 @@ from .._disk.view import Disk
 from .._model.errors import Refusal
 from .._model.plan import Erased, File, Plan, Purpose, Step, Verb
 from .._model.redaction import REDACTED, unredacted
+from .._model.secrets import secret_values
 from .._model.text import decode_alike
+from .._store.forgotten import ForgottenList
 from .._store.history import records_in
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
@@ -58,7 +60,11 @@ def _sparing_proposals(snapshot: Snapshot, plan: Plan) -> Plan:
 
 def clear_history(workspace: Workspace) -> Plan:
     erased = tuple(Erased(path, path.name) for path in records_in(workspace.history.folder))
-    return Plan("Empty this project's history", (), is_recorded=False, erased=erased)
+    # A secret must not outlive the history, and one may have been listed before memdeck could recognise it.
+    draft = Draft(Disk())
+    forgotten = ForgottenList(workspace.env.state_folder, draft.disk)
+    forgotten.drop(draft, workspace.project, lambda entry: bool(secret_values(entry.text)))
+    return Plan("Empty this project's history", tuple(draft.steps), is_recorded=False, erased=erased)
 
 
 class Trail:

@@ -16,6 +16,7 @@ from .._model.memory import MemoryFile
 from .._model.outline import Section, outline, section_of, slug, subsections, title_of
 from .._model.splice import Splice, removals
 from .._model.text import newline_of, split_lines, with_newlines
+from .._model.unmasking import with_secrets
 from .._workspace.snapshot import Located
 from .action import Action
 from .add import insert, warn_of_imports
@@ -28,7 +29,7 @@ from .surroundings import bring_definitions, carried_to, keep_definitions, readd
 
 def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -> str:
     """Links to it follow."""
-    new = re.sub(r"\A#+ ", "", " ".join(new.split()))
+    new = with_secrets(re.sub(r"\A#+ ", "", " ".join(new.split())), [heading.text])
     if not new:
         raise Refusal("A heading cannot be empty.")
     document = action.document(file)

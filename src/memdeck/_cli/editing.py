@@ -8,6 +8,7 @@ from .._actions.action import planned
 from .._actions.add import add_fact
 from .._actions.copies import copies_named, keys_for, left_alone, same_facts
 from .._actions.edit import reword
+from .._actions.masks import unmasked
 from .._actions.move import move_facts, the_one_to_move
 from .._actions.places import agent_for, destination_named, file_named
 from .._workspace.workspace import Workspace
@@ -34,6 +35,7 @@ def add_command(workspace: Workspace, text: str, to: str, under: str | None, con
     """Add a fact."""
     snapshot = workspace.scan()
     report_problems(snapshot)
+    text = unmasked(snapshot, text)
     place = destination_named(snapshot, agent_for(snapshot, to), to, under)
     carry_out(workspace, snapshot, planned(snapshot, lambda action: add_fact(action, place, text), convert), dry_run)
 

@@ -9,6 +9,7 @@ from .._actions.copies import keys_for
 from .._actions.forgotten import listed, unlist
 from .._model.display import iso_time
 from .._model.errors import Refusal
+from .._model.unmasking import the_one_masked
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Group, dry_run_option, json_option, with_workspace
@@ -30,7 +31,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
         output.as_json(facts=[{"text": each.text, "how": each.how, "time": iso_time(each.time)} for each in entries])
     else:
         for entry in entries:
-            output.row(iso_time(entry.time), f"{entry.how:9}", " ".join(entry.text.split()))
+            output.row(iso_time(entry.time), f"{entry.how:9}", output.unwrapped(entry.text))
 
 
 @forgotten_command.command("clear")
@@ -42,8 +43,9 @@ def clear_command(workspace: Workspace, text: str | None, dry_run: bool) -> None
     snapshot = workspace.scan(nested=False)
     entries = listed(snapshot)
     if text is not None:
-        keys = keys_for(snapshot, text)
-        entries = [entry for entry in entries if entry.text == text or keys.intersection(entry.keys)]
+        real = the_one_masked(text, [(f"Listed on {iso_time(each.time)}", each.text) for each in entries])
+        keys = keys_for(snapshot, real)
+        entries = [entry for entry in entries if entry.text == real or keys.intersection(entry.keys)]
         if not entries:
             raise Refusal(f"“{text}” is not on the list. `memdeck forgotten list` shows what is.")
     plan = planned(snapshot, lambda action: unlist(action, {entry.text for entry in entries}))

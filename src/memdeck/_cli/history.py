@@ -49,7 +49,7 @@ def history_command(workspace: Workspace, clear: bool, dry_run: bool, as_json: b
     """List this project's actions, the newest first."""
     entries = workspace.history.entries()
     if clear and not dry_run:
-        if (plan := clear_history(workspace)).erased:
+        if (plan := clear_history(workspace)).erased or plan.steps:
             workspace.commit(plan)
         output.note(f"Cleared {count(len(entries), 'entry', 'entries')} from this project's history.")
     elif as_json:

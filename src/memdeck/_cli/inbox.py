@@ -7,7 +7,7 @@ import click
 from .._actions import review
 from .._actions.action import planned
 from .._agents.proposal import Proposal
-from .._model.display import count, one_line
+from .._model.display import count
 from .._model.errors import Refusal
 from .._model.memory import Tier
 from .._system.paths import slashed
@@ -42,7 +42,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
             changes = count(len(proposal.changes), "change")
             output.row(proposal.id, proposal.agent, proposal.status, changes, _reason(proposal))
             for change in proposal.changes:
-                output.row("", change.kind.sign, one_line(change.title, 100))
+                output.row("", change.kind.sign, output.short(change.title, 100))
     for agent in snapshot.agents:
         switch = agent.switch()
         if agent.inbox and (activity := agent.inbox.activity()):
@@ -62,7 +62,7 @@ def show_command(workspace: Workspace, identifier: str) -> None:
     proposal = _find(snapshot, identifier)
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
     for change in proposal.changes:
-        output.row("", change.kind.sign, one_line(change.title, 100))
+        output.row("", change.kind.sign, output.short(change.title, 100))
         for remark in review.remarks(snapshot, Waiting(proposal, change)):
             output.row("", "", remark)
     if proposal.is_unreadable:

@@ -9,6 +9,7 @@ import click
 
 from .._model.display import age, count, iso_time
 from .._model.memory import MemoryFile
+from .._model.secrets import MASK, masked
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
@@ -69,10 +70,12 @@ def show_command(workspace: Workspace) -> None:
 @with_workspace
 def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -> int:
     """List the facts, or those that hold all the WORDS."""
-    from .._workspace.search import search
+    from .._workspace.search import folded, matches, search
 
     snapshot, text = workspace.scan(), " ".join(words)
-    facts = search(snapshot.files, text)
+    facts = search(snapshot.files, text.replace(MASK, " "))
+    if MASK in text:
+        facts = [each for each in facts if matches(masked(each.fact.text), folded(text).split())]
     if as_json:
         output.as_json(facts=[output.fact_fields(*located) for located in facts])
     else:

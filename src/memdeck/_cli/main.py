@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from .._model.display import visible
 from .._system.streams import is_terminal
+from .output import printable
 from .session import Group, open_workspace
 
 # Each module is imported only when one of its commands runs.
@@ -46,8 +46,8 @@ class _Main(Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except click.UsageError as error:  # It may quote a file's name, as the shell expanded it.
-            raise click.UsageError(visible(error.format_message()), error.ctx) from None
+        except click.UsageError as error:  # It may quote a secret, or a file's name as the shell expanded it.
+            raise click.UsageError(printable(error.format_message()), error.ctx) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -71,6 +71,8 @@ def main(context: click.Context, demo: bool) -> None:
         if demo:
             raise click.UsageError("--demo opens the app, and takes no command.")
         return
+    if context.meta.get("memdeck.reveal"):
+        raise click.UsageError("--reveal goes with a command. The app has a key for it, which its help names.")
     if not is_terminal(sys.stdin) or not is_terminal(sys.stdout):
         raise click.UsageError("The app needs a terminal. For scripts there are commands, such as `memdeck list`.")
     context.exit(context.obj(None if demo else open_workspace(context)))

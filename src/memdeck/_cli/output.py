@@ -13,31 +13,50 @@ from typing import TextIO
 import click
 
 from .._model.diff import unified
-from .._model.display import shown, visible
+from .._model.display import one_line, visible
 from .._model.document import Block
 from .._model.memory import MemoryFile
 from .._model.plan import FileDiff
+from .._model.secrets import masked, remember_secrets
 from .._system.streams import GONE_READER
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
+def _reveals() -> bool:
+    context = click.get_current_context(silent=True)
+    return context is not None and bool(context.meta.get("memdeck.reveal"))
+
+
+def _guarded(text: str) -> str:
+    """All output passes through here."""
+    return text if _reveals() else masked(text)
+
+
+def printable(text: str) -> str:
+    return visible(_guarded(text))
+
+
+def short(text: str, width: int) -> str:
+    return one_line(text, width, _guarded)
+
+
 def data(text: str) -> None:
-    _write(sys.stdout, shown(text) + "\n")
+    _write(sys.stdout, printable(text) + "\n")
 
 
 def row(*cells: object) -> None:
     """One line, whatever a file's name or text holds."""
-    data(_row(cells))
+    line = "  ".join(printable(str(cell)).replace("\n", "␊") for cell in cells)
+    _write(sys.stdout, line.rstrip() + "\n")
 
 
-def exact_row(*cells: object) -> None:
-    """For text that a script passes on to another command. Secrets are masked only on a terminal."""
-    _write(sys.stdout, (shown if sys.stdout.isatty() else visible)(_row(cells)) + "\n")
+def unwrapped(text: str) -> str:
+    return " ".join(_guarded(text).split())
 
 
 def fact_row(file: MemoryFile, fact: Block) -> None:
-    exact_row(f"{file.source}:{fact.start + 1}:", " ".join(fact.text.split()))
+    row(f"{file.source}:{fact.start + 1}:", unwrapped(fact.text))
 
 
 def fact_fields(file: MemoryFile, fact: Block) -> dict[str, object]:
@@ -45,12 +64,8 @@ def fact_fields(file: MemoryFile, fact: Block) -> dict[str, object]:
     return {**place, "line": fact.start + 1, "end_line": fact.end, "text": fact.text}
 
 
-def _row(cells: Iterable[object]) -> str:
-    return "  ".join(str(cell).replace("\n", "␊") for cell in cells).rstrip()
-
-
 def note(text: str) -> None:
-    _write(sys.stderr, shown(text) + "\n")
+    _write(sys.stderr, printable(text) + "\n")
 
 
 def warn(text: str) -> None:
@@ -65,11 +80,19 @@ def progress(text: str) -> None:
 
 def raw(text: str) -> None:
     """Exact into a pipe, and safe on a terminal."""
-    _write(sys.stdout, (shown(text.replace("\r\n", "\n")) if sys.stdout.isatty() else text) + "\n")
+    _write(sys.stdout, (printable(text.replace("\r\n", "\n")) if sys.stdout.isatty() else text) + "\n")
 
 
 def as_json(**fields: object) -> None:
-    _write(sys.stdout, json.dumps(fields, indent=1).replace("\x7f", "\\u007f") + "\n")
+    _write(sys.stdout, json.dumps(_guarded_value(fields), indent=1).replace("\x7f", "\\u007f") + "\n")
+
+
+def _guarded_value(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _guarded_value(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_guarded_value(each) for each in value]
+    return _guarded(value) if isinstance(value, str) else value
 
 
 def diffs(files: Iterable[FileDiff], to_stderr: bool = False) -> None:
@@ -79,7 +102,8 @@ def diffs(files: Iterable[FileDiff], to_stderr: bool = False) -> None:
         name = str(path).replace("\n", "␊")
         names = "/dev/null" if old is None else name, "/dev/null" if new is None else name
         text = unified(*names, old or "", new or "") or "--- {}\n+++ {}\n".format(*names)
-        for line in shown(text.replace("\r\n", "\n")).removesuffix("\n").split("\n"):
+        remember_secrets(old or "", new or "")
+        for line in map(printable, text.replace("\r\n", "\n").removesuffix("\n").split("\n")):
             _write(stream, (click.style(line, fg=colours[line[:1]]) if line[:1] in colours else line) + "\n")
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 import click
 
 from .._actions.action import planned
+from .._actions.masks import unmasked_replacement
 from .._actions.places import file_named
 from .._actions.replace import hits, hits_elsewhere, replace
 from .._model.display import count, one_line
@@ -44,6 +45,7 @@ def replace_command(
         raise click.UsageError("--in names the files, so it does not go with --all-projects.")
     snapshot = workspace.scan()
     named = {file.content.identity: file for file in (file_named(snapshot, name) for name in within)}
+    old, new = unmasked_replacement(snapshot, old, new, list(named.values()))
     found = hits(snapshot, old, new, list(named.values()))
     if all_projects:
         found += chain.from_iterable(hits_elsewhere(snapshot, old, new, workspace.agent))

@@ -49,8 +49,8 @@ def required_text(context: click.Context, argument: click.Parameter, text: str) 
 def shared_options() -> list[click.Parameter]:
     """They work before or after the subcommand."""
 
-    def remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
-        if value is not None:
+    def remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+        if value not in (None, False):
             context.meta[f"memdeck.{option.name}"] = value
 
     common: dict[str, Any] = {"expose_value": False, "callback": remember}
@@ -70,6 +70,7 @@ def shared_options() -> list[click.Parameter]:
             help="Read files that are not UTF-8 in this encoding.",
             **common,
         ),
+        click.Option(["--reveal"], is_flag=True, help="Print secrets whole.", **common),
     ]
 
 

@@ -7,6 +7,7 @@ from functools import cache
 import click
 
 from .._actions.copies import keys_for
+from .._actions.masks import unmasked_even_if_gone
 from .._disk.repository import repository_root
 from .._model.display import iso_time, one_line
 from .._workspace.chat_index import ChatIndex
@@ -94,6 +95,7 @@ def _described(agent: str, path: str, line: int | None, origin: Origin) -> dict[
 def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
     """List the files of the agents and of memdeck that still hold TEXT, exactly as it is written."""
     snapshot = workspace.scan()
+    text = unmasked_even_if_gone(snapshot, text)
     keys = keys_for(snapshot, text)  # A fact that is given on one line may be wrapped in its file.
     wrapped = (fact.text for file in snapshot.files for key in keys for fact in file.document.same_as(key))
     leftovers = Leftovers(snapshot, [text, *(each for each in wrapped if "\n" in each)])

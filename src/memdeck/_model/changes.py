@@ -11,6 +11,7 @@ from typing import NamedTuple
 from .delta import Delta, Edit
 from .document import Block
 from .pointers import names
+from .secrets import MASK, masked
 from .text import split_lines
 
 
@@ -49,9 +50,10 @@ class Change(NamedTuple):
 
     def mentions(self, text: str) -> bool:
         wanted = " ".join(text.casefold().split())
-        return any(
-            wanted in " ".join(part.casefold().split()) for part in (self.title, self.removed, self.added, self.pointer)
-        )
+        parts = [self.title, self.removed, self.added, self.pointer]
+        if MASK in text:
+            parts += [masked(part) for part in parts]
+        return any(wanted in " ".join(part.casefold().split()) for part in parts)
 
 
 class ChangeSet:

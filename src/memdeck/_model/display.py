@@ -6,7 +6,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from .._system.paths import slashed
@@ -56,14 +56,9 @@ def picture(character: str) -> str:
     return f"<{code - 0xDC00:02X}>" if 0xDC80 <= code <= 0xDCFF else f"<U+{code:04X}>"
 
 
-def shown(text: str) -> str:
-    """The one way from text on disk to a person's eyes: literal, and with secrets masked."""
-    return visible(masked(text))
-
-
-def one_line(text: str, width: int = 60) -> str:
+def one_line(text: str, width: int = 60, guard: Callable[[str], str] = masked) -> str:
     """Masked first, since a secret that is cut short is no longer recognised."""
-    line = " ".join(masked(text[: width * 20 + 1000]).split())
+    line = " ".join(guard(text[: width * 20 + 1000]).split())
     return line if len(line) <= width else line[: width - 1].rstrip() + "…"
 
 

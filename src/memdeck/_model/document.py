@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import limits
 from .matching import code_key, same_key
+from .secrets import remember_secrets
 from .text import chomp, split_lines, with_newlines
 
 if TYPE_CHECKING:
@@ -171,6 +172,7 @@ class Document:
 
 @lru_cache(maxsize=4)
 def parse(text: str) -> Document:
+    remember_secrets(text)
     lines = split_lines(text)
     if len(lines) > limits.FILE_LINES:
         return Document(lines, [], f"it has more than {limits.FILE_LINES:,} lines, memdeck's limit")

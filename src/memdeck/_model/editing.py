@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .diff import differences
 from .display import picture, unseen, visible
-from .secrets import masked
+from .secrets import masked, remember_secrets
 from .text import chomp, is_open_ended, newline_of, split_lines
 
 
@@ -15,6 +15,7 @@ class Editable:
         self._original = original
         self._lines = split_lines(original)
         self._hidden = {picture(c): c for c in set("".join(unseen(original))) - {"\r"} if picture(c) not in original}
+        remember_secrets(original)
         texts = (masked(chomp(line), self._mask) if masks else chomp(line) for line in self._lines)
         self.shown = "\n".join(map(visible, texts))
         if original and not is_open_ended(original):

@@ -13,6 +13,7 @@ from .document import Block, Document, Kind
 from .errors import Refusal
 from .inline import as_read
 from .markers import markers, tools_block_at
+from .secrets import MASK, masked
 
 _CANDIDATES_NAMED = 12
 
@@ -129,10 +130,12 @@ def slug(title: str) -> str:
 def section_named(document: Document, name: str, file_name: str) -> Section:
     """`name` is a heading in any letter case, or `Parent > Child`."""
     sections = outline(document)
+    if MASK in name:
+        sections = [section._replace(trail=tuple(map(masked, section.trail))) for section in sections]
     found = [section for section in sections if _spelled(section.title) == _spelled(name)]
     found = found or [section for section in sections if _leads_to(section, name)]
     if len(found) == 1:
-        return found[0]
+        return section_of(document, found[0].heading)
     if found:
         raise Refusal(f"“{name}” fits {len(found)} sections of {file_name}: {_listed(found)}.")
     if not sections:

@@ -1,83 +1,97 @@
-"""Recognise credentials, and mask them."""
+"""Find credentials in text, and mask them."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from .secret_judging import SHORTEST, is_ordinary
+from .secret_labels import labelled
+from .secret_shapes import Secret, compiled, key_lines, shaped
 
 MASK = "••••••••"
-_EDGE = "(?<![A-Za-z0-9])"  # Not `\b`: a token may follow a Japanese letter, or the underscore of emphasis.
-# Each shape: its name, a hint that is cheap to look for, and a pattern whose group is the secret part.
-_SHAPES = (
-    ("a password in a URL", "://", r"://[^\s/:@]{0,200}:(?!\d+[?#])([^\s/@]{1,200})@[^\s/]"),
-    (
-        "a private key",
-        "PRIVATE KEY",
-        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----END)[\s\S]){0,9000})",
-    ),
-    ("an AWS access key", "IA", _EDGE + r"A[KS]IA([0-9A-Z]{16})(?![A-Za-z0-9])"),
-    ("a GitHub token", "gh", _EDGE + r"gh[pousr]_([A-Za-z0-9]{30,})"),
-    ("a GitHub token", "github_pat_", _EDGE + r"github_pat_(\w{30,})"),
-    ("a GitLab token", "glpat-", _EDGE + r"glpat-([\w-]{20,})"),
-    ("a Google API key", "AIza", _EDGE + r"AIza([\w-]{35})"),
-    ("a Google OAuth secret", "GOCSPX-", _EDGE + r"GOCSPX-([\w-]{20,})"),
-    ("an API key", "sk-", _EDGE + r"(?<!-)sk-(?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Z]|[0-9a-f]{32}|or-v1-)([\w-]{24,})"),
-    ("a Stripe key", "k_live_", _EDGE + r"[sr]k_live_([A-Za-z0-9]{16,})"),
-    ("a Slack token", "xox", _EDGE + r"xox[abeprs]-(\d[A-Za-z0-9-]{15,})"),
-    ("a Slack webhook", "hooks.slack.com", r"hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})"),
-    ("an npm token", "npm_", _EDGE + r"npm_([A-Za-z0-9]{36})(?![A-Za-z0-9])"),
-    ("a PyPI token", "pypi-", _EDGE + r"pypi-(AgE[\w-]{40,})"),
-    ("a Hugging Face token", "hf_", _EDGE + r"hf_([A-Za-z0-9]{34,})(?![A-Za-z0-9])"),
-    ("a SendGrid key", "SG.", _EDGE + r"SG\.([\w-]{22}\.[\w-]{43})"),
-    ("a JSON web token", ".eyJ", _EDGE + r"(?<!-)eyJ([\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,})"),
-)
-_PLACEHOLDER = r"(?i)example|your[_-]|x{6}|\*{3}|\.{3}|…|^[$<{%\[]|^(.)\1*$|placeholder|redacted"
-_SAMPLE_PASSWORD = (
-    r"(?i)(?:my|db|the|app|dev|test|some|x-oauth)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|basic|key)\d{0,3}"
-    r"|postgres|mysql|root|admin|guest|user|test|dev|changeme|(?-i:[A-Z_]+)"
-)
-_KEY_LINE = r"(?m)^([-+>\s]{0,20})(?=\S*[A-Z])(?=\S*[a-z])[A-Za-z0-9+/]{60,76}={0,2}(?=\r?$)"
+_LONGEST_REMEMBERED = 200
 
-
-class Secret(NamedTuple):
-    kind: str
-    start: int
-    end: int
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII)
+# A password is known by its label, and a table's row, a diff's line or a message shows it without. So the values that
+# this process has read are kept, with their lengths by their first characters.
+_seen: set[str] = set()
+_lengths: dict[str, frozenset[int]] = {}
 
 
 def secrets(text: str) -> Iterator[Secret]:
-    for kind, hint, pattern in _SHAPES:
-        if hint in text:
-            for match in _compiled(pattern).finditer(text):
-                if _is_real(hint, match):
-                    yield Secret(kind, *match.span(1))
+    """Those that the text itself gives away: in their order, and none within another."""
+    tokens = list(shaped(text))
+    ends = {token.end for token in tokens}  # A token's prefix says what it is, so its label does not hide that.
+    return _merged([*tokens, *(secret for secret in labelled(text) if secret.end not in ends)])
 
 
-def _is_real(hint: str, match: re.Match[str]) -> bool:
-    value = match[1]
-    if hint == "PRIVATE KEY":
-        return bool(re.search(r"[A-Za-z0-9+/]{20}", value))
-    if hint == "://" and (re.fullmatch(_SAMPLE_PASSWORD, value) or match[0].startswith(f"://{value}:")):
-        return False
-    return not re.search(_PLACEHOLDER, value)
+def _merged(found: Iterable[Secret]) -> Iterator[Secret]:
+    last = None
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if last and secret.start < last.end:
+            last = last._replace(end=max(last.end, secret.end))
+            continue
+        if last:
+            yield last
+        last = secret
+    if last:
+        yield last
+
+
+def remember_secrets(*texts: str) -> None:
+    """Call it before text is taken apart. Its secrets are then masked wherever they stand."""
+    for value in set().union(*map(_worth_remembering, texts)):
+        if SHORTEST <= len(value) <= _LONGEST_REMEMBERED:
+            _seen.add(value)
+            _lengths[value[:SHORTEST]] = _lengths.get(value[:SHORTEST], frozenset()) | {len(value)}
+
+
+def _worth_remembering(text: str) -> set[str]:
+    values = _values(text, secrets(text))
+    values.update([line for value in values if "\n" in value for line in value.split() if not is_ordinary(line)])
+    if words := set(filter(is_ordinary, values)):  # Everywhere only if their own line does not give them away.
+        values -= words & {value for line in text.split("\n") for value in _values(line, labelled(line))}
+    return values
+
+
+def _remembered(text: str) -> Iterator[Secret]:
+    """As whole words, and not as the name of a folder."""
+    for opening in compiled(rf"(?<![A-Za-z0-9/\\])(?=(\S.{{{SHORTEST - 1}}}))").finditer(text) if _seen else ():
+        for length in _lengths.get(opening[1], ()):
+            start, end = opening.start(), opening.start() + length
+            if end <= len(text) and text[start:end] in _seen and not compiled("[A-Za-z0-9]").match(text, end):
+                yield Secret("a secret", start, end)
+
+
+def _values(text: str, found: Iterable[Secret]) -> set[str]:
+    # A closing underscore may be emphasis, which the same secret elsewhere lacks.
+    return {text[start:end].strip().rstrip("_") for _, start, end in found}
 
 
 def secret_values(text: str) -> set[str]:
-    # A closing underscore may be emphasis, which the same secret elsewhere lacks.
-    return {text[start:end].strip().rstrip("_") for _, start, end in secrets(text)}
+    """Also those that are known from the text that this was taken from."""
+    return _values(text, _merged(chain(secrets(text), _remembered(text))))
+
+
+def hidden_spans(text: str) -> Iterator[Secret]:
+    return _merged(chain(secrets(text), _remembered(text), key_lines(text)))
+
+
+def masked_start(text: str, length: int) -> str:
+    """Its first so many characters. A secret that is cut short would no longer be recognised."""
+    if len(text) <= length:
+        return masked(text)
+    text = text[: length + _LONGEST_REMEMBERED]
+    return _with_masks(text[:length], (span for span in hidden_spans(text) if span.start < length), lambda _: MASK)
 
 
 def masked(text: str, mask: Callable[[str], str] = lambda _: MASK) -> str:
-    for secret in sorted(secrets(text), key=lambda secret: -secret.start):
-        text = text[: secret.start] + mask(text[secret.start : secret.end]) + text[secret.end :]
-    # A diff shows a private key line by line, away from its BEGIN line.
-    if len(text) < 60:
-        return text
-    return _compiled(_KEY_LINE).sub(lambda line: line[1] + mask(line[0][len(line[1]) :]), text)
+    return _with_masks(text, hidden_spans(text), mask)
+
+
+def _with_masks(text: str, spans: Iterable[Secret], mask: Callable[[str], str]) -> str:
+    pieces, at = [], 0
+    for _, start, end in spans:
+        pieces += [text[at:start], mask(text[start:end])]
+        at = end
+    return "".join([*pieces, text[at:]])

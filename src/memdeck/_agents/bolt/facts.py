@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..._model import limits
 from ..._model.dialect import MARKDOWN, Dialect
 from ..._model.document import Block, Document, Kind
+from ..._model.secrets import remember_secrets
 from ..._model.splice import Splice
 from ..._model.text import chomp, newline_of, split_lines
 
@@ -87,6 +88,7 @@ class KeyedLines(Dialect):
         lines = split_lines(text)
         if len(lines) > limits.FILE_LINES:
             return MARKDOWN.parse(text)
+        remember_secrets(text)
         blocks = []
         for number, line in enumerate(line.strip() for line in lines):
             key, _, fact = line[2:].partition(_SEPARATOR)

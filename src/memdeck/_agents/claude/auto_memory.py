@@ -15,7 +15,7 @@ from ..._model.document import Block, Document
 from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
 from ..._model.memory import UNLINKED, MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
 from ..._model.pointers import names, referrers
-from ..._model.secrets import secret_values
+from ..._model.secrets import masked, secret_values
 from ..._model.splice import spliced
 from ..._model.structured import lookup, string
 from ..finder import Finder
@@ -127,7 +127,7 @@ class AutoMemory(Notes):
         lines = [re.sub(r"<(?=/?system-reminder)", r"<\\", re.sub("[\r\u200b]", "", line)) for line in sent]
         if cut is not None:
             lost = self.lines_of(content.as_utf8)[len(sent) :]
-            first = f", from “{lost[0][1].strip()[:80]}”" if lost else ""
+            first = f", from “{masked(lost[0][1].strip())[:80]}”" if lost else ""
             lines += ["", f"[Claude Code warns the model here that it cut {count(len(lost), 'line')}{first}.]"]
         return "\n".join(f"> {line}" for line in lines)
 

@@ -9,6 +9,7 @@ from unidiff.patch import Hunk
 
 from ..._model.diff import hunks
 from ..._model.plan import FileDiff, Plan, Purpose
+from ..._model.secrets import remember_secrets
 from ..._model.text import chomp
 from ..._workspace.snapshot import Snapshot
 from ..widgets.lines import Line
@@ -22,6 +23,7 @@ def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff], context: int = 3) 
     lines: list[Line] = []
     for path, old, new in diffs:
         what = {(True, False): "new file", (False, True): "removed"}.get((old is None, new is None), "")
+        remember_secrets(old or "", new or "")
         if lines:
             lines.append(Line())
         lines.append(Line(snapshot.short(path), "strong", right=[(what, "muted")], wraps=False, keeps_end=True))

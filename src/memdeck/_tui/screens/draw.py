@@ -8,6 +8,7 @@ from pathlib import Path
 from ..._model.display import count, short_path
 from ..._model.finding import Finding
 from ..._model.memory import MemoryFile, Role, Status, Tier
+from ..._model.secrets import masked
 from ..._workspace.snapshot import Located, Snapshot
 from ..widgets.lines import Line, Span
 from ..widgets.stylers import sharing_words_with
@@ -43,7 +44,8 @@ def finding_line(finding: Finding) -> Line:
 
 def short_name(path: Path) -> str:
     """Notes have long names, which would leave a narrow row no room for its text."""
-    return path.name if len(path.name) <= _LONGEST_NAME else f"…{path.name[1 - _LONGEST_NAME :]}"
+    name = masked(path.name)
+    return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
 def related_line(related: Located, to: str) -> Line:

@@ -12,7 +12,8 @@ from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 
 from ..._model import limits
-from ..._model.display import count, shown, visible
+from ..._model.display import count, visible
+from ..._model.secrets import masked_start
 from ..theme import Theme
 from .tables import COLUMN_RULE, cells_of, column_widths
 
@@ -50,9 +51,9 @@ class Pen:
         self._drawn.cache_clear()
 
     def literal(self, text: str) -> str:
-        start = text[: limits.SHOWN_CHARACTERS].replace("\r\n", "\n")
-        start = (visible(start) if self.reveals else shown(start)).expandtabs(4)
-        hidden = len(text) - limits.SHOWN_CHARACTERS
+        most = limits.SHOWN_CHARACTERS
+        start = visible((text[:most] if self.reveals else masked_start(text, most)).replace("\r\n", "\n")).expandtabs(4)
+        hidden = len(text) - most
         return f"{start} … ({count(hidden, 'more character')})" if hidden > 0 else start
 
     def segments(self, spans: Sequence[Span], fill: str = "background") -> list[Segment]:
