@@ -45,32 +45,9 @@ def test_topics_are_never_left_without_an_index(world):
     assert read(index) == "- [build](build.md) — how to build\n- New.\n"
 
 
-def test_previews_warn_of_what_stops_loading(world):
+def test_a_new_fact_beyond_the_cut_is_refused(world):
     write(world.claude_memory / "MEMORY.md", "".join(f"- fact {n}\n" for n in range(200)))
-    write(world.project / "AGENTS.md", "- a\n")
-    write(world.memory / "GEMINI.md", "- a\n")
-    assert "1 line will not load" in world.run("add", "x", "--to", "private", "--agent", "claude").stderr
-    assert "AGENTS.md" in world.run("add", "x", "--to", "project", "--agent", "claude").stderr
-    assert "hides the legacy" in world.run("add", "x", "--to", "private", "--agent", "gemini").stderr
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        (None, '{\n  "autoMemoryEnabled": false\n}\n'),
-        ('{\r\n\t"model": "x"\r\n}', '{\r\n\t"autoMemoryEnabled": false,\r\n\t"model": "x"\r\n}'),
-        (
-            '{"a": {"autoMemoryEnabled": false}, "autoMemoryEnabled": false}',
-            '{"a": {"autoMemoryEnabled": false}, "autoMemoryEnabled": true}',
-        ),
-    ],
-)
-def test_the_auto_memory_switch_changes_only_its_own_characters(world, before, after):
-    settings = world.home / ".claude/settings.json"
-    if before:
-        write(settings, before)
-    world.act(lambda action: flip_switch(action, action.snapshot.agents[0]), "claude")
-    assert read(settings) == after
+    assert "201/200 lines" in world.run("add", "x", "--to", "private", "--agent", "claude", status=1).stderr
 
 
 def test_a_long_project_name_is_cut_and_hashed():

@@ -8,7 +8,7 @@ def codex(world):
     return write(world.home / ".codex/config.toml", "[features]\nmemories = true\n").parent
 
 
-def test_the_cut_is_reported_and_an_edit_that_crosses_it_warns(world, codex):
+def test_the_cut_is_reported_and_an_edit_that_crosses_it_needs_force(world, codex):
     write(codex / "config.toml", "project_doc_max_bytes = 30\n")
     root = write(world.project / "AGENTS.md", "- Root rule.\n")
     middle = write(world.project / "a/AGENTS.md", "- Fits.\n- Is cut in the middle.\n- Lost.\n")
@@ -19,8 +19,8 @@ def test_the_cut_is_reported_and_an_edit_that_crosses_it_warns(world, codex):
     assert [(f["path"], f["line"]) for f in found] == [(str(middle), 2), (str(deepest), 1)]
     parts = world.json("budget", "--agent", "codex", folder=deepest.parent)
     assert sum(part["characters"] for part in parts) == 30
-    said = world.run("add", "Twenty more bytes.", "--to", "project", "--agent", "codex").stderr
-    assert "the last 4 bytes will not load" in said and "codex resume --last" in said
+    said = world.run("add", "Twenty more bytes.", "--to", "project", "--agent", "codex", "--force").stderr
+    assert "34/30 bytes" in said and "codex resume --last" in said
 
 
 def test_a_new_fact_goes_to_the_file_that_loads(world, codex):
@@ -29,7 +29,7 @@ def test_a_new_fact_goes_to_the_file_that_loads(world, codex):
     for tier in ("project", "global"):
         world.run("add", "New.", "--to", tier, "--agent", "codex")
     assert (read(team), read(override)) == ("- a\n- New.\n", "- b\n- New.\n")
-    assert f"stops Codex CLI from loading {team}" in world.run("add", "c", "--to", "AGENTS.md").stderr
+    assert "Codex CLI would not get “a”" in world.run("add", "c", "--to", "AGENTS.md", status=1).stderr
 
 
 def test_memories_are_forgotten_and_reviewed_but_not_what_is_regenerated(world, codex):

@@ -67,8 +67,8 @@ def test_a_fact_moves_under_another_heading_of_its_own_file(world):
 
 
 def test_a_list_that_loses_its_lead_in_is_pointed_out(world):
-    write(world.project_file, "**Do:**\n\n- Use pnpm\n\n**Never:**\n\n- Push to main\n")
-    assert "“Push to main” stays, without its lead-in" in world.run("forget", "Never:", "--yes").stderr
+    write(world.project_file, "**Do:**\n\n- Use pnpm\n\n**In staging:**\n\n- Push to main\n")
+    assert "“Push to main” stays, without its lead-in" in world.run("forget", "In staging:", "--yes").stderr
 
 
 def test_a_move_under_a_heading_is_refused_if_another_heading_has_the_fact(world):

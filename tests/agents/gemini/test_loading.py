@@ -52,8 +52,9 @@ def test_nested_files_are_found_outside_ignored_folders_and_without_git(world):
     world.commit()
     world.variables["PATH"] = str(world.root)
     assert set(world.statuses()) == set(found)
-    write(found[0], "- See `src/gone.ts`.\n")
     assert world.spawn("check").returncode == 0
+    write(found[0], "- See `src/gone.ts`.\n")
+    assert b"unchecked" in world.spawn("check").stdout
 
 
 def test_started_in_the_home_folder_other_projects_memory_is_not_nested(world):
