@@ -8,7 +8,7 @@ SHORTEST = 4
 _PLACEHOLDER = (
     r"(?i)example|sample|dummy|placeholder|redacted|change[_-]?(?:me|this|it)|replace[_-]?(?:me|this|with)"
     r"|(?<![a-z0-9])(?:your|fake|mock|here|todo|tbd)(?![a-z0-9])|^your|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$"
-    r"|^(?:abc(?:123|def)\w*|1234(?:5|56|5678|56789)?)$"
+    r"|^(?:abc(?:123|def)\w{0,6}|1234(?:5|56|5678|56789)?)$"
 )
 _SAMPLE = (
     r"(?i)(?:(?:my|db|the|app|dev|test|some|new|old|user|super|secure|strong|api|access|auth|x-oauth)[_ -]?){0,3}"
@@ -17,9 +17,9 @@ _SAMPLE = (
 )
 _REFERENCE = (
     r"\\[A-Za-z]\W|\)|\\?\$(?:[({]|[A-Z_][A-Z0-9_]*(?![a-z])|[a-z_]+$|\d$|env:)"
-    r"|[#%]?\{|%\(|%\w+%|<[\w .|/-]+>?$|<[^>]*>|\[.*\]$|\(|--?[a-z]"
-    r"|[A-Z]+$|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?:$|=)"  # A variable's name.
-    r"|(?:~|\.{0,2})/[\w.@-]+(?:/[\w.@-]*)+$|~/|\.{1,2}/|\.[a-z]+(?:\.[a-z]+)*$|[A-Za-z]:\\"  # A path.
+    r"|[#%]?\{|%\(|%\w+%|<[\w .|/-]+>?$|<[^>]*>|\[.*\]$|\(|--?[a-z]|[\[\w]+=[\"'a-z]\w*$"
+    r"|[A-Z]+$|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?:$|[=|])|[A-Z]+\d+(?:/[A-Z]+\d+)+$"  # A variable, algorithms.
+    r"|(?:~|\.{0,2})/[\w.@-]+(?:/[\w.@-]*)+$|~/|\.{1,2}/|/[a-z0-9_-]+$|\.[a-z]+(?:\.[a-z]+)*$|[A-Za-z]:\\"  # A path.
     r"|[a-z0-9_.-]+(?:/[a-z0-9_.#-]*)+$|[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|key|py|[jt]sx?|sh|go|rs)(?::[\d-]+)?$"
     r"|(?:[a-z][a-z0-9+]*:)?//|(?:arn|vault|env|file|ssm|secret):|[\w.+-]+@[\w-]+(?:\.[a-z]+)+$|!(?:secret|vault|Ref|Sub|env)"
     r"|[A-Za-z_][\w.:]*(?:[(\[](?:[\"')\]]|[A-Za-z_.]*(?:[,()\]]|$))|<[A-Za-z]+[>,])"  # Code: a call, an index, a type,
@@ -32,20 +32,37 @@ _TALK = (
     r"|kept|gone|lost|forgotten|chosen|written|wrong|right|(?:in)?correct|(?:in)?valid|(?:in)?secure|(?:un)?safe|weak"
     r"|strong|long|short|same|unique|random|private|public|static|dynamic|stale|fine|good|default|below|above|there"
     r"|elsewhere|nowhere|that|this|what|needs?|never|always|only|also|still|from|with|auto|prompt|input|field|value"
+    r"|ready|easy|simple|complex|common|temporary|necessary|okay|mine|ours|theirs|absent|broken|taken|done|enough|custom"
     r"|hash|plain(?:text)?|cleartext|vault|key(?:chain|ring)|bitwarden|1password|lastpass|keepass\w*|doppler|environment"
     r"|config|manager|bcrypt|scrypt|argon2\w*|pbkdf2[\w-]*|sha-?\d+\w*|md5|aes-?\d+[\w-]*|base64\w*|utf-?\d+"
     r"|oauth2?|(?:min|max)[=:_-]?\d+|\d+\+?-?(?:char|bit|byte|digit|day)\w*|\d+(?:[-–/.]\d+)+|v\d[\d.]*|\d+\+)\??!?"
 )
 _WORDS = r"(?:[^\d!-/:-@\[-`{-~]|[_.'/-])+"
-_CODE_NAME = r"(?i).*(?:pass(?:word|wd)?|pwd|secret|token|cred|key|hash|input|field|form).*"
+_CODE_NAME = r"(?i).*(?:pass(?:word|wd)?|pwd|secret|token|credential|(?:key|hash|input|field)(?-i:(?![a-z]))).*"
+_NEVER_A_VALUE = r"\\?\$[({]|\{\{|<.*>|(?:[a-z][a-z0-9+]*:)?//|0x[0-9a-fA-F]{40}$"
 
 
 def is_stand_in(value: str) -> bool:
-    return any((compiled(_PLACEHOLDER).search(value), compiled(_SAMPLE).fullmatch(value), _is_reference(value)))
+    if compiled(_PLACEHOLDER).search(value) or compiled(_SAMPLE).fullmatch(value):
+        return True
+    # A generator's punctuation may make it look like a path or like code.
+    return bool(
+        compiled(_NEVER_A_VALUE).match(value) or (compiled(_REFERENCE).match(value) and not looks_generated(value))
+    )
 
 
-def _is_reference(value: str) -> bool:
-    return bool(compiled(_REFERENCE).match(value))
+def looks_generated(value: str) -> bool:
+    """Both letter cases, and digits or signs, in no order."""
+    is_mixed = all(compiled(kind).search(value) for kind in ("[A-Z]", "[a-z]", r"[\d!#%^&*+]"))
+    return is_mixed and len(value) >= 8 and " " not in value and _is_varied(value, runs=5, in_words=0.4)
+
+
+def _is_varied(value: str, runs: int, in_words: float) -> bool:
+    """With at least so many runs of one kind of character, and less than that share of it in what may be words."""
+    found = compiled(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(value)
+    return (
+        len(found) >= runs and sum(len(run) for run in found if len(run) > 3 and run.isalpha()) < len(value) * in_words
+    )
 
 
 def is_ordinary(value: str) -> bool:
@@ -70,8 +87,9 @@ def looks_random(value: str, shortest: int) -> bool:
     """As a key does. Names keep to one kind of character for longer."""
     if len(value) < shortest or not compiled(r"[\w+/=.~:!@#$%^&*()|-]+").fullmatch(value):
         return False
-    runs = compiled(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(value)
-    in_words = sum(len(run) for run in runs if len(run) > 3 and run.isalpha())
-    is_varied = len(runs) >= 4 and in_words < len(value) * 0.6
+    if value.isalnum() and compiled(r"\d[A-Za-z]+\d|\d[a-z]{4}").search(value):
+        return not is_stand_in(value)
     is_name = compiled(r"[a-z]+(?:[_.-][a-z]+|[_.-]\d+)*|[a-z]+(?:[A-Z][a-z]+)+").fullmatch(value)
-    return is_varied and not is_name and not is_stand_in(value)
+    return (
+        _is_varied(value, runs=4, in_words=0.75 if value.isalnum() else 0.6) and not is_name and not is_stand_in(value)
+    )

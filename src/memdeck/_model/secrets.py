@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from .secret_judging import SHORTEST, is_ordinary
 from .secret_labels import labelled
+from .secret_places import placed
 from .secret_shapes import Secret, compiled, key_lines, shaped
 
 MASK = "••••••••"
@@ -22,7 +24,12 @@ def secrets(text: str) -> Iterator[Secret]:
     """Those that the text itself gives away: in their order, and none within another."""
     tokens = list(shaped(text))
     ends = {token.end for token in tokens}  # A token's prefix says what it is, so its label does not hide that.
-    return _merged([*tokens, *(secret for secret in labelled(text) if secret.end not in ends)])
+    return _merged([*tokens, *(secret for secret in _by_context(text) if secret.end not in ends)])
+
+
+def _by_context(text: str) -> Iterator[Secret]:
+    lower = text.replace("İ", "i").lower()  # The one letter that would become two.
+    return chain(labelled(text, lower), placed(text, lower))
 
 
 def _merged(found: Iterable[Secret]) -> Iterator[Secret]:
@@ -50,7 +57,7 @@ def _worth_remembering(text: str) -> set[str]:
     values = _values(text, secrets(text))
     values.update([line for value in values if "\n" in value for line in value.split() if not is_ordinary(line)])
     if words := set(filter(is_ordinary, values)):  # Everywhere only if their own line does not give them away.
-        values -= words & {value for line in text.split("\n") for value in _values(line, labelled(line))}
+        values -= words & {value for line in text.split("\n") for value in _values(line, _by_context(line))}
     return values
 
 
@@ -75,6 +82,15 @@ def secret_values(text: str) -> set[str]:
 
 def hidden_spans(text: str) -> Iterator[Secret]:
     return _merged(chain(secrets(text), _remembered(text), key_lines(text)))
+
+
+def masked_remark(remark: str, about: Iterable[str]) -> str:
+    """A sentence about some texts may quote a mere number or word from their secrets."""
+    parts = {part for text in about for value in secret_values(text) for part in re.findall(r"\w{3,}", value.lower())}
+    remark = masked(remark)
+    if not parts:
+        return remark
+    return re.sub(r"(?<![\w/\\:])\w{3,}", lambda word: MASK if word[0].lower() in parts else word[0], remark)
 
 
 def masked_start(text: str, length: int) -> str:
