@@ -51,6 +51,18 @@ def test_a_label_is_masked_before_it_is_cut(world):
     assert PASSWORD[:3] not in world.run("forget", fact, "--yes").output + world.run("history").output
 
 
+def test_a_finding_does_not_quote_a_number_that_is_a_password(world):
+    write(world.project_file, "- The door passcode is 480913.\n- The door passcode is 771204.\n")
+    said = world.run("check", status=1).stdout
+    assert f"says {MASK}, not {MASK}" in said and "480913" not in said and "771204" not in said
+
+
+def test_a_key_that_is_made_from_a_fact_does_not_show_its_password(world):
+    store = world.with_bolt(f"## Facts\n- router_password_is_{PASSWORD.lower()} :: {FACT}\n")
+    diff = world.run("forget", MASKED, "--dry-run").stdout
+    assert str(store) in diff and PASSWORD.lower() not in diff.lower()
+
+
 def test_a_password_does_not_mask_a_folder_or_a_word_elsewhere(world):
     write(world.project_file, "- DB_PASSWORD=work\n- The work is in work/app.\n")
     facts = world.json("facts")

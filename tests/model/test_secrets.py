@@ -5,7 +5,7 @@ from secret_samples import HARMLESS, PASSWORD, SAVED
 from world import TOKEN
 
 from memdeck._model.editing import Editable
-from memdeck._model.secrets import MASK, masked, masked_start, secret_values
+from memdeck._model.secrets import MASK, masked, secret_values, start_of
 
 
 @pytest.mark.parametrize(("line", "value"), SAVED, ids=range(len(SAVED)))
@@ -21,8 +21,8 @@ def test_placeholders_references_and_talk_stay_quiet(line):
 
 @pytest.mark.parametrize("secret", [f"pw: {PASSWORD}", TOKEN])
 def test_no_cut_shows_a_part_of_a_secret(secret):
-    for length in range(len(secret) + 1):
-        assert masked_start(f"{secret} and more", length) == (secret[:length] if length <= 4 else secret[:4] + MASK)
+    for length in range(len(secret)):
+        assert start_of(f"{secret} and more", length) == secret[: min(length, 4)]
 
 
 def test_the_editor_masks_a_password_whose_label_is_on_another_line():

@@ -11,6 +11,7 @@ from .._agents.parts import Shelf
 from .._model.display import count, quoted
 from .._model.errors import Refusal
 from .._model.inline import as_read
+from .._model.secrets import masked
 from .._workspace.snapshot import Located, Snapshot
 from .action import Action
 from .move import outermost
@@ -75,5 +76,5 @@ def _on_shelf(agent: Agent, shelf: Shelf) -> Choice:
 
 
 def _file_name(section: Located) -> str:
-    words = re.findall(r"[^\W_]+", re.sub("['’]", "", as_read(section.fact.text).lower()))
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", as_read(masked(section.fact.text)).lower()))
     return "-".join(words[:_WORDS_IN_A_NAME])[:_LONGEST_NAME] or "section"

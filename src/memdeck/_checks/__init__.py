@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from .._disk.environment import is_below
 from .._model.document import parse
 from .._model.finding import RULES, UNCHECKED, Finding, Place, Remedy
 from .._model.memory import Tier
-from .._model.secrets import masked
+from .._model.secrets import masked_remark, secret_values
 from .._model.text import UTF8, named
 from .._store.dismissals import Dismissals
 from .._store.git import GitFailed
@@ -21,6 +22,7 @@ from .scope import Scope, Selection
 
 __all__ = ["Selection", "check"]
 
+_OTHERS_QUOTED = 2
 FAMILIES = {
     text.check: ("secret", "hidden-text"),
     files.check: ("encoding", "over-limit", "over-budget", "shadowed"),
@@ -53,7 +55,7 @@ def check(
         return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
 
     locked = {file.source for file in snapshot.files if file.locked}
-    is_selected = _selector(scope)
+    is_selected, secrets_in = _selector(scope), cache(secret_values)
     found = []
     for finding in grouped(_unique(scope), checkpoint):
         checkpoint()
@@ -62,7 +64,9 @@ def check(
                 finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
             elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
                 finding = finding._replace(remedy=None, needs_no_choice=False)
-            found.append(finding._replace(message=masked(finding.message)))
+            quoted = () if finding.rule == "secret" else (finding.place, *finding.others[:_OTHERS_QUOTED])
+            values = (value for place in quoted if place.fact for value in secrets_in(place.fact.text))
+            found.append(finding._replace(message=masked_remark(finding.message, values)))
     return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
 
 

@@ -13,6 +13,7 @@ from .secret_shapes import Secret, compiled, key_lines, shaped
 
 MASK = "••••••••"
 _LONGEST_REMEMBERED = 200
+_PART = r"\w{3,}"
 
 # A password is known by its label, and a table's row, a diff's line or a message shows it without. So the values that
 # this process has read are kept, with their lengths by their first characters.
@@ -58,7 +59,7 @@ def _worth_remembering(text: str) -> set[str]:
     values.update([line for value in values if "\n" in value for line in value.split() if not is_ordinary(line)])
     if words := set(filter(is_ordinary, values)):  # Everywhere only if their own line does not give them away.
         values -= words & {value for line in text.split("\n") for value in _values(line, _by_context(line))}
-    return values
+    return values | {value.lower() for value in values - words}  # As a key or an anchor made from the text has it.
 
 
 def _remembered(text: str) -> Iterator[Secret]:
@@ -84,30 +85,23 @@ def hidden_spans(text: str) -> Iterator[Secret]:
     return _merged(chain(secrets(text), _remembered(text), key_lines(text)))
 
 
-def masked_remark(remark: str, about: Iterable[str]) -> str:
-    """A sentence about some texts may quote a mere number or word from their secrets."""
-    parts = {part for text in about for value in secret_values(text) for part in re.findall(r"\w{3,}", value.lower())}
-    remark = masked(remark)
-    if not parts:
-        return remark
-    return re.sub(r"(?<![\w/\\:])\w{3,}", lambda word: MASK if word[0].lower() in parts else word[0], remark)
-
-
-def masked_start(text: str, length: int) -> str:
-    """Its first so many characters. A secret that is cut short would no longer be recognised."""
-    if len(text) <= length:
-        return masked(text)
-    text = text[: length + _LONGEST_REMEMBERED]
-    return _with_masks(text[:length], (span for span in hidden_spans(text) if span.start < length), lambda _: MASK)
-
-
 def masked(text: str, mask: Callable[[str], str] = lambda _: MASK) -> str:
-    return _with_masks(text, hidden_spans(text), mask)
-
-
-def _with_masks(text: str, spans: Iterable[Secret], mask: Callable[[str], str]) -> str:
     pieces, at = [], 0
-    for _, start, end in spans:
+    for _, start, end in hidden_spans(text):
         pieces += [text[at:start], mask(text[start:end])]
         at = end
     return "".join([*pieces, text[at:]])
+
+
+def masked_remark(remark: str, values: Iterable[str]) -> str:
+    """A sentence about a text with these secret values may quote a mere number or word from them."""
+    parts = {part for value in values for part in re.findall(_PART, value.lower())}
+    return re.sub(_PART, lambda word: MASK if word[0].lower() in parts else word[0], masked(remark))
+
+
+def start_of(text: str, length: int) -> str:
+    """At most so many characters, and no piece of a secret, which would no longer be recognised."""
+    if len(text) <= length:
+        return text
+    spans = hidden_spans(text[: length + _LONGEST_REMEMBERED])
+    return text[: next((start for _, start, end in spans if start < length < end), length)]

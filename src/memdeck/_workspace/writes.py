@@ -12,6 +12,7 @@ from pathlib import Path
 from .._agents.transcripts import Deed, Turn
 from .._model.document import Document
 from .._model.line_keys import line_key
+from .._model.secrets import start_of
 from .._store.chat_cache import Noted, hashed_path
 from .chat_index import ChatIndex
 from .snapshot import Located
@@ -70,7 +71,7 @@ def up_to_last_prompts(backwards: Iterable[Turn]) -> list[Turn]:
     kept: list[Turn] = []
     for turn in backwards:
         if turn.is_user or len(kept) < TURNS_KEPT:
-            kept.append(turn._replace(text=turn.text[:_LONGEST_TURN]))
+            kept.append(turn._replace(text=start_of(turn.text, _LONGEST_TURN)))
         if sum(each.is_user for each in kept) == _PROMPTS_KEPT:
             break
     return kept[::-1]

@@ -13,7 +13,7 @@ from rich.segment import Segment
 
 from ..._model import limits
 from ..._model.display import count, visible
-from ..._model.secrets import masked_start
+from ..._model.secrets import masked, start_of
 from ..theme import Theme
 from .tables import COLUMN_RULE, cells_of, column_widths
 
@@ -51,9 +51,9 @@ class Pen:
         self._drawn.cache_clear()
 
     def literal(self, text: str) -> str:
-        most = limits.SHOWN_CHARACTERS
-        start = visible((text[:most] if self.reveals else masked_start(text, most)).replace("\r\n", "\n")).expandtabs(4)
-        hidden = len(text) - most
+        start = start_of(text, limits.SHOWN_CHARACTERS)
+        hidden = len(text) - len(start)
+        start = visible((start if self.reveals else masked(start)).replace("\r\n", "\n")).expandtabs(4)
         return f"{start} … ({count(hidden, 'more character')})" if hidden > 0 else start
 
     def segments(self, spans: Sequence[Span], fill: str = "background") -> list[Segment]:
