@@ -6,7 +6,7 @@ KILO_VERSION ?= 7.7.9
 BIN := .venv/bin
 AGENTS := .agents/$(GEMINI_VERSION)-$(CLAUDE_VERSION)-$(CODEX_VERSION)-$(KILO_VERSION)
 
-.PHONY: demo test lint test-agents test-windows bench fuzz screenshots
+.PHONY: demo test test-quick test-all lint test-agents test-windows bench fuzz screenshots wheel
 
 demo: .venv/app
 	$(BIN)/memdeck --demo
@@ -14,13 +14,20 @@ demo: .venv/app
 test: .venv/dev
 	$(BIN)/pytest -q -n auto
 
+test-quick: .venv/dev
+	$(BIN)/pytest -q -n auto -m 'not agents and not hypothesis' --ignore tests/tui --ignore tests/conformance
+
+test-all:
+	.ci/install git tmux npm wine bwrap
+	$(MAKE) lint test test-agents test-windows
+
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 
 test-agents: .venv/dev $(AGENTS)/installed
-	MEMDECK_TEST_AGENTS=$(abspath $(AGENTS)) $(BIN)/pytest -q -n 2 -m agents
+	MEMDECK_TEST_AGENTS=$(abspath $(AGENTS)) $(BIN)/pytest -q -n 2 -m agents --timeout 1200
 
 test-windows: .venv/dev
 	$(BIN)/python tests/wine/run_in_wine.py
@@ -29,10 +36,18 @@ bench: .venv/app
 	$(BIN)/python bench/run.py
 
 fuzz: .venv/dev
-	$(BIN)/pytest -q -n auto --hypothesis-profile=fuzz -m hypothesis -k "not Session"
+	$(BIN)/pytest -q -n auto --timeout 7200 --hypothesis-profile=fuzz -m hypothesis -k "not Session"
 
 screenshots: .venv/dev
 	PYTHONPATH=tests $(BIN)/python screenshots/make.py
+
+wheel: .venv/dev
+	rm -rf dist
+	$(BIN)/python -m build
+	$(PYTHON) -m venv dist/try
+	dist/try/bin/pip install --quiet dist/*.whl
+	dist/try/bin/memdeck --version
+	rm -rf dist/try
 
 .venv/app: pyproject.toml
 	$(PYTHON) -m venv .venv

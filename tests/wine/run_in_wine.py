@@ -38,7 +38,7 @@ def requirements():
     """pip reads markers for the system that it runs on, so they are taken off, and pytest's colorama is named."""
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     for_tests = [text for text in project["optional-dependencies"]["dev"] if text.startswith(("pytest", "hypothesis"))]
-    listed = map(Requirement, [*project["dependencies"], *for_tests, "pytest-timeout>=2.4,<3", "colorama"])
+    listed = map(Requirement, [*project["dependencies"], *for_tests, "colorama"])
     return [f"{each.name}{each.specifier}" for each in listed]
 
 
