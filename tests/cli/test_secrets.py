@@ -63,6 +63,11 @@ def test_a_key_that_is_made_from_a_fact_does_not_show_its_password(world):
     assert str(store) in diff and PASSWORD.lower() not in diff.lower()
 
 
+def test_a_password_is_masked_where_it_stands_without_its_label(world):
+    write(world.project_file, f"- {FACT}\n- Type {PASSWORD} twice.\n")
+    assert world.json("facts")[1]["text"] == f"Type {MASK} twice."
+
+
 def test_a_password_does_not_mask_a_folder_or_a_word_elsewhere(world):
     write(world.project_file, "- DB_PASSWORD=work\n- The work is in work/app.\n")
     facts = world.json("facts")

@@ -55,6 +55,8 @@ def remember_secrets(*texts: str) -> None:
 
 
 def _worth_remembering(text: str) -> set[str]:
+    if "PRIVATE KEY" not in text and not any(_by_context(text)):  # A token on its own is recognised anywhere.
+        return set()
     values = _values(text, secrets(text))
     values.update([line for value in values if "\n" in value for line in value.split() if not is_ordinary(line)])
     if words := set(filter(is_ordinary, values)):  # Everywhere only if their own line does not give them away.
