@@ -6,8 +6,11 @@ from .secret_shapes import compiled
 
 SHORTEST = 4
 _PLACEHOLDER = (
-    r"(?i)example|sample|dummy|placeholder|redacted|change[_-]?(?:me|this|it)|replace[_-]?(?:me|this|with)"
-    r"|(?<![a-z0-9])(?:your|fake|mock|here|todo|tbd)(?![a-z0-9])|^your|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$"
+    r"(?i)example|placeholder|redacted|change[_-]?(?:me|this|it)|replace[_-]?(?:me|this|with)"
+    r"|your[_-]|^your|x{4}|\*{3}|\.{3}|…|•|^(.)\1*$"
+)
+_INVENTED = (  # In one letter case, since a real password may hold such a word too.
+    r"(?i)sample|dummy|(?<![a-z0-9])(?:fake|mock|here|todo|tbd)(?![a-z0-9])"
     r"|^(?:abc(?:123|def)\w{0,6}|1234(?:5|56|5678|56789)?)$"
 )
 _SAMPLE = (
@@ -17,7 +20,7 @@ _SAMPLE = (
 )
 _REFERENCE = (
     r"\\[A-Za-z]\W|\)|\\?\$(?:[({]|[A-Z_][A-Z0-9_]*(?![a-z])|[a-z_]+$|\d$|env:)"
-    r"|[#%]?\{|%\(|%\w+%|<[\w .|/-]+>?$|<[^>]*>|\[.*\]$|\(|--?[a-z]|[\[\w]+=[\"'a-z]\w*$"
+    r"|[#%]?\{|%[(s]|%\w+%|<[\w .|/-]+>?$|<[^>]*>|\[.*\]$|\(|--?[a-z]|[\[\w]+=[\"'a-z]\w*$"
     r"|[A-Z]+$|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?:$|[=|])|[A-Z]+\d+(?:/[A-Z]+\d+)+$"  # A variable, algorithms.
     r"|(?:~|\.{0,2})/[\w.@-]+(?:/[\w.@-]*)+$|~/|\.{1,2}/|/[a-z0-9_-]+$|\.[a-z]+(?:\.[a-z]+)*$|[A-Za-z]:\\"  # A path.
     r"|[a-z0-9_.-]+(?:/[a-z0-9_.#-]*)+$|[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|pem|key|py|[jt]sx?|sh|go|rs)(?::[\d-]+)?$"
@@ -42,8 +45,13 @@ _CODE_NAME = r"(?i).*(?:pass(?:word|wd)?|pwd|secret|token|credential|(?:key|hash
 _NEVER_A_VALUE = r"\\?\$[({]|\{\{|<.*>|(?:[a-z][a-z0-9+]*:)?//|0x[0-9a-fA-F]{40}$"
 
 
+def is_placeholder(value: str) -> bool:
+    return bool(compiled(_PLACEHOLDER).search(value) or compiled(_SAMPLE).fullmatch(value))
+
+
 def is_stand_in(value: str) -> bool:
-    if compiled(_PLACEHOLDER).search(value) or compiled(_SAMPLE).fullmatch(value):
+    """A placeholder, an invented value or a reference."""
+    if is_placeholder(value) or (value in (value.lower(), value.upper()) and compiled(_INVENTED).search(value)):
         return True
     # A generator's punctuation may make it look like a path or like code.
     return bool(

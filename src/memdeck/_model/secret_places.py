@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .secret_judging import is_ordinary, is_stand_in, looks_random, may_be_password
+from .secret_judging import is_ordinary, is_placeholder, is_stand_in, looks_random, may_be_password
 from .secret_labels import KEY, PASSWORD, PASSWORD_WORDS, VALUE, span_of, value_of
 from .secret_shapes import Secret, compiled
 
@@ -38,7 +38,8 @@ def placed(text: str, lower: str) -> Iterator[Secret]:
             if looks_random(match[1], 20):
                 yield Secret("a token in a URL", *match.span(1))
         for match in compiled(_IN_URL).finditer(text):
-            if match[2] != match[1] and not is_stand_in(match[2]):
+            is_variable = compiled(r"[$<{%\[]|[A-Z_]+$").match(match[2]) and is_stand_in(match[2])
+            if match[2] != match[1] and not is_variable and not is_placeholder(match[2]):
                 yield Secret("a password in a URL", *match.span(2))
     if "|" in text and "\n" in text:
         yield from _in_columns(text)
