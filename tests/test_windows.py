@@ -16,6 +16,7 @@ from memdeck._demo import sample_workspace
 from memdeck._store import git
 from memdeck._system.programs import command_line
 from memdeck._tui.flows.external import editor_command
+from memdeck._workspace.reload import bridges_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
 FORGET = ("forget", "Use pnpm", "--yes")
@@ -153,7 +154,7 @@ def test_the_bridge_names_the_program_behind_its_launcher(world):
         bridge.stdin.write(b'{"id": 1, "method": "ping"}\n')
         bridge.stdin.flush()
         assert bridge.stdout.readline().endswith(b"{}}\n")
-        assert list(world.workspace().bridges.running()) == [os.getpid()]
+        assert list(bridges_of(world.workspace()).running()) == [os.getpid()]
 
 
 def test_a_git_that_does_not_answer_is_ended(world, monkeypatch):

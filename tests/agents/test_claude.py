@@ -1,8 +1,6 @@
-import pytest
 from world import read, write
 
 from memdeck._actions.edit import rewrite_file
-from memdeck._actions.settings import flip_switch
 from memdeck._agents.claude.stores import folder_name
 
 TOPIC = "---\nname: build\ndescription: how to build\nmetadata:\n  type: project\n---\n\nRun make.\n"

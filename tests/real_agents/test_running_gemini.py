@@ -19,6 +19,7 @@ from world import MEMDECK, read, write
 
 from memdeck._agents.gemini.running.screen import why_unsafe
 from memdeck._workspace.presence import Presences
+from memdeck._workspace.reload import bridges_of
 
 pytestmark = pytest.mark.agents
 
@@ -77,12 +78,12 @@ class Gemini:
         self.wait_until_idle()
 
     def wait_for_bridge(self):
-        self.wait_for(lambda screen: self.world.workspace().bridges.running() and "1 MCP server" in screen)
+        self.wait_for(lambda screen: bridges_of(self.world.workspace()).running() and "1 MCP server" in screen)
 
     def changed(self):
         """The files that memdeck says have changed since this Gemini CLI read them."""
         workspace = self.world.workspace()
-        return set(Presences(workspace.bridges).look(workspace.scan(), time.time())["gemini"].changed)
+        return set(Presences(bridges_of(workspace)).look(workspace.scan(), time.time())["gemini"].changed)
 
     def wait_for(self, condition):
         """A terminal has no events to wait on, so its screen is polled."""

@@ -7,6 +7,7 @@ from processes import running
 from world import write
 
 from memdeck._workspace.presence import Presences
+from memdeck._workspace.reload import bridges_of
 
 LATER = time.time() + 3600
 
@@ -18,7 +19,7 @@ def written(path, when):
 
 def changed(world, presences=None):
     workspace = world.workspace()
-    found = (presences or Presences(workspace.bridges)).look(workspace.scan(), LATER + 100)
+    found = (presences or Presences(bridges_of(workspace))).look(workspace.scan(), LATER + 100)
     return {name: set(presence.changed) for name, presence in found.items()}
 
 
@@ -47,7 +48,7 @@ def test_a_reload_counts_for_gemini_and_a_project_file_needs_a_clear_too(world):
 
 
 def test_a_deleted_file_is_a_change_until_claude_is_cleared(world):
-    index, presences = written(world.claude_memory / "MEMORY.md", 1), Presences(world.workspace().bridges)
+    index, presences = written(world.claude_memory / "MEMORY.md", 1), Presences(bridges_of(world.workspace()))
     with running(world, "claude"):
         assert changed(world, presences) == {"claude": set()}
         index.unlink()

@@ -20,7 +20,7 @@ from .._model.plan import File, Plan, Purpose
 from .._model.revision import Imports, Revision, rewritten
 from .._model.splice import Splice
 from .._workspace.snapshot import Snapshot
-from .decisions import TurnedDown, lift, remember
+from .decisions import TurnedDown, put_on_list, take_off_list
 from .harms import judge
 from .harms.edits import Asked, Edit
 from .harms.other_tools import edit_sources
@@ -35,7 +35,8 @@ class Action:
         self.snapshot = snapshot
         self.draft = Draft(snapshot.disk, convert, snapshot.site.why_link_is_left_alone)
         self.decisions: defaultdict[Proposal, Decision] = defaultdict(Decision)
-        self.erases: list[str] = []  # Facts that go for good: the plan keeps no undo, and clears memdeck's state too.
+        # For facts that go for good: what takes them out of memdeck's own state too. Nothing then notes them down.
+        self.erase: Callable[[Plan], Plan] | None = None
         self.turned_down: list[TurnedDown] = []
         self.asked = Asked()
         self._harms: list[str] = []
@@ -109,11 +110,7 @@ class Action:
         harms, warnings, notices = judge(self.snapshot, self.readers, self.draft, self._edits(), self.asked, known)
         self.draft.warnings += warnings
         plan = self.draft.plan(label)._replace(harms=harms, notices=notices)
-        if not self.erases:
-            return plan
-        from .erasure import with_erasure
-
-        return with_erasure(plan, self.erases, self.snapshot)
+        return self.erase(plan) if self.erase else plan
 
     def _warn_of_overtaken(self, proposal: Proposal) -> None:
         """A waiting change cannot remove a line that this action moves or writes over."""
@@ -126,13 +123,13 @@ class Action:
                     self.warn(f"The waiting change {quoted(change.title)} will no longer remove {quoted(lost[0])}.")
 
     def _note_decisions(self) -> None:
-        if self.erases:
+        if self.erase:
             return
         taken = (
             c for proposal, decision in self.decisions.items() for c in proposal.changes if c.key in decision.taken
         )
-        lift(self.snapshot, self.draft, {fact.key for change in taken for fact in change.facts})
-        remember(self.snapshot, self.draft, self._agents, self.turned_down)
+        take_off_list(self.snapshot, self.draft, {fact.key for change in taken for fact in change.facts})
+        put_on_list(self.snapshot, self.draft, self._agents, self.turned_down)
 
     def _revision(self, file: MemoryFile) -> Revision:
         content = self.snapshot.disk.read(file.source)

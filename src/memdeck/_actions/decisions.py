@@ -26,8 +26,8 @@ class TurnedDown(NamedTuple):
     is_global: bool
 
 
-def remember(snapshot: Snapshot, draft: Draft, agents: Sequence[Agent], texts: Sequence[TurnedDown]) -> None:
-    """A secret must not outlive the history, and `check` reports one that returns anyway."""
+def put_on_list(snapshot: Snapshot, draft: Draft, agents: Sequence[Agent], texts: Sequence[TurnedDown]) -> None:
+    """Note facts as unwanted. One with a secret is left off, since the list outlives the history."""
     lists: defaultdict[Path | None, dict[tuple[str, How], Forgotten]] = defaultdict(dict)
     remaining: dict[Path | None, set[str]] = {}
     folders: dict[Path | None, tuple[str, ...]] = {}
@@ -58,7 +58,7 @@ def _keys_after(draft: Draft, files: Sequence[MemoryFile]) -> Iterator[str]:
         yield from (file.dialect.parse(draft.text(file.source) or "") if is_written else file.document).by_key
 
 
-def lift(snapshot: Snapshot, draft: Draft, accepted: Collection[str]) -> None:
+def take_off_list(snapshot: Snapshot, draft: Draft, accepted: Collection[str]) -> None:
     """What the user writes, or accepts from an inbox, is no longer forgotten. `accepted` are the keys of the latter."""
     if not returns_in(snapshot).entries:
         return

@@ -13,11 +13,12 @@ from .._model.units import merge
 from .._model.unmasking import with_secrets
 from .._workspace.snapshot import Waiting
 from .action import Action, find_again, refreshed
-from .add import add_fact, require_valid, warn_of_imports
+from .add import add_fact
 from .copies import Copy, by_holder
 from .echoes import rewrite_echo
+from .insert import require_valid, warn_of_imports
 from .places import Destination
-from .review import reword_within
+from .rescanned import reword_within
 
 
 def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: bool = False) -> str:

@@ -21,13 +21,14 @@ from .._store.commit import RESCUED
 from .._store.confirmed import CONFIRMED
 from .._store.dismissals import DISMISSED
 from .._store.forgotten import ForgottenList
+from .._store.history import Record, read_history
 from .._store.team import TeamSettings
 from .._workspace.leftovers import Leftovers
 from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
 from .._workspace.traces import Traces
 from .._workspace.wordings import Rewrite, earlier_wordings, is_reworded
-from .rewriting import Record, Rewriting, read_history
+from .rewriting import Rewriting
 from .scrubbing import Scrubber
 
 _LINES_NAMED = 10

@@ -21,7 +21,7 @@ from .copies import Copy
 from .edit import convert_to_utf8
 from .fix_lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .fix_pointers import add_pointers, keep_notes_reachable
-from .forget import remove
+from .remove import remove
 
 
 def subject_of(snapshot: Snapshot, place: Place) -> Waiting | Located | MemoryFile:

@@ -14,7 +14,7 @@ from .._model.pointers import referrers
 from .._model.superseded import is_superseded
 from .._model.text import is_open_ended, split_lines
 from .action import Action
-from .add import insert
+from .insert import insert
 from .places import Destination
 
 

@@ -9,6 +9,7 @@ from .._model.errors import Refusal
 from .._model.memory import MemoryFile
 from .._model.secrets import MASK
 from .._model.unmasking import the_one_masked, the_part_masked, with_secrets
+from .._store.history import read_history
 from .._workspace.returns import returns_in
 from .._workspace.snapshot import Snapshot
 
@@ -55,8 +56,6 @@ def _present(snapshot: Snapshot, only: Sequence[MemoryFile] = ()) -> list[tuple[
 
 
 def _gone(snapshot: Snapshot, text: str) -> Iterator[tuple[str, str]]:
-    from .rewriting import read_history
-
     yield from (("the list of what is forgotten", entry.text) for entry in returns_in(snapshot).entries)
     sources = {item.change.removed: str(item.change.path) for item in snapshot.waiting()}
     for record in read_history(snapshot.env.state_folder)[0]:

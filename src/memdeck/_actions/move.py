@@ -18,11 +18,11 @@ from .._model.splice import Splice
 from .._model.text import newline_of, with_newlines
 from .._workspace.snapshot import Located
 from .action import Action
-from .add import insert
 from .copies import Copy
-from .forget import remove
 from .harms.edits import gist
+from .insert import insert
 from .places import Destination
+from .remove import remove
 from .signposts import point_to_facts, remove_if_emptied
 from .surroundings import bring_definitions, carried_to
 

@@ -18,12 +18,12 @@ from .._model.pointers import names
 from .._system.paths import folder_pattern
 from .._workspace.snapshot import Located
 from .action import Action
-from .add import add_pointer, insert
 from .copies import Copy, pointers_to
-from .forget import remove
+from .insert import add_pointer, insert
 from .move import place_name
 from .notes import merge_note
 from .places import Destination, require_free
+from .remove import remove
 
 
 def note_of(agent: Agent, located: Located) -> MemoryFile | None:

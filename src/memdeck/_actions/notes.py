@@ -28,11 +28,11 @@ from .._model.text import newline_of, with_newlines
 from .._system.paths import SEPARATORS, is_absolute, path_from, path_key, slashed
 from .._workspace.snapshot import Located
 from .action import Action
-from .add import insert
 from .copies import HAS_CHILDREN, doubt_about, pointers_to
-from .forget import remove
+from .insert import insert
 from .move import lacking, twins_under_its_lead_in
 from .places import Destination, new_note, require_free
+from .remove import remove
 from .sections import level_for
 from .surroundings import bring_definitions
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from .._agents.agent import Agent
 from .._agents.parts import Notes
 from .._disk.environment import is_below, real
+from .._model.document import is_markdown
 from .._model.errors import LeftAlone, Refusal
-from .._model.memory import MemoryFile, Role, Tier, is_markdown
+from .._model.memory import MemoryFile, Role, Tier
 from .._model.outline import Section, section_named
 from .._system.paths import folded, slashed, why_impossible
 from .._workspace.snapshot import Snapshot

@@ -14,9 +14,9 @@ from .._workspace.projects import Projects
 from .._workspace.snapshot import Located, Snapshot
 from .action import Action
 from .copies import Copy, same_facts
-from .forget import remove
 from .move import move_facts, place_name
 from .places import Destination, main_file
+from .remove import remove
 from .rescanned import still_editable
 
 

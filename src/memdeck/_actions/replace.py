@@ -27,8 +27,8 @@ from .._workspace.projects import Projects
 from .._workspace.snapshot import Snapshot
 from .._workspace.unreviewed import Unreviewed
 from .action import Action
-from .add import require_valid, warn_of_imports
 from .copies import doubt_about
+from .insert import require_valid, warn_of_imports
 from .surroundings import readdress_anchors
 
 _NAME_OF_A_NOTE = re.compile(r"\Aname:.*|\[\[([^\]|#\n]{1,200})")

@@ -1,11 +1,19 @@
-"""What the user chose in an earlier scan, as it is now."""
+"""Work on a waiting change or a fact that the user chose, perhaps in an earlier scan."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from .._model.changes import Change
+from .._model.dialect import MARKDOWN
 from .._model.display import quoted
+from .._model.document import Block, Document
 from .._model.errors import LeftAlone, Outdated
+from .._model.revision import Revision
+from .._model.splice import spliced
+from .._model.text import split_lines
 from .._workspace.snapshot import Located, Snapshot, Waiting
-from .action import find_again, refreshed
+from .action import Action, find_again, refreshed
 
 
 def still_waiting(snapshot: Snapshot, item: Waiting) -> Waiting:
@@ -24,3 +32,20 @@ def still_editable(snapshot: Snapshot, located: Located) -> Located:
     if fact is None:
         raise Outdated(f"{quoted(located.fact.text)} is no longer in {file.path.name}.")
     return Located(file, fact)
+
+
+def warn_of_pointer(action: Action, change: Change) -> None:
+    if change.pointer:
+        action.warn(f"{change.path.name} is not created, so its line is left out too: {quoted(change.pointer)}")
+
+
+def reword_within(action: Action, item: Waiting, facts: Sequence[Block], text: str) -> None:
+    """Some of the facts that a change adds."""
+    proposal, change = item
+    document = Document(split_lines(change.added), change.facts)
+    splices = sorted(MARKDOWN.reword(document, fact, text) for fact in facts)
+    action.decisions[proposal].reworded[change.key] = spliced(document.lines, splices)
+
+
+def revision_of(change: Change) -> Revision:
+    return Revision(MARKDOWN.parse(change.added), MARKDOWN)

@@ -10,23 +10,21 @@ from .._model.bans import ban_over, with_ban
 from .._model.changes import Change
 from .._model.dialect import MARKDOWN
 from .._model.display import count, first_few, quoted
-from .._model.document import Block, Document, Kind
+from .._model.document import Kind
 from .._model.errors import Refusal
 from .._model.front_matter import split_front_matter
 from .._model.links import carried
 from .._model.memory import MemoryFile, Role, Tier
 from .._model.plan import FileDiff
-from .._model.revision import Revision
-from .._model.splice import spliced
 from .._model.text import split_lines, with_newlines
 from .._store.forgotten import How
 from .._workspace.returns import returns_in, tier_of
 from .._workspace.snapshot import Snapshot, Waiting
 from .action import Action
-from .add import import_warning, insert
 from .decisions import TurnedDown
+from .insert import import_warning, insert
 from .places import Destination, main_file
-from .rescanned import still_waiting
+from .rescanned import reword_within, still_waiting, warn_of_pointer
 
 
 def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
@@ -93,11 +91,6 @@ def _with_its_ban(item: Waiting, markdown: str) -> str:
     return with_ban(ban, markdown) if ban and ban.text not in change.added else markdown
 
 
-def warn_of_pointer(action: Action, change: Change) -> None:
-    if change.pointer:
-        action.warn(f"{change.path.name} is not created, so its line is left out too: {quoted(change.pointer)}")
-
-
 def markdown_of(item: Waiting) -> str:
     """What the change adds, fit to stand in another file."""
     proposal, change = item
@@ -154,18 +147,6 @@ def reword(action: Action, item: Waiting, text: str) -> str:
     else:
         action.decisions[proposal].reworded[change.key] = text
     return f"Reword {quoted(change.title if change.is_file else text)}"
-
-
-def reword_within(action: Action, item: Waiting, facts: Sequence[Block], text: str) -> None:
-    """Some of the facts that a change adds."""
-    proposal, change = item
-    document = Document(split_lines(change.added), change.facts)
-    splices = sorted(MARKDOWN.reword(document, fact, text) for fact in facts)
-    action.decisions[proposal].reworded[change.key] = spliced(document.lines, splices)
-
-
-def revision_of(change: Change) -> Revision:
-    return Revision(MARKDOWN.parse(change.added), MARKDOWN)
 
 
 def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from .._model.dialect import MARKDOWN
 from .._model.diff import differences
@@ -15,35 +13,9 @@ from .._model.plan import Erased, File, Folder, Plan, Purpose, State, Step, same
 from .._model.text import decode
 from .._model.units import units
 from .._store.baselines import Baselines
-from .._store.history import project_folders, records_in
-from .._store.records import Heading, Unreadable, encode, read_record
+from .._store.history import Record
+from .._store.records import encode
 from .scrubbing import Scrubber
-
-
-class Record(NamedTuple):
-    path: Path
-    heading: Heading
-    plan: Plan
-
-    @property
-    def name(self) -> str:
-        return f"entry {self.heading.entry} of {self.heading.project}: {self.heading.label}"
-
-    def texts(self) -> Iterator[tuple[Path, str]]:
-        states = {(step.path, state.data) for step in self.plan.steps for state in step[1:3] if isinstance(state, File)}
-        return ((path, decode(data)[0]) for path, data in states)
-
-
-def read_history(state: Path) -> tuple[list[Record], list[Path]]:
-    """Every project's records, the latest first; and those that cannot be read."""
-    records, unreadable = [], []
-    for folder in (*filter(os.path.isdir, project_folders(state)), state):
-        for path in records_in(folder):
-            try:
-                records.append(Record(path, *read_record(path)))
-            except Unreadable:
-                unreadable.append(path)
-    return sorted(records, key=lambda record: (record.heading.time, record.path), reverse=True), unreadable
 
 
 class Rewriting:

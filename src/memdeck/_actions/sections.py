@@ -19,8 +19,8 @@ from .._model.text import newline_of, split_lines, with_newlines
 from .._model.unmasking import with_secrets
 from .._workspace.snapshot import Located
 from .action import Action
-from .add import insert, warn_of_imports
 from .harms.edits import gist
+from .insert import insert, warn_of_imports
 from .move import move_facts, outermost, place_name
 from .places import Destination
 from .signposts import leave_signpost, left_without, loads_at_startup, remove_if_emptied, signpost_to

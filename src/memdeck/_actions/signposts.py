@@ -22,11 +22,11 @@ from .._model.text import newline_of, split_lines, terminated
 from .._system.paths import slashed
 from .._workspace.snapshot import Snapshot
 from .action import Action
-from .add import insert
 from .copies import Copy, pointers_to
-from .forget import remove
 from .harms.reach import readers_of
+from .insert import insert
 from .places import Destination
+from .remove import remove
 
 _SIGNPOST = re.compile(r"When working on (?P<topics>.+), read \[[^\]]*\]\(\S+\)\.")
 

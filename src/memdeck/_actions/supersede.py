@@ -16,7 +16,7 @@ from .._workspace.snapshot import Located, Snapshot, Waiting
 from .action import Action
 from .copies import Copy, copies_to_reword, left_alone
 from .edit import reword
-from .forget import remove, turn_down
+from .remove import remove, turn_down
 from .rescanned import still_editable, still_waiting
 from .review import apply
 

@@ -13,7 +13,8 @@ from .._disk.links import why_dead
 from .._disk.repository import repository_root
 from .._disk.site import Site
 from .._model.content import Content
-from .._model.memory import MARKDOWN_SUFFIXES, MemoryFile, Role, Status, Tier, Verdict, not_loaded
+from .._model.document import MARKDOWN_SUFFIXES
+from .._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 from .._system.paths import slashed
 
 

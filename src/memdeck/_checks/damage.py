@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._model.dialect import missing_fence
-from .._model.document import Kind
+from .._model.document import Kind, is_markdown
 from .._model.finding import Finding, Place, Remedy
 from .._model.markers import markers
-from .._model.memory import MemoryFile, Role, is_markdown
+from .._model.memory import MemoryFile, Role
 from .scope import Scope, place_of
 
 _WHAT = r"(?:file|document|contents?|sections?|text|memory|memories|entries|notes|instructions|rules)"

@@ -11,6 +11,7 @@ from .._agents import AGENTS
 from .._disk.view import Disk
 from .._model.display import COPIED, SENT_TO_TERMINAL
 from .._system.programs import copy_to_clipboard
+from .._workspace.reload import bridges_of, reload_agents
 from .._workspace.workspace import Workspace
 from . import output
 from .session import Command, dry_run_option, report_problems, with_workspace
@@ -21,7 +22,7 @@ from .session import Command, dry_run_option, report_problems, with_workspace
 def reload_command(workspace: Workspace) -> int:
     """Read everything again, say what loads, and reload a running agent."""
     snapshot = workspace.scan(nested=False)
-    results = workspace.reload(snapshot)
+    results = reload_agents(workspace, snapshot)
     for result in results:
         (output.note if result.is_refusal else output.data)(result.message)
         if result.to_type:
@@ -59,7 +60,7 @@ def bridge_command(workspace: Workspace, register: bool, dry_run: bool) -> None:
         snapshot = watched.scan(nested=False)
         return snapshot.agents[0].startup_text(), snapshot.disk
 
-    _BRIDGES.get(workspace.agent or first, _BRIDGES[first]).serve(look, watched.bridges)
+    _BRIDGES.get(workspace.agent or first, _BRIDGES[first]).serve(look, bridges_of(watched))
 
 
 def _register(workspace: Workspace, dry_run: bool) -> None:

@@ -10,6 +10,7 @@ from .._model.display import count
 from .._model.errors import Refusal
 from .._model.plan import Plan, Purpose
 from .._system.streams import is_terminal
+from .._workspace.reload import advice
 from .._workspace.snapshot import Snapshot
 from .._workspace.workspace import Workspace
 from . import output
@@ -61,5 +62,5 @@ def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
         output.note(f"Done: {plan.label}. There is no undo, and it went from {cleared} too.")
     for path in plan.memory_paths:
         output.note(f"  {path}")
-    for line in (*plan.notices, *plan.remains, *workspace.advice(plan, before, workspace.scan(nested=False))):
+    for line in (*plan.notices, *plan.remains, *advice(workspace, plan, before, workspace.scan(nested=False))):
         output.note(line)

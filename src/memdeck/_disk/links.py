@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .._model.memory import is_markdown
+from .._model.document import is_markdown
 from .environment import is_below, real
 from .repository import repository_root
 

@@ -10,6 +10,7 @@ from enum import Enum
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import limits
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 _PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)")
 _NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET.pattern}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
 _PASTED_MARKER = re.compile(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
@@ -331,3 +333,7 @@ def _html(state: StateBlock, line: int, last: int, silent: bool) -> bool:
         state.line = line + 1
         state.push("lone_tag", "", 0).map = [line, line + 1]
     return True
+
+
+def is_markdown(path: Path) -> bool:
+    return path.name.lower().endswith(MARKDOWN_SUFFIXES)

@@ -10,8 +10,6 @@ from .content import Content
 from .dialect import MARKDOWN, Dialect
 from .document import Block, Document
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
-
 
 class Tier(StrEnum):
     GLOBAL = "global"
@@ -142,7 +140,3 @@ def not_loaded(reason: str, brief: str) -> Verdict:
 def is_personal(path: Path) -> bool:
     """By its name, as in `settings.local.json`."""
     return ".local" in path.suffixes
-
-
-def is_markdown(path: Path) -> bool:
-    return path.name.lower().endswith(MARKDOWN_SUFFIXES)

@@ -13,6 +13,7 @@ from .._disk.reading import is_absence
 from .._model import limits
 from .._model.errors import Refusal, cause
 from .._model.plan import Erased, File, Plan
+from .._model.text import decode
 from . import files
 from .records import Heading, TooNew, Unreadable, read_heading, read_record
 
@@ -150,3 +151,29 @@ def erase(records: Iterable[Erased]) -> None:
             path.unlink(missing_ok=True)
         elif path.exists():  # It keeps its time, by which it is pruned.
             files.replace(path, File(rest, 0o600, path.stat().st_mtime))
+
+
+class Record(NamedTuple):
+    path: Path
+    heading: Heading
+    plan: Plan
+
+    @property
+    def name(self) -> str:
+        return f"entry {self.heading.entry} of {self.heading.project}: {self.heading.label}"
+
+    def texts(self) -> Iterator[tuple[Path, str]]:
+        states = {(step.path, state.data) for step in self.plan.steps for state in step[1:3] if isinstance(state, File)}
+        return ((path, decode(data)[0]) for path, data in states)
+
+
+def read_history(state: Path) -> tuple[list[Record], list[Path]]:
+    """Every project's records, the latest first; and those that cannot be read."""
+    records, unreadable = [], []
+    for folder in (*filter(os.path.isdir, project_folders(state)), state):
+        for path in records_in(folder):
+            try:
+                records.append(Record(path, *read_record(path)))
+            except Unreadable:
+                unreadable.append(path)
+    return sorted(records, key=lambda record: (record.heading.time, record.path), reverse=True), unreadable

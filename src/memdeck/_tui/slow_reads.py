@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,10 @@ from .._disk.environment import is_below
 from .._disk.repository import repository_root
 from .._model.content import Content
 from .._model.memory import Role, Tier
+from .._workspace.presence import Presences
+from .._workspace.reload import bridges_of
 from .._workspace.snapshot import Located, Snapshot, Waiting
+from .._workspace.workspace import Workspace
 from .background import Job
 from .state import AppState, Chats
 
@@ -103,7 +107,7 @@ def presence(state: AppState) -> Callable[[Job], None]:
 
     def work(job: Job) -> None:
         job.checkpoint()
-        job.post(state.set_presences, workspace.presences.look(snapshot, time.time()))
+        job.post(state.set_presences, _presences(workspace).look(snapshot, time.time()))
 
     return work
 
@@ -143,3 +147,9 @@ def _blames(
             with contextlib.suppress(GitFailed):
                 found[content] = git.blame(content.path)
     return found
+
+
+@cache
+def _presences(workspace: Workspace) -> Presences:
+    """One for each project, since it remembers the files that it has seen."""
+    return Presences(bridges_of(workspace))

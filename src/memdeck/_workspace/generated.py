@@ -6,9 +6,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from .._disk.environment import is_below
-from .._model.document import Document
+from .._model.document import Document, is_markdown
 from .._model.markers import generators_header, named_sources
-from .._model.memory import is_markdown
 from .snapshot import Snapshot
 
 

@@ -4,32 +4,21 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Collection
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .._agents import AGENTS, store_lock
-from .._agents.parts import Reloaded
 from .._disk.draft import Draft
 from .._disk.environment import Environment, real
 from .._disk.site import Site
 from .._disk.tree import Tree
 from .._disk.view import Disk
-from .._model.display import count, first_few, tokens
 from .._model.errors import Outdated, Refusal
-from .._model.memory import Role
 from .._model.plan import Plan
 from .._store.baselines import Baselines
-from .._store.bridges import Bridges
 from .._store.commit import Store
 from .._store.history import History, project_folders, prune
 from .snapshot import Snapshot
 from .unreviewed import take_first_look
-
-if TYPE_CHECKING:
-    from .presence import Presences
-
-_FILES_NAMED = 6
 
 
 class Workspace:
@@ -38,17 +27,10 @@ class Workspace:
         self.project = real(folder)
         self.agent = agent
         self.history = History(env.state_folder, self.project)
-        self.bridges = Bridges(env.state_folder, self.project)
         self.tree: Tree | None = None
         self._store = Store(env.state_folder, store_lock)
         self._disk = Disk(codec=env.encoding)
         self._has_pruned = False
-
-    @cached_property
-    def presences(self) -> Presences:
-        from .presence import Presences
-
-        return Presences(self.bridges)
 
     def recover(self) -> list[str]:
         """Roll back what a crash left unfinished, and say what was done."""
@@ -128,23 +110,3 @@ class Workspace:
             with contextlib.suppress(Refusal, OSError):
                 for folder in project_folders(self.env.state_folder):
                     prune(folder)
-
-    def advice(self, plan: Plan, *snapshots: Snapshot) -> list[str]:
-        """What running agents need in order to see the plan. A file may be in the snapshot before or after it."""
-        paths = set(plan.memory_paths)
-        found = []
-        for agent in (agent for snapshot in snapshots for agent in snapshot.agents):
-            if files := [file for file in agent.files if file.content.path in paths and file.role is not Role.LINKED]:
-                found.append(agent.running().after_write(files, self.bridges))
-        return list(dict.fromkeys(filter(None, found)))
-
-    def reload(self, snapshot: Snapshot, agent_name: str | None = None) -> list[Reloaded]:
-        """Say what loads, and get it to each running agent. May take seconds."""
-        results = []
-        for agent in snapshot.agents:
-            if agent_name in (None, agent.name):
-                sent = [f"{file.tier} {file.path.name}" for file in agent.files if file.is_sent]
-                loads = f"{agent.title} loads {count(len(sent), 'file')}, {tokens(agent.startup_tokens)}"
-                message = f"{loads}: {first_few(sent, _FILES_NAMED)}." if sent else f"{agent.title} loads nothing here."
-                results += [Reloaded(message), *agent.running().reload(self.bridges)]
-        return results

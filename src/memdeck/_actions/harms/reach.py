@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ..._agents.agent import Agent
 from ..._model.display import short_path
-from ..._model.document import Block
-from ..._model.memory import MemoryFile, Role, Status, is_markdown
+from ..._model.document import Block, is_markdown
+from ..._model.memory import MemoryFile, Role, Status
 from ..._model.pointers import pointers
 from .edits import Asked, Edit, gist, some
 

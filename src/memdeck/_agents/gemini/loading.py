@@ -9,18 +9,8 @@ from pathlib import Path
 
 from ..._disk.environment import is_below
 from ..._disk.repository import main_checkout, repository_root
-from ..._model.memory import (
-    UNLINKED,
-    MemoryFile,
-    Role,
-    Status,
-    Tier,
-    Verdict,
-    is_markdown,
-    loaded,
-    not_loaded,
-    on_demand,
-)
+from ..._model.document import is_markdown
+from ..._model.memory import UNLINKED, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from ..._model.pointers import referrers
 from ..._system.paths import path_key, slashed
 from ..javascript import js_trim, utf16_units

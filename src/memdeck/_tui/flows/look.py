@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..._agents.parts import Reloaded
 from ..._model.display import COPIED, SENT_TO_TERMINAL
 from ..._system.programs import copy_to_clipboard
+from ..._workspace.reload import reload_agents
 from ..background import Job
 from ..keys import Command, Group
 from ..screens.dialogs import Reader
@@ -52,7 +53,7 @@ async def reload(app: Shell) -> None:
     workspace, snapshot, agent = state.workspace, state.snapshot, state.agent_name
 
     def work(job: Job) -> None:
-        results = workspace.reload(snapshot, agent)
+        results = reload_agents(workspace, snapshot, agent)
         to_type = next((result.to_type for result in results if result.to_type), "")
         job.post(report, results, to_type, bool(to_type) and copy_to_clipboard(to_type, workspace.env.variables))
 

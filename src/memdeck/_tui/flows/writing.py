@@ -9,6 +9,7 @@ from ..._model.display import compact, tokens
 from ..._model.errors import CannotEncode, Outdated
 from ..._model.plan import Plan, Purpose
 from ..._workspace.budget import tokens_after
+from ..._workspace.reload import advice
 from ..._workspace.workspace import Workspace
 from ..keys import Command
 from ..screens import draw
@@ -63,7 +64,7 @@ async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
     app.state.note_written(workspace, plan, written)
     app.inspect()
     app.messages.done(
-        _headline(app, workspace, plan), _way_back(app, plan), workspace.advice(plan, before, app.state.snapshot)
+        _headline(app, workspace, plan), _way_back(app, plan), advice(workspace, plan, before, app.state.snapshot)
     )
     if said := [*workspace.take_notices(), *plan.notices, *plan.remains]:
         app.say("\n".join([_headline(app, workspace, plan), *said]), "warning")
