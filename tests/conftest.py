@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, settings
 from systems import IS_WINE
 from world import World
 
-from memdeck._model import secrets
-from memdeck._model.document import parse
+from memdeck._markdown.document import parse
+from memdeck._text import secrets
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -8,9 +8,9 @@ from world import PATCH, read, write
 
 from memdeck import _system
 from memdeck._agents.claude.stores import folder_name
-from memdeck._disk.environment import real
-from memdeck._model.pointers import names
+from memdeck._markdown.pointers import names
 from memdeck._system import paths
+from memdeck._system.environment import real
 
 COMPOSED = "café"
 DECOMPOSED = unicodedata.normalize("NFD", COMPOSED)

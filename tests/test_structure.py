@@ -11,11 +11,13 @@ from memdeck._agents import AGENTS
 TOP = Path(memdeck.__file__).parent
 LAYERS = [
     {"_system"},
-    {"_model"},
+    {"_text"},
+    {"_markdown"},
+    {"_compare"},
     {"_disk"},
-    {"_store", "_agents"},
-    {"_workspace"},
-    {"_actions", "_checks", "_demo"},
+    {"_git", "_agents"},
+    {"_core"},
+    {"_features", "_demo"},
     {"_cli", "_tui"},
     {"_launch"},
     {"__main__", "__init__"},
@@ -44,6 +46,16 @@ def imported_by(path):
 def test_no_imports_form_a_circle():
     graph = {path: set(imported_by(path)) for path in TOP.rglob("*.py")}
     assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_no_features_form_a_circle():
+    def feature(path):
+        return path.relative_to(TOP / "_features").parts[0] if TOP / "_features" in path.parents else None
+
+    graph = {}
+    for path in (TOP / "_features").rglob("*.py"):
+        graph.setdefault(feature(path), set()).update(set(map(feature, imported_by(path))) - {feature(path), None})
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph) > 10
 
 
 def test_no_code_outside_an_agents_package_names_it():

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 from world import MEMDECK, PATCH, read, write
 
+from memdeck import _git as git
 from memdeck._agents.claude.settings import MANAGED_FOLDER
 from memdeck._agents.claude.stores import folder_name
 from memdeck._demo import sample_workspace
-from memdeck._store import git
+from memdeck._features.running.reload import bridges_of
 from memdeck._system.programs import command_line
 from memdeck._tui.flows.external import editor_command
-from memdeck._workspace.reload import bridges_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
 FORGET = ("forget", "Use pnpm", "--yes")
@@ -167,7 +167,7 @@ def test_a_git_that_does_not_answer_is_ended(world, monkeypatch):
 
 
 def test_our_own_folders_are_under_local_app_data(world):
-    code = "from memdeck._disk.environment import *; print(*Environment.current()[2:], sep='|', end='')"
+    code = "from memdeck._system.environment import *; print(*Environment.current()[2:], sep='|', end='')"
     del world.variables["XDG_STATE_HOME"], world.variables["XDG_CONFIG_HOME"]
     folders = world.spawn("-c", code, program=(sys.executable,)).stdout.decode().split("|")
     assert [Path(folder).parts[-3:] for folder in folders] == [("AppData", "Local", "memdeck")] * 2

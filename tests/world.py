@@ -12,13 +12,13 @@ import pytest
 from click.testing import CliRunner
 from systems import base_variables, git
 
-from memdeck._actions.action import planned
 from memdeck._agents.claude.stores import folder_name
 from memdeck._cli.main import main
-from memdeck._disk.environment import Environment
-from memdeck._model.diff import unified
+from memdeck._core.workspace import Workspace
+from memdeck._features.writing.action import planned
 from memdeck._system import IS_WINDOWS
-from memdeck._workspace.workspace import Workspace
+from memdeck._system.environment import Environment
+from memdeck._text.diff import unified
 
 MEMDECK = shutil.which("memdeck", path=sysconfig.get_path("scripts"))
 TOKEN = "ghp_" + "aB3dE5" * 6  # Made up, in the shape of a real one.

@@ -12,8 +12,8 @@ def _main() -> None:
     from ._cli import output
     from ._cli.main import main
     from ._launch import open_app
-    from ._model.errors import in_words
     from ._system.streams import prepare_process
+    from ._text.errors import in_words
 
     prepare_process()
     try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._workspace.workspace import Workspace
+from ._core.workspace import Workspace
 
 
 def open_app(workspace: Workspace | None) -> int:

@@ -1,7 +1,7 @@
 from world import read, write
 
-from memdeck._actions.edit import rewrite_file
 from memdeck._agents.claude.stores import folder_name
+from memdeck._features.edit.reword import rewrite_file
 
 TOPIC = "---\nname: build\ndescription: how to build\nmetadata:\n  type: project\n---\n\nRun make.\n"
 LINE = "- [Build](build.md) — how to build\n"

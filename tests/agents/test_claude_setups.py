@@ -3,8 +3,8 @@ import json
 import pytest
 from world import read, write
 
-from memdeck._actions.settings import flip_switch
-from memdeck._model.errors import Refusal
+from memdeck._features.settings import flip_switch
+from memdeck._text.errors import Refusal
 
 
 def subagent(world, scope):

@@ -6,7 +6,7 @@ import pytest
 from world import read, write
 
 from memdeck._agents import AGENTS
-from memdeck._model.memory import Tier
+from memdeck._agents.memory import Tier
 
 
 def add(world, agent, tier, text):

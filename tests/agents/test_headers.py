@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memdeck._agents.headers import fields_in
-from memdeck._model.front_matter import front_matter
+from memdeck._markdown.front_matter import front_matter
 
 
 @given(st.lists(st.text("ab :#\"'\\[]é-", max_size=8), min_size=1, max_size=3), st.sampled_from(["\n", "\r\n"]))

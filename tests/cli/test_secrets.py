@@ -6,7 +6,7 @@ import pytest
 from secret_samples import PASSWORD
 from world import PATCH, TOKEN, read, write
 
-from memdeck._model.secrets import MASK
+from memdeck._text.secrets import MASK
 
 OTHER = "Vq7tL2mx9Rk"
 FACT, MASKED = f"The router password is {PASSWORD}.", f"The router password is {MASK}."

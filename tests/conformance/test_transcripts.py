@@ -7,11 +7,11 @@ from run_transcripts import verdicts
 from sandbox import sandbox
 from world import MEMDECK
 
-from memdeck._disk.environment import Environment
-from memdeck._workspace.chat_index import ChatIndex
-from memdeck._workspace.origins import Origins
-from memdeck._workspace.usage import changed_since_last_chat
-from memdeck._workspace.workspace import Workspace
+from memdeck._core.workspace import Workspace
+from memdeck._features.origins.chat_index import ChatIndex
+from memdeck._features.origins.origin import Origins
+from memdeck._features.origins.usage import changed_since_last_chat
+from memdeck._system.environment import Environment
 
 CASES = {
     case["agent"]: case for case in json.loads((Path(__file__).parent / "recordings/transcripts.json").read_bytes())

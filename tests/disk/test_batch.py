@@ -3,10 +3,10 @@
 import pytest
 from world import write
 
+from memdeck._core.projects import Projects
 from memdeck._disk.batch import BatchDisk
-from memdeck._disk.environment import real
 from memdeck._disk.view import Disk
-from memdeck._workspace.projects import Projects
+from memdeck._system.environment import real
 
 
 @pytest.mark.parametrize(

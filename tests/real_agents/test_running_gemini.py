@@ -18,8 +18,8 @@ from record_gemini import OFFLINE
 from world import MEMDECK, read, write
 
 from memdeck._agents.gemini.running.screen import why_unsafe
-from memdeck._workspace.presence import Presences
-from memdeck._workspace.reload import bridges_of
+from memdeck._features.running.presence import Presences
+from memdeck._features.running.reload import bridges_of
 
 pytestmark = pytest.mark.agents
 

@@ -2,8 +2,8 @@
 
 from world import not_on_windows, read, write
 
-from memdeck._store.git import Git
-from memdeck._store.git_commit import commit_only
+from memdeck._git import Git
+from memdeck._git.commit import commit_only
 
 COMMIT = ("ctrl+p", "commit", "enter", "enter")
 

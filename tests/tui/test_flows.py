@@ -10,7 +10,7 @@ import threading
 import pytest
 from world import read, write
 
-from memdeck._workspace.projects import Projects
+from memdeck._core.projects import Projects
 
 BASE = "# Memory\n\n- Use pnpm.\n- Port 8443.\n"
 SECRET = "Zx9-made-up-Qw7"

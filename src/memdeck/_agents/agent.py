@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._disk.draft import Draft
-from .._disk.environment import is_below
 from .._disk.repository import repository_root
 from .._disk.site import Site
-from .._model.memory import MemoryFile, Role, Tier, not_loaded
-from .._model.text import split_lines
-from .._model.tokens import estimate
+from .._system.environment import is_below
+from .._text.encoding import split_lines
+from .._text.tokens import estimate
 from .finder import Finder
 from .linked import linked_documents
+from .memory import MemoryFile, Role, Tier, not_loaded
 from .parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch, Unwanted
 from .proposal import Proposal
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 from .finder import Finder
+from .memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 
 
 class Described(NamedTuple):

@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .._disk.environment import is_below, real
+from .._disk.content import Content
 from .._disk.links import why_dead
 from .._disk.repository import repository_root
 from .._disk.site import Site
-from .._model.content import Content
-from .._model.document import MARKDOWN_SUFFIXES
-from .._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
+from .._markdown.document import MARKDOWN_SUFFIXES
+from .._system.environment import is_below, real
 from .._system.paths import slashed
+from .memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 
 
 class Finder:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from .._model.front_matter import split_front_matter
+from .._markdown.front_matter import split_front_matter
 
 _CLOSING = re.compile(r"\n---[ \t]*\r?\n")
 _PLAIN_FIELD = re.compile(r'([A-Za-z][\w-]*): +(?:"([^"\\]*)"|(?!.*(?::\s|:$|\s#))(\w.*))')

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from .._disk.environment import is_below
 from .._disk.repository import repository_root
-from .._model import limits
-from .._model.memory import MemoryFile, Role, Status, Tier, Verdict
-from .._model.pointers import pointers
+from .._markdown.pointers import pointers
+from .._system.environment import is_below
+from .._text import limits
 from .finder import Finder
+from .memory import MemoryFile, Role, Status, Tier, Verdict
 
 
 def linked_documents(finder: Finder, files: Sequence[MemoryFile]) -> Iterator[MemoryFile]:

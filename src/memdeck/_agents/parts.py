@@ -12,8 +12,8 @@ from typing import NamedTuple, Protocol
 
 from .._disk.draft import Draft
 from .._disk.view import Disk
-from .._model.memory import MemoryFile, Tier
 from .._system.paths import slashed
+from .memory import MemoryFile, Tier
 from .proposal import Proposal
 
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 
+from .._compare.changes import Change, ChangeKind
+from .._disk.content import Content
 from .._disk.draft import Draft
+from .._disk.plan import FileDiff
 from .._disk.view import Disk
-from .._model.changes import Change, ChangeKind
-from .._model.content import Content
-from .._model.memory import Tier
-from .._model.plan import FileDiff
+from .memory import Tier
 
 
 class Readiness(StrEnum):

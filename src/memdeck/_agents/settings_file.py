@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._disk.draft import Draft
-from .._model.errors import Refusal
-from .._model.json_edit import with_value
+from .._text.errors import Refusal
+from .._text.json_edit import with_value
 
 
 def write_setting(draft: Draft, path: Path, keys: Sequence[str], value: object, comments: bool = False) -> None:

@@ -13,8 +13,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._compare.line_keys import gained_and_lost, only_wrapped_anew
 from .._disk.streaming import Sieve, lines_from
-from .._model.line_keys import gained_and_lost, only_wrapped_anew
 
 Row = dict[str, Any]
 _OPENING_LINES = 50

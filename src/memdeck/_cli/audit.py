@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import click
 
-from .._actions.action import planned
-from .._actions.audit import keep
-from .._actions.copies import keys_for
-from .._model.display import one_line
-from .._model.errors import Refusal
-from .._workspace.snapshot import Located
-from .._workspace.unconfirmed import is_audited
-from .._workspace.workspace import Workspace
+from .._core.snapshot import Located
+from .._core.workspace import Workspace
+from .._features.audit.keep import keep
+from .._features.audit.unconfirmed import is_audited
+from .._features.writing.action import planned
+from .._features.writing.copies import keys_for
+from .._text.display import one_line
+from .._text.errors import Refusal
 from . import output
+from .origins import read_chats
 from .session import Group, dry_run_option, json_option, report_problems, required_text, with_workspace
-from .why import read_chats
 from .writing import carry_out
 
 
@@ -28,8 +28,8 @@ def audit_command() -> None:
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
     """List the facts that are not confirmed, the most doubtful first."""
-    from .._checks import check
-    from .._checks.doubts import ranked_by_doubt
+    from .._features.audit.doubts import ranked_by_doubt
+    from .._features.checks.check import check
 
     snapshot = workspace.scan()
     ranked = ranked_by_doubt(snapshot, check(snapshot), read_chats(snapshot))

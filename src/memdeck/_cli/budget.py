@@ -5,10 +5,10 @@ from __future__ import annotations
 import click
 
 from .._agents.agent import Agent
-from .._model.display import bar, compact, tokens
-from .._workspace.budget import Part, by_tier, file_parts, ranked, ranked_below, section_parts
-from .._workspace.snapshot import Snapshot
-from .._workspace.workspace import Workspace
+from .._core.snapshot import Snapshot
+from .._core.workspace import Workspace
+from .._features.budget.parts import Part, by_tier, file_parts, ranked, ranked_below, section_parts
+from .._text.display import bar, compact, tokens
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
 

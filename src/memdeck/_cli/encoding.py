@@ -6,10 +6,10 @@ import sys
 
 import click
 
-from .._model.errors import CannotEncode, Refusal
-from .._model.plan import Plan
-from .._model.text import named
+from .._disk.plan import Plan
 from .._system.streams import is_terminal
+from .._text.encoding import named
+from .._text.errors import CannotEncode, Refusal
 
 convert_option = click.option(
     "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."

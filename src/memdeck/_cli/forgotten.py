@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from .._actions.action import planned
-from .._actions.copies import keys_for
-from .._actions.forgotten import listed, unlist
-from .._model.display import iso_time
-from .._model.errors import Refusal
-from .._model.unmasking import the_one_masked
-from .._workspace.workspace import Workspace
+from .._core.workspace import Workspace
+from .._features.prune.forgotten_list import listed, unlist
+from .._features.writing.action import planned
+from .._features.writing.copies import keys_for
+from .._features.writing.unmasking import the_one_masked
+from .._text.display import iso_time
+from .._text.errors import Refusal
 from . import output
 from .session import Group, dry_run_option, json_option, with_workspace
 from .writing import carry_out

@@ -6,11 +6,11 @@ import time
 
 import click
 
-from .._actions.history import clear_history, replay
-from .._model.display import age, count, iso_time
-from .._model.plan import Verb
-from .._store.history import Entry
-from .._workspace.workspace import Workspace
+from .._core.store.history import Entry
+from .._core.workspace import Workspace
+from .._disk.plan import Verb
+from .._features.history.undo import clear_history, replay
+from .._text.display import age, count, iso_time
 from . import output
 from .session import Command, dry_run_option, json_option, with_workspace
 from .writing import carry_out

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import click
 
-from .._actions import review
-from .._actions.action import planned
+from .._agents.memory import Tier
 from .._agents.proposal import Proposal
-from .._model.display import count
-from .._model.errors import Refusal
-from .._model.memory import Tier
+from .._core.snapshot import Snapshot, Waiting
+from .._core.workspace import Workspace
+from .._features.inbox import review
+from .._features.writing.action import planned
 from .._system.paths import slashed
-from .._workspace.snapshot import Snapshot, Waiting
-from .._workspace.workspace import Workspace
+from .._text.display import count
+from .._text.errors import Refusal
 from . import output
 from .encoding import convert_option
 from .session import Group, dry_run_option, json_option, report_problems, with_workspace

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import click
 
-from .._model.display import age, count, iso_time
-from .._model.memory import MemoryFile
-from .._model.secrets import MASK, masked
-from .._workspace.snapshot import Snapshot
-from .._workspace.workspace import Workspace
+from .._agents.memory import MemoryFile
+from .._core.snapshot import Snapshot
+from .._core.workspace import Workspace
+from .._text.display import age, count, iso_time
+from .._text.secrets import MASK, masked
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
 
@@ -35,8 +35,8 @@ def list_command(workspace: Workspace, usage: bool, as_json: bool) -> None:
 
 def _uses(snapshot: Snapshot, files: Sequence[MemoryFile]) -> list[tuple[dict[str, object], str]]:
     """For each file, its further fields and its further words."""
-    from .._workspace.usage import changed_since_last_chat, use_of
-    from .why import read_chats
+    from .._features.origins.usage import changed_since_last_chat, use_of
+    from .origins import read_chats
 
     chats = read_chats(snapshot)
     for sentence in (each for agent in snapshot.agents for each in changed_since_last_chat(chats, agent).values()):
@@ -70,7 +70,7 @@ def show_command(workspace: Workspace) -> None:
 @with_workspace
 def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -> int:
     """List the facts, or those that hold all the WORDS."""
-    from .._workspace.search import folded, matches, search
+    from .._features.search.words import folded, matches, search
 
     snapshot, text = workspace.scan(), " ".join(words)
     facts = search(snapshot.files, text.replace(MASK, " "))
@@ -92,7 +92,7 @@ def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -
 @with_workspace
 def projects_command(workspace: Workspace, as_json: bool) -> None:
     """List every project that any agent knows."""
-    from .._workspace.projects import Projects
+    from .._core.projects import Projects
 
     projects = Projects(workspace.scan(nested=False), workspace.agent)
     summaries = [(project, projects.summarise(project)) for project in projects.all]

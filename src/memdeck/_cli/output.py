@@ -12,13 +12,13 @@ from typing import TextIO
 
 import click
 
-from .._model.diff import unified
-from .._model.display import one_line, visible
-from .._model.document import Block
-from .._model.memory import MemoryFile
-from .._model.plan import FileDiff
-from .._model.secrets import masked, remember_secrets
+from .._agents.memory import MemoryFile
+from .._disk.plan import FileDiff
+from .._markdown.document import Block
 from .._system.streams import GONE_READER
+from .._text.diff import unified
+from .._text.display import one_line, visible
+from .._text.secrets import masked, remember_secrets
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from .._actions.copies import keys_for
-from .._model.display import one_line
-from .._workspace.related import RelatedIndex
-from .._workspace.workspace import Workspace
+from .._core.workspace import Workspace
+from .._features.search.related import RelatedIndex
+from .._features.writing.copies import keys_for
+from .._text.display import one_line
 from . import output
 from .session import Command, json_option, report_problems, required_text, with_workspace
 

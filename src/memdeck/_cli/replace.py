@@ -6,13 +6,13 @@ from itertools import chain
 
 import click
 
-from .._actions.action import planned
-from .._actions.masks import unmasked_replacement
-from .._actions.places import file_named
-from .._actions.replace import hits, hits_elsewhere, replace
-from .._model.display import count, one_line
-from .._model.errors import Refusal
-from .._workspace.workspace import Workspace
+from .._core.workspace import Workspace
+from .._features.edit.replace import hits, hits_elsewhere, replace
+from .._features.writing.action import planned
+from .._features.writing.masks import unmasked_replacement
+from .._features.writing.places import file_named
+from .._text.display import count, one_line
+from .._text.errors import Refusal
 from . import output
 from .encoding import convert_option
 from .session import Command, dry_run_option, report_problems, with_workspace, yes_option

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import click
 
-from .._actions.action import planned
-from .._actions.copies import Copy
-from .._actions.forget import forget
-from .._actions.notes import merge_note, rename_note
-from .._actions.places import destination_named, file_named, note_named
-from .._actions.sections import move_section, rename_section
-from .._model.errors import LeftAlone
-from .._model.outline import section_named
-from .._workspace.snapshot import Located, Snapshot
-from .._workspace.workspace import Workspace
-from .editing import to_option
+from .._core.snapshot import Located, Snapshot
+from .._core.workspace import Workspace
+from .._features.edit.notes import merge_note, rename_note
+from .._features.edit.sections import move_section, rename_section
+from .._features.prune.forget import forget
+from .._features.writing.action import planned
+from .._features.writing.copies import Copy
+from .._features.writing.places import destination_named, file_named, note_named
+from .._markdown.outline import section_named
+from .._text.errors import LeftAlone
+from .edit import to_option
 from .encoding import convert_option
 from .session import Group, dry_run_option, with_workspace, yes_option
 from .writing import carry_out

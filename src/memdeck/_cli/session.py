@@ -12,11 +12,11 @@ from typing import Any
 import click
 
 from .._agents import AGENTS
-from .._disk.environment import Environment
-from .._model.errors import Refusal, in_words
+from .._core.snapshot import Snapshot
+from .._core.workspace import Workspace
+from .._system.environment import Environment
 from .._system.paths import is_absolute
-from .._workspace.snapshot import Snapshot
-from .._workspace.workspace import Workspace
+from .._text.errors import Refusal, in_words
 from . import output
 from .encoding import encoding_name, with_encoding_advice
 
@@ -112,7 +112,7 @@ def open_workspace(context: click.Context) -> Workspace:
     env = Environment.current()._replace(encoding=context.meta.get("memdeck.encoding", ""))
     workspace = Workspace(env, folder, context.meta.get("memdeck.agent"))
     if not os.path.isdir(folder):
-        from .._workspace.projects import Projects
+        from .._core.projects import Projects
 
         # The memory of a project whose folder is gone can still be opened.
         if all(project.path != workspace.project for project in Projects(workspace.scan(nested=False)).all):

@@ -6,13 +6,13 @@ import sys
 
 import click
 
-from .._model.display import count
-from .._model.errors import Refusal
-from .._model.plan import Plan, Purpose
+from .._core.snapshot import Snapshot
+from .._core.workspace import Workspace
+from .._disk.plan import Plan, Purpose
+from .._features.running.reload import advice
 from .._system.streams import is_terminal
-from .._workspace.reload import advice
-from .._workspace.snapshot import Snapshot
-from .._workspace.workspace import Workspace
+from .._text.display import count
+from .._text.errors import Refusal
 from . import output
 from .encoding import question_about_encodings
 from .session import is_forced

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._agents.claude.stores import folder_name
-from .._disk.environment import Environment, real
-from .._model.display import iso_time
-from .._workspace.workspace import Workspace
+from .._core.workspace import Workspace
+from .._system.environment import Environment, real
+from .._text.display import iso_time
 
 _DAY = 86400
 _PASSED_ON = ("VISUAL", "EDITOR", "TERM", "LANG")

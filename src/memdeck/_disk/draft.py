@@ -8,16 +8,16 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from .._model.content import Content
-from .._model.errors import CannotEncode, LeftAlone, Refusal
-from .._model.guesses import Reading, guesses
-from .._model.plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step, files_after
-from .._model.splice import Splice, carried_over
-from .._model.text import UTF8, Encoding, decode
+from .._markdown.splice import Splice, carried_over
 from .._system.attributes import attributes_of
+from .._system.environment import real
 from .._system.paths import why_impossible
-from .environment import real
+from .._text.encoding import UTF8, Encoding, decode
+from .._text.errors import CannotEncode, LeftAlone, Refusal
+from .._text.guessed_encodings import Reading, guesses
+from .content import Content
 from .links import why_dead
+from .plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step, files_after
 from .view import Disk
 
 PRIVATE_FILE = 0o600

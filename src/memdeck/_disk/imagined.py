@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from .._model.content import Content
+from .content import Content
 from .view import Disk, Entry
 
 

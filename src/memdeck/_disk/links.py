@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .._model.document import is_markdown
-from .environment import is_below, real
+from .._markdown.document import is_markdown
+from .._system.environment import is_below, real
 from .repository import repository_root
 
 

@@ -7,11 +7,11 @@ import os
 import stat
 from pathlib import Path
 
-from .._model import limits
-from .._model.content import Content
-from .._model.display import size
-from .._model.errors import cause
 from .._system.files import WITHOUT_WAITING
+from .._text import limits
+from .._text.display import size
+from .._text.errors import cause
+from .content import Content
 
 
 def read_content(path: Path, codec: str = "") -> Content:

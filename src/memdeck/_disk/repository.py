@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .environment import real
+from .._system.environment import real
 from .reading import read_content
 
 

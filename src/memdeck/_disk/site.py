@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from .environment import Environment
+from .._system.environment import Environment
 from .imagined import ImaginedDisk
 from .links import why_dead, why_foreign
 from .tree import Tree

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
-from .._model import limits
+from .._text import limits
 
 _BLOCK = 1 << 16  # Larger ones are slower, as each is then allocated afresh.
 _SKIPPED_FOLDERS = ("node_modules", ".git")

@@ -10,9 +10,9 @@ from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._model import limits
+from .._system.environment import Environment
 from .._system.paths import slashed
-from .environment import Environment
+from .._text import limits
 from .reading import read_content
 from .repository import linked_worktree_of, repository_root
 

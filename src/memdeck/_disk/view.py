@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._model.content import Content
-from .._model.errors import cause
-from .._model.structured import json_object
+from .._system.environment import real
 from .._system.files import changed_ns
-from .environment import real
+from .._text.errors import cause
+from .._text.structured import json_object
+from .content import Content
 from .reading import is_absence, read_content
 
 # A file written this recently may be written again within the same tick of the file system's clock.

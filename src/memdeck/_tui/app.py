@@ -7,10 +7,10 @@ import contextlib
 import signal
 import sys
 
-from .._store import unsaved
+from .._core.workspace import Workspace
+from .._features.edit import unsaved
 from .._system.programs import ENDING_SIGNALS
 from .._system.streams import is_terminal
-from .._workspace.workspace import Workspace
 from .keys import Command
 from .screens.view import Reaction
 from .shell import Shell

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .._disk.environment import Environment
-from .._model.structured import string
-from .._store.config_file import SETTINGS, config_path, read_settings
+from .._core.config_file import SETTINGS, config_path, read_settings
+from .._system.environment import Environment
+from .._text.structured import string
 from .keys import Keymap
 from .theme import DEFAULT, default_theme, load_theme
 

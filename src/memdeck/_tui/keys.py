@@ -9,7 +9,7 @@ from enum import Enum, StrEnum
 from textual.events import Key
 from textual.keys import Keys
 
-from .._model.structured import strings
+from .._text.structured import strings
 
 
 class Group(StrEnum):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .._model.document import Block, Kind
-from .._model.memory import MemoryFile
-from .._model.outline import outline, section_at
+from .._agents.memory import MemoryFile
+from .._markdown.document import Block, Kind
+from .._markdown.outline import outline, section_at
 
 Mark = tuple[Path, str]
 

@@ -13,11 +13,11 @@ from typing import TypeVar
 from textual import events
 from textual.app import App
 
+from .._core.snapshot import Located, Waiting
+from .._core.workspace import Workspace
 from .._disk.tree import Tree
-from .._model.errors import Refusal, in_words
-from .._store.unsaved import Typed
-from .._workspace.snapshot import Located, Waiting
-from .._workspace.workspace import Workspace
+from .._features.edit.unsaved import Typed
+from .._text.errors import Refusal, in_words
 from .background import Background
 from .config import Config
 from .keys import Command

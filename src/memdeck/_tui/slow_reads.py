@@ -9,20 +9,20 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._disk.environment import is_below
+from .._agents.memory import Role, Tier
+from .._core.snapshot import Located, Snapshot, Waiting
+from .._core.workspace import Workspace
+from .._disk.content import Content
 from .._disk.repository import repository_root
-from .._model.content import Content
-from .._model.memory import Role, Tier
-from .._workspace.presence import Presences
-from .._workspace.reload import bridges_of
-from .._workspace.snapshot import Located, Snapshot, Waiting
-from .._workspace.workspace import Workspace
+from .._features.running.presence import Presences
+from .._features.running.reload import bridges_of
+from .._system.environment import is_below
 from .background import Job
 from .state import AppState, Chats
 
 if TYPE_CHECKING:
-    from .._store.git import Blame, Git
-    from .._workspace.chat_index import ChatIndex
+    from .._features.origins.chat_index import ChatIndex
+    from .._git import Blame, Git
 
 _MANY_PROJECTS = 40  # More than can be searched between two keys.
 
@@ -33,10 +33,10 @@ def inspection(state: AppState) -> Callable[[Job], None]:
 
     def work(job: Job) -> None:
         job.checkpoint()
-        from .._checks import check
-        from .._store.git import GitFailed
-        from .._workspace.related import RelatedIndex
-        from .._workspace.unconfirmed import unconfirmed
+        from .._features.audit.unconfirmed import unconfirmed
+        from .._features.checks.check import check
+        from .._features.search.related import RelatedIndex
+        from .._git import GitFailed
 
         for file in snapshot.files:
             job.checkpoint()
@@ -71,8 +71,8 @@ def chat_reading(state: AppState, again: Callable[[], None]) -> Callable[[Job], 
 
     def work(job: Job) -> None:
         job.checkpoint()
-        from .._workspace.chat_index import ChatIndex
-        from .._workspace.usage import changed_since_last_chat, is_read_on_demand, use_of
+        from .._features.origins.chat_index import ChatIndex
+        from .._features.origins.usage import changed_since_last_chat, is_read_on_demand, use_of
 
         index = ChatIndex(snapshot, job.reporter(state.set_chats_read))
         uses = {file.path: use for file in snapshot.files if is_read_on_demand(file) and (use := use_of(index, file))}
@@ -90,7 +90,7 @@ def origin_search(state: AppState, index: ChatIndex, subject: Located | Waiting)
 
     def work(job: Job) -> None:
         job.checkpoint()
-        from .._workspace.origins import Origins, blame_of
+        from .._features.origins.origin import Origins, blame_of
 
         origins = Origins(
             index, snapshot.env.state_folder, lambda file: blames.get(file.content) or blame_of(snapshot, file)
@@ -117,7 +117,7 @@ def project_count(state: AppState) -> Callable[[Job], None]:
 
     def work(job: Job) -> None:
         job.checkpoint()
-        from .._workspace.projects import Projects
+        from .._core.projects import Projects
 
         job.post(state.note_many_projects, len(Projects(snapshot).all) > _MANY_PROJECTS)
 
@@ -126,7 +126,7 @@ def project_count(state: AppState) -> Callable[[Job], None]:
 
 def _by_repository(paths: Sequence[Path], snapshot: Snapshot) -> list[tuple[Git, set[Path]]]:
     """A submodule answers for its own files. Those outside the project's repository are not asked about."""
-    from .._store.git import Git
+    from .._git import Git
 
     found: dict[Path, set[Path]] = {}
     for path in paths:
@@ -138,7 +138,7 @@ def _by_repository(paths: Sequence[Path], snapshot: Snapshot) -> list[tuple[Git,
 def _blames(
     job: Job, git: Git, contents: Sequence[Content], known: Mapping[Content, Mapping[int, Blame]]
 ) -> dict[Content, Mapping[int, Blame]]:
-    from .._store.git import GitFailed
+    from .._git import GitFailed
 
     found = {content: known.get(content, {}) for content in contents}
     for content in contents:

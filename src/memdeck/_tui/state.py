@@ -7,28 +7,28 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._actions.action import find_again, refreshed
-from .._actions.history import Trail
-from .._actions.places import agent_with_most_memory
 from .._agents.agent import Agent
+from .._agents.memory import MemoryFile
+from .._core.snapshot import Located, Snapshot, Waiting
+from .._core.workspace import Workspace
+from .._disk.content import Content
+from .._disk.plan import Plan
 from .._disk.tree import Tree
-from .._model.content import Content
-from .._model.document import Block
-from .._model.memory import MemoryFile
-from .._model.outline import outline
-from .._model.plan import Plan
-from .._workspace.snapshot import Located, Snapshot, Waiting
-from .._workspace.workspace import Workspace
+from .._features.history.undo import Trail
+from .._features.writing.action import find_again, refreshed
+from .._features.writing.places import agent_with_most_memory
+from .._markdown.document import Block
+from .._markdown.outline import outline
 from .marks import Mark, mark_of
 
 if TYPE_CHECKING:
-    from .._model.finding import Finding
-    from .._store.git import Blame
-    from .._workspace.chat_index import ChatIndex
-    from .._workspace.origins import Origin
-    from .._workspace.presence import Presence
-    from .._workspace.related import RelatedIndex
-    from .._workspace.usage import Use
+    from .._features.checks.finding import Finding
+    from .._features.origins.chat_index import ChatIndex
+    from .._features.origins.origin import Origin
+    from .._features.origins.usage import Use
+    from .._features.running.presence import Presence
+    from .._features.search.related import RelatedIndex
+    from .._git import Blame
 
 _PARSED_AT_ONCE_BYTES = 100_000
 
@@ -157,7 +157,7 @@ class AppState:
 
     def current_index(self) -> RelatedIndex:
         """For a step that cannot wait for the background to build it."""
-        from .._workspace.related import RelatedIndex
+        from .._features.search.related import RelatedIndex
 
         if self._index is None or not self._is_index_current:
             self._index, self._is_index_current = RelatedIndex(self.snapshot.files), True

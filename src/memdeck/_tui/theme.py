@@ -9,10 +9,10 @@ import textual.color
 from rich.color import Color, ColorParseError
 from rich.style import Style
 
-from .._disk.environment import Environment
 from .._disk.reading import read_content
 from .._disk.view import Disk
-from .._model.structured import require_version, string, yaml_mapping
+from .._system.environment import Environment
+from .._text.structured import require_version, string, yaml_mapping
 
 VERSION = 1
 DEFAULT = "dark"

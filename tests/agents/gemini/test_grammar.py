@@ -9,8 +9,8 @@ from memdeck._agents.gemini.imports import _code_regions
 from memdeck._agents.gemini.inbox.applying import apply_hunks
 from memdeck._agents.gemini.inbox.grammar import PatchError, parse_patch
 from memdeck._agents.gemini.inbox.repair import place_leniently, read_leniently
-from memdeck._model.diff import unified
-from memdeck._model.text import split_lines
+from memdeck._text.diff import unified
+from memdeck._text.encoding import split_lines
 
 PATCH_NOISE = [
     "--- /a\n",

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import pytest
 from world import PATCH, read, write
 
-from memdeck._actions import review
-from memdeck._actions.action import planned
-from memdeck._model.errors import Outdated
+from memdeck._features.inbox import review
+from memdeck._features.writing.action import planned
+from memdeck._text.errors import Outdated
 
 BASE = "# Memory\n\n- Use pnpm.\n- Port 8443.\n"
 
@@ -221,7 +221,7 @@ def test_a_row_is_sent_with_its_head_and_a_notes_pointer_is_never_dropped_unsaid
 
 
 def test_a_file_that_only_came_into_view_is_not_the_agents_writing(world, monkeypatch):
-    monkeypatch.setattr("memdeck._store.baselines._CLOCK_TICK_SECONDS", 0)
+    monkeypatch.setattr("memdeck._core.baselines._CLOCK_TICK_SECONDS", 0)
     for path in (world.global_file, world.gemini / "AGENTS.md", world.project_file, world.index):
         write(path, "- mine\n")
     world.run("inbox", "list")

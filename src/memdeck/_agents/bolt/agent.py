@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from ..._disk.draft import Draft
 from ..._disk.repository import main_checkout, repository_root
 from ..._disk.site import Site
-from ..._model.memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
-from ..._model.structured import string
+from ..._text.structured import string
 from ..agent import Agent, KnownProject
+from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..parts import Inbox, Running, Shelf, Switch, Unwanted, nested_shelf
 from .instructions import NAMES, instruction_files
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ..._model.structured import json_object, lookup, string
-from ..._model.text import split_lines
+from ..._text.encoding import split_lines
+from ..._text.structured import json_object, lookup, string
 from ..parts import Unwanted
 from .facts import key_for, without_keys
 from .queue import NAME

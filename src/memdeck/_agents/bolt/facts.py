@@ -9,12 +9,12 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..._model import limits
-from ..._model.dialect import MARKDOWN, Dialect
-from ..._model.document import Block, Document, Kind
-from ..._model.secrets import remember_secrets
-from ..._model.splice import Splice
-from ..._model.text import chomp, newline_of, split_lines
+from ..._markdown.dialect import MARKDOWN, Dialect
+from ..._markdown.document import Block, Document, Kind
+from ..._markdown.splice import Splice
+from ..._text import limits
+from ..._text.encoding import chomp, newline_of, split_lines
+from ..._text.secrets import remember_secrets
 
 _SEPARATOR = " :: "
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._disk.environment import is_below
-from ..._model.memory import MemoryFile, Tier, loaded, not_loaded, on_demand
-from ..._model.structured import lookup
+from ..._system.environment import is_below
+from ..._text.structured import lookup
 from ..finder import Finder
+from ..memory import MemoryFile, Tier, loaded, not_loaded, on_demand
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 _OTHER_AGENTS = ("GEMINI.md", "QWEN.md", "CONVENTIONS.md", ".rules", ".cursorrules", ".github/copilot-instructions.md")

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._model.errors import Refusal
+from ..._text.errors import Refusal
 
 NAME = ".lock"
 WAIT_SECONDS = 5.0

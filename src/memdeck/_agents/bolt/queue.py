@@ -6,12 +6,12 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from ..._compare.changes import Change, ChangeKind
 from ..._disk.draft import Draft
-from ..._model.changes import Change, ChangeKind
-from ..._model.document import Block, Kind
-from ..._model.memory import Tier
-from ..._model.splice import spliced, without
-from ..._model.structured import json_object, lookup, string
+from ..._markdown.document import Block, Kind
+from ..._markdown.splice import spliced, without
+from ..._text.structured import json_object, lookup, string
+from ..memory import Tier
 from ..parts import Inbox
 from ..proposal import Decision, Proposal, Readiness
 from .facts import Saved, key_for, saved_facts, under_heading

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from ..._disk.draft import PRIVATE_FILE, Draft
-from ..._disk.environment import is_below, real
+from ..._disk.plan import Purpose
 from ..._disk.view import Disk
-from ..._model.errors import Refusal
-from ..._model.plan import Purpose
-from ..._model.structured import json_object, lookup
+from ..._system.environment import is_below, real
+from ..._text.errors import Refusal
+from ..._text.structured import json_object, lookup
 from . import lock
 from .facts import KeyedLines, saved_facts
 from .saving import LONGEST_TEXT

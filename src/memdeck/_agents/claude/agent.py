@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.environment import is_below
 from ..._disk.repository import repository_root
 from ..._disk.site import Site
-from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
+from ..._system.environment import is_below
 from ..agent import Agent, Import, KnownProject
+from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import Running, Shelf, Switch, nested_shelf
 
 if TYPE_CHECKING:

@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from ..._disk.content import Content
 from ..._disk.draft import Draft
-from ..._model.content import Content
-from ..._model.dialect import MARKDOWN
-from ..._model.display import count, one_line
-from ..._model.document import Block, Document
-from ..._model.front_matter import field_of, front_matter, with_field, yaml_scalar
-from ..._model.memory import UNLINKED, MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
-from ..._model.pointers import names, referrers
-from ..._model.secrets import masked, secret_values
-from ..._model.splice import spliced
-from ..._model.structured import lookup, string
+from ..._markdown.dialect import MARKDOWN
+from ..._markdown.document import Block, Document
+from ..._markdown.front_matter import field_of, front_matter, with_field, yaml_scalar
+from ..._markdown.pointers import names, referrers
+from ..._markdown.splice import spliced
+from ..._text.display import count, one_line
+from ..._text.secrets import masked, secret_values
+from ..._text.structured import lookup, string
 from ..finder import Finder
+from ..memory import UNLINKED, MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
 from ..parts import Notes
 from .markdown import Numbered, cut_index, index_gauge, kept_lines
 from .settings import Settings

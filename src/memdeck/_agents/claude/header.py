@@ -6,8 +6,8 @@ import json
 import re
 from typing import Any
 
-from ..._model.front_matter import split_front_matter
-from ..._model.structured import string, strings, yaml_mapping
+from ..._markdown.front_matter import split_front_matter
+from ..._text.structured import string, strings, yaml_mapping
 from ..headers import fields_in
 
 _NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")

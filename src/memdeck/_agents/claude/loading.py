@@ -6,12 +6,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._disk.environment import is_below, real
 from ..._disk.repository import repository_root
-from ..._model import limits
-from ..._model.memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
+from ..._system.environment import is_below, real
 from ..._system.paths import path_key
+from ..._text import limits
 from ..finder import Finder, looks_accidental
+from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from .header import waits_for_paths
 from .markdown import find_imports, is_importable, kept_text
 from .settings import MANAGED_FOLDER, Settings

@@ -8,10 +8,10 @@ from functools import cache, lru_cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..._model.document import Kind, front_matter_length, parse
-from ..._model.memory import Gauge
-from ..._model.text import split_lines
+from ..._markdown.document import Kind, front_matter_length, parse
+from ..._text.encoding import split_lines
 from ..javascript import js_trim, utf16_units
+from ..memory import Gauge
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

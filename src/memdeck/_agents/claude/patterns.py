@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..._disk.environment import is_below, real
 from ..._disk.site import Site
 from ..._disk.tree import Tree
+from ..._system.environment import is_below, real
 from ..._system.paths import is_absolute, slashed
 
 

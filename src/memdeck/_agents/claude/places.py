@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._disk.environment import Environment
 from ..._system import by_system
+from ..._system.environment import Environment
 from ..._system.files import user_number
 
 

@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..._model.memory import MemoryFile
-from ..._model.structured import json_object, string
 from ..._system.paths import path_key
+from ..._text.structured import json_object, string
+from ..memory import MemoryFile
 from ..parts import Process, Running
 
 _TAIL_BYTES = 256 * 1024

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ..._disk.repository import main_checkout
-from ..._model.memory import Verdict, not_loaded
-from ..._model.structured import lookup, string, strings
 from ..._system import by_system
 from ..._system.paths import is_absolute, slashed
+from ..._text.structured import lookup, string, strings
 from ..finder import Finder
+from ..memory import Verdict, not_loaded
 from ..parts import Switch
 from ..settings_file import write_setting
 from .patterns import Denials, Exclusions

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._disk.environment import is_below
 from ..._disk.repository import repository_root
-from ..._model.front_matter import split_front_matter
-from ..._model.memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
-from ..._model.structured import lookup, string, strings
+from ..._markdown.front_matter import split_front_matter
+from ..._system.environment import is_below
+from ..._text.structured import lookup, string, strings
 from ..described import Described, first_of_each_name, skill_files
 from ..finder import Finder
+from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from .header import fields_of, text_field, waits_for_paths
 from .settings import Settings
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from ..._disk.environment import real
 from ..._disk.repository import main_checkout
 from ..._disk.view import Disk
-from ..._model.structured import string
+from ..._system.environment import real
 from ..._system.paths import composed, is_absolute, path_key, respelled
+from ..._text.structured import string
 from ..agent import KnownProject
 from ..javascript import utf16_units
 

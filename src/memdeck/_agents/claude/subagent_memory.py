@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from ..._disk.environment import is_below
 from ..._disk.repository import repository_root
-from ..._model.memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
+from ..._system.environment import is_below
 from ..finder import Finder
+from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
 from .auto_memory import AutoMemory
 from .header import text_field
 from .markdown import Numbered, all_lines

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..._disk.streaming import Sieve, files_in, lines_before
-from ..._model.structured import string
 from ..._system.paths import path_key
 from ..._system.programs import shell_word
+from ..._text.structured import string
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,

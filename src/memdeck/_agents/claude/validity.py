@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..._model.structured import lookup
+from ..._text.structured import lookup
 
 _FLAGS = """
 agentPushNotifEnabled alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled autoScrollEnabled

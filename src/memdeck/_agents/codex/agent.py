@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.site import Site
-from ..._model.memory import MemoryFile, Tier
-from ..._model.text import split_lines
+from ..._text.encoding import split_lines
 from ..agent import Agent, KnownProject
+from ..memory import MemoryFile, Tier
 from ..parts import BridgeLine, Process, Running, Switch
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ import errno
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..._model.display import count
-from ..._model.memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
+from ..._text.display import count
 from ..finder import Finder
+from ..memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
 from .settings import NAME, OVERRIDE, Settings
 from .text import line_after, trimmed
 

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ..._disk.draft import Draft
-from ..._disk.environment import is_below, real
-from ..._model.dialect import Dialect
-from ..._model.document import Document, Kind, parse
-from ..._model.memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
-from ..._model.text import split_lines
+from ..._markdown.dialect import Dialect
+from ..._markdown.document import Document, Kind, parse
+from ..._system.environment import is_below, real
+from ..._text.encoding import split_lines
 from ..finder import Finder
+from ..memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
 from ..parts import Switch
 from .settings import Settings
 from .text import leading_space, line_after, trimmed

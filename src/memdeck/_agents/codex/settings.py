@@ -7,11 +7,11 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from ..._disk.environment import real
 from ..._disk.repository import main_checkout
-from ..._model.structured import lookup, string, strings
 from ..._system import by_system
+from ..._system.environment import real
 from ..._system.paths import is_absolute, slashed
+from ..._text.structured import lookup, string, strings
 from ..finder import Finder
 
 NAME, OVERRIDE = "AGENTS.md", "AGENTS.override.md"

@@ -1,6 +1,6 @@
 """How Codex CLI, which is written in Rust, trims text and cuts it by the byte."""
 
-from ..._model.text import split_lines
+from ..._text.encoding import split_lines
 
 # Python's strip() also takes U+001C to U+001F.
 _SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.environment import is_below, real
+from ..._disk.plan import Purpose
 from ..._disk.site import Site
-from ..._model.memory import MemoryFile, Status, Tier
-from ..._model.plan import Purpose
-from ..._model.tokens import estimate
+from ..._system.environment import is_below, real
+from ..._text.tokens import estimate
 from ..agent import Agent, Import, KnownProject
+from ..memory import MemoryFile, Status, Tier
 from ..parts import Bridge, BridgeLine, Inbox, Look, Notes, Running, Setup, Shelf, Switch, Unwanted, nested_shelf
 from ..proposal import Decision
 from .imports import numbered_imports

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._model.memory import Verdict, loaded, not_loaded
-from ..._model.structured import lookup, string, strings
 from ..._system.paths import is_absolute, slashed
+from ..._text.structured import lookup, string, strings
 from ..finder import Finder
+from ..memory import Verdict, loaded, not_loaded
 from .settings import DEFAULT_NAME
 
 

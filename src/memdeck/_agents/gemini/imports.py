@@ -11,14 +11,14 @@ from functools import cached_property
 from itertools import accumulate, islice
 from pathlib import Path
 
-from ..._disk.environment import is_below, real
+from ..._disk.content import Content
 from ..._disk.view import Disk
-from ..._model import limits
-from ..._model.content import Content
-from ..._model.memory import Fault
-from ..._model.text import split_lines
+from ..._system.environment import is_below, real
+from ..._text import limits
+from ..._text.encoding import split_lines
 from ..finder import looks_accidental
 from ..javascript import js_trim
+from ..memory import Fault
 
 _DEPTH = 5
 _IMPORT = re.compile(r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
-from ..._disk.environment import real
-from ..._model.memory import Tier
+from ..._system.environment import real
 from ..finder import Finder
+from ..memory import Tier
 from .settings import Settings
 from .slugs import Slugs
 

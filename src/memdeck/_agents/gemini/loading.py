@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
-from ..._disk.environment import is_below
 from ..._disk.repository import main_checkout, repository_root
-from ..._model.document import is_markdown
-from ..._model.memory import UNLINKED, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
-from ..._model.pointers import referrers
+from ..._markdown.document import is_markdown
+from ..._markdown.pointers import referrers
+from ..._system.environment import is_below
 from ..._system.paths import path_key, slashed
 from ..javascript import js_trim, utf16_units
+from ..memory import UNLINKED, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from .extensions import extensions_in
 from .imports import Expansion
 from .layout import INDEX, Layout

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..._model.display import topic
+from ..._text.display import topic
 from ..parts import Notes
 
 INDEX_HEADING = "# Project Memory\n"

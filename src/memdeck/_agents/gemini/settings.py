@@ -8,14 +8,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..._disk.environment import is_below, real
-from ..._model.memory import Verdict, not_loaded
-from ..._model.structured import lookup, strings
-from ..._model.text import UTF8
 from ..._system import by_system
+from ..._system.environment import is_below, real
 from ..._system.files import is_for_administrators
 from ..._system.paths import SEPARATORS, is_absolute, slashed
+from ..._text.encoding import UTF8
+from ..._text.structured import lookup, strings
 from ..finder import Finder
+from ..memory import Verdict, not_loaded
 
 DEFAULT_NAME = "GEMINI.md"
 _SYSTEM_FOLDER = by_system(

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..._model.front_matter import front_matter
-from ..._model.memory import MemoryFile, Status, Tier, Verdict, not_loaded
-from ..._model.structured import lookup, string
+from ..._markdown.front_matter import front_matter
+from ..._text.structured import lookup, string
 from ..described import Described, first_of_each_name, skill_files
 from ..headers import fields_in
+from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded
 from .extensions import Extension
 from .layout import Layout
 

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from ..._disk.content import Content
 from ..._disk.view import Disk
-from ..._model.content import Content
-from ..._model.structured import json_object, string
 from ..._system.paths import is_absolute, respelled
+from ..._text.structured import json_object, string
 from ..agent import KnownProject
 
 MARKER = ".project_root"

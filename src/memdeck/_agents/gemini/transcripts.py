@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..._disk.streaming import Sieve, files_in, lines_before
-from ..._model import limits
-from ..._model.structured import string
 from ..._system.paths import respelled
 from ..._system.programs import shell_word
+from ..._text import limits
+from ..._text.structured import string
 from ..shell_appends import appended
 from ..transcripts import (
     Deed,

@@ -8,16 +8,16 @@ from typing import Any
 
 from textual.app import ComposeResult
 
-from ..._actions.action import find_again, refreshed
-from ..._actions.audit import keep
-from ..._checks import check
-from ..._checks.audit_items import Item, items_of
-from ..._checks.doubts import ranked_by_doubt
-from ..._model.document import Block
-from ..._model.outline import section_at
-from ..._workspace.chat_index import ChatIndex
-from ..._workspace.snapshot import Located
-from ..._workspace.unconfirmed import confirmed_in, unconfirmed
+from ..._core.snapshot import Located
+from ..._features.audit.doubts import ranked_by_doubt
+from ..._features.audit.items import Item, items_of
+from ..._features.audit.keep import keep
+from ..._features.audit.unconfirmed import confirmed_in, unconfirmed
+from ..._features.checks.check import check
+from ..._features.origins.chat_index import ChatIndex
+from ..._features.writing.action import find_again, refreshed
+from ..._markdown.document import Block
+from ..._markdown.outline import section_at
 from ..background import Job
 from ..keys import Command
 from ..screens import draw
@@ -27,10 +27,10 @@ from ..screens.view import Dialog, Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
-from .delete import delete_facts, delete_file
 from .edit import edit_at, edit_fact
 from .move import move_blocks_somewhere, move_files_somewhere
-from .why import show_origin
+from .origins import show_origin
+from .prune import delete_facts, delete_file
 from .writing import write
 
 _DECISIONS = (Command.APPLY, Command.APPLY_ALL, Command.DELETE, Command.EDIT, Command.MOVE)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..._model.display import bar, compact, tokens
-from ..._model.errors import Refusal
-from ..._model.outline import Section
-from ..._workspace.budget import Part, by_tier, file_parts, ranked_below
-from ..._workspace.snapshot import Located
+from ..._core.snapshot import Located
+from ..._features.budget.parts import Part, by_tier, file_parts, ranked_below
+from ..._markdown.outline import Section
+from ..._text.display import bar, compact, tokens
+from ..._text.errors import Refusal
 from ..keys import Command
 from ..marks import Mark, mark_of
 from ..screens import draw
 from ..screens.view import Dialog, Reaction
 from ..shell import Shell
 from ..widgets.lines import Line, Span
-from .delete import delete_facts
 from .edit import edit_at
 from .move import move_blocks_somewhere
+from .prune import delete_facts
 from .sections import rename_heading, shelve_sections
 
 _ON_SECTIONS = (Command.SHELVE, Command.DELETE, Command.MOVE, Command.EDIT)

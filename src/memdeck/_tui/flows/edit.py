@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from ..._actions import review
-from ..._actions.action import Operation, find_again, refreshed
-from ..._actions.add import add_fact
-from ..._actions.copies import Copy, copies_to_reword
-from ..._actions.edit import reword_or_add, rewrite_file
-from ..._actions.places import Destination, main_file
-from ..._model.document import Block
-from ..._model.errors import Refusal
-from ..._model.memory import MemoryFile, Role
-from ..._model.outline import section_of
-from ..._store.unsaved import Subject, Typed
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile, Role
+from ..._core.snapshot import Located, Waiting
+from ..._features.edit.add import add_fact
+from ..._features.edit.reword import reword_or_add, rewrite_file
+from ..._features.edit.unsaved import Subject, Typed
+from ..._features.inbox import review
+from ..._features.writing.action import Operation, find_again, refreshed
+from ..._features.writing.copies import Copy, copies_to_reword
+from ..._features.writing.places import Destination, main_file
+from ..._markdown.document import Block
+from ..._markdown.outline import section_of
+from ..._text.errors import Refusal
 from ..keys import Command
 from ..screens import draw
 from ..screens.copies import CopiesDialog

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
-from ..._actions.edit import rewrite_file
-from ..._model.errors import Refusal, cause
-from ..._model.memory import MemoryFile
-from ..._model.text import decode
-from ..._store.unsaved import Subject, Typed
+from ..._agents.memory import MemoryFile
+from ..._features.edit.reword import rewrite_file
+from ..._features.edit.unsaved import Subject, Typed
 from ..._system.programs import command_line, command_words, program_name
+from ..._text.encoding import decode
+from ..._text.errors import Refusal, cause
 from ..shell import Shell
 from .terminal import with_terminal
 from .writing import write

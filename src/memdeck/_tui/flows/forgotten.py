@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..._actions.forgotten import listed, unlist
-from ..._model.display import day
-from ..._store.forgotten import Forgotten
+from ..._features.forgotten.stored import Forgotten
+from ..._features.prune.forgotten_list import listed, unlist
+from ..._text.display import day
 from ..keys import Command
 from ..screens.view import Dialog, Reaction
 from ..shell import Shell

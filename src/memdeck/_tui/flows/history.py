@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 
-from ..._actions.action import first_gained, refreshed
-from ..._actions.history import clear_history, replay
-from ..._model.display import age
-from ..._model.errors import Refusal
-from ..._model.plan import Verb
-from ..._store.history import Entry
+from ..._core.store.history import Entry
+from ..._disk.plan import Verb
+from ..._features.history.undo import clear_history, replay
+from ..._features.writing.action import first_gained, refreshed
+from ..._text.display import age
+from ..._text.errors import Refusal
 from ..keys import Command
 from ..screens.dialogs import Confirm, ListWithDetail
 from ..screens.diffs import plan_lines

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..._actions.places import destination_named
-from ..._actions.settings import drop_unsaved
-from ..._model.errors import Refusal
-from ..._model.text import split_lines
-from ..._store.unsaved import Subject, Typed
+from ..._features.edit.unsaved import Subject, Typed
+from ..._features.settings import drop_unsaved
+from ..._features.writing.places import destination_named
+from ..._text.encoding import split_lines
+from ..._text.errors import Refusal
 from ..keys import Command
 from ..screens.dialogs import height_of
 from ..screens.view import Dialog, Host, Reaction

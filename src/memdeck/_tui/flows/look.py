@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..._agents.parts import Reloaded
-from ..._model.display import COPIED, SENT_TO_TERMINAL
+from ..._features.running.reload import reload_agents
 from ..._system.programs import copy_to_clipboard
-from ..._workspace.reload import reload_agents
+from ..._text.display import COPIED, SENT_TO_TERMINAL
 from ..background import Job
 from ..keys import Command, Group
 from ..screens.dialogs import Reader

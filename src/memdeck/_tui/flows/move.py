@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum
 
-from ..._actions import review
-from ..._actions.action import Action
-from ..._actions.move_files import move_files, note_of
-from ..._actions.places import Destination, destination_named, destinations, main_file, new_note
-from ..._actions.promote import private_copies, promote
-from ..._actions.sections import move_blocks
-from ..._model.display import count, quoted
-from ..._model.errors import Refusal
-from ..._model.memory import MemoryFile, Role, Tier
-from ..._model.outline import outline, title_of
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.snapshot import Located, Waiting
+from ..._features.edit.make_global import private_copies, promote
+from ..._features.edit.move_files import move_files, note_of
+from ..._features.edit.sections import move_blocks
+from ..._features.inbox import review
+from ..._features.writing.action import Action
+from ..._features.writing.places import Destination, destination_named, destinations, main_file, new_note
+from ..._markdown.outline import outline, title_of
+from ..._text.display import count, quoted
+from ..._text.errors import Refusal
 from ..keys import Command
 from ..screens import draw
 from ..screens.copies import CopiesDialog
 from ..screens.pickers import Prompt, choose
 from ..shell import Shell
 from ..widgets.lines import Line
+from .inbox import apply
 from .projects import ProjectPicker
-from .review import apply
 from .writing import write
 
 _HEADINGS_TO_ASK = 2

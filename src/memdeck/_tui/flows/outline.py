@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from ..._model.errors import Refusal
-from ..._model.inline import link_targets
-from ..._model.memory import MemoryFile, Role
-from ..._model.outline import outline, section_at, slug, title_of
-from ..._model.pointers import pointers
-from ..._workspace.snapshot import Located
+from ..._agents.memory import MemoryFile, Role
+from ..._core.snapshot import Located
+from ..._markdown.inline import link_targets
+from ..._markdown.outline import outline, section_at, slug, title_of
+from ..._markdown.pointers import pointers
+from ..._text.errors import Refusal
 from ..marks import mark_of
 from ..screens import draw
 from ..screens.pickers import choose

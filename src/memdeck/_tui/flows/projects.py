@@ -6,12 +6,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..._core.projects import Project, Projects, Summary
+from ..._core.snapshot import Waiting
 from ..._disk.repository import main_checkout
-from ..._model.display import age, count, short_path
+from ..._features.search.words import matches
 from ..._system.paths import slashed
-from ..._workspace.projects import Project, Projects, Summary
-from ..._workspace.search import matches
-from ..._workspace.snapshot import Waiting
+from ..._text.display import age, count, short_path
 from ..background import Job
 from ..keys import Command
 from ..screens.pickers import Picker

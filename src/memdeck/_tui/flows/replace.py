@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..._actions.replace import Hit, hits, hits_elsewhere, replace
-from ..._model.display import count
-from ..._model.wording import whole_words
+from ..._features.edit.replace import Hit, hits, hits_elsewhere, replace
+from ..._text.display import count
+from ..._text.whole_words import whole_words
 from ..background import Job
 from ..keys import Command
 from ..screens import draw

@@ -9,17 +9,17 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 
-from ..._actions.action import find_again
-from ..._actions.replace import Hit
-from ..._model.document import Block, Kind
-from ..._model.errors import Refusal
-from ..._model.inline import as_read
-from ..._model.memory import MemoryFile
-from ..._model.outline import section_at, section_begun_by
-from ..._workspace.projects import Projects
-from ..._workspace.search import matches
-from ..._workspace.search import search as search_files
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile
+from ..._core.projects import Projects
+from ..._core.snapshot import Located, Waiting
+from ..._features.edit.replace import Hit
+from ..._features.search.words import matches
+from ..._features.search.words import search as search_files
+from ..._features.writing.action import find_again
+from ..._markdown.document import Block, Kind
+from ..._markdown.inline import as_read
+from ..._markdown.outline import section_at, section_begun_by
+from ..._text.errors import Refusal
 from ..background import Job
 from ..keys import Command
 from ..marks import Mark, mark_of
@@ -33,8 +33,8 @@ from ..widgets.bars import Hint
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from ..widgets.stylers import matching
-from .delete import delete_facts
 from .move import move_blocks_somewhere
+from .prune import delete_facts
 from .replace import replace_text
 
 Found = Located | Waiting

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._actions.action import refreshed
-from ..._actions.notes import rename_note
-from ..._actions.reorder import reorder
-from ..._actions.sections import rename_section
-from ..._actions.shelve import choices, shelve
-from ..._model.display import count, quoted
-from ..._model.errors import Refusal
-from ..._model.memory import MemoryFile, Role
-from ..._model.outline import section_at
-from ..._workspace.snapshot import Located
+from ..._agents.memory import MemoryFile, Role
+from ..._core.snapshot import Located
+from ..._features.budget.when_needed import choices, shelve
+from ..._features.edit.notes import rename_note
+from ..._features.edit.reorder import reorder
+from ..._features.edit.sections import rename_section
+from ..._features.writing.action import refreshed
+from ..._markdown.outline import section_at
+from ..._text.display import count, quoted
+from ..._text.errors import Refusal
 from ..keys import Command
 from ..screens.pickers import Prompt, choose
 from ..shell import Shell

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
-from ..._actions import git_commit, settings
-from ..._model.display import count, first_few
-from ..._model.errors import Refusal
-from ..._store.config_file import VERSION
-from ..._store.git_commit import CommitRefused, commit_only
+from ..._core.config_file import VERSION
+from ..._features import settings
+from ..._features.history import git_commit
+from ..._git.commit import CommitRefused, commit_only
+from ..._text.display import count, first_few
+from ..._text.errors import Refusal
 from ..keys import Command, Group
 from ..screens.dialogs import Reader
 from ..screens.pickers import Menu, Prompt, choose

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..._model.memory import Role, Tier
-from ..._store import unsaved
-from ..._workspace.unconfirmed import confirmed_in, is_audited
+from ..._agents.memory import Role, Tier
+from ..._features.audit.unconfirmed import confirmed_in, is_audited
+from ..._features.edit import unsaved
 from ..keys import Command
 from ..shell import Shell
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..._agents.agent import Agent
-from ..._model.display import tokens
-from ..._workspace.search import matches
+from ..._features.search.words import matches
+from ..._text.display import tokens
 from ..keys import Command
 from ..screens.pickers import Picker
 from ..screens.view import Dialog, Host, Reaction

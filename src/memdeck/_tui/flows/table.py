@@ -9,9 +9,7 @@ from ..shell import Shell
 from . import (
     audit,
     budget,
-    delete,
     edit,
-    findings,
     forgotten,
     history,
     look,
@@ -19,13 +17,15 @@ from . import (
     outline,
     projects,
     replace,
-    review,
     search,
     sections,
     settings,
     startup,
-    why,
 )
+from . import checks as findings
+from . import inbox as review
+from . import origins as why
+from . import prune as delete
 
 FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.APPLY: review.apply,

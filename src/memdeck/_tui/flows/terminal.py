@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from ..._model.errors import Refusal
+from ..._text.errors import Refusal
 from ..shell import Shell
 
 T = TypeVar("T")

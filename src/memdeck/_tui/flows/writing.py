@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..._actions.action import Operation, planned
-from ..._model.display import compact, tokens
-from ..._model.errors import CannotEncode, Outdated
-from ..._model.plan import Plan, Purpose
-from ..._workspace.budget import tokens_after
-from ..._workspace.reload import advice
-from ..._workspace.workspace import Workspace
+from ..._core.workspace import Workspace
+from ..._disk.plan import Plan, Purpose
+from ..._features.budget.parts import tokens_after
+from ..._features.running.reload import advice
+from ..._features.writing.action import Operation, planned
+from ..._text.display import compact, tokens
+from ..._text.errors import CannotEncode, Outdated
 from ..keys import Command
 from ..screens import draw
 from ..screens.dialogs import Confirm

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..._actions import review
-from ..._model.display import count, short_path, tokens
-from ..._model.memory import MemoryFile, Role
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile, Role
+from ..._core.snapshot import Located, Waiting
+from ..._features.inbox import review
+from ..._text.display import count, short_path, tokens
 from ..keys import Command
 from ..state import AppState
 from ..widgets.lines import Span

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..._model.document import Block, Document, Kind
-from ..._model.matching import LIST_MARKER
-from ..._model.memory import MemoryFile
+from ..._agents.memory import MemoryFile
+from ..._markdown.document import Block, Document, Kind
+from ..._markdown.matching import LIST_MARKER
 from ..widgets.lines import Line, Span
 from ..widgets.stylers import markdown
 from ..widgets.tables import natural_widths

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..._actions.copies import Copy
-from ..._model.display import count
-from ..._model.document import Block, Kind
-from ..._workspace.snapshot import Waiting
+from ..._core.snapshot import Waiting
+from ..._features.writing.copies import Copy
+from ..._markdown.document import Block, Kind
+from ..._text.display import count
 from ..keys import Command
 from ..widgets.lines import Line
 from ..widgets.rows import Rows

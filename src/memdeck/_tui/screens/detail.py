@@ -7,15 +7,15 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from ..._actions import review
-from ..._actions.action import find_again
-from ..._model.display import age, compact, count
-from ..._model.document import Block, Kind
-from ..._model.inline import link_targets
-from ..._model.memory import MemoryFile, Role
-from ..._model.outline import Section, outline, section_at, section_begun_by, title_of
-from ..._model.tokens import estimate
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile, Role
+from ..._core.snapshot import Located, Waiting
+from ..._features.inbox import review
+from ..._features.writing.action import find_again
+from ..._markdown.document import Block, Kind
+from ..._markdown.inline import link_targets
+from ..._markdown.outline import Section, outline, section_at, section_begun_by, title_of
+from ..._text.display import age, compact, count
+from ..._text.tokens import estimate
 from ..keys import Keymap
 from ..marks import mark_of
 from ..state import AppState

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import time
 
-from ..._actions import review
 from ..._agents.agent import Agent
+from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Readiness
-from ..._model.display import age, count, size, tokens
-from ..._model.errors import Refusal
-from ..._model.memory import MemoryFile, Role, Tier
-from ..._model.text import chomp, split_lines
-from ..._model.tokens import estimate
-from ..._workspace.snapshot import Waiting
+from ..._core.snapshot import Waiting
+from ..._features.inbox import review
+from ..._text.display import age, count, size, tokens
+from ..._text.encoding import chomp, split_lines
+from ..._text.errors import Refusal
+from ..._text.tokens import estimate
 from ..keys import Command, Keymap
 from ..state import AppState
 from ..widgets.lines import Line

@@ -7,11 +7,11 @@ from itertools import groupby
 
 from unidiff.patch import Hunk
 
-from ..._model.diff import hunks
-from ..._model.plan import FileDiff, Plan, Purpose
-from ..._model.secrets import remember_secrets
-from ..._model.text import chomp
-from ..._workspace.snapshot import Snapshot
+from ..._core.snapshot import Snapshot
+from ..._disk.plan import FileDiff, Plan, Purpose
+from ..._text.diff import hunks
+from ..._text.encoding import chomp
+from ..._text.secrets import remember_secrets
 from ..widgets.lines import Line
 from ..widgets.stylers import changed_from
 from .draw import FLAG, SIGN_ROLES

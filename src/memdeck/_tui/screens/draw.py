@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..._model.display import count, short_path
-from ..._model.finding import Finding
-from ..._model.memory import MemoryFile, Role, Status, Tier
-from ..._model.secrets import masked
-from ..._workspace.snapshot import Located, Snapshot
+from ..._agents.memory import MemoryFile, Role, Status, Tier
+from ..._core.snapshot import Located, Snapshot
+from ..._features.checks.finding import Finding
+from ..._text.display import count, short_path
+from ..._text.secrets import masked
 from ..widgets.lines import Line, Span
 from ..widgets.stylers import sharing_words_with
 

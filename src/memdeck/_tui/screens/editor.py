@@ -11,10 +11,10 @@ from textual.events import Key
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
-from ..._model.editing import Editable
-from ..._model.errors import Refusal, in_words
+from ..._text.errors import Refusal, in_words
 from ..keys import Command
 from ..widgets.bars import Hint
+from ..widgets.editable_text import Editable
 from ..widgets.lines import Line
 from .dialogs import Confirm
 from .view import Dialog, Host, Reaction

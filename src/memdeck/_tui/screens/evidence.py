@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..._model.document import Kind
-from ..._model.memory import MemoryFile
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile
+from ..._core.snapshot import Located, Waiting
+from ..._markdown.document import Kind
 from ..state import AppState
 from ..widgets.lines import Line
 from . import draw
@@ -18,7 +18,7 @@ def origin_lines(state: AppState, subject: Located | Waiting, is_brief: bool = T
     origin = state.origin_of(subject)
     if origin is None:
         return [Line("…", "muted", [_ORIGIN])]
-    from ..._workspace.origin_words import described
+    from ..._features.origins.sentences import described
 
     first, *rest = described(origin)
     lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]

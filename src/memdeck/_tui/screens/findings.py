@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ..._model.display import count
-from ..._model.document import Block
-from ..._model.finding import RIVAL_RULES, Finding, Place, Problem, problems
-from ..._model.secrets import secrets
-from ..._model.text import chomp, split_lines
-from ..._store.team import TeamSettings
+from ..._features.checks.finding import RIVAL_RULES, Finding, Place, Problem, problems
+from ..._features.checks.team_settings import TeamSettings
+from ..._markdown.document import Block
+from ..._text.display import count
+from ..._text.encoding import chomp, split_lines
+from ..._text.secrets import secrets
 from ..keys import MOVES, Command
 from ..widgets.bars import Hint
 from ..widgets.lines import Line, Span, Styler

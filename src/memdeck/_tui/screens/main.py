@@ -5,12 +5,12 @@ from __future__ import annotations
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ..._actions.action import first_gained, refreshed
-from ..._model.document import Block
-from ..._model.errors import Refusal
-from ..._model.memory import MemoryFile, Role, Tier
-from ..._model.outline import outline
-from ..._workspace.snapshot import Located, Waiting
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.snapshot import Located, Waiting
+from ..._features.writing.action import first_gained, refreshed
+from ..._markdown.document import Block
+from ..._markdown.outline import outline
+from ..._text.errors import Refusal
 from ..keys import MOVES, Command
 from ..marks import mark_of
 from ..widgets.bars import Header

@@ -8,8 +8,8 @@ from typing import ClassVar, TypeVar
 from textual.app import ComposeResult
 from textual.events import Key
 
-from ..._model.errors import Refusal
-from ..._workspace.search import folded, matches
+from ..._features.search.words import folded, matches
+from ..._text.errors import Refusal
 from ..keys import MOVES, Command
 from ..widgets.bars import Hint
 from ..widgets.field import Field

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._model.document import Block
-from ..._model.memory import MemoryFile, Role
-from ..._model.outline import section_begun_by
+from ..._agents.memory import MemoryFile, Role
+from ..._markdown.document import Block
+from ..._markdown.outline import section_begun_by
 from ..marks import Mark, mark_of
 from ..widgets.rows import Rows
 from .sidebar_rows import Outlined, Queued

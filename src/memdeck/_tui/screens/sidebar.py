@@ -8,8 +8,8 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from ..._actions import review
-from ..._model.memory import MemoryFile, Tier
+from ..._agents.memory import MemoryFile, Tier
+from ..._features.inbox import review
 from ..keys import Command, Keymap
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Pen

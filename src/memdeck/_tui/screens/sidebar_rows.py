@@ -7,12 +7,12 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._agents.proposal import Readiness
-from ..._model.display import compact, short_age
-from ..._model.memory import MemoryFile, Role, Status, Tier
-from ..._model.outline import Section, outline, subsections, title_of
-from ..._workspace.budget import section_parts
-from ..._workspace.snapshot import Located, Waiting
+from ..._core.snapshot import Located, Waiting
+from ..._features.budget.parts import section_parts
+from ..._markdown.outline import Section, outline, subsections, title_of
+from ..._text.display import compact, short_age
 from ..marks import mark_of
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Span

@@ -14,8 +14,8 @@ from textual.events import Key
 from textual.geometry import Size
 from textual.screen import Screen
 
-from ..._model.errors import Refusal, in_words
-from ..._workspace.snapshot import Located, Waiting
+from ..._core.snapshot import Located, Waiting
+from ..._text.errors import Refusal, in_words
 from ..background import Background
 from ..keys import MOVES, Command, Keymap
 from ..state import AppState

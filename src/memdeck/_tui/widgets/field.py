@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.events import Key
 from textual.widgets import Input
 
-from ..._model.display import visible
+from ..._text.display import visible
 from .lines import Pen
 
 _EDITING_KEYS = ("backspace", "delete", "left", "right", "home", "end")

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 
-from ..._model import limits
-from ..._model.display import count, visible
-from ..._model.secrets import masked, start_of
+from ..._text import limits
+from ..._text.display import count, visible
+from ..._text.secrets import masked, start_of
 from ..theme import Theme
 from .tables import COLUMN_RULE, cells_of, column_widths
 

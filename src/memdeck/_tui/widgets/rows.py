@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..._model.errors import Refusal, in_words
+from ..._text.errors import Refusal, in_words
 from ..keys import Command
 from .lines import Line, Pen, Span
 

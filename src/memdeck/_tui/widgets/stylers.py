@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..._model.diff import differences
-from ..._model.inline import as_read, runs
+from ..._markdown.inline import as_read, runs
+from ..._text.diff import differences
 from .lines import Span, Styler
 
 
@@ -39,7 +39,7 @@ def matching(query: str) -> Styler:
 
 def sharing_words_with(other: str) -> Styler:
     def style(text: str, role: str) -> list[Span]:
-        from ..._model.terms import shared_spans
+        from ..._compare.terms import shared_spans
 
         text, spans, at = as_read(text), [], 0
         for start, end in shared_spans(text, other):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from ..._model.inline import as_read
+from ..._markdown.inline import as_read
 
 COLUMN_RULE = " │ "
 _NARROWEST = 6

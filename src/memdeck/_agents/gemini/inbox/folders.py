@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
-from ...._model.memory import Tier
+from ...memory import Tier
 from ...parts import Inbox
 from ...proposal import Proposal
 from ..layout import Layout

@@ -6,17 +6,17 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from ...._compare.changes import Change, ChangeKind, ChangeSet
+from ...._compare.delta import Delta
+from ...._compare.units import merge
 from ...._disk.draft import Draft
-from ...._disk.environment import real
-from ...._model.changes import Change, ChangeKind, ChangeSet
-from ...._model.delta import Delta
-from ...._model.diff import unified
-from ...._model.display import count, one_line
-from ...._model.errors import Refusal
-from ...._model.memory import Tier
-from ...._model.plan import Purpose
-from ...._model.text import UTF8, Encoding
-from ...._model.units import merge
+from ...._disk.plan import Purpose
+from ...._system.environment import real
+from ...._text.diff import unified
+from ...._text.display import count, one_line
+from ...._text.encoding import UTF8, Encoding
+from ...._text.errors import Refusal
+from ...memory import Tier
 from ...proposal import Decision, Proposal, Readiness
 from ..layout import INDEX, Layout
 from ..notes import INDEX_HEADING, pointer_to

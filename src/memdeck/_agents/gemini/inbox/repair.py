@@ -11,10 +11,10 @@ from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.patch import Hunk
 from unidiff.patch import Line as HunkLine
 
-from ...._model.display import count, one_line
-from ...._model.document import Block, Document, Kind, parse
-from ...._model.text import chomp, is_open_ended, newline_of, terminated
+from ...._markdown.document import Block, Document, Kind, parse
 from ...._system.paths import slashed
+from ...._text.display import count, one_line
+from ...._text.encoding import chomp, is_open_ended, newline_of, terminated
 from .applying import nearest, occurrences
 from .grammar import HUNK_HEADER, PatchError, Section, header_name
 

@@ -8,15 +8,15 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
+from ...._compare.changes import Change, ChangeKind
 from ...._disk.draft import Draft
-from ...._model import limits
-from ...._model.changes import Change, ChangeKind
-from ...._model.dialect import MARKDOWN
-from ...._model.errors import Refusal
-from ...._model.front_matter import front_matter
-from ...._model.memory import Tier
-from ...._model.plan import FileDiff, Purpose
-from ...._model.structured import lookup, string, strings
+from ...._disk.plan import FileDiff, Purpose
+from ...._markdown.dialect import MARKDOWN
+from ...._markdown.front_matter import front_matter
+from ...._text import limits
+from ...._text.errors import Refusal
+from ...._text.structured import lookup, string, strings
+from ...memory import Tier
 from ...proposal import Decision, Proposal, Readiness
 from ..layout import Layout
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from ...._disk.environment import is_below, real
-from ...._model.errors import Refusal
-from ...._model.memory import Tier
+from ...._system.environment import is_below, real
 from ...._system.paths import is_absolute, path_key, why_impossible
+from ...._text.errors import Refusal
+from ...memory import Tier
 from ..layout import Layout
 from .grammar import PatchError, Section
 

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ...._model.structured import lookup, string
 from ...._system.streams import wait_for_input
+from ...._text.structured import lookup, string
 from ...parts import BridgeLine, Look
 
 _POLL_SECONDS = 0.4

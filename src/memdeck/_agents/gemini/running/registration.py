@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from ...._disk.draft import Draft
-from ...._model.structured import lookup, string, strings
+from ...._text.structured import lookup, string, strings
 from ...parts import Setup
 from ...settings_file import write_setting
 from ..layout import Layout

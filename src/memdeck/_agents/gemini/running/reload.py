@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from ...._disk.reading import read_content
-from ...._model.memory import MemoryFile, Role, Status, Tier
+from ...memory import MemoryFile, Role, Status, Tier
 from ...parts import BridgeLine, Process, Reloaded, Running
 from ..layout import REGISTER, Layout
 from .registration import registration

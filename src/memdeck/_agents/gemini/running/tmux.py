@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from ...._disk.environment import Environment, real
-from ...._disk.processes import runs
-from ...._model.errors import Refusal
 from ...._system import IS_WINDOWS
+from ...._system.environment import Environment, real
+from ...._system.processes import runs
+from ...._text.errors import Refusal
 from ...parts import Reloaded
 from ..layout import PROGRAMS
 from .screen import COMMAND, reload_outcome, why_unsafe

@@ -1,0 +1,45 @@
+"""`memdeck forget`."""
+
+from __future__ import annotations
+
+import click
+
+from .._core.workspace import Workspace
+from .._features.prune.forget import erase_forgotten, forget, require_no_other_children
+from .._features.writing.action import planned
+from .._features.writing.copies import keys_for, left_alone, related_facts, same_facts
+from .._text.errors import Refusal
+from . import output
+from .session import Command, dry_run_option, report_problems, required_text, with_workspace, yes_option
+from .writing import carry_out
+
+
+@click.command("forget", cls=Command)
+@click.argument("text", callback=required_text)
+@yes_option
+@click.option("--with-children", is_flag=True, help="Also delete what is nested below it.")
+@click.option("--no-undo", is_flag=True, help="Keep no copy, and clear it from memdeck's history. For secrets.")
+@dry_run_option
+@with_workspace
+def forget_command(
+    workspace: Workspace, text: str, yes: bool, with_children: bool, no_undo: bool, dry_run: bool
+) -> None:
+    """Delete every fact that is the same as TEXT, and proposals to add it."""
+    snapshot = workspace.scan()
+    keys = keys_for(snapshot, text)
+    same = same_facts(snapshot, keys)
+    doomed = [copy for copy in same if copy.is_selected]
+    report_problems(snapshot)
+    spots = {copy.spot for copy in same} | {(c.holder_key, child.start) for c in doomed for child in c.children}
+    for line in left_alone([*same, *(c for c in related_facts(snapshot, text, keys) if c.spot not in spots)]):
+        output.note(line)
+    if not with_children:
+        require_no_other_children(doomed, keys)
+    if doomed:
+        plan = planned(snapshot, lambda action: forget(action, doomed, no_undo))
+    else:
+        plan = planned(snapshot, lambda action: erase_forgotten(action, text) if no_undo else "")
+        if not plan.erased and not plan.steps:
+            raise Refusal(f"No fact that memdeck may delete is the same as “{text}”.")
+    question = "Delete for good?" if no_undo else "Delete?"
+    carry_out(workspace, snapshot, plan, dry_run, "" if yes else question)

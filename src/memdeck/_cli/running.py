@@ -1,0 +1,74 @@
+"""`memdeck reload` and `memdeck bridge`."""
+
+from __future__ import annotations
+
+import base64
+import sys
+
+import click
+
+from .._agents import AGENTS
+from .._core.workspace import Workspace
+from .._disk.view import Disk
+from .._features.running.reload import bridges_of, reload_agents
+from .._system.programs import copy_to_clipboard
+from .._text.display import COPIED, SENT_TO_TERMINAL
+from . import output
+from .session import Command, dry_run_option, report_problems, with_workspace
+
+
+@click.command("reload", cls=Command)
+@with_workspace
+def reload_command(workspace: Workspace) -> int:
+    """Read everything again, say what loads, and reload a running agent."""
+    snapshot = workspace.scan(nested=False)
+    results = reload_agents(workspace, snapshot)
+    for result in results:
+        (output.note if result.is_refusal else output.data)(result.message)
+        if result.to_type:
+            _copy(workspace, result.to_type)
+    report_problems(snapshot)
+    return int(any(result.is_refusal for result in results))
+
+
+def _copy(workspace: Workspace, text: str) -> None:
+    output.flush()
+    if copy_to_clipboard(text, workspace.env.variables):
+        output.note(COPIED)
+    elif sys.stderr.isatty():
+        click.echo(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a", nl=False, err=True)
+        output.note(SENT_TO_TERMINAL)
+
+
+_BRIDGES = {name: agent.bridge for name, agent in AGENTS.items() if agent.bridge}
+
+
+@click.command("bridge", cls=Command, help="\n\n".join(bridge.help for bridge in _BRIDGES.values()))
+@click.option("--register", is_flag=True, help="Add it to the agent's settings instead of running it.")
+@dry_run_option
+@with_workspace
+def bridge_command(workspace: Workspace, register: bool, dry_run: bool) -> None:
+    first = next(iter(_BRIDGES))
+    watched = Workspace(workspace.env, workspace.project, workspace.agent or first)
+    if register:
+        _register(watched, dry_run)
+        return
+    if dry_run:
+        raise click.UsageError("--dry-run goes with --register.")
+
+    def look() -> tuple[str, Disk]:
+        snapshot = watched.scan(nested=False)
+        return snapshot.agents[0].startup_text(), snapshot.disk
+
+    _BRIDGES.get(workspace.agent or first, _BRIDGES[first]).serve(look, bridges_of(watched))
+
+
+def _register(workspace: Workspace, dry_run: bool) -> None:
+    from .._features.settings import register_bridge
+    from .._features.writing.action import planned
+    from .writing import carry_out
+
+    snapshot = workspace.scan(nested=False)
+    carry_out(
+        workspace, snapshot, planned(snapshot, lambda action: register_bridge(action, snapshot.agents[0])), dry_run
+    )

@@ -1,0 +1,175 @@
+"""What the user last saw of each global and private file. Format 1.
+
+A file's baseline is one line of JSON, then its text as UTF-8. The JSON has the file's path, and its encoding if that is
+not plain UTF-8. A folder's marker lists the files seen in it.
+Baselines change through plans like any file, so they are atomic with the edit and follow an undo.
+"""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import json
+import time
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from .._compare.units import merge
+from .._disk.content import Content
+from .._disk.draft import PRIVATE_FILE, Draft
+from .._disk.plan import File, Plan, Purpose
+from .._disk.view import Disk
+from .._text.encoding import UTF8, Encoding, decode_alike, named
+from .._text.guessed_encodings import Reading
+from .._text.structured import strings
+from .store.history import digest
+
+VERSION = 1
+_CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
+_path = lru_cache(maxsize=4096)(Path)  # Every scan asks for the same ones, and building a Path is slow.
+
+
+class Baselines:
+    def __init__(self, state_folder: Path, disk: Disk) -> None:
+        self.folder = state_folder / "baselines"
+        self.disk = disk
+
+    def _entry(self, path: Path) -> Path:
+        return _entry_in(str(self.folder), str(path))
+
+    def _marker(self, folder: Path) -> Path:
+        return self.folder / f"{digest(folder)}.json"
+
+    def has(self, path: Path) -> bool:
+        """Also for one that is damaged or from a newer memdeck, which is then left alone."""
+        return self.disk.read(self._entry(path)).exists
+
+    def text(self, path: Path) -> str | None:
+        seen = self.seen(path)
+        return seen.text if seen else None
+
+    def seen(self, path: Path) -> Reading | None:
+        """Its bytes as they would be read now, so that another guess or name of the encoding is no change."""
+        seen, now = _unpacked(self.disk.read(self._entry(path))), self.disk.read(path).encoding
+        if seen is None or seen.encoding.bom or not (now.is_legacy or seen.encoding.is_legacy):
+            return seen
+        if not now.is_legacy:
+            now = named(self.disk.codec) if self.disk.codec else seen.encoding._replace(is_guess=True)
+        if now.is_wide == seen.encoding.is_wide:
+            with contextlib.suppress(UnicodeError):
+                return Reading(seen.path, now.decode(seen.encoding.encode(seen.text)), now)
+        return seen
+
+    def encoding(self, path: Path) -> Encoding:
+        """The file's own, or if the file is gone, the one that it had."""
+        content = self.disk.read(path)
+        seen = None if content.exists else self.seen(path)
+        return seen.encoding if seen else content.encoding
+
+    def equals(self, content: Content) -> bool:
+        """A shortcut past decoding, for the usual case."""
+        stored = self.disk.read(self._entry(content.path)).data
+        if stored is None or content.data is None:
+            return False
+        return len(stored) - stored.find(b"\n") - 1 == len(content.data) and stored.endswith(content.data)
+
+    def known(self, folder: Path) -> list[Path] | None:
+        """The files seen in `folder`; None if it has never been visited."""
+        marker = self.disk.json_or_empty(self._marker(folder))
+        return list(map(_path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
+
+    def since(self, folder: Path) -> float:
+        """When the folder was first visited."""
+        since = self.disk.json_or_empty(self._marker(folder)).get("since")
+        return since if isinstance(since, float) else 0.0
+
+    def set(self, draft: Draft, path: Path, text: str | None, encoding: Encoding | None = None) -> None:
+        if text is None:
+            draft.remove(self._entry(path), Purpose.OWN)
+        else:
+            heading: dict[str, object] = {"version": VERSION, "path": str(path)}
+            if (encoding := encoding or self.encoding(path)) != UTF8:
+                heading["encoding"] = [encoding.name, encoding.codec, encoding.bom.hex()]
+            data = f"{json.dumps(heading)}\n{text}".encode("utf-8", "surrogatepass")
+            draft.write_bytes(self._entry(path), data, Purpose.OWN, PRIVATE_FILE)
+
+    def set_known(self, draft: Draft, folder: Path, files: Iterable[Path]) -> None:
+        version = self.disk.json_or_empty(self._marker(folder)).get("version")
+        if not isinstance(version, int) or version <= VERSION:
+            since = self.since(folder) or time.time() - _CLOCK_TICK_SECONDS
+            marker = {"version": VERSION, "folder": str(folder), "since": since, "files": sorted(map(str, files))}
+            draft.write_bytes(self._marker(folder), json.dumps(marker).encode(), Purpose.OWN, PRIVATE_FILE)
+
+    def every(self) -> Iterator[Reading]:
+        return filter(None, (_unpacked(self.disk.read(self.folder / name)) for name in self.disk.names(self.folder)))
+
+    @staticmethod
+    def opened(path: Path, data: bytes) -> tuple[bytes, Reading] | None:
+        """If these are the bytes of a baseline: its first line, and what it says."""
+        seen = _unpacked(Content(path, data)) if path.suffix == ".seen" else None
+        return seen and (data[: data.index(b"\n") + 1], seen)
+
+    def following(self, plan: Plan) -> Plan:
+        """`plan`, making its own edits in the baselines too, so that they never show up as the agent's."""
+        draft = Draft(self.disk)
+        planned = {step.path for step in plan.steps}
+        for path, before, after, purpose in plan.steps:
+            if purpose is not Purpose.MEMORY or self._entry(path) in planned:
+                continue
+            seen = self.text(path)
+            is_watched = any(self.known(folder) is not None for folder in path.parents[:2])
+            if seen is None and (path.suffix.lower() != ".md" or self.has(path) or not is_watched):
+                continue
+            if isinstance(after, File):
+                data = before.data if isinstance(before, File) else b""
+                old, new, encoding = decode_alike(data, after.data, self.disk.codec)
+                self.set(draft, path, merge(old, seen or "", new), encoding)
+            else:
+                self.set(draft, path, None)
+        steps = [step for step in draft.plan("").steps if step.path not in planned]
+        return plan._replace(steps=(*plan.steps, *steps))
+
+    def after(self, plan: Plan) -> dict[Path, str | None]:
+        """The text of each baseline that `plan` changes, by the file that it is of."""
+        found: dict[Path, str | None] = {}
+        for step in self.following(plan).steps:
+            state = step.after or step.before
+            if (
+                step.path.parent == self.folder
+                and isinstance(state, File)
+                and (seen := _unpacked(Content(step.path, state.data)))
+            ):
+                found[seen.path] = seen.text if step.after else None
+        return found
+
+    def listing_new_files(self, plan: Plan) -> Plan:
+        """Add each file that `plan` gave its first baseline to its folder's marker, so that its removal shows."""
+        draft = Draft(self.disk)
+        added: dict[Path, set[Path]] = {}
+        for step in plan.steps:
+            is_new = step.before is None and step.path.suffix == ".seen"
+            if is_new and (seen := _unpacked(self.disk.read(step.path))):
+                added.setdefault(seen.path.parent, set()).add(seen.path)
+        for folder, paths in added.items():
+            if (known := self.known(folder)) is not None and paths - set(known):
+                self.set_known(draft, folder, paths | set(known))
+        return draft.plan("Note new files")._replace(is_recorded=False)
+
+
+@lru_cache(maxsize=4096)
+def _entry_in(folder: str, path: str) -> Path:
+    return Path(folder, f"{digest(path)}.seen")
+
+
+def _unpacked(content: Content) -> Reading | None:
+    first, _, rest = (content.data or b"").partition(b"\n")
+    try:
+        heading = json.loads(first)
+        name, codec, bom = heading.get("encoding", (UTF8.name, UTF8.codec, ""))
+        encoding = Encoding(name, codecs.lookup(codec).name, bytes.fromhex(bom))
+        if heading["version"] == VERSION:
+            return Reading(Path(heading["path"]), rest.decode("utf-8", "surrogatepass"), encoding)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass
+    return None

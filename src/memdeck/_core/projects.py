@@ -1,0 +1,94 @@
+"""Every project that any agent knows."""
+
+from __future__ import annotations
+
+import os
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents import AGENTS
+from .._agents.memory import Role, Tier
+from .._disk.batch import BatchDisk
+from .._disk.reading import read_content
+from .._disk.repository import main_checkout
+from .._disk.view import Disk
+from .._markdown.matching import words
+from .snapshot import Snapshot
+
+_NOT_COUNTED = (Role.FOREIGN, Role.DERIVED)
+_BATCH = 25  # Projects that share a view, which keeps all their text in memory.
+
+
+class Project(NamedTuple):
+    path: Path
+    stores: dict[str, list[Path]]  # By the agent's name.
+
+
+class Summary(NamedTuple):
+    facts: int
+    waiting: int
+    last_change: float | None
+    is_missing: bool  # Its folder is gone, or nothing says which folder it was.
+    split_from: Path | None  # The repository whose memory this would be, but for a launch in a subfolder.
+
+    @property
+    def flag(self) -> str:
+        if self.is_missing:
+            return "folder is gone"
+        return f"split off from {self.split_from.name}" if self.split_from else ""
+
+
+class Projects:
+    """Reads through disk views of its own, so that the app does not go on to watch every project."""
+
+    def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
+        self._own_disk, self._disk = snapshot.disk, Disk(codec=snapshot.disk.codec)
+        self._batch, self._summarised = BatchDisk(snapshot.disk), 0
+        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._batch)
+        found: dict[Path, Project] = {}
+        for each in self._snapshot.agents:
+            for path, store in each.known_projects():
+                stores = found.setdefault(path, Project(path, {})).stores.setdefault(each.name, [])
+                if store:
+                    stores.append(store)
+        self.all = sorted(found.values(), key=lambda project: str(project.path))
+
+    def open(self, project: Project) -> Snapshot:
+        # What has been parsed is not parsed again: this project's files, and those that all projects share.
+        self._disk = Disk(self._own_disk if project.path == self._snapshot.project else self._disk)
+        return self._snapshot.elsewhere(project.path, list(project.stores), self._disk)
+
+    def mentioning(self, *texts: str) -> list[Project]:
+        """The other projects whose private memory has the ASCII words of any text: a quick way to rule most out."""
+        wanted = [[word.encode() for word in words(text) if word.isascii() and word.isalnum()] for text in texts]
+
+        def mentions(store: Path) -> bool:
+            paths = (
+                Path(folder, name)
+                for folder, _, names in os.walk(store)
+                for name in names
+                if name.lower().endswith(".md")
+            )
+            contents = ((read_content(path).data or b"").replace(b"\0", b"").lower() for path in paths)
+            return any(all(word in content for word in each) for content in contents for each in wanted)
+
+        others = (project for project in self.all if project.path != self._snapshot.project)
+        return [project for project in others if any(map(mentions, chain(*project.stores.values())))]
+
+    def summarise(self, project: Project) -> Summary:
+        if self._summarised % _BATCH == 0:
+            self._batch = BatchDisk(self._own_disk)
+        self._summarised += 1
+        snapshot = self._snapshot.elsewhere(project.path, list(project.stores), self._batch)
+        files = (file for agent in snapshot.agents for file in agent.memory_files if file.role not in _NOT_COUNTED)
+        own = {file.content.identity: file for file in files if file.tier in (Tier.PROJECT, Tier.PRIVATE)}.values()
+        stores = [store for stores in project.stores.values() for store in stores]
+        waiting = snapshot.waiting_here()
+        times = [file.content.modified for file in own] + [item.proposal.time for item in waiting]
+        is_missing = not os.path.isdir(project.path) or any(project.path in (store, store.parent) for store in stores)
+        root = main_checkout(project.path)
+        has_own_memory = any(name.endswith(".md") for store in stores for name in snapshot.disk.names(store))
+        is_split = has_own_memory and not is_missing and root not in (project.path, snapshot.env.home)
+        facts = sum(len(file.document.facts) for file in own)
+        return Summary(facts, len(waiting), max(times, default=None), is_missing, root if is_split else None)

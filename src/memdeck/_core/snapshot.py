@@ -1,0 +1,138 @@
+"""Every present agent's memory of one project, at one moment."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from .._agents import AGENTS
+from .._agents.agent import Agent
+from .._agents.memory import MemoryFile, Role, Tier
+from .._agents.proposal import Proposal
+from .._compare.changes import Change
+from .._disk.repository import repository_root
+from .._disk.site import Site
+from .._disk.tree import Tree
+from .._disk.view import Disk
+from .._markdown.document import Block
+from .._text import limits
+from .._text.display import short_path
+from .baselines import Baselines
+from .unreviewed import Unreviewed
+
+
+class Waiting(NamedTuple):
+    """A change in an inbox."""
+
+    proposal: Proposal
+    change: Change
+
+    @property
+    def key(self) -> tuple[Path, str]:
+        return self.proposal.path, self.change.key
+
+
+class Located(NamedTuple):
+    file: MemoryFile
+    fact: Block
+
+
+class Snapshot:
+    def __init__(self, site: Site, names: Sequence[str] = ()) -> None:
+        """Of the agents with these `names`, else of those that are present, else of the first."""
+        self.site = site
+        self.env, self.project, self.disk, _ = site
+        self.baselines = Baselines(site.env.state_folder, site.disk)
+        every = [AGENTS[name](site) for name in names or AGENTS]
+        self.agents = every if names else _present(every, site.disk) or every[:1]
+        self._inboxes: dict[str, list[Proposal]] = {}
+
+    def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
+        """Another project, without its nested files."""
+        return Snapshot(Site(self.env, project, disk or self.disk, Tree()), names)
+
+    def imagining(self, files: Mapping[Path, bytes | None]) -> Snapshot:
+        """As it would be with these files written."""
+        return Snapshot(self.site.imagining(files), [agent.name for agent in self.agents])
+
+    @cached_property
+    def top(self) -> Path:
+        """The repository's root; outside git, the project."""
+        return repository_root(self.project) or self.project
+
+    @cached_property
+    def unchosen_agents(self) -> list[Agent]:
+        """Those that are present and were left out by name. A write affects them all the same."""
+        others = (kind(self.site) for name, kind in AGENTS.items() if all(name != own.name for own in self.agents))
+        return [agent for agent in others if agent.is_present()]
+
+    def agent(self, name: str) -> Agent:
+        return next(agent for agent in self.agents if agent.name == name)
+
+    @cached_property
+    def files(self) -> list[MemoryFile]:
+        """Those with facts of their own, and a file that two agents read once."""
+        first: dict[object, MemoryFile] = {}
+        every = (file for agent in self.agents for file in agent.files)
+        for file in (file for file in every if file.role is not Role.DERIVED and not file.is_withheld):
+            known = first.setdefault(file.content.identity, file)
+            if (file.is_sent and not known.is_sent) or (known.role is Role.LINKED and file.role is not Role.LINKED):
+                first[file.content.identity] = file
+        return list(first.values())
+
+    def file_at(self, path: Path) -> MemoryFile | None:
+        identity = self.disk.read(path).identity
+        return next((file for file in self.files if file.path == path or file.content.identity == identity), None)
+
+    def inbox(self, agent: Agent) -> list[Proposal]:
+        """The agent's proposals, then what it wrote without asking."""
+        if agent.name not in self._inboxes:
+            unreviewed = Unreviewed(agent, self.baselines)
+            self._inboxes[agent.name] = [*agent.proposals, *([unreviewed] if unreviewed.changes else [])]
+        return self._inboxes[agent.name]
+
+    def waiting(self, agent: Agent | None = None) -> list[Waiting]:
+        agents = [agent] if agent else self.agents
+        return [Waiting(item, change) for each in agents for item in self.inbox(each) for change in item.changes]
+
+    def waiting_here(self) -> list[Waiting]:
+        """Without what was written to global memory, which every project would repeat."""
+        waiting = self.waiting()
+        if not any(item.proposal.has_happened for item in waiting):
+            return waiting
+        shared = {file.content.path for agent in self.agents for file in agent.own_files if file.tier is Tier.GLOBAL}
+        return [item for item in waiting if not (item.proposal.has_happened and item.change.path in shared)]
+
+    def problems(self) -> list[str]:
+        """What could not be read, among the things that have been looked at."""
+        found = [f"{file.path}: {file.content.problem}." for file in self.files if file.content.problem]
+        found += [
+            f"{file.path}: its facts are not listed, because {file.document.problem}."
+            for file in self.files
+            if file.content.is_parsed(file.dialect) and file.document.problem and not file.content.problem
+        ]
+        if not self.site.tree.is_complete:
+            found.append(
+                f"{self.project}: only its first {limits.WALKED_FOLDERS:,} folders were searched for nested files."
+            )
+        found += [f"{folder}: it cannot be listed: {why}." for folder, why in list(self.disk.unlisted.items())]
+        state = self.env.state_folder
+        if os.path.lexists(state) and not os.access(state, os.R_OK | os.X_OK):
+            found.append(f"{state}: permission denied. Without it there is no history, and nothing can be changed.")
+        return [problem for agent in self.agents for problem in agent.finder.problems] + found
+
+    def short(self, path: Path) -> str:
+        return short_path(path, self.env.home, self.project)
+
+
+def _present(every: Sequence[Agent], disk: Disk) -> list[Agent]:
+    """Where no agent has ever run, as in CI, also each one without which some of the project's memory goes unseen."""
+    present = [agent for agent in every if agent.is_present()]
+    if not any(disk.exists(folder) for agent in every for folder in agent.own_folders()):
+        for agent in (agent for agent in every if agent not in present):
+            if agent.files_meant_for_it() - {file.path for other in present for file in other.memory_files}:
+                present.append(agent)
+    return present

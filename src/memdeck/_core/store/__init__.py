@@ -1,0 +1,1 @@
+"""The one write path: a plan is carried out whole or not at all, and recorded for undo."""

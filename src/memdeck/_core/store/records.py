@@ -1,0 +1,127 @@
+"""A plan as a file: one line of JSON, then the bytes of each file that it names. Format 1."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from ..._disk.plan import File, Folder, Link, Plan, Purpose, State, Step, Verb
+from ..._system.attributes import Attributes
+from ..._text.errors import Refusal, cause
+
+VERSION = 1
+
+
+class Unreadable(Refusal):
+    """A record that is damaged."""
+
+
+class TooNew(Unreadable):
+    """A record in a format that a later memdeck wrote."""
+
+
+class Heading(NamedTuple):
+    verb: Verb
+    entry: int  # The number of the action that it does, undoes or redoes.
+    project: str
+    time: float
+    label: str
+    paths: tuple[str, ...]
+    token: str  # What it wrote into the agent's lock.
+
+
+def encode(heading: Heading, plan: Plan) -> bytes:
+    blobs: list[bytes] = []
+
+    def described(state: State) -> dict[str, Any] | None:
+        if isinstance(state, File):
+            blobs.append(state.data)
+            file = {"type": "file", "mode": state.mode, "size": len(state.data), "crc32": zlib.crc32(state.data)}
+            return file | ({"modified": state.modified} if state.modified else {}) | _described(state.attributes)
+        if isinstance(state, Link):
+            return {"type": "link", "target": state.target}
+        return {"type": "folder", "mode": state.mode, **_described(state.attributes)} if state else None
+
+    steps = [
+        {"path": str(path), "purpose": purpose.value, "before": described(before), "after": described(after)}
+        for path, before, after, purpose in plan.steps
+    ]
+    first = {"version": VERSION, **heading._asdict(), "locks": list(map(str, plan.locks)), "steps": steps}
+    return b"".join([json.dumps(first).encode(), b"\n", *blobs])
+
+
+def _described(attributes: Attributes | None) -> dict[str, Any]:
+    if attributes is None:
+        return {}
+    owner, group, extended = attributes
+    return {"owner": owner, "group": group, "extended": {name: value.hex() for name, value in extended}}
+
+
+def _attributes(described: dict[str, Any]) -> Attributes | None:
+    if "owner" not in described:
+        return None
+    extended = tuple((name, bytes.fromhex(value)) for name, value in dict(described["extended"]).items())
+    return Attributes(int(described["owner"]), int(described["group"]), extended)
+
+
+def read_heading(path: Path) -> Heading:
+    with _opened(path) as (first, _):
+        return _heading(first)
+
+
+def read_record(path: Path) -> tuple[Heading, Plan]:
+    with _opened(path) as (first, file):
+        steps = [
+            Step(
+                Path(step["path"]), _state(step["before"], file), _state(step["after"], file), Purpose(step["purpose"])
+            )
+            for step in first["steps"]
+        ]
+        heading = _heading(first)
+        return heading, Plan(heading.label, tuple(steps), locks=tuple(map(Path, first["locks"])))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
+    try:
+        with open(path, "rb") as file:
+            first = json.loads(file.readline())
+            if first["version"] > VERSION:
+                raise TooNew(f"{path} was written by a newer memdeck (format {first['version']}); upgrade to use it.")
+            yield first, file
+    except OSError as error:
+        raise Unreadable(f"Cannot read the history entry {path}: {cause(error)}.") from None
+    except (ValueError, KeyError, TypeError, OverflowError, MemoryError):
+        raise Unreadable(f"The history entry {path} is damaged.") from None
+
+
+def _heading(first: dict[str, Any]) -> Heading:
+    if first["verb"] not in ("do", "undo", "redo"):
+        raise ValueError(first["verb"])
+    paths = tuple(map(str, first["paths"]))
+    return Heading(
+        first["verb"],
+        int(first["entry"]),
+        str(first["project"]),
+        float(first["time"]),
+        str(first["label"]),
+        paths,
+        str(first["token"]),
+    )
+
+
+def _state(described: dict[str, Any] | None, file: BinaryIO) -> State:
+    if described is None:
+        return None
+    if described["type"] == "link":
+        return Link(str(described["target"]))
+    if described["type"] == "folder":
+        return Folder(int(described["mode"]), _attributes(described))
+    data = file.read(described["size"])
+    if len(data) != described["size"] or zlib.crc32(data) != described["crc32"]:
+        raise ValueError("checksum")
+    return File(data, int(described["mode"]), float(described.get("modified", 0)), _attributes(described))

@@ -1,0 +1,127 @@
+"""What an agent wrote to its memory since the user last saw it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from .._agents.agent import Agent
+from .._agents.memory import MemoryFile, Role, Tier
+from .._agents.proposal import Decision, Proposal
+from .._compare.changes import Change, ChangeSet
+from .._compare.delta import Delta
+from .._compare.units import merge
+from .._disk.draft import Draft
+from .._disk.plan import FileDiff
+from .._markdown.dialect import MARKDOWN
+from .._system.environment import is_below
+from .baselines import Baselines
+
+_WATCHED_ROLES = (Role.INSTRUCTIONS, Role.INDEX, Role.NOTE, Role.IMPORT)
+
+
+class Unreviewed(Proposal):
+    kind = "unreviewed"
+    reason = "It is in memory already, written since you last looked."
+    has_happened = True
+
+    def __init__(self, agent: Agent, baselines: Baselines) -> None:
+        super().__init__(agent.disk, agent.name, self.kind, Tier.PRIVATE, agent.project / agent.name)
+        self._baselines = baselines
+        deltas: dict[Path, Delta] = {}
+        for folder, files in _watched(agent):
+            known = baselines.known(folder)
+            if known is None:
+                continue
+            differing = {file.content.path: file for file in files if not baselines.equals(file.content)}
+            for path in (*differing, *(path for path in known if not agent.disk.read(path).exists)):
+                file, content = differing.get(path), agent.disk.read(path)
+                seen, text = baselines.text(path), content.text if content.exists else None
+                is_unknown = seen is None and (baselines.has(path) or not file or not _is_new(file, folder, baselines))
+                if seen != text and not is_unknown:
+                    is_new_note = not seen and text and file is not None and file.role is Role.NOTE
+                    dialect = file.dialect if file else MARKDOWN
+                    deltas[path] = Delta(
+                        None if is_new_note else seen, text, dialect, bool(is_new_note) or text is None
+                    )
+        indexes = (agent.disk.real(notes.index) for notes in agent.notebooks)
+        self._set = ChangeSet(deltas, next((index for index in indexes if index in deltas), None))
+        self.changes = self._set.changes
+        self.time = max((agent.disk.read(path).modified for path in deltas), default=0.0)
+
+    def proposed_at(self, change: Change) -> float:
+        return self.disk.read(change.path).modified or self.time
+
+    def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
+        """The files have them already."""
+
+    def settle(self, draft: Draft, decision: Decision) -> None:
+        if not decision:
+            self._follow_rewordings(draft)
+            return
+        reworded = decision.reworded
+        kept = self._set.texts({change.key for change in self.changes} - decision.dropped, reworded)
+        seen = self._set.texts(decision.taken | set(reworded), reworded)
+        for path, delta in self._set.deltas.items():
+            text, current = kept[path], draft.text(path)
+            if current != delta.new:  # The same action also wrote here, as when a fact is moved.
+                text = merge(delta.new or "", current or "", text or "", delta.dialect)
+                seen[path] = merge(delta.new or "", seen[path] or "", current or "", delta.dialect)
+            if text != current:
+                if current is not None and (earlier := self._baselines.seen(path)) and earlier.encoding.is_guess:
+                    draft.draws_on(earlier)
+                draft.write(path, text, encoding=self._baselines.encoding(path))
+            if text != delta.new or seen[path] != delta.old:
+                self._baselines.set(draft, path, seen[path])
+
+    def _follow_rewordings(self, draft: Draft) -> None:
+        """A word replaced in a line that nobody has reviewed does not review it."""
+        for path, delta in self._set.deltas.items():
+            if delta.new and (base := draft.reworded_alike(path, delta.new)) != delta.new:
+                if delta.old is None:
+                    self._baselines.set(draft, path, "")
+                else:
+                    seen = draft.reworded_alike(path, delta.old)
+                    self._baselines.set(draft, path, merge(base, seen, draft.text(path) or "", delta.dialect))
+
+    def preview(self, changes: Sequence[Change]) -> list[FileDiff]:
+        texts = self._set.texts({change.key for change in changes})
+        return [
+            FileDiff(path, delta.old, texts[path])
+            for path, delta in self._set.deltas.items()
+            if texts[path] != delta.old
+        ]
+
+
+def take_first_look(agent: Agent, baselines: Baselines, draft: Draft) -> None:
+    """Draft the baselines of a folder that has never been visited, and note each file that has one."""
+    for folder, files in _watched(agent):
+        known = baselines.known(folder)
+        listed = {path for path in known or () if baselines.has(path)}
+        for file in files:
+            if baselines.has(file.content.path):
+                listed.add(file.content.path)
+            elif known is None or not _is_new(file, folder, baselines):
+                baselines.set(draft, file.content.path, file.content.text)
+                listed.add(file.content.path)
+        if known is None or listed - set(known):
+            baselines.set_known(draft, folder, listed)
+
+
+def _is_new(file: MemoryFile, folder: Path, baselines: Baselines) -> bool:
+    """An import, a link's target and a file that has only come into view are the user's own, never to be reverted."""
+    is_own = file.role is Role.IMPORT or not is_below(file.content.path, folder)
+    return not is_own and file.content.changed >= baselines.since(folder)
+
+
+def _watched(agent: Agent) -> Iterator[tuple[Path, list[MemoryFile]]]:
+    """Each folder that the agent writes to, with its files."""
+    for tier, folder in agent.written_folders():
+        # A folder that the agent has yet to copy into place is first visited once it is there.
+        if not any(file.awaits_copy for file in agent.memory_files if file.tier is tier):
+            files = [f for f in agent.memory_files if f.tier is tier and f.role in _WATCHED_ROLES and not f.locked]
+            # Imports from elsewhere are not this folder's to review.
+            yield (
+                agent.disk.real(folder),
+                [f for f in files if f.content.exists and not f.content.problem and is_below(f.source, folder)],
+            )

@@ -1,0 +1,1 @@
+"""Go through the facts that are there already, the most doubtful first."""

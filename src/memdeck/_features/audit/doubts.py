@@ -1,0 +1,139 @@
+"""Rank the facts that are there already by how doubtful they are. A doubt is a reason to look, and proves nothing."""
+
+from __future__ import annotations
+
+import math
+import re
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..._agents.memory import MemoryFile, Tier
+from ..._core.snapshot import Located, Snapshot
+from ..._git import Blame
+from ..._markdown.document import Kind
+from ..._text.display import age, count, quoted
+from ..checks.finding import Finding
+from ..origins.chat_index import ChatIndex
+from ..origins.chat_writes import last_write, own_line_keys
+from ..origins.origin import blame_of
+from ..origins.usage import is_read_on_demand, use_of
+from ..search.related import RelatedIndex
+from .churn import Churn
+from .deadlines import dated_state, open_work, passed_deadline
+from .unconfirmed import unconfirmed
+
+_DAY = 86400
+_OLD, _OLD_FOR_OPEN_WORK, _LONG_ENOUGH_TO_BE_READ = 90 * _DAY, 30 * _DAY, 7 * _DAY
+_CLOSELY_RELATED = 0.6
+_MILD_RULES = ("duplicate", "broken-import", "orphan-note", "shadowed")
+_RULES_ABOUT_A_WHOLE_FILE = ("orphan-note", "damaged")
+_NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*")
+_NEGATION = re.compile(r"(?i)\b(?:not(?! just| only)|never|no|avoid|without)\b|n['’]t\b")
+
+
+class Doubt(NamedTuple):
+    kind: str
+    words: str
+    weight: float
+
+    @property
+    def is_about_the_file(self) -> bool:
+        return self.kind in ("age", "unread", "file")
+
+
+class Doubted(NamedTuple):
+    located: Located
+    doubts: Sequence[Doubt]  # The weightiest first.
+
+    @property
+    def weight(self) -> float:
+        return sum(doubt.weight for doubt in self.doubts)
+
+
+def ranked_by_doubt(
+    snapshot: Snapshot, findings: Sequence[Finding], chats: ChatIndex, report: Callable[[float], None] = lambda _: None
+) -> list[Doubted]:
+    """Those that are not confirmed, the most doubtful first. `report` is told the share that is done."""
+    evidence, facts = _Evidence(snapshot, findings, chats), unconfirmed(snapshot)
+    found = []
+    for number, located in enumerate(facts):
+        report(number / len(facts))
+        found.append(Doubted(located, sorted(evidence.doubts(located), key=lambda doubt: -doubt.weight)))
+    return sorted(found, key=lambda each: -each.weight)
+
+
+class _Evidence:
+    def __init__(self, snapshot: Snapshot, findings: Sequence[Finding], chats: ChatIndex) -> None:
+        self._now = time.time()
+        self._chats = chats
+        self._churn = Churn(snapshot)
+        self._related = RelatedIndex(snapshot.files)
+        self._blame: Callable[[MemoryFile], Mapping[int, Blame]] = cache(lambda file: blame_of(snapshot, file))
+        self._of_file: Callable[[MemoryFile], list[Doubt]] = cache(lambda file: list(self._file_doubts(file)))
+        self._findings: defaultdict[object, list[Finding]] = defaultdict(list)
+        for finding in findings:
+            place = finding.place
+            self._findings[place.path, place.fact and place.fact.start].append(finding)
+
+    def doubts(self, located: Located) -> Iterator[Doubt]:
+        file, fact = located
+        findings = self._findings.get((file.source, fact.start), ())
+        for finding in findings:
+            yield Doubt("finding", f"{finding.rule}: {finding.message}", 3 if finding.rule in _MILD_RULES else 10)
+        yield from self._of_file(file)
+        written = self._written(located)
+        if (seconds := self._now - written) > _OLD:
+            yield Doubt("age", f"It last changed {age(seconds)}, or earlier.", min(seconds / (365 * _DAY), 2))
+        if fact.kind is not Kind.CODE:
+            yield from self._of_its_dates(fact.text, seconds)
+            if all(finding.rule != "conflict" for finding in findings):
+                yield from self._differing(located)
+        path, commits = self._churn.since(fact.text, written) if file.tier is not Tier.GLOBAL else ("", 0)
+        if commits:
+            weight = min(math.log2(1 + commits) * 0.7, 3)
+            yield Doubt("commits", f"It names {path}, which has had {count(commits, 'commit')} since.", weight)
+
+    def _written(self, located: Located) -> float:
+        """It has not changed since."""
+        file, fact = located
+        if write := last_write(self._chats, {file.path, file.content.path}, own_line_keys(located)):
+            return write[0].time
+        lines = self._blame(file)
+        return max(lines[n].time if n in lines else file.content.modified for n in range(fact.start, fact.end))
+
+    def _file_doubts(self, file: MemoryFile) -> Iterator[Doubt]:
+        for finding in self._findings.get((file.source, None), ()):
+            if finding.rule in _RULES_ABOUT_A_WHOLE_FILE:
+                yield Doubt("file", f"{finding.rule}: {finding.message}", 2)
+        use = use_of(self._chats, file) if is_read_on_demand(file) else None
+        if use and use.since and not use.reads:
+            could_be_read = self._now - max(use.since, file.content.modified)
+            if could_be_read > _LONG_ENOUGH_TO_BE_READ:
+                yield Doubt("unread", f"{file.path.name} has had {use}.", 1.5)
+
+    def _of_its_dates(self, text: str, unchanged: float) -> Iterator[Doubt]:
+        if date := passed_deadline(text, self._now):
+            yield Doubt("date", f"Its date, {date}, has passed.", 4)
+        elif date := dated_state(text, self._now - _OLD):
+            yield Doubt("date", f"It says how things stood as of {date}.", 2)
+        if unchanged > _OLD_FOR_OPEN_WORK and (words := open_work(text)):
+            yield Doubt("to-do", f"It says {quoted(words)}, and is from {age(unchanged)}.", 2)
+
+    def _differing(self, located: Located) -> Iterator[Doubt]:
+        """Rows of a table, neighbours in a list and pointers differ by design."""
+        file, fact = located
+        numbers, is_negated = set(_NUMBER.findall(fact.text)), bool(_NEGATION.search(fact.text))
+        if fact.kind is Kind.ROW or "](" in fact.text or not (numbers or is_negated):
+            return
+        for (other_file, other), score in self._related.related(fact.text):
+            theirs = set(_NUMBER.findall(other.text))
+            differs = (numbers - theirs and theirs - numbers) or (is_negated and not _NEGATION.search(other.text))
+            is_neighbour = other_file is file and (other.start == fact.stop or other.stop == fact.start)
+            is_comparable = other.kind not in (Kind.ROW, Kind.CODE) and "](" not in other.text
+            if score >= _CLOSELY_RELATED and differs and is_comparable and not is_neighbour:
+                place = f"{other_file.path.name}:{other.start + 1}"
+                yield Doubt("related", f"A related fact differs, in {place}: {quoted(other.text)}", 2)
+                return

@@ -1,0 +1,1 @@
+"""Where the startup tokens go, and loading a section only when it is needed."""

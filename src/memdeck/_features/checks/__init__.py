@@ -1,0 +1,1 @@
+"""`check` and `fix`. docs/rules.md says what each rule reports."""

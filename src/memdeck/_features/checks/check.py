@@ -1,0 +1,153 @@
+"""A snapshot in, findings out. Each module is a family of rules; docs/rules.md says what they report."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from ..._agents.memory import Tier
+from ..._core.snapshot import Snapshot
+from ..._git import GitFailed
+from ..._markdown.document import parse
+from ..._system.environment import is_below
+from ..._text.encoding import UTF8, named
+from ..._text.secrets import masked_remark, secret_values
+from .dismissals import Dismissals
+from .finding import RULES, UNCHECKED, Finding, Place, Remedy
+from .gaps import git_gap
+from .grouping import grouped
+from .rules import came_back, damage, files, imports, pointers, text
+from .rules import dead_commands as commands
+from .rules import dead_paths as paths
+from .rules import dead_symbols as symbols
+from .rules import duplicates as repeats
+from .rules import old_versions as versions
+from .rules import unchecked as unread
+from .scope import Scope, Selection
+
+__all__ = ["Selection", "check"]
+
+_OTHERS_QUOTED = 2
+FAMILIES = {
+    text.check: ("secret", "hidden-text"),
+    files.check: ("encoding", "over-limit", "over-budget", "shadowed"),
+    damage.check: ("damaged",),
+    imports.check: ("broken-import",),
+    pointers.check: ("dead-pointer", "orphan-note"),
+    came_back.check: ("came-back",),
+    repeats.check: ("conflict", "duplicate"),
+    commands.check: ("dead-command",),
+    paths.check: ("dead-path",),
+    symbols.check: ("dead-symbol",),
+    versions.check: ("old-version",),
+}
+_EVERYTHING = Selection()
+
+
+def check(
+    snapshot: Snapshot,
+    selection: Selection = _EVERYTHING,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> list[Finding]:
+    """Worst first, one for each problem and place.
+
+    `checkpoint` is called often, and may pause or raise to stop.
+    """
+    scope = Scope(snapshot, selection, checkpoint)
+    dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
+
+    def is_dismissed(finding: Finding) -> bool:
+        return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
+
+    locked = {file.source for file in snapshot.files if file.locked}
+    is_selected, secrets_in = _selector(scope), cache(secret_values)
+    found = []
+    for finding in grouped(_unique(scope), checkpoint):
+        checkpoint()
+        if is_selected(finding.place) and (selection.with_dismissed or not is_dismissed(finding)):
+            if finding.place.change and finding.rule != UNCHECKED:
+                finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
+            elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
+                finding = finding._replace(remedy=None, needs_no_choice=False)
+            quoted = () if finding.rule == "secret" else (finding.place, *finding.others[:_OTHERS_QUOTED])
+            values = (value for place in quoted if place.fact for value in secrets_in(place.fact.text))
+            found.append(finding._replace(message=masked_remark(finding.message, values)))
+    return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
+
+
+def _unique(scope: Scope) -> list[Finding]:
+    """Two agents may read one file, and a line may hold two dead paths."""
+    wanted = {UNCHECKED, *(scope.selection.rules or RULES)} - scope.team.ignored
+    found: dict[object, Finding] = {}
+    for finding in _found(scope):
+        scope.checkpoint()
+        place = finding.place
+        line = None if finding.rule == UNCHECKED else place.line  # Once for each file and cause.
+        spot = scope.snapshot.disk.read(place.path).identity, line, place.change
+        what = (finding.group, finding.subject) if finding.group else None
+        if finding.rule in wanted:
+            found.setdefault((finding.rule, spot, what), finding)
+    return list(found.values())
+
+
+def _found(scope: Scope) -> Iterator[Finding]:
+    for family, own_rules in FAMILIES.items():
+        try:
+            if scope.rules.intersection(own_rules):
+                yield from family(scope)
+        except GitFailed as error:
+            for file in scope.files_about_the_project:
+                if file.document.facts:
+                    yield git_gap(error).at(Place(file.agent, file.source), "What it says of the code")
+    yield from unread.check(scope)
+
+
+def _selector(scope: Scope) -> Callable[[Place], bool]:
+    snapshot, selection = scope.snapshot, scope.selection
+    tiers: dict[object, Tier] = {file.source: file.tier for agent in snapshot.agents for file in agent.files}
+    tiers |= {item.change.key: item.proposal.tier for item in scope.proposed_changes}
+
+    def is_selected(place: Place) -> bool:
+        tier = tiers.get(place.change or place.path)
+        if tier is None and not place.change:  # A folder that could not be searched.
+            tier = Tier.PROJECT if is_below(place.path, snapshot.top) else Tier.PRIVATE
+        if selection.tiers and tier not in selection.tiers:
+            return False
+        names = (place.path, snapshot.disk.read(place.path).path) if selection.paths else ()
+        return not names or any(name.is_relative_to(path) for name in names for path in selection.paths)
+
+    return is_selected
+
+
+def _readings(snapshot: Snapshot, finding: Finding) -> Iterator[Finding]:
+    """A dismissal names the text as it was read then, and the bytes of a legacy file may be read in another way now."""
+    yield finding
+    place, content = finding.place, snapshot.disk.read(finding.place.path)
+    if content.data and content.encoding.is_legacy and not place.change:
+        with contextlib.suppress(UnicodeError):
+            data = content.encoding.encode(place.fact.text if place.fact else finding.subject)
+            for encoding in (UTF8, named("cp1252")):
+                text = encoding.decode(data)
+                fact = place.fact and place.fact._replace(text=text)
+                yield finding._replace(subject=text, place=place._replace(fact=fact))
+
+
+def _is_dismissed(scope: Scope, finding: Finding, dismissed: Dismissals) -> bool:
+    """A dismissal may name the fact together with the lines that touch it, as CommonMark reads them."""
+    if scope.team.dismissed and scope.team.has_dismissed(finding):
+        return True
+    if not dismissed:
+        return False
+    if finding.identity in dismissed:
+        return True
+    snapshot, place = scope.snapshot, finding.place
+    if place.fact is None:
+        return False
+    if place.change:
+        added = next((item.change.added for item in snapshot.waiting() if item.change.key == place.change), "")
+        document = parse(added)
+    else:
+        document = file.document if (file := snapshot.file_at(place.path)) else parse("")
+    unbroken = place.fact._replace(text=document.unbroken_text(place.fact))
+    return finding._replace(place=place._replace(fact=unbroken)).identity in dismissed

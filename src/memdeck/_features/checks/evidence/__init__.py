@@ -1,0 +1,1 @@
+"""What git and the manifests can witness about the project."""

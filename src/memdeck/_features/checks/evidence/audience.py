@@ -1,0 +1,70 @@
+"""How far a copy of a fact reaches, so that a duplicate's fix keeps the right one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from ...._agents.memory import MemoryFile, Status, Tier, is_personal
+from ...._core.snapshot import Snapshot
+from ...._git import Git, GitFailed
+from ...._system.environment import is_below
+from ..stated import Stated
+
+_TEAM, _PROJECTS, _AT_STARTUP = "your team", "your other projects", " at startup"
+
+
+class Audiences:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def of(self, stated: Stated) -> set[str]:
+        """Each in words."""
+        assert stated.file is not None
+        found = set()
+        for title, file in self._readers.get(stated.file.content.identity, ()):
+            if not file.is_cut_off(stated.fact):
+                found |= {title, title + _AT_STARTUP} if file.is_sent else {title}
+                if file.tier is Tier.GLOBAL or self._is_above_the_project(file):
+                    found.add(_PROJECTS)
+        return found | {_TEAM} if stated.file.content.path in self._in_git else found
+
+    def furthest_first(self, copies: Iterable[Stated]) -> list[Stated]:
+        def rank(stated: Stated) -> tuple[int, bool, int, int]:
+            audience = self.of(stated)
+            at_startup = sum(name.endswith(_AT_STARTUP) for name in audience)
+            return -at_startup, _PROJECTS not in audience, -len(audience), len(stated.place.path.parts)
+
+        return sorted(copies, key=rank)
+
+    def _is_above_the_project(self, file: MemoryFile) -> bool:
+        return file.tier is Tier.PROJECT and is_below(self._snapshot.top.parent, file.path.parent)
+
+    @cached_property
+    def _readers(self) -> dict[object, list[tuple[str, MemoryFile]]]:
+        found: dict[object, list[tuple[str, MemoryFile]]] = {}
+        for agent in self._snapshot.agents:
+            for file in agent.files:
+                if file.status is not Status.NOT_LOADED:
+                    found.setdefault(file.content.identity, []).append((agent.title, file))
+        return found
+
+    @cached_property
+    def _in_git(self) -> set[Path]:
+        snapshot = self._snapshot
+        git = Git.at(snapshot.project, snapshot.env)
+        paths = {
+            file.content.path for file in snapshot.files if file.tier is Tier.PROJECT and not is_personal(file.path)
+        }
+        with suppress(GitFailed):
+            return git.shared(paths) if git else set()
+        return paths
+
+
+def loss(audience: Collection[str]) -> str:
+    """For the preview, where no copy reaches all that the others do."""
+    implied = {name + _AT_STARTUP for name in audience}
+    names = sorted(name for name in audience if name not in implied)
+    return f"The copy that stays does not reach {' or '.join(names)}." if names else ""

@@ -1,0 +1,115 @@
+"""Something that `check` thinks is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._markdown.document import Block
+
+UNCHECKED = "unchecked"
+# Worst first.
+RULES = (
+    "secret",
+    "hidden-text",
+    "encoding",
+    "damaged",
+    UNCHECKED,
+    "over-limit",
+    "over-budget",
+    "broken-import",
+    "came-back",
+    "conflict",
+    "dead-path",
+    "dead-command",
+    "dead-symbol",
+    "old-version",
+    "dead-pointer",
+    "shadowed",
+    "orphan-note",
+    "duplicate",
+)
+# The places of such a problem compete: a fix is for the one that the user chooses, and not for each.
+RIVAL_RULES = ("conflict", "duplicate")
+
+
+class Remedy(Enum):
+    DELETE = "delete this fact"
+    FORGET = "delete it everywhere"
+    KEEP_ONE = "keep this copy only"
+    EDIT = "edit it"
+    ADD_POINTER = "add a pointer"
+    REMOVE_POINTER = "remove the pointer"
+    BACKTICKS = "put backticks around it"
+    ESCAPE = "escape the spaces"
+    NEW_PATH = "use the new path"
+    STRIP = "remove the hidden characters"
+    CONVERT = "convert to UTF-8"
+    DELETE_FILE = "delete the file"
+    DISCARD = "discard the change"
+
+
+class Place(NamedTuple):
+    """`line` counts from 0, and is None for a whole file. In a proposal, `change` is the key of the change."""
+
+    agent: str
+    path: Path
+    line: int | None = None
+    fact: Block | None = None
+    change: str = ""
+
+
+class Finding(NamedTuple):
+    rule: str
+    place: Place
+    message: str
+    remedy: Remedy | None
+    subject: str = ""  # What the remedy replaces, or what stands for the place if that is not a fact.
+    replacement: str = ""  # For hidden text, the characters that go.
+    others: tuple[Place, ...] = ()  # The evidence elsewhere. Places that are the same fact share one tuple.
+    group: str = ""  # Equal for the places of one problem.
+    needs_no_choice: bool = False  # The remedy is the only sensible one, so it may be applied with many others.
+    loss: str = ""  # What the remedy costs, which the user must see first.
+
+    @property
+    def identity(self) -> str:
+        """Stays the same until the fact changes, wherever in its file it moves."""
+        return identity_of(self.rule, self.place.path, self.place.fact.text if self.place.fact else self.subject)
+
+
+def identity_of(rule: object, path: object, text: str) -> str:
+    return f"{rule}\0{path}\0{text}"
+
+
+class Problem(NamedTuple):
+    """One thing that is wrong, with a finding for each place."""
+
+    findings: list[Finding]
+
+    @property
+    def rule(self) -> str:
+        return self.findings[0].rule
+
+    @property
+    def group(self) -> str:
+        return self.findings[0].group
+
+    @property
+    def is_fixed_without_choice(self) -> bool:
+        settles = any if self.rule in RIVAL_RULES else all
+        return settles(finding.needs_no_choice for finding in self.findings)
+
+    def fixes(self, chosen: Finding) -> list[Finding]:
+        """The findings whose remedies settle it, as far as that needs no typing."""
+        findings = [chosen] if self.rule in RIVAL_RULES else self.findings
+        return [finding for finding in findings if finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)]
+
+
+def problems(findings: Iterable[Finding]) -> list[Problem]:
+    """In the order of their first findings. Among copies, the one to keep comes first."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.group, []).append(finding)
+    return [Problem(sorted(members, key=lambda each: each.others[:1] != (each.place,))) for members in groups.values()]

@@ -1,0 +1,58 @@
+"""The reasons why a rule may be unable to look, and the finding that says so."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ..._git import GitFailed, GitMissing
+from ..._git.past import MOST_COMMITS
+from .finding import UNCHECKED, Finding, Place
+
+# These have the shape of a file's or a class's name, and no history is needed to tell that they are neither.
+_PRODUCT = re.compile(
+    r"(?:[A-Z]\w*|node|next|vue)\.js|(?:Type|Java)Script|Git(?:Hub|Lab)|(?:Postgre|My|No)SQL|\w+DB|GraphQL|FastAPI"
+    r"|Open(?:AI|API)|PowerShell|WebSockets?|(?:Num|Sci)Py|PyTorch|TensorFlow|(?:Next|Nest|Node)JS|SwiftUI|jQuery"
+    r"|iPhone|YouTube|WordPress|DevOps|camelCase|PascalCase|snake_case"
+)
+
+
+class Gap(NamedTuple):
+    name: str  # A dismissal is kept under it, so it must not change.
+    cause: str
+    remedy: str
+
+    def at(self, place: Place, what: str) -> Finding:
+        """It is about the file rather than one fact, and `place` is only the first line that it touches."""
+        message = f"{what} could not be checked: {self.cause.rstrip('.')}. {self.remedy}"
+        return Finding(UNCHECKED, place._replace(fact=None), message, None, self.name, group=self.name)
+
+
+SHALLOW = Gap(
+    "shallow clone",
+    "this is a shallow clone, without git's earlier history",
+    "Run `git fetch --unshallow`; in CI, set `fetch-depth: 0`.",
+)
+LONG_HISTORY = Gap(
+    "long history", f"only git's last {MOST_COMMITS:,} commits are read", "Look at it yourself, and dismiss this."
+)
+
+
+def git_gap(error: GitFailed) -> Gap:
+    said = str(error)
+    if isinstance(error, GitMissing):
+        return Gap("no git", said, "Install git, and put it on the PATH.")
+    if re.search("promisor|lacks the object|lazy fetch", said):
+        return Gap("partial clone", "this clone lacks the contents of earlier commits", "Clone without `--filter`.")
+    remedy = "Make `git log` work here."
+    if "safe.directory" in said:
+        remedy = "If you trust this checkout, add it to git's `safe.directory`."
+    return Gap("git failed", said.splitlines()[0], remedy)
+
+
+def broken_manifest(name: str, why: str) -> Gap:
+    return Gap("broken manifest", f"{name} cannot be read, as {why}", "Mend that file.")
+
+
+def is_a_product(name: str) -> bool:
+    return bool(_PRODUCT.fullmatch(name))

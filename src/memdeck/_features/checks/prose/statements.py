@@ -1,0 +1,163 @@
+"""The facts that one agent reads, prepared for comparing with each other."""
+
+from __future__ import annotations
+
+import re
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
+
+from ...._agents.memory import Role, Status, Tier
+from ...._markdown.document import Kind
+from ...._markdown.matching import words
+from ...._markdown.pointers import names
+from ...._text import limits
+from ..scope import Scope
+from ..stated import Stated
+from .context import is_record
+
+_LABEL = re.compile(
+    r"(\*\*|__)[^*_]{1,40}(\*\*|__):?|.{1,60}:(\*\*|__)?|\W*|@\S+|(?i:none|n/a|tbd|todo|yes|no|done)\.?"
+)
+FIELD = re.compile(r"([\w*]+(?: [\w*]+)?):\**\s+\S+")
+_OF_THIS_FILE = re.compile(r"(?i)this (?:file|document) ")
+SEE_ALSO = re.compile(r"(?i)\W{0,5}(?:(?:\w{1,10}\W{1,4}){0,2}(?:\[\[|\[[^\]]{0,200}\]\()|see also|related:)")
+_PATH_OR_DATE = re.compile(r"(?<![\w./~-])[\w.~-]*/[\w./-]+|\d{4}-\d\d-\d\d(?:[t ]\d\d:[\d:.+-]*\d)?")
+# A number that names a thing ("step 2", "#14") makes two facts about two things.
+_NUMBER = re.compile(
+    r"(\b(?:step|phase|stage|part|rule|case|option|example|issue|pr|tier|level) #?\d+|#\d+)"
+    r"|(?<![^\W\d])v?\d+(?:[.,]\d+)*(?:\.x)?"
+)
+_NEGATIONS = {"not", "never", "no", "avoid", "cannot", "dont"}
+_NEGATIONS |= {f"{verb}n't" for verb in ("do", "does", "is", "are", "ca", "wo", "should", "must")}
+_NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
+_DIGIT = re.compile(r"\d")
+_NOT_THE_SUBJECT = _NEGATIONS | {"always", "do", "does", "is", "are", "can", "will", "should", "must", "ever"}
+
+
+def _as_word(text: str) -> str:
+    return re.sub(r"\W", "_", text if "/" in text else text.translate(_NO_DIGITS))
+
+
+class Statement:
+    """Every place of one fact."""
+
+    __slots__ = ("claim", "first", "length", "peers", "phrase", "places", "subject", "words")
+
+    def __init__(self, first: Stated) -> None:
+        self.places = [first]
+        self.first = first
+        self.peers = (0, 0)  # The numbers of the groups that are in its file alone. Those are never similar.
+        key = "" if first.fact.kind is Kind.CODE else first.fact.key.lower().replace("’", "'")
+        if "/" in key or "-" in key:  # Each is one word, and a date is not a number that two facts disagree on.
+            key = _PATH_OR_DATE.sub(lambda match: _as_word(match[0]), key)
+        terms = words(key)
+        self.length = len(terms)
+        self.words = tuple(map(sys.intern, set(terms)))
+        self.phrase = f" {' '.join(terms)} "
+        numbers: tuple[str, ...] = ()
+        if _DIGIT.search(key):
+            numbers = tuple(match[0].lstrip("v") for match in _NUMBER.finditer(key) if not match[1])
+        plain = words(_NUMBER.sub(lambda match: match[1] or " 0 ", key)) if numbers else terms
+        self.subject = " ".join([word.removesuffix("s") for word in plain if word not in _NOT_THE_SUBJECT])
+        self.claim = numbers, sum(map(_NEGATIONS.__contains__, plain)) % 2
+
+    @property
+    def only_file(self) -> str:
+        """Empty if it is in several."""
+        path = self.first.place.path
+        return str(path) if len(self.places) == 1 or path == self.places[-1].place.path else ""
+
+    @property
+    def is_negated(self) -> bool:
+        return bool(self.claim[1])
+
+    def contradicts(self, other: Statement) -> bool:
+        return self.subject == other.subject and self.claim != other.claim
+
+    def outside(self, numbers: list[int]) -> list[int]:
+        """Of these ascending group numbers, the nearest that are not in its own file."""
+        start, end = bisect_left(numbers, self.peers[0]), bisect_left(numbers, self.peers[1])
+        reach = limits.COMPARISONS_PER_WORD // 2
+        return numbers[max(start - reach, 0) : start] + numbers[end : end + reach]
+
+
+def statements(scope: Scope, facts: Iterable[Stated]) -> list[Statement]:
+    groups: dict[str, Statement] = {}
+    for stated in facts:
+        scope.checkpoint()
+        if _LABEL.fullmatch(stated.fact.text) or _is_about_its_own_file(stated):
+            continue
+        if stated.fact.key in groups:
+            groups[stated.fact.key].places.append(stated)
+        else:
+            groups[stated.fact.key] = Statement(stated)
+    ordered: list[Statement] = []
+    for file, members in groupby(sorted(groups.values(), key=attrgetter("only_file")), attrgetter("only_file")):
+        start = len(ordered)
+        ordered += members
+        for number in range(start, len(ordered)):
+            ordered[number].peers = (start, len(ordered)) if file else (number, number + 1)
+    return ordered
+
+
+def _is_about_its_own_file(stated: Stated) -> bool:
+    """As `This file guides…` is, and in a note `Status: done` and a see-also link."""
+    text = stated.fact.text
+    is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
+    return bool(_OF_THIS_FILE.match(text) or (is_in_a_note and (FIELD.fullmatch(text) or SEE_ALSO.match(text))))
+
+
+def postings(keys_of_each: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    """For each key, the numbers of the groups that have it."""
+    found: defaultdict[str, list[int]] = defaultdict(list)
+    for number, keys in enumerate(keys_of_each):
+        for key in keys:
+            found[key].append(number)
+    return found
+
+
+def partner(stated: Stated, statement: Statement) -> Stated | None:
+    """A place of the statement, in another file, that `stated` can be held against."""
+    for other in (statement.first, statement.places[-1]):
+        if other.place.path != stated.place.path and _are_comparable(stated, other):
+            return other
+    return None
+
+
+def _are_comparable(one: Stated, other: Stated) -> bool:
+    if is_skill(one) or is_skill(other):
+        return Tier.PRIVATE in (one.tier, other.tier)
+    if any(stated.file and is_record(stated.file, stated.top) for stated in (one, other)):
+        return False
+    return not is_index_line_and_note(one, other) and not are_siblings(one, other)
+
+
+def is_skill(stated: Stated) -> bool:
+    return stated.file is not None and stated.file.role is Role.SKILL
+
+
+def is_index_line_and_note(one: Stated, other: Stated) -> bool:
+    return any(
+        line.file
+        and line.file.role is Role.INDEX
+        and note.file
+        and names(line.fact.text, note.file.path, line.file.path.parent)
+        for line, note in ((one, other), (other, one))
+    )
+
+
+def are_siblings(one: Stated, other: Stated) -> bool:
+    """`web/` and `api/` each have their own port, and rules for different paths their own indentation."""
+    if len({s.file.subagent for s in (one, other) if s.file and s.file.subagent}) == 2:
+        return True
+    if not all(s.file and s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):
+        return False
+    here, there = one.place.path.parent, other.place.path.parent
+    is_scoped_apart = (
+        here == there and one.file is not None and other.file is not None and one.file.reason != other.file.reason
+    )
+    return is_scoped_apart or (not here.is_relative_to(there) and not there.is_relative_to(here))

@@ -1,0 +1,1 @@
+"""The rules: a scope in, findings out."""

@@ -1,0 +1,18 @@
+"""`came-back`: a fact that the user deleted or discarded is in a file again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...forgotten.recognising import returns_in
+from ..finding import Finding, Remedy
+from ..scope import Scope
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    returns = returns_in(scope.snapshot)
+    for file in filter(scope.is_memory, scope.files) if returns.entries else ():
+        for stated in scope.facts_of(file):
+            if not file.locked and (entry := returns.in_file(file, stated.fact, scope.snapshot.project)):
+                message = f"{entry.sentence()} Something has written it again."
+                yield Finding("came-back", stated.place, message, Remedy.DELETE)

@@ -1,0 +1,235 @@
+"""`duplicate`: facts that say the same, in what one agent reads. `conflict` looks at the same statements."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, pairwise
+
+from ...._agents.memory import Role, Status, Tier
+from ...._core.generated import sources_of
+from ...._markdown.bans import ban_over
+from ...._markdown.document import Document, Kind
+from ...._markdown.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, differ_in_case, overlap, same_key
+from ...._text.display import count
+from ..evidence.audience import loss
+from ..finding import Finding, Remedy
+from ..prose.context import is_in_a_log, is_in_a_procedure, is_record
+from ..prose.differences import say_different_things
+from ..prose.position import heading_of, introduction_of, is_a_step, surroundings
+from ..prose.statements import (
+    FIELD,
+    SEE_ALSO,
+    Statement,
+    are_siblings,
+    is_index_line_and_note,
+    is_skill,
+    partner,
+    postings,
+    statements,
+)
+from ..scope import Scope
+from ..stated import Stated
+from .conflicts import conflicts
+from .test_counts import disagreeing_totals
+
+_ALIKE = "A similar fact is in {}."
+_CONTAINED, _CONTAINS = "It is contained in {}.", "It contains the fact in {}."
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])")
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    for agent in scope.snapshot.agents:
+        own = list(filter(scope.takes_in, agent.files))
+        # A generated file stands for its sources.
+        sources = {path for file in own for path in sources_of(scope.snapshot, file.content.path, file.document)}
+        own = [file for file in own if file.content.path not in sources]
+        files = [file for file in own if scope.is_memory(file)]
+        # An orphan counts already, or the fix that gives it a pointer would bring new findings.
+        read = {f.content.identity: f for f in files if f.status is not Status.NOT_LOADED or f.lacks_only_a_pointer}
+        yield from disagreeing_totals(scope, list(read.values()))
+        if any(file.tier is Tier.PRIVATE for file in read.values()):
+            read |= {f.content.identity: f for f in own if f.role is Role.SKILL and f.status is not Status.NOT_LOADED}
+        unread = [[file] for file in files if file.content.identity not in read]
+        for together in (list(read.values()), *unread):
+            found = statements(scope, chain.from_iterable(map(scope.facts_of, together)))
+            yield from conflicts(scope, agent, found)
+            for rule in (_same, _sentences, _contained, _similar):
+                yield from rule(scope, found)
+
+
+def _same(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
+    """Copies count only in one context: some facts are about what stands above them, and repeat with reason."""
+    for statement in (each for each in found if len(each.places) > 1):
+        has_private = any(stated.tier is Tier.PRIVATE for stated in statement.places)
+        compared = [stated for stated in statement.places if has_private or not is_skill(stated)]
+        is_one_file = len({stated.place.path for stated in compared}) == 1
+        context = _context_within_a_file if is_one_file else _context_across_files
+        by_context: dict[object, list[Stated]] = {}
+        for stated in compared:
+            scope.checkpoint()
+            is_banned = bool(stated.file and ban_over(stated.file.document, stated.fact))
+            by_context.setdefault((is_banned, context(statement, stated)), []).append(stated)
+        for twins in by_context.values():
+            if len(twins) > 1 and not _is_explained(twins):
+                yield from _copies(scope, twins)
+
+
+def _is_explained(twins: list[Stated]) -> bool:
+    """Each skill, and each file for a folder of its own, has to say it for itself."""
+    if len(twins) == 2 and is_index_line_and_note(*twins):
+        return True
+    return all(map(is_skill, twins)) or all(are_siblings(one, other) for one, other in pairwise(twins))
+
+
+def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
+    """The fix at a copy that another outreaches deletes that copy alone."""
+    twins = scope.audiences.furthest_first(twins)
+    audiences = [frozenset(scope.audiences.of(stated)) for stated in twins]
+    distinct = set(audiences)
+    everyone = frozenset[str]().union(*distinct)
+    places = tuple(stated.place for stated in twins)
+    more = f" and {count(len(places) - 2, 'more place')}" if len(places) > 2 else ""
+    where = [scope.where(place) for place in places[:2]]
+    # Between files or sections, which copy stays is a choice.
+    spots = set(map(surroundings, twins))
+    is_plain_repeat = len(spots) == 1 and all(map(_is_plain_item, twins)) and len(set(map(_spelling, twins))) == 1
+    for place, audience in zip(places, audiences, strict=True):
+        is_first = place is places[0]
+        message = f"The same fact is in {where[1] if is_first else where[0]}{more}."
+        finding = Finding("duplicate", place, message, Remedy.DELETE, others=places)
+        if not any(audience < other for other in distinct):
+            is_plain = is_plain_repeat and is_first
+            finding = finding._replace(remedy=Remedy.KEEP_ONE, needs_no_choice=is_plain, loss=loss(everyone - audience))
+        yield finding
+
+
+def _is_plain_item(stated: Stated) -> bool:
+    """A step, a command or a paragraph may be there twice on purpose."""
+    fact = stated.fact
+    return fact.kind is Kind.ITEM and not fact.has_children and not is_a_step(stated) and not is_in_a_procedure(stated)
+
+
+def _spelling(stated: Stated) -> str:
+    """`myapp` and `MyApp` are the same fact, but only the user knows which is right."""
+    text = stated.fact.text.rstrip(".。")
+    return text[:1].lower() + text[1:]
+
+
+def _context_within_a_file(statement: Statement, stated: Stated) -> object:
+    assert stated.file is not None
+    fact, document = stated.fact, stated.file.document
+    if fact.kind is Kind.ROW or fact.is_lead_in or is_in_a_log(stated):
+        return surroundings(stated)
+    if (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
+        return fact.start
+    if fact.parent >= 0:
+        return document.parent_key(fact)
+    introduction = introduction_of(stated)
+    is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
+    return surroundings(stated) if is_fragment or fact.kind is Kind.CODE or is_a_step(stated) else introduction
+
+
+def _context_across_files(statement: Statement, stated: Stated) -> object:
+    assert stated.file is not None
+    fact = stated.fact
+    is_link = stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
+    if fact.kind is Kind.ROW or fact.is_lead_in or is_link:
+        return surroundings(stated)
+    if is_record(stated.file, stated.top):
+        return stated.place.path
+    if fact.parent >= 0 and statement.length < SIMILAR_WORDS:
+        return stated.file.document.parent_key(fact)
+    if is_a_step(stated) and statement.length < SIMILAR_WORDS:
+        return heading_of(stated)  # Many procedures have a step such as "Run the tests".
+    return None
+
+
+@lru_cache(maxsize=64)
+def _labels_of_records(document: Document) -> set[str]:
+    """A label that has several values, as `Tool:` has in a list of calls, belongs to the lines around it."""
+    texts = {fact.text for fact in document.facts}
+    labels = Counter(field[1] for field in map(FIELD.fullmatch, texts) if field)
+    return {label for label, values in labels.items() if values > 1}
+
+
+def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
+    """A fact that was saved again in its own file, as a whole sentence of another."""
+    by_key = {each.first.fact.key: each for each in found if each.length >= SIMILAR_WORDS}
+    for longer in found:
+        scope.checkpoint()
+        whole = longer.first
+        sentences = _BETWEEN_SENTENCES.split(whole.fact.text)
+        if len(sentences) == 1 or whole.fact.kind in (Kind.CODE, Kind.ROW) or is_skill(whole):
+            continue
+        for shorter in filter(None, (by_key.get(same_key(sentence)) for sentence in sentences)):
+            part = shorter.first
+            if shorter is not longer and part.place.path == whole.place.path and part.fact.parent == whole.fact.parent:
+                yield _finding(scope, part, whole, _CONTAINED)
+                yield _finding(scope, whole, part, _CONTAINS)
+
+
+def _long_enough(statement: Statement) -> tuple[str, ...]:
+    return statement.words if statement.length >= SIMILAR_WORDS and statement.first.fact.kind is not Kind.ROW else ()
+
+
+def _contained(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
+    """A fact that contains another has the other's rarest word."""
+    by_word = postings(map(_long_enough, found))
+    for statement in filter(_long_enough, found):
+        scope.checkpoint()
+        for number in statement.outside(min(map(by_word.__getitem__, statement.words), key=len)):
+            if statement.phrase in found[number].phrase:
+                yield from _pair(scope, statement, found[number], _CONTAINED, _CONTAINS)
+
+
+def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
+    """Two facts that overlap enough share two of their few rarest words, so only those are looked up."""
+    frequency = Counter(chain.from_iterable(map(_long_enough, found)))
+
+    def rarest(statement: Statement) -> list[str]:
+        scope.checkpoint()
+        ordered = sorted(sorted(_long_enough(statement)), key=frequency.__getitem__)
+        return ordered[: len(ordered) - math.ceil(SIMILAR_OVERLAP * len(ordered)) + 2]
+
+    by_rare_word = postings(map(rarest, found))
+    for statement in filter(_long_enough, found):
+        shared = Counter(chain.from_iterable([statement.outside(by_rare_word[word]) for word in rarest(statement)]))
+        own = frozenset(statement.words)
+        for other in [found[number] for number, times in shared.items() if times > 1]:
+            is_similar = overlap(own, other.words) >= SIMILAR_OVERLAP and not say_different_things(statement, other)
+            if is_similar and (findings := _pair(scope, statement, other, _ALIKE, _ALIKE)):
+                yield from findings
+                break
+
+
+def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str) -> list[Finding]:
+    """A fact with several places has its findings already, so only a lone one gets this."""
+    facts = one.first.fact, other.first.fact
+    if (
+        one.contradicts(other)
+        or differ_in_case(facts[0].key, facts[1].key)
+        or any(SEE_ALSO.match(fact.text) for fact in facts)
+        or all(fact.is_lead_in for fact in facts)
+    ):
+        return []
+    found = []
+    for statement, partners, message in ((one, other, forth), (other, one, back)):
+        if len(statement.places) == 1 and (twin := partner(statement.first, partners)):
+            found.append(_finding(scope, statement.first, twin, message))
+    return found
+
+
+def _finding(scope: Scope, stated: Stated, twin: Stated, message: str) -> Finding:
+    own, others = scope.audiences.of(stated), scope.audiences.of(twin)
+    stays = message == _CONTAINS or (message == _ALIKE and own > others)
+    lost = others - own if stays else own - others
+    remedy = Remedy.KEEP_ONE if stays else Remedy.DELETE
+    # Deleting the longer would lose what it alone says, and the shorter may be all that reaches someone.
+    if (lost and message != _ALIKE) or (stays and twin.file and twin.file.locked):
+        remedy, lost = Remedy.EDIT, set()
+    text = message.format(scope.where(twin.place))
+    return Finding("duplicate", stated.place, text, remedy, others=(twin.place,), loss=loss(lost))

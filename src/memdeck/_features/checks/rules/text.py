@@ -1,0 +1,86 @@
+"""`secret` and `hidden-text`: what should not be in any file, whether or not it is in a fact."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from ...._text.display import SHORTEST_RUN, count, first_few, picture, unseen
+from ...._text.encoding import split_lines
+from ...._text.secrets import secrets
+from ..finding import Finding, Place, Remedy
+from ..scope import Scope
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17b3]")
+_MANY = 8  # Strewn over a line. Fewer come with pasted text, and cannot hold a word.
+_OVERRIDES = "\u202d\u202e"
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    for file in scope.files:
+        scope.checkpoint()
+        if file.content.problem:
+            continue
+        for finding in _in_text(file.content.text, Place(file.agent, file.source)):
+            fact = file.document.fact_at(finding.place.line or 0)
+            remedy = Remedy.EDIT if finding.remedy is Remedy.FORGET and fact is None else finding.remedy
+            yield finding._replace(place=finding.place._replace(fact=fact), remedy=remedy)
+    for item in scope.proposed_changes:
+        whole = Place(item.proposal.agent, item.proposal.path, change=item.change.key)
+        for finding in _in_text(item.change.added, whole):
+            yield finding._replace(place=scope.place_in(item, finding.subject))
+        for content in item.proposal.attachments:
+            if not content.problem:
+                yield from _in_text(content.text, whole._replace(path=content.path))
+
+
+def _in_text(text: str, place: Place) -> Iterator[Finding]:
+    found = list(secrets(text))
+    if not found and not any(unseen(text.replace("\r", ""))):
+        return
+    lines = split_lines(text)
+    ends = list(accumulate(map(len, lines)))
+    for secret in found:
+        number = bisect_right(ends, secret.start)
+        yield Finding(
+            "secret", place._replace(line=number), f"This looks like {secret.kind}.", Remedy.FORGET, lines[number]
+        )
+    for number, line in enumerate(lines):
+        if hidden := _hidden_in(line):
+            spelled = "".join(chr(ord(c) - 0xE0000) for c in hidden if "\U000e0020" <= c <= "\U000e007e")
+            evidence = (
+                f"they spell “{spelled[:80]}”" if spelled else first_few([*map(picture, dict.fromkeys(hidden))], 6)
+            )
+            message = f"It holds {count(len(hidden), 'character')} that a reviewer cannot see: {evidence}."
+            yield Finding(
+                "hidden-text",
+                place._replace(line=number),
+                message,
+                Remedy.STRIP,
+                line,
+                hidden,
+                needs_no_choice=True,
+            )
+
+
+def _hidden_in(line: str) -> str:
+    runs = list(unseen(line))
+    strewn = [run for run in runs if _is_widthless(run[0])]
+    # Thai and Khmer part their words with them, and Hebrew and Arabic steer their direction.
+    is_strewn = len("".join(strewn)) >= _MANY and not _RIGHT_TO_LEFT.search(line) and not _UNSPACED.search(line)
+    hidden = set(strewn if is_strewn else ())
+    return "".join(run for run in runs if len(run) >= SHORTEST_RUN or run in hidden or _is_hidden(run[0], line))
+
+
+def _is_widthless(character: str) -> bool:
+    return character > "\x9f" and not "\u2028" <= character <= "\u202e" and not "\ud800" <= character <= "\udfff"
+
+
+def _is_hidden(character: str, line: str) -> bool:
+    if "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069":
+        # Hebrew and Arabic need embeddings and isolates. Nothing needs an override.
+        return character in _OVERRIDES or not _RIGHT_TO_LEFT.search(line)
+    return (character <= "\x9f" and character not in "\r\f") or "\U000e0000" <= character <= "\U000e007f"

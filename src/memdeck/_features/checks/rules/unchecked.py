@@ -1,0 +1,74 @@
+"""`unchecked`, for memory that could not be read. A rule that lacks other evidence reports that itself."""
+
+from __future__ import annotations
+
+import errno
+import re
+from collections.abc import Iterator
+
+from ...._agents.memory import MemoryFile, Role
+from ...._disk.content import Content
+from ...._system.environment import is_below
+from ...._text import limits
+from ..finding import Finding, Place
+from ..gaps import Gap
+from ..scope import Scope
+
+_HOLDS_NO_TEXT = (errno.EISDIR, errno.EINVAL, errno.ELOOP)
+_WITHOUT_FACTS = {"secret", "hidden-text", "encoding", "over-budget", "shadowed", "unchecked"}
+_AGAINST_THE_CODE = {"dead-path", "dead-command", "dead-symbol", "old-version"}
+_MAY_NAME_CODE = re.compile(r"[/`_\d]|[a-z][A-Z]|\w\.\w")
+_LONG_FACT = Gap("long fact", f"it has more than {limits.SHOWN_CHARACTERS:,} characters", "Split it.")
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    for file in scope.files:
+        scope.checkpoint()
+        if gap := _gap_in(scope, file):
+            yield gap.at(Place(file.agent, file.source), "This file")
+    for item in scope.proposed_changes:
+        for content in item.proposal.attachments:
+            if gap := _unreadable(content):
+                yield gap.at(Place(item.proposal.agent, content.path, change=item.change.key), "This file")
+    if scope.rules & _AGAINST_THE_CODE:
+        for stated in scope.too_long:
+            if _MAY_NAME_CODE.search(stated.fact.text):
+                yield _LONG_FACT.at(stated.place, "What this fact says of the code")
+    yield from _not_found(scope)
+
+
+def _gap_in(scope: Scope, file: MemoryFile) -> Gap | None:
+    if file.content.error:
+        return _unreadable(file.content)
+    if file.content.problem:
+        is_reported = "encoding" in scope.rules and file.role is not Role.SKILL
+        return None if is_reported else Gap("binary", file.content.problem, "Take the NUL bytes out of it.")
+    if scope.rules - _WITHOUT_FACTS and scope.is_memory(file) and file.document.problem:
+        return Gap("no facts", file.document.problem, "Split it.")
+    return None
+
+
+def _unreadable(content: Content) -> Gap | None:
+    if content.code == errno.EFBIG:
+        return Gap("too large", content.error, "Split or shorten it.")
+    if content.error and content.code not in _HOLDS_NO_TEXT:
+        return Gap("unreadable", content.error, "Make it readable for this user.")
+    return None
+
+
+def _not_found(scope: Scope) -> Iterator[Finding]:
+    """Where the search for files itself stopped."""
+    snapshot = scope.snapshot
+    for agent in snapshot.agents:
+        for file in filter(scope.takes_in, agent.files):
+            if why := agent.finder.imports_left.get(file.path):
+                yield Gap("imports", why, "Import less.").at(Place(agent.name, file.source), "Its imports")
+    name = snapshot.agents[0].name
+    for folder, why in list(snapshot.disk.unlisted.items()):
+        # A file in a folder above the project is found by its name.
+        if not is_below(snapshot.project, folder) and not scope.team.excludes(folder, is_folder=True):
+            yield Gap("unlisted", why, "Make it readable for this user.").at(Place(name, folder), "This folder")
+    if not snapshot.site.tree.is_complete:
+        cause = f"only the first {limits.WALKED_FOLDERS:,} folders are searched"
+        gap = Gap("many folders", cause, "Have git ignore the folders that hold no code.")
+        yield gap.at(Place(name, snapshot.project), "Nested files")

@@ -1,0 +1,182 @@
+"""What the rules look at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.snapshot import Snapshot, Waiting
+from ..._disk.tree import Tree
+from ..._git import Git, GitFailed
+from ..._git.past import NoCommits
+from ..._markdown.document import Block, Kind
+from ..._system.paths import is_absolute
+from ..._text import limits
+from .evidence.audience import Audiences
+from .evidence.repository import Repository
+from .finding import RULES, UNCHECKED, Place
+from .gaps import Gap, git_gap
+from .stated import Stated
+from .team_settings import TeamSettings
+
+_OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE, Role.LINKED)
+_NAMING_KINDS = (Kind.HEADING, Kind.TABLE_HEAD, Kind.FRONT_MATTER)
+
+
+class Selection(NamedTuple):
+    """Which findings are wanted. An empty field lets all through."""
+
+    paths: Collection[Path] = ()  # Files, or folders that hold them.
+    rules: Collection[str] = ()
+    tiers: Collection[Tier] = ()
+    is_isolated: bool = False  # Memory outside `tiers` is not even compared with.
+    with_dismissed: bool = False
+
+
+class Scope:
+    def __init__(self, snapshot: Snapshot, selection: Selection, checkpoint: Callable[[], None]) -> None:
+        self.snapshot = snapshot
+        self.top = snapshot.top
+        self.selection = selection
+        self.checkpoint = checkpoint
+        self.audiences = Audiences(snapshot)
+        self._git_gap: Gap | None = None
+        self._facts: dict[object, list[Stated]] = {}
+
+    @cached_property
+    def files(self) -> list[MemoryFile]:
+        """Loaded or not: in CI the project is untrusted, and its files still deserve checking."""
+        return [file for file in self.snapshot.files if file.role is not Role.FOREIGN and self.takes_in(file)]
+
+    def takes_in(self, file: MemoryFile) -> bool:
+        """A linked document is not the agent's memory, and counts only when it is named."""
+        if self.selection.is_isolated and file.tier not in self.selection.tiers:
+            return False
+        if file.role is Role.LINKED and not {file.path, file.content.path}.intersection(self.selection.paths):
+            return False
+        return not self.team.excludes(file.path)
+
+    @cached_property
+    def team(self) -> TeamSettings:
+        return TeamSettings(self.snapshot.project, self.snapshot.disk)
+
+    @cached_property
+    def rules(self) -> set[str]:
+        """Those that run. What is unchecked shows only by trying all the others."""
+        named = self.selection.rules
+        return set(RULES if not named or UNCHECKED in named else named) - self.team.ignored
+
+    def is_memory(self, file: MemoryFile) -> bool:
+        """Whether its facts are the user's memory, rather than a skill, a log or an imported data file."""
+        return file.role in _OWN_MEMORY and (not file.locked or file.path.suffix == ".md")
+
+    def facts_of(self, file: MemoryFile) -> list[Stated]:
+        self.checkpoint()
+        if file.content.identity not in self._facts:
+            source = file.source
+            self._facts[file.content.identity] = [
+                Stated(Place(file.agent, source, fact.start, fact), fact, file.tier, file, self.top)
+                for fact in file.document.facts
+            ]
+        return self._facts[file.content.identity]
+
+    @cached_property
+    def proposed_changes(self) -> list[Waiting]:
+        return [
+            Waiting(item, change)
+            for agent in self.snapshot.agents
+            for item in agent.proposals
+            for change in item.changes
+            if not self.selection.is_isolated
+        ]
+
+    def place_in(self, item: Waiting, text: str, fact: Block | None = None) -> Place:
+        """The line of the proposal's file on which `text` begins."""
+        source = self.snapshot.disk.read(item.proposal.path).text
+        first = text.strip().partition("\n")[0].strip()
+        return Place(
+            item.proposal.agent,
+            item.proposal.path,
+            source.count("\n", 0, max(source.rfind(first), 0)),
+            fact,
+            item.change.key,
+        )
+
+    @cached_property
+    def proposed(self) -> list[tuple[Waiting, Stated]]:
+        return [
+            (item, Stated(self.place_in(item, fact.text, fact), fact, item.proposal.tier, None, self.top))
+            for item in self.proposed_changes
+            if not item.proposal.is_skill
+            for fact in item.change.facts
+        ]
+
+    @cached_property
+    def files_about_the_project(self) -> list[MemoryFile]:
+        """Global facts, and those from above the repository, speak of every project and so not of this one."""
+        return [
+            file
+            for file in self.files
+            if self.is_memory(file)
+            and (file.tier is Tier.PRIVATE or (file.tier is Tier.PROJECT and file.path.is_relative_to(self.top)))
+        ]
+
+    @cached_property
+    def _all_about_the_project(self) -> list[Stated]:
+        facts = [stated for file in self.files_about_the_project for stated in self.facts_of(file)]
+        return facts + [stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE]
+
+    @cached_property
+    def about_the_project(self) -> list[Stated]:
+        return [stated for stated in self._all_about_the_project if len(stated.fact.text) <= limits.SHOWN_CHARACTERS]
+
+    @property
+    def too_long(self) -> list[Stated]:
+        """What `about_the_project` leaves out."""
+        return [stated for stated in self._all_about_the_project if len(stated.fact.text) > limits.SHOWN_CHARACTERS]
+
+    @cached_property
+    def texts_about_the_project(self) -> list[Stated]:
+        """The facts, and what names things without being a fact: headings, table heads and front matter."""
+        return self.about_the_project + [
+            Stated(Place(file.agent, file.source, block.start), block, file.tier, file, self.top)
+            for file in self.files_about_the_project
+            for block in file.document.blocks
+            if block.kind in _NAMING_KINDS and len(block.text) <= limits.SHOWN_CHARACTERS
+        ]
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        """None without git, or before the first commit."""
+        git = Git.at(self.snapshot.project, self.snapshot.env)
+        tracked = [file for file in self.files_about_the_project if file.tier is Tier.PROJECT]
+        try:
+            return Repository(git, tracked, self.checkpoint) if git else None
+        except NoCommits:
+            return None
+        except GitFailed as error:
+            self._git_gap = git_gap(error)
+            return None
+
+    @property
+    def history_gap(self) -> Gap | None:
+        """Why git's history, or a part of it, is not to be had. A project without any lacks nothing."""
+        return self.repository.gap if self.repository else self._git_gap
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Of the whole repository, also when started in a subfolder."""
+        if self.top == self.snapshot.project:
+            return self.snapshot.site.tree
+        return Tree.walk(self.top, self.snapshot.env, (), self.checkpoint)
+
+    def where(self, place: Place) -> str:
+        path = self.snapshot.short(place.path)
+        return f"{'' if path[0] == '~' or is_absolute(path) else './'}{path}:{(place.line or 0) + 1}"
+
+
+def place_of(file: MemoryFile, line: int) -> Place:
+    return Place(file.agent, file.source, line, file.document.fact_at(line))

@@ -1,0 +1,1 @@
+"""Add, reword, replace and move facts, sections and notes."""

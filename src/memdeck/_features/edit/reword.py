@@ -1,0 +1,87 @@
+"""Reword a fact and its copies, or replace a file's text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..._agents.memory import MemoryFile
+from ..._compare.units import merge
+from ..._core.snapshot import Waiting
+from ..._markdown.document import Block, Kind
+from ..._text.display import count, quoted
+from ..._text.encoding import decode_alike
+from ..._text.errors import LeftAlone, Refusal
+from ..writing.action import Action, find_again, refreshed
+from ..writing.chosen import reword_within
+from ..writing.copies import Copy, by_holder
+from ..writing.echoes import rewrite_echo
+from ..writing.insert import require_valid, warn_of_imports
+from ..writing.places import Destination
+from ..writing.unmasking import with_secrets
+from .add import add_fact
+
+
+def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: bool = False) -> str:
+    """A waiting change to the fact follows it to its new words, unless those are another fact."""
+    if not text.strip():
+        raise Refusal("A fact cannot be empty. Delete it instead.")
+    text = with_secrets(text, [copy.text for copy in copies if not copy.echoes])
+    for holder, facts in by_holder(action, [copy for copy in copies if not copy.echoes]):
+        if isinstance(holder, Waiting):
+            reword_within(action, holder, facts, text)
+        else:
+            _reword_in_file(action, holder, facts, text, is_another_fact)
+    for copy in copies:
+        if copy.echoes:
+            rewrite_echo(action, copy, text)
+    return f"Edit {quoted(text)}" + (f" in {count(len(copies), 'place')}" if len(copies) > 1 else "")
+
+
+def reword_or_add(action: Action, copies: Sequence[Copy], text: str) -> str:
+    """For text that took time to type: if the first copy is gone meanwhile, the text is not lost."""
+    file, fact = copies[0].holder, copies[0].fact
+    if isinstance(file, Waiting) or fact is None or find_again(refreshed(action.snapshot, file), fact):
+        return reword(action, copies, text)
+    action.warn("The fact was changed or removed while you were editing. Add your text as a new one?")
+    return add_fact(action, Destination(action.snapshot.agent(file.agent), file), text, may_repeat=True)
+
+
+def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], text: str, is_another_fact: bool) -> None:
+    document = action.document(file)
+    require_valid(text, facts[0].text)
+    if any(fact.kind is Kind.ROW for fact in facts) and "|" not in text:
+        action.warn(f"In {file.path.name} it is a table's row, and the new text has no columns.")
+    splices = [file.dialect.reword(document, action.find(file, fact), text) for fact in facts]
+    action.splice(file, splices)
+    if not is_another_fact:
+        action.draft.note_rewording(file.source, document.lines, splices)
+    if agent := next((agent for agent in action.snapshot.agents if agent.name == file.agent), None):
+        warn_of_imports(action, agent, file, text, facts[0].text)
+
+
+def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: str | None = None) -> str:
+    """The editor started from `base`, by default `file`'s text. An outside editor's bytes are kept as they are."""
+    if file.locked:
+        raise LeftAlone(file.path, file.locked)
+    action.asked.typed_files.add(file.content.path)
+    base = file.content.text if base is None else base
+    current = action.draft.text(file.source)
+    original, codec = file.content.data or b"", action.snapshot.disk.codec
+    text = edited if isinstance(edited, str) else decode_alike(original, edited, codec)[1]
+    if current is not None and current != base:
+        action.warn(f"{file.path.name} changed while you were editing. Your changes are merged with it.")
+        action.draft.write(file.source, merge(base, current, text, file.dialect))
+    elif isinstance(edited, bytes):
+        action.draft.write_bytes(file.source, edited)
+    else:
+        action.draft.write(file.source, text, encoding=file.content.encoding)
+    if file.content.exists and current is None:
+        action.warn(f"{file.path.name} was removed while you were editing. This writes it again.")
+    warn_of_imports(action, action.snapshot.agent(file.agent), file, text, base)
+    return f"Edit {file.path.name}"
+
+
+def convert_to_utf8(action: Action, file: MemoryFile) -> str:
+    action.document(file)  # Refuses a file that memdeck may not edit.
+    action.draft.convert_to_utf8(file.source)
+    return f"Convert {file.path.name} to UTF-8"

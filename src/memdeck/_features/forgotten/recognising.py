@@ -1,0 +1,76 @@
+"""Recognise what the user has turned down before."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from ..._agents.memory import MemoryFile, Tier
+from ..._compare.ranking import Ranking
+from ..._compare.terms import terms
+from ..._core.snapshot import Snapshot, Waiting
+from ..._markdown.document import Block
+from ..._text.display import quoted
+from .stored import Forgotten, ForgottenList, How
+
+_LEAST_SCORE = 0.45
+
+
+def forgotten_list(snapshot: Snapshot) -> ForgottenList:
+    return ForgottenList(snapshot.env.state_folder, snapshot.disk)
+
+
+def tier_of(snapshot: Snapshot, item: Waiting) -> Tier:
+    """What was written without asking is one proposal, whichever tiers it is in."""
+    file = snapshot.file_at(item.change.path) if item.proposal.has_happened else None
+    return file.tier if file else item.proposal.tier
+
+
+class Returns:
+    def __init__(self, entries: tuple[Forgotten, ...]) -> None:
+        self.entries = entries
+        self._by_key: defaultdict[str, list[Forgotten]] = defaultdict(list)
+        for entry in entries:
+            for key in entry.keys:
+                self._by_key[key].append(entry)
+
+    def _turned_down(self, fact: Block, tier: Tier) -> list[Forgotten]:
+        """What left global memory may well belong in some project."""
+        entries = self._by_key.get(fact.key, ())
+        return [e for e in entries if e.how is not How.SPARED and (tier is Tier.GLOBAL or not e.is_global)]
+
+    def in_file(self, file: MemoryFile, fact: Block, project: Path) -> Forgotten | None:
+        return next((entry for entry in self._turned_down(fact, file.tier) if entry.was_gone_from(file, project)), None)
+
+    def of_whole(self, item: Waiting, tier: Tier) -> Forgotten | None:
+        """If the change brings nothing that the user has not turned down."""
+        change = item.change
+        if not change.facts:
+            return next((e for e in self.entries if e.how is How.SPARED and e.text == change.removed), None)
+        found = [self._turned_down(fact, tier) for fact in change.facts]
+        return found[0][0] if all(found) else None
+
+    def remark(self, item: Waiting, tier: Tier) -> str:
+        if not self.entries:
+            return ""
+        if whole := self.of_whole(item, tier):
+            return whole.sentence()
+        for fact in item.change.facts:
+            for entry in self._turned_down(fact, tier):
+                return entry.sentence(quoted(entry.text))
+        closest = self._ranking.closest(terms(item.change.added), lambda at: self.entries[at].how is not How.SPARED)
+        like = next((self.entries[at] for at, score in closest if score >= _LEAST_SCORE), None)
+        return like.sentence(f"the related {quoted(like.text)}") if like else ""
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking([terms(entry.text) for entry in self.entries])
+
+
+_returns = lru_cache(maxsize=2)(Returns)
+
+
+@lru_cache(maxsize=1)
+def returns_in(snapshot: Snapshot) -> Returns:
+    return _returns(forgotten_list(snapshot).entries(snapshot.project))

@@ -1,0 +1,1 @@
+"""Undo, redo, and committing a change to git."""

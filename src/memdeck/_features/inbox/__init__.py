@@ -1,0 +1,1 @@
+"""Decide on what an agent proposes, or saved without asking."""

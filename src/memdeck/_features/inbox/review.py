@@ -1,0 +1,191 @@
+"""Apply, discard or reword changes in an inbox."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._agents.proposal import Proposal, Readiness
+from ..._compare.changes import Change
+from ..._core.snapshot import Snapshot, Waiting
+from ..._disk.plan import FileDiff
+from ..._markdown.bans import ban_over, with_ban
+from ..._markdown.dialect import MARKDOWN
+from ..._markdown.document import Kind
+from ..._markdown.front_matter import split_front_matter
+from ..._markdown.links import carried
+from ..._text.display import count, first_few, quoted
+from ..._text.encoding import split_lines, with_newlines
+from ..._text.errors import Refusal
+from ..forgotten.recognising import returns_in, tier_of
+from ..forgotten.stored import How
+from ..forgotten.updating import TurnedDown
+from ..writing.action import Action
+from ..writing.chosen import reword_within, still_waiting, warn_of_pointer
+from ..writing.insert import import_warning, insert
+from ..writing.places import Destination, main_file
+
+
+def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
+    """The changes that contain any of `texts`; with none, all of them."""
+    for text in texts:
+        if not any(change.mentions(text) for change in proposal.changes):
+            raise Refusal(f"No change in {proposal.id} contains “{text}”.")
+    return [Waiting(proposal, c) for c in proposal.changes if not texts or any(map(c.mentions, texts))]
+
+
+def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> str:
+    """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
+    left_out = 0
+    action.asked.is_agents_own = to is None
+    for proposal, changes in _by_proposal(items).items():
+        if not proposal.can_apply:
+            raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
+        if to and not proposal.needs_tier:
+            agent = action.snapshot.agent(proposal.agent)
+            send(action, [Waiting(proposal, c) for c in changes], Destination(agent, main_file(agent, to)), repair)
+            continue
+        tidy = repair or proposal.status is not Readiness.READY
+        redundant = {change.key for change in changes if tidy and proposal.is_redundant(change)}
+        taken = [change for change in changes if change.key not in redundant]
+        proposal.take(action.draft, taken, to)
+        action.decisions[proposal].taken |= {change.key for change in taken}
+        action.decisions[proposal].dropped |= redundant
+        left_out += len(redundant)
+    verb = "Keep" if all(item.proposal.has_happened for item in items) and not to else "Apply"
+    label = f"{verb} {_named(items)} to {to}" if to else f"{verb} {_named(items)}"
+    return f"{label}, leaving out {left_out} that the file has" if left_out else label
+
+
+def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
+    """What applying them would write."""
+    is_repaired = proposal.status is not Readiness.READY
+    return proposal.preview([change for change in changes if not (is_repaired and proposal.is_redundant(change))])
+
+
+def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_known: bool = False) -> str:
+    """What the changes add goes to another file, or to a new note, and they leave the inbox."""
+    known = action.document(to.file).by_key if leaves_out_known else {}
+    pieces = []
+    for item in items:
+        proposal, change = item
+        markdown = _with_its_ban(item, carried(markdown_of(item), change.path, to.file.path, action.snapshot.top))
+        if not all(fact.key in known for fact in change.facts):
+            pieces.append(markdown)
+        action.decisions[proposal].dropped.add(change.key)
+        warn_of_pointer(action, change)
+        if change.removed:
+            action.warn(f"What it would have replaced stays in {change.path.name}: {quoted(change.removed)}")
+    insert(action, to, pieces)
+    return f"Send {_named(items)} to {to.file.path.name}"
+
+
+def _with_its_ban(item: Waiting, markdown: str) -> str:
+    """If the change was to stand under one that it does not bring itself."""
+    proposal, change = item
+    texts = [new for path, _, new in proposal.preview([change]) if path == change.path]
+    document = MARKDOWN.parse(texts[0] or "" if texts else proposal.disk.read(change.path).text)
+    first = next((fact for fact in document.facts if fact.text == change.facts[0].text), None)
+    ban = ban_over(document, first) if first else None
+    return with_ban(ban, markdown) if ban and ban.text not in change.added else markdown
+
+
+def markdown_of(item: Waiting) -> str:
+    """What the change adds, fit to stand in another file."""
+    proposal, change = item
+    if proposal.is_skill or not change.facts or not proposal.can_apply:
+        raise Refusal(f"{quoted(change.title)} adds no fact that could go to another file.")
+    if change.is_file:
+        return split_front_matter(change.added)[1].strip("\r\n") + "\n"
+    if change.facts[0].kind is Kind.ROW:  # It needs its table's head.
+        document = MARKDOWN.parse(next(new for path, _, new in proposal.preview([change]) if path == change.path) or "")
+        row = next((f for f in document.facts if f.kind is Kind.ROW and f.text == change.facts[0].text), None)
+        return MARKDOWN.extract(document, row) if row else f"- {change.facts[0].text}\n"
+    if len(split_lines(change.added)) == 1 and change.facts[0].kind is Kind.ITEM:
+        return f"- {change.facts[0].text}\n"
+    return textwrap.dedent(with_newlines(change.added, "\n"))
+
+
+def discard(action: Action, items: Sequence[Waiting]) -> str:
+    action.asked.is_agents_own = True
+    for proposal, change in items:
+        action.decisions[proposal].dropped.add(change.key)
+        texts = [fact.text for fact in change.facts] or filter(None, [change.removed])
+        how = How.DISCARDED if change.facts else How.SPARED
+        is_global = tier_of(action.snapshot, Waiting(proposal, change)) is Tier.GLOBAL
+        action.turned_down += [TurnedDown(text, how, action.snapshot.project, is_global) for text in texts]
+    return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
+
+
+def is_repeat(snapshot: Snapshot, item: Waiting) -> bool:
+    """Whether the user has turned it down before."""
+    return returns_in(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
+
+
+def repeats(snapshot: Snapshot) -> list[Waiting]:
+    found = [item for item in snapshot.waiting() if is_repeat(snapshot, item)]
+    if not found:
+        raise Refusal("Nothing that is waiting was discarded or deleted before.")
+    return found
+
+
+def wording(change: Change) -> str:
+    """What there is to edit: a lone fact's text, else all that the change adds."""
+    if not change.added:
+        raise Refusal("This change adds no text to reword.")
+    return change.facts[0].text if _is_lone_fact(change) else change.added
+
+
+def reword(action: Action, item: Waiting, text: str) -> str:
+    if not text.strip():
+        raise Refusal("A change cannot be empty. Discard it instead.")
+    current = still_waiting(action.snapshot, item)  # The inbox may have been rewritten while the user typed.
+    proposal, change = current
+    if _is_lone_fact(change):
+        reword_within(action, current, change.facts, text)
+    else:
+        action.decisions[proposal].reworded[change.key] = text
+    return f"Reword {quoted(change.title if change.is_file else text)}"
+
+
+def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
+    """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
+    proposal, change = item
+    found = [remark] if (remark := returns_in(snapshot).remark(item, tier_of(snapshot, item))) else []
+    if change.facts and not proposal.is_skill:
+        # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
+        own = change.path if proposal.has_happened or change.removed else None
+        key = change.facts[0].key
+        places = [
+            f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
+            for file in (snapshot.files if files is None else files)
+            for twin in file.document.by_key.get(key, ())
+            if file.content.path != own and file.role is not Role.LINKED
+        ]
+        if places:
+            found.append(f"Already known: {first_few(places)}.")
+    for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
+        if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
+            found.append(import_warning(agent, words))
+    return found + proposal.remarks(change)
+
+
+def _is_lone_fact(change: Change) -> bool:
+    return len(change.facts) == 1 and not change.is_file
+
+
+def _by_proposal(items: Sequence[Waiting]) -> dict[Proposal, list[Change]]:
+    grouped: dict[Proposal, list[Change]] = {}
+    for proposal, change in items:
+        grouped.setdefault(proposal, []).append(change)
+    return grouped
+
+
+def _named(items: Sequence[Waiting]) -> str:
+    return quoted(items[0].change.title) if len(items) == 1 else count(len(items), "change")
+
+
+def not_worth_relating(change: Change) -> set[str]:
+    """The keys of the facts that a change replaces, which its diff shows already."""
+    return {fact.key for fact in MARKDOWN.parse(change.removed).facts} if change.removed else set()

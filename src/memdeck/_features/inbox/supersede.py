@@ -1,0 +1,126 @@
+"""Make a waiting change replace a fact, instead of joining it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ..._agents.memory import MemoryFile
+from ..._compare.changes import ChangeKind
+from ..._compare.terms import terms
+from ..._core.snapshot import Located, Snapshot, Waiting
+from ..._markdown.document import Block, Kind
+from ..._text.display import count, quoted
+from ..._text.errors import Refusal
+from ..edit.reword import reword
+from ..search.related import RelatedIndex
+from ..writing.action import Action
+from ..writing.chosen import still_editable, still_waiting
+from ..writing.copies import Copy, copies_to_reword, left_alone
+from ..writing.remove import remove, turn_down
+from .review import apply
+
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_LABEL = re.compile(r"(\*\*|__)[^*_.!?]{1,40}\1")
+
+
+def why_cannot_supersede(item: Waiting) -> str:
+    """Empty if the change is one added fact, which can take another's place."""
+    proposal, change = item
+    if proposal.is_skill:
+        return "A skill cannot replace a fact."
+    if not proposal.can_apply:
+        return f"{proposal.id} is {proposal.status}. {proposal.reason}"
+    if change.is_file:
+        return "This change is a whole file, and only one added fact can replace another."
+    if not change.facts:
+        return "This change adds no fact, so it cannot replace one."
+    if change.kind is not ChangeKind.ADD:
+        return f"This change replaces {quoted(change.removed.removeprefix('- '))} already."
+    if len(change.facts) > 1 or change.facts[0].has_children:
+        return "This change adds a fact with children, and only one added fact can replace another."
+    return ""
+
+
+def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[Located]:
+    """The facts that the change may take the place of, the best first: on its subject, and read by its agent."""
+    text = item.change.facts[0].text
+    own_files = {file.content.identity for file in snapshot.agent(item.proposal.agent).files}
+
+    def fits(located: Located) -> bool:
+        file, fact = located
+        is_label = fact.is_lead_in or _LABEL.fullmatch(fact.text)
+        is_within_reach = file.content.identity in own_files and not file.locked
+        return is_within_reach and not is_label and _share_a_subject(text, fact.text)
+
+    return [each.located for each in index.related(text, only=fits)]
+
+
+def _share_a_subject(one: str, other: str) -> bool:
+    """One term in common is chance, unless it is half of what each says."""
+    ours, theirs = set(terms(one)), set(terms(other))
+    shared = len(ours & theirs)
+    return shared > 1 or 2 * shared >= max(len(ours), len(theirs))
+
+
+def supersede(action: Action, item: Waiting, old: Located) -> str:
+    """The new text takes the place of `old` and of its copies in this project. Both may be from an earlier scan."""
+    item, old = still_waiting(action.snapshot, item), still_editable(action.snapshot, old)
+    if reason := why_cannot_supersede(item):
+        raise Refusal(reason)
+    new = item.change.facts[0]
+    if new.key == old.fact.key:
+        raise Refusal(f"{quoted(new.text)} is the same fact, so there is nothing to replace.")
+    every = copies_to_reword(action.snapshot, old)
+    copies = [copy for copy in every if copy.is_selected]
+    for warning in (*left_alone(every), *item.proposal.remarks(item.change)):
+        action.warn(warning)
+    turn_down(action, copies)
+    if _shape(new) == _shape(old.fact):
+        _write_over(action, item, copies)
+    else:
+        _remove_and_apply(action, item, copies)
+    places = f" in {count(len(copies), 'place')}" if len(copies) > 1 else ""
+    return f"Replace {quoted(old.fact.text)} with {quoted(new.text)}{places}"
+
+
+def _shape(fact: Block) -> str:
+    """Facts of one shape can stand in each other's place."""
+    if fact.kind is Kind.ROW:
+        return f"a table row of {count(len(_CELL_BORDER.split(fact.text.strip('|'))), 'cell')}"
+    return "a code block" if fact.kind is Kind.CODE else "prose"
+
+
+def _write_over(action: Action, item: Waiting, copies: Sequence[Copy]) -> None:
+    needless = [copy for copy in copies if not copy.children and _stands_beside_new_fact(copy, item)]
+    reword(action, [copy for copy in copies if copy not in needless], item.change.facts[0].text, is_another_fact=True)
+    remove(action, needless)
+    action.decisions[item.proposal].dropped.add(item.change.key)
+    for copy in copies:
+        if copy.children:
+            children = count(len(copy.children), "child", "children")
+            action.warn(f"{copy.where} keeps its {children}, written for the old fact.")
+
+
+def _stands_beside_new_fact(copy: Copy, item: Waiting) -> bool:
+    """Whether its list has the new fact already, apart from the line that the change itself wrote."""
+    file, (proposal, change) = copy.holder, item
+    if not isinstance(file, MemoryFile) or copy.fact is None or copy.echoes:
+        return False
+    document, heading = file.document, file.document.heading_above(copy.fact.start)
+    twins = [
+        twin
+        for twin in document.by_key.get(change.facts[0].key, ())
+        if twin.parent == copy.fact.parent and document.heading_above(twin.start) == heading
+    ]
+    may_be_its_own = proposal.has_happened and file.content.path == change.path
+    return len(twins) > 1 if may_be_its_own else bool(twins)
+
+
+def _remove_and_apply(action: Action, item: Waiting, copies: Sequence[Copy]) -> None:
+    mismatch = f"The new fact is {_shape(item.change.facts[0])} and cannot stand where the old one does"
+    if parent := next((copy for copy in copies if copy.children), None):
+        raise Refusal(f"{mismatch}, so the children at {parent.where} would be lost.")
+    action.warn(f"{mismatch}. The old one is deleted, and the new one has its own place in {item.change.path.name}.")
+    remove(action, copies)
+    apply(action, [item])

@@ -1,0 +1,154 @@
+"""Who put a fact there, when, and after which words. Where that is not certain, it is unknown."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._agents.memory import MemoryFile
+from ..._agents.transcripts import Deed, Session, Turn
+from ..._compare.line_keys import line_key
+from ..._compare.ranking import Ranking
+from ..._compare.terms import terms
+from ..._core.snapshot import Located, Snapshot, Waiting
+from ..._git import Blame, Git, GitFailed
+from ..._text.encoding import split_lines
+from .chat_cache import Noted
+from .chat_index import ChatIndex
+from .chat_writes import TURNS_KEPT, last_write, own_line_keys, up_to_last_prompts
+from .own_history import Arrival, Arrivals
+
+_TURNS_RANKED = 5_000
+
+
+class Source(StrEnum):
+    SESSION = "session"
+    PROPOSAL = "proposal"
+    MEMDECK = "memdeck"
+    GIT = "git"
+    UNKNOWN = "unknown"
+
+
+class Chat(NamedTuple):
+    session: Session | None
+    turns: Sequence[Turn]  # In their order.
+
+    @property
+    def prompts(self) -> list[str]:
+        return [turn.text for turn in self.turns if turn.is_user]
+
+
+class Origin(NamedTuple):
+    source: Source = Source.UNKNOWN
+    time: float | None = None
+    agent: str = ""
+    chat: Chat | None = None  # What led up to the write. For a proposal it is a guess.
+    chats_read: Sequence[Session] = ()  # By the run that proposed it.
+    commit: Blame | None = None
+    steps: Sequence[Arrival] = ()  # What memdeck has done with it, in order.
+
+
+class Origins:
+    def __init__(
+        self, index: ChatIndex, state_folder: Path, blame: Callable[[MemoryFile], Mapping[int, Blame]]
+    ) -> None:
+        self._index = index
+        self._arrivals = Arrivals(state_folder)
+        self._blame = blame
+
+    def of_fact(self, located: Located) -> Origin:
+        file, fact = located
+        keys = own_line_keys(located)
+        origin = self._traced({file.path, file.content.path}, file.content.path, keys, math.inf) if keys else Origin()
+        if origin.source is not Source.UNKNOWN:
+            return origin
+        lines = self._blame(file)
+        if not all(number in lines for number in range(fact.start, fact.end)):
+            return origin
+        commit = max((lines[number] for number in range(fact.start, fact.end)), key=lambda each: each.time)
+        return Origin(Source.GIT, commit.time, commit=commit)
+
+    def of_change(self, snapshot: Snapshot, item: Waiting) -> Origin:
+        proposal, change = item
+        names = {change.path, *(file.path for file in snapshot.files if file.content.path == change.path)}
+        keys = list(filter(None, map(line_key, split_lines(change.added))))
+        if proposal.has_happened:
+            write = last_write(self._index, names, keys)
+            return self._of_write(write) if write else Origin()
+        events = (event for key in keys for event in self._index.cache.events(names, key))
+        return self._of_proposal(events, change.added) or Origin()
+
+    def _traced(self, names: Collection[Path], path: Path, keys: Sequence[str], before: float) -> Origin:
+        write = last_write(self._index, names, keys, before)
+        arrivals = (self._arrivals.last(path, key, write[0].time if write else 0, before) for key in keys)
+        arrival = max(filter(None, arrivals), key=lambda each: each.time, default=None)
+        if arrival and arrival.is_removal:  # So whatever put it back left no record.
+            return Origin()
+        if arrival and arrival.earlier:
+            source, key = arrival.earlier
+            origin = self._traced(names if source == path else [source], source, [key], arrival.time)
+        elif arrival and not arrival.proposed_for:
+            origin = Origin()
+        elif write and not arrival:
+            origin = self._of_write(write)
+        else:
+            places = [*names, *(arrival.proposed_for if arrival else ())]
+            events = [e for e in self._index.cache.events(places, keys[0]) if e.time < before]
+            origin = self._of_proposal(events, " ".join(keys)) or Origin()
+        if arrival is None:
+            return origin
+        if origin.source is Source.UNKNOWN:
+            origin = Origin(Source.MEMDECK, arrival.time)
+        return origin._replace(steps=(*origin.steps, arrival))
+
+    def _of_write(self, copies: Sequence[Noted]) -> Origin:
+        """A fork copies its chat's rows. If nothing tells which is the original, no session is named."""
+        first = copies[0]
+        reader = self._index.readers[first.agent]
+        chat = Chat(None, ())
+        with contextlib.suppress(OSError):
+            rivals = (e for e in copies if (e.may_be_copy, e.began) == (first.may_be_copy, first.began))
+            sessions = {session.id: session for e in rivals if (session := reader.session(e.transcript, e.position))}
+            session = sessions.popitem()[1] if len(sessions) == 1 else None
+            chat = Chat(session, up_to_last_prompts(reader.turns_before(first.transcript, first.position)))
+        return Origin(Source.SESSION, first.time, first.agent, chat)
+
+    def _of_proposal(self, events: Iterable[Noted], text: str) -> Origin | None:
+        proposals = (e for e in events if e.deed == Deed.PROPOSED and e.agent in self._index.readers)
+        run = max(proposals, key=lambda event: event.time, default=None)
+        if run is None:
+            return None
+        reader = self._index.readers[run.agent]
+        sessions, chats = [], []
+        with contextlib.suppress(OSError):
+            paths = filter(Path.is_file, reader.chats_read_in(run.transcript))
+            for path in sorted(paths, key=lambda path: -(reader.began(path) or 0)):
+                if session := reader.session(path, 0):
+                    sessions.append(session)
+                    chats += _at_each_prompt(session, list(islice(reader.turns_before(path, None), _TURNS_RANKED)))
+        return Origin(Source.PROPOSAL, run.time, run.agent, _likeliest(chats, sessions, text), sessions)
+
+
+def _at_each_prompt(session: Session, backwards: Sequence[Turn]) -> list[Chat]:
+    prompts = (at for at, turn in enumerate(backwards) if turn.is_user)
+    return [Chat(session, up_to_last_prompts(backwards[at : at + TURNS_KEPT])) for at in prompts]
+
+
+def _likeliest(chats: Sequence[Chat], latest_first: Sequence[Session | None], text: str) -> Chat | None:
+    """By shared words. A run is set off by its newest chats, so of the prompts that fit about as well, theirs wins."""
+    ranked = Ranking([terms(chat.prompts[-1]) for chat in chats]).closest(terms(text), lambda _: True)
+    fitting = (chats[at] for at, score in ranked if score >= ranked[0][1] / 2)
+    return min(fitting, key=lambda chat: latest_first.index(chat.session), default=None)
+
+
+def blame_of(snapshot: Snapshot, file: MemoryFile) -> Mapping[int, Blame]:
+    """In whichever repository has the file, such as that of the user's dotfiles."""
+    git = Git.at(file.content.path.parent, snapshot.env)
+    with contextlib.suppress(GitFailed):
+        return git.blame(file.content.path) if git else {}
+    return {}

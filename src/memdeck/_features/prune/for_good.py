@@ -1,0 +1,217 @@
+"""Deleting for good: what leaves memdeck's own state with a fact, and what still holds it afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ..._core.baselines import Baselines
+from ..._core.projects import Projects
+from ..._core.snapshot import Snapshot
+from ..._core.store.commit import RESCUED
+from ..._core.store.history import Record, read_history
+from ..._disk.draft import Draft
+from ..._disk.plan import Erased, File, Plan, Purpose
+from ..._disk.repository import repository_root
+from ..._disk.view import Disk
+from ..._markdown.document import parse
+from ..._markdown.matching import code_key, same_key, words
+from ..._markdown.splice import without
+from ..._system.environment import real
+from ..._text.display import count, first_few
+from ..._text.encoding import decode, split_lines
+from ..audit.confirmed import CONFIRMED
+from ..checks.dismissals import DISMISSED
+from ..checks.team_settings import TeamSettings
+from ..edit import unsaved
+from ..forgotten.stored import ForgottenList
+from .earlier_wordings import Rewrite, earlier_wordings, is_reworded
+from .history_rewriting import Rewriting
+from .scrubbing import Scrubber
+from .traces import Leftovers
+from .wanted import Traces
+
+_LINES_NAMED = 10
+_LOGS_NAMED = 20
+_WORDS_OF_A_LABEL = 3
+_NOT_FOUND = (
+    "These exact words are in none of the agents' transcripts, logs and copies. "
+    "To look for a part of them, such as a password, run `memdeck traces` with that part."
+)
+
+
+def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
+    """`plan` without undo, taking the facts out of all of memdeck's state too, in every project."""
+    state = snapshot.env.state_folder
+    baselines, texts = Baselines(state, Disk(codec=snapshot.disk.codec)), _Afterwards(plan, snapshot.disk)
+    records, unreadable = read_history(state)
+    traces = _traces(facts, records, baselines, snapshot, texts)
+    scrubber, draft = Scrubber(traces), Draft(baselines.disk)
+    watched = _clear_baselines(draft, plan, baselines, traces, texts)
+    ForgottenList(state, baselines.disk).drop(draft, None, scrubber.unlists)
+    for name in (CONFIRMED, DISMISSED):
+        _clear_files(draft, state / name, scrubber)
+    copies = [*_clear_files(draft, state / RESCUED, scrubber), *_clear_unsaved(draft, state, scrubber)]
+    plan = plan._replace(steps=(*plan.steps, *draft.steps), is_recorded=False)
+    texts = _Afterwards(plan, snapshot.disk)
+    erased, records = Rewriting(baselines.following(plan).steps, scrubber, texts.text).of(records)
+    erased += [Erased(path, f"the unreadable {path}") for path in unreadable if _may_hold(path, traces)]
+    kept_copies = (path for name in (RESCUED, unsaved.UNSAVED) for path in baselines.disk.files_below(state / name))
+    places = [
+        *_memory_files(snapshot, traces),
+        TeamSettings(snapshot.project, snapshot.disk).path,
+        *watched,
+        *kept_copies,
+    ]
+    remains = [
+        *(f"It goes from {path} too." for path in copies),
+        *_holding(places, traces, texts),
+        *_mentioning(records, traces),
+        *_logs(snapshot, {*places, *texts.planned}, traces),
+    ]
+    if any(repository_root(path.parent) for path in plan.memory_paths):
+        remains.append("Your git history may still hold it.")
+    return plan._replace(erased=tuple(erased), remains=tuple(remains))
+
+
+class _Afterwards:
+    """Files as they will be once the plan is carried out."""
+
+    def __init__(self, plan: Plan, disk: Disk) -> None:
+        self.planned: Mapping[Path, object] = {step.path: step.after for step in plan.steps}
+        self._disk = disk
+
+    def text(self, path: Path) -> str:
+        content = self._disk.read(path)
+        if content.path not in self.planned:
+            return content.text
+        after = self.planned[content.path]
+        return decode(after.data)[0] if isinstance(after, File) else ""
+
+
+def _traces(
+    facts: Sequence[str], records: Sequence[Record], baselines: Baselines, snapshot: Snapshot, texts: _Afterwards
+) -> Traces:
+    """With their earlier wordings, but for one that memory still has: that is a fact in its own right."""
+    facts = [text for text in facts if not _is_label(text)] or facts
+    earlier = earlier_wordings(facts, list(_rewrites(records, baselines)))
+    documents = [file.dialect.parse(texts.text(file.source)) for file in snapshot.files] if earlier else []
+    gone = [
+        text
+        for text in earlier
+        if not any(document.same_as(key(text)) for document in documents for key in (same_key, code_key))
+    ]
+    traces = Traces([*facts, *gone])
+    for record in records:
+        for _, text in record.texts():
+            traces.learn_from(text)
+    return traces
+
+
+def _is_label(text: str) -> bool:
+    """Such as `**Why:**`, which other facts stand under too."""
+    found = words(text)
+    return text.rstrip("*_").endswith((":", "：")) and len(found) <= _WORDS_OF_A_LABEL and "".join(found).isalpha()
+
+
+def _rewrites(records: Sequence[Record], baselines: Baselines) -> Iterator[Rewrite]:
+    """Each action, and what happened to its files until memdeck next saw them. The latest first."""
+    later: dict[Path, str] = {}
+
+    def since(path: Path, text: str) -> Rewrite:
+        return Rewrite([(path, text)], [(path, later.get(path, baselines.disk.read(path).text))], is_ours=False)
+
+    yield from (since(seen.path, seen.text) for seen in baselines.every())
+    for record in records:
+        diffs = record.plan.diffs(Purpose.MEMORY, Purpose.BOOKKEEPING)
+        yield from (since(path, new or "") for path, _, new in diffs)
+        yield Rewrite([(d.path, d.old or "") for d in diffs], [(d.path, d.new or "") for d in diffs], is_ours=True)
+        later |= {path: old or "" for path, old, _ in diffs}
+        # What an agent had reworded unasked is in the baseline that this action replaced.
+        for step in record.plan.steps:
+            if isinstance(step.before, File) and (baseline := Baselines.opened(step.path, step.before.data)):
+                yield since(baseline[1].path, baseline[1].text)
+
+
+def _clear_baselines(draft: Draft, plan: Plan, baselines: Baselines, traces: Traces, texts: _Afterwards) -> list[Path]:
+    """Gives the files that they are of. A line that its file still has stays, or it would show up as new."""
+    watched = []
+    followed = baselines.after(plan)
+    for seen in baselines.every():
+        text = followed.get(seen.path, seen.text)
+        if text is None:
+            continue
+        watched.append(seen.path)
+        if traces.are_in(seen.path, text):
+            document, present = parse(text), set(split_lines(texts.text(seen.path)))
+            doomed = []
+            for block in (*document.blocks, *document.whole_paragraphs):
+                lines = document.lines[block.start : block.end]
+                if not present.issuperset(lines) and traces.are_in(seen.path, "".join(lines).lstrip(" \t")):
+                    doomed.append(block._replace(stop=block.end))
+            if doomed:
+                baselines.set(draft, seen.path, without(document.lines, doomed))
+    return watched
+
+
+def _clear_files(draft: Draft, folder: Path, scrubber: Scrubber) -> list[Path]:
+    """Gives those that change."""
+    changed = []
+    for content in map(draft.disk.read, draft.disk.files_below(folder)):
+        if (text := scrubber.text(content.path, content.text)) != content.text:
+            if text.strip():
+                draft.write_bytes(content.path, content.encoding.encode(text), Purpose.OWN)
+            else:
+                draft.remove(content.path, Purpose.OWN)
+            changed.append(content.path)
+    return changed
+
+
+def _clear_unsaved(draft: Draft, state: Path, scrubber: Scrubber) -> Iterator[Path]:
+    for path, typed in unsaved.kept(state):
+        original, text = (scrubber.text(typed.path, each) for each in (typed.original, typed.text))
+        if typed.subject is unsaved.Subject.FACT and not original.strip() and is_reworded(typed.text, typed.original):
+            text = ""
+        if (original, text) != (typed.original, typed.text):
+            if text.strip():
+                draft.write_bytes(path, unsaved.packed(typed._replace(original=original, text=text)), Purpose.OWN)
+            else:
+                draft.remove(path, Purpose.OWN)
+            yield path
+
+
+def _may_hold(record: Path, traces: Traces) -> bool:
+    return traces.are_in(record, record.read_bytes().decode("utf-8", "replace"))
+
+
+def _mentioning(records: Iterable[Record], traces: Traces) -> list[str]:
+    names = [record.name for record in records if any(traces.are_mentioned(text) for _, text in record.texts())]
+    return [f"Still within other facts, in {count(len(names), 'history record')}: {first_few(names)}"] if names else []
+
+
+def _memory_files(snapshot: Snapshot, traces: Traces) -> Iterator[Path]:
+    """This project's, with what waits in its inboxes, and those of other projects that may mention the facts."""
+    projects = Projects(snapshot)
+    for each in (snapshot, *map(projects.open, projects.mentioning(*traces.secrets, *traces.texts))):
+        for agent in each.agents:
+            yield from (file.content.path for file in agent.files)
+            for proposal in agent.proposals:
+                yield from (proposal.path, *(content.path for content in proposal.attachments))
+
+
+def _logs(snapshot: Snapshot, judged: Collection[Path], traces: Traces) -> list[str]:
+    """The agents' transcripts, logs and copies."""
+    leftovers = Leftovers(snapshot, [*traces.secrets, *traces.texts])
+    found = [path for path in leftovers.with_the_agents() if real(path) not in judged]
+    lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
+    if len(found) > _LOGS_NAMED:
+        lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
+    return [*lines, *leftovers.gaps()] or [_NOT_FOUND]
+
+
+def _holding(paths: Sequence[Path], traces: Traces, texts: _Afterwards) -> Iterator[str]:
+    for path in dict.fromkeys(paths):
+        text = texts.text(path)
+        if traces.are_mentioned(text):
+            lines = [str(number) for number, line in enumerate(split_lines(text), 1) if traces.are_mentioned(line)]
+            yield f"Still in {path}:{first_few(lines, _LINES_NAMED)}" if lines else f"Still in {path}"

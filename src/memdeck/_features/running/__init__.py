@@ -1,0 +1,1 @@
+"""Which agents are running, and how a change reaches them."""

@@ -1,0 +1,1 @@
+"""Find facts by their words, and the facts that are related to one."""

@@ -1,0 +1,57 @@
+"""What is changed besides memory: an agent's switch and bridge, the theme, and kept text that is no longer needed."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from .._agents.agent import Agent
+from .._disk.draft import Draft
+from .._disk.plan import Plan, Purpose
+from .._disk.view import Disk
+from .._text.encoding import newline_of, terminated
+from .._text.errors import Refusal
+from .._text.structured import require_version, yaml_mapping
+from .writing.action import Action
+
+
+def flip_switch(action: Action, agent: Agent) -> str:
+    switch = agent.switch()
+    if switch.flip is None:
+        raise Refusal(f"memdeck cannot switch that. {switch.reason}")
+    switch.flip(action.draft)
+    return f"Turn {agent.title}'s {switch.name.lower()} {'off' if switch.is_on else 'on'}"
+
+
+def register_bridge(action: Action, agent: Agent) -> str:
+    setup = agent.bridge_setup()
+    if setup is None:
+        state = "is registered already" if agent.bridge else "does not exist"
+        raise Refusal(f"The bridge for {agent.title} {state}.")
+    setup.write(action.draft)
+    return setup.title
+
+
+def remember_theme(config: Path, version: int, theme: str) -> Plan:
+    """Only the theme's line changes, so the user's comments stay."""
+    draft = Draft(Disk())
+    text = terminated(draft.text(config) or f"version: {version}")
+    line = f"theme: {theme if re.fullmatch(r'[A-Za-z][A-Za-z0-9_-]*', theme) else json.dumps(theme)}"
+    edited, found = re.subn(r"(?m)^theme:[^#\r\n]*?(?=\s*(#|\r?$))", lambda _: line, text)
+    if not found:
+        edited += line + newline_of(text)
+    try:
+        if yaml_mapping(edited) != {**yaml_mapping(text), "theme": theme}:
+            raise ValueError("its theme is not on a line of its own")
+        require_version(yaml_mapping(edited), version)
+    except ValueError as error:
+        raise Refusal(f"The theme is not saved in {config}: {error}.") from None
+    draft.write(config, edited, Purpose.OWN)
+    return draft.plan("Choose a theme")._replace(is_recorded=False)
+
+
+def drop_unsaved(kept: Path) -> Plan:
+    draft = Draft(Disk())
+    draft.remove(kept, Purpose.OWN)
+    return draft.plan("Drop the kept text")._replace(is_recorded=False)

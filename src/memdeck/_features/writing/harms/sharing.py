@@ -1,0 +1,88 @@
+"""Who can read each text: does a secret enter git, or a file that more people may open?"""
+
+from __future__ import annotations
+
+import stat
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...._core.snapshot import Snapshot
+from ...._disk.draft import Draft
+from ...._git import Git, GitFailed
+from ...._text.secrets import secret_values, secrets
+from .edits import Edit, gist
+
+_READ_BY_OTHERS = stat.S_IRGRP | stat.S_IROTH
+
+
+class Sharing:
+    def __init__(self, snapshot: Snapshot, draft: Draft, edits: Sequence[Edit]) -> None:
+        self._snapshot = snapshot
+        self._draft = draft
+        self._edits = edits
+        self._repositories: dict[Path, Path | None] = {}
+
+    def keep_rights(self) -> None:
+        """A new file is as private as the file that its text comes from."""
+        for source, target in self._moves():
+            mode = self._snapshot.disk.read(source.path).mode
+            if self._draft.creates(target.path) and not mode & _READ_BY_OTHERS and not self._repository(target.path):
+                self._draft.make_private(target.path)
+
+    def leaks(self) -> Iterator[str]:
+        for edit in self._edits:
+            known = set(edit.old.lines)
+            if not any(secrets("".join(line for line in edit.new.lines if line not in known))):
+                continue
+            where = self._snapshot.short(edit.path)
+            for value in sorted(secret_values(edit.new.text) - secret_values(edit.old.text)):
+                sources = [other.path for other in self._edits if value in other.old.text]
+                repository = self._repository(edit.path)
+                if repository and repository not in map(self._repository, sources):
+                    yield f"A secret would enter {where}, which git shares with your team."
+                elif sources and self._is_open(edit.path) and not any(map(self._was_open, sources)):
+                    yield f"A secret would go from a file that only you can read into {where}, which others can."
+
+    def notices(self) -> Iterator[str]:
+        for source, target in self._moves():
+            was, will_be = self._repository(source.path), self._repository(target.path)
+            if will_be and will_be != was:
+                yield self._enters_git(target)
+            elif was and not will_be:
+                yield f"Your team loses this text: git does not keep {self._snapshot.short(target.path)}."
+        inboxes = (item for agent in self._snapshot.agents for item in agent.proposals)
+        proposed = {fact.text for item in inboxes for change in item.changes for fact in change.facts}
+        for edit in self._edits:
+            if any(fact.text in proposed for fact in edit.arrived) and self._repository(edit.path):
+                yield self._enters_git(edit)
+
+    def _enters_git(self, target: Edit) -> str:
+        return f"Private text enters git: your team can read {self._snapshot.short(target.path)}."
+
+    def _moves(self) -> Iterator[tuple[Edit, Edit]]:
+        arrivals = {edit: set(map(gist, edit.arrived)) for edit in self._edits if edit.arrived}
+        for source in self._edits if len(self._edits) > 1 else ():
+            left = set(map(gist, source.left))
+            yield from (
+                (source, target) for target, arrived in arrivals.items() if target is not source and left & arrived
+            )
+
+    def _was_open(self, path: Path) -> bool:
+        return bool(self._snapshot.disk.read(path).mode & _READ_BY_OTHERS)
+
+    def _is_open(self, path: Path) -> bool:
+        return self._was_open(path) and not self._draft.creates(path)
+
+    def _repository(self, path: Path) -> Path | None:
+        """The one that tracks the file, or would take it in with `git add .`."""
+        if path not in self._repositories:
+            git = Git.at(path.parent, self._snapshot.env)
+            self._repositories[path] = git.root if git and _shares(git, path) else None
+        return self._repositories[path]
+
+
+def _shares(git: Git, path: Path) -> bool:
+    try:
+        return bool(git.shared([path])) if path.exists() else not git.ignored([path.relative_to(git.root).as_posix()])
+    except GitFailed:
+        return True

@@ -1,0 +1,1 @@
+"""Markdown as facts: documents, outlines, links and the splices that edit them."""

@@ -1,0 +1,138 @@
+"""Which facts stand under a ban: "Push to main" below "Never:" says the opposite of its own words."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from .._text.word_lists import WordLists
+from .document import Block, Document, Kind
+from .matching import CODE_SPAN, LIST_MARKER
+
+_WORDS = WordLists(Path(__file__).with_name("bans.toml"))
+_LONGEST_LABEL = 300
+# "If the build does not start, run:" and "To avoid conflicts:" forbid nothing.
+_CONDITION = re.compile(r"(?:if|when|unless|to)\b[^,]*,|to avoid \w.*")
+_LAST_SENTENCE = re.compile(r".*(?:[.!?] |[。！？])(?=.*\w)")
+_SUBJECT = r"(?:(?:you|we|please|must|should|absolutely) )*"
+
+
+class Label(NamedTuple):
+    """A heading, a lead-in or a parent item that forbids or allows what is on the lines up to `stop`."""
+
+    block: Block
+    stop: int
+    forbids: bool
+
+
+@cache
+def _any(kind: str) -> re.Pattern[str]:
+    return re.compile(_WORDS.any_of(kind))
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[*_<>\ufe0f]", " ", CODE_SPAN.sub("code", text[-_LONGEST_LABEL:])).lower().split())
+
+
+@lru_cache(maxsize=4096)
+def _verdict(text: str, is_open: bool) -> bool | None:
+    """True if it forbids, False if it allows. Without `is_open` it may be a whole rule, as "Never use npm" is."""
+    label = _plain(text).strip(" :：.!。")
+    if is_open:
+        label = _CONDITION.sub("", _LAST_SENTENCE.sub("", label), count=1).strip()
+    rest, bans = _any("forbids").subn(" ", label)
+    if not is_open and len(re.findall(r"\w+", rest)) > 1 and not _any("points_down").search(rest):
+        return None
+    if label == "do" or _any("allows").search(rest) or re.match(r"do\W*(?:and|vs)?\W*don", label):
+        return None if bans else False
+    return True if bans or _any("no").fullmatch(label) else None
+
+
+def forbids_by_itself(fact: Block) -> bool:
+    """A fact such as "Never push to main" means the same wherever it stands."""
+    start = re.sub(rf"\A(?:\[.\] )?{_SUBJECT}", "", _plain(fact.text[:_LONGEST_LABEL]))
+    return fact.kind is not Kind.CODE and bool(_any("forbids").match(start) or _any("no").match(start))
+
+
+@lru_cache(maxsize=8)
+def labels(document: Document) -> list[Label]:
+    """In the file's order, so the last one that covers a line is the nearest."""
+    return list(_labels(document.blocks, len(document.lines)))
+
+
+def _labels(blocks: Sequence[Block], end: int) -> Iterator[Label]:
+    for at, block in enumerate(blocks):
+        if block.kind is Kind.HEADING:
+            if (forbids := _verdict(block.text, True)) is not None:
+                ends = (b.start for b in blocks[at + 1 :] if b.kind is Kind.HEADING and b.depth <= block.depth)
+                yield Label(block, next(ends, end), forbids)
+        elif block.has_children:
+            if (forbids := _verdict(block.text, block.is_lead_in)) is not None:
+                yield Label(block, block.stop, forbids)
+        elif _may_lead_in(block) and (forbids := _verdict(block.text, block.is_lead_in or _is_tag(block))) is not None:
+            stop = _end_of_introduced(block, blocks[at + 1 :])
+            if stop > block.end or block.is_lead_in:
+                yield Label(block, stop, forbids)
+
+
+def _may_lead_in(block: Block) -> bool:
+    return block.kind is Kind.PARAGRAPH or _is_tag(block) or (block.kind is Kind.ITEM and block.is_lead_in)
+
+
+def _is_tag(block: Block) -> bool:
+    return block.kind is Kind.MARKUP and block.text[:1] == "<" and block.text[1:2].isalpha()
+
+
+def _end_of_introduced(lead_in: Block, below: Sequence[Block]) -> int:
+    """A lead-in is for one list, table, paragraph or run of code."""
+    stop, first = lead_in.end, None
+    for block in below:
+        if block.start < stop or block.text.startswith("<!--"):
+            continue
+        if block.parent != lead_in.parent or block.kind in (Kind.HEADING, Kind.MARKUP):
+            break
+        if first is None:
+            first = block.kind
+            is_own = block.kind is Kind.CODE if lead_in.kind is Kind.ITEM else True
+            is_own &= block.kind is not Kind.PARAGRAPH or (lead_in.is_lead_in and not block.is_lead_in)
+        elif first is Kind.PARAGRAPH:
+            is_own = block.shares_paragraph and not block.is_lead_in
+        else:
+            is_own = block.kind in {Kind.ITEM: (Kind.ITEM, Kind.CODE), Kind.CODE: (Kind.CODE,)}.get(first, (Kind.ROW,))
+        if not is_own:
+            break
+        stop = block.stop
+    return stop
+
+
+def label_over(document: Document, line: int) -> Label | None:
+    """The nearest one that has a say on the block that begins on this line."""
+    return next((label for label in reversed(labels(document)) if label.block.start < line < label.stop), None)
+
+
+def ban_over(document: Document, fact: Block) -> Block | None:
+    """What makes the fact a ban, if its own words do not."""
+    label = label_over(document, fact.start)
+    return label.block if label and label.forbids and not forbids_by_itself(fact) else None
+
+
+def ban_at(document: Document, line: int) -> Block | None:
+    """What a list item would come under, if it were put in before this line."""
+    above = max((block.stop for block in document.blocks if block.start < line and block.parent < 0), default=0)
+    for block, stop, forbids in reversed(labels(document)):
+        if block.kind is not Kind.ITEM and block.parent < 0 and block.start < line and min(above, line) <= stop:
+            return block if forbids else None
+    return None
+
+
+def with_ban(ban: Block, markdown: str) -> str:
+    """With the ban's words above it. As a parent item, they cannot take in what an agent appends later."""
+    words = ban.text.strip("<>").replace("_", " ") if ban.kind is Kind.MARKUP else " ".join(ban.text.split())
+    lead_in = words if ban.is_lead_in else f"{words.rstrip('.。')}:"
+    if not LIST_MARKER.match(markdown):
+        return f"{lead_in}\n\n{markdown}"
+    return f"- {lead_in}\n{textwrap.indent(markdown, '  ')}"

@@ -1,1 +1,0 @@
-"""The only code that writes: commits, the history, and memdeck's own state."""

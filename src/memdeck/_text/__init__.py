@@ -1,0 +1,1 @@
+"""Plain text: its encodings, its secrets, its differences, and how it is shown."""

@@ -1,0 +1,109 @@
+"""Find credentials in text, and mask them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from .judging import SHORTEST, is_ordinary
+from .labels import labelled
+from .places import placed
+from .shapes import Secret, compiled, key_lines, shaped
+
+MASK = "••••••••"
+_LONGEST_REMEMBERED = 200
+_PART = r"\w{3,}"
+
+# A password is known by its label, and a table's row, a diff's line or a message shows it without. So the values that
+# this process has read are kept, with their lengths by their first characters.
+_seen: set[str] = set()
+_lengths: dict[str, frozenset[int]] = {}
+
+
+def secrets(text: str) -> Iterator[Secret]:
+    """Those that the text itself gives away: in their order, and none within another."""
+    tokens = list(shaped(text))
+    ends = {token.end for token in tokens}  # A token's prefix says what it is, so its label does not hide that.
+    return _merged([*tokens, *(secret for secret in _by_context(text) if secret.end not in ends)])
+
+
+def _by_context(text: str) -> Iterator[Secret]:
+    lower = text.replace("İ", "i").lower()  # The one letter that would become two.
+    return chain(labelled(text, lower), placed(text, lower))
+
+
+def _merged(found: Iterable[Secret]) -> Iterator[Secret]:
+    last = None
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if last and secret.start < last.end:
+            last = last._replace(end=max(last.end, secret.end))
+            continue
+        if last:
+            yield last
+        last = secret
+    if last:
+        yield last
+
+
+def remember_secrets(*texts: str) -> None:
+    """Call it before text is taken apart. Its secrets are then masked wherever they stand."""
+    for value in set().union(*map(_worth_remembering, texts)):
+        if SHORTEST <= len(value) <= _LONGEST_REMEMBERED:
+            _seen.add(value)
+            _lengths[value[:SHORTEST]] = _lengths.get(value[:SHORTEST], frozenset()) | {len(value)}
+
+
+def _worth_remembering(text: str) -> set[str]:
+    if "PRIVATE KEY" not in text and not any(_by_context(text)):  # A token on its own is recognised anywhere.
+        return set()
+    values = _values(text, secrets(text))
+    values.update([line for value in values if "\n" in value for line in value.split() if not is_ordinary(line)])
+    if words := set(filter(is_ordinary, values)):  # Everywhere only if their own line does not give them away.
+        values -= words & {value for line in text.split("\n") for value in _values(line, _by_context(line))}
+    return values | {value.lower() for value in values - words}  # As a key or an anchor made from the text has it.
+
+
+def _remembered(text: str) -> Iterator[Secret]:
+    """As whole words, and not as the name of a folder."""
+    for opening in compiled(rf"(?<![A-Za-z0-9/\\])(?=(\S.{{{SHORTEST - 1}}}))").finditer(text) if _seen else ():
+        for length in _lengths.get(opening[1], ()):
+            start, end = opening.start(), opening.start() + length
+            if end <= len(text) and text[start:end] in _seen and not compiled("[A-Za-z0-9]").match(text, end):
+                yield Secret("a secret", start, end)
+
+
+def _values(text: str, found: Iterable[Secret]) -> set[str]:
+    # A closing underscore may be emphasis, which the same secret elsewhere lacks.
+    return {text[start:end].strip().rstrip("_") for _, start, end in found}
+
+
+def secret_values(text: str) -> set[str]:
+    """Also those that are known from the text that this was taken from."""
+    return _values(text, _merged(chain(secrets(text), _remembered(text))))
+
+
+def hidden_spans(text: str) -> Iterator[Secret]:
+    return _merged(chain(secrets(text), _remembered(text), key_lines(text)))
+
+
+def masked(text: str, mask: Callable[[str], str] = lambda _: MASK) -> str:
+    pieces, at = [], 0
+    for _, start, end in hidden_spans(text):
+        pieces += [text[at:start], mask(text[start:end])]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
+def masked_remark(remark: str, values: Iterable[str]) -> str:
+    """A sentence about a text with these secret values may quote a mere number or word from them."""
+    parts = {part for value in values for part in re.findall(_PART, value.lower())}
+    return re.sub(_PART, lambda word: MASK if word[0].lower() in parts else word[0], masked(remark))
+
+
+def start_of(text: str, length: int) -> str:
+    """At most so many characters, and no piece of a secret, which would no longer be recognised."""
+    if len(text) <= length:
+        return text
+    spans = hidden_spans(text[: length + _LONGEST_REMEMBERED])
+    return text[: next((start for _, start, end in spans if start < length < end), length)]

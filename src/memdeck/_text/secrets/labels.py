@@ -1,0 +1,172 @@
+"""Passwords and keys that a label gives away."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .judging import looks_generated, looks_like_password, looks_random, may_be_password
+from .shapes import Secret, compiled
+
+PASSWORD, KEY = "a password", "a key or a token"
+PASSWORD_WORDS = (
+    *("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "mot de passe", "contraseña", "senha"),
+    *("wachtwoord", "hasło", "пароль", "パスワード", "密码", "密碼", "비밀번호"),
+)
+_SHORT_WORDS = ("pass", "pwd", "pw", "pin")  # These mean other things too.
+_KEY_WORDS = ("secret", "token", "key", "bearer", "basic", "pat", "トークン", "令牌", "密钥", "токен")
+_LABELS = (*PASSWORD_WORDS, *_SHORT_WORDS, *_KEY_WORDS)
+_LOGIN_WORDS = ("login", "log in", "sign in", "credential", "creds", "account")
+
+# Every repeat is bounded, so the work at each label is too.
+_READ_AGAIN = 100  # Of what followed one label, for the next.
+_MARKS = r"[*_`\"'\]]{0,4}"
+_GAP = r"[ \t\xa0]{0,40}(?:\r?\n[ \t>]{0,20})?"
+VALUE = (
+    r"(?:\*\*|__)?(?:(?P<quote>\\?[`\"'“‘«「])(?P<quoted>[^\n]{1,2000}?)(?:(?P=quote)|[”’»」])"
+    r"|(?P<bare>[a-z]{4}(?: [a-z]{4}){3}(?=\.?(?:[\r\n]|\Z))"  # As Google prints an app's password.
+    r"|(?:(?![;&][\w ]{1,30}=|<br|</)[!-_a-~\xc0-\u052f£§€]){1,2000}))"
+)
+_SUFFIX = r"[_.-]?(?:prod(?:uction)?|stag(?:e|ing)|dev|test|qa|live|local|old|new|base|value|\d{1,2})"
+_ABOUT = (  # As in "(staging)" and "for the staging database".
+    rf" \([^()\n]{{1,60}}\){_MARKS}"
+    r"|\s{1,9}(?:for|of|to|on|at|in|we|I|you|used|für|de|du|del|do|para|от|для)"
+    r"(?:\s{1,9}(?:[^\s:=|.,;]|[.:](?=\w)){1,60}){1,6}?"
+)
+_SIGN = r":=|=>|->|→|=(?!=)|:(?!:)|\uff1a|\||[-\u2013—](?= )"
+_VERB = (
+    r"(?:(?:here )?is|was|remains|ist|lautet|est|es|é|è|(?:(?:is|was|has been) )?(?:changed|set|reset) to|to)"
+    r"(?: now| still| always| just| currently)?"
+)
+_AFTER_LABEL = (
+    rf"(?i)(?:{_SUFFIX})?(?![a-z0-9])(?P<closing>{_MARKS})(?P<about>{_ABOUT})?"
+    rf"(?:[ \t\xa0]{{0,40}}(?:(?P<sign>{_SIGN})|は|是|为|는)|\s{{1,9}}(?P<verb>{_VERB})(?::|(?=\s))"
+    rf"|(?(about)(?!)|(?P<space> )))(?:[*_]{{1,3}}(?=\s))?(?P<gap>{_GAP}){VALUE}"
+)
+_END_OF_CLAUSE = r"(?m)\**(?:[.,;)](?!\S)| and |[ \t]*(?:\r?$|[|#(`])|[^\x00-\x7f])"
+_LOGIN = r"(?i)[^\n]{0,60}?(?<![\w/.@:-])`?[\w.@+-]{2,60}`?(?: / |/|:(?!/))(?=\S)" + VALUE  # As in `Login: admin / …`.
+_AFTER_ADDRESS = rf"@[\w-]{{1,60}}(?:\.[\w-]{{1,60}}){{1,5}}[`*]{{0,2}} / {VALUE}"
+_WORD_NEARBY = r"(?<![^\s`\"'>(*=])[\w!@#$%^&+?~-]{8,64}(?![^\s`\"'<)*,;.]|\.\w)"
+_NEAR = 60
+_HARMLESS_KEY = r"(?i)(?:pub|public|publishable|host|gpg|pgp|cache|idempotency|sort|partition)[_ -]?\Z"
+
+
+def labelled(text: str, lower: str) -> Iterator[Secret]:
+    """`lower` is the text in lower case, letter for letter."""
+    for word, match in _after(_LABELS, _AFTER_LABEL, text, lower):
+        start = match.start() - len(word)
+        before, label = text[max(start - 30, 0) : start], text[start : match.start()]
+        is_secret = _is_key if word in _KEY_WORDS else _is_short_password if word in _SHORT_WORDS else _is_password
+        if is_secret(before, label, match):
+            yield Secret(KEY if word in _KEY_WORDS else PASSWORD, *span_of(match))
+    logins = [match for _, match in _after(_LOGIN_WORDS, _LOGIN, text, lower)]
+    if "@" in text and " / " in text:
+        logins += compiled(_AFTER_ADDRESS).finditer(text)
+    yield from (Secret(PASSWORD, *span_of(match)) for match in logins if _is_login(match))
+    yield from _near_labels(text, lower)
+
+
+def _after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each word and what follows it. Plain searches are far quicker than one pattern for them all."""
+    for word in words:
+        start = lower.find(word)
+        while start >= 0:
+            end = start + len(word)
+            if match := compiled(pattern).match(text, end):
+                yield word, match
+                end = max(end, match.end() - _READ_AGAIN)
+            start = lower.find(word, end)
+
+
+def _near_labels(text: str, lower: str) -> Iterator[Secret]:
+    """What a generator made needs no particular sentence."""
+    for word in (*PASSWORD_WORDS, "requirepass"):
+        start = lower.find(word)
+        while start >= 0:
+            end = start + len(word) + _NEAR
+            for match in compiled(_WORD_NEARBY).finditer(text, max(start - _NEAR, 0), end + 2 * _NEAR):
+                between = text[min(start, match.end()) : max(start, match.start())]
+                is_apart = compiled(r"[.!?;,]\s|\||(?<![:`*])\r?\n(?!\Z)").search(between)
+                if match.start() < end and not is_apart and looks_generated(match[0]) and may_be_password(match[0]):
+                    yield Secret(PASSWORD, *match.span())
+            start = lower.find(word, start + len(word))
+
+
+def span_of(match: re.Match[str]) -> tuple[int, int]:
+    """Of the value, without its quotes or the punctuation after it."""
+    if match["quoted"]:
+        return match.span("quoted")
+    value = match["bare"].rstrip(".,;:)]}\"'\\|")
+    value = value.removesuffix("**").rstrip(".") if not value.endswith("***") else value
+    return match.start("bare"), match.start("bare") + len(value)
+
+
+def value_of(match: re.Match[str]) -> str:
+    return match.string[slice(*span_of(match))]
+
+
+def _sets_variable(label: str, match: re.Match[str]) -> bool:
+    return label.isupper() and match["sign"] == "=" and not match["gap"]
+
+
+def _is_short_password(before: str, label: str, match: re.Match[str]) -> bool:
+    value = value_of(match)
+    if label.lower() == "pin":
+        return label.isupper() and not before[-1:].isalpha() and value.isdigit() and may_be_password(value)
+    if (before[-1:].isalpha() and label.islower()) or before.lower().endswith(("by", "tests ")):
+        return False
+    if before.endswith("_") and (_sets_variable(label, match) or (match["sign"] and match["quoted"])):
+        return may_be_password(value)
+    is_joined = label.lower() != "pass" or match["sign"] in (":", "=") or before.endswith("--")
+    return is_joined and looks_like_password(value)
+
+
+def _is_password(before: str, label: str, match: re.Match[str]) -> bool:
+    is_next_label = (match["bare"] or "").endswith(":")
+    if is_next_label or compiled(r"\b(?:1|(?i:no))\Z").search(before):  # 1Password and NOPASSWD.
+        return False
+    return looks_like_password(value_of(match)) or _is_plain_password(before, match)
+
+
+def _is_plain_password(before: str, match: re.Match[str]) -> bool:
+    """Words or a number count only where a sentence about the password would not have them."""
+    value = value_of(match)
+    if not may_be_password(value) or ("\n" in match["gap"] and not match["verb"]):
+        return False
+    if match["space"] or match["verb"] == "to":
+        is_option = bool(compiled(r"--[\w-]*\Z").search(before)) and not match["closing"] and not match["gap"]
+        return not match["about"] and (is_option or (bool(match["quoted"]) and " " not in value))
+    if match["sign"] == "=" and not match["gap"]:
+        return True
+    is_code = bool(match["closing"]) and "`" in match["closing"]  # The name of a field, and then what it is for.
+    if match["quoted"]:
+        return " " not in value or value.islower()
+    if match["sign"] not in (None, ":", "=", "\uff1a", "|") or is_code:
+        return False
+    if " " in value:  # Four short words may be a sentence.
+        return before.lower().endswith("app ")
+    is_name = compiled(r"[a-z]{2,}(?:[A-Z][a-z]{2,}|_[a-z]+)+").fullmatch(value)
+    is_heading = match["sign"] == "|" and value.istitle()
+    return not is_name and not is_heading and bool(compiled(_END_OF_CLAUSE).match(match.string, span_of(match)[1]))
+
+
+def _is_key(before: str, label: str, match: re.Match[str]) -> bool:
+    value, word = value_of(match), label.lower()
+    if word == "basic":
+        return "authorization" in before.lower() and looks_random(value, 12)
+    if word == "pat" and (before[-1:].isalpha() or not label.isupper()):
+        return False
+    if "..." in (match["bare"] or "") or (word == "key" and compiled(_HARMLESS_KEY).search(before)):
+        return False
+    is_long = len(value) >= 20 and value.isalnum()
+    if _sets_variable(label, match) and (word == "secret" or is_long) and may_be_password(value):
+        return True
+    if word == "key" and not compiled(r"(?i)(?:api|access|secret|private|auth|licen[cs]e)[_ -]?\Z").search(before):
+        return looks_random(value, 24)
+    return looks_random(value, 16 if match["space"] or match["about"] else 10)
+
+
+def _is_login(match: re.Match[str]) -> bool:
+    value = value_of(match)
+    may_be_path = match.string[span_of(match)[0] - 1] == "/" and value.islower() and not value[-1].isdigit()
+    return not may_be_path and looks_like_password(value) and not compiled(r"[/=:]|\d[.-]\d|^\d+[a-z]*$").search(value)
