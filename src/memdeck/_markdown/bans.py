@@ -18,6 +18,7 @@ _LONGEST_LABEL = 300
 # "If the build does not start, run:" and "To avoid conflicts:" forbid nothing.
 _CONDITION = re.compile(r"(?:if|when|unless|to)\b[^,]*,|to avoid \w.*")
 _LAST_SENTENCE = re.compile(r".*(?:[.!?] |[。！？])(?=.*\w)")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _SUBJECT = r"(?:(?:you|we|please|must|should|absolutely) )*"
 
 
@@ -41,7 +42,7 @@ def _plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _verdict(text: str, is_open: bool) -> bool | None:
     """True if it forbids, False if it allows. Without `is_open` it may be a whole rule, as "Never use npm" is."""
-    label = _plain(text).strip(" :：.!。")
+    label = _ASIDE.sub(_if_about_the_list, _plain(text)).strip(" :：.!。")
     if is_open:
         label = _CONDITION.sub("", _LAST_SENTENCE.sub("", label), count=1).strip()
     rest, bans = _any("forbids").subn(" ", label)
@@ -50,6 +51,12 @@ def _verdict(text: str, is_open: bool) -> bool | None:
     if label == "do" or _any("allows").search(rest) or re.match(r"do\W*(?:and|vs)?\W*don", label):
         return None if bans else False
     return True if bans or _any("no").fullmatch(label) else None
+
+
+def _if_about_the_list(aside: re.Match[str]) -> str:
+    """A heading "Git (never do these)" forbids its items, and "Tokens (never hardcode)" does not."""
+    rest = re.findall(r"\w+", _any("points_down").sub("", _any("forbids").sub("", aside[0])))
+    return aside[0] if rest in ([], ["do"], ["use"], ["do", "this"]) else ""
 
 
 def forbids_by_itself(fact: Block) -> bool:

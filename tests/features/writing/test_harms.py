@@ -36,6 +36,8 @@ def startup_text(world, agent):
         ("Niemals:\n- Push\n- Skip\n", "- Niemals:\n  - Push\n", "Niemals:\n- Skip\n"),
         ("## Never\n\nInstead:\n- Push\n", "- Push\n", "## Never\n\nInstead:\n"),
         ("## Do's and Don'ts\n- Push\n", "- Push\n", "## Do's and Don'ts\n"),
+        ("## Tokens (never hardcode)\n- Push\n", "- Push\n", "## Tokens (never hardcode)\n"),
+        ("## Git (never do these)\n- Push\n", "- Git (never do these):\n  - Push\n", "## Git (never do these)\n"),
         ("- Never use npm here\n  - Push\n", "- Push\n", "- Never use npm here\n"),
     ],
 )
