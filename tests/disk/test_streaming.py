@@ -14,7 +14,7 @@ def test_lines_are_the_same_whatever_the_size_of_a_block(tmp_path, data, size):
     path.write_bytes(data)
     lines = list(streaming.lines_from(path))
     with patch.object(streaming, "_BLOCK", size * 2):
-        sieve = streaming.Sieve(path, 0, [b"ab", b"cd"], lambda _: None)
+        sieve = streaming.MatchingLines(path, 0, [b"ab", b"cd"], lambda _: None)
         assert list(sieve) == [(offset, line) for offset, line in lines if b"ab" in line or b"cd" in line]
         assert sieve.end == data.rfind(b"\n") + 1
         assert list(streaming.lines_before(path, len(data))) == data.split(b"\n")[::-1]

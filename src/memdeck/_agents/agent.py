@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._disk.draft import Draft
+from .._disk.project_view import ProjectView
 from .._disk.repository import repository_root
-from .._disk.site import Site
 from .._system.environment import is_below
 from .._text.encoding import split_lines
 from .._text.tokens import estimate
 from .finder import Finder
 from .linked import linked_documents
 from .memory import MemoryFile, Role, Tier, not_loaded
-from .parts import Bridge, Inbox, Notes, Running, Setup, Shelf, Switch, Unwanted
+from .parts import Bridge, FactsToErase, Inbox, Notes, OnDemandPlace, Running, Setup, Switch
 from .proposal import Proposal
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Import(NamedTuple):
 
 
 class Agent(ABC):
-    """One agent's memory at one site. Everything is read when first asked for, and then stays as it is."""
+    """One agent's memory of one project. Everything is read when first asked for, and then stays as it is."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -50,10 +50,10 @@ class Agent(ABC):
     project_names: ClassVar[tuple[str, ...]]  # Of the files and folders in which a project keeps memory for it.
     bridge: ClassVar[Bridge | None] = None
 
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        self.env, self.project, self.disk, _ = site
-        self.finder = Finder(self.name, self.title, site)
+    def __init__(self, view: ProjectView) -> None:
+        self.view = view
+        self.env, self.project, self.disk, _ = view
+        self.finder = Finder(self.name, self.title, view)
 
     @abstractmethod
     def is_present(self) -> bool: ...
@@ -129,7 +129,7 @@ class Agent(ABC):
     def transcripts(self) -> Transcripts | None:
         return None
 
-    def shelves(self) -> Sequence[Shelf]:
+    def on_demand_places(self) -> Sequence[OnDemandPlace]:
         return ()
 
     def why_never_needed(self, file: MemoryFile) -> str:
@@ -147,7 +147,7 @@ class Agent(ABC):
         return ()
 
     @staticmethod
-    def without(path: Path, text: str, unwanted: Unwanted) -> str:
+    def without(path: Path, text: str, unwanted: FactsToErase) -> str:
         """For a file in a format of the agent's own: its text without those facts."""
         return text
 

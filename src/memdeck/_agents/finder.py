@@ -10,8 +10,8 @@ from typing import Any
 
 from .._disk.content import Content
 from .._disk.links import why_dead
+from .._disk.project_view import ProjectView
 from .._disk.repository import repository_root
-from .._disk.site import Site
 from .._markdown.document import MARKDOWN_SUFFIXES
 from .._system.environment import is_below, real
 from .._system.paths import slashed
@@ -19,11 +19,11 @@ from .memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 
 
 class Finder:
-    def __init__(self, agent: str, title: str, site: Site) -> None:
+    def __init__(self, agent: str, title: str, view: ProjectView) -> None:
         self.agent = agent
         self.title = title
-        self.site = site
-        self.env, self.project, self.disk, self.tree = site
+        self.view = view
+        self.env, self.project, self.disk, self.tree = view
         self.problems: list[str] = []  # Each names a file and what is wrong with it.
         self.imports_left: dict[Path, str] = {}  # The files whose imports are past a limit, and why.
 
@@ -37,7 +37,7 @@ class Finder:
         return file if str(content.path) == str(path) else self._linked(file)
 
     def _linked(self, file: MemoryFile) -> MemoryFile:
-        file = file._replace(locked=file.locked or self.site.why_link_is_left_alone(file.path))
+        file = file._replace(locked=file.locked or self.view.why_link_is_left_alone(file.path))
         if not os.path.islink(file.path):
             return file
         target = file.content.path

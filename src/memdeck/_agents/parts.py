@@ -17,7 +17,7 @@ from .memory import MemoryFile, Tier
 from .proposal import Proposal
 
 
-class Unwanted(NamedTuple):
+class FactsToErase(NamedTuple):
     """Facts that are to leave an earlier state of a file."""
 
     facts: Collection[str]
@@ -80,7 +80,7 @@ class Setup(NamedTuple):
     write: Callable[[Draft], None]
 
 
-class Shelf(NamedTuple):
+class OnDemandPlace(NamedTuple):
     """A kind of file in the project that the agent loads by itself, when the work calls for it."""
 
     title: str
@@ -88,8 +88,8 @@ class Shelf(NamedTuple):
     place: Callable[[str, str], tuple[str, str]]  # From the answer and a name: its path in the project, and its start.
 
 
-def nested_shelf(file_name: str) -> Shelf:
-    return Shelf(
+def in_a_subfolder(file_name: str) -> OnDemandPlace:
+    return OnDemandPlace(
         f"A {file_name} in a subfolder",
         "The folder whose files it is about",
         lambda folder, _: (f"{slashed(folder).strip().rstrip('/') or '.'}/{file_name}", ""),
@@ -139,11 +139,11 @@ class Running:
         return [math.inf if self._is_automatic else process.started for _ in files]
 
 
-Look = Callable[[], tuple[str, Disk]]  # Scans, and gives the startup text with the view that it was read through.
+StartupScan = Callable[[], tuple[str, Disk]]  # Gives the startup text, with the view that it was read through.
 
 
 class Bridge(NamedTuple):
     """A server that the agent starts, and through which memdeck can make it reload."""
 
     help: str
-    serve: Callable[[Look, BridgeLine], None]
+    serve: Callable[[StartupScan, BridgeLine], None]

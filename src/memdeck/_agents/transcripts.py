@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._compare.line_keys import gained_and_lost, only_wrapped_anew
-from .._disk.streaming import Sieve, lines_from
+from .._disk.streaming import MatchingLines, lines_from
 
 Row = dict[str, Any]
 _OPENING_LINES = 50
@@ -22,8 +22,8 @@ _OPENING_LINES = 50
 unless_malformed = contextlib.suppress(LookupError, TypeError, AttributeError, ValueError)
 
 
-class Deed(IntEnum):
-    """The values are stored in the cache."""
+class EventKind(IntEnum):
+    """What a chat did with a memory file. The values are stored in the cache."""
 
     ADDED = 1
     REMOVED = 2
@@ -34,7 +34,7 @@ class Deed(IntEnum):
 
 
 class Event(NamedTuple):
-    deed: Deed
+    kind: EventKind
     position: int  # Where in its transcript the reader finds it again.
     time: float = 0.0
     target: str = ""
@@ -65,7 +65,7 @@ class Transcripts(ABC):
         """Whether it is a chat in this project."""
 
     @abstractmethod
-    def events(self, path: Path, lines: Sieve, endings: tuple[str, ...]) -> Iterator[Event]:
+    def events(self, path: Path, lines: MatchingLines, endings: tuple[str, ...]) -> Iterator[Event]:
         """At least those about a file whose name has one of the endings. `lines` gives those that hold one."""
 
     @abstractmethod
@@ -117,8 +117,8 @@ def written(event: Event, old: Sequence[str], new: Sequence[str]) -> list[Event]
     if gained and lost:
         gained -= only_wrapped_anew(gained, lost, old, new)
     return [
-        *(event._replace(deed=Deed.ADDED, line=key) for key in gained),
-        *(event._replace(deed=Deed.REMOVED, line=key) for key in lost),
+        *(event._replace(kind=EventKind.ADDED, line=key) for key in gained),
+        *(event._replace(kind=EventKind.REMOVED, line=key) for key in lost),
     ]
 
 

@@ -13,8 +13,8 @@ from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Proposal
 from .._compare.changes import Change
+from .._disk.project_view import ProjectView
 from .._disk.repository import repository_root
-from .._disk.site import Site
 from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._markdown.document import Block
@@ -41,22 +41,22 @@ class Located(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, site: Site, names: Sequence[str] = ()) -> None:
+    def __init__(self, view: ProjectView, names: Sequence[str] = ()) -> None:
         """Of the agents with these `names`, else of those that are present, else of the first."""
-        self.site = site
-        self.env, self.project, self.disk, _ = site
-        self.baselines = Baselines(site.env.state_folder, site.disk)
-        every = [AGENTS[name](site) for name in names or AGENTS]
-        self.agents = every if names else _present(every, site.disk) or every[:1]
+        self.view = view
+        self.env, self.project, self.disk, _ = view
+        self.baselines = Baselines(view.env.state_folder, view.disk)
+        every = [AGENTS[name](view) for name in names or AGENTS]
+        self.agents = every if names else _present(every, view.disk) or every[:1]
         self._inboxes: dict[str, list[Proposal]] = {}
 
     def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
         """Another project, without its nested files."""
-        return Snapshot(Site(self.env, project, disk or self.disk, Tree()), names)
+        return Snapshot(ProjectView(self.env, project, disk or self.disk, Tree()), names)
 
     def imagining(self, files: Mapping[Path, bytes | None]) -> Snapshot:
         """As it would be with these files written."""
-        return Snapshot(self.site.imagining(files), [agent.name for agent in self.agents])
+        return Snapshot(self.view.imagining(files), [agent.name for agent in self.agents])
 
     @cached_property
     def top(self) -> Path:
@@ -66,7 +66,7 @@ class Snapshot:
     @cached_property
     def unchosen_agents(self) -> list[Agent]:
         """Those that are present and were left out by name. A write affects them all the same."""
-        others = (kind(self.site) for name, kind in AGENTS.items() if all(name != own.name for own in self.agents))
+        others = (kind(self.view) for name, kind in AGENTS.items() if all(name != own.name for own in self.agents))
         return [agent for agent in others if agent.is_present()]
 
     def agent(self, name: str) -> Agent:
@@ -114,7 +114,7 @@ class Snapshot:
             for file in self.files
             if file.content.is_parsed(file.dialect) and file.document.problem and not file.content.problem
         ]
-        if not self.site.tree.is_complete:
+        if not self.view.tree.is_complete:
             found.append(
                 f"{self.project}: only its first {limits.WALKED_FOLDERS:,} folders were searched for nested files."
             )

@@ -9,7 +9,7 @@ from pathlib import Path
 from .._agents import AGENTS, store_lock
 from .._disk.draft import Draft
 from .._disk.plan import Plan
-from .._disk.site import Site
+from .._disk.project_view import ProjectView
 from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._system.environment import Environment, real
@@ -48,8 +48,8 @@ class Workspace:
         return self if project == self.project else Workspace(self.env, project, self.agent)
 
     def walk(self, checkpoint: Callable[[], None] = lambda: None) -> Tree:
-        site = Site(self.env, self.project, Disk(), Tree())
-        skipped = [real(folder) for agent in AGENTS.values() for folder in agent(site).own_folders()]
+        view = ProjectView(self.env, self.project, Disk(), Tree())
+        skipped = [real(folder) for agent in AGENTS.values() for folder in agent(view).own_folders()]
         return Tree.walk(self.project, self.env, [*skipped, self.env.state_folder], checkpoint)
 
     def scan(self, nested: bool = True, written: Collection[Path] | None = None) -> Snapshot:
@@ -61,7 +61,7 @@ class Workspace:
             self.tree = self.walk()
         self._disk = Disk(self._disk) if written is None else self._disk.after_writing(written)
         return Snapshot(
-            Site(self.env, self.project, self._disk, self.tree or Tree()), [self.agent] if self.agent else ()
+            ProjectView(self.env, self.project, self._disk, self.tree or Tree()), [self.agent] if self.agent else ()
         )
 
     def visit(self, snapshot: Snapshot) -> None:

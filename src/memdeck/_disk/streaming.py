@@ -36,7 +36,7 @@ def lines_from(path: Path, offset: int = 0) -> Iterator[Line]:
             offset = file.tell()
 
 
-class Sieve:
+class MatchingLines:
     """The lines of a file that hold one of `needles`, which may change on the way. Others are never split off."""
 
     def __init__(self, path: Path, offset: int, needles: Iterable[bytes], on_read: Callable[[int], None]) -> None:

@@ -9,7 +9,7 @@ from chats import ClaudeChat, GeminiChat
 from world import MEMDECK, PATCH, TOKEN, UNPRIVILEGED, not_on_windows, read, write
 
 from memdeck._agents.shell_appends import appended
-from memdeck._agents.transcripts import Deed, Event
+from memdeck._agents.transcripts import Event, EventKind
 from memdeck._disk import streaming
 from memdeck._features.origins import chat_index
 from memdeck._features.origins.chat_cache import CACHE
@@ -222,7 +222,7 @@ def test_an_imported_file_can_have_any_name(world):
     ],
 )
 def test_only_what_a_command_spells_out_and_appends_counts(command, lines):
-    found = appended(Event(Deed.READ, 0), command, os.path.abspath("/p"), os.path.abspath("/h"))
+    found = appended(Event(EventKind.READ, 0), command, os.path.abspath("/p"), os.path.abspath("/h"))
     assert {(each.target, each.line) for each in found} == {(os.path.abspath(path), line) for path, line in lines}
 
 
@@ -258,7 +258,7 @@ def test_bad_lines_are_skipped_and_a_line_that_is_being_written_is_read_later(wo
 
 def test_after_the_first_pass_only_what_is_new_is_read(world, chat, monkeypatch):
     offsets = []
-    monkeypatch.setattr(chat_index, "Sieve", lambda *at: offsets.append(at[1]) or streaming.Sieve(*at))
+    monkeypatch.setattr(chat_index, "MatchingLines", lambda *at: offsets.append(at[1]) or streaming.MatchingLines(*at))
     size = chat.says("Go.").adds(chat.file, "- a1").path.stat().st_size
     for _ in range(2):
         why(world, "a1")

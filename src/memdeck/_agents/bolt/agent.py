@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
+from ..._disk.project_view import ProjectView
 from ..._disk.repository import main_checkout, repository_root
-from ..._disk.site import Site
 from ..._text.structured import string
 from ..agent import Agent, KnownProject
 from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
-from ..parts import Inbox, Running, Shelf, Switch, Unwanted, nested_shelf
+from ..parts import FactsToErase, Inbox, OnDemandPlace, Running, Switch, in_a_subfolder
 from .instructions import NAMES, instruction_files
 
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ class Bolt(Agent):
     programs = ("bolt",)
     project_names = (".bolt",)
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
+    def __init__(self, view: ProjectView) -> None:
+        super().__init__(view)
         env = self.env
         data = env.path("XDG_DATA_HOME") or env.home / ".local/share"
         self._bases = [data / "opencode/memory", data / "bolt/memory"]
@@ -158,8 +158,8 @@ class Bolt(Agent):
         is_source = file.tier is Tier.PRIVATE and file.role is not Role.DERIVED
         return () if has_index and is_source else super().sent_lines(file)
 
-    def shelves(self) -> Sequence[Shelf]:
-        return [nested_shelf(NAMES[0])]
+    def on_demand_places(self) -> Sequence[OnDemandPlace]:
+        return [in_a_subfolder(NAMES[0])]
 
     def running(self) -> Running:
         return Running("Bolt needs no reload: it reads its memory before every model step.", is_automatic=True)
@@ -184,7 +184,7 @@ class Bolt(Agent):
         return queued_texts(text) if path.name == NAME else without_keys(text)
 
     @staticmethod
-    def without(path: Path, text: str, unwanted: Unwanted) -> str:
+    def without(path: Path, text: str, unwanted: FactsToErase) -> str:
         from .erasing import without
 
         return without(path, text, unwanted)

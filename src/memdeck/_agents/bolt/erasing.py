@@ -7,13 +7,13 @@ from typing import Any
 
 from ..._text.encoding import split_lines
 from ..._text.structured import json_object, lookup, string
-from ..parts import Unwanted
+from ..parts import FactsToErase
 from .facts import key_for, without_keys
 from .queue import NAME
 from .store import LEDGERS, SOURCES, as_json
 
 
-def without(path: Path, text: str, unwanted: Unwanted) -> str:
+def without(path: Path, text: str, unwanted: FactsToErase) -> str:
     if path.name.endswith(tuple(SOURCES)):
         kept = set(split_lines(unwanted.present))
         lines = split_lines(text)

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
+from ..._disk.project_view import ProjectView
 from ..._disk.repository import repository_root
-from ..._disk.site import Site
 from ..._system.environment import is_below
 from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
-from ..parts import Running, Shelf, Switch, nested_shelf
+from ..parts import OnDemandPlace, Running, Switch, in_a_subfolder
 
 if TYPE_CHECKING:
     from ..transcripts import Transcripts
@@ -35,8 +35,8 @@ class ClaudeCode(Agent):
     programs = ("claude", "/claude-code/")
     project_names = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
+    def __init__(self, view: ProjectView) -> None:
+        super().__init__(view)
         self.config = self.env.path("CLAUDE_CONFIG_DIR") or self.env.home / ".claude"
 
     @cached_property
@@ -176,9 +176,9 @@ class ClaudeCode(Agent):
         return Chats(self.config, self.settings.checkout, self.env.home)
 
     def running(self) -> Running:
-        from .running import Clearing
+        from .running import RunningClaude
 
-        return Clearing(self.config / "history.jsonl", self.project)
+        return RunningClaude(self.config / "history.jsonl", self.project)
 
     def imports(self, text: str, path: Path) -> Sequence[Import]:
         from .markdown import find_imports
@@ -195,9 +195,9 @@ class ClaudeCode(Agent):
         kept = {number: line for number, line in lines if not file.cut or number < file.cut}
         return [kept.get(number, "") for number in range(max(kept, default=-1) + 1)]
 
-    def shelves(self) -> Sequence[Shelf]:
-        rule = Shelf("A rule with paths:", "The files that it is about, such as src/api/**, *.sql", _rule)
-        return [nested_shelf("CLAUDE.md"), rule]
+    def on_demand_places(self) -> Sequence[OnDemandPlace]:
+        rule = OnDemandPlace("A rule with paths:", "The files that it is about, such as src/api/**, *.sql", _rule)
+        return [in_a_subfolder("CLAUDE.md"), rule]
 
     def why_never_needed(self, file: MemoryFile) -> str:
         from .header import waits_for_paths
@@ -207,7 +207,7 @@ class ClaudeCode(Agent):
         if not patterns:
             return super().why_never_needed(file)
         base = next((folder.parent for folder in file.path.parents if folder.name == ".claude"), self.project)
-        if file.tier is Tier.GLOBAL or not is_below(base, self.project) or matches_a_file(patterns, base, self.site):
+        if file.tier is Tier.GLOBAL or not is_below(base, self.project) or matches_a_file(patterns, base, self.view):
             return ""
         return f"No file matches {', '.join(patterns)}."
 

@@ -107,7 +107,7 @@ class Instructions:
 
     def _as_linked_rule(self, file: MemoryFile, link: Path) -> MemoryFile:
         """Claude Code names it by its target, which hides that there is a link."""
-        locked = file.locked or self._finder.site.why_link_is_left_alone(link)
+        locked = file.locked or self._finder.view.why_link_is_left_alone(link)
         return file._replace(locked=locked, reason=f"{file.reason} The rule {link} is a link to it.")
 
     def _may_read(self, tier: Tier, path: Path) -> bool:

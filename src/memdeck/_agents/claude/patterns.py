@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..._disk.site import Site
+from ..._disk.project_view import ProjectView
 from ..._disk.tree import Tree
 from ..._system.environment import is_below, real
 from ..._system.paths import is_absolute, slashed
@@ -49,9 +49,9 @@ class Denials:
         return ""
 
 
-def matches_a_file(patterns: Iterable[str], folder: Path, site: Site) -> bool:
+def matches_a_file(patterns: Iterable[str], folder: Path, view: ProjectView) -> bool:
     """A rule's `paths:` are lines of a `.gitignore` in `folder`, with braces."""
-    tree = site.tree if site.tree.is_walked else Tree.walk(folder, site.env, (), lambda: None)
+    tree = view.tree if view.tree.is_walked else Tree.walk(folder, view.env, (), lambda: None)
     globs = []
     for pattern in (pattern.removesuffix("/**").rstrip("/") for pattern in patterns):
         anywhere = "" if "/" in pattern else "**/"

@@ -16,7 +16,7 @@ _TAIL_BYTES = 256 * 1024
 _REREADING = ("/clear", "/compact")
 
 
-class Clearing(Running):
+class RunningClaude(Running):
     def __init__(self, prompts: Path, project: Path) -> None:
         super().__init__("Claude Code has no reload command: `/clear` or `/compact` reads memory again.")
         self._prompts = prompts

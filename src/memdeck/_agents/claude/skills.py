@@ -12,9 +12,9 @@ from ..._disk.repository import repository_root
 from ..._markdown.front_matter import split_front_matter
 from ..._system.environment import is_below
 from ..._text.structured import lookup, string, strings
-from ..described import Described, first_of_each_name, skill_files
 from ..finder import Finder
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
+from ..skills import Skill, first_of_each_name, skill_files
 from .header import fields_of, text_field, waits_for_paths
 from .settings import Settings
 
@@ -102,16 +102,16 @@ class Skills:
                 if path.suffix == ".md":
                     yield path, ":".join(path.relative_to(place).with_suffix("").parts)
 
-    def _skills(self, source: _Source) -> Iterator[Described]:
+    def _skills(self, source: _Source) -> Iterator[Skill]:
         for place in self._places(source, "skills"):
             is_one = source.tier is Tier.EXTENSION and self._finder.disk.read(place / "SKILL.md").exists
             for path in [place / "SKILL.md"] if is_one else skill_files(self._finder, place):
                 yield self._invocable(source, path, "skill", path.parent.name)
 
-    def _commands(self, source: _Source) -> Iterator[Described]:
+    def _commands(self, source: _Source) -> Iterator[Skill]:
         return (self._invocable(source, path, "command", name) for path, name in self._markdown(source, "commands"))
 
-    def _invocable(self, source: _Source, path: Path, kind: str, name: str) -> Described:
+    def _invocable(self, source: _Source, path: Path, kind: str, name: str) -> Skill:
         text, name = self._finder.disk.read(path).as_utf8, source.prefix + name
         override, instead = self._settings.value("skillOverrides", name), source.instead
         if override == "off":
@@ -124,9 +124,9 @@ class Skills:
         parts = text_field(text, "description") or _first_line(text), text_field(text, "when_to_use")
         description = _shortened(" - ".join(filter(None, parts)), _LONGEST_DESCRIPTION, "…")
         entry = f"- {name}\n" if override == "name-only" else f"- {name}: {description}\n"
-        return Described(source.tier, path, kind, name, entry, instead)
+        return Skill(source.tier, path, kind, name, entry, instead)
 
-    def _subagents(self, source: _Source) -> Iterator[Described]:
+    def _subagents(self, source: _Source) -> Iterator[Skill]:
         for path, stem in self._markdown(source, "agents"):
             text, instead = self._finder.disk.read(path).as_utf8, source.instead
             name, description = text_field(text, "name"), text_field(text, "description")
@@ -137,7 +137,7 @@ class Skills:
             if rules := self._settings.denied & {f"Agent({name})", f"Task({name})"}:
                 instead = instead or not_loaded(f"permissions.deny has the rule {min(rules)}.", "denied")
             tools = ", ".join(strings(fields_of(text).get("tools"))) or "All tools"
-            yield Described(source.tier, path, "subagent", name, f"- {name}: {description} (Tools: {tools})\n", instead)
+            yield Skill(source.tier, path, "subagent", name, f"- {name}: {description} (Tools: {tools})\n", instead)
 
     def _output_style(self) -> Iterator[MemoryFile]:
         chosen = string(self._settings.value("outputStyle"))

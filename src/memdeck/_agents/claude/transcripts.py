@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..._disk.streaming import Sieve, files_in, lines_before
+from ..._disk.streaming import MatchingLines, files_in, lines_before
 from ..._system.paths import path_key
 from ..._system.programs import shell_word
 from ..._text.structured import string
 from ..shell_appends import appended
 from ..transcripts import (
-    Deed,
     Event,
+    EventKind,
     Row,
     Session,
     Transcripts,
@@ -50,7 +50,7 @@ class Chats(Transcripts):
         """A chat in a subfolder is filed under a longer name."""
         return path_key(f"{path.parent.name}-").startswith(path_key(f"{self._name}-"))
 
-    def events(self, path: Path, lines: Sieve, endings: tuple[str, ...]) -> Iterator[Event]:
+    def events(self, path: Path, lines: MatchingLines, endings: tuple[str, ...]) -> Iterator[Event]:
         calls: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
         names = lines.needles
         for offset, line in lines:
@@ -58,11 +58,11 @@ class Chats(Transcripts):
                 with unless_malformed:
                     row = row_of(line)
                     is_foreign = row.get("session_id", row["sessionId"]) != row["sessionId"]
-                    event = Event(Deed.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
+                    event = Event(EventKind.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
                     yield from self._call_events(event, row, calls)
                     yield from _file_events(event, row, endings)
                 lines.needles = [*names, *calls]
-        yield from (Event(Deed.UNFINISHED, waiting[0].position) for waiting in calls.values())
+        yield from (Event(EventKind.UNFINISHED, waiting[0].position) for waiting in calls.values())
 
     def _call_events(self, event: Event, row: Row, calls: dict[bytes, list[Event]]) -> Iterator[Event]:
         """For a shell command, and for a subagent's tools, only the call says what was done."""
@@ -75,7 +75,7 @@ class Chats(Transcripts):
                 # A file that was written over may have had those lines before.
                 is_unclear = asked and asked[0].call == "Write" and "File created" not in str(part.get("content"))
                 if not (part.get("is_error") or has_record or is_unclear):
-                    yield from (event._replace(deed=each.deed, target=each.target, line=each.line) for each in asked)
+                    yield from (event._replace(kind=each.kind, target=each.target, line=each.line) for each in asked)
 
     def _asked_for(self, event: Event, row: Row, call: Row) -> list[Event]:
         name, given = call["name"], call["input"]
@@ -128,7 +128,7 @@ def _file_events(event: Event, row: Row, endings: tuple[str, ...]) -> list[Event
     if attachment.get("type") in ("nested_memory", "file"):
         return [event._replace(target=attachment.get("path") or attachment["filename"])]
     if attachment.get("type") == "instructions" and not row.get("isSidechain"):
-        return [event._replace(deed=Deed.STARTED, target=row["cwd"])]
+        return [event._replace(kind=EventKind.STARTED, target=row["cwd"])]
     if not isinstance(result, dict) or not result.get("file", result)["filePath"].endswith(endings):
         return []
     if "structuredPatch" not in result:

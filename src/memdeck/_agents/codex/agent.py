@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.site import Site
+from ..._disk.project_view import ProjectView
 from ..._text.encoding import split_lines
 from ..agent import Agent, KnownProject
 from ..memory import MemoryFile, Tier
@@ -30,8 +30,8 @@ class Codex(Agent):
     programs = ("codex", "codex.js")
     project_names = ("AGENTS.md", "AGENTS.override.md")
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
+    def __init__(self, view: ProjectView) -> None:
+        super().__init__(view)
         self._home = self.env.path("CODEX_HOME") or self.env.home / ".codex"
 
     @cached_property

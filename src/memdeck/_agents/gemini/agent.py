@@ -10,12 +10,24 @@ from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
-from ..._disk.site import Site
+from ..._disk.project_view import ProjectView
 from ..._system.environment import is_below, real
 from ..._text.tokens import estimate
 from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Status, Tier
-from ..parts import Bridge, BridgeLine, Inbox, Look, Notes, Running, Setup, Shelf, Switch, Unwanted, nested_shelf
+from ..parts import (
+    Bridge,
+    BridgeLine,
+    FactsToErase,
+    Inbox,
+    Notes,
+    OnDemandPlace,
+    Running,
+    Setup,
+    StartupScan,
+    Switch,
+    in_a_subfolder,
+)
 from ..proposal import Decision
 from .imports import numbered_imports
 from .layout import INDEX, PROGRAMS, REGISTER, Layout
@@ -29,10 +41,10 @@ if TYPE_CHECKING:
     from ..transcripts import Transcripts
 
 
-def _serve(look: Look, line: BridgeLine) -> None:
+def _serve(scan: StartupScan, line: BridgeLine) -> None:
     from .running.bridge import serve
 
-    serve(look, line)
+    serve(scan, line)
 
 
 class GeminiCli(Agent):
@@ -50,8 +62,8 @@ class GeminiCli(Agent):
         _serve,
     )
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
+    def __init__(self, view: ProjectView) -> None:
+        super().__init__(view)
         self._layout = Layout(self.finder)
 
     @cached_property
@@ -145,8 +157,8 @@ class GeminiCli(Agent):
             for line, match in numbered_imports(text)
         ]
 
-    def shelves(self) -> Sequence[Shelf]:
-        return [nested_shelf(self._layout.settings.names[0])]
+    def on_demand_places(self) -> Sequence[OnDemandPlace]:
+        return [in_a_subfolder(self._layout.settings.names[0])]
 
     @staticmethod
     def as_markdown(path: Path, text: str) -> Sequence[str]:
@@ -155,7 +167,7 @@ class GeminiCli(Agent):
         return sides_of(text) if path.suffix == ".patch" else ()
 
     @staticmethod
-    def without(path: Path, text: str, unwanted: Unwanted) -> str:
+    def without(path: Path, text: str, unwanted: FactsToErase) -> str:
         from .patch_lines import without_lines
 
         return without_lines(text, unwanted.lines_in) if path.suffix == ".patch" and text != unwanted.present else text

@@ -56,4 +56,4 @@ class Layout:
     def of_slug(self, slug: str) -> Layout:
         """Another project's, known only by its folder under `tmp`."""
         finder = self.finder
-        return Layout(Finder(finder.agent, finder.title, finder.site._replace(project=self.slugs.tmp / slug)))
+        return Layout(Finder(finder.agent, finder.title, finder.view._replace(project=self.slugs.tmp / slug)))

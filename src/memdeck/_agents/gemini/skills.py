@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ..._markdown.front_matter import front_matter
 from ..._text.structured import lookup, string
-from ..described import Described, first_of_each_name, skill_files
 from ..headers import fields_in
 from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded
+from ..skills import Skill, first_of_each_name, skill_files
 from .extensions import Extension
 from .layout import Layout
 
@@ -48,7 +48,7 @@ def _skill_paths(layout: Layout, folder: Path) -> list[Path]:
     return [*lone, *(path for path in skill_files(layout.finder, folder) if not path.parent.name.startswith("."))]
 
 
-def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Described:
+def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Skill:
     settings = layout.settings
     fields = fields_in(layout.finder.disk.read(path).text, front_matter)
     name = re.sub(r'[:\\/<>*?"|]', "-", string(fields.get("name")))
@@ -59,10 +59,10 @@ def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Descr
     elif name.lower() in map(str.lower, settings.from_every_file("skills", "disabled")):
         off = off or not_loaded("skills.disabled lists it.", "disabled")
     entry = _element("skill", name=name, description=string(fields.get("description")), location=str(path))
-    return Described(tier, path, "skill", name, entry, off)
+    return Skill(tier, path, "skill", name, entry, off)
 
 
-def _subagent(layout: Layout, tier: Tier, path: Path, is_link: bool, off: Verdict | None) -> Described:
+def _subagent(layout: Layout, tier: Tier, path: Path, is_link: bool, off: Verdict | None) -> Skill:
     settings, content = layout.settings, layout.finder.disk.read(path)
     fields = fields_in(content.text, front_matter)
     name, description = string(fields.get("name")), string(fields.get("description"))
@@ -79,7 +79,7 @@ def _subagent(layout: Layout, tier: Tier, path: Path, is_link: bool, off: Verdic
         off = off or not_loaded("agents.overrides disables it.", "disabled")
     elif tier is Tier.PROJECT and not _is_acknowledged(layout, name, content.as_utf8):
         off = off or not_loaded("Gemini CLI asks you to acknowledge a new or changed subagent.", "not acknowledged")
-    return Described(tier, path, "subagent", name, _element("subagent", name=name, description=description), off)
+    return Skill(tier, path, "subagent", name, _element("subagent", name=name, description=description), off)
 
 
 def _is_acknowledged(layout: Layout, name: str, text: str) -> bool:

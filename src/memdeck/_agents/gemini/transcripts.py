@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..._disk.streaming import Sieve, files_in, lines_before
+from ..._disk.streaming import MatchingLines, files_in, lines_before
 from ..._system.paths import respelled
 from ..._system.programs import shell_word
 from ..._text import limits
 from ..._text.structured import string
 from ..shell_appends import appended
 from ..transcripts import (
-    Deed,
     Event,
+    EventKind,
     Row,
     Session,
     Transcripts,
@@ -65,7 +65,7 @@ class Chats(Transcripts):
             return seconds(_head(path)["startTime"])
         return None
 
-    def events(self, path: Path, lines: Sieve, endings: tuple[str, ...]) -> Iterator[Event]:
+    def events(self, path: Path, lines: MatchingLines, endings: tuple[str, ...]) -> Iterator[Event]:
         project, session = self._project_of(path), string(_head(path).get("sessionId"))
         if path.suffix == ".json":
             messages: Iterable[tuple[int, Row]] = enumerate(_legacy_messages(path))
@@ -73,7 +73,9 @@ class Chats(Transcripts):
             messages = ((offset, row_of(line)) for offset, line in lines if _may_tell(line))
         for position, message in messages:
             with unless_malformed:
-                event = Event(Deed.READ, position, seconds(message["timestamp"]), call=f"{session} {message['id']}")
+                event = Event(
+                    EventKind.READ, position, seconds(message["timestamp"]), call=f"{session} {message['id']}"
+                )
                 if "displayContent" in message:  # The copies that /compress makes have none.
                     yield from _mentioned(event, message, project)
                 for call in message.get("toolCalls", ()):
@@ -181,7 +183,7 @@ def _proposed(event: Event, call: Row, project: str) -> Iterator[Event]:
     before, after = (_additions(event.target, lines) for lines in (old, new))
     for target, lines in after.items():
         changes = written(event._replace(target=target), before.get(target, ()), lines)
-        yield from (each._replace(deed=Deed.PROPOSED) for each in changes if each.deed is Deed.ADDED)
+        yield from (each._replace(kind=EventKind.PROPOSED) for each in changes if each.kind is EventKind.ADDED)
 
 
 def _additions(path: str, lines: Sequence[str]) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..._agents.agent import Agent
-from ..._agents.parts import Shelf
+from ..._agents.parts import OnDemandPlace
 from ..._core.snapshot import Located, Snapshot
 from ..._markdown.inline import as_read
 from ..._text.display import count, quoted
@@ -48,7 +48,7 @@ def choices(agent: Agent, sections: Sequence[Located]) -> list[Choice]:
     found = [Choice("A document in the repository", "a pointer stays", *path_question, document)]
     if agent.notes:
         found.append(Choice("A private note", "the index points to it", "The note's name" if name else "", name, note))
-    return found + [_on_shelf(agent, shelf) for shelf in agent.shelves()]
+    return found + [_loaded_on_demand(agent, kind) for kind in agent.on_demand_places()]
 
 
 def shelve(action: Action, sections: Sequence[Located], choice: Choice, answer: str) -> str:
@@ -62,17 +62,17 @@ def shelve(action: Action, sections: Sequence[Located], choice: Choice, answer: 
     return labels[0] if len(labels) == 1 else f"Load {count(len(labels), 'section')} only when needed"
 
 
-def _on_shelf(agent: Agent, shelf: Shelf) -> Choice:
+def _loaded_on_demand(agent: Agent, kind: OnDemandPlace) -> Choice:
     def place(snapshot: Snapshot, answer: str, name: str) -> Destination:
         if not answer.strip():
-            raise Refusal(f"That cannot be empty. {shelf.question}.")
-        path, first_text = shelf.place(answer, name)
+            raise Refusal(f"That cannot be empty. {kind.question}.")
+        path, first_text = kind.place(answer, name)
         to = destination_named(snapshot, snapshot.agent(agent.name), path)
         if first_text and to.file.content.exists:
             raise Refusal(f"The name {quoted(to.file.path.name)} is taken in {to.file.path.parent}.")
         return to._replace(file=to.file._replace(first_text=first_text))
 
-    return Choice(shelf.title, f"{agent.title} loads it by itself", shelf.question, "", place, needs_pointer=False)
+    return Choice(kind.title, f"{agent.title} loads it by itself", kind.question, "", place, needs_pointer=False)
 
 
 def _file_name(section: Located) -> str:

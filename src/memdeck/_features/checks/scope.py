@@ -170,7 +170,7 @@ class Scope:
     def tree(self) -> Tree:
         """Of the whole repository, also when started in a subfolder."""
         if self.top == self.snapshot.project:
-            return self.snapshot.site.tree
+            return self.snapshot.view.tree
         return Tree.walk(self.top, self.snapshot.env, (), self.checkpoint)
 
     def where(self, place: Place) -> str:

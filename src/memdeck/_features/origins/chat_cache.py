@@ -46,7 +46,7 @@ class Noted(NamedTuple):
     agent: str
     transcript: Path
     target: int
-    deed: int
+    kind: int
     call: int
     position: int
     time: float
@@ -110,8 +110,8 @@ class ChatCache:
             self._database.executemany(
                 "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (hashed_path(target), hashed(line), int(deed), number, hashed(call), position, time, may_be_copy)
-                    for deed, position, time, target, call, line, may_be_copy in events
+                    (hashed_path(target), hashed(line), int(kind), number, hashed(call), position, time, may_be_copy)
+                    for kind, position, time, target, call, line, may_be_copy in events
                 ),
             )
 

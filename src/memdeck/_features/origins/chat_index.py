@@ -9,10 +9,10 @@ import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..._agents.transcripts import Deed, Transcripts
+from ..._agents.transcripts import EventKind, Transcripts
 from ..._core.config_file import why_transcripts_are_not_read
 from ..._core.snapshot import Snapshot
-from ..._disk.streaming import Sieve
+from ..._disk.streaming import MatchingLines
 from .chat_cache import CACHE, ChatCache, Progress
 
 _TAIL_BYTES = 1024
@@ -73,9 +73,9 @@ class ChatIndex:
         if before.size and (now.size <= before.size or _tail(path, before.size) != before.tail):
             self.cache.drop([path])
             before = Progress()
-        lines = Sieve(path, before.resume, names, self._advance)
+        lines = MatchingLines(path, before.resume, names, self._advance)
         events = list(reader.events(path, lines, tuple(map(os.fsdecode, names))))
-        resume = min((event.position for event in events if event.deed is Deed.UNFINISHED), default=lines.end)
+        resume = min((event.position for event in events if event.kind is EventKind.UNFINISHED), default=lines.end)
         now = now._replace(tail=_tail(path, now.size), resume=resume, began=before.began or reader.began(path))
         self.cache.add(agent, path, now, (event for event in events if event.target))
 

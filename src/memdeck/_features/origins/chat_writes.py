@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from ..._agents.transcripts import Deed, Turn
+from ..._agents.transcripts import EventKind, Turn
 from ..._compare.line_keys import line_key
 from ..._core.snapshot import Located
 from ..._markdown.document import Document
@@ -38,7 +38,7 @@ def last_write(index: ChatIndex, names: Collection[Path], keys: Sequence[str], b
     """The copies of the call that completed these lines. Empty unless an agent added every one of them."""
     latest = []
     for key in keys:
-        events = [e for e in index.cache.events(None, key) if e.deed != Deed.PROPOSED and e.agent in index.readers]
+        events = [e for e in index.cache.events(None, key) if e.kind != EventKind.PROPOSED and e.agent in index.readers]
         if not (copies := _adding(index, events, set(map(hashed_path, names)), before)):
             return []
         latest.append(copies)
@@ -48,11 +48,11 @@ def last_write(index: ChatIndex, names: Collection[Path], keys: Sequence[str], b
 def _adding(index: ChatIndex, events: Sequence[Noted], targets: Collection[int], before: float) -> list[Noted]:
     """A line that an agent took out and put in after one prompt was moved, and came from somewhere earlier."""
     own = [event for event in events if event.target in targets and event.time < before]
-    if not own or own[0].deed == Deed.REMOVED:
+    if not own or own[0].kind == EventKind.REMOVED:
         return []
     added = own[0]
     for other in events:
-        is_removal = other.deed == Deed.REMOVED and other.transcript == added.transcript
+        is_removal = other.kind == EventKind.REMOVED and other.transcript == added.transcript
         if is_removal and other.time < before and _follow_one_prompt(index, other, added):
             return _adding(index, events, [other.target], other.time)
     return [event for event in own if event.call == added.call]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile
-from ..._agents.transcripts import Deed, Session, Turn
+from ..._agents.transcripts import EventKind, Session, Turn
 from ..._compare.line_keys import line_key
 from ..._compare.ranking import Ranking
 from ..._compare.terms import terms
@@ -119,7 +119,7 @@ class Origins:
         return Origin(Source.SESSION, first.time, first.agent, chat)
 
     def _of_proposal(self, events: Iterable[Noted], text: str) -> Origin | None:
-        proposals = (e for e in events if e.deed == Deed.PROPOSED and e.agent in self._index.readers)
+        proposals = (e for e in events if e.kind == EventKind.PROPOSED and e.agent in self._index.readers)
         run = max(proposals, key=lambda event: event.time, default=None)
         if run is None:
             return None

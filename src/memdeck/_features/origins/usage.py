@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role
-from ..._agents.transcripts import Deed
+from ..._agents.transcripts import EventKind
 from ..._text.display import age, count, day
 from .chat_index import ChatIndex
 
@@ -35,13 +35,13 @@ def use_of(index: ChatIndex, file: MemoryFile) -> Use | None:
     if file.agent not in index.readers:
         return None
     events = index.cache.events({file.path, file.content.path})
-    times = {event.call: event.time for event in events if event.deed == Deed.READ and event.agent == file.agent}
+    times = {event.call: event.time for event in events if event.kind == EventKind.READ and event.agent == file.agent}
     return Use(len(times), max(times.values(), default=None), index.oldest_chat.get(file.agent))
 
 
 def changed_since_last_chat(index: ChatIndex, agent: Agent) -> dict[Path, str]:
     """A sentence for each file that the last chat in this folder had otherwise, if its agent records that."""
-    starts = [e for e in index.cache.events([agent.project]) if e.deed == Deed.STARTED and e.agent == agent.name]
+    starts = [e for e in index.cache.events([agent.project]) if e.kind == EventKind.STARTED and e.agent == agent.name]
     if not starts:
         return {}
     last = starts[0]

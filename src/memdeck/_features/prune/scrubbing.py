@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..._agents import AGENTS
-from ..._agents.parts import Unwanted
+from ..._agents.parts import FactsToErase
 from ..._compare.echoes import echo_in
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document, Kind, parse
@@ -40,7 +40,7 @@ class Scrubber:
         if path.parent.name == DISMISSED and is_about(path, text, self._traces.texts):
             return ""  # Its name is a hash, by which a guess at the secret could be tried.
         for agent in AGENTS.values():
-            text = agent.without(path, text, Unwanted(self._traces.texts, self._lines_in, present))
+            text = agent.without(path, text, FactsToErase(self._traces.texts, self._lines_in, present))
         if path.suffix not in _NOT_MARKDOWN and self._traces.are_in(path, text):
             kept = set(split_lines(present))
             text = self._without_echoes(self._without_facts(parse(text), kept), kept)

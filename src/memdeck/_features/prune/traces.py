@@ -45,7 +45,7 @@ class Leftovers:
 
         An agent that is not in use here may have been given the same text elsewhere.
         """
-        agents = [] if self._why_not_read else [agent(self._snapshot.site) for agent in AGENTS.values()]
+        agents = [] if self._why_not_read else [agent(self._snapshot.view) for agent in AGENTS.values()]
         return self._holding(path for agent in agents for path in (*agent.own_folders(), *agent.other_places()))
 
     def with_memdeck(self) -> list[Path]:

@@ -33,7 +33,7 @@ class Action:
 
     def __init__(self, snapshot: Snapshot, convert: bool = False) -> None:
         self.snapshot = snapshot
-        self.draft = Draft(snapshot.disk, convert, snapshot.site.why_link_is_left_alone)
+        self.draft = Draft(snapshot.disk, convert, snapshot.view.why_link_is_left_alone)
         self.decisions: defaultdict[Proposal, Decision] = defaultdict(Decision)
         # For facts that go for good: what takes them out of memdeck's own state too. Nothing then notes them down.
         self.erase: Callable[[Plan], Plan] | None = None

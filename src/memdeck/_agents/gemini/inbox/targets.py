@@ -52,5 +52,5 @@ def _spells(path: Path, allowed: Path) -> bool:
 
 def require_editable(layout: Layout, path: Path) -> None:
     finder = layout.finder
-    if problem := finder.disk.read(path).problem or finder.site.why_link_is_left_alone(path):
+    if problem := finder.disk.read(path).problem or finder.view.why_link_is_left_alone(path):
         raise Refusal(f"It changes {path}, but {problem}.")

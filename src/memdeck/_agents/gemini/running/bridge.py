@@ -11,7 +11,7 @@ from typing import Any
 
 from ...._system.streams import wait_for_input
 from ...._text.structured import lookup, string
-from ...parts import BridgeLine, Look
+from ...parts import BridgeLine, StartupScan
 
 _POLL_SECONDS = 0.4
 _PROTOCOLS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
@@ -27,18 +27,18 @@ _FIXED_RESULTS: dict[str, dict[str, Any]] = {
 _PARSE_ERROR, _METHOD_NOT_FOUND, _NO_SUCH_RESOURCE = -32700, -32601, -32002
 
 
-def serve(look: Look, line: BridgeLine) -> None:
-    _Server(look, line).serve()
+def serve(scan: StartupScan, line: BridgeLine) -> None:
+    _Server(scan, line).serve()
 
 
 class _Server:
-    def __init__(self, look: Look, line: BridgeLine) -> None:
-        self._look = look
+    def __init__(self, scan: StartupScan, line: BridgeLine) -> None:
+        self._scan = scan
         self._line = line
         self._request: Path | None = None
         self._is_initialized = False
         self._is_answer_due = False
-        self._loaded, self._disk = self._look()
+        self._loaded, self._disk = self._scan()
 
     def serve(self) -> None:
         """Until its input closes."""
@@ -61,7 +61,7 @@ class _Server:
         is_asked = not self._is_answer_due and self._request is not None and self._request.exists()
         before = self._loaded
         if self._disk.has_changed():
-            self._loaded, self._disk = self._look()
+            self._loaded, self._disk = self._scan()
         if is_asked or self._loaded != before:
             self._is_answer_due |= is_asked
             _send(method="notifications/tools/list_changed")

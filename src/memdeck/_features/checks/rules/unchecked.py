@@ -68,7 +68,7 @@ def _not_found(scope: Scope) -> Iterator[Finding]:
         # A file in a folder above the project is found by its name.
         if not is_below(snapshot.project, folder) and not scope.team.excludes(folder, is_folder=True):
             yield Gap("unlisted", why, "Make it readable for this user.").at(Place(name, folder), "This folder")
-    if not snapshot.site.tree.is_complete:
+    if not snapshot.view.tree.is_complete:
         cause = f"only the first {limits.WALKED_FOLDERS:,} folders are searched"
         gap = Gap("many folders", cause, "Have git ignore the folders that hold no code.")
         yield gap.at(Place(name, snapshot.project), "Nested files")

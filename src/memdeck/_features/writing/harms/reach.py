@@ -110,8 +110,8 @@ class Reader(NamedTuple):
 
 def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> list[Reader]:
     """Each agent as it is, and as it would be with these files written."""
-    sites = {agent.project: agent.site for agent in reversed(agents)}
-    after = {project: site.imagining(files) for project, site in sites.items()}
+    views = {agent.project: agent.view for agent in reversed(agents)}
+    after = {project: view.imagining(files) for project, view in views.items()}
     return [Reader(Reach(agent), Reach(type(agent)(after[agent.project]))) for agent in agents]
 
 

@@ -10,7 +10,7 @@ from .finder import Finder
 from .memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 
 
-class Described(NamedTuple):
+class Skill(NamedTuple):
     tier: Tier
     path: Path
     kind: str
@@ -24,7 +24,7 @@ def skill_files(finder: Finder, folder: Path) -> list[Path]:
     return [path for path in paths if finder.disk.read(path).exists]
 
 
-def first_of_each_name(finder: Finder, candidates: Iterable[Described]) -> Iterator[MemoryFile]:
+def first_of_each_name(finder: Finder, candidates: Iterable[Skill]) -> Iterator[MemoryFile]:
     used: dict[str, Path] = {}
     for tier, path, kind, name, entry, instead in candidates:
         is_usable = instead is None or instead.status is not Status.NOT_LOADED
