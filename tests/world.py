@@ -22,9 +22,11 @@ from memdeck._text.diff import unified
 
 MEMDECK = shutil.which("memdeck", path=sysconfig.get_path("scripts"))
 TOKEN = "ghp_" + "aB3dE5" * 6  # Made up, in the shape of a real one.
+SECRET = "Zx9-made-up-Qw7"
 # Root passes every permission check, unless it gives up its capabilities.
 UNPRIVILEGED = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if not IS_WINDOWS and os.geteuid() == 0 else ()
 PATCH = ".inbox/private/extraction.patch"
+GUIDE = "# Shop\n\n## Server\n\n- Fast.\n\n### Routing\n\n- Limit first.\n- Then route.\n\n## Style\n\n- Tabs.\n"
 
 
 def not_on_windows(lacking):

@@ -1,11 +1,10 @@
-"""Origins, use, the audit and what is forgotten, in the app."""
+"""Where a fact came from, and how a note is used."""
 
-import os
 import re
 
 from chats import GeminiChat
 from driver import driving
-from world import PATCH, TOKEN, read, write
+from world import TOKEN, write
 
 from memdeck._demo import build
 
@@ -40,54 +39,6 @@ async def test_notes_show_their_use(world):
         assert re.search(r"a\.md +read 2d ago", app.screen) and "Read 1 time, last 2 days ago." in app.screen
         await app.press("j")
         assert "No read since" in app.screen
-
-
-async def test_an_audit_goes_through_facts_and_notes_and_survives_a_restart(world):
-    write(world.project_file, "## A\n- One.\n- Two.\n## B\n- Frozen until 2020-01-01.\n- Three.\n- Four.\n")
-    write(world.index, "- [n](n.md)\n")
-    os.utime(write(world.memory / "n.md", "- In a note.\n- Also.\n"), (1, 1))
-    async with world.app((80, 24)) as app:
-        await app.press("i")
-        assert "▌• Frozen until" in app.screen and "has passed" in app.screen and "1 of 7" in app.screen
-        await app.press("d")
-        assert "the whole note" in app.screen
-        await app.press("u")
-        assert "▌• Frozen until" in app.screen
-        await app.press("daA")
-        assert "▌• Three." in app.screen
-        await app.press("e", " Now.", "enter")
-        assert "▌• Three. Now." in app.screen
-        await app.press("a")
-    assert [fact["text"] for fact in world.json("audit", "list")] == ["Four.", "[n](n.md)"]
-    async with world.app() as app:
-        assert "2 to audit" in app.screen
-        await app.press("i")
-        await app.press("m", "global", "enter", "aa")
-        assert "Every fact here is kept" in app.screen and read(world.global_file) == "- Four.\n"
-
-
-async def test_a_first_visit_offers_the_audit(world):
-    write(world.project_file, "".join(f"- Fact {n}.\n" for n in range(300)))
-    async with world.app() as app:
-        assert "`i` starts an audit" in app.said
-        await app.press("i")
-        await app.press("a")
-    async with world.app() as app:
-        assert app.said == ""
-
-
-async def test_one_key_discards_what_was_discarded_before_and_the_list_can_be_cleared(world):
-    world.propose("- One.\n- Two.\n", write(world.index, ""))
-    world.run("inbox", "discard", PATCH)
-    world.propose("- One.\n- New.\n- Two.\n")
-    async with world.app() as app:
-        assert "You discarded this on" in app.screen and "C discard repeats" in app.screen
-        await app.press("CC")
-        assert world.changes() == [("add", "New.")]
-        await app.press("Fd")
-        assert len(world.json("forgotten", "list")) == 1
-        await app.press("D")
-    assert world.json("forgotten", "list") == []
 
 
 async def test_the_demo_shows_origins_and_has_an_audit_to_do(tmp_path):

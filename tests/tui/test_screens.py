@@ -161,3 +161,26 @@ def test_the_manual_lists_the_keys_as_they_are():
     if os.environ.get("UPDATE_SCREENS"):
         write(page, expected)
     assert read(page) == expected
+
+
+async def test_the_app_follows_the_disk_and_keeps_its_cursor(world):
+    write(world.project_file, "- a\n- b\n")
+    async with world.app() as app:
+        await app.press("j")
+        write(world.project_file, "- new\n- a\n- b\n")
+        write(world.project / "web/GEMINI.md", "- c\n")
+        await app.notice_disk()
+        assert "▌• b" in app.screen and "• new" in app.screen and "web/GEMINI.md" in app.screen
+        await app.press("r")
+        assert "loads 1 file" in app.said and app.app.clipboard == "/memory reload"
+
+
+async def test_it_opens_on_the_agent_with_something_waiting_else_with_the_most_memory(world):
+    write(world.project_file, "- a\n")
+    write(world.project / "CLAUDE.md", "- Much more than that.\n")
+    (world.home / ".claude").mkdir()
+    async with world.app() as app:
+        assert "[Claude Code]" in app.screen
+    world.propose("- b\n")
+    async with world.app() as app:
+        assert "[Gemini CLI]" in app.screen

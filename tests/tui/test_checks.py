@@ -1,6 +1,7 @@
 """The findings screen."""
 
-from world import read, write
+import pytest
+from world import SECRET, read, write
 
 
 async def test_a_problem_is_one_row_with_its_places_side_by_side(world):
@@ -123,3 +124,52 @@ async def test_a_long_fact_is_shown_from_where_it_is_stale(world):
     async with world.app((80, 24)) as app:
         await app.press("c")
         assert "last." in app.screen
+
+
+FIXES = {
+    "duplicate": ({"MEMORY.md": "- Same.\n- a\n- same\n"}, "f", "- Same.\n- a\n"),
+    "conflict": ({"MEMORY.md": "- Port 1.\n- a\n", "../../../GEMINI.md": "- Port 2.\n"}, ("tab", "f"), "- a\n"),
+    "broken-import": ({"MEMORY.md": "- Ask @dana, or `@dana`.\n"}, "f", "- Ask `@dana`, or `@dana`.\n"),
+    "missing import": ({"MEMORY.md": "- a\n\n@./gone.md\n"}, "f", "- a\n\n"),
+    "dead-pointer": ({"MEMORY.md": "- a\n- [B](b.md)\n"}, "f", "- a\n"),
+    "orphan-note": ({"MEMORY.md": "- a\n", "b.md": "x\n"}, "f", "- a\n- See {} for b notes.\n"),
+    "shadowed": ({"MEMORY.md": "- a\n", "GEMINI.md": "x\n"}, "fy", "- a\n"),
+    "secret": ({"MEMORY.md": f"- a\n- db://u:{SECRET}@h\n"}, "fd", "- a\n"),
+    "hidden-text": ({"MEMORY.md": "- a\U000e0068\u202eb\n"}, "f", "- ab\n"),
+    "encoding": ({"MEMORY.md": "- é\n".encode("utf-16")}, "f", "- é\n"),
+    "legacy encoding": ({"MEMORY.md": "- é\n".encode("cp1252")}, "fy", "- é\n"),
+    "dead-path": ({"MEMORY.md": "- See `src/old.ts`.\n"}, "f", "- See `src/new.ts`.\n"),
+    "dead-command": ({"MEMORY.md": "- npm run tests\n"}, ("f", "backspace", "enter"), "- npm run test\n"),
+    "dismissed": ({"MEMORY.md": "- Ask @dana.\n"}, "x", "- Ask @dana.\n"),
+}
+
+
+@pytest.mark.parametrize("name", FIXES)
+async def test_each_fix_and_its_undo(world, name):
+    files, keys, result = FIXES[name]
+    write(world.project / "package.json", '{"scripts": {"test": "x"}}')
+    write(world.project / "src/old.ts", "x")
+    world.commit()
+    world.git("mv", "src/old.ts", "src/new.ts")
+    world.commit()
+    world.memory.mkdir()
+    for file, content in files.items():
+        write(world.memory / file, content)
+    before, findings = world.disk(), world.json("check")
+    async with world.app() as app:
+        assert "▲" in app.screen
+        await app.press("c", *keys)
+        assert (read(world.index), world.json("check")) == (result.format(world.memory / "b.md"), [])
+        assert "Nothing looks stale" in app.screen
+        await app.press("u")
+    assert (world.disk(), world.json("check")) == (before, findings)
+
+
+async def test_a_dismissal_lasts_until_the_fact_changes(world):
+    write(world.index, "- Ask @dana.\n")
+    async with world.app() as app:
+        await app.press("cx")
+    write(world.index, "- new\n- Ask @dana.\n")
+    assert world.json("check") == []
+    write(world.index, "- Ask @dana today.\n")
+    assert len(world.json("check")) == 1
