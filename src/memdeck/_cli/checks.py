@@ -66,8 +66,8 @@ def check_command(
     findings = [
         {
             "rule": finding.rule,
-            "path": str(finding.place.path),
-            "line": None if finding.place.line is None else finding.place.line + 1,
+            "path": str(finding.path),
+            "line": None if finding.line is None else finding.line + 1,
             "message": finding.message,
             "group": finding.group,
         }
@@ -99,7 +99,7 @@ def fix_command(
     report_problems(snapshot)
     for finding in findings:
         if finding.rule == UNCHECKED:
-            output.warn(f"{finding.place.path}: {finding.message}")
+            output.warn(f"{finding.path}: {finding.message}")
     if fixable := [finding for finding in findings if finding.needs_no_choice]:
         plan = planned(snapshot, lambda action: fix(action, fixable))
         carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Fix?")
@@ -131,7 +131,7 @@ def _one_for_each_place(findings: Sequence[Finding]) -> list[Finding]:
     """A line with two dead paths is one finding, which tells of both."""
     merged: dict[object, Finding] = {}
     for finding in findings:
-        key = finding.rule, finding.place.path, finding.place.line, finding.place.change
+        key = finding.rule, finding.spot
         first = merged.setdefault(key, finding)
         if finding.message not in first.message:
             merged[key] = first._replace(message=f"{first.message} {finding.message}")

@@ -73,7 +73,7 @@ def move_command(
     snapshot = workspace.scan()
     report_problems(snapshot)
     copies = copies_named(snapshot, text, None if within is None else file_named(snapshot, within))
-    place = destination_named(snapshot, snapshot.agent(copies[0].agent_name), to, under)
+    place = destination_named(snapshot, snapshot.agent(copies[0].place.agent), to, under)
     fact = the_one_to_move(copies, place)
     carry_out(
         workspace, snapshot, planned(snapshot, lambda action: move_facts(action, [fact], place), convert), dry_run

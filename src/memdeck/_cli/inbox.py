@@ -6,7 +6,8 @@ import click
 
 from .._agents.memory import Tier
 from .._agents.proposal import Proposal
-from .._core.snapshot import Snapshot, Waiting
+from .._core.place import Waiting
+from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.inbox import review
 from .._features.writing.action import planned

@@ -6,7 +6,8 @@ from functools import cache
 
 import click
 
-from .._core.snapshot import Located, Snapshot
+from .._core.place import Place
+from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._disk.repository import repository_root
 from .._features.origins.chat_index import ChatIndex
@@ -38,7 +39,7 @@ def why_command(workspace: Workspace, text: str, as_json: bool) -> int:
     """Say who saved each copy of a fact, when, and after which words."""
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
-    copies = [Located(file, fact) for file in snapshot.files for key in keys for fact in file.document.same_as(key)]
+    copies = [Place(file, fact) for file in snapshot.files for key in keys for fact in file.document.same_as(key)]
     changes = [item for item in snapshot.waiting() if any(fact.key in keys for fact in item.change.facts)]
     changes = [item for item in changes if not item.proposal.has_happened]
     found: list[tuple[str, str, int | None, Origin]] = []

@@ -30,8 +30,10 @@ def forget_command(
     same = same_facts(snapshot, keys)
     doomed = [copy for copy in same if copy.is_selected]
     report_problems(snapshot)
-    spots = {copy.spot for copy in same} | {(c.holder_key, child.start) for c in doomed for child in c.children}
-    for line in left_alone([*same, *(c for c in related_facts(snapshot, text, keys) if c.spot not in spots)]):
+    spots = {copy.place.spot for copy in same} | {
+        (c.place.holder_key, child.start) for c in doomed for child in c.children
+    }
+    for line in left_alone([*same, *(c for c in related_facts(snapshot, text, keys) if c.place.spot not in spots)]):
         output.note(line)
     if not with_children:
         require_no_other_children(doomed, keys)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import click
 
-from .._core.snapshot import Located, Snapshot
+from .._core.place import FileFact, Place
+from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.edit.notes import merge_note, rename_note
 from .._features.edit.sections import move_section, rename_section
@@ -55,7 +56,7 @@ def delete_command(workspace: Workspace, file: str, heading: str, yes: bool, dry
     """Delete a section with its subsections."""
     snapshot = workspace.scan()
     section = _section(snapshot, file, heading)
-    plan = planned(snapshot, lambda action: forget(action, [Copy(*section)]))
+    plan = planned(snapshot, lambda action: forget(action, [Copy(section)]))
     carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Delete?")
 
 
@@ -75,11 +76,11 @@ def rename_command(workspace: Workspace, file: str, heading: str, new: str, conv
     )
 
 
-def _section(snapshot: Snapshot, name: str, heading: str) -> Located:
+def _section(snapshot: Snapshot, name: str, heading: str) -> FileFact:
     file = file_named(snapshot, name)
     if file.why_read_only:
         raise LeftAlone(file.path, file.why_read_only)
-    return Located(file, section_named(file.document, heading, file.path.name).block)
+    return Place(file, section_named(file.document, heading, file.path.name).block)
 
 
 @click.group("note", cls=Group)

@@ -6,38 +6,20 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from .._agents import AGENTS
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Proposal
-from .._compare.changes import Change
 from .._disk.project_view import ProjectView
 from .._disk.repository import repository_root
 from .._disk.tree import Tree
 from .._disk.view import Disk
-from .._markdown.document import Block
 from .._text import limits
 from .._text.display import short_path
 from .baselines import Baselines
+from .place import Waiting
 from .unreviewed import Unreviewed
-
-
-class Waiting(NamedTuple):
-    """A change in an inbox."""
-
-    proposal: Proposal
-    change: Change
-
-    @property
-    def key(self) -> tuple[Path, str]:
-        return self.proposal.path, self.change.key
-
-
-class Located(NamedTuple):
-    file: MemoryFile
-    fact: Block
 
 
 class Snapshot:

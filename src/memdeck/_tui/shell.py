@@ -13,7 +13,7 @@ from typing import TypeVar
 from textual import events
 from textual.app import App
 
-from .._core.snapshot import Located, Waiting
+from .._core.place import AnyPlace
 from .._core.workspace import Workspace
 from .._disk.tree import Tree
 from .._features.edit.unsaved import Typed
@@ -178,7 +178,7 @@ class Shell(App[None], inherit_bindings=False):
     def _read_chats(self) -> None:
         self.background.start("chats", chat_reading(self.state, self._read_chats))
 
-    def want_origin(self, subject: Located | Waiting) -> None:
+    def want_origin(self, subject: AnyPlace) -> None:
         chats = self.state.chats
         if chats and self.state.origin_of(subject) is None:
             self.background.start("origin", origin_search(self.state, chats.indexed, subject))

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._agents.memory import Role, Tier
-from .._core.snapshot import Located, Snapshot, Waiting
+from .._core.place import AnyPlace
+from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._disk.content import Content
 from .._disk.repository import repository_root
@@ -85,7 +86,7 @@ def chat_reading(state: AppState, again: Callable[[], None]) -> Callable[[Job], 
     return work
 
 
-def origin_search(state: AppState, index: ChatIndex, subject: Located | Waiting) -> Callable[[Job], None]:
+def origin_search(state: AppState, index: ChatIndex, subject: AnyPlace) -> Callable[[Job], None]:
     snapshot, blames = state.snapshot, state.blames
 
     def work(job: Job) -> None:
@@ -95,7 +96,7 @@ def origin_search(state: AppState, index: ChatIndex, subject: Located | Waiting)
         origins = Origins(
             index, snapshot.env.state_folder, lambda file: blames.get(file.content) or blame_of(snapshot, file)
         )
-        found = origins.of_change(snapshot, subject) if isinstance(subject, Waiting) else origins.of_fact(subject)
+        found = origins.of(snapshot, subject)
         job.checkpoint()
         job.post(state.set_origin, subject, found)
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile
-from .._core.snapshot import Located, Snapshot, Waiting
+from .._core.place import AnyPlace, FileFact, Place, Waiting
+from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._disk.content import Content
 from .._disk.plan import Plan
@@ -176,8 +177,8 @@ class AppState:
         self.findings, self._findings_by_place = findings, {}
         for finding in findings:
             place = finding.place
-            what = place.change or (place.fact and place.fact.text)
-            self._findings_by_place.setdefault((place.path, what), []).append(finding)
+            what = place.change_key or (place.fact and place.fact.text)
+            self._findings_by_place.setdefault((finding.path, what), []).append(finding)
         self.problem_count = len({finding.group for finding in findings})
         self._flagged = {path for path, _ in self._findings_by_place}
         self._on_change()
@@ -194,7 +195,7 @@ class AppState:
         self.chats, self.chats_read, self._origins = chats, None, {}
         self._on_change()
 
-    def set_origin(self, subject: Located | Waiting, origin: Origin) -> None:
+    def set_origin(self, subject: AnyPlace, origin: Origin) -> None:
         self._origins[_origin_key(subject)] = origin
         self._on_change()
 
@@ -226,7 +227,7 @@ class AppState:
         unparsed = sum(len(file.content.data or b"") for file in files if not file.content.is_parsed(file.dialect))
         return [file for file in files if unparsed <= _PARSED_AT_ONCE_BYTES or file.content.is_parsed(file.dialect)]
 
-    def related(self, text: str, without: Collection[str] = ()) -> list[Located]:
+    def related(self, text: str, without: Collection[str] = ()) -> list[FileFact]:
         """As far as is known. Until the index is built again after a write, it lacks the facts that are new."""
         if self._index is None:
             return []
@@ -234,13 +235,13 @@ class AppState:
         for (file, fact), _ in self._index.related(text, without):
             now = refreshed(self.snapshot, file)
             if now.content.is_parsed(now.dialect) and (same := find_again(now, fact)):
-                found.append(Located(now, same))
+                found.append(Place(now, same))
         return found
 
-    def marked_blocks(self) -> list[Located]:
+    def marked_blocks(self) -> list[FileFact]:
         """The facts and sections of the agent in view."""
         return [
-            Located(file, block)
+            Place(file, block)
             for file in self.agent.files
             if self.has_marks(file)
             for block in sorted(
@@ -266,7 +267,7 @@ class AppState:
         """Whether the file's agent is running with an older text of it."""
         return file.agent in self.presences and file.path in self.presences[file.agent].changed
 
-    def origin_of(self, subject: Located | Waiting) -> Origin | None:
+    def origin_of(self, subject: AnyPlace) -> Origin | None:
         """None until it has been looked up."""
         return self._origins.get(_origin_key(subject))
 
@@ -274,5 +275,5 @@ class AppState:
         return file.path in self._flagged
 
 
-def _origin_key(subject: Located | Waiting) -> object:
-    return subject.key if isinstance(subject, Waiting) else (subject.file.content, subject.fact.start)
+def _origin_key(subject: AnyPlace) -> object:
+    return subject.waiting.key if subject.waiting else (subject.file.content, subject.line)

@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from world import World, read, write
 
-from memdeck._core.snapshot import Located
+from memdeck._core.place import Place
 from memdeck._features.budget.when_needed import choices, shelve
 from memdeck._features.edit.reorder import reorder
 from memdeck._features.edit.sections import move_section
@@ -59,7 +59,7 @@ def guide(world):
 
 def section(snapshot, path, title):
     file = snapshot.file_at(path)
-    return Located(file, next(each for each in outline(file.document) if each.title == title).block)
+    return Place(file, next(each for each in outline(file.document) if each.title == title).block)
 
 
 def under_headings(text, moved=None):

@@ -3,6 +3,7 @@
 import pytest
 from world import read, write
 
+from memdeck._core.place import Place
 from memdeck._features.edit.move_files import move_file
 from memdeck._features.prune.forget import forget
 from memdeck._features.writing.copies import Copy
@@ -21,7 +22,7 @@ def folder(world):
 
 
 def test_a_deleted_note_takes_its_own_pointer(world, folder):
-    world.act(lambda action: forget(action, [Copy(action.snapshot.file_at(folder / "tools.md"), None)]))
+    world.act(lambda action: forget(action, [Copy(Place(action.snapshot.file_at(folder / "tools.md"), None))]))
     assert (read(folder / "MEMORY.md"), read(world.claude_memory / "MEMORY.md")) == ("", POINTER)
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from world import TOKEN, World, read, write
 
-from memdeck._core.snapshot import Located
+from memdeck._core.place import Place
 from memdeck._features.edit.add import add_fact
 from memdeck._features.edit.move import move_facts
 from memdeck._features.edit.reorder import reorder
@@ -82,11 +82,11 @@ def operation(data, snapshot):
     to = destination_named(snapshot, snapshot.agent("claude"), data.draw(PLACES))
     choices = {
         "add": lambda action: add_fact(action, to, "wish999"),
-        "move": lambda action: move_facts(action, [Located(file, fact)], to),
+        "move": lambda action: move_facts(action, [Place(file, fact)], to),
         "move section": lambda action: move_section(action, file, heading, to),
-        "delete": lambda action: forget(action, [Copy(file, fact)]),
-        "delete section": lambda action: forget(action, [Copy(file, heading)]),
-        "edit": lambda action: reword(action, [Copy(file, fact)], f"{fact.text.replace('@', '')} indeed"),
+        "delete": lambda action: forget(action, [Copy(Place(file, fact))]),
+        "delete section": lambda action: forget(action, [Copy(Place(file, heading))]),
+        "edit": lambda action: reword(action, [Copy(Place(file, fact))], f"{fact.text.replace('@', '')} indeed"),
         "reorder": lambda action: reorder(action, file, fact, data.draw(st.booleans())),
     }
     name = data.draw(st.sampled_from(list(choices)))

@@ -5,7 +5,7 @@ import json
 import pytest
 from world import PATCH, TOKEN, not_on_windows, read, write
 
-from memdeck._core.snapshot import Located
+from memdeck._core.place import Place
 from memdeck._features.budget.when_needed import choices, shelve
 from memdeck._features.writing.action import planned
 from memdeck._markdown.outline import section_named
@@ -169,7 +169,7 @@ def shelved(world, name, kind, answer):
     write(world.project / name, API)
     snapshot = world.workspace().scan()
     file = snapshot.file_at(world.project / name)
-    sections = [Located(file, section_named(file.document, "API", name).block)]
+    sections = [Place(file, section_named(file.document, "API", name).block)]
     (choice,) = (each for each in choices(snapshot.agent("claude"), sections) if kind in each.title)
     return planned(snapshot, lambda action: shelve(action, sections, choice, answer))
 

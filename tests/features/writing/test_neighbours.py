@@ -10,7 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from world import PATCH, World, read, write
 
-from memdeck._core.snapshot import Located
+from memdeck._core.place import Place
 from memdeck._disk.plan import Purpose
 from memdeck._features.edit.add import add_fact
 from memdeck._features.edit.move import move_facts
@@ -64,7 +64,7 @@ def test_a_delete_keeps_every_other_block_or_says_that_it_does_not(text, data):
     assume(parse(text).facts)
     with project_with(text) as (snapshot, place):
         fact = data.draw(st.sampled_from(place.file.document.facts))
-        plan = planned(snapshot, lambda action: forget(action, [Copy(place.file, fact)]))
+        plan = planned(snapshot, lambda action: forget(action, [Copy(Place(place.file, fact))]))
         is_kept = readings(after(plan, place.file.path)) == readings(text, range(fact.start, fact.stop))
         assert is_kept or plan.harms
 
@@ -74,7 +74,7 @@ def test_without_indented_code_or_rules_a_delete_can_always_be_kept_to_itself(te
     assume(parse(text).facts)
     with project_with(text) as (snapshot, place):
         fact = data.draw(st.sampled_from(place.file.document.facts))
-        assert not planned(snapshot, lambda action: forget(action, [Copy(place.file, fact)])).harms
+        assert not planned(snapshot, lambda action: forget(action, [Copy(Place(place.file, fact))])).harms
 
 
 @given(awkward_markdown(), TYPED, st.sampled_from(["add", "reword"]), st.data())
@@ -85,7 +85,7 @@ def test_typed_text_keeps_every_other_block_or_says_that_it_does_not(text, typed
         if verb == "add":
             plan, asked = planned(snapshot, lambda action: add_fact(action, place, typed, fact)), range(0)
         else:
-            plan = planned(snapshot, lambda action: reword(action, [Copy(place.file, fact)], typed))
+            plan = planned(snapshot, lambda action: reword(action, [Copy(Place(place.file, fact))], typed))
             asked = range(fact.start, fact.end)
         result = after(plan, place.file.path)
         assert "ew" in result
@@ -149,12 +149,12 @@ def test_operations_compose_on_one_draft(world):
         snapshot = action.snapshot
         place = destination_named(snapshot, snapshot.agents[0], "project")
         first, second, b, c, d = place.file.document.facts
-        forget(action, [Copy(place.file, first)])
-        reword(action, [Copy(place.file, second)], "A\nwrapped")
+        forget(action, [Copy(Place(place.file, first))])
+        reword(action, [Copy(Place(place.file, second))], "A\nwrapped")
         reword(action, copies_named(snapshot, "b"), "B")
         add_fact(action, place, "after b", b)
-        move_facts(action, [Located(place.file, c)], destination_named(snapshot, snapshot.agents[0], "global"))
-        return reword(action, [Copy(place.file, d)], "D")
+        move_facts(action, [Place(place.file, c)], destination_named(snapshot, snapshot.agents[0], "global"))
+        return reword(action, [Copy(Place(place.file, d))], "D")
 
     world.act(everything)
     assert (read(world.project_file), read(world.global_file)) == ("- A\n  wrapped\n- B\n- after b\n- D\n", "- c\n")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 from world import PATCH, World, mode, read, write
 
-from memdeck._core.snapshot import Located
+from memdeck._core.place import Place
 from memdeck._features.edit.add import add_fact
 from memdeck._features.edit.move import move_facts
 from memdeck._features.edit.reword import reword
@@ -134,7 +134,7 @@ class Session(RuleBasedStateMachine):
 
     def pick(self, data):
         facts = [
-            Located(file, fact)
+            Place(file, fact)
             for file in self.workspace.scan().files
             for fact in file.document.facts
             if not fact.text.startswith("outside")
@@ -149,7 +149,7 @@ class Session(RuleBasedStateMachine):
     @rule(data=st.data(), text=WORDS)
     def reword(self, data, text):
         if located := self.pick(data):
-            self.act(lambda action: reword(action, [Copy(*located)], text))
+            self.act(lambda action: reword(action, [Copy(located)], text))
 
     @rule(number=st.integers(0, 2), text=WORDS)
     def add(self, number, text):

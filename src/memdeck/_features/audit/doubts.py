@@ -11,7 +11,8 @@ from functools import cache
 from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile, Tier
-from ..._core.snapshot import Located, Snapshot
+from ..._core.place import FileFact
+from ..._core.snapshot import Snapshot
 from ..._git import Blame
 from ..._markdown.document import Kind
 from ..._text.display import age, count, quoted
@@ -45,7 +46,7 @@ class Doubt(NamedTuple):
 
 
 class Doubted(NamedTuple):
-    located: Located
+    located: FileFact
     doubts: Sequence[Doubt]  # The weightiest first.
 
     @property
@@ -75,10 +76,10 @@ class _Evidence:
         self._of_file: Callable[[MemoryFile], list[Doubt]] = cache(lambda file: list(self._file_doubts(file)))
         self._findings: defaultdict[object, list[Finding]] = defaultdict(list)
         for finding in findings:
-            place = finding.place
-            self._findings[place.path, place.fact and place.fact.start].append(finding)
+            fact = finding.place.fact
+            self._findings[finding.path, fact and fact.start].append(finding)
 
-    def doubts(self, located: Located) -> Iterator[Doubt]:
+    def doubts(self, located: FileFact) -> Iterator[Doubt]:
         file, fact = located
         findings = self._findings.get((file.source, fact.start), ())
         for finding in findings:
@@ -96,7 +97,7 @@ class _Evidence:
             weight = min(math.log2(1 + commits) * 0.7, 3)
             yield Doubt("commits", f"It names {path}, which has had {count(commits, 'commit')} since.", weight)
 
-    def _written(self, located: Located) -> float:
+    def _written(self, located: FileFact) -> float:
         """It has not changed since."""
         file, fact = located
         if write := last_write(self._chats, {file.path, file.content.path}, own_line_keys(located)):
@@ -122,7 +123,7 @@ class _Evidence:
         if unchanged > _OLD_FOR_OPEN_WORK and (words := open_work(text)):
             yield Doubt("to-do", f"It says {quoted(words)}, and is from {age(unchanged)}.", 2)
 
-    def _differing(self, located: Located) -> Iterator[Doubt]:
+    def _differing(self, located: FileFact) -> Iterator[Doubt]:
         """Rows of a table, neighbours in a list and pointers differ by design."""
         file, fact = located
         numbers, is_negated = set(_NUMBER.findall(fact.text)), bool(_NEGATION.search(fact.text))

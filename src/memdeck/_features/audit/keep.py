@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier
-from ..._core.snapshot import Located
+from ..._core.place import FileFact
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
 from ..writing.action import Action
 from .unconfirmed import confirmed_in
 
 
-def keep(action: Action, facts: Sequence[Located]) -> str:
+def keep(action: Action, facts: Sequence[FileFact]) -> str:
     confirmed = confirmed_in(action.snapshot)
     new = [each for each in facts if each.fact.text not in confirmed]
     if not new:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located, Snapshot
+from ..._core.place import FileFact, Place
+from ..._core.snapshot import Snapshot
 from .confirmed import Confirmed
 
 _AUDITED_ROLES = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE)
@@ -17,7 +18,7 @@ def is_audited(file: MemoryFile) -> bool:
     return file.role in _AUDITED_ROLES and not file.locked
 
 
-def unconfirmed(snapshot: Snapshot) -> list[Located]:
+def unconfirmed(snapshot: Snapshot) -> list[FileFact]:
     confirmed = confirmed_in(snapshot)
     files = filter(is_audited, snapshot.files)
-    return [Located(file, fact) for file in files for fact in file.document.facts if fact.text not in confirmed]
+    return [Place(file, fact) for file in files for fact in file.document.facts if fact.text not in confirmed]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..._agents.agent import Agent
 from ..._agents.parts import OnDemandPlace
-from ..._core.snapshot import Located, Snapshot
+from ..._core.place import FileFact
+from ..._core.snapshot import Snapshot
 from ..._markdown.inline import as_read
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
@@ -33,7 +34,7 @@ class Choice(NamedTuple):
     needs_pointer: bool = True
 
 
-def choices(agent: Agent, sections: Sequence[Located]) -> list[Choice]:
+def choices(agent: Agent, sections: Sequence[FileFact]) -> list[Choice]:
     """One section's file is named by the user. Several each get a file named after their heading."""
     name = _file_name(sections[0]) if len(sections) == 1 else ""
 
@@ -51,7 +52,7 @@ def choices(agent: Agent, sections: Sequence[Located]) -> list[Choice]:
     return found + [_loaded_on_demand(agent, kind) for kind in agent.on_demand_places()]
 
 
-def shelve(action: Action, sections: Sequence[Located], choice: Choice, answer: str) -> str:
+def shelve(action: Action, sections: Sequence[FileFact], choice: Choice, answer: str) -> str:
     tops = outermost(sections)
     labels = []
     for section in tops:
@@ -75,6 +76,6 @@ def _loaded_on_demand(agent: Agent, kind: OnDemandPlace) -> Choice:
     return Choice(kind.title, f"{agent.title} loads it by itself", kind.question, "", place, needs_pointer=False)
 
 
-def _file_name(section: Located) -> str:
+def _file_name(section: FileFact) -> str:
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", as_read(masked(section.fact.text)).lower()))
     return "-".join(words[:_WORDS_IN_A_NAME])[:_LONGEST_NAME] or "section"

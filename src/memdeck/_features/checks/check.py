@@ -6,15 +6,14 @@ import contextlib
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from ..._agents.memory import Tier
+from ..._core.place import Place
 from ..._core.snapshot import Snapshot
 from ..._git import GitFailed
 from ..._markdown.document import parse
-from ..._system.environment import is_below
 from ..._text.encoding import UTF8, named
 from ..._text.secrets import masked_remark, secret_values
 from .dismissals import Dismissals
-from .finding import RULES, UNCHECKED, Finding, Place, Remedy
+from .finding import RULES, UNCHECKED, Finding, Remedy
 from .gaps import git_gap
 from .grouping import grouped
 from .rules import came_back, damage, files, imports, pointers, text
@@ -61,19 +60,19 @@ def check(
         return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
 
     locked = {file.source for file in snapshot.files if file.locked}
-    is_selected, secrets_in = _selector(scope), cache(secret_values)
+    secrets_in = cache(secret_values)
     found = []
     for finding in grouped(_unique(scope), checkpoint):
         checkpoint()
-        if is_selected(finding.place) and (selection.with_dismissed or not is_dismissed(finding)):
-            if finding.place.change and finding.rule != UNCHECKED:
+        if _is_selected(scope, finding) and (selection.with_dismissed or not is_dismissed(finding)):
+            if finding.place.waiting and finding.rule != UNCHECKED:
                 finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
-            elif finding.place.path in locked and finding.remedy is not Remedy.KEEP_ONE:
+            elif finding.path in locked and finding.remedy is not Remedy.KEEP_ONE:
                 finding = finding._replace(remedy=None, needs_no_choice=False)
             quoted = () if finding.rule == "secret" else (finding.place, *finding.others[:_OTHERS_QUOTED])
             values = (value for place in quoted if place.fact for value in secrets_in(place.fact.text))
             found.append(finding._replace(message=masked_remark(finding.message, values)))
-    return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.place.path), f.place.line or 0))
+    return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.path), f.line or 0))
 
 
 def _unique(scope: Scope) -> list[Finding]:
@@ -82,9 +81,8 @@ def _unique(scope: Scope) -> list[Finding]:
     found: dict[object, Finding] = {}
     for finding in _found(scope):
         scope.checkpoint()
-        place = finding.place
-        line = None if finding.rule == UNCHECKED else place.line  # Once for each file and cause.
-        spot = scope.snapshot.disk.read(place.path).identity, line, place.change
+        line = None if finding.rule == UNCHECKED else finding.line  # Once for each file and cause.
+        spot = scope.snapshot.disk.read(finding.path).identity, line, finding.change_key
         what = (finding.group, finding.subject) if finding.group else None
         if finding.rule in wanted:
             found.setdefault((finding.rule, spot, what), finding)
@@ -99,32 +97,23 @@ def _found(scope: Scope) -> Iterator[Finding]:
         except GitFailed as error:
             for file in scope.files_about_the_project:
                 if file.document.facts:
-                    yield git_gap(error).at(Place(file.agent, file.source), "What it says of the code")
+                    yield git_gap(error).at(Place(file, None), "What it says of the code")
     yield from unread.check(scope)
 
 
-def _selector(scope: Scope) -> Callable[[Place], bool]:
-    snapshot, selection = scope.snapshot, scope.selection
-    tiers: dict[object, Tier] = {file.source: file.tier for agent in snapshot.agents for file in agent.files}
-    tiers |= {item.change.key: item.proposal.tier for item in scope.proposed_changes}
-
-    def is_selected(place: Place) -> bool:
-        tier = tiers.get(place.change or place.path)
-        if tier is None and not place.change:  # A folder that could not be searched.
-            tier = Tier.PROJECT if is_below(place.path, snapshot.top) else Tier.PRIVATE
-        if selection.tiers and tier not in selection.tiers:
-            return False
-        names = (place.path, snapshot.disk.read(place.path).path) if selection.paths else ()
-        return not names or any(name.is_relative_to(path) for name in names for path in selection.paths)
-
-    return is_selected
+def _is_selected(scope: Scope, finding: Finding) -> bool:
+    selection = scope.selection
+    if selection.tiers and finding.place.tier not in selection.tiers:
+        return False
+    names = (finding.path, scope.snapshot.disk.read(finding.path).path) if selection.paths else ()
+    return not names or any(name.is_relative_to(path) for name in names for path in selection.paths)
 
 
 def _readings(snapshot: Snapshot, finding: Finding) -> Iterator[Finding]:
     """A dismissal names the text as it was read then, and the bytes of a legacy file may be read in another way now."""
     yield finding
-    place, content = finding.place, snapshot.disk.read(finding.place.path)
-    if content.data and content.encoding.is_legacy and not place.change:
+    place, content = finding.place, snapshot.disk.read(finding.path)
+    if content.data and content.encoding.is_legacy and not place.waiting:
         with contextlib.suppress(UnicodeError):
             data = content.encoding.encode(place.fact.text if place.fact else finding.subject)
             for encoding in (UTF8, named("cp1252")):
@@ -141,13 +130,9 @@ def _is_dismissed(scope: Scope, finding: Finding, dismissed: Dismissals) -> bool
         return False
     if finding.identity in dismissed:
         return True
-    snapshot, place = scope.snapshot, finding.place
+    place = finding.place
     if place.fact is None:
         return False
-    if place.change:
-        added = next((item.change.added for item in snapshot.waiting() if item.change.key == place.change), "")
-        document = parse(added)
-    else:
-        document = file.document if (file := snapshot.file_at(place.path)) else parse("")
+    document = parse(place.waiting.change.added) if place.waiting else place.file.document
     unbroken = place.fact._replace(text=document.unbroken_text(place.fact))
     return finding._replace(place=place._replace(fact=unbroken)).identity in dismissed

@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._markdown.document import Block
+from ..._core.place import AnyPlace, Place
 
 UNCHECKED = "unchecked"
 # Worst first.
@@ -51,32 +51,53 @@ class Remedy(Enum):
     DISCARD = "discard the change"
 
 
-class Place(NamedTuple):
-    """`line` counts from 0, and is None for a whole file. In a proposal, `change` is the key of the change."""
-
-    agent: str
-    path: Path
-    line: int | None = None
-    fact: Block | None = None
-    change: str = ""
-
-
 class Finding(NamedTuple):
     rule: str
-    place: Place
+    place: AnyPlace
     message: str
     remedy: Remedy | None
     subject: str = ""  # What the remedy replaces, or what stands for the place if that is not a fact.
     replacement: str = ""  # For hidden text, the characters that go.
-    others: tuple[Place, ...] = ()  # The evidence elsewhere. Places that are the same fact share one tuple.
+    others: tuple[AnyPlace, ...] = ()  # The evidence elsewhere. Places that are the same fact share one tuple.
     group: str = ""  # Equal for the places of one problem.
     needs_no_choice: bool = False  # The remedy is the only sensible one, so it may be applied with many others.
     loss: str = ""  # What the remedy costs, which the user must see first.
+    own_line: int | None = None  # If it is not the first line of its place.
+    attachment: Path | None = None  # If it is in a file that comes with a proposal.
+
+    @property
+    def path(self) -> Path:
+        return self.attachment or self.place.path
+
+    @property
+    def line(self) -> int | None:
+        """Counted from 0, and None for a whole file."""
+        return self.place.line if self.own_line is None else self.own_line
+
+    @property
+    def change_key(self) -> str:
+        return self.place.change_key
+
+    @property
+    def spot(self) -> tuple[Path, int | None, str]:
+        return self.path, self.line, self.change_key
+
+    def at(self, offset: int) -> Finding:
+        """On the line that holds this character of its fact. A heading or the front matter does not count as one."""
+        holder, block = self.place
+        assert block is not None
+        line = (self.place.line or 0) + block.text.count("\n", 0, offset)
+        return self._replace(place=Place(holder, block if block.is_fact else None), own_line=line)
+
+    def on_line(self, line: int) -> Finding:
+        """On this line of its file, with the fact that stands there."""
+        file = self.place.file
+        return self._replace(place=Place(file, file.document.fact_at(line)), own_line=line)
 
     @property
     def identity(self) -> str:
         """Stays the same until the fact changes, wherever in its file it moves."""
-        return identity_of(self.rule, self.place.path, self.place.fact.text if self.place.fact else self.subject)
+        return identity_of(self.rule, self.path, self.place.fact.text if self.place.fact else self.subject)
 
 
 def identity_of(rule: object, path: object, text: str) -> str:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ..._core.place import AnyPlace, Place
 from ..._git import GitFailed, GitMissing
 from ..._git.past import MOST_COMMITS
-from .finding import UNCHECKED, Finding, Place
+from .finding import UNCHECKED, Finding
 
 # These have the shape of a file's or a class's name, and no history is needed to tell that they are neither.
 _PRODUCT = re.compile(
@@ -22,10 +23,11 @@ class Gap(NamedTuple):
     cause: str
     remedy: str
 
-    def at(self, place: Place, what: str) -> Finding:
-        """It is about the file rather than one fact, and `place` is only the first line that it touches."""
+    def at(self, place: AnyPlace, what: str, offset: int = 0) -> Finding:
+        """It is about the file rather than one fact, and `offset` in `place` is only the first line that it touches."""
         message = f"{what} could not be checked: {self.cause.rstrip('.')}. {self.remedy}"
-        return Finding(UNCHECKED, place._replace(fact=None), message, None, self.name, group=self.name)
+        finding = Finding(UNCHECKED, place, message, None, self.name, group=self.name)
+        return finding.at(offset)._replace(place=Place(place.holder, None)) if place.fact else finding
 
 
 SHALLOW = Gap(

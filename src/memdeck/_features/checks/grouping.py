@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from ..._core.place import AnyPlace
 from ..._core.store.history import digest
-from .finding import Finding, Place
+from .finding import Finding
 
 
 def grouped(findings: Sequence[Finding], checkpoint: Callable[[], None]) -> Iterator[Finding]:
@@ -25,12 +26,12 @@ def grouped(findings: Sequence[Finding], checkpoint: Callable[[], None]) -> Iter
         others = finding.others[:1] if id(finding.others) in joined else finding.others
         joined.add(id(finding.others))
         for other in others:
-            first, second = sorted(leader(_spot(finding.rule, place)) for place in (finding.place, other))
+            first, second = sorted(leader(_spot(finding.rule, each)) for each in (finding.place, other))
             leaders[second] = first
     for finding in findings:
-        name = f"{finding.rule}\0{finding.group}" if finding.group else leader(_spot(finding.rule, finding.place))
-        yield finding._replace(group=digest(name)[:12])
+        own = leader(_spot(finding.rule, finding.place if finding.others else finding))
+        yield finding._replace(group=digest(f"{finding.rule}\0{finding.group}" if finding.group else own)[:12])
 
 
-def _spot(rule: str, place: Place) -> str:
-    return f"{rule}\0{place.path}\0{place.line}\0{place.change}"
+def _spot(rule: str, at: AnyPlace | Finding) -> str:
+    return f"{rule}\0{at.path}\0{at.line}\0{at.change_key}"

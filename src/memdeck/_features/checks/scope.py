@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile, Role, Tier
-from ..._core.snapshot import Snapshot, Waiting
+from ..._core.place import AnyFact, Place, Waiting
+from ..._core.snapshot import Snapshot
 from ..._disk.tree import Tree
 from ..._git import Git, GitFailed
 from ..._git.past import NoCommits
@@ -17,9 +18,8 @@ from ..._system.paths import is_absolute
 from ..._text import limits
 from .evidence.audience import Audiences
 from .evidence.repository import Repository
-from .finding import RULES, UNCHECKED, Place
+from .finding import RULES, UNCHECKED
 from .gaps import Gap, git_gap
-from .stated import Stated
 from .team_settings import TeamSettings
 
 _OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE, Role.LINKED)
@@ -44,7 +44,7 @@ class Scope:
         self.checkpoint = checkpoint
         self.audiences = Audiences(snapshot)
         self._git_gap: Gap | None = None
-        self._facts: dict[object, list[Stated]] = {}
+        self._facts: dict[object, list[AnyFact]] = {}
 
     @cached_property
     def files(self) -> list[MemoryFile]:
@@ -73,14 +73,10 @@ class Scope:
         """Whether its facts are the user's memory, rather than a skill, a log or an imported data file."""
         return file.role in _OWN_MEMORY and (not file.locked or file.path.suffix == ".md")
 
-    def facts_of(self, file: MemoryFile) -> list[Stated]:
+    def facts_of(self, file: MemoryFile) -> list[AnyFact]:
         self.checkpoint()
         if file.content.identity not in self._facts:
-            source = file.source
-            self._facts[file.content.identity] = [
-                Stated(Place(file.agent, source, fact.start, fact), fact, file.tier, file, self.top)
-                for fact in file.document.facts
-            ]
+            self._facts[file.content.identity] = [Place(file, fact) for fact in file.document.facts]
         return self._facts[file.content.identity]
 
     @cached_property
@@ -93,26 +89,10 @@ class Scope:
             if not self.selection.is_isolated
         ]
 
-    def place_in(self, item: Waiting, text: str, fact: Block | None = None) -> Place:
-        """The line of the proposal's file on which `text` begins."""
-        source = self.snapshot.disk.read(item.proposal.path).text
-        first = text.strip().partition("\n")[0].strip()
-        return Place(
-            item.proposal.agent,
-            item.proposal.path,
-            source.count("\n", 0, max(source.rfind(first), 0)),
-            fact,
-            item.change.key,
-        )
-
     @cached_property
-    def proposed(self) -> list[tuple[Waiting, Stated]]:
-        return [
-            (item, Stated(self.place_in(item, fact.text, fact), fact, item.proposal.tier, None, self.top))
-            for item in self.proposed_changes
-            if not item.proposal.is_skill
-            for fact in item.change.facts
-        ]
+    def proposed(self) -> list[Place[Waiting, Block]]:
+        changes = (item for item in self.proposed_changes if not item.proposal.is_skill)
+        return [Place(item, fact) for item in changes for fact in item.change.facts]
 
     @cached_property
     def files_about_the_project(self) -> list[MemoryFile]:
@@ -125,24 +105,24 @@ class Scope:
         ]
 
     @cached_property
-    def _all_about_the_project(self) -> list[Stated]:
-        facts = [stated for file in self.files_about_the_project for stated in self.facts_of(file)]
-        return facts + [stated for _, stated in self.proposed if stated.tier is Tier.PRIVATE]
+    def _all_about_the_project(self) -> list[AnyFact]:
+        facts = [place for file in self.files_about_the_project for place in self.facts_of(file)]
+        return facts + [place for place in self.proposed if place.tier is Tier.PRIVATE]
 
     @cached_property
-    def about_the_project(self) -> list[Stated]:
-        return [stated for stated in self._all_about_the_project if len(stated.fact.text) <= limits.SHOWN_CHARACTERS]
+    def about_the_project(self) -> list[AnyFact]:
+        return [place for place in self._all_about_the_project if len(place.fact.text) <= limits.SHOWN_CHARACTERS]
 
     @property
-    def too_long(self) -> list[Stated]:
+    def too_long(self) -> list[AnyFact]:
         """What `about_the_project` leaves out."""
-        return [stated for stated in self._all_about_the_project if len(stated.fact.text) > limits.SHOWN_CHARACTERS]
+        return [place for place in self._all_about_the_project if len(place.fact.text) > limits.SHOWN_CHARACTERS]
 
     @cached_property
-    def texts_about_the_project(self) -> list[Stated]:
+    def texts_about_the_project(self) -> list[AnyFact]:
         """The facts, and what names things without being a fact: headings, table heads and front matter."""
         return self.about_the_project + [
-            Stated(Place(file.agent, file.source, block.start), block, file.tier, file, self.top)
+            Place(file, block)
             for file in self.files_about_the_project
             for block in file.document.blocks
             if block.kind in _NAMING_KINDS and len(block.text) <= limits.SHOWN_CHARACTERS
@@ -173,10 +153,8 @@ class Scope:
             return self.snapshot.view.tree
         return Tree.walk(self.top, self.snapshot.env, (), self.checkpoint)
 
-    def where(self, place: Place) -> str:
+    def where(self, place: AnyFact, offset: int = 0) -> str:
+        """For a message: its file, and the line that holds this character of its fact."""
         path = self.snapshot.short(place.path)
-        return f"{'' if path[0] == '~' or is_absolute(path) else './'}{path}:{(place.line or 0) + 1}"
-
-
-def place_of(file: MemoryFile, line: int) -> Place:
-    return Place(file.agent, file.source, line, file.document.fact_at(line))
+        line = (place.line or 0) + place.fact.text.count("\n", 0, offset)
+        return f"{'' if path[0] == '~' or is_absolute(path) else './'}{path}:{line + 1}"

@@ -53,13 +53,13 @@ class TeamSettings:
         return last is not None and not last.is_negated
 
     def has_dismissed(self, finding: Finding) -> bool:
-        return finding.place.path.is_relative_to(self.root) and self._key(finding) in self.dismissed
+        return finding.path.is_relative_to(self.root) and self._key(finding) in self.dismissed
 
     def _key(self, finding: Finding) -> Dismissed:
         """The same in every clone, wherever it lies and whatever its line ends."""
         place = finding.place
         text = with_newlines(place.fact.text if place.fact else finding.subject, "\n")
-        return finding.rule, place.path.relative_to(self.root).as_posix(), digest(text)[:12]
+        return finding.rule, finding.path.relative_to(self.root).as_posix(), digest(text)[:12]
 
     def dismiss(self, draft: Draft, findings: Sequence[Finding]) -> None:
         """Adds to the file, and leaves its comments and layout as they are."""

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from ..._agents.memory import MemoryFile, Tier
-from ..._core.snapshot import Located
+from ..._core.place import FileFact, Place
 from ..._markdown.bans import ban_over, label_over, labels, with_ban
 from ..._markdown.dialect import joined
 from ..._markdown.document import Block, Document, Kind
@@ -18,7 +18,7 @@ from ..._text.display import count, quoted
 from ..._text.encoding import newline_of, with_newlines
 from ..._text.errors import Refusal
 from ..writing.action import Action
-from ..writing.copies import Copy
+from ..writing.copies import Copy, facts_in_files
 from ..writing.harms.edits import gist
 from ..writing.insert import insert
 from ..writing.links import bring_definitions, carried_to
@@ -27,27 +27,27 @@ from ..writing.remove import remove
 from .pointers import point_to_facts, remove_if_emptied
 
 
-def the_one_to_move(copies: Sequence[Copy], to: Destination) -> Located:
+def the_one_to_move(copies: Sequence[Copy], to: Destination) -> FileFact:
     """Of a fact's copies, the one that a command means."""
-    found = [Located(c.holder, c.fact) for c in copies if isinstance(c.holder, MemoryFile) and c.fact and not c.echoes]
+    found = facts_in_files(copies)
     elsewhere = [each for each in found if each.file.content.identity != to.file.content.identity]
     if not found:
         raise Refusal("No file has it as a fact of its own. A waiting change is moved with `inbox apply --to`.")
     if not elsewhere and to.under is None:
         raise Refusal(f"It is in {to.file.path} already.")
     if len(candidates := elsewhere or found) > 1:
-        places = ", ".join(f"{file.source}:{fact.start + 1}" for file, fact in candidates)
+        places = ", ".join(each.where for each in candidates)
         raise Refusal(f"It is unclear which copy is meant: {places}. Name its file with --in, or move it in the app.")
     return candidates[0]
 
 
-def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str:
+def move_facts(action: Action, facts: Sequence[FileFact], to: Destination) -> str:
     """A fact under a ban takes it along. One that is in the destination already stays where it is."""
     tops = [each for each in outermost(facts) if to.under or each.file.content.identity != to.file.content.identity]
     if not tops:
         raise Refusal(f"It is in {to.file.path.name} already.")
     action.asked.to_keep |= {gist(each) for file, fact in tops for each in (fact, *file.document.children(fact))}
-    remove(action, [Copy(*each) for each in (*tops, *_emptied_bans(tops))])
+    remove(action, [Copy(each) for each in (*tops, *_emptied_bans(tops))])
     before = action.document(to.file)
     by_ban: dict[Block | None, dict[tuple[str, ...], str]] = {None: {}}
     for file, fact in lacking(action, tops, to.file, to.under):
@@ -67,14 +67,14 @@ def move_facts(action: Action, facts: Sequence[Located], to: Destination) -> str
     return label if action.document(to.file) is not before else f"{label}, which has it already"
 
 
-def _emptied_bans(going: Sequence[Located]) -> Iterator[Located]:
+def _emptied_bans(going: Sequence[FileFact]) -> Iterator[FileFact]:
     """A "Never:" that is left with nothing would take in what follows it."""
     for file in dict.fromkeys(file for file, _ in going):
         gone = {line for other, fact in going if other is file for line in range(fact.start, fact.stop)}
         for ban, stop, forbids in labels(file.document):
             below = [fact.start for fact in file.document.facts if ban.start < fact.start < stop]
             if forbids and ban.is_fact and ban.is_lead_in and below and gone.issuperset(below):
-                yield Located(file, ban)
+                yield Place(file, ban)
 
 
 def _insert_with_ban(action: Action, to: Destination, ban: Block | None, pieces: Sequence[str]) -> None:
@@ -93,10 +93,12 @@ def _insert_with_ban(action: Action, to: Destination, ban: Block | None, pieces:
         insert(action, to, [with_ban(ban, joined(pieces))])
 
 
-def lacking(action: Action, facts: Sequence[Located], file: MemoryFile, under: Section | None = None) -> list[Located]:
+def lacking(
+    action: Action, facts: Sequence[FileFact], file: MemoryFile, under: Section | None = None
+) -> list[FileFact]:
     """The facts that `file` does not have. Those that it has are given the children that they lack there."""
     document = action.document(file)
-    absent: list[Located] = []
+    absent: list[FileFact] = []
     adoptions: list[Splice] = []
     for located in facts:
         twin = _twin_in(action, located, file, under)
@@ -112,7 +114,7 @@ def lacking(action: Action, facts: Sequence[Located], file: MemoryFile, under: S
     return absent
 
 
-def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section | None) -> Block | None:
+def _twin_in(action: Action, located: FileFact, file: MemoryFile, under: Section | None) -> Block | None:
     """The same words can mean something else under another heading."""
     document, (source, fact) = action.document(file), located
     twins = {_heading_of(document, twin): twin for twin in _twins_by_lead_in(document, located, file)[::-1]}
@@ -131,7 +133,7 @@ def _twin_in(action: Action, located: Located, file: MemoryFile, under: Section 
     return twin
 
 
-def _twins_by_lead_in(document: Document, located: Located, file: MemoryFile) -> list[Block]:
+def _twins_by_lead_in(document: Document, located: FileFact, file: MemoryFile) -> list[Block]:
     source, fact = located.file.document, located.fact
     twins = [twin for twin in document.same_as(fact.key) if twin.parent < 0 or ban_over(document, twin)]
     alike = twins_under_its_lead_in(source, fact, document)
@@ -174,7 +176,7 @@ def place_name(action: Action, to: Destination) -> str:
     return f"{name} › {to.under.title}" if to.under else name
 
 
-def outermost(facts: Sequence[Located]) -> list[Located]:
+def outermost(facts: Sequence[FileFact]) -> list[FileFact]:
     """A child goes once, with its parent or its section."""
     nested = {(file.path, line) for file, fact in facts for line in range(fact.end, fact.stop)}
     return [each for each in facts if (each.file.path, each.fact.start) not in nested]
@@ -184,7 +186,7 @@ def _keys_below(document: Document, fact: Block) -> tuple[str, ...]:
     return tuple(block.key for block in (fact, *document.children(fact)))
 
 
-def _children_lacking(moved: Located, document: Document, twin: Block) -> list[str]:
+def _children_lacking(moved: FileFact, document: Document, twin: Block) -> list[str]:
     file, fact = moved
     there = {_keys_below(document, child) for child in document.children(twin) if child.parent == twin.start}
     own = (child for child in file.document.children(fact) if child.parent == fact.start)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
-from ..._core.snapshot import Located
+from ..._core.place import FileFact, Place
 from ..._markdown.dialect import as_markdown
 from ..._markdown.front_matter import split_front_matter
 from ..._markdown.matching import words
@@ -26,7 +26,7 @@ from .move import place_name
 from .notes import merge_note
 
 
-def note_of(agent: Agent, located: Located) -> MemoryFile | None:
+def note_of(agent: Agent, located: FileFact) -> MemoryFile | None:
     """The note that an index line points to, if it points to just one."""
     file, fact = located
     if file.role is not Role.INDEX or fact.has_children:
@@ -63,7 +63,7 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
         return merge_note(action, file, to.file)
     is_own_index = file.role is Role.NOTE and agent.notes_holding(file.path) is agent.notes_holding(to.file.path)
     is_note = file.role is Role.NOTE or (file.tier is Tier.PRIVATE and file.content.text.startswith("---"))
-    remove(action, [Copy(file, None)])
+    remove(action, [Copy(Place(file, None))])
     if is_note and to.agent.notes and to.file.path == to.agent.index and not is_own_index:
         path = to.file.path.with_name(file.path.name)
         _copy_note(action, file, to.agent, path)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located
+from ..._core.place import Place
 from ..._markdown.bans import ban_at
 from ..._markdown.dialect import MARKDOWN, joined
 from ..._markdown.document import Block, Document, Kind, parse
@@ -28,7 +28,7 @@ from ..._text.display import topic
 from ..._text.encoding import newline_of, with_newlines
 from ..._text.errors import Refusal
 from ..writing.action import Action
-from ..writing.copies import HAS_CHILDREN, doubt_about, pointers_to
+from ..writing.copies import doubt_about, pointers_to
 from ..writing.insert import insert
 from ..writing.links import bring_definitions
 from ..writing.places import Destination, new_note, require_free
@@ -88,7 +88,7 @@ def _agent_of(action: Action, note: MemoryFile) -> Agent:
 def _without_known_facts(action: Action, note: MemoryFile, into: MemoryFile) -> str:
     document, other = note.document, action.document(into)
     whole = (fact for fact in document.facts if _stands_alone(document, fact))
-    facts = [Located(note, fact) for fact in whole if twins_under_its_lead_in(document, fact, other)]
+    facts = [Place(note, fact) for fact in whole if twins_under_its_lead_in(document, fact, other)]
     known = {fact for _, fact in facts}.difference(each.fact for each in lacking(action, facts, into))
     for above, fact in pairwise(document.facts):
         if above not in known and fact.kind is Kind.PARAGRAPH and _ABOUT_THE_FACT_ABOVE.match(fact.text):
@@ -126,26 +126,29 @@ def _join_descriptions(action: Action, note: MemoryFile, into: MemoryFile) -> No
 
 def _join_pointers(action: Action, agent: Agent, note: MemoryFile, into: MemoryFile) -> None:
     """The words and children of its pointer go to the other note's. If that has none, its own is led there instead."""
-    kept = next((copy for copy in pointers_to(agent, into) if copy.fact and copy.fact.kind is not Kind.ROW), None)
-    if kept is None or kept.fact is None or not isinstance(index := kept.holder, MemoryFile):
+    kept = next(
+        (copy for copy in pointers_to(agent, into) if copy.place.fact and copy.place.fact.kind is not Kind.ROW), None
+    )
+    if kept is None or kept.place.fact is None:
         return
-    takes_children = kept.fact.kind is Kind.ITEM
+    index = kept.place.file
+    takes_children = kept.place.fact.kind is Kind.ITEM
     old = [
         copy
         for copy in pointers_to(agent, note)
-        if copy.is_selected or (takes_children and copy.doubt == HAS_CHILDREN and kept.fact not in copy.children)
+        if copy.is_selected or (takes_children and not copy.is_shared and kept.place.fact not in copy.children)
     ]
-    line = action.find(index, kept.fact)
+    line = action.find(index, kept.place.fact)
     hooks = [hook for copy in old if _says_more(hook := _own_words(copy.text, note, index), line.text)]
     if hooks:
         action.splice(index, [index.dialect.reword(action.document(index), line, _with_hooks(line, hooks))])
     for copy in (copy for copy in old if copy.children):
-        document, parent = action.document(index), action.find(index, kept.fact)
+        document, parent = action.document(index), action.find(index, kept.place.fact)
         children = joined(
             [
                 index.dialect.extract(index.document, c)
                 for c in copy.children
-                if copy.fact and c.parent == copy.fact.start
+                if copy.place.fact and c.parent == copy.place.fact.start
             ]
         )
         text = textwrap.indent(children, " " * document.lines[parent.start].index(parent.text[0]))

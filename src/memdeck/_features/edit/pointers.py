@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.place import Place
 from ..._core.snapshot import Snapshot
 from ..._markdown.bans import ban_over
 from ..._markdown.dialect import end_of_text
@@ -111,10 +112,10 @@ def remove_if_emptied(action: Action, file: MemoryFile, to: Destination) -> None
         text = action.draft.text(holder.source) or "" if not holder.why_read_only else holder.content.text
         for fact in holder.dialect.parse(text).facts if file.path.stem in unquote(text) else ():
             if _is_signpost(fact, holder.path, file.path, snapshot) and fact.text in holder.content.text:
-                doomed.append(Copy(holder, _with_its_heading(holder.document, fact)))
+                doomed.append(Copy(Place(holder, _with_its_heading(holder.document, fact))))
             elif _names(fact, holder, file, snapshot) and not _is_among(action, holder, fact, doomed):
                 return
-    remove(action, [*doomed, Copy(file, None)])
+    remove(action, [*doomed, Copy(Place(file, None))])
 
 
 def _has_text(action: Action, file: MemoryFile, to: Destination) -> bool:
@@ -127,7 +128,8 @@ def _has_text(action: Action, file: MemoryFile, to: Destination) -> bool:
 
 def _is_among(action: Action, holder: MemoryFile, fact: Block, copies: Sequence[Copy]) -> bool:
     return any(
-        copy.path == holder.source and copy.fact and action.find_all(holder, [copy.fact]) == [fact] for copy in copies
+        copy.place.path == holder.source and copy.place.fact and action.find_all(holder, [copy.place.fact]) == [fact]
+        for copy in copies
     )
 
 

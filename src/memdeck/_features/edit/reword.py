@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile
 from ..._compare.units import merge
-from ..._core.snapshot import Waiting
 from ..._markdown.document import Block, Kind
 from ..._text.display import count, quoted
 from ..._text.encoding import decode_alike
@@ -26,11 +25,11 @@ def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: b
     if not text.strip():
         raise Refusal("A fact cannot be empty. Delete it instead.")
     text = with_secrets(text, [copy.text for copy in copies if not copy.echoes])
-    for holder, facts in by_holder(action, [copy for copy in copies if not copy.echoes]):
-        if isinstance(holder, Waiting):
-            reword_within(action, holder, facts, text)
+    for place, facts in by_holder(action, [copy for copy in copies if not copy.echoes]):
+        if place.waiting:
+            reword_within(action, place.waiting, facts, text)
         else:
-            _reword_in_file(action, holder, facts, text, is_another_fact)
+            _reword_in_file(action, place.file, facts, text, is_another_fact)
     for copy in copies:
         if copy.echoes:
             rewrite_echo(action, copy, text)
@@ -39,11 +38,11 @@ def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: b
 
 def reword_or_add(action: Action, copies: Sequence[Copy], text: str) -> str:
     """For text that took time to type: if the first copy is gone meanwhile, the text is not lost."""
-    file, fact = copies[0].holder, copies[0].fact
-    if isinstance(file, Waiting) or fact is None or find_again(refreshed(action.snapshot, file), fact):
+    place = copies[0].place
+    if place.waiting or place.fact is None or find_again(refreshed(action.snapshot, place.file), place.fact):
         return reword(action, copies, text)
     action.warn("The fact was changed or removed while you were editing. Add your text as a new one?")
-    return add_fact(action, Destination(action.snapshot.agent(file.agent), file), text, may_repeat=True)
+    return add_fact(action, Destination(action.snapshot.agent(place.agent), place.file), text, may_repeat=True)
 
 
 def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], text: str, is_another_fact: bool) -> None:

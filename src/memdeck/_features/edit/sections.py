@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile
-from ..._core.snapshot import Located
+from ..._core.place import FileFact
 from ..._markdown.bans import label_over
 from ..._markdown.dialect import MARKDOWN, end_of_text
 from ..._markdown.document import Block, Document, parse
@@ -44,7 +44,7 @@ def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -
     return f"Rename {quoted(heading.text)} to {quoted(new)}"
 
 
-def move_blocks(action: Action, blocks: Sequence[Located], to: Destination) -> str:
+def move_blocks(action: Action, blocks: Sequence[FileFact], to: Destination) -> str:
     """Any choice of facts and sections. The facts go first, so that they do not come under a section's heading."""
     tops = outermost(blocks)
     facts = [each for each in tops if each.fact.is_fact]

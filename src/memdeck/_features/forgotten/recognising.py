@@ -9,7 +9,8 @@ from pathlib import Path
 from ..._agents.memory import MemoryFile, Tier
 from ..._compare.ranking import Ranking
 from ..._compare.terms import terms
-from ..._core.snapshot import Snapshot, Waiting
+from ..._core.place import Waiting
+from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block
 from ..._text.display import quoted
 from .stored import Forgotten, ForgottenList, How

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change
-from ..._core.snapshot import Snapshot, Waiting
+from ..._core.place import Waiting
+from ..._core.snapshot import Snapshot
 from ..._disk.plan import FileDiff
 from ..._markdown.bans import ban_over, with_ban
 from ..._markdown.dialect import MARKDOWN

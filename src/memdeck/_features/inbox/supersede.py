@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..._agents.memory import MemoryFile
 from ..._compare.changes import ChangeKind
 from ..._compare.terms import terms
-from ..._core.snapshot import Located, Snapshot, Waiting
+from ..._core.place import FileFact, Waiting
+from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block, Kind
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
@@ -42,12 +42,12 @@ def why_cannot_supersede(item: Waiting) -> str:
     return ""
 
 
-def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[Located]:
+def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[FileFact]:
     """The facts that the change may take the place of, the best first: on its subject, and read by its agent."""
     text = item.change.facts[0].text
     own_files = {file.content.identity for file in snapshot.agent(item.proposal.agent).files}
 
-    def fits(located: Located) -> bool:
+    def fits(located: FileFact) -> bool:
         file, fact = located
         is_label = fact.is_lead_in or _LABEL.fullmatch(fact.text)
         is_within_reach = file.content.identity in own_files and not file.locked
@@ -63,7 +63,7 @@ def _share_a_subject(one: str, other: str) -> bool:
     return shared > 1 or 2 * shared >= max(len(ours), len(theirs))
 
 
-def supersede(action: Action, item: Waiting, old: Located) -> str:
+def supersede(action: Action, item: Waiting, old: FileFact) -> str:
     """The new text takes the place of `old` and of its copies in this project. Both may be from an earlier scan."""
     item, old = still_waiting(action.snapshot, item), still_editable(action.snapshot, old)
     if reason := why_cannot_supersede(item):
@@ -99,19 +99,20 @@ def _write_over(action: Action, item: Waiting, copies: Sequence[Copy]) -> None:
     for copy in copies:
         if copy.children:
             children = count(len(copy.children), "child", "children")
-            action.warn(f"{copy.where} keeps its {children}, written for the old fact.")
+            action.warn(f"{copy.place.where} keeps its {children}, written for the old fact.")
 
 
 def _stands_beside_new_fact(copy: Copy, item: Waiting) -> bool:
     """Whether its list has the new fact already, apart from the line that the change itself wrote."""
-    file, (proposal, change) = copy.holder, item
-    if not isinstance(file, MemoryFile) or copy.fact is None or copy.echoes:
+    fact, (proposal, change) = copy.place.fact, item
+    if copy.place.waiting or fact is None or copy.echoes:
         return False
-    document, heading = file.document, file.document.heading_above(copy.fact.start)
+    file = copy.place.file
+    document, heading = file.document, file.document.heading_above(fact.start)
     twins = [
         twin
         for twin in document.by_key.get(change.facts[0].key, ())
-        if twin.parent == copy.fact.parent and document.heading_above(twin.start) == heading
+        if twin.parent == fact.parent and document.heading_above(twin.start) == heading
     ]
     may_be_its_own = proposal.has_happened and file.content.path == change.path
     return len(twins) > 1 if may_be_its_own else bool(twins)
@@ -120,7 +121,7 @@ def _stands_beside_new_fact(copy: Copy, item: Waiting) -> bool:
 def _remove_and_apply(action: Action, item: Waiting, copies: Sequence[Copy]) -> None:
     mismatch = f"The new fact is {_shape(item.change.facts[0])} and cannot stand where the old one does"
     if parent := next((copy for copy in copies if copy.children), None):
-        raise Refusal(f"{mismatch}, so the children at {parent.where} would be lost.")
+        raise Refusal(f"{mismatch}, so the children at {parent.place.where} would be lost.")
     action.warn(f"{mismatch}. The old one is deleted, and the new one has its own place in {item.change.path.name}.")
     remove(action, copies)
     apply(action, [item])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..._agents.transcripts import EventKind, Turn
 from ..._compare.line_keys import line_key
-from ..._core.snapshot import Located
+from ..._core.place import FileFact
 from ..._markdown.document import Document
 from ..._text.secrets import start_of
 from .chat_cache import Noted, hashed_path
@@ -27,7 +27,7 @@ def _line_counts(document: Document) -> Counter[str]:
     return Counter(map(line_key, document.lines))
 
 
-def own_line_keys(located: Located) -> list[str]:
+def own_line_keys(located: FileFact) -> list[str]:
     """Of a line that its file has twice, nothing tells which one a write added."""
     file, fact = located
     keys = map(line_key, file.document.lines[fact.start : fact.end])

@@ -15,7 +15,8 @@ from ..._agents.transcripts import EventKind, Session, Turn
 from ..._compare.line_keys import line_key
 from ..._compare.ranking import Ranking
 from ..._compare.terms import terms
-from ..._core.snapshot import Located, Snapshot, Waiting
+from ..._core.place import AnyPlace, FileFact, Place, Waiting
+from ..._core.snapshot import Snapshot
 from ..._git import Blame, Git, GitFailed
 from ..._text.encoding import split_lines
 from .chat_cache import Noted
@@ -61,7 +62,13 @@ class Origins:
         self._arrivals = Arrivals(state_folder)
         self._blame = blame
 
-    def of_fact(self, located: Located) -> Origin:
+    def of(self, snapshot: Snapshot, place: AnyPlace) -> Origin:
+        """Of a waiting change, or of a fact in a file."""
+        if place.waiting:
+            return self.of_change(snapshot, place.waiting)
+        return self.of_fact(Place(place.file, place.fact)) if place.fact else Origin()
+
+    def of_fact(self, located: FileFact) -> Origin:
         file, fact = located
         keys = own_line_keys(located)
         origin = self._traced({file.path, file.content.path}, file.content.path, keys, math.inf) if keys else Origin()

@@ -23,8 +23,8 @@ def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> st
     turn_down(action, copies)
     if for_good:
         _erase(action, _texts_of(copies))
-    first = copies[0]
-    what = quoted(first.text) if first.fact else first.path.name
+    first = copies[0].place
+    what = quoted(copies[0].text) if first.fact else first.path.name
     if first.fact and first.fact.kind is Kind.HEADING:
         what = f"the section {what}"
     return f"Delete {what}" + (f" and {count(len(copies) - 1, 'other')}" if len(copies) > 1 else "")
@@ -49,7 +49,9 @@ def require_no_other_children(copies: Sequence[Copy], keys: Collection[str]) -> 
     for copy in copies:
         if any(child.key not in keys for child in copy.children):
             children = count(len(copy.children), "child", "children")
-            raise Refusal(f"In {copy.where} it has {children}, which would go too. Add --with-children to allow that.")
+            raise Refusal(
+                f"In {copy.place.where} it has {children}, which would go too. Add --with-children to allow that."
+            )
 
 
 def holds_secret(copy: Copy) -> bool:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from ..._agents.memory import MemoryFile, Role
 from ..._compare.ranking import Ranking
 from ..._compare.terms import terms
-from ..._core.snapshot import Located
+from ..._core.place import FileFact, Place
 from ..._markdown.document import Document
 from ..._markdown.matching import code_key, same_key
 
@@ -22,7 +22,7 @@ _TERMS: WeakKeyDictionary[Document, list[tuple[str, ...]]] = WeakKeyDictionary()
 
 
 class Related(NamedTuple):
-    located: Located
+    located: FileFact
     score: float
 
 
@@ -40,7 +40,7 @@ class RelatedIndex:
         self._ranking = Ranking(texts, checkpoint)
 
     def related(
-        self, text: str, without: Collection[str] = (), only: Callable[[Located], bool] = lambda _: True
+        self, text: str, without: Collection[str] = (), only: Callable[[FileFact], bool] = lambda _: True
     ) -> list[Related]:
         """The best few, the best first. Never the same fact as `text`, nor one whose key is in `without`."""
         keys = {same_key(text), code_key(text), *without}
@@ -54,10 +54,10 @@ class RelatedIndex:
             Related(self._located(number), score) for number, score in closest[:_MOST_RELATED] if score >= _LEAST_SCORE
         ]
 
-    def _located(self, number: int) -> Located:
+    def _located(self, number: int) -> FileFact:
         at = bisect_right(self._first_numbers, number) - 1
         file = self._files[at]
-        return Located(file, file.document.facts[number - self._first_numbers[at]])
+        return Place(file, file.document.facts[number - self._first_numbers[at]])
 
 
 def _terms_of_facts(document: Document, checkpoint: Callable[[], None]) -> list[tuple[str, ...]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from ..._agents.memory import MemoryFile
-from ..._core.snapshot import Located
+from ..._core.place import FileFact, Place
 from ..._markdown.document import Block, Document, Kind
 from ..._markdown.inline import as_read
 
@@ -23,12 +23,12 @@ def matches(text: str, terms: list[str]) -> bool:
     return all(term in text for term in terms)
 
 
-def search(files: Iterable[MemoryFile], query: str, with_headings: bool = False) -> list[Located]:
+def search(files: Iterable[MemoryFile], query: str, with_headings: bool = False) -> list[FileFact]:
     """Those that hold every word of `query`, in any letter case, as they are written or as they read on screen."""
     first, *rest = folded(query).split() or [""]
     heading = Kind.HEADING
     return [
-        Located(file, block)
+        Place(file, block)
         for file in files
         for text, block in _blocks(file.document)
         if first in text and (not rest or all(term in text for term in rest))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._compare.changes import Change
-from ..._core.snapshot import Located, Snapshot, Waiting
+from ..._core.place import FileFact, Place, Waiting
+from ..._core.snapshot import Snapshot
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
 from ..._markdown.revision import Revision
@@ -23,7 +24,7 @@ def still_waiting(snapshot: Snapshot, item: Waiting) -> Waiting:
     return current
 
 
-def still_editable(snapshot: Snapshot, located: Located) -> Located:
+def still_editable(snapshot: Snapshot, located: FileFact) -> FileFact:
     """With any children that it has gained."""
     file = refreshed(snapshot, located.file)
     if file.why_read_only:
@@ -31,7 +32,7 @@ def still_editable(snapshot: Snapshot, located: Located) -> Located:
     fact = find_again(file, located.fact)
     if fact is None:
         raise Outdated(f"{quoted(located.fact.text)} is no longer in {file.path.name}.")
-    return Located(file, fact)
+    return Place(file, fact)
 
 
 def warn_of_pointer(action: Action, change: Change) -> None:

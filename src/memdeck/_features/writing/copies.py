@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._compare.changes import ChangeKind
 from ..._compare.echoes import echo_in
+from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._core.projects import Projects
-from ..._core.snapshot import Located, Snapshot, Waiting
+from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.front_matter import field_of
 from ..._markdown.matching import LIST_MARKER, phrase, same_key, words
@@ -24,39 +24,20 @@ from ..search.words import search
 from .action import Action
 from .masks import unmasked
 
-RELATED = "related"
-HAS_CHILDREN = "has children"
-OTHER_PROJECT = "another project"
+_OTHER_PROJECT = "another project"
 _MOST_RELATED = 20
 
 
 class Copy(NamedTuple):
-    """A fact in a file, a fact in a waiting change, or, without a fact, a whole file."""
+    """A place that a deletion or a rewording may take in, and on what terms."""
 
-    holder: MemoryFile | Waiting
-    fact: Block | None
+    place: AnyPlace
     doubt: str = ""  # Why it starts unselected.
     locked: str = ""  # Why it cannot be selected.
     agent: Agent | None = None  # If it is in another project.
     echoes: str = ""  # For an index line or a description that only repeats a fact: that fact's key.
     related_to: str = ""  # For a fact that is only related: the text that it is related to.
-
-    @property
-    def path(self) -> Path:
-        return self.holder.proposal.path if isinstance(self.holder, Waiting) else self.holder.source
-
-    @property
-    def agent_name(self) -> str:
-        return self.holder.proposal.agent if isinstance(self.holder, Waiting) else self.holder.agent
-
-    @property
-    def holder_key(self) -> object:
-        """Equal for a file under any of its names."""
-        return self.holder.key if isinstance(self.holder, Waiting) else self.holder.content.identity
-
-    @property
-    def spot(self) -> tuple[object, int]:
-        return self.holder_key, self.fact.start if self.fact else -1
+    is_shared: bool = False  # For a pointer: it names another note too.
 
     @property
     def is_selected(self) -> bool:
@@ -64,35 +45,34 @@ class Copy(NamedTuple):
 
     @property
     def children(self) -> list[Block]:
-        if self.fact is None or self.echoes or not self.fact.has_children:
-            return []
-        if isinstance(self.holder, MemoryFile):
-            return self.holder.document.children(self.fact)
-        return [other for other in self.holder.change.facts if self.fact.end <= other.start < self.fact.stop]
-
-    @property
-    def where(self) -> str:
-        if self.fact and isinstance(self.holder, MemoryFile):
-            return f"{self.path}:{self.fact.start + 1}"
-        return str(self.path)
+        """Those that go with it."""
+        return [] if self.echoes else self.place.children
 
     @property
     def text(self) -> str:
         """What stands there; empty for a whole file."""
-        if self.fact and self.fact.kind is Kind.FRONT_MATTER:
-            return field_of(f"{self.fact.text}\n", "description")
-        return self.fact.text if self.fact else ""
+        fact = self.place.fact
+        if fact and fact.kind is Kind.FRONT_MATTER:
+            return field_of(f"{fact.text}\n", "description")
+        return fact.text if fact else ""
 
 
-def by_holder(action: Action, copies: Sequence[Copy]) -> list[tuple[MemoryFile | Waiting, list[Block]]]:
-    """The facts of each file and each change, whose agents then take part in the action."""
-    grouped: dict[object, tuple[MemoryFile | Waiting, list[Block]]] = {}
+def by_holder(action: Action, copies: Sequence[Copy]) -> list[tuple[AnyPlace, list[Block]]]:
+    """Each file and each change, with its facts among the copies. Their agents then take part in the action."""
+    grouped: dict[object, tuple[AnyPlace, list[Block]]] = {}
     for copy in copies:
+        holder, fact = copy.place
         if copy.agent:
             action.involve(copy.agent)
-        if copy.fact:
-            grouped.setdefault(copy.holder_key, (copy.holder, []))[1].append(copy.fact)
+        if fact:
+            grouped.setdefault(copy.place.holder_key, (Place(holder, None), []))[1].append(fact)
     return list(grouped.values())
+
+
+def facts_in_files(copies: Sequence[Copy]) -> list[FileFact]:
+    """Without waiting changes, whole files and echoes."""
+    places = (copy.place for copy in copies if not copy.echoes)
+    return [Place(place.file, place.fact) for place in places if place.fact and not place.waiting]
 
 
 def keys_for(snapshot: Snapshot, text: str) -> set[str]:
@@ -116,18 +96,18 @@ def keys_for(snapshot: Snapshot, text: str) -> set[str]:
 
 def doubt_about(file: MemoryFile) -> str:
     """Why it is written only when the user names or selects it; empty for this project's own memory."""
-    return {Role.FOREIGN: OTHER_PROJECT, Role.LINKED: "a linked document"}.get(file.role, "")
+    return {Role.FOREIGN: _OTHER_PROJECT, Role.LINKED: "a linked document"}.get(file.role, "")
 
 
 def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     """In this project's files and in its waiting proposals."""
     found = [
-        Copy(file, fact, doubt_about(file), file.locked)
+        Copy(Place(file, fact), doubt_about(file), file.locked)
         for file in snapshot.files
         for key in keys
         for fact in file.document.same_as(key)
     ]
-    found += _echoes(snapshot, keys, {copy.spot for copy in found})
+    found += _echoes(snapshot, keys, {copy.place.spot for copy in found})
     for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
         locked = "it is a skill" if proposal.is_skill else proposal.locked
         for change in proposal.changes:
@@ -138,9 +118,9 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
                 locked = f"the proposal is {proposal.status}"
             item = Waiting(proposal, change)
             wholes = Document([], facts).whole_paragraphs
-            found += [Copy(item, fact, locked=locked) for fact in (*facts, *wholes) if fact.key in keys]
+            found += [Copy(Place(item, fact), locked=locked) for fact in (*facts, *wholes) if fact.key in keys]
             found += [
-                Copy(item, fact, locked="it points to a proposed note")
+                Copy(Place(item, fact), locked="it points to a proposed note")
                 for fact in parse(change.pointer).facts
                 if fact.key in keys
             ]
@@ -157,9 +137,9 @@ def _echoes(snapshot: Snapshot, keys: Collection[str], taken: Collection[object]
         else:
             continue
         for block in blocks:
-            copy, plain = Copy(file, block, locked=file.locked), block.key
+            copy, plain = Copy(Place(file, block), locked=file.locked), block.key
             for key in keys:
-                if key[:12] in plain and copy.spot not in taken and echo_in(copy.text, [key]):
+                if key[:12] in plain and copy.place.spot not in taken and echo_in(copy.text, [key]):
                     yield copy._replace(echoes=key)
 
 
@@ -169,7 +149,9 @@ def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None
     if within is None:
         same = same_facts(snapshot, keys)
     else:
-        same = [Copy(within, fact, locked=within.locked) for key in keys for fact in within.document.same_as(key)]
+        same = [
+            Copy(Place(within, fact), locked=within.locked) for key in keys for fact in within.document.same_as(key)
+        ]
     if chosen := [copy for copy in same if copy.is_selected]:
         return chosen
     where = f" in {within.path}" if within else ""
@@ -179,16 +161,16 @@ def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None
 
 def left_alone(copies: Sequence[Copy]) -> list[str]:
     return [
-        f"Left alone ({copy.doubt or copy.locked}): {copy.where}: {one_line(copy.text, 80)}"
+        f"Left alone ({copy.doubt or copy.locked}): {copy.place.where}: {one_line(copy.text, 80)}"
         for copy in copies
         if not copy.is_selected
     ]
 
 
-def copies_to_reword(snapshot: Snapshot, origin: Located) -> list[Copy]:
+def copies_to_reword(snapshot: Snapshot, origin: FileFact) -> list[Copy]:
     """The fact, then its other copies in this project."""
-    first = Copy(*origin, locked=origin.file.locked)
-    return [first, *(copy for copy in same_facts(snapshot, {origin.fact.key}) if copy.spot != first.spot)]
+    first = Copy(origin, locked=origin.file.locked)
+    return [first, *(copy for copy in same_facts(snapshot, {origin.fact.key}) if copy.place.spot != first.place.spot)]
 
 
 def related_facts(
@@ -199,24 +181,26 @@ def related_facts(
     if len(spelled := words(text)) > 1:
         holding = search((file for file in snapshot.files if not doubt_about(file)), " ".join(spelled))
         found += [each for each in holding if each.fact.key not in keys and phrase(text) in phrase(each.fact.text)]
-    copies = (Copy(file, fact, RELATED, file.locked, related_to=text) for file, fact in found)
-    return list({copy.spot: copy for copy in copies}.values())[:_MOST_RELATED]
+    copies = (Copy(place, "related", place.file.locked, related_to=text) for place in found)
+    return list({copy.place.spot: copy for copy in copies}.values())[:_MOST_RELATED]
 
 
-def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located], index: RelatedIndex) -> list[Copy]:
+def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: RelatedIndex) -> list[Copy]:
     """The facts and sections that the user pointed at, then all in this project that might go with them."""
-    chosen = [Copy(file, block, locked=file.locked) for file, block in origins]
+    chosen = [Copy(origin, locked=origin.file.locked) for origin in origins]
     facts = [origin for origin in origins if origin.fact.is_fact]
     keys = {fact.key for _, fact in facts}
-    taken = {copy.spot for copy in chosen} | {(c.holder_key, child.start) for c in chosen for child in c.children}
+    taken = {copy.place.spot for copy in chosen} | {
+        (c.place.holder_key, child.start) for c in chosen for child in c.children
+    }
     consented = {child.key for copy in chosen for child in copy.children}
     others = same_facts(snapshot, keys)
     prose = [fact.text for _, fact in facts if fact.kind is not Kind.CODE][:_MOST_RELATED]
     others += [copy for text in prose for copy in related_facts(snapshot, text, keys, index)]
     others += _copies_of_sections(snapshot, chosen)
     for copy in others:
-        if copy.spot not in taken:
-            taken.add(copy.spot)
+        if copy.place.spot not in taken:
+            taken.add(copy.place.spot)
             unasked = sum(child.key not in consented for child in copy.children)
             doubt = f"has {count(unasked, 'other child', 'other children')}" if unasked else ""
             chosen.append(copy._replace(doubt=copy.doubt or doubt))
@@ -225,35 +209,36 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[Located], index: Rel
 
 def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[Copy]:
     """A label or a row repeats with reason, and so does anything within the section's own file."""
-    sections = [copy for copy in chosen if copy.fact and copy.fact.is_section]
+    sections = [copy for copy in chosen if copy.place.fact and copy.place.fact.is_section]
     facts = (fact for copy in sections for fact in copy.children if fact.kind in (Kind.ITEM, Kind.PARAGRAPH))
     keys = {fact.key for fact in facts if not fact.is_lead_in}
-    own = {copy.holder_key for copy in sections}
+    own = {copy.place.holder_key for copy in sections}
     for copy in same_facts(snapshot, keys):
-        if copy.holder_key not in own:
+        if copy.place.holder_key not in own:
             yield copy._replace(doubt=copy.doubt or "also in the section")
 
 
 def _headings_left_empty(copies: Sequence[Copy]) -> Iterator[Copy]:
     going = {
-        (copy.holder_key, block.start)
+        (copy.place.holder_key, block.start)
         for copy in copies
-        if copy.is_selected and copy.fact and not copy.echoes
-        for block in (copy.fact, *copy.children)
+        if copy.is_selected and copy.place.fact and not copy.echoes
+        for block in (copy.place.fact, *copy.children)
     }
     offered = set(going)
-    for copy in copies:
-        if copy.spot in going and isinstance(file := copy.holder, MemoryFile) and copy.fact and copy.fact.is_fact:
-            section = section_at(file.document, copy.fact.start)
-            if section is None or section == title_of(file.document) or (copy.holder_key, section.start) in offered:
+    for place in (copy.place for copy in copies):
+        if place.spot in going and not place.waiting and place.fact and place.fact.is_fact:
+            file = place.file
+            section = section_at(file.document, place.fact.start)
+            if section is None or section == title_of(file.document) or (place.holder_key, section.start) in offered:
                 continue
-            offered.add((copy.holder_key, section.start))
-            rest = [b for b in file.document.children(section.block) if (copy.holder_key, b.start) not in going]
+            offered.add((place.holder_key, section.start))
+            rest = [b for b in file.document.children(section.block) if (place.holder_key, b.start) not in going]
             if all(block.kind is Kind.TABLE_HEAD for block in rest):
-                yield Copy(file, section.block, "its heading, left without facts")
+                yield Copy(Place(file, section.block), "its heading, left without facts")
 
 
-def in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> list[Copy]:
+def in_other_projects(snapshot: Snapshot, origins: Sequence[FileFact]) -> list[Copy]:
     """In their private memory. With hundreds of projects this takes a moment."""
     facts = [fact for _, fact in origins if fact.is_fact]
     here = {file.content.identity for file in snapshot.files}
@@ -263,22 +248,18 @@ def in_other_projects(snapshot: Snapshot, origins: Sequence[Located]) -> list[Co
         for file in (file for file in other.files if file.tier is Tier.PRIVATE and file.content.identity not in here):
             here.add(file.content.identity)
             twins = (twin for key in {fact.key for fact in facts} for twin in file.document.by_key.get(key, ()))
-            found += [Copy(file, twin, OTHER_PROJECT, file.locked, other.agent(file.agent)) for twin in twins]
+            found += [Copy(Place(file, twin), _OTHER_PROJECT, file.locked, other.agent(file.agent)) for twin in twins]
     return found
 
 
 def _notes_concerned(snapshot: Snapshot, copies: Sequence[Copy]) -> Iterator[Copy]:
     """Offer a note whose pointer goes, or whose last fact does."""
-    selected = [
-        (copy.holder, copy.fact)
-        for copy in copies
-        if copy.is_selected and isinstance(copy.holder, MemoryFile) and copy.fact and not copy.echoes
-    ]
+    selected = facts_in_files([copy for copy in copies if copy.is_selected])
     for note in (file for file in snapshot.files if file.role is Role.NOTE):
         if any(file.role is Role.INDEX and names(fact.text, note.path, file.path.parent) for file, fact in selected):
-            yield Copy(note, None, "the note that this line points to", note.locked)
+            yield Copy(Place(note, None), "the note that this line points to", note.locked)
         elif 0 < len(note.document.facts) == sum(file.path == note.path for file, _ in selected):
-            yield Copy(note, None, "left without facts; its pointer goes too", note.locked)
+            yield Copy(Place(note, None), "left without facts; its pointer goes too", note.locked)
 
 
 def pointers_to(agent: Agent, note: MemoryFile) -> list[Copy]:
@@ -292,7 +273,9 @@ def pointers_to(agent: Agent, note: MemoryFile) -> list[Copy]:
     found = []
     for fact in index.document.facts:
         if fact.kind is not Kind.CODE and names(fact.text, note.path, folder):
-            doubt = HAS_CHILDREN if fact.has_children else ""
+            doubt = "has children" if fact.has_children else ""
             is_shared = any(names(fact.text, other, folder) for other in others)
-            found.append(Copy(index, fact, "names another note too" if is_shared else doubt))
+            found.append(
+                Copy(Place(index, fact), "names another note too" if is_shared else doubt, is_shared=is_shared)
+            )
     return found

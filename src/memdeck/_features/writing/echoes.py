@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..._agents.memory import MemoryFile
 from ..._compare.echoes import echo_in, with_echo_replaced
 from ..._markdown.document import Kind
 from ..._markdown.front_matter import field_of, with_field
@@ -15,9 +14,9 @@ from .copies import Copy
 
 def rewrite_echo(action: Action, copy: Copy, new: str = "") -> None:
     """Without `new`, the repeated words go."""
-    file = copy.holder
-    assert isinstance(file, MemoryFile) and copy.fact is not None
-    document, block = action.document(file), action.find_all(file, [copy.fact])[0]
+    file, fact = copy.place.file, copy.place.fact
+    assert fact is not None
+    document, block = action.document(file), action.find_all(file, [fact])[0]
     if block is None:  # The same action has deleted all of it.
         return
     if block.kind is Kind.FRONT_MATTER:

@@ -8,7 +8,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 
-from ..._core.snapshot import Located
+from ..._core.place import FileFact, Place
 from ..._features.audit.doubts import ranked_by_doubt
 from ..._features.audit.items import Item, items_of
 from ..._features.audit.keep import keep
@@ -138,8 +138,8 @@ class Audit(Dialog[Item]):
         lines = [Line(doubt.words, "warning", [draw.FLAG]) for doubt in item.doubts]
         lines = [*(lines or [Line("No reason for doubt was found.", "muted")]), *use_lines(state, item.file)]
         first = item.fact or item.file.document.facts[0]
-        self.host.want_origin(Located(item.file, first))
-        return [*lines, *about_fact(state, Located(item.file, first), is_brief=False, with_related=bool(item.fact))]
+        self.host.want_origin(Place(item.file, first))
+        return [*lines, *about_fact(state, Place(item.file, first), is_brief=False, with_related=bool(item.fact))]
 
     def handle(self, command: Command) -> Reaction:
         item = self._current
@@ -155,7 +155,7 @@ class Audit(Dialog[Item]):
         elif command is Command.OPEN:
             self.close(item)
         elif command is Command.WHY:
-            return show_origin(self._shell, Located(item.file, item.fact or item.file.document.facts[0]))
+            return show_origin(self._shell, Place(item.file, item.fact or item.file.document.facts[0]))
         elif command in _DECISIONS:
             return self._decide(command, item)
         else:
@@ -165,16 +165,16 @@ class Audit(Dialog[Item]):
     async def _decide(self, command: Command, item: Item) -> None:
         app, (file, fact, _) = self._shell, item
         if command in (Command.APPLY, Command.APPLY_ALL):
-            facts = [Located(file, each) for each in _kept_by(command, item)]
+            facts = [Place(file, each) for each in _kept_by(command, item)]
             await write(app, lambda action: keep(action, facts))
         elif command is Command.DELETE:
-            await (delete_facts(app, [Located(file, fact)]) if fact else delete_file(app, file))
+            await (delete_facts(app, [Place(file, fact)]) if fact else delete_file(app, file))
         elif fact is None:
             await (edit_at(app, file, 0) if command is Command.EDIT else move_files_somewhere(app, [file]))
         else:
-            await self._rework(command, Located(file, fact))
+            await self._rework(command, Place(file, fact))
 
-    async def _rework(self, command: Command, located: Located) -> None:
+    async def _rework(self, command: Command, located: FileFact) -> None:
         """The fact stays in front in its new words or place, to be kept."""
         app, at = self._shell, self._at
         before = {(file.path, fact.text) for file, fact in unconfirmed(app.state.snapshot)}

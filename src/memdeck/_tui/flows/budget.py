@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..._core.snapshot import Located
+from ..._core.place import Place
 from ..._features.budget.parts import Part, by_tier, file_parts, ranked_below
 from ..._markdown.outline import Section
 from ..._text.display import bar, compact, tokens
@@ -120,7 +120,7 @@ class Budget(Dialog[Part]):
 
     async def _act(self, command: Command, part: Part) -> None:
         app = self._shell
-        current = [Located(part.file, part.section.block)] if part.section else []
+        current = [Place(part.file, part.section.block)] if part.section else []
         sections = current if command is Command.EDIT else app.state.marked_blocks() or current
         if not sections:
             raise Refusal(f"That works on a section. `{app.keymap.first(Command.OPEN)}` goes to the file's facts.")

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from ..._agents.memory import MemoryFile
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import AnyPlace, Place
 from ..._features.checks.finding import Finding, Problem, Remedy
 from ..._features.checks.fixes import fix as fixing
 from ..._features.writing.action import Action
@@ -26,11 +25,7 @@ from .writing import write
 
 async def findings(app: Shell) -> None:
     if place := await app.ask(Findings(app, partial(_act, app))):
-        subject = fixing.subject_of(app.state.snapshot, place)
-        if isinstance(subject, Located):
-            app.main.go_to(*subject)
-        else:
-            app.main.go_to(subject)
+        app.main.go_to(*fixing.found_again(app.state.snapshot, place))
 
 
 async def _act(app: Shell, screen: Findings, command: Command) -> None:
@@ -96,9 +91,9 @@ async def _settle_one(app: Shell, problem: Problem, chosen: Finding, command: Co
     snapshot = app.state.snapshot
     remedy = {Command.EDIT: Remedy.EDIT, Command.DELETE: Remedy.FORGET}.get(command, chosen.remedy)
     if remedy is Remedy.EDIT:
-        is_done = await _edit(app, fixing.subject_of(snapshot, chosen.place))
+        is_done = await _edit(app, fixing.found_again(snapshot, chosen.place))
     elif remedy is Remedy.FORGET:
-        is_done = await _delete(app, fixing.deletable(snapshot, chosen.place))
+        is_done = await _delete(app, fixing.deletable(snapshot, chosen))
     else:
         # "Delete this fact" is about one place. A new path or backticks are for every mention.
         found = problem.fixes(chosen) if chosen.needs_no_choice else [chosen]
@@ -106,13 +101,13 @@ async def _settle_one(app: Shell, problem: Problem, chosen: Finding, command: Co
     return [chosen] if is_done else []
 
 
-async def _edit(app: Shell, subject: Waiting | Located | MemoryFile) -> bool:
-    if isinstance(subject, Waiting):
-        return await reword_change(app, subject)
-    return await (edit_fact(app, *subject) if isinstance(subject, Located) else edit_inside(app, subject))
+async def _edit(app: Shell, place: AnyPlace) -> bool:
+    if place.waiting:
+        return await reword_change(app, place.waiting)
+    return await (edit_fact(app, place.file, place.fact) if place.fact else edit_inside(app, place.file))
 
 
-async def _delete(app: Shell, subject: Waiting | Located | MemoryFile) -> bool:
-    if isinstance(subject, Waiting):
-        return await review.discard(app, [subject])
-    return await (delete_facts(app, [subject]) if isinstance(subject, Located) else delete_file(app, subject))
+async def _delete(app: Shell, place: AnyPlace) -> bool:
+    if place.waiting:
+        return await review.discard(app, [place.waiting])
+    return await (delete_facts(app, [Place(place.file, place.fact)]) if place.fact else delete_file(app, place.file))

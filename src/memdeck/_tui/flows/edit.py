@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import FileFact, Holder, Place, Waiting
 from ..._features.edit.add import add_fact
 from ..._features.edit.reword import reword_or_add, rewrite_file
 from ..._features.edit.unsaved import Subject, Typed
@@ -34,7 +34,7 @@ async def edit(app: Shell) -> None:
         await edit_inside(app, _file(app))
 
 
-async def edit_block(app: Shell, located: Located) -> None:
+async def edit_block(app: Shell, located: FileFact) -> None:
     await (edit_fact(app, *located) if located.fact.is_fact else rename_heading(app, located))
 
 
@@ -58,7 +58,7 @@ async def edit_fact(app: Shell, file: MemoryFile, fact: Block, kept: str | None 
         app.require_nested_files()
         now = refreshed(app.state.snapshot, file)
         current = find_again(now, fact)
-        copies = copies_to_reword(app.state.snapshot, Located(now, current)) if current else [Copy(file, fact)]
+        copies = copies_to_reword(app.state.snapshot, Place(now, current)) if current else [Copy(Place(file, fact))]
         if text.strip() and any(not copy.locked for copy in copies[1:]):
             chosen = await app.ask(CopiesDialog(app, "Reword its copies too?", copies, {Command.EDIT: "reword"}))
             if chosen is None:
@@ -129,7 +129,7 @@ async def new_fact(app: Shell, file: MemoryFile, at: Block | None = None, kept: 
     )
 
 
-async def _run(app: Shell, editor: Editor, subject: Subject, of: MemoryFile | Waiting, original: str = "") -> bool:
+async def _run(app: Shell, editor: Editor, subject: Subject, of: Holder, original: str = "") -> bool:
     """If the app is ended meanwhile, what was typed is kept."""
     project, path = app.state.workspace.project, of.change.path if isinstance(of, Waiting) else of.path
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import FileFact, Waiting
 from ..._features.inbox import review
 from ..._features.inbox.supersede import good_matches, supersede, why_cannot_supersede
 from ..._text.display import quoted
@@ -50,7 +50,7 @@ async def write_over(app: Shell) -> None:
     related = good_matches(app.state.snapshot, app.state.current_index(), item)
     if not related:
         raise Refusal("No fact of this agent is close enough to this change to write over.")
-    old: Located | None = related[0]
+    old: FileFact | None = related[0]
     if len(related) > 1:
         old = await choose(
             app, f"Put {quoted(text)} in place of", [(related_line(each, text), each) for each in related]

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum
 
 from ..._agents.memory import MemoryFile, Role, Tier
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import FileFact, Waiting
 from ..._features.edit.make_global import private_copies, promote
 from ..._features.edit.move_files import move_files, note_of
 from ..._features.edit.sections import move_blocks
@@ -75,7 +75,7 @@ async def _send(app: Shell, changes: list[Waiting]) -> None:
     await _ask_where(app, what, _under_heading(app, finish, _HEADINGS_TO_ASK))
 
 
-async def move_blocks_somewhere(app: Shell, blocks: Sequence[Located]) -> None:
+async def move_blocks_somewhere(app: Shell, blocks: Sequence[FileFact]) -> None:
     first = blocks[0]
     what = quoted(first.fact.text) if len(blocks) == 1 else f"{len(blocks)} marked"
     has_sections = not all(block.is_fact for _, block in blocks)
@@ -92,7 +92,7 @@ async def move_files_somewhere(app: Shell, files: Sequence[MemoryFile]) -> None:
     await _ask_where(app, what if len(files) == 1 else count(len(files), "note"), finish, files, takes_new_files=False)
 
 
-def _under_heading(app: Shell, finish: Finish, fewest: int, moving: Sequence[Located] = ()) -> Finish:
+def _under_heading(app: Shell, finish: Finish, fewest: int, moving: Sequence[FileFact] = ()) -> Finish:
     """Asks first, if the destination has at least so many headings besides its title."""
 
     async def ask(to: Destination) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import AnyPlace
 from ..._features.origins.origin import Origin, Source
 from ..._features.origins.sentences import described
 from ..._system.programs import copy_to_clipboard
@@ -13,11 +13,9 @@ from ..screens.view import Dialog, Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
 
-Subject = Located | Waiting
-
 
 class Why(Dialog[None]):
-    def __init__(self, app: Shell, subject: Subject) -> None:
+    def __init__(self, app: Shell, subject: AnyPlace) -> None:
         super().__init__(app, "Why is this here?")
         self._shell = app
         self._subject = subject
@@ -31,9 +29,7 @@ class Why(Dialog[None]):
         state, subject = self.host.state, self._subject
         self.host.want_origin(subject)
         origin = state.origin_of(subject)
-        lines = [
-            Line(subject.fact.text if isinstance(subject, Located) else subject.change.title, "strong", most_rows=4)
-        ]
+        lines = [Line(subject.title, "strong", most_rows=4)]
         lines += [Line(), *(_lines(origin, self._resume) if origin else [Line("Reading transcripts…", "muted")])]
         if state.chats and state.chats.indexed.why_not_read:
             lines.append(Line(state.chats.indexed.why_not_read, "muted"))
@@ -75,5 +71,5 @@ async def why(app: Shell) -> None:
     await show_origin(app, subject)
 
 
-async def show_origin(app: Shell, subject: Subject) -> None:
+async def show_origin(app: Shell, subject: AnyPlace) -> None:
     await app.ask(Why(app, subject))

@@ -6,7 +6,7 @@ import re
 from urllib.parse import unquote
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located
+from ..._core.place import FileFact
 from ..._markdown.inline import link_targets
 from ..._markdown.outline import outline, section_at, slug, title_of
 from ..._markdown.pointers import pointers
@@ -78,7 +78,7 @@ async def follow_link(app: Shell) -> None:
         app.say(f"{targets[0]} is not among the files that are listed here.")
 
 
-def _named_by(app: Shell, located: Located) -> list[MemoryFile]:
+def _named_by(app: Shell, located: FileFact) -> list[MemoryFile]:
     snapshot, (holder, fact) = app.state.snapshot, located
     bases = holder.path.parent, snapshot.project, snapshot.top
     paths = {pointer.target for base in bases for pointer in pointers(fact.text, base, snapshot.env.home)}

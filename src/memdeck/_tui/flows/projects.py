@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..._core.place import Waiting
 from ..._core.projects import Project, Projects, Summary
-from ..._core.snapshot import Waiting
 from ..._disk.repository import main_checkout
 from ..._features.search.words import matches
 from ..._system.paths import slashed

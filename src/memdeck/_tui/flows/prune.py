@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located, Snapshot
+from ..._core.place import FileFact, Place
+from ..._core.snapshot import Snapshot
 from ..._features.prune.forget import forget, holds_secret
 from ..._features.writing.copies import Copy, copies_for_dialog, in_other_projects, pointers_to
 from ..._text.errors import Refusal
@@ -31,7 +32,7 @@ async def delete(app: Shell) -> None:
         raise Refusal(f"Facts, sections and notes can be deleted. `{key}` goes to a file's facts.")
 
 
-async def delete_facts(app: Shell, blocks: Sequence[Located]) -> bool:
+async def delete_facts(app: Shell, blocks: Sequence[FileFact]) -> bool:
     app.require_nested_files()
     state, snapshot = app.state, app.state.snapshot
     copies = copies_for_dialog(snapshot, blocks, state.current_index())
@@ -51,13 +52,13 @@ async def delete_facts(app: Shell, blocks: Sequence[Located]) -> bool:
 
 
 async def delete_file(app: Shell, *files: MemoryFile) -> bool:
-    pointers = {c.spot: c for file in files for c in pointers_to(app.state.snapshot.agent(file.agent), file)}
+    pointers = {c.place.spot: c for file in files for c in pointers_to(app.state.snapshot.agent(file.agent), file)}
     return await _ask(
-        app, _dialog(app, [*(Copy(file, None, locked=file.locked) for file in files), *pointers.values()])
+        app, _dialog(app, [*(Copy(Place(file, None), locked=file.locked) for file in files), *pointers.values()])
     )
 
 
-def _search(job: Job, dialog: CopiesDialog, snapshot: Snapshot, blocks: Sequence[Located]) -> None:
+def _search(job: Job, dialog: CopiesDialog, snapshot: Snapshot, blocks: Sequence[FileFact]) -> None:
     job.checkpoint()
     job.post(dialog.add, in_other_projects(snapshot, blocks))
 

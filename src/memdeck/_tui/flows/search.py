@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 
 from ..._agents.memory import MemoryFile
+from ..._core.place import AnyPlace, FileFact, Place
 from ..._core.projects import Projects
-from ..._core.snapshot import Located, Waiting
 from ..._features.edit.replace import Hit
 from ..._features.search.words import matches
 from ..._features.search.words import search as search_files
@@ -37,12 +37,11 @@ from .move import move_blocks_somewhere
 from .prune import delete_facts
 from .replace import replace_text
 
-Found = Located | Waiting
 _ACTIONS = {"ctrl+t": Command.MARK, "ctrl+d": Command.DELETE, "ctrl+o": Command.MOVE, "ctrl+r": Command.REPLACE}
 _PROJECTS_PER_REDRAW = 50
 
 
-class Search(Picker[Found]):
+class Search(Picker[AnyPlace]):
     KEYS: ClassVar[Mapping[str, Command]] = {**Picker.KEYS, **_ACTIONS, "ctrl+a": Command.RANGE}
 
     def __init__(self, app: Shell) -> None:
@@ -93,40 +92,40 @@ class Search(Picker[Found]):
         self.elsewhere = found
         self.update()
 
-    def found(self) -> Sequence[Found]:
+    def found(self) -> Sequence[AnyPlace]:
         snapshot, query, terms = self.host.state.snapshot, self.field.value, self.terms
         self.empty = "Nothing holds all of those words." if terms else "Type to search every tier, and the inbox."
         if not terms:
             return []
         others = [file for _, file in self.elsewhere.values()] if self.covers_all else []
         proposed = (item for item in snapshot.waiting() if not item.proposal.has_happened)
-        changes = [item for item in proposed if matches(item.change.added, terms)]
+        changes = [Place(item, None) for item in proposed if matches(item.change.added, terms)]
         return [
             *search_files(snapshot.files, query, with_headings=True),
             *changes,
             *search_files(others, query, with_headings=True),
         ]
 
-    def _where(self, item: Found) -> str:
-        if isinstance(item, Waiting):
+    def _where(self, item: AnyPlace) -> str:
+        if item.waiting:
             return "inbox"
         if item.file.path in self.elsewhere:
             return f"{self.elsewhere[item.file.path][0].name} · {item.file.agent} {item.file.path.name}"
         return draw.place_name(self.host.state.snapshot, item.file)
 
-    def line(self, item: Found) -> Line:
+    def line(self, item: AnyPlace) -> Line:
         where, role = self._where(item), "text"
-        if isinstance(item, Waiting):
-            text, lead = item.change.title, (f"{item.change.kind.sign} ", "warning")
-        elif self._marks and mark_of(*item) in self._marks:
-            text, lead = item.fact.text, draw.MARK
-        elif item.fact.kind is Kind.HEADING:
-            text, lead, role = item.fact.text, ("# ", "muted"), "heading"
+        if item.waiting:
+            lead = f"{item.waiting.change.kind.sign} ", "warning"
+        elif self._marks and mark_of(item.file, item.fact) in self._marks:
+            lead = draw.MARK
+        elif item.fact and item.fact.kind is Kind.HEADING:
+            lead, role = ("# ", "muted"), "heading"
         else:
             glyph, colour = draw.GLYPHS[item.file.status]
-            text, lead = item.fact.text, (f"{glyph} ", colour)
+            lead = f"{glyph} ", colour
         # A long fact is shown from just before its first match. It is masked first, or a cut secret would show.
-        text, first = " ".join(self.host.pen.literal(text).split()), self.field.value.lower().split()[0]
+        text, first = " ".join(self.host.pen.literal(item.title).split()), self.field.value.lower().split()[0]
         text = as_read(text) if first in as_read(text).lower() else text
         if (at := text.lower().find(first)) > max(self.host.size.width - len(where) - 24, 20):
             text = f"…{text[at - 15 :]}"
@@ -138,10 +137,11 @@ class Search(Picker[Found]):
         if self._marks:
             self.body.caption = f"{len(self._marked())} of {len(self.body.items):,} marked"
         preview.heading = self._where(item) if item else ""
-        if not isinstance(item, Located):
-            preview.show_lines([Line(item.change.added, styler=matching(self.field.value))] if item else [])
+        if item is None or item.fact is None:
+            added = [item.waiting.change.added] if item and item.waiting else []
+            preview.show_lines([Line(text, styler=matching(self.field.value)) for text in added])
             return
-        file, hit = item
+        file, hit = item.file, item.fact
         section = section_at(file.document, hit.start)
         preview.heading = " › ".join([preview.heading, *(section.trail if section else ())])
         at = bisect_left(file.document.blocks, hit.start, key=lambda block: block.start)
@@ -150,19 +150,20 @@ class Search(Picker[Found]):
         )
         preview.scroll_to_item(at if hit.kind is Kind.HEADING else at - 1)
 
-    def _previewed(self, item: Located, block: Block) -> list[Line]:
+    def _previewed(self, item: AnyPlace, block: Block) -> list[Line]:
         *gap, line = block_lines(item.file, block)
         if block is item.fact:
             match, is_markdown = matching(self.field.value), line.styler is not None
             line = line._replace(styler=lambda text, role: match(as_read(text) if is_markdown else text, role))
         return [*gap, line]
 
-    def _marked(self) -> list[Located]:
+    def _marked(self) -> list[FileFact]:
         """Only among the hits in view, so that nothing is acted on unseen."""
-        return [item for item in self.body.items if isinstance(item, Located) and mark_of(*item) in self._marks]
+        return [hit for hit in self._here(self.body.items) if mark_of(*hit) in self._marks]
 
-    def _is_here(self, item: Found | None) -> bool:
-        return isinstance(item, Located) and item.file.path not in self.elsewhere
+    def _here(self, items: Sequence[AnyPlace]) -> list[FileFact]:
+        """Those that are in this project's files."""
+        return [Place(item.file, item.fact) for item in items if item.fact and item.file.path not in self.elsewhere]
 
     def handle(self, command: Command) -> Reaction:
         item = self.body.current
@@ -171,7 +172,7 @@ class Search(Picker[Found]):
             self._set_scope()
             self.update()
         elif command is Command.RANGE:
-            facts = {mark_of(*hit) for hit in self.body.items if self._is_here(hit) and hit.fact.is_fact}
+            facts = {mark_of(*hit) for hit in self._here(self.body.items) if hit.fact.is_fact}
             self._marks = set() if facts <= self._marks else facts
             self.update()
         elif command is Command.REPLACE:
@@ -180,11 +181,11 @@ class Search(Picker[Found]):
             return self._act(command, item)
         return super().handle(command)
 
-    async def _act(self, command: Command, item: Found) -> None:
+    async def _act(self, command: Command, item: AnyPlace) -> None:
         marked = [] if command is Command.MARK else self._marked()
-        if not marked and (not isinstance(item, Located) or not self._is_here(item)):
+        chosen = marked or self._here([item])
+        if not chosen:
             raise Refusal("Go to it with enter first.")
-        chosen = marked or ([item] if isinstance(item, Located) else [])
         if command is Command.MARK:
             self._marks ^= {mark_of(*chosen[0])}
             self.body.move(Command.DOWN)
@@ -207,19 +208,19 @@ class Search(Picker[Found]):
             self.update()
 
 
-def _whole(hit: Located) -> Located:
+def _whole(hit: FileFact) -> FileFact:
     """A heading stands for its section."""
     section = section_begun_by(hit.file.document, hit.fact)
-    return Located(hit.file, section.block) if section else hit
+    return Place(hit.file, section.block) if section else hit
 
 
 async def search(app: Shell) -> None:
     dialog = Search(app)
     item = await app.ask(dialog)
     app.state.remember_query(Query(dialog.field.value, dialog.covers_all))
-    if isinstance(item, Waiting):
-        app.main.go_to(item)
-    elif item:
+    if item and item.waiting:
+        app.main.go_to(item.waiting)
+    elif item and item.fact:
         if item.file.path in dialog.elsewhere:
             app.state.show_all_inboxes(False)
             await app.open_project(dialog.elsewhere[item.file.path][0], item.file.agent)

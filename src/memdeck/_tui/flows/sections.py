@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located
+from ..._core.place import FileFact, Place
 from ..._features.budget.when_needed import choices, shelve
 from ..._features.edit.notes import rename_note
 from ..._features.edit.reorder import reorder
@@ -31,7 +31,7 @@ async def rename(app: Shell) -> None:
         raise Refusal("Notes and sections can be renamed.")
 
 
-async def rename_heading(app: Shell, section: Located) -> None:
+async def rename_heading(app: Shell, section: FileFact) -> None:
     file, heading = section
 
     async def accept(text: str) -> bool:
@@ -71,10 +71,10 @@ async def load_when_needed(app: Shell) -> None:
     """On a fact, this means the section that it is in."""
     blocks = app.main.chosen_blocks()
     found = [(file, section_at(file.document, block.start)) for file, block in blocks]
-    await shelve_sections(app, [Located(file, section.block) for file, section in dict.fromkeys(found) if section])
+    await shelve_sections(app, [Place(file, section.block) for file, section in dict.fromkeys(found) if section])
 
 
-async def shelve_sections(app: Shell, sections: Sequence[Located]) -> None:
+async def shelve_sections(app: Shell, sections: Sequence[FileFact]) -> None:
     if not sections:
         raise Refusal(f"Choose a section first. `{app.keymap.first(Command.BUDGET)}` shows which are the largest.")
     if unsent := next((file for file, _ in sections if not file.is_sent), None):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import FileFact, Waiting
 from ..._features.inbox import review
 from ..._text.display import count, short_path, tokens
 from ..keys import Command
@@ -76,7 +76,7 @@ def offers_for_change(state: AppState, item: Waiting, has_related: bool) -> list
     return [(Command.APPLY, ""), (Command.DELETE, "discard"), *fitting, *rest]
 
 
-def offers_for_block(located: Located) -> list[Offer]:
+def offers_for_block(located: FileFact) -> list[Offer]:
     if located.file.locked:
         return [(Command.WHY, "")] if located.fact.is_fact else [(Command.FOLD, "")]
     if located.fact.is_fact:

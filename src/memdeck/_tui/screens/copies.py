@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..._core.snapshot import Waiting
 from ..._features.writing.copies import Copy
 from ..._markdown.document import Block, Kind
 from ..._text.display import count
@@ -77,8 +76,8 @@ class CopiesDialog(Dialog[Chosen]):
         lines = [heading._replace(wraps=False, keeps_end=True)]
         below = self._going_with(copy)
         facts = count(sum(block.is_fact for block in below), "fact")
-        text = copy.text if copy.fact else f"The whole file, with {facts}"
-        if copy.fact and copy.fact.kind is Kind.HEADING:
+        text = copy.text if copy.place.fact else f"The whole file, with {facts}"
+        if copy.place.fact and copy.place.fact.kind is Kind.HEADING:
             text = f"The section “{text}”" if copy.doubt else f"The section “{text}”, with {facts}"
             below = [] if copy.doubt else below
         if not at or text != self._copies[0].text:
@@ -95,15 +94,17 @@ class CopiesDialog(Dialog[Chosen]):
     def _going_with(self, copy: Copy) -> Sequence[Block]:
         if Command.DELETE not in self._verbs:
             return []
-        return copy.children if copy.fact or isinstance(copy.holder, Waiting) else copy.holder.document.facts
+        return copy.children if copy.place.fact or copy.place.waiting else copy.place.file.document.facts
 
     def _where(self, copy: Copy) -> str:
-        holder = copy.holder
-        if isinstance(holder, Waiting):
-            return f"waiting in {holder.proposal.id}"
+        place = copy.place
+        if place.waiting:
+            return f"waiting in {place.waiting.proposal.id}"
         if copy.agent:
-            return f"{copy.agent.project.name} · {holder.agent} {holder.path.name}"
-        return draw.place_name(self.host.state.snapshot, holder) + (f":{copy.fact.start + 1}" if copy.fact else "")
+            return f"{copy.agent.project.name} · {place.agent} {place.file.path.name}"
+        return draw.place_name(self.host.state.snapshot, place.file) + (
+            f":{place.fact.start + 1}" if place.fact else ""
+        )
 
     def handle(self, command: Command) -> Reaction:
         if command is Command.CONFIRM:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import FileFact, Place, Waiting
 from ..._features.inbox import review
 from ..._features.writing.action import find_again
 from ..._markdown.document import Block, Kind
@@ -38,13 +38,13 @@ class Detail:
         self.has_related = False
 
     @property
-    def located(self) -> Located | None:
+    def located(self) -> FileFact | None:
         """The fact under the cursor, or the whole section of the heading."""
         block = self._rows.current
         if self.file is None or block is None:
             return None
         section = self._section_of(block)
-        return Located(self.file, section.block if section else block)
+        return Place(self.file, section.block if section else block)
 
     def _section_of(self, block: Block) -> Section | None:
         return section_begun_by(self.file.document, block) if self.file else None
@@ -56,7 +56,7 @@ class Detail:
             item.key, detail_lines.change_heading(item), lines, "" if proposal.has_happened else proposal.id
         )
         if is_here and change.added:
-            self._rows.below = origin_lines(self._state, item)
+            self._rows.below = origin_lines(self._state, Place(item, None))
         if is_here and change.facts and not change.is_file:
             text = change.facts[0].text
             related = self._state.related(text, review.not_worth_relating(change))
@@ -144,7 +144,7 @@ class Detail:
         lines = [draw.finding_line(each) for each in self._state.findings_on(file.path, fact)[:_FINDINGS_SHOWN]]
         if fact.kind is not Kind.CODE and (targets := link_targets(fact.text)):
             lines.append(Line(" · ".join(targets), "muted", [("→ ", "accent")], most_rows=2))
-        return lines + about_fact(self._state, Located(file, fact))
+        return lines + about_fact(self._state, Place(file, fact))
 
     def _blame(self, file: MemoryFile, block: Block) -> str:
         lines = self._state.blames.get(file.content, {})

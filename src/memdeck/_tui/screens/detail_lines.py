@@ -7,7 +7,7 @@ import time
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Readiness
-from ..._core.snapshot import Waiting
+from ..._core.place import Waiting
 from ..._features.inbox import review
 from ..._text.display import age, count, size, tokens
 from ..._text.encoding import chomp, split_lines

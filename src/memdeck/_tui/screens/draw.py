@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier
-from ..._core.snapshot import Located, Snapshot
+from ..._core.place import FileFact
+from ..._core.snapshot import Snapshot
 from ..._features.checks.finding import Finding
 from ..._text.display import count, short_path
 from ..._text.secrets import masked
@@ -48,7 +49,7 @@ def short_name(path: Path) -> str:
     return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
-def related_line(related: Located, to: str) -> Line:
+def related_line(related: FileFact, to: str) -> Line:
     file, fact = related
     gutter = [("≈ ", "accent"), (f"{short_name(file.path)}:{fact.start + 1} ", "muted")]
     return Line(fact.text, "text", gutter, styler=sharing_words_with(to), most_rows=2)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._agents.memory import MemoryFile
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import AnyPlace, FileFact
 from ..._markdown.document import Kind
 from ..state import AppState
 from ..widgets.lines import Line
@@ -13,7 +13,7 @@ RELATED_SHOWN = 3
 _ORIGIN = ("↩ ", "accent")
 
 
-def origin_lines(state: AppState, subject: Located | Waiting, is_brief: bool = True) -> list[Line]:
+def origin_lines(state: AppState, subject: AnyPlace, is_brief: bool = True) -> list[Line]:
     """Until it is known a line keeps its place, so that nothing jumps."""
     origin = state.origin_of(subject)
     if origin is None:
@@ -26,7 +26,7 @@ def origin_lines(state: AppState, subject: Located | Waiting, is_brief: bool = T
     return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]] if is_brief else lines
 
 
-def about_fact(state: AppState, located: Located, is_brief: bool = True, with_related: bool = True) -> list[Line]:
+def about_fact(state: AppState, located: FileFact, is_brief: bool = True, with_related: bool = True) -> list[Line]:
     text = located.fact.text
     related = state.related(text)[:RELATED_SHOWN] if with_related and located.fact.kind is not Kind.CODE else []
     return [*origin_lines(state, located, is_brief), *(draw.related_line(each, text) for each in related)]

@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from ..._features.checks.finding import RIVAL_RULES, Finding, Place, Problem, problems
+from ..._core.place import AnyPlace
+from ..._features.checks.finding import RIVAL_RULES, Finding, Problem, problems
 from ..._features.checks.team_settings import TeamSettings
 from ..._markdown.document import Block
 from ..._text.display import count
@@ -35,7 +36,7 @@ _ACTS = (
 )
 
 
-class Findings(Dialog[Place]):
+class Findings(Dialog[AnyPlace]):
     """Gives the place to go to. `act` does what a key asks of the chosen or the marked problems."""
 
     offers_undo = True
@@ -101,16 +102,16 @@ class Findings(Dialog[Place]):
         first, places = problem.findings[0], _places_of(problem)
         mark = "✓ " if problem.group in self.marks else "  "
         gutter = [(mark, "accent"), (f"{problem.rule:14}", "alert" if problem.rule in _URGENT else "warning")]
-        only = _with_line(draw.short_name(first.place.path), first.place)
+        only = _with_line(draw.short_name(first.path), first)
         where = count(len(places), "place") if len(places) > 1 else only
         text = first.place.fact.text if first.place.fact and problem.rule in RIVAL_RULES else first.message
         return Line(text, "text", gutter, [(where, "muted")], markdown, wraps=False)
 
-    def _where(self, place: Place) -> str:
+    def _where(self, finding: Finding) -> str:
         snapshot = self.host.state.snapshot
-        file = None if place.change else snapshot.file_at(place.path)
-        name = draw.place_name(snapshot, file) if file else f"inbox {place.path.name}"
-        return _with_line(name, place)
+        file = None if finding.place.waiting else snapshot.file_at(finding.path)
+        name = draw.place_name(snapshot, file) if file else f"inbox {finding.path.name}"
+        return _with_line(name, finding)
 
     def moved(self) -> None:
         problem = self.current
@@ -125,7 +126,7 @@ class Findings(Dialog[Place]):
         left = max(chosen - 1, 0)
         pair = places[left : left + 2]
         for at, (pane, finding) in enumerate(zip((self.body, self._beside), pair, strict=False)):
-            pane.heading = self._where(finding.place)
+            pane.heading = self._where(finding)
             pane.is_active = len(places) > 1 and left + at == chosen
             pane.caption = f"{left + at + 1} of {len(places):,}" if len(places) > 1 else ""
             pane.show_lines(self._evidence(finding, pair[-1 - at]))
@@ -154,7 +155,7 @@ class Findings(Dialog[Place]):
             styler = matching(finding.subject)
         if place.fact:
             return [*lines, Line(_from_its_subject(finding, place.fact), styler=styler)]
-        source = split_lines(self.host.state.snapshot.disk.read(place.path).text)[place.line or 0 :]
+        source = split_lines(self.host.state.snapshot.disk.read(finding.path).text)[finding.line or 0 :]
         return lines + [Line(chomp(line), styler=styler) for line in source[:_LINES_OF_A_FILE]]
 
     def handle(self, command: Command) -> Reaction:
@@ -205,16 +206,16 @@ class Findings(Dialog[Place]):
             self._handle_for(problem, Command.NEXT_PANE if pane is self._beside else Command.PREVIOUS_PANE)
 
 
-def _with_line(name: str, place: Place) -> str:
-    return name if place.line is None else f"{name}:{place.line + 1}"
+def _with_line(name: str, finding: Finding) -> str:
+    return name if finding.line is None else f"{name}:{finding.line + 1}"
 
 
 def _from_its_subject(finding: Finding, fact: Block) -> str:
     """A long fact is shown from just before what the finding is about."""
-    text, place = fact.text, finding.place
+    text = fact.text
     if any(secrets(text)):  # The end of one would not be recognised, and so not masked.
         return text
-    lines_above = 0 if place.change else (place.line or 0) - fact.start
+    lines_above = 0 if finding.place.waiting else (finding.line or 0) - fact.start
     line_start = len(text) - len(text.split("\n", lines_above)[-1])
     at = max(text.find(finding.subject, line_start), line_start)
     gap = text.rfind(" ", 0, max(at - _CHARACTERS_BEFORE, 0))
@@ -231,7 +232,7 @@ def _differing_from(other: str) -> Styler:
 def _places_of(problem: Problem) -> list[Finding]:
     """With the places that are only evidence, such as the fact that a waiting change contradicts."""
     findings = problem.findings
-    own = {finding.place for finding in findings}
+    own = {finding.place.spot for finding in findings}
     evidence = {id(finding.others): finding.others for finding in findings}
-    others = dict.fromkeys(place for places in evidence.values() for place in places if place not in own)
-    return [*findings, *(Finding(problem.rule, place, "", None, group=problem.group) for place in others)]
+    others = {place.spot: place for places in evidence.values() for place in places if place.spot not in own}
+    return [*findings, *(Finding(problem.rule, place, "", None, group=problem.group) for place in others.values())]

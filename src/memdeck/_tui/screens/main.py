@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from ..._agents.memory import MemoryFile, Role, Tier
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import AnyPlace, FileFact, Holder, Place, Waiting
 from ..._features.writing.action import first_gained, refreshed
 from ..._markdown.document import Block
 from ..._markdown.outline import outline
@@ -59,7 +59,7 @@ class MainScreen(View):
         return row if isinstance(row, MemoryFile) else None
 
     @property
-    def block(self) -> Located | None:
+    def block(self) -> FileFact | None:
         """The fact or the section under the cursor, on either side."""
         row = self.sidebar.pane.current
         if self.body.is_active:
@@ -67,10 +67,12 @@ class MainScreen(View):
         return row.located if isinstance(row, Outlined) else None
 
     @property
-    def subject(self) -> Located | Waiting | None:
+    def subject(self) -> AnyPlace | None:
         """The change or the fact under the cursor."""
+        if change := self.change:
+            return Place(change, None)
         block = self.block
-        return self.change or (block if block and block.fact.is_fact else None)
+        return block if block and block.fact.is_fact else None
 
     def chosen_changes(self) -> list[Waiting]:
         """The marked ones, else the one under the cursor. So it is with blocks and notes."""
@@ -83,7 +85,7 @@ class MainScreen(View):
             raise Refusal("Marked changes are decided one project at a time, with the cursor in that project.")
         return [row.item for row in marked] or [self.change]
 
-    def chosen_blocks(self) -> list[Located]:
+    def chosen_blocks(self) -> list[FileFact]:
         if self.state.marked_files():
             return []
         return self.state.marked_blocks() or ([self.block] if self.block else [])
@@ -113,7 +115,7 @@ class MainScreen(View):
             self._activate(right=True)
             self.update()  # Now that the file is parsed, it has an outline.
 
-    def go_to(self, target: MemoryFile | Waiting, block: Block | None = None) -> None:
+    def go_to(self, target: Holder, block: Block | None = None) -> None:
         state = self.state
         if isinstance(target, Waiting):
             agent, pane, key = target.proposal.agent, INBOX, target.key

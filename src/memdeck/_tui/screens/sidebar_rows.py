@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._agents.proposal import Readiness
-from ..._core.snapshot import Located, Waiting
+from ..._core.place import FileFact, Place, Waiting
 from ..._features.budget.parts import section_parts
 from ..._markdown.outline import Section, outline, subsections, title_of
 from ..._text.display import compact, short_age
@@ -36,8 +36,8 @@ class Outlined(NamedTuple):
     share: float  # Of the file's largest section.
 
     @property
-    def located(self) -> Located:
-        return Located(self.file, self.section.block)
+    def located(self) -> FileFact:
+        return Place(self.file, self.section.block)
 
 
 Row = Queued | MemoryFile | Outlined | Line

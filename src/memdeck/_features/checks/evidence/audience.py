@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ...._agents.memory import MemoryFile, Status, Tier, is_personal
+from ...._core.place import AnyFact
 from ...._core.snapshot import Snapshot
 from ...._git import Git, GitFailed
 from ...._system.environment import is_below
-from ..stated import Stated
 
 _TEAM, _PROJECTS, _AT_STARTUP = "your team", "your other projects", " at startup"
 
@@ -20,22 +20,21 @@ class Audiences:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
-    def of(self, stated: Stated) -> set[str]:
+    def of(self, place: AnyFact) -> set[str]:
         """Each in words."""
-        assert stated.file is not None
         found = set()
-        for title, file in self._readers.get(stated.file.content.identity, ()):
-            if not file.is_cut_off(stated.fact):
+        for title, file in self._readers.get(place.file.content.identity, ()):
+            if not file.is_cut_off(place.fact):
                 found |= {title, title + _AT_STARTUP} if file.is_sent else {title}
                 if file.tier is Tier.GLOBAL or self._is_above_the_project(file):
                     found.add(_PROJECTS)
-        return found | {_TEAM} if stated.file.content.path in self._in_git else found
+        return found | {_TEAM} if place.file.content.path in self._in_git else found
 
-    def furthest_first(self, copies: Iterable[Stated]) -> list[Stated]:
-        def rank(stated: Stated) -> tuple[int, bool, int, int]:
-            audience = self.of(stated)
+    def furthest_first(self, copies: Iterable[AnyFact]) -> list[AnyFact]:
+        def rank(place: AnyFact) -> tuple[int, bool, int, int]:
+            audience = self.of(place)
             at_startup = sum(name.endswith(_AT_STARTUP) for name in audience)
-            return -at_startup, _PROJECTS not in audience, -len(audience), len(stated.place.path.parts)
+            return -at_startup, _PROJECTS not in audience, -len(audience), len(place.path.parts)
 
         return sorted(copies, key=rank)
 

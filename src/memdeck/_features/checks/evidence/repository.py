@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from ...._agents.memory import MemoryFile, Tier
+from ...._core.place import AnyFact
 from ...._disk.repository import linked_worktree_of
 from ...._git import Git, GitFailed
 from ...._git.past import Commit, Past
 from ..gaps import LONG_HISTORY, SHALLOW, Gap
-from ..stated import Stated
 
 SOURCE = re.compile(
     r"\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|dart|rb|php|cs|[ch](pp)?|cc|exs?|[eh]rl|lua"
@@ -46,9 +46,9 @@ class Repository:
         """Why `past` is not all of it."""
         return SHALLOW if self.git.shallow_ends else LONG_HISTORY if self.past.is_too_long else None
 
-    def saw_it_written(self, stated: Stated, word: str) -> bool:
+    def saw_it_written(self, place: AnyFact, word: str) -> bool:
         """Whether the history at hand reaches back to before the word entered memory."""
-        first = self.first_named(stated, word)
+        first = self.first_named(place, word)
         return first is not None and first.name not in self.git.shallow_ends
 
     def unmerged_into(self, old: str, new: str) -> str:
@@ -89,9 +89,9 @@ class Repository:
         prefix = posixpath.join(base, folder.strip("/*"), "")
         return any(name.startswith(prefix) and not name[len(prefix) :].startswith(".git") for name in self.files)
 
-    def first_named(self, stated: Stated, word: str) -> Commit | None:
+    def first_named(self, place: AnyFact, word: str) -> Commit | None:
         """The commit that brought a word into the project's memory. Private memory has no history."""
-        if stated.tier is not Tier.PROJECT:
+        if place.tier is not Tier.PROJECT:
             return None
         if word not in self._first_named:
             self._checkpoint()

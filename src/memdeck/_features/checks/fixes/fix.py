@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...._agents.memory import MemoryFile, Role, Tier, is_personal
-from ...._core.snapshot import Located, Snapshot, Waiting
+from ...._core.place import AnyPlace, Place, Waiting
+from ...._core.snapshot import Snapshot
 from ...._git import Git
 from ...._markdown.document import Block
 from ...._system.environment import is_below
@@ -18,25 +19,23 @@ from ...writing.action import Action, find_again
 from ...writing.copies import Copy
 from ...writing.remove import remove
 from ..dismissals import Dismissals
-from ..finding import RIVAL_RULES, Finding, Place, Remedy, problems
+from ..finding import RIVAL_RULES, Finding, Remedy, problems
 from ..team_settings import TeamSettings
 from .lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .pointers import add_pointers, keep_notes_reachable
 
 
-def subject_of(snapshot: Snapshot, place: Place) -> Waiting | Located | MemoryFile:
+def found_again(snapshot: Snapshot, place: AnyPlace) -> AnyPlace:
     """What stands at a finding's place now. Its fact may have moved since the check, or be gone."""
-    if place.change:
-        return _change_at(snapshot, place)
-    file, fact = _located(snapshot, place)
-    return Located(file, fact) if fact else file
+    return Place(_change_at(snapshot, place), None) if place.waiting else _in_its_file(snapshot, place)
 
 
-def deletable(snapshot: Snapshot, place: Place) -> Waiting | Located | MemoryFile:
-    subject = subject_of(snapshot, place)
-    if isinstance(subject, MemoryFile) and (place.line is not None or subject.role not in (Role.NOTE, Role.SHADOWED)):
+def deletable(snapshot: Snapshot, finding: Finding) -> AnyPlace:
+    place = found_again(snapshot, finding.place)
+    is_about_a_note = finding.line is None and place.role in (Role.NOTE, Role.SHADOWED)
+    if not (place.waiting or place.fact or is_about_a_note):
         raise Refusal("This finding is not about a fact or a note, so there is nothing to delete.")
-    return subject
+    return place
 
 
 def fix(action: Action, findings: Sequence[Finding]) -> str:
@@ -46,14 +45,14 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
         raise Refusal("This finding has no automatic fix.")
     changes = [_change_at(snapshot, finding.place) for finding in _with(findings, Remedy.DISCARD)]
     label = review.discard(action, list({item.key: item for item in changes}.values())) if changes else ""
-    doomed = {copy.spot: copy for finding in findings for copy in _doomed(snapshot, finding)}
+    doomed = {place.spot: place for finding in findings for place in _doomed(snapshot, finding)}
     _mend_lines(action, _with(findings, *LINE_REMEDIES), doomed)
     if doomed:
         _delete(action, list(doomed.values()))
         keep_notes_reachable(action)
     for loss in filter(None, dict.fromkeys(finding.loss for finding in findings)):
         action.harm(loss)
-    orphans = [_located(snapshot, finding.place)[0] for finding in _with(findings, Remedy.ADD_POINTER)]
+    orphans = [_in_its_file(snapshot, finding.place).file for finding in _with(findings, Remedy.ADD_POINTER)]
     for agent in snapshot.agents:
         if own := [note for note in orphans if note.agent == agent.name]:
             add_pointers(action, agent, own)
@@ -61,14 +60,14 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
         warn_of_other_mentions(action, renamed)
     # Last, because every other write keeps a file's encoding.
     for finding in _with(findings, Remedy.CONVERT):
-        label = convert_to_utf8(action, _located(snapshot, finding.place)[0])
+        label = convert_to_utf8(action, _in_its_file(snapshot, finding.place).file)
     return label if label and len(findings) == 1 else _label(snapshot, findings)
 
 
 def dismiss(action: Action, findings: Sequence[Finding]) -> str:
     dismissals = Dismissals(action.snapshot.env.state_folder, action.snapshot.disk)
     for finding in findings:
-        dismissals.add(action.draft, finding.identity, finding.rule, finding.place.path)
+        dismissals.add(action.draft, finding.identity, finding.rule, finding.path)
     return f"Dismiss {_named(findings)}"
 
 
@@ -76,12 +75,12 @@ def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
     """A place that only this user has is dismissed privately, so that none of its text gets into the repository."""
     snapshot = action.snapshot
     team = TeamSettings(snapshot.project, snapshot.disk)
-    shared = _in_the_repository(snapshot, {finding.place.path for finding in findings})
-    public = [finding for finding in findings if finding.place.path in shared]
+    shared = _in_the_repository(snapshot, {finding.path for finding in findings})
+    public = [finding for finding in findings if finding.path in shared]
     if not public:
         raise Refusal("Only a finding in the repository's own files can be dismissed for everyone.")
     team.dismiss(action.draft, public)
-    if private := [finding for finding in findings if finding.place.path not in shared]:
+    if private := [finding for finding in findings if finding.path not in shared]:
         dismiss(action, private)
     return f"Dismiss {_named(findings)} for everyone"
 
@@ -99,8 +98,8 @@ def _in_the_repository(snapshot: Snapshot, paths: Collection[Path]) -> set[Path]
 def still_open(findings: Sequence[Finding], settled: Sequence[Finding]) -> list[Finding]:
     """Until the next check is in, the other half of a pair must not be offered for deletion too."""
     pairs = {finding.group for finding in settled if finding.rule in RIVAL_RULES}
-    places = {(finding.group, finding.place) for finding in settled}
-    return [each for each in findings if each.group not in pairs and (each.group, each.place) not in places]
+    places = {(finding.group, finding.spot) for finding in settled}
+    return [each for each in findings if each.group not in pairs and (each.group, each.spot) not in places]
 
 
 def _with(findings: Sequence[Finding], *remedies: Remedy) -> list[Finding]:
@@ -110,7 +109,7 @@ def _with(findings: Sequence[Finding], *remedies: Remedy) -> list[Finding]:
 def _named(findings: Sequence[Finding]) -> str:
     if len(several := problems(findings)) > 1:
         return count(len(several), "finding")
-    names = list(dict.fromkeys(finding.place.path.name for finding in findings))
+    names = list(dict.fromkeys(finding.path.name for finding in findings))
     return f"{findings[0].rule} in {first_few(names)}"
 
 
@@ -118,52 +117,51 @@ def _label(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     first = findings[0]
     if len(findings) > 1 or first.remedy is None:
         return f"Fix {_named(findings)}"
-    return f"Fix {first.rule} in {_located(snapshot, first.place)[0].tier} memory: {first.remedy.value}"
+    return f"Fix {first.rule} in {_in_its_file(snapshot, first.place).tier} memory: {first.remedy.value}"
 
 
-def _doomed(snapshot: Snapshot, finding: Finding) -> list[Copy]:
+def _doomed(snapshot: Snapshot, finding: Finding) -> list[AnyPlace]:
     if finding.remedy in (Remedy.DELETE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE):
-        return [Copy(*_located(snapshot, finding.place))]
+        return [_in_its_file(snapshot, finding.place)]
     if finding.remedy is not Remedy.KEEP_ONE:
         return []
-    kept = Copy(*_located(snapshot, finding.place))
-    twins = [_located(snapshot, other) for other in finding.others]
-    return [Copy(file, fact) for file, fact in twins if Copy(file, fact).spot != kept.spot and not file.locked]
+    kept = _in_its_file(snapshot, finding.place)
+    twins = [_in_its_file(snapshot, other) for other in finding.others]
+    return [twin for twin in twins if twin.spot != kept.spot and not twin.file.locked]
 
 
 def _mend_lines(action: Action, findings: Sequence[Finding], doomed: Collection[object]) -> None:
     by_file: dict[Path, tuple[MemoryFile, dict[int, list[Finding]]]] = {}
     for finding in findings:
         place = finding.place
-        file, fact = _located(action.snapshot, place)
-        if fact is None or Copy(file, fact).spot not in doomed:
+        file, fact = _in_its_file(action.snapshot, place)
+        if fact is None or Place(file, fact).spot not in doomed:
             moved = action.find(file, fact).start - place.fact.start if fact and place.fact else 0
             by_line = by_file.setdefault(file.source, (file, {}))[1]
-            by_line.setdefault((place.line or 0) + moved, []).append(finding)
+            by_line.setdefault((finding.line or 0) + moved, []).append(finding)
     for file, by_line in by_file.values():
         mend_lines(action, file, by_line)
 
 
-def _located(snapshot: Snapshot, place: Place) -> tuple[MemoryFile, Block | None]:
+def _in_its_file(snapshot: Snapshot, place: AnyPlace) -> Place[MemoryFile, Block | None]:
     file = snapshot.file_at(place.path)
     fact = find_again(file, place.fact) if file and place.fact else None
     if file is None or (place.fact and fact is None):
         raise Outdated(f"{place.path} has changed since it was checked.")
-    return file, fact
+    return Place(file, fact)
 
 
-def _change_at(snapshot: Snapshot, place: Place) -> Waiting:
+def _change_at(snapshot: Snapshot, place: AnyPlace) -> Waiting:
     for item in snapshot.waiting():
-        paths = item.proposal.path, *(content.path for content in item.proposal.attachments)
-        if item.change.key == place.change and place.path in paths:
+        if item.key == place.holder_key:
             return item
     raise Refusal("That change is no longer in the inbox.")
 
 
-def _delete(action: Action, copies: list[Copy]) -> None:
-    remove(action, copies)
-    for copy in copies:
-        if copy.fact is None:
-            action.warn(f"This deletes all of {copy.path}.")
-        elif copy.children:
-            action.warn(f"In {copy.path.name}, the facts nested below it are deleted too.")
+def _delete(action: Action, places: list[AnyPlace]) -> None:
+    remove(action, [Copy(place) for place in places])
+    for place in places:
+        if place.fact is None:
+            action.warn(f"This deletes all of {place.path}.")
+        elif place.children:
+            action.warn(f"In {place.path.name}, the facts nested below it are deleted too.")

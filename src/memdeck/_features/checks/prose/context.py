@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from ...._agents.memory import MemoryFile, Role, Tier
+from ...._core.place import AnyFact
 from ...._markdown.document import Block, Kind
-from ..stated import Stated
 from .position import column_of, heading_of, headings_above, introduction_of, lead_ins_of
 from .wording import any_of
 
@@ -63,14 +63,14 @@ def _says(kind: str, text: str) -> bool:
     return bool(_pattern(kind).search(text.lower()))
 
 
-def is_excused(stated: Stated, start: int, end: int) -> bool:
+def is_excused(top: Path, place: AnyFact, start: int, end: int) -> bool:
     """`start:end` is where a path, a command, a symbol or a version stands in the fact's text."""
-    before, after = sentence_around(stated.fact, start, end)
+    before, after = sentence_around(place.fact, start, end)
     return (
-        _is_spoken_against(stated.fact, start, before, after)
-        or _says("sample", column_of(stated, start))
-        or _is_in_a_story(stated, before, after)
-        or is_not_about_today(stated, start)
+        _is_spoken_against(place.fact, start, before, after)
+        or _says("sample", column_of(place, start))
+        or _is_in_a_story(place, before, after)
+        or is_not_about_today(top, place, start)
     )
 
 
@@ -88,11 +88,11 @@ def sentence_around(fact: Block, start: int, end: int) -> tuple[str, str]:
     return before[-200:].replace("\n", " "), after
 
 
-def _is_in_a_story(stated: Stated, before: str, after: str) -> bool:
+def _is_in_a_story(place: AnyFact, before: str, after: str) -> bool:
     """The name's clause, or the words that announce its list, tell what happened once."""
-    if any(_is_told(re.split(_SENTENCE_END, block.text)[-1]) for block in lead_ins_of(stated) if block.is_lead_in):
+    if any(_is_told(re.split(_SENTENCE_END, block.text)[-1]) for block in lead_ins_of(place) if block.is_lead_in):
         return True
-    if stated.fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
+    if place.fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
         return False
     before, after = re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
     is_told_after = _pattern("past of the name").match(after) or _says("own deed", after)
@@ -116,11 +116,11 @@ def _is_spoken_against(fact: Block, start: int, before: str, after: str) -> bool
     return bool(_ARROW.match(after)) or any(span.start() < start < span.end() for span in _STRUCK.finditer(text))
 
 
-def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
-    fact, file = stated.fact, stated.file
+def is_not_about_today(top: Path, place: AnyFact, offset: int = 0) -> bool:
+    fact = place.fact
     own = _what_counts(fact, offset)
-    lead_ins = [block.text for block in lead_ins_of(stated)]
-    headings = headings_above(stated)
+    lead_ins = [block.text for block in lead_ins_of(place)]
+    headings = headings_above(place)
     if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
     if any(_pattern("settled").match(text.lower()) or _says("closed", text) for text in (*lead_ins, *headings[-1:])):
@@ -131,12 +131,12 @@ def is_not_about_today(stated: Stated, offset: int = 0) -> bool:
         return True
     if any(_says(kind, _prose(text)) for text in (own, *lead_ins, *headings[-1:]) for kind in ("gone", "elsewhere")):
         return True
-    return file is not None and (is_in_a_log(stated) or is_record(file, stated.top))
+    return not place.waiting and (is_in_a_log(place) or is_record(place.file, top))
 
 
-def is_in_a_log(stated: Stated) -> bool:
+def is_in_a_log(place: AnyFact) -> bool:
     """Below a dated heading, or one such as Changelog."""
-    headings = headings_above(stated)
+    headings = headings_above(place)
     return any((_says("record", each) or _says("dated", each)) and not _says("current", each) for each in headings)
 
 
@@ -151,14 +151,14 @@ def _what_counts(fact: Block, offset: int) -> str:
     return f"{opening}\n{re.split(_SENTENCE_END, before)[-1]}{re.split(_SENTENCE_END, after)[0]}"
 
 
-def is_in_a_sample(stated: Stated) -> bool:
-    above = [block.text[-80:] for block in lead_ins_of(stated)]
-    return any(_says("sample", _prose(text)) for text in (*above, *headings_above(stated)[-1:]))
+def is_in_a_sample(place: AnyFact) -> bool:
+    above = [block.text[-80:] for block in lead_ins_of(place)]
+    return any(_says("sample", _prose(text)) for text in (*above, *headings_above(place)[-1:]))
 
 
-def is_in_a_procedure(stated: Stated) -> bool:
+def is_in_a_procedure(place: AnyFact) -> bool:
     """Its list is announced as steps, though they have no numbers."""
-    return any(_says("procedure", text) for text in (heading_of(stated), introduction_of(stated)))
+    return any(_says("procedure", text) for text in (heading_of(place), introduction_of(place)))
 
 
 @lru_cache(maxsize=1024)

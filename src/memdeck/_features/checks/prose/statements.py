@@ -11,12 +11,12 @@ from itertools import groupby
 from operator import attrgetter
 
 from ...._agents.memory import Role, Status, Tier
+from ...._core.place import AnyFact
 from ...._markdown.document import Kind
 from ...._markdown.matching import words
 from ...._markdown.pointers import names
 from ...._text import limits
 from ..scope import Scope
-from ..stated import Stated
 from .context import is_record
 
 _LABEL = re.compile(
@@ -47,7 +47,7 @@ class Statement:
 
     __slots__ = ("claim", "first", "length", "peers", "phrase", "places", "subject", "words")
 
-    def __init__(self, first: Stated) -> None:
+    def __init__(self, first: AnyFact) -> None:
         self.places = [first]
         self.first = first
         self.peers = (0, 0)  # The numbers of the groups that are in its file alone. Those are never similar.
@@ -68,8 +68,8 @@ class Statement:
     @property
     def only_file(self) -> str:
         """Empty if it is in several."""
-        path = self.first.place.path
-        return str(path) if len(self.places) == 1 or path == self.places[-1].place.path else ""
+        path = self.first.path
+        return str(path) if len(self.places) == 1 or path == self.places[-1].path else ""
 
     @property
     def is_negated(self) -> bool:
@@ -85,16 +85,16 @@ class Statement:
         return numbers[max(start - reach, 0) : start] + numbers[end : end + reach]
 
 
-def statements(scope: Scope, facts: Iterable[Stated]) -> list[Statement]:
+def statements(scope: Scope, facts: Iterable[AnyFact]) -> list[Statement]:
     groups: dict[str, Statement] = {}
-    for stated in facts:
+    for place in facts:
         scope.checkpoint()
-        if _LABEL.fullmatch(stated.fact.text) or _is_about_its_own_file(stated):
+        if _LABEL.fullmatch(place.fact.text) or _is_about_its_own_file(place):
             continue
-        if stated.fact.key in groups:
-            groups[stated.fact.key].places.append(stated)
+        if place.fact.key in groups:
+            groups[place.fact.key].places.append(place)
         else:
-            groups[stated.fact.key] = Statement(stated)
+            groups[place.fact.key] = Statement(place)
     ordered: list[Statement] = []
     for file, members in groupby(sorted(groups.values(), key=attrgetter("only_file")), attrgetter("only_file")):
         start = len(ordered)
@@ -104,10 +104,10 @@ def statements(scope: Scope, facts: Iterable[Stated]) -> list[Statement]:
     return ordered
 
 
-def _is_about_its_own_file(stated: Stated) -> bool:
+def _is_about_its_own_file(place: AnyFact) -> bool:
     """As `This file guides…` is, and in a note `Status: done` and a see-also link."""
-    text = stated.fact.text
-    is_in_a_note = stated.file is not None and stated.file.role is Role.NOTE
+    text = place.fact.text
+    is_in_a_note = place.role is Role.NOTE
     return bool(_OF_THIS_FILE.match(text) or (is_in_a_note and (FIELD.fullmatch(text) or SEE_ALSO.match(text))))
 
 
@@ -120,44 +120,39 @@ def postings(keys_of_each: Iterable[Iterable[str]]) -> dict[str, list[int]]:
     return found
 
 
-def partner(stated: Stated, statement: Statement) -> Stated | None:
-    """A place of the statement, in another file, that `stated` can be held against."""
+def partner(scope: Scope, place: AnyFact, statement: Statement) -> AnyFact | None:
+    """A place of the statement, in another file, that `place` can be held against."""
     for other in (statement.first, statement.places[-1]):
-        if other.place.path != stated.place.path and _are_comparable(stated, other):
+        if other.path != place.path and _are_comparable(scope, place, other):
             return other
     return None
 
 
-def _are_comparable(one: Stated, other: Stated) -> bool:
+def _are_comparable(scope: Scope, one: AnyFact, other: AnyFact) -> bool:
     if is_skill(one) or is_skill(other):
         return Tier.PRIVATE in (one.tier, other.tier)
-    if any(stated.file and is_record(stated.file, stated.top) for stated in (one, other)):
+    if any(is_record(place.file, scope.top) for place in (one, other)):
         return False
     return not is_index_line_and_note(one, other) and not are_siblings(one, other)
 
 
-def is_skill(stated: Stated) -> bool:
-    return stated.file is not None and stated.file.role is Role.SKILL
+def is_skill(place: AnyFact) -> bool:
+    return place.role is Role.SKILL
 
 
-def is_index_line_and_note(one: Stated, other: Stated) -> bool:
+def is_index_line_and_note(one: AnyFact, other: AnyFact) -> bool:
     return any(
-        line.file
-        and line.file.role is Role.INDEX
-        and note.file
-        and names(line.fact.text, note.file.path, line.file.path.parent)
+        line.role is Role.INDEX and names(line.fact.text, note.file.path, line.file.path.parent)
         for line, note in ((one, other), (other, one))
     )
 
 
-def are_siblings(one: Stated, other: Stated) -> bool:
+def are_siblings(one: AnyFact, other: AnyFact) -> bool:
     """`web/` and `api/` each have their own port, and rules for different paths their own indentation."""
-    if len({s.file.subagent for s in (one, other) if s.file and s.file.subagent}) == 2:
+    if len({s.file.subagent for s in (one, other) if s.file.subagent}) == 2:
         return True
-    if not all(s.file and s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):
+    if not all(s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):
         return False
-    here, there = one.place.path.parent, other.place.path.parent
-    is_scoped_apart = (
-        here == there and one.file is not None and other.file is not None and one.file.reason != other.file.reason
-    )
+    here, there = one.path.parent, other.path.parent
+    is_scoped_apart = here == there and one.file.reason != other.file.reason
     return is_scoped_apart or (not here.is_relative_to(there) and not there.is_relative_to(here))

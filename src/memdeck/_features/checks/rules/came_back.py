@@ -12,7 +12,7 @@ from ..scope import Scope
 def check(scope: Scope) -> Iterator[Finding]:
     returns = returns_in(scope.snapshot)
     for file in filter(scope.is_memory, scope.files) if returns.entries else ():
-        for stated in scope.facts_of(file):
-            if not file.locked and (entry := returns.in_file(file, stated.fact, scope.snapshot.project)):
+        for place in scope.facts_of(file):
+            if not file.locked and (entry := returns.in_file(file, place.fact, scope.snapshot.project)):
                 message = f"{entry.sentence()} Something has written it again."
-                yield Finding("came-back", stated.place, message, Remedy.DELETE)
+                yield Finding("came-back", place, message, Remedy.DELETE)

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...._agents.memory import MemoryFile, Role
+from ...._core.place import Place
 from ...._markdown.dialect import missing_fence
 from ...._markdown.document import Kind, is_markdown
 from ...._markdown.markers import markers
-from ..finding import Finding, Place, Remedy
-from ..scope import Scope, place_of
+from ..finding import Finding, Remedy
+from ..scope import Scope
 
 _WHAT = r"(?:file|document|contents?|sections?|text|memory|memories|entries|notes|instructions|rules)"
 _PLACEHOLDER = re.compile(
@@ -38,7 +39,7 @@ def check(scope: Scope) -> Iterator[Finding]:
         yield from _open_fence(file)
         yield from _lone_markers(file)
         yield from _link_as_text(scope, file)
-        folder, whole = file.source.parent, Place(file.agent, file.source)
+        folder, whole = file.source.parent, Place(file, None)
         if folder not in copies:
             copies[folder] = sync_copies(scope, folder)
         for copy, original in copies[folder].items():
@@ -75,7 +76,7 @@ def _merge_markers(file: MemoryFile) -> Iterator[Finding]:
         is_shown = block is not None and block.kind is Kind.CODE
         if not is_shown and (line[0] == "<" or not is_inside):
             message = "A merge left its markers here, and the agent reads both sides."
-            yield Finding("damaged", Place(file.agent, file.source, number), message, Remedy.EDIT, line.strip())
+            yield Finding("damaged", Place(file, None), message, Remedy.EDIT, line.strip(), own_line=number)
         is_inside = line[0] == "<"
 
 
@@ -83,13 +84,13 @@ def _open_fence(file: MemoryFile) -> Iterator[Finding]:
     for block in file.document.blocks:
         if block.kind is Kind.CODE and block.parent < 0 and missing_fence(block.text):
             message = "This fence is never closed, so all that follows reads as code. Is there a code block within one?"
-            yield Finding("damaged", Place(file.agent, file.source, block.start), message, Remedy.EDIT, "open fence")
+            yield Finding("damaged", Place(file, None), message, Remedy.EDIT, "open fence", own_line=block.start)
 
 
 def _lone_markers(file: MemoryFile) -> Iterator[Finding]:
     for marker in markers(file.document).lone:
         message = "This marker has no partner, so its tool may overwrite your text, or write its own twice."
-        yield Finding("damaged", place_of(file, marker.start), message, Remedy.EDIT, marker.text)
+        yield Finding("damaged", Place(file, None), message, Remedy.EDIT, marker.text).on_line(marker.start)
 
 
 def _placeholders(file: MemoryFile) -> Iterator[Finding]:
@@ -98,7 +99,7 @@ def _placeholders(file: MemoryFile) -> Iterator[Finding]:
         is_set_apart = match and re.search(r"[\[(<…]|\.\.\.", match["opening"]) and "[ ]" not in match["opening"]
         if match and (is_set_apart or (match["kept"] and "rest of" in block.text.lower())):
             message = "This looks like a placeholder that a rewrite left where text was. Restore that text."
-            yield Finding("damaged", place_of(file, block.start), message, Remedy.EDIT, block.text)
+            yield Finding("damaged", Place(file, None), message, Remedy.EDIT, block.text).on_line(block.start)
 
 
 def _link_as_text(scope: Scope, file: MemoryFile) -> Iterator[Finding]:
@@ -109,4 +110,6 @@ def _link_as_text(scope: Scope, file: MemoryFile) -> Iterator[Finding]:
     other = scope.snapshot.disk.read(file.source.parent / target)
     if other.is_readable and other.identity != file.content.identity:
         message = f"It holds only the path {target}, as a link does that was checked out as a text file."
-        yield Finding("damaged", place_of(file, 0), f"{message} That file does not load through it.", Remedy.EDIT)
+        yield Finding(
+            "damaged", Place(file, None), f"{message} That file does not load through it.", Remedy.EDIT
+        ).on_line(0)

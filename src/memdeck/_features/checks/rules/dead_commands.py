@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ...._agents.memory import Role
+from ...._core.place import AnyFact
 from ...._markdown.document import Block, Kind
 from ...._markdown.matching import CODE_SPAN
 from ...._system.paths import is_absolute, path_key
@@ -17,7 +18,6 @@ from ..finding import Finding, Remedy
 from ..prose.context import is_excused, is_in_a_sample
 from ..prose.position import heading_of
 from ..scope import Scope
-from ..stated import Stated
 
 _TOOL = re.compile(r"\b(npm|pnpm|yarn|bun|make|poetry|uv|pipenv|pdm)\b")
 _NAME = r"[A-Za-z_][\w:.-]*\w(?![\w:./*<{$\[|=-]*[\w/*<{$\[|=])"
@@ -40,20 +40,20 @@ class Complaint(NamedTuple):
 
 def check(scope: Scope) -> Iterator[Finding]:
     project = Manifests(scope)
-    for stated in scope.about_the_project:
+    for place in scope.about_the_project:
         scope.checkpoint()
-        if not _TOOL.search(stated.fact.text):
+        if not _TOOL.search(place.fact.text):
             continue
         for rule in (_dead_scripts, _dead_targets, _wrong_installs):
-            complaints = list(rule(project, stated.fact))
+            complaints = list(rule(project, place.fact))
             missing = len({complaint.name for complaint in complaints})
             for match, message, name in complaints:
-                if is_excused(stated, *match.span()) or _is_another_projects(stated, match, name):
+                if is_excused(scope.top, place, *match.span()) or _is_another_projects(scope, place, match, name):
                     continue
-                place, gap = stated.at(match.end() - 1), project.gap if rule is _dead_scripts else None
+                offset, gap = match.end() - 1, project.gap if rule is _dead_scripts else None
                 if (
                     name
-                    and _needs_a_past(stated, missing)
+                    and _needs_a_past(place, missing)
                     and scope.repository
                     and not scope.repository.once_held(name, _MANIFESTS)
                 ):
@@ -61,28 +61,24 @@ def check(scope: Scope) -> Iterator[Finding]:
                         continue
                     gap = scope.history_gap
                 yield (
-                    gap.at(place, f"The command {name}")
+                    gap.at(place, f"The command {name}", offset)
                     if gap
-                    else Finding("dead-command", place, message, Remedy.EDIT, name, group=message)
+                    else Finding("dead-command", place, message, Remedy.EDIT, name, group=message).at(offset)
                 )
 
 
-def _needs_a_past(stated: Stated, missing: int) -> bool:
+def _needs_a_past(place: AnyFact, missing: int) -> bool:
     """A note, a sample or a fact with many `missing` scripts may not be ours. Then history must have the script."""
-    return (
-        (stated.file is not None and stated.file.role is Role.NOTE)
-        or missing >= _MANY_MISSING
-        or is_in_a_sample(stated)
-    )
+    return place.role is Role.NOTE or missing >= _MANY_MISSING or is_in_a_sample(place)
 
 
-def _is_another_projects(stated: Stated, match: re.Match[str], name: str) -> bool:
-    folders = re.findall(r"(?:\bcd|-C) +(\S+)", stated.fact.text[: match.end()])
+def _is_another_projects(scope: Scope, place: AnyFact, match: re.Match[str], name: str) -> bool:
+    folders = re.findall(r"(?:\bcd|-C) +(\S+)", place.fact.text[: match.end()])
     last = path_key(folders[-1]) if folders else ""
-    if (is_absolute(last) or last.startswith(("~", "$", "<"))) and not last.startswith(path_key(stated.top)):
+    if (is_absolute(last) or last.startswith(("~", "$", "<"))) and not last.startswith(path_key(scope.top)):
         return True
     # An install has no name. A heading such as "Standalone npm project" sets its part aside.
-    return not name and (match[1] in heading_of(stated).lower().split() or is_in_a_sample(stated))
+    return not name and (match[1] in heading_of(place).lower().split() or is_in_a_sample(place))
 
 
 def _code(fact: Block) -> list[tuple[int, int]]:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from ...._core.place import AnyFact
 from ...._disk.reading import read_content
 from ...._git.past import UNCOMMITTED
 from ...._markdown.document import Kind
@@ -16,7 +17,6 @@ from ..gaps import Gap, is_a_product
 from ..prose.context import is_excused, is_in_a_sample
 from ..prose.wording import any_of
 from ..scope import Scope
-from ..stated import Stated
 
 _MOST_BYTES_OF_CODE = 400 * 1024 * 1024
 _SHORTEST = 6
@@ -34,19 +34,23 @@ Wanted = set[bytes]
 
 def check(scope: Scope) -> Iterator[Finding]:
     found = []
-    for stated in scope.about_the_project:
+    for place in scope.about_the_project:
         scope.checkpoint()
         # What a code block names is as often made up for the occasion.
-        if stated.fact.kind is not Kind.CODE and _MAY_HOLD_ONE.search(stated.fact.text):
-            found += [(stated, match) for match in _NAME.finditer(stated.fact.text) if len(match[0]) >= _SHORTEST]
+        if place.fact.kind is not Kind.CODE and _MAY_HOLD_ONE.search(place.fact.text):
+            found += [(place, match) for match in _NAME.finditer(place.fact.text) if len(match[0]) >= _SHORTEST]
     if not found or not (scope.repository or scope.history_gap):
         return
     absent, code_gap = _absent(scope, {match[0].encode() for _, match in found})
     suspects = []
-    for stated, match in found:
+    for place, match in found:
         scope.checkpoint()
-        if match[0].encode() in absent and not _is_made_up(stated, match) and not is_excused(stated, *match.span()):
-            suspects.append((stated, match))
+        if (
+            match[0].encode() in absent
+            and not _is_made_up(place, match)
+            and not is_excused(scope.top, place, *match.span())
+        ):
+            suspects.append((place, match))
     repository = scope.repository
     if suspects and repository and not code_gap:
         convicted = list(_convicted(repository, suspects, scope.checkpoint))
@@ -56,39 +60,37 @@ def check(scope: Scope) -> Iterator[Finding]:
             (s, match) for s, match in suspects if match[0] not in dead and not repository.saw_it_written(s, match[0])
         ]
     if gap := code_gap or scope.history_gap:
-        for stated, match in suspects:
+        for place, match in suspects:
             if not is_a_product(match[0]):
-                yield gap.at(
-                    stated.at(match.start()), f"{match[0]} was not found in the code, and whether it was removed"
-                )
+                yield gap.at(place, f"{match[0]} was not found in the code, and whether it was removed", match.start())
 
 
-def _is_made_up(stated: Stated, match: re.Match[str]) -> bool:
+def _is_made_up(place: AnyFact, match: re.Match[str]) -> bool:
     """In `wrap(myHandler)`, the argument only shows the way."""
     before = match.string[: match.start()]
     span = before.rpartition("`")[2] if before.count("`") % 2 else ""
-    return span.count("(") > span.count(")") or is_in_a_sample(stated)
+    return span.count("(") > span.count(")") or is_in_a_sample(place)
 
 
 def _convicted(
-    repository: Repository, suspects: list[tuple[Stated, re.Match[str]]], checkpoint: Callable[[], None]
+    repository: Repository, suspects: list[tuple[AnyFact, re.Match[str]]], checkpoint: Callable[[], None]
 ) -> Iterator[Finding]:
     """A name counts if the code defined it when memory took it up; where that is not known, at any time."""
-    firsts = [repository.first_named(stated, match[0]) for stated, match in suspects]
+    firsts = [repository.first_named(place, match[0]) for place, match in suspects]
     undated = [suspect for suspect, first in zip(suspects, firsts, strict=True) if first is None]
-    times = {stated.file.content.modified for stated, _ in undated if stated.file}
+    times = {place.file.content.modified for place, _ in undated if not place.waiting}
     ages = {first.age for first in firsts if first} | set(map(repository.past.age_at, times))
     definitions = Definitions(repository.past, checkpoint)
     definitions.look_at({match[0] for _, match in suspects}, ages)
     definitions.look_throughout({match[0] for _, match in undated})
-    for (stated, match), first in zip(suspects, firsts, strict=True):
+    for (place, match), first in zip(suspects, firsts, strict=True):
         name, version = match[0], definitions.last.get(match[0])
         if not version or re.search(any_of("extracted"), version.commit.subject.lower()):
             continue
         if first is None or first.age > version.commit.age:
             when = "by a change that is not committed yet" if version.commit == UNCOMMITTED else f"in {version.commit}"
             message = f"{name} was removed from {version.path} {when}, and no code has it now."
-            yield Finding("dead-symbol", stated.at(match.start()), message, Remedy.EDIT, name, group=name)
+            yield Finding("dead-symbol", place, message, Remedy.EDIT, name, group=name).at(match.start())
 
 
 def _absent(scope: Scope, names: Wanted) -> tuple[Wanted, Gap | None]:

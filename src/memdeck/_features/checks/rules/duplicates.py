@@ -6,11 +6,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, pairwise
 
 from ...._agents.memory import Role, Status, Tier
 from ...._core.generated import sources_of
+from ...._core.place import AnyFact
 from ...._markdown.bans import ban_over
 from ...._markdown.document import Document, Kind
 from ...._markdown.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, differ_in_case, overlap, same_key
@@ -32,7 +33,6 @@ from ..prose.statements import (
     statements,
 )
 from ..scope import Scope
-from ..stated import Stated
 from .conflicts import conflicts
 from .test_counts import disagreeing_totals
 
@@ -64,34 +64,34 @@ def check(scope: Scope) -> Iterator[Finding]:
 def _same(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
     """Copies count only in one context: some facts are about what stands above them, and repeat with reason."""
     for statement in (each for each in found if len(each.places) > 1):
-        has_private = any(stated.tier is Tier.PRIVATE for stated in statement.places)
-        compared = [stated for stated in statement.places if has_private or not is_skill(stated)]
-        is_one_file = len({stated.place.path for stated in compared}) == 1
-        context = _context_within_a_file if is_one_file else _context_across_files
-        by_context: dict[object, list[Stated]] = {}
-        for stated in compared:
+        has_private = any(place.tier is Tier.PRIVATE for place in statement.places)
+        compared = [place for place in statement.places if has_private or not is_skill(place)]
+        is_one_file = len({place.path for place in compared}) == 1
+        context = _context_within_a_file if is_one_file else partial(_context_across_files, scope)
+        by_context: dict[object, list[AnyFact]] = {}
+        for place in compared:
             scope.checkpoint()
-            is_banned = bool(stated.file and ban_over(stated.file.document, stated.fact))
-            by_context.setdefault((is_banned, context(statement, stated)), []).append(stated)
+            is_banned = bool(ban_over(place.file.document, place.fact))
+            by_context.setdefault((is_banned, context(statement, place)), []).append(place)
         for twins in by_context.values():
             if len(twins) > 1 and not _is_explained(twins):
                 yield from _copies(scope, twins)
 
 
-def _is_explained(twins: list[Stated]) -> bool:
+def _is_explained(twins: list[AnyFact]) -> bool:
     """Each skill, and each file for a folder of its own, has to say it for itself."""
     if len(twins) == 2 and is_index_line_and_note(*twins):
         return True
     return all(map(is_skill, twins)) or all(are_siblings(one, other) for one, other in pairwise(twins))
 
 
-def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
+def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
     """The fix at a copy that another outreaches deletes that copy alone."""
     twins = scope.audiences.furthest_first(twins)
-    audiences = [frozenset(scope.audiences.of(stated)) for stated in twins]
+    audiences = [frozenset(scope.audiences.of(place)) for place in twins]
     distinct = set(audiences)
     everyone = frozenset[str]().union(*distinct)
-    places = tuple(stated.place for stated in twins)
+    places = tuple(twins)
     more = f" and {count(len(places) - 2, 'more place')}" if len(places) > 2 else ""
     where = [scope.where(place) for place in places[:2]]
     # Between files or sections, which copy stays is a choice.
@@ -107,44 +107,42 @@ def _copies(scope: Scope, twins: list[Stated]) -> Iterator[Finding]:
         yield finding
 
 
-def _is_plain_item(stated: Stated) -> bool:
+def _is_plain_item(place: AnyFact) -> bool:
     """A step, a command or a paragraph may be there twice on purpose."""
-    fact = stated.fact
-    return fact.kind is Kind.ITEM and not fact.has_children and not is_a_step(stated) and not is_in_a_procedure(stated)
+    fact = place.fact
+    return fact.kind is Kind.ITEM and not fact.has_children and not is_a_step(place) and not is_in_a_procedure(place)
 
 
-def _spelling(stated: Stated) -> str:
+def _spelling(place: AnyFact) -> str:
     """`myapp` and `MyApp` are the same fact, but only the user knows which is right."""
-    text = stated.fact.text.rstrip(".。")
+    text = place.fact.text.rstrip(".。")
     return text[:1].lower() + text[1:]
 
 
-def _context_within_a_file(statement: Statement, stated: Stated) -> object:
-    assert stated.file is not None
-    fact, document = stated.fact, stated.file.document
-    if fact.kind is Kind.ROW or fact.is_lead_in or is_in_a_log(stated):
-        return surroundings(stated)
+def _context_within_a_file(statement: Statement, place: AnyFact) -> object:
+    fact, document = place.fact, place.file.document
+    if fact.kind is Kind.ROW or fact.is_lead_in or is_in_a_log(place):
+        return surroundings(place)
     if (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
         return fact.start
     if fact.parent >= 0:
         return document.parent_key(fact)
-    introduction = introduction_of(stated)
+    introduction = introduction_of(place)
     is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
-    return surroundings(stated) if is_fragment or fact.kind is Kind.CODE or is_a_step(stated) else introduction
+    return surroundings(place) if is_fragment or fact.kind is Kind.CODE or is_a_step(place) else introduction
 
 
-def _context_across_files(statement: Statement, stated: Stated) -> object:
-    assert stated.file is not None
-    fact = stated.fact
-    is_link = stated.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
+def _context_across_files(scope: Scope, statement: Statement, place: AnyFact) -> object:
+    fact = place.fact
+    is_link = place.file.role is not Role.INDEX and bool(SEE_ALSO.match(fact.text))
     if fact.kind is Kind.ROW or fact.is_lead_in or is_link:
-        return surroundings(stated)
-    if is_record(stated.file, stated.top):
-        return stated.place.path
+        return surroundings(place)
+    if is_record(place.file, scope.top):
+        return place.path
     if fact.parent >= 0 and statement.length < SIMILAR_WORDS:
-        return stated.file.document.parent_key(fact)
-    if is_a_step(stated) and statement.length < SIMILAR_WORDS:
-        return heading_of(stated)  # Many procedures have a step such as "Run the tests".
+        return place.file.document.parent_key(fact)
+    if is_a_step(place) and statement.length < SIMILAR_WORDS:
+        return heading_of(place)  # Many procedures have a step such as "Run the tests".
     return None
 
 
@@ -167,7 +165,7 @@ def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
             continue
         for shorter in filter(None, (by_key.get(same_key(sentence)) for sentence in sentences)):
             part = shorter.first
-            if shorter is not longer and part.place.path == whole.place.path and part.fact.parent == whole.fact.parent:
+            if shorter is not longer and part.path == whole.path and part.fact.parent == whole.fact.parent:
                 yield _finding(scope, part, whole, _CONTAINED)
                 yield _finding(scope, whole, part, _CONTAINS)
 
@@ -218,18 +216,18 @@ def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str)
         return []
     found = []
     for statement, partners, message in ((one, other, forth), (other, one, back)):
-        if len(statement.places) == 1 and (twin := partner(statement.first, partners)):
+        if len(statement.places) == 1 and (twin := partner(scope, statement.first, partners)):
             found.append(_finding(scope, statement.first, twin, message))
     return found
 
 
-def _finding(scope: Scope, stated: Stated, twin: Stated, message: str) -> Finding:
-    own, others = scope.audiences.of(stated), scope.audiences.of(twin)
+def _finding(scope: Scope, place: AnyFact, twin: AnyFact, message: str) -> Finding:
+    own, others = scope.audiences.of(place), scope.audiences.of(twin)
     stays = message == _CONTAINS or (message == _ALIKE and own > others)
     lost = others - own if stays else own - others
     remedy = Remedy.KEEP_ONE if stays else Remedy.DELETE
     # Deleting the longer would lose what it alone says, and the shorter may be all that reaches someone.
-    if (lost and message != _ALIKE) or (stays and twin.file and twin.file.locked):
+    if (lost and message != _ALIKE) or (stays and twin.file.locked):
         remedy, lost = Remedy.EDIT, set()
-    text = message.format(scope.where(twin.place))
-    return Finding("duplicate", stated.place, text, remedy, others=(twin.place,), loss=loss(lost))
+    text = message.format(scope.where(twin))
+    return Finding("duplicate", place, text, remedy, others=(twin,), loss=loss(lost))

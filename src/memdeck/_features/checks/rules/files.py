@@ -6,18 +6,19 @@ from collections.abc import Iterator
 
 from ...._agents.agent import Agent
 from ...._agents.memory import MemoryFile, Role, Tier
+from ...._core.place import AnyPlace, Place
 from ...._text.display import count
 from ...._text.encoding import UTF8
 from ...budget.parts import file_parts
-from ..finding import Finding, Place, Remedy
-from ..scope import Scope, place_of
+from ..finding import Finding, Remedy
+from ..scope import Scope
 
 
 def check(scope: Scope) -> Iterator[Finding]:
     for agent in scope.snapshot.agents:
         yield from _over_budget(scope, agent)
         for file in filter(scope.takes_in, agent.files):
-            whole = Place(agent.name, file.source)
+            whole = Place(file, None)
             if file.role is Role.SHADOWED:
                 # Another agent may be reading it, as Bolt does with other agents' rules.
                 if not (known := scope.snapshot.file_at(file.path)) or known.role is Role.SHADOWED:
@@ -25,7 +26,7 @@ def check(scope: Scope) -> Iterator[Finding]:
             elif file.role not in (Role.FOREIGN, Role.SKILL):
                 yield from _encoding(agent, file, whole)
             if file.cut is not None:
-                yield Finding("over-limit", place_of(file, file.cut), _what_is_cut(agent, file), Remedy.EDIT)
+                yield Finding("over-limit", whole, _what_is_cut(agent, file), Remedy.EDIT).on_line(file.cut)
 
 
 def _what_is_cut(agent: Agent, file: MemoryFile) -> str:
@@ -48,11 +49,11 @@ def _over_budget(scope: Scope, agent: Agent) -> Iterator[Finding]:
             f"{agent.title} loads about {used:,} tokens at startup, and the budget is {budget:,}. "
             f"This file has about {largest.tokens:,} of them."
         )
-        place = Place(agent.name, largest.file.source)
+        place = Place(largest.file, None)
         yield Finding("over-budget", place, message, Remedy.EDIT, largest.file.content.text, group=agent.name)
 
 
-def _encoding(agent: Agent, file: MemoryFile, place: Place) -> Iterator[Finding]:
+def _encoding(agent: Agent, file: MemoryFile, place: AnyPlace) -> Iterator[Finding]:
     content = file.content
     if content.data and content.problem:
         yield Finding("encoding", place, f"It is a binary file, which {agent.title} reads as noise.", None)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from ...._agents.agent import Agent
 from ...._agents.memory import Fault, MemoryFile, Role
+from ...._core.place import Place
 from ...._text import limits
 from ..finding import Finding, Remedy
-from ..scope import Scope, place_of
+from ..scope import Scope
 
 _REST_OF_A_NAME = r"(?: [^\s@`]+){1,6}?\.\w{1,8}\b"
 
@@ -23,8 +24,8 @@ def check(scope: Scope) -> Iterator[Finding]:
             cut_short = list(_with_spaces(scope, agent, file))
             yield from cut_short
             for fault in file.faults:
-                if not any(f.place.line == fault.line and f.subject.startswith(f"{fault.written} ") for f in cut_short):
-                    yield _failing(agent, file, fault)
+                if not any(f.line == fault.line and f.subject.startswith(f"{fault.written} ") for f in cut_short):
+                    yield _failing(agent, file, fault)._replace(own_line=fault.line)
 
 
 def _with_spaces(scope: Scope, agent: Agent, file: MemoryFile) -> Iterator[Finding]:
@@ -40,7 +41,7 @@ def _with_spaces(scope: Scope, agent: Agent, file: MemoryFile) -> Iterator[Findi
         match = re.search(re.escape(written) + _REST_OF_A_NAME, "".join(lines[line : line + 1]))
         if match and exists(match[0]) and not exists(written):
             message = f"{agent.title} ends the import {match[0]} at its first space, so that file does not load."
-            finding = Finding("broken-import", place_of(file, line), message, Remedy.EDIT, match[0])
+            finding = Finding("broken-import", Place(file, None), message, Remedy.EDIT, match[0]).on_line(line)
             escaped = match[0].replace(" ", "\\ ")
             if [each.written for each in agent.imports(escaped, file.path)] == [escaped]:
                 yield finding._replace(remedy=Remedy.ESCAPE, replacement=escaped, needs_no_choice=True)
@@ -49,7 +50,7 @@ def _with_spaces(scope: Scope, agent: Agent, file: MemoryFile) -> Iterator[Findi
 
 
 def _failing(agent: Agent, file: MemoryFile, fault: Fault) -> Finding:
-    place = place_of(file, fault.line)
+    place = Place(file, file.document.fact_at(fault.line))
     if not fault.is_accidental:
         message = f"The import {fault.written} fails: {fault.reason}."
         is_alone = place.fact is not None and place.fact.text == fault.written

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
+from ...._core.place import AnyFact
 from ...._markdown.document import Kind
 from ..evidence.requirements import Requirement, Version, requirements, spelled
 from ..finding import Finding, Remedy
@@ -12,7 +13,6 @@ from ..prose.context import is_excused, is_in_a_sample, sentence_around
 from ..prose.position import heading_of, lead_ins_of
 from ..prose.wording import any_of
 from ..scope import Scope
-from ..stated import Stated
 
 _CLAIM = re.compile(
     r"(?a)(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}(?: (?:CSS|Native|Router|Query|ORM))?)"
@@ -31,26 +31,26 @@ _AFTER = re.compile(
 
 def check(scope: Scope) -> Iterator[Finding]:
     claims = []
-    for stated in scope.about_the_project:
+    for place in scope.about_the_project:
         scope.checkpoint()
-        if re.search(r"\d", stated.fact.text):
-            claims += [(stated, match) for match in _CLAIM.finditer(stated.fact.text)]
+        if re.search(r"\d", place.fact.text):
+            claims += [(place, match) for match in _CLAIM.finditer(place.fact.text)]
     required, unread = requirements(scope) if claims else ({}, [])
-    for stated, match in claims:
+    for place, match in claims:
         scope.checkpoint()
         name = spelled(match["name"])
         needed = required.get(name)
-        if not needed and not is_excused(stated, *match.span()):
+        if not needed and not is_excused(scope.top, place, *match.span()):
             whole = re.compile(rf"(?i)\b{re.escape(name)}\b")
             gaps = (each.gap for each in unread if whole.search(each.text))
-            yield from (gap.at(stated.at(match.start()), f"The version of {match['name']}") for gap in gaps)
+            yield from (gap.at(place, f"The version of {match['name']}", match.start()) for gap in gaps)
         if not needed or not _is_behind(match, needed):
             continue
-        if (match["least"] or match["more"]) and not _is_governed_by(stated, needed):
+        if (match["least"] or match["more"]) and not _is_governed_by(scope, place, needed):
             continue
-        if _states_the_stack(stated, match, needed) and not _is_another_packages(stated, match, required):
+        if _states_the_stack(scope, place, match, needed) and not _is_another_packages(place, match, required):
             message = f"{needed.source} has {needed.name} {needed.written}, not {match['number']}."
-            yield Finding("old-version", stated.at(match.start()), message, Remedy.EDIT, match[0], group=name)
+            yield Finding("old-version", place, message, Remedy.EDIT, match[0], group=name).at(match.start())
 
 
 def _number(match: re.Match[str]) -> Version:
@@ -66,10 +66,10 @@ def _is_behind(match: re.Match[str], needed: Requirement) -> bool:
     return claimed[:shared] < needed.lowest[:shared]
 
 
-def _is_governed_by(stated: Stated, needed: Requirement) -> bool:
+def _is_governed_by(scope: Scope, place: AnyFact, needed: Requirement) -> bool:
     """What one folder's manifest needs does not raise the minimum for the rest."""
-    folder = (stated.top / needed.source).parent
-    return folder == stated.top or stated.place.path.is_relative_to(folder)
+    folder = (scope.top / needed.source).parent
+    return folder == scope.top or place.path.is_relative_to(folder)
 
 
 def _is_a_count(match: re.Match[str], needed: Requirement) -> bool:
@@ -81,18 +81,18 @@ def _is_a_count(match: re.Match[str], needed: Requirement) -> bool:
     return is_far_behind or "(" in match[0] or bool(re.fullmatch(any_of("counted"), following[1].lower()))
 
 
-def _is_another_packages(stated: Stated, match: re.Match[str], packages: Collection[str]) -> bool:
+def _is_another_packages(place: AnyFact, match: re.Match[str], packages: Collection[str]) -> bool:
     """A dependency may bring its own, older copy, as in "VitePress uses Vite 5" and "Vite 5 (via VitePress)"."""
-    before, after = (re.sub("[`*]", "", part) for part in sentence_around(stated.fact, *match.span()))
+    before, after = (re.sub("[`*]", "", part) for part in sentence_around(place.fact, *match.span()))
     owners = re.findall(rf"(\S+?)(?:['’]s|(?: v?\d\S*)?(?: still| only)? ?{any_of('depends')}) ?\Z", before)
     owners += re.findall(r"\A,? \(?(?:via|through|from|inside) ([\w@/.-]*\w)", after)
     return any(spelled(owner) in packages for owner in owners) or bool(re.search(any_of("indirect"), before + after))
 
 
-def _was_given_up(stated: Stated, match: re.Match[str]) -> bool:
+def _was_given_up(place: AnyFact, match: re.Match[str]) -> bool:
     """The words must be about this version: "We gave up on Redux and use React 17" states it."""
-    before, after = (re.sub("[`*]", "", part) for part in sentence_around(stated.fact, *match.span()))
-    lead_in = "".join(block.text.lower() for block in lead_ins_of(stated)[:1]) or heading_of(stated).lower()
+    before, after = (re.sub("[`*]", "", part) for part in sentence_around(place.fact, *match.span()))
+    lead_in = "".join(block.text.lower() for block in lead_ins_of(place)[:1]) or heading_of(place).lower()
     given_up, between = any_of("given up"), any_of("about a version")
     another = r"[\w@/.-]+ v?\d[\d.x]*"
     without_an_object = r"(?! (?!(?:on )?it\b|(?:in|for|because|since|after|last|as|when|due|by|long)\b)\w)"
@@ -103,17 +103,17 @@ def _was_given_up(stated: Stated, match: re.Match[str]) -> bool:
     )
 
 
-def _states_the_stack(stated: Stated, match: re.Match[str], needed: Requirement) -> bool:
-    text = stated.fact.text
+def _states_the_stack(scope: Scope, place: AnyFact, match: re.Match[str], needed: Requirement) -> bool:
+    text = place.fact.text
     before = text[: match.start()]
-    is_quoted = stated.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
+    is_quoted = place.fact.kind is not Kind.CODE and (before.count('"') % 2 or before.count("“") > before.count("”"))
     if is_quoted or _BEFORE.search(before[-30:]) or _AFTER.match(text, match.end()):
         return False
-    if _was_given_up(stated, match):
+    if _was_given_up(place, match):
         return False
     if _REMARK.search(before[-80:].rpartition("\n")[2]) or _is_a_count(match, needed):
         return False
     same_package = (other for other in _CLAIM.finditer(text) if spelled(other["name"]) == spelled(match["name"]))
     if any(not _is_behind(other, needed) for other in same_package):
         return False
-    return not is_in_a_sample(stated) and not is_excused(stated, *match.span())
+    return not is_in_a_sample(place) and not is_excused(scope.top, place, *match.span())

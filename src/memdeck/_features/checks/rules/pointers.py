@@ -9,16 +9,16 @@ from pathlib import Path
 from ...._agents.agent import Agent
 from ...._agents.memory import MemoryFile, Role, Status
 from ...._agents.parts import Notes
+from ...._core.place import AnyFact, Place
 from ...._markdown.document import Block, Kind
 from ...._markdown.matching import words
 from ...._markdown.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
 from ...._markdown.superseded import is_superseded
 from ...._system.environment import is_below
 from ...._system.paths import is_absolute, slashed
-from ..finding import Finding, Place, Remedy
+from ..finding import Finding, Remedy
 from ..prose.context import is_excused
 from ..scope import Scope
-from ..stated import Stated
 from .damage import sync_copies
 
 _REFERS = r"(?i)(?:^|\b(?:see|read|details? in|notes? in|more in)\b|[:→(—]|->)[\s`*]*"
@@ -46,10 +46,10 @@ def _check_notebook(scope: Scope, agent: Agent, notebook: Notes) -> Iterator[Fin
             scope.checkpoint()
             known |= wiki_names(file.path, file.content.text, folder)
     for file in linking:
-        for stated in scope.facts_of(file):
+        for place in scope.facts_of(file):
             scope.checkpoint()
-            if stated.fact.kind is not Kind.CODE:
-                yield from _dead_pointers(scope, stated, file, folder, known)
+            if place.fact.kind is not Kind.CODE:
+                yield from _dead_pointers(scope, place, file, folder, known)
 
 
 def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> Iterator[Finding]:
@@ -63,7 +63,7 @@ def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> 
     copies = sync_copies(scope, index.parent)
     for note in unread:
         if note.path not in reached and note.path.name not in copies:
-            place = Place(agent.name, note.source)
+            place = Place(note, None)
             if is_superseded(note.path, note.content.text):
                 message = f"{note.path.name} is marked as superseded, and {index.name} no longer leads to it."
                 yield Finding("orphan-note", place, message, Remedy.DELETE_FILE, note.content.text)
@@ -72,8 +72,8 @@ def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> 
             yield Finding("orphan-note", place, message, Remedy.ADD_POINTER, note.content.text, needs_no_choice=True)
 
 
-def _dead_pointers(scope: Scope, stated: Stated, file: MemoryFile, folder: Path, known: set[str]) -> Iterator[Finding]:
-    fact = stated.fact
+def _dead_pointers(scope: Scope, place: AnyFact, file: MemoryFile, folder: Path, known: set[str]) -> Iterator[Finding]:
+    fact = place.fact
     found = list(pointers(fact.text, file.path.parent, scope.snapshot.env.home))
     links = wiki_links(fact.text)
     dead = [pointer.written for pointer in found if _is_dead(scope, pointer, fact.text, file, folder)]
@@ -83,13 +83,13 @@ def _dead_pointers(scope: Scope, stated: Stated, file: MemoryFile, folder: Path,
     is_alone = is_pointer and len(found) + len(links) == 1
     for written in dead:
         start = max(fact.text.find(written), 0)
-        if file.role is Role.INDEX or not is_excused(stated, start, start):
+        if file.role is Role.INDEX or not is_excused(scope.top, place, start, start):
             message = f"It points to {written}, which does not exist."
             is_plain = is_alone and _only_points(fact, written)
             is_about_the_note = is_alone and _BEGINS_WITH_LINK.match(fact.text)
             remedy = Remedy.REMOVE_POINTER if is_plain else Remedy.DELETE if is_about_the_note else Remedy.EDIT
             group = f"{folder}/{wiki_name(Path(written.strip('[]')).name)}"
-            yield Finding("dead-pointer", stated.place, message, remedy, written, group=group, needs_no_choice=is_plain)
+            yield Finding("dead-pointer", place, message, remedy, written, group=group, needs_no_choice=is_plain)
 
 
 def _only_points(fact: Block, written: str) -> bool:

@@ -11,12 +11,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...._agents.memory import MemoryFile, Status, Tier
+from ...._core.place import AnyFact
 from ...._markdown.document import Kind
 from ..finding import Finding, Remedy
 from ..prose.context import is_excused, is_in_a_sample
 from ..prose.position import heading_of
 from ..scope import Scope
-from ..stated import Stated
 
 _ROUGHLY = r"~|≈|about |around |roughly |some |approximately |approx\. |nearly |almost "
 _COUNT = re.compile(
@@ -37,7 +37,7 @@ _ROUGH = 0.1
 
 
 class _Total(NamedTuple):
-    stated: Stated
+    place: AnyFact
     offset: int
     number: int
     least: float
@@ -52,41 +52,40 @@ def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Fi
     totals = []
     for file in general:
         if file.tier is not Tier.GLOBAL and " tests" in file.content.text:
-            own = [total for stated in scope.facts_of(file) for total in _totals_in(scope, stated)]
+            own = [total for place in scope.facts_of(file) for total in _totals_in(scope, place)]
             is_a_log = sum(total.is_bare for total in own) > 1
             totals += [total for total in own if not (total.is_bare and is_a_log)]
     distinct = {total[2:]: total for total in reversed(totals)}
     for total in totals:
         other = next((other for other in reversed(distinct.values()) if _disagree(total, other)), None)
         if other:
-            place, rival = total.stated.at(total.offset), other.stated.at(other.offset)
-            message = f"{scope.where(rival)} says {other.number:,} tests, not {total.number:,}."
-            yield Finding("conflict", place, message, Remedy.EDIT, others=(rival,))
+            message = f"{scope.where(other.place, other.offset)} says {other.number:,} tests, not {total.number:,}."
+            yield Finding("conflict", total.place, message, Remedy.EDIT, others=(other.place,)).at(total.offset)
 
 
 def _disagree(one: _Total, other: _Total) -> bool:
     """A suite grows. One of a third the size is more likely another suite."""
-    if one.stated is other.stated or (one.is_bare and other.is_bare):
+    if one.place is other.place or (one.is_bare and other.is_bare):
         return False
     low, high = sorted((one.number, other.number))
     is_one_suite = high < 3 * low or (one.is_of_the_project and other.is_of_the_project)
     return is_one_suite and (one.most < other.least or other.most < one.least)
 
 
-def _totals_in(scope: Scope, stated: Stated) -> Iterator[_Total]:
+def _totals_in(scope: Scope, place: AnyFact) -> Iterator[_Total]:
     scope.checkpoint()
-    text = stated.fact.text
-    if stated.fact.kind is Kind.ROW:
+    text = place.fact.text
+    if place.fact.kind is Kind.ROW:
         return
     for match in _COUNT.finditer(text):
         before = text[max(match.start() - _NEAR, 0) : match.start()].rpartition("\n")[2]
         after = text[match.end() : match.end() + _NEAR].partition("\n")[0]
         is_of_the_project = bool(_HAS.search(before))
         is_whole = is_of_the_project or _WHOLE_BEFORE.search(before) or _WHOLE_AFTER.match(after)
-        if not (is_whole or _BARE.fullmatch(text)) or _PART.search(f"{heading_of(stated)}\n{before}"):
+        if not (is_whole or _BARE.fullmatch(text)) or _PART.search(f"{heading_of(place)}\n{before}"):
             continue
-        if not is_excused(stated, *match.span()) and not is_in_a_sample(stated):
+        if not is_excused(scope.top, place, *match.span()) and not is_in_a_sample(place):
             number = int(match["number"].replace(",", ""))
             margin = number * _ROUGH if match["roughly"] else 0
             most = math.inf if match["over"] or match["plus"] else number + margin
-            yield _Total(stated, match.start(), number, number - margin, most, is_of_the_project, not is_whole)
+            yield _Total(place, match.start(), number, number - margin, most, is_of_the_project, not is_whole)

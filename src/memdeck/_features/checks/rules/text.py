@@ -7,10 +7,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+from ...._core.place import AnyPlace, Place
 from ...._text.display import SHORTEST_RUN, count, first_few, picture, unseen
 from ...._text.encoding import split_lines
 from ...._text.secrets import secrets
-from ..finding import Finding, Place, Remedy
+from ..finding import Finding, Remedy
 from ..scope import Scope
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -24,20 +25,20 @@ def check(scope: Scope) -> Iterator[Finding]:
         scope.checkpoint()
         if file.content.problem:
             continue
-        for finding in _in_text(file.content.text, Place(file.agent, file.source)):
-            fact = file.document.fact_at(finding.place.line or 0)
-            remedy = Remedy.EDIT if finding.remedy is Remedy.FORGET and fact is None else finding.remedy
-            yield finding._replace(place=finding.place._replace(fact=fact), remedy=remedy)
+        for finding in _in_text(file.content.text, Place(file, None)):
+            finding = finding.on_line(finding.line or 0)
+            has_no_fact_to_forget = finding.remedy is Remedy.FORGET and finding.place.fact is None
+            yield finding._replace(remedy=Remedy.EDIT) if has_no_fact_to_forget else finding
     for item in scope.proposed_changes:
-        whole = Place(item.proposal.agent, item.proposal.path, change=item.change.key)
+        whole = Place(item, None)
         for finding in _in_text(item.change.added, whole):
-            yield finding._replace(place=scope.place_in(item, finding.subject))
+            yield finding._replace(own_line=item.line_of(finding.subject))
         for content in item.proposal.attachments:
             if not content.problem:
-                yield from _in_text(content.text, whole._replace(path=content.path))
+                yield from (finding._replace(attachment=content.path) for finding in _in_text(content.text, whole))
 
 
-def _in_text(text: str, place: Place) -> Iterator[Finding]:
+def _in_text(text: str, place: AnyPlace) -> Iterator[Finding]:
     found = list(secrets(text))
     if not found and not any(unseen(text.replace("\r", ""))):
         return
@@ -45,9 +46,7 @@ def _in_text(text: str, place: Place) -> Iterator[Finding]:
     ends = list(accumulate(map(len, lines)))
     for secret in found:
         number = bisect_right(ends, secret.start)
-        yield Finding(
-            "secret", place._replace(line=number), f"This looks like {secret.kind}.", Remedy.FORGET, lines[number]
-        )
+        yield Finding("secret", place, f"This looks like {secret.kind}.", Remedy.FORGET, lines[number], own_line=number)
     for number, line in enumerate(lines):
         if hidden := _hidden_in(line):
             spelled = "".join(chr(ord(c) - 0xE0000) for c in hidden if "\U000e0020" <= c <= "\U000e007e")
@@ -56,13 +55,7 @@ def _in_text(text: str, place: Place) -> Iterator[Finding]:
             )
             message = f"It holds {count(len(hidden), 'character')} that a reviewer cannot see: {evidence}."
             yield Finding(
-                "hidden-text",
-                place._replace(line=number),
-                message,
-                Remedy.STRIP,
-                line,
-                hidden,
-                needs_no_choice=True,
+                "hidden-text", place, message, Remedy.STRIP, line, hidden, needs_no_choice=True, own_line=number
             )
 
 

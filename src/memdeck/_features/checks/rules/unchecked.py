@@ -5,12 +5,14 @@ from __future__ import annotations
 import errno
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
-from ...._agents.memory import MemoryFile, Role
+from ...._agents.memory import MemoryFile, Role, Status, Tier
+from ...._core.place import AnyPlace, Place
 from ...._disk.content import Content
 from ...._system.environment import is_below
 from ...._text import limits
-from ..finding import Finding, Place
+from ..finding import Finding
 from ..gaps import Gap
 from ..scope import Scope
 
@@ -25,15 +27,15 @@ def check(scope: Scope) -> Iterator[Finding]:
     for file in scope.files:
         scope.checkpoint()
         if gap := _gap_in(scope, file):
-            yield gap.at(Place(file.agent, file.source), "This file")
+            yield gap.at(Place(file, None), "This file")
     for item in scope.proposed_changes:
         for content in item.proposal.attachments:
             if gap := _unreadable(content):
-                yield gap.at(Place(item.proposal.agent, content.path, change=item.change.key), "This file")
+                yield gap.at(Place(item, None), "This file")._replace(attachment=content.path)
     if scope.rules & _AGAINST_THE_CODE:
-        for stated in scope.too_long:
-            if _MAY_NAME_CODE.search(stated.fact.text):
-                yield _LONG_FACT.at(stated.place, "What this fact says of the code")
+        for place in scope.too_long:
+            if _MAY_NAME_CODE.search(place.fact.text):
+                yield _LONG_FACT.at(place, "What this fact says of the code")
     yield from _not_found(scope)
 
 
@@ -62,13 +64,19 @@ def _not_found(scope: Scope) -> Iterator[Finding]:
     for agent in snapshot.agents:
         for file in filter(scope.takes_in, agent.files):
             if why := agent.finder.imports_left.get(file.path):
-                yield Gap("imports", why, "Import less.").at(Place(agent.name, file.source), "Its imports")
-    name = snapshot.agents[0].name
+                yield Gap("imports", why, "Import less.").at(Place(file, None), "Its imports")
     for folder, why in list(snapshot.disk.unlisted.items()):
         # A file in a folder above the project is found by its name.
         if not is_below(snapshot.project, folder) and not scope.team.excludes(folder, is_folder=True):
-            yield Gap("unlisted", why, "Make it readable for this user.").at(Place(name, folder), "This folder")
+            yield Gap("unlisted", why, "Make it readable for this user.").at(_folder(scope, folder), "This folder")
     if not snapshot.view.tree.is_complete:
         cause = f"only the first {limits.WALKED_FOLDERS:,} folders are searched"
         gap = Gap("many folders", cause, "Have git ignore the folders that hold no code.")
-        yield gap.at(Place(name, snapshot.project), "Nested files")
+        yield gap.at(_folder(scope, snapshot.project), "Nested files")
+
+
+def _folder(scope: Scope, path: Path) -> AnyPlace:
+    """A folder that was not searched stands for the memory files that may be in it."""
+    snapshot, tier = scope.snapshot, Tier.PROJECT if is_below(path, scope.top) else Tier.PRIVATE
+    unread = MemoryFile(snapshot.agents[0].name, tier, path, snapshot.disk.read(path), Status.NOT_LOADED, "")
+    return Place(unread, None)
