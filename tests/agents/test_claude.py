@@ -1,3 +1,5 @@
+import json
+
 from world import read, write
 
 from memdeck._agents.claude.stores import folder_name
@@ -50,3 +52,13 @@ def test_a_new_fact_beyond_the_cut_is_refused(world):
 
 def test_a_long_project_name_is_cut_and_hashed():
     assert folder_name("/" + "a" * 250) == "-" + "a" * 199 + "-feo44x"
+
+
+def test_no_pattern_in_its_settings_or_rules_hangs(world):
+    hard = ["**/" + "*a" * 12 + "*b", "{a,b}" * 40, "[z-a]"]
+    settings = {"claudeMdExcludes": hard, "permissions": {"deny": [f"Read({pattern})" for pattern in hard]}}
+    write(world.project / ".claude/settings.json", json.dumps(settings))
+    rule = write(world.project / ".claude/rules" / f"{'a' * 50}-b.md", f"---\npaths: {json.dumps(hard)}\n---\n- a\n")
+    agent = world.workspace(agent="claude").scan().agents[0]
+    assert [file.status for file in agent.files if file.path == rule] == ["on-demand"]
+    assert agent.why_never_needed(agent.files[0]).startswith("No file matches")

@@ -77,3 +77,14 @@ def test_settings_that_stop_codex_are_named(world, codex, settings, cause):
     write(codex / "config.toml", settings)
     said = world.run("list", "--agent", "codex").stderr
     assert cause in said and "will not start" in said
+
+
+def test_settings_may_be_toml_1_1(world, codex):
+    write(codex / "config.toml", "features = {\n  memories = true,\n}\n")
+    summary = write(codex / "memories/memory_summary.md", "v1\n\n- One.\n")
+    assert world.statuses("--agent", "codex")[summary] == "loaded"
+
+
+def test_settings_nested_without_end_are_reported(world, codex):
+    write(codex / "config.toml", "a = " + "[" * 100_000)
+    assert "not valid TOML" in world.run("list", "--agent", "codex").stderr

@@ -32,6 +32,8 @@ class ProjectView(NamedTuple):
 
 
 class ImaginedDisk(Disk):
+    """The disk as it would be with some files written, so that an agent can say what it would then load."""
+
     def __init__(self, base: Disk, files: Mapping[Path, bytes | None]) -> None:
         """`files` are by their real paths; None stands for one that is removed."""
         super().__init__(base)

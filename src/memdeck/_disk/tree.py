@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from .._system.environment import Environment
 from .._system.paths import slashed
 from .._text import limits
+from .._text.globs import IgnoreLine
 from .reading import read_content
 from .repository import linked_worktree_of, repository_root
 
-if TYPE_CHECKING:
-    from pathspec import PathSpec
-
-    Rules = tuple[tuple[str, PathSpec[Any]], ...]
-
+Rules = tuple[tuple[str, IgnoreLine], ...]  # Each with the folder that it is written for.
 _NEVER_ENTERED = {".git", "node_modules", "__pycache__"}
 _FOLDERS_PER_POLL = 400
 
@@ -112,23 +108,14 @@ def _inherited_rules(top: Path, env: Environment) -> Rules:
 
 
 def _rules(folder: Path, file: Path) -> Rules:
-    lines = [line for line in read_content(file).text.splitlines() if line.strip() and not line.startswith("#")]
-    if not lines:
-        return ()
-    from pathspec import PathSpec
-
-    patterns: list[Any] = []
-    for line in lines:
-        try:
-            patterns += PathSpec.from_lines("gitignore", [line], backend="simple").patterns
-        except (ValueError, re.error):
-            continue  # git passes over a pattern that it cannot read, too.
-    return ((os.path.join(folder, ""), PathSpec(patterns, backend="simple")),)
+    rules = []
+    for line in read_content(file).text.splitlines():
+        with contextlib.suppress(ValueError):  # A comment, or a pattern that git passes over too.
+            rules.append((os.path.join(folder, ""), IgnoreLine(line)))
+    return tuple(rules)
 
 
 def _is_ignored(folder: str, rules: Rules) -> bool:
-    for base, patterns in reversed(rules):
-        verdict = patterns.check_file(slashed(folder[len(base) :]) + "/").include
-        if verdict is not None:
-            return verdict
-    return False
+    path = slashed(folder)
+    matching = (line for base, line in reversed(rules) if line.matches(path[len(base) :], is_folder=True))
+    return next((not line.is_negated for line in matching), False)

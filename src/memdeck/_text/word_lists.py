@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from functools import cached_property
 from pathlib import Path
+
+import tomli
 
 _UNSPACED_LANGUAGES = ("zh", "ja", "ko")
 # Letters that continue a word. Chinese, Japanese and Korean may follow a Latin word without a space.
@@ -20,7 +21,7 @@ class WordLists:
 
     @cached_property
     def _lists(self) -> dict[str, dict[str, list[str]]]:
-        return tomllib.loads(self._path.read_text("utf-8"))
+        return tomli.loads(self._path.read_text("utf-8"))
 
     def listed(self, kind: str) -> list[str]:
         """In every language."""

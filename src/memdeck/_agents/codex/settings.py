@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from ..._disk.repository import main_checkout
 from ..._system import by_system
@@ -74,8 +75,8 @@ class Settings:
         if content.problem or content.encoding.is_wide:
             raise ValueError(content.problem or f"it is saved as {content.encoding.name}")
         try:
-            layer = tomllib.loads(content.text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            layer = tomli.loads(content.text)
+        except (tomli.TOMLDecodeError, RecursionError) as error:
             raise ValueError(f"it is not valid TOML ({error})") from None
         cap = layer.get("project_doc_max_bytes", 0)
         if type(cap) is not int or cap < 0:

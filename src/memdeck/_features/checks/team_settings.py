@@ -15,7 +15,7 @@ from ..._disk.view import Disk
 from ..._text.display import one_line
 from ..._text.encoding import newline_of, with_newlines
 from ..._text.errors import Refusal
-from ..._text.path_pattern import PathPattern
+from ..._text.globs import IgnoreLine
 from ..._text.structured import yaml_mapping
 from .finding import RULES, Finding
 
@@ -38,7 +38,7 @@ class TeamSettings:
         self.budget: int | None = None
         self.dismissed: set[Dismissed] = set()
         self.mistakes: list[str] = []
-        self._excluded: list[PathPattern] = []
+        self._excluded: list[IgnoreLine] = []
         content = disk.read(self.path)
         if content.problem:
             self.mistakes.append(f"{self.path}: {content.problem}.")
@@ -48,8 +48,8 @@ class TeamSettings:
     def excludes(self, path: Path, is_folder: bool = False) -> bool:
         if not self._excluded or not path.is_relative_to(self.root):
             return False
-        parts = path.relative_to(self.root).parts
-        last = next((pattern for pattern in reversed(self._excluded) if pattern.matches(parts, is_folder)), None)
+        name = "/".join(path.relative_to(self.root).parts)
+        last = next((pattern for pattern in reversed(self._excluded) if pattern.matches(name, is_folder)), None)
         return last is not None and not last.is_negated
 
     def has_dismissed(self, finding: Finding) -> bool:
@@ -120,7 +120,7 @@ class TeamSettings:
     def _read_exclusions(self, value: Node) -> None:
         for item in self._items("exclude", value):
             try:
-                self._excluded.append(PathPattern(_text(item).removeprefix("./")))
+                self._excluded.append(IgnoreLine(_text(item).removeprefix("./")))
             except ValueError:
                 self._mistake(item, "this is not a path, or a pattern as in .gitignore")
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
+
+import tomli
 
 from ...._text.structured import json_object, lookup, string, strings
 from ..gaps import Gap, broken_manifest
@@ -89,7 +90,7 @@ def _package_json(text: str) -> Listed:
 
 
 def _pyproject(text: str) -> Listed:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     yield "python", lookup(data, "project", "requires-python")
     yield from _entries(data, "tool", "poetry", "dependencies")
     yield from _requirement_lines("\n".join(strings(lookup(data, "project", "dependencies"))))
@@ -100,7 +101,7 @@ def _requirement_lines(text: str) -> Listed:
 
 
 def _cargo(text: str) -> Listed:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     for table in (data, data.get("workspace")):
         yield "rust", lookup(table, "package", "rust-version")
         yield from _entries(table, "dependencies")

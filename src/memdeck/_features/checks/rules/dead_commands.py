@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ...._agents.memory import Role
@@ -12,6 +11,7 @@ from ...._core.place import AnyFact
 from ...._markdown.document import Block, Kind
 from ...._markdown.matching import CODE_SPAN
 from ...._system.paths import is_absolute, path_key
+from ...._text.globs import name_matches
 from ...._text.structured import string
 from ..evidence.manifests import Manifests
 from ..finding import Finding, Remedy
@@ -129,7 +129,8 @@ def _dead_targets(project: Manifests, fact: Block) -> Iterator[Complaint]:
             for name in re.sub(rf" {_MAKE_OPTION}", "", re.sub(r"  +\w.*", "", match[1])).split():
                 if name in ("sure", "target"):
                     break
-                if project.targets and not any(fnmatchcase(name, target) for target in project.targets):
+                by_pattern = (name_matches(name, target) for target in project.targets if "*" in target)
+                if project.targets and name not in project.targets and not any(by_pattern):
                     yield Complaint(match, f"No Makefile in the project has a target named {name}.", name)
 
 
