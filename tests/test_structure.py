@@ -19,7 +19,6 @@ LAYERS = [
     {"_core"},
     {"_features", "_demo"},
     {"_cli", "_tui"},
-    {"_launch"},
     {"__main__", "__init__"},
 ]
 

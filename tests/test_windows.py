@@ -16,7 +16,7 @@ from memdeck._agents.claude.stores import folder_name
 from memdeck._demo import sample_workspace
 from memdeck._features.running.reload import bridges_of
 from memdeck._system.programs import command_line
-from memdeck._tui.flows.external import editor_command
+from memdeck._tui.flows.outside_editor import editor_command
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
 FORGET = ("forget", "Use pnpm", "--yes")

@@ -1,8 +1,14 @@
 """The `memdeck` command."""
 
+from __future__ import annotations
+
 import gc
 import os
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._core.workspace import Workspace
 
 
 def _main() -> None:
@@ -11,19 +17,30 @@ def _main() -> None:
     _stand_in_for_closed_streams()
     from ._cli import output
     from ._cli.main import main
-    from ._launch import open_app
     from ._system.streams import prepare_process
     from ._text.errors import in_words
 
     prepare_process()
     try:
         # On Windows click would take `*`, `~` and `%NAME%` in a fact for a shell's.
-        main(obj=open_app, prog_name="memdeck", windows_expand_args=False)
+        main(obj=_open_app, prog_name="memdeck", windows_expand_args=False)
     except OSError as error:
         output.note(f"memdeck: {in_words(error)}")
         sys.exit(1)
     finally:
         _drop_unwritable_output()
+
+
+def _open_app(workspace: Workspace | None) -> int:
+    """Without a workspace, on a throwaway sample home. Returns the exit status. No command imports Textual."""
+    from ._tui.app import run
+
+    if workspace is not None:
+        return run(workspace)
+    from ._demo import sample_workspace
+
+    with sample_workspace() as sample:
+        return run(sample)
 
 
 def _stand_in_for_closed_streams() -> None:

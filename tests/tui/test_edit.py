@@ -7,7 +7,7 @@ import tempfile
 import pytest
 from world import SECRET, read, write
 
-from memdeck._tui.flows.external import editor_command
+from memdeck._tui.flows.outside_editor import editor_command
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -44,7 +44,7 @@ class Memdeck(Shell):
         self.set_interval(_PROCESS_POLL_SECONDS, self.look_for_agents)
         if said := [*self._recovered, *self.problems()]:
             self.say(" ".join(said), "warning")
-        from .flows.start import greet
+        from .flows.greeting import greet
 
         await greet(self)
 

@@ -17,7 +17,7 @@ from ..screens.findings import Findings
 from ..screens.pickers import choose
 from ..shell import Shell
 from ..widgets.lines import Line
-from . import inbox as review
+from . import inbox
 from .edit import edit_fact, edit_inside, reword_change
 from .prune import delete_facts, delete_file
 from .writing import write
@@ -109,5 +109,5 @@ async def _edit(app: Shell, place: AnyPlace) -> bool:
 
 async def _delete(app: Shell, place: AnyPlace) -> bool:
     if place.waiting:
-        return await review.discard(app, [place.waiting])
+        return await inbox.discard(app, [place.waiting])
     return await (delete_facts(app, [Place(place.file, place.fact)]) if place.fact else delete_file(app, place.file))

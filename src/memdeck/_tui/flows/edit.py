@@ -19,7 +19,7 @@ from ..screens import draw
 from ..screens.copies import CopiesDialog
 from ..screens.editor import Editor
 from ..shell import Shell
-from .external import edit_outside
+from .outside_editor import edit_outside
 from .sections import rename_heading
 from .writing import write
 

@@ -14,7 +14,7 @@ from ..background import Job
 from ..keys import Command
 from ..screens.copies import CopiesDialog
 from ..shell import Shell
-from . import inbox as review
+from . import inbox
 from .writing import write
 
 _VERBS = {Command.DELETE: "delete", Command.FOR_GOOD: "delete without undo"}
@@ -22,7 +22,7 @@ _VERBS = {Command.DELETE: "delete", Command.FOR_GOOD: "delete without undo"}
 
 async def delete(app: Shell) -> None:
     if changes := app.main.chosen_changes():
-        await review.discard(app, changes)
+        await inbox.discard(app, changes)
     elif blocks := app.main.chosen_blocks():
         await delete_facts(app, blocks)
     elif (files := app.main.chosen_files()) and all(file.role in (Role.NOTE, Role.SHADOWED) for file in files):

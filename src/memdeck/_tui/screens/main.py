@@ -175,6 +175,8 @@ class MainScreen(View):
         elif command is Command.ENLARGE:
             self._is_enlarged = not self._is_enlarged
             self._arrange()
+        elif command is Command.QUIT:
+            self.app.exit()
         else:
             return self.host.run_command(command)
         return self.follow_cursor()

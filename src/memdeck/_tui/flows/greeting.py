@@ -16,7 +16,7 @@ async def greet(app: Shell) -> None:
     snapshot = app.state.snapshot
     for path, typed in unsaved.kept(snapshot.env.state_folder):
         if typed.project == snapshot.project:
-            from .kept_text import offer_kept_text
+            from .unsaved import offer_kept_text
 
             await offer_kept_text(app, path, typed)
     own = (file for file in snapshot.files if file.tier in (Tier.PROJECT, Tier.PRIVATE))

@@ -1,47 +1,16 @@
-"""The help, secrets and reloading."""
+"""Reload the running agent, and register the bridge that lets it reload by itself."""
 
 from __future__ import annotations
 
 from ..._agents.parts import Reloaded
+from ..._features import settings
 from ..._features.running.reload import reload_agents
 from ..._system.programs import copy_to_clipboard
 from ..._text.display import COPIED, SENT_TO_TERMINAL
 from ..background import Job
-from ..keys import Command, Group
-from ..screens.dialogs import Reader
+from ..keys import Command
 from ..shell import Shell
-from ..widgets.lines import Line
-
-_KEYS_HERE = 8
-_LEGENDS = (
-    "● loaded   ↳ imported   ◐ on demand   ○ not loaded   ▲ finding or warning   ≈ related   ↩ origin   ✓ marked",
-    "After an agent's name:   ● it is running   ↻ it is running, and its memory has changed since it read it",
-)
-
-
-async def show_help(app: Shell) -> None:
-    def line(command: Command) -> Line:
-        return Line(command.help, gutter=[(f"  {' '.join(app.keymap.keys(command)) or '(palette)':18}", "accent")])
-
-    groups = {"Here": [hint.command for hint in app.views()[-1].footer.hints[:_KEYS_HERE] if hint.command]}
-    groups |= {group: [command for command in Command if command.group is group] for group in Group}
-    lines = []
-    if problems := app.problems():
-        lines += [
-            Line("Problems", "alert"),
-            *(Line(problem, "warning", [("  ", "text")]) for problem in problems),
-            Line(),
-        ]
-    for title, commands in groups.items():
-        lines += [Line(title, "heading"), *map(line, commands), Line()]
-    lines += [Line(legend, "muted") for legend in _LEGENDS]
-    await app.ask(Reader(app, "Keys", lines, rows=len(lines)))
-
-
-async def reveal(app: Shell) -> None:
-    app.pen.reveals = not app.pen.reveals
-    app.restyle()
-    app.say("Secrets are shown." if app.pen.reveals else "Secrets are masked.")
+from .writing import write
 
 
 async def reload(app: Shell) -> None:
@@ -73,5 +42,5 @@ async def reload(app: Shell) -> None:
     app.background.start("reload", work)
 
 
-async def quit_app(app: Shell) -> None:
-    app.exit()
+async def register_bridge(app: Shell) -> None:
+    await write(app, lambda action: settings.register_bridge(action, app.state.agent), Command.BRIDGE)
