@@ -53,7 +53,7 @@ def keep_command(workspace: Workspace, text: str, dry_run: bool) -> None:
     """Confirm a fact, so that the audit leaves it out until it changes."""
     snapshot = workspace.scan()
     keys, files = keys_for(snapshot, text), filter(is_audited, snapshot.files)
-    copies = [Place(file, fact) for file in files for key in keys for fact in file.document.same_as(key)]
+    copies = [Place(file, fact) for file in files for fact in file.document.facts_with(keys)]
     if not copies:
         raise Refusal(f"No fact in the audit is the same as “{one_line(text, 200)}”.")
     carry_out(workspace, snapshot, planned(snapshot, lambda action: keep(action, copies)), dry_run)

@@ -39,7 +39,7 @@ def why_command(workspace: Workspace, text: str, as_json: bool) -> int:
     """Say who saved each copy of a fact, when, and after which words."""
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
-    copies = [Place(file, fact) for file in snapshot.files for key in keys for fact in file.document.same_as(key)]
+    copies = [Place(file, fact) for file in snapshot.files for fact in file.document.facts_with(keys)]
     changes = [item for item in snapshot.waiting() if any(fact.key in keys for fact in item.change.facts)]
     changes = [item for item in changes if not item.proposal.has_happened]
     found: list[tuple[str, str, int | None, Origin]] = []
@@ -98,7 +98,7 @@ def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
     snapshot = workspace.scan()
     text = unmasked_even_if_gone(snapshot, text)
     keys = keys_for(snapshot, text)  # A fact that is given on one line may be wrapped in its file.
-    wrapped = (fact.text for file in snapshot.files for key in keys for fact in file.document.same_as(key))
+    wrapped = (fact.text for file in snapshot.files for fact in file.document.facts_with(keys))
     leftovers = Leftovers(snapshot, [text, *(each for each in wrapped if "\n" in each)])
     found = dict.fromkeys([*leftovers.in_memory(), *leftovers.with_the_agents(), *leftovers.with_memdeck()])
     if as_json:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 import textwrap
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -111,16 +110,6 @@ class Document:
         return {block.start: block for block in self.blocks}
 
     @cached_property
-    def whole_paragraphs(self) -> list[Block]:
-        """Each paragraph of one sentence a line, as if it were one fact."""
-        found: list[Block] = []
-        for above, line in pairwise(self.facts):
-            if line.shares_paragraph:
-                start = found.pop() if above.shares_paragraph else above
-                found.append(start._replace(end=line.end, stop=line.stop, text=f"{start.text}\n{line.text}"))
-        return found
-
-    @cached_property
     def lead_ins(self) -> dict[int, Block]:
         """For the first line of each top-level item, the paragraph that introduces its list, if one does."""
         found, lead_in = {}, None
@@ -135,8 +124,8 @@ class Document:
     def text(self) -> str:
         return "".join(self.lines)
 
-    def same_as(self, key: str) -> list[Block]:
-        return [*self.by_key.get(key, ()), *(whole for whole in self.whole_paragraphs if whole.key == key)]
+    def facts_with(self, keys: Iterable[str]) -> list[Block]:
+        return [fact for key in keys for fact in self.by_key.get(key, ())]
 
     def children(self, fact: Block) -> list[Block]:
         return [self.by_start[line] for line in range(fact.end, fact.stop) if line in self.by_start]

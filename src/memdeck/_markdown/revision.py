@@ -34,9 +34,7 @@ class Revision:
             if span and (span.old_start != line or span.new_start == span.new_end):
                 return None
             line = span.new_start if span else edit.moved(line)
-        wholes = (whole for whole in self.document.whole_paragraphs if whole.start == line)
-        is_several = block.kind is Kind.PARAGRAPH and "\n" in block.text
-        return (is_several and next(wholes, None)) or self.document.by_start.get(line)
+        return self.document.by_start.get(line)
 
     def splice(self, splices: Sequence[Splice]) -> None:
         """Make memdeck's own edits, with a blank line wherever that keeps their neighbours what they are."""

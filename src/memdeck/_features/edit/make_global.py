@@ -73,7 +73,9 @@ def promote(action: Action, copies: Sequence[Copy], agent: Agent) -> str:
 
 
 def _require_room_for_children(action: Action, facts: Sequence[FileFact], to: Destination) -> None:
-    twin = next((other for other in action.document(to.file).same_as(facts[0].fact.key) if other.parent < 0), None)
+    twin = next(
+        (other for other in action.document(to.file).by_key.get(facts[0].fact.key, ()) if other.parent < 0), None
+    )
     if twin and twin.kind is not Kind.ITEM and any(fact.has_children for _, fact in facts):
         where = f"{to.file.path}:{twin.start + 1}"
         raise Refusal(f"{where} has the fact already, and cannot hold children. Make it a list item first.")

@@ -124,7 +124,7 @@ def _twin_in(action: Action, located: FileFact, file: MemoryFile, under: Section
     heading, twin = twins.popitem()
     where = f"under {quoted(heading)}" if heading else "above its headings"
     has_it = f"{file.path.name} has {quoted(fact.text)} already, {where}"
-    if not file.document.same_as(fact.key):  # This very action put it there.
+    if fact.key not in file.document.by_key:  # This very action put it there.
         has_it = f"{file.path.name} gets {quoted(fact.text)} {where}"
     if under:
         raise Refusal(f"{has_it}. Move that one, or delete it first.")
@@ -135,7 +135,7 @@ def _twin_in(action: Action, located: FileFact, file: MemoryFile, under: Section
 
 def _twins_by_lead_in(document: Document, located: FileFact, file: MemoryFile) -> list[Block]:
     source, fact = located.file.document, located.fact
-    twins = [twin for twin in document.same_as(fact.key) if twin.parent < 0 or ban_over(document, twin)]
+    twins = [twin for twin in document.by_key.get(fact.key, ()) if twin.parent < 0 or ban_over(document, twin)]
     alike = twins_under_its_lead_in(source, fact, document)
     if not twins or alike:
         return alike
@@ -155,7 +155,7 @@ def twins_under_its_lead_in(source: Document, fact: Block, target: Document) -> 
         governor = _governor(document, block)
         return governor.key.rstrip(":") if governor else ""
 
-    twins = (twin for twin in target.same_as(fact.key) if twin.parent < 0 or ban_over(target, twin))
+    twins = (twin for twin in target.by_key.get(fact.key, ()) if twin.parent < 0 or ban_over(target, twin))
     return [twin for twin in twins if sense(target, twin) == sense(source, fact)]
 
 

@@ -99,7 +99,7 @@ def _traces(
     gone = [
         text
         for text in earlier
-        if not any(document.same_as(key(text)) for document in documents for key in (same_key, code_key))
+        if not any(key(text) in document.by_key for document in documents for key in (same_key, code_key))
     ]
     traces = Traces([*facts, *gone])
     for record in records:
@@ -145,7 +145,7 @@ def _clear_baselines(draft: Draft, plan: Plan, baselines: Baselines, traces: Tra
         if traces.are_in(seen.path, text):
             document, present = parse(text), set(split_lines(texts.text(seen.path)))
             doomed = []
-            for block in (*document.blocks, *document.whole_paragraphs):
+            for block in document.blocks:
                 lines = document.lines[block.start : block.end]
                 if not present.issuperset(lines) and traces.are_in(seen.path, "".join(lines).lstrip(" \t")):
                     doomed.append(block._replace(stop=block.end))

@@ -59,7 +59,7 @@ class Scrubber:
         return any(" ".join(text.split()).startswith(opening) for text in self._traces.texts)
 
     def _doomed(self, document: Document) -> list[Block]:
-        return [block for key in self._traces.keys for block in document.same_as(key)]
+        return document.facts_with(self._traces.keys)
 
     def _lines_in(self, markdown: str) -> set[int]:
         return {line for block in self._doomed(parse(markdown)) for line in range(block.start, block.end)}

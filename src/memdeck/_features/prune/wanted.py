@@ -58,7 +58,7 @@ class Traces:
 
     def _has_fact(self, markdown: str) -> bool:
         document = parse(markdown)
-        return any(map(document.same_as, self.keys)) or any(map(self._is_echo, document.blocks))
+        return not self.keys.isdisjoint(document.by_key) or any(map(self._is_echo, document.blocks))
 
     def _is_echo(self, block: Block) -> bool:
         if block.kind is Kind.FRONT_MATTER:

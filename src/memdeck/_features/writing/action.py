@@ -198,7 +198,7 @@ def find_again(file: MemoryFile, block: Block) -> Block | None:
     document = file.document
     if (same := document.by_start.get(block.start)) and same._replace(stop=block.stop) == block:
         return same
-    twins = [other for other in (*document.blocks, *document.whole_paragraphs) if other.text == block.text]
+    twins = [other for other in document.blocks if other.text == block.text]
     return min(twins, key=lambda twin: (twin.kind is not block.kind, abs(twin.start - block.start)), default=None)
 
 

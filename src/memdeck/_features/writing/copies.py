@@ -12,7 +12,7 @@ from ..._compare.echoes import echo_in
 from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
-from ..._markdown.document import Block, Document, Kind, parse
+from ..._markdown.document import Block, Kind, parse
 from ..._markdown.front_matter import field_of
 from ..._markdown.matching import LIST_MARKER, phrase, same_key, words
 from ..._markdown.outline import section_at, title_of
@@ -104,8 +104,7 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     found = [
         Copy(Place(file, fact), doubt_about(file), file.locked)
         for file in snapshot.files
-        for key in keys
-        for fact in file.document.same_as(key)
+        for fact in file.document.facts_with(keys)
     ]
     found += _echoes(snapshot, keys, {copy.place.spot for copy in found})
     for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
@@ -117,8 +116,7 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
                 facts = tuple(fact for reading in readings for fact in parse(reading).facts)
                 locked = f"the proposal is {proposal.status}"
             item = Waiting(proposal, change)
-            wholes = Document([], facts).whole_paragraphs
-            found += [Copy(Place(item, fact), locked=locked) for fact in (*facts, *wholes) if fact.key in keys]
+            found += [Copy(Place(item, fact), locked=locked) for fact in facts if fact.key in keys]
             found += [
                 Copy(Place(item, fact), locked="it points to a proposed note")
                 for fact in parse(change.pointer).facts
@@ -149,9 +147,7 @@ def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None
     if within is None:
         same = same_facts(snapshot, keys)
     else:
-        same = [
-            Copy(Place(within, fact), locked=within.locked) for key in keys for fact in within.document.same_as(key)
-        ]
+        same = [Copy(Place(within, fact), locked=within.locked) for fact in within.document.facts_with(keys)]
     if chosen := [copy for copy in same if copy.is_selected]:
         return chosen
     where = f" in {within.path}" if within else ""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..._agents.memory import MemoryFile
 from ..._core.snapshot import Snapshot
 from ..._core.store.history import read_history
-from ..._markdown.document import Document, parse
+from ..._markdown.document import parse
 from ..._text.errors import Refusal
 from ..._text.secrets import MASK
 from ..forgotten.recognising import returns_in
@@ -46,12 +46,11 @@ def _present(snapshot: Snapshot, only: Sequence[MemoryFile] = ()) -> list[tuple[
     found = [
         (f"{file.source}:{fact.start + 1}", fact.text)
         for file, document in [(file, file.document) for file in only] or documents
-        for fact in (*document.facts, *document.whole_paragraphs)
+        for fact in document.facts
     ]
     for proposal, change in () if only else snapshot.waiting():
         if not proposal.has_happened:
-            facts = (*change.facts, *Document([], change.facts).whole_paragraphs)
-            found += [(str(proposal.path), fact.text) for fact in facts]
+            found += [(str(proposal.path), fact.text) for fact in change.facts]
     return found
 
 
