@@ -1,7 +1,8 @@
 """What the user last saw of each global and private file. Format 1.
 
 A file's baseline is one line of JSON, then its text as UTF-8. The JSON has the file's path, and its encoding if that is
-not plain UTF-8. A folder's marker lists the files seen in it.
+not plain UTF-8. If an agent has converted the file, `guessed` is the codec in which the lines that it lost were read.
+A folder's marker lists the files seen in it.
 Baselines change through plans like any file, so they are atomic with the edit and follow an undo.
 """
 
@@ -20,9 +21,9 @@ from .._disk.content import Content
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.plan import File, Plan, Purpose
 from .._disk.view import Disk
-from .._text.encoding import UTF8, Encoding, decode_alike, named
+from .._text.encoding import UTF8, Encoding, decode_alike, named, split_lines
 from .._text.guessed_encodings import Reading
-from .._text.structured import strings
+from .._text.structured import json_object, string, strings
 from .store.history import digest
 
 VERSION = 1
@@ -52,6 +53,8 @@ class Baselines:
     def seen(self, path: Path) -> Reading | None:
         """Its bytes as they would be read now, so that another guess or name of the encoding is no change."""
         seen, now = _unpacked(self.disk.read(self._entry(path))), self.disk.read(path).encoding
+        if seen and (codec := self._guessed_codec(path)):
+            return self._with_lost_lines_read_again(seen, named(codec))
         if seen is None or seen.encoding.bom or not (now.is_legacy or seen.encoding.is_legacy):
             return seen
         if not now.is_legacy:
@@ -61,10 +64,33 @@ class Baselines:
                 return Reading(seen.path, now.decode(seen.encoding.encode(seen.text)), now)
         return seen
 
+    def _guessed_codec(self, path: Path) -> str:
+        heading = (self.disk.read(self._entry(path)).data or b"").partition(b"\n")[0]
+        with contextlib.suppress(ValueError, LookupError):
+            return codecs.lookup(string(json_object(heading.decode()).get("guessed"))).name
+        return ""
+
+    def _with_lost_lines_read_again(self, seen: Reading, guessed: Encoding) -> Reading:
+        """In the encoding that the user has named. Without one, they are still a guess."""
+        if not self.disk.codec:
+            return seen._replace(encoding=guessed._replace(is_guess=True))
+        lost, lines = self._lost_lines(seen.path, seen.text), split_lines(seen.text)
+        for number, line in enumerate(lines):
+            with contextlib.suppress(UnicodeError):  # Then it was never read in that encoding.
+                lines[number] = named(self.disk.codec).decode(guessed.encode(line)) if line in lost else line
+        return seen._replace(text="".join(lines))
+
+    def _lost_lines(self, path: Path, text: str) -> frozenset[str]:
+        """Those beyond ASCII that the file does not have."""
+        present = self.disk.read(path).text
+        return frozenset(line for line in split_lines(text) if not line.isascii() and line.strip() not in present)
+
     def encoding(self, path: Path) -> Encoding:
         """The file's own, or if the file is gone, the one that it had."""
         content = self.disk.read(path)
-        seen = None if content.exists else self.seen(path)
+        if content.exists:
+            return content.encoding
+        seen = _unpacked(self.disk.read(self._entry(path))) if self._guessed_codec(path) else self.seen(path)
         return seen.encoding if seen else content.encoding
 
     def equals(self, content: Content) -> bool:
@@ -91,6 +117,9 @@ class Baselines:
             heading: dict[str, object] = {"version": VERSION, "path": str(path)}
             if (encoding := encoding or self.encoding(path)) != UTF8:
                 heading["encoding"] = [encoding.name, encoding.codec, encoding.bom.hex()]
+            earlier = None if encoding.is_legacy else self.seen(path)
+            if earlier and earlier.encoding.is_guess and self._lost_lines(path, earlier.text) & {*split_lines(text)}:
+                heading["guessed"] = earlier.encoding.codec
             data = f"{json.dumps(heading)}\n{text}".encode("utf-8", "surrogatepass")
             draft.write_bytes(self._entry(path), data, Purpose.OWN, PRIVATE_FILE)
 

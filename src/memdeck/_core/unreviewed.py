@@ -68,9 +68,11 @@ class Unreviewed(Proposal):
                 text = merge(delta.new or "", current or "", text or "", delta.dialect)
                 seen[path] = merge(delta.new or "", seen[path] or "", current or "", delta.dialect)
             if text != current:
-                if current is not None and (earlier := self._baselines.seen(path)) and earlier.encoding.is_guess:
+                earlier, encoding = self._baselines.seen(path), self._baselines.encoding(path)
+                is_restored_as_it_was = current is None and encoding.is_legacy
+                if earlier and earlier.encoding.is_guess and not is_restored_as_it_was:
                     draft.draws_on(earlier)
-                draft.write(path, text, encoding=self._baselines.encoding(path))
+                draft.write(path, text, encoding=encoding)
             if text != delta.new or seen[path] != delta.old:
                 self._baselines.set(draft, path, seen[path])
 

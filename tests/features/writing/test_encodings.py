@@ -158,3 +158,26 @@ async def test_the_app_shows_the_text_first(world):
         assert world.project_file.read_bytes() == RUSSIAN.encode("cp1251")
         await app.press("y")
     assert world.project_file.read_bytes() == RUSSIAN.replace("pnpm", "pnpmы").encode("cp1251")
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "added"),
+    [
+        (["add", "Tea", "--to", "private"], "- Tea\n"),
+        (["add", "Crème, чай", "--to", "private"], "- Crème, чай\n"),
+        (["inbox", "apply", "unreviewed", "--only", "Coffee"], ""),
+    ],
+)
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_baseline_stays_a_guess_after_an_agent_has_converted_its_file(world, meanwhile, added, is_deleted):
+    write(world.index, (FRENCH + "- Milk\n").encode("cp1252"))
+    world.run("inbox", "list")
+    coffee = "" if added else "- Coffee\n"
+    write(world.index, FRENCH.encode("cp1252").decode(errors="replace") + "- Milk\n" + coffee)
+    world.run(*meanwhile)
+    if is_deleted:
+        world.index.unlink()
+    assert "guess" in world.run("inbox", "discard", "unreviewed", status=1).stderr
+    world.run("inbox", "discard", "unreviewed", "--encoding", "cp1252")
+    assert read(world.index) == FRENCH + "- Milk\n" + coffee + added
+    assert world.json("inbox", "list") == []
