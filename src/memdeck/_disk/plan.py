@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from enum import Enum
+from enum import Enum, StrEnum
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -56,6 +56,14 @@ class FileDiff(NamedTuple):
 Verb = Literal["do", "undo", "redo"]
 
 
+class ActionKind(StrEnum):
+    """What a line that an action writes is to the line that it replaces."""
+
+    REWORDING = "rewording"  # The same fact.
+    REVIEW = "review"  # Another fact: a change in the inbox was decided.
+    OTHER = "other"  # Either.
+
+
 class Erased(NamedTuple):
     """A record of the history that goes for good, or loses some of its text."""
 
@@ -71,6 +79,7 @@ class Plan(NamedTuple):
     locks: tuple[Path, ...] = ()  # Of the agents' stores that it writes to.
     harms: tuple[str, ...] = ()  # What it does that nobody asked for. The user has to see that first.
     notices: tuple[str, ...] = ()  # Worth saying with the result, and no reason to ask.
+    kind: ActionKind = ActionKind.OTHER
     verb: Verb = "do"
     entry: int = 0  # Of the history, for an undo or a redo.
     is_recorded: bool = True
@@ -85,7 +94,7 @@ class Plan(NamedTuple):
         return (*self.guesses, *self.harms, *self.warnings, *self.remains)
 
     def reversed(self) -> Plan:
-        return Plan(self.label, tuple(step.reversed() for step in self.steps), locks=self.locks)
+        return Plan(self.label, tuple(step.reversed() for step in self.steps), locks=self.locks, kind=self.kind)
 
     @property
     def memory_paths(self) -> list[Path]:

@@ -97,6 +97,33 @@ def test_every_step_can_be_undone(released):
     assert read(released.project / ".memdeck.yaml") == "# Agreed by the team.\nversion: 1\nbudget: 8000\n"
 
 
+def stored_kinds(world):
+    return {entry.number: entry.heading.kind for entry in world.workspace().history.entries()}
+
+
+def test_records_are_given_their_kind_and_stay_as_they_are(released):
+    before = files_in(released.state / "history")
+    kinds = stored_kinds(released)
+    assert kinds == {**dict.fromkeys(range(1, 11), "other"), 3: "rewording", 4: "review", 5: "review"}
+    released.run("edit", "Keep commits small.", "One change at a time.")
+    released.run("inbox", "discard", "unreviewed")
+    assert stored_kinds(released) == {**kinds, 12: "rewording", 13: "review"}
+    assert before.items() < files_in(released.state / "history").items()
+
+
+def test_deleting_for_good_rewrites_records_with_their_kind(released):
+    kinds = stored_kinds(released)
+    released.run("forget", "The staging host is called heron.", "--no-undo", "--yes")
+    records = [text for name, text in files_in(released.state).items() if name.endswith(".record")]
+    assert not any("heron" in text for text in records)
+    assert {json.loads(text.partition("\n")[0])["version"] for text in records} == {1, 2}
+    assert stored_kinds(released) == kinds
+    undo_everything(released)
+    assert read(released.index) == (
+        "- Ask @dana first.\n- Port 8080.\n- Deploys go out on Tuesdays.\n- Invoices are rounded down.\n"
+    )
+
+
 def test_the_baselines_tell_what_is_new(released):
     assert released.changes("unreviewed") == [("add", "Added unasked.")]
 

@@ -175,7 +175,7 @@ def test_history_belongs_to_its_project_and_is_private(world):
         (lambda data: data[:40], "is damaged"),
         (lambda data: data[:-2] + b"XX", "is damaged"),
         (lambda data: b"[]\n", "is damaged"),
-        (lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer memdeck"),
+        (lambda data: data.replace(b'"version": 2', b'"version": 3'), "newer memdeck"),
     ],
 )
 def test_an_unreadable_entry_is_named_and_the_others_work(world, spoil, said):

@@ -62,6 +62,12 @@ def test_the_origin_follows_a_fact_through_memdeck(world, chat):
     assert said(world, "Port 1.") == ("memdeck", None, None)
 
 
+def test_a_rewording_keeps_the_origin_whatever_its_words(world, chat):
+    chat.says("Remember the port.").adds(chat.file, "- Port 1.")
+    world.run("edit", "Port 1.", "Listen on two.")
+    assert why(world, "Listen on two.")["session"] == chat.id
+
+
 def test_a_line_that_an_agent_only_moves_or_wraps_keeps_its_origin(world, chat):
     write(chat.file, "- By hand.\n- Two lines\n  by hand.\n")
     chat.says("Remember.").adds(chat.file, "- Saved.").adds(chat.file, "- To a note.").says("Tidy up.")

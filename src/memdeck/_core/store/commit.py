@@ -63,7 +63,8 @@ class Store:
         plan = plan._replace(steps=tuple(_checked(step) for step in sorted(plan.steps, key=_order)))
         token = f"{os.getpid()}.{int(time.time() * 1000)}.{os.urandom(4).hex()}"
         paths = tuple(map(str, plan.memory_paths))
-        heading = Heading(plan.verb, plan.entry or number, str(project), time.time(), plan.label, paths, token)
+        entry = plan.entry or number
+        heading = Heading(plan.verb, entry, str(project), time.time(), plan.label, plan.kind, paths, token)
         files.private_folder(history.folder.parent)
         files.private_folder(history.folder)
         files.replace(self._pending, File(encode(heading, plan), 0o600))

@@ -1,4 +1,7 @@
-"""A plan as a file: one line of JSON, then the bytes of each file that it names. Format 1."""
+"""A plan as a file: one line of JSON, then the bytes of each file that it names. Format 2.
+
+Format 1 has no `kind`. It is given one as it is read, and stays as it is on disk unless it is rewritten.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +12,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from ..._disk.plan import File, Folder, Link, Plan, Purpose, State, Step, Verb
+from ..._disk.plan import ActionKind, File, Folder, Link, Plan, Purpose, State, Step, Verb
 from ..._system.attributes import Attributes
 from ..._text.errors import Refusal, cause
 
-VERSION = 1
+VERSION = 2
 
 
 class Unreadable(Refusal):
@@ -30,6 +33,7 @@ class Heading(NamedTuple):
     project: str
     time: float
     label: str
+    kind: ActionKind
     paths: tuple[str, ...]
     token: str  # What it wrote into the agent's lock.
 
@@ -82,7 +86,7 @@ def read_record(path: Path) -> tuple[Heading, Plan]:
             for step in first["steps"]
         ]
         heading = _heading(first)
-        return heading, Plan(heading.label, tuple(steps), locks=tuple(map(Path, first["locks"])))
+        return heading, Plan(heading.label, tuple(steps), locks=tuple(map(Path, first["locks"])), kind=heading.kind)
 
 
 @contextmanager
@@ -92,11 +96,19 @@ def _opened(path: Path) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
             first = json.loads(file.readline())
             if first["version"] > VERSION:
                 raise TooNew(f"{path} was written by a newer memdeck (format {first['version']}); upgrade to use it.")
-            yield first, file
+            yield (_from_format_1(first) if first["version"] == 1 else first), file
     except OSError as error:
         raise Unreadable(f"Cannot read the history entry {path}: {cause(error)}.") from None
     except (ValueError, KeyError, TypeError, OverflowError, MemoryError):
         raise Unreadable(f"The history entry {path} is damaged.") from None
+
+
+def _from_format_1(first: dict[str, Any]) -> dict[str, Any]:
+    """Its labels are all that tells the kind."""
+    label = str(first["label"])
+    if label.startswith(("Apply", "Keep", "Send", "Discard", "Revert")):
+        return first | {"kind": ActionKind.REVIEW}
+    return first | {"kind": ActionKind.REWORDING if label.startswith("Edit “") else ActionKind.OTHER}
 
 
 def _heading(first: dict[str, Any]) -> Heading:
@@ -109,6 +121,7 @@ def _heading(first: dict[str, Any]) -> Heading:
         str(first["project"]),
         float(first["time"]),
         str(first["label"]),
+        ActionKind(first["kind"]),
         paths,
         str(first["token"]),
     )

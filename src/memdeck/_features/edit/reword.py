@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile
 from ..._compare.units import merge
+from ..._disk.plan import ActionKind
 from ..._markdown.document import Block, Kind
 from ..._text.display import count, quoted
 from ..._text.encoding import decode_alike
@@ -24,6 +25,8 @@ def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: b
     """A waiting change to the fact follows it to its new words, unless those are another fact."""
     if not text.strip():
         raise Refusal("A fact cannot be empty. Delete it instead.")
+    if not is_another_fact:
+        action.kind = ActionKind.REWORDING
     text = with_secrets(text, [copy.text for copy in copies if not copy.echoes])
     for place, facts in by_holder(action, [copy for copy in copies if not copy.echoes]):
         if place.waiting:

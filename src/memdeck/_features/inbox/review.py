@@ -10,7 +10,7 @@ from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
-from ..._disk.plan import FileDiff
+from ..._disk.plan import ActionKind, FileDiff
 from ..._markdown.bans import ban_over, with_ban
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Kind
@@ -39,6 +39,7 @@ def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
 def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> str:
     """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
     left_out = 0
+    action.kind = ActionKind.REVIEW
     action.asked.is_agents_own = to is None
     for proposal, changes in _by_proposal(items).items():
         if not proposal.can_apply:
@@ -67,6 +68,7 @@ def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
 
 def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_known: bool = False) -> str:
     """What the changes add goes to another file, or to a new note, and they leave the inbox."""
+    action.kind = ActionKind.REVIEW
     known = action.document(to.file).by_key if leaves_out_known else {}
     pieces = []
     for item in items:
@@ -109,6 +111,7 @@ def markdown_of(item: Waiting) -> str:
 
 
 def discard(action: Action, items: Sequence[Waiting]) -> str:
+    action.kind = ActionKind.REVIEW
     action.asked.is_agents_own = True
     for proposal, change in items:
         action.decisions[proposal].dropped.add(change.key)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..._compare.line_keys import gained_and_lost, line_key
 from ..._core.store.history import History
 from ..._core.store.records import Heading, Unreadable, read_record
-from ..._disk.plan import FileDiff, Purpose
+from ..._disk.plan import ActionKind, FileDiff, Purpose
 from ..._markdown.matching import overlap, words
 from ..._text.diff import differences
 from ..._text.encoding import split_lines
@@ -72,11 +72,11 @@ def _arrival(
     added = [line[1:] for diff in inbox for line in _sides(diff)[0] if line.startswith("+")]
     if key in map(line_key, added):
         return arrival._replace(proposed_for=[Path(line[3:].strip()) for line in added if line.startswith("++ ")])
-    if heading.label.startswith(("Apply", "Send", "Revert")):  # What these replace is another fact.
+    if heading.kind is ActionKind.REVIEW:
         return arrival
     old = _replaced_by(key, *_sides(own))
     is_rewording = (
-        heading.label.startswith("Edit “") or overlap(frozenset(words(key)), words(old)) >= _REWORDING_OVERLAP
+        heading.kind is ActionKind.REWORDING or overlap(frozenset(words(key)), words(old)) >= _REWORDING_OVERLAP
     )
     return arrival._replace(earlier=(own.path, old)) if old and is_rewording else arrival
 

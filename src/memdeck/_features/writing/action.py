@@ -11,7 +11,7 @@ from ..._agents.memory import MemoryFile
 from ..._agents.proposal import Decision, Proposal
 from ..._core.snapshot import Snapshot
 from ..._disk.draft import Draft
-from ..._disk.plan import File, Plan, Purpose
+from ..._disk.plan import ActionKind, File, Plan, Purpose
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
 from ..._markdown.outline import section_of
@@ -39,6 +39,7 @@ class Action:
         self.erase: Callable[[Plan], Plan] | None = None
         self.turned_down: list[TurnedDown] = []
         self.asked = Asked()
+        self.kind = ActionKind.OTHER
         self._harms: list[str] = []
         self._agents = list(snapshot.agents)
         self._revisions: dict[Path, Revision] = {}
@@ -109,7 +110,7 @@ class Action:
         known = [*self._harms, *self._disturbances()]
         harms, warnings, notices = judge(self.snapshot, self.readers, self.draft, self._edits(), self.asked, known)
         self.draft.warnings += warnings
-        plan = self.draft.plan(label)._replace(harms=harms, notices=notices)
+        plan = self.draft.plan(label)._replace(harms=harms, notices=notices, kind=self.kind)
         return self.erase(plan) if self.erase else plan
 
     def _warn_of_overtaken(self, proposal: Proposal) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...._agents.memory import MemoryFile, Role, Tier, is_personal
 from ...._core.place import AnyPlace, Place, Waiting
 from ...._core.snapshot import Snapshot
+from ...._disk.plan import ActionKind
 from ...._git import Git
 from ...._markdown.document import Block
 from ...._system.environment import is_below
@@ -61,6 +62,8 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
     # Last, because every other write keeps a file's encoding.
     for finding in _with(findings, Remedy.CONVERT):
         label = convert_to_utf8(action, _in_its_file(snapshot, finding.place).file)
+    if len(changes) < len(findings):
+        action.kind = ActionKind.OTHER  # It does more than discard.
     return label if label and len(findings) == 1 else _label(snapshot, findings)
 
 
