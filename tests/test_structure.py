@@ -63,3 +63,13 @@ def test_no_code_outside_an_agents_package_names_it():
     for path in TOP.rglob("*.py"):
         if path.relative_to(TOP).parts[0] not in ("_agents", "_demo"):
             assert not named.search(ast.unparse(ast.parse(path.read_text("utf-8")))), path
+
+
+def test_only_the_front_ends_name_a_flag():
+    """In a sentence: a word alone is an argument for git."""
+    commands = "".join(path.read_text("utf-8") for path in (TOP / "_cli").glob("*.py"))
+    flag = re.compile(rf" ({'|'.join(set(re.findall(r'--[a-z][a-z-]+', commands)))})\b")
+    for path in TOP.rglob("*.py"):
+        if path.relative_to(TOP).parts[0] not in ("_cli", "_tui"):
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                assert not (isinstance(node, ast.Constant) and flag.search(str(node.value))), f"{path}:{node.lineno}"

@@ -29,7 +29,7 @@ def test_a_new_file_in_the_private_folder_is_a_note_with_its_pointer(world):
         (["edit", "Use", "x"], "No fact that memdeck may change"),
         (["edit", "Use pnpm", ""], "cannot be empty"),
         (["edit", "Use pnpm", "x", "--in", "nope.md"], "There is no file"),
-        (["move", "Use pnpm", "--to", "global"], "unclear which copy"),
+        (["move", "Use pnpm", "--to", "global"], "Name its file with --in"),
         (["move", "Alone", "--to", "private"], "already"),
     ],
 )

@@ -129,10 +129,7 @@ def _names_of(snapshot: Snapshot, name: str) -> set[Path]:
 
 def _one_for_each_place(findings: Sequence[Finding]) -> list[Finding]:
     """A line with two dead paths is one finding, which tells of both."""
-    merged: dict[object, Finding] = {}
+    by_place: dict[object, dict[str, Finding]] = {}
     for finding in findings:
-        key = finding.rule, finding.spot
-        first = merged.setdefault(key, finding)
-        if finding.message not in first.message:
-            merged[key] = first._replace(message=f"{first.message} {finding.message}")
-    return list(merged.values())
+        by_place.setdefault((finding.rule, finding.spot), {}).setdefault(finding.message, finding)
+    return [next(iter(found.values()))._replace(message=" ".join(found)) for found in by_place.values()]

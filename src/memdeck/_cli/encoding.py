@@ -9,7 +9,7 @@ import click
 from .._disk.plan import Plan
 from .._system.streams import is_terminal
 from .._text.encoding import named
-from .._text.errors import CannotEncode, Refusal
+from .._text.errors import Refusal
 
 convert_option = click.option(
     "--convert", is_flag=True, help="Convert a file to UTF-8 if its encoding cannot hold the text."
@@ -31,9 +31,3 @@ def question_about_encodings(plan: Plan) -> str:
         advice = "Nothing was written. Name the encoding with --encoding NAME, or confirm it at a prompt or in the app."
         raise Refusal("\n".join([*plan.guesses, advice]))
     return "Does the text read right? If not, name its encoding with --encoding NAME. Write?"
-
-
-def with_encoding_advice(error: Refusal, can_convert: bool) -> str:
-    if isinstance(error, CannotEncode) and can_convert:
-        return f"{error} Add --convert to convert it to UTF-8, or name another encoding with --encoding NAME."
-    return str(error)

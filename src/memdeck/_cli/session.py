@@ -18,7 +18,8 @@ from .._system.environment import Environment
 from .._system.paths import is_absolute
 from .._text.errors import Refusal, in_words
 from . import output
-from .encoding import encoding_name, with_encoding_advice
+from .advice import with_advice
+from .encoding import encoding_name
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
@@ -134,7 +135,7 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
             status = function(workspace, **options) or 0
             output.flush()
         except Refusal as error:
-            failure = with_encoding_advice(error, "convert" in options)
+            failure = with_advice(error, "convert" in options)
         except BrokenPipeError:
             raise  # Whoever was reading has had enough, and click ends quietly.
         except OSError as error:

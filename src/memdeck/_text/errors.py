@@ -29,6 +29,30 @@ class CannotEncode(Refusal):
         self.path = path
 
 
+class NotText(Refusal):
+    """Bytes that do not read in their file's encoding would get into another file or encoding."""
+
+
+class UnclearMask(Refusal):
+    """It is not known which secret a mask stands for."""
+
+
+class UnclearCopy(Refusal):
+    """Several copies of a fact could be meant."""
+
+
+class OnlyWaiting(Refusal):
+    """The fact is in no file yet."""
+
+
+class HasChildren(Refusal):
+    """Facts that are nested below it would go too."""
+
+
+class NeedsTier(Refusal):
+    """The proposal does not say where it is to go."""
+
+
 def in_words(error: Refusal | OSError) -> str:
     """Also for a system error that no nearer code has given a sentence."""
     if isinstance(error, Refusal):

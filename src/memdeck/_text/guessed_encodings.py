@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .display import quoted
 from .encoding import Encoding, split_lines
-from .errors import Refusal
+from .errors import NotText
 from .secrets import MASK, masked
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -55,9 +55,8 @@ def _require_text(source: Reading, runs: Iterable[str]) -> None:
     if any(map(_STRAY_BYTE.search, runs)):
         lines = enumerate(split_lines(source.text), 1)
         number = next((number for number, line in lines if _STRAY_BYTE.search(line)), 1)
-        raise Refusal(
-            f"Line {number} of {source.path} has bytes that are not {source.encoding.name}. "
-            "Mend them in your editor, or name the file's encoding with --encoding."
+        raise NotText(
+            f"Line {number} of {source.path} has bytes that are not {source.encoding.name}. Mend them in your editor."
         )
 
 

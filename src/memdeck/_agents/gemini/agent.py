@@ -58,7 +58,7 @@ class GeminiCli(Agent):
     project_names = (DEFAULT_NAME,)
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
-        f"Register it once, with --register or: {REGISTER}",
+        f"It has to be registered once, which this does too: {REGISTER}",
         _serve,
     )
 

@@ -74,7 +74,7 @@ def _code_regions(text: str) -> Iterator[tuple[int, int]]:
 
 
 class Expansion:
-    """One root file with its imports. Past a limit, `problem` says so and `text` is the file unexpanded."""
+    """One root file with its imports. Past a limit, `why_unexpanded` says which and `text` is the file unexpanded."""
 
     def __init__(self, disk: Disk, path: Path, content: Content, boundary: Callable[[], Path], is_flat: bool) -> None:
         self._disk = disk
@@ -82,14 +82,14 @@ class Expansion:
         self._characters = self._count = 0
         self.imported: dict[Path, int] = {}  # With its depth.
         self.faults: dict[Path, dict[tuple[int, str], Fault]] = {}
-        self.problem = ""
+        self.why_unexpanded = ""
         try:
             if is_flat:
                 self.text = "\n\n".join(self._flat(path, content, 1, {path.parent}))
             else:
                 self.text = self._tree(path, content, ())
         except _TooMuch as error:
-            self.text, self.problem = content.as_utf8, f"its imports are not expanded here, because {error}"
+            self.text, self.why_unexpanded = content.as_utf8, str(error)
 
     @cached_property
     def _boundary(self) -> Path:

@@ -81,10 +81,11 @@ class Loading:
         if root.status is Status.LOADED:
             # A file in two tiers under one name is listed once, and sent in both.
             self._texts[root.tier][root.path] = expansion.text
-        if expansion.problem:
-            self._finder.imports_left[root.path] = expansion.problem.partition("because ")[2]
-            self._finder.report(f"{root.path}: {expansion.problem}.")
-            root = root._replace(reason=f"{root.reason} But {expansion.problem}.")
+        if why := expansion.why_unexpanded:
+            self._finder.imports_left[root.path] = why
+            problem = f"its imports are not expanded here, because {why}"
+            self._finder.report(f"{root.path}: {problem}.")
+            root = root._replace(reason=f"{root.reason} But {problem}.")
         yield root._replace(faults=tuple(expansion.faults.get(root.path, {}).values()))
         status = Status.IMPORTED if root.status is Status.LOADED else root.status
         reason = f"It is imported through {root.path.name}." + ("" if root.is_sent else f" {root.reason}")

@@ -16,7 +16,7 @@ from ..._markdown.outline import Section, section_at
 from ..._markdown.splice import Splice
 from ..._text.display import count, quoted
 from ..._text.encoding import newline_of, with_newlines
-from ..._text.errors import Refusal
+from ..._text.errors import OnlyWaiting, Refusal, UnclearCopy
 from ..writing.action import Action
 from ..writing.copies import Copy, facts_in_files
 from ..writing.harms.edits import gist
@@ -32,12 +32,12 @@ def the_one_to_move(copies: Sequence[Copy], to: Destination) -> FileFact:
     found = facts_in_files(copies)
     elsewhere = [each for each in found if each.file.content.identity != to.file.content.identity]
     if not found:
-        raise Refusal("No file has it as a fact of its own. A waiting change is moved with `inbox apply --to`.")
+        raise OnlyWaiting("No file has it as a fact of its own.")
     if not elsewhere and to.under is None:
         raise Refusal(f"It is in {to.file.path} already.")
     if len(candidates := elsewhere or found) > 1:
         places = ", ".join(each.where for each in candidates)
-        raise Refusal(f"It is unclear which copy is meant: {places}. Name its file with --in, or move it in the app.")
+        raise UnclearCopy(f"It is unclear which copy is meant: {places}.")
     return candidates[0]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from ..._core.snapshot import Snapshot
 from ..._markdown.document import Kind, parse
 from ..._text.display import count, one_line, quoted
-from ..._text.errors import Refusal
+from ..._text.errors import HasChildren, Refusal
 from ..._text.secrets import secrets
 from ..writing.action import Action
 from ..writing.copies import Copy
@@ -49,9 +49,7 @@ def require_no_other_children(copies: Sequence[Copy], keys: Collection[str]) -> 
     for copy in copies:
         if any(child.key not in keys for child in copy.children):
             children = count(len(copy.children), "child", "children")
-            raise Refusal(
-                f"In {copy.place.where} it has {children}, which would go too. Add --with-children to allow that."
-            )
+            raise HasChildren(f"In {copy.place.where} it has {children}, which would go too.")
 
 
 def holds_secret(copy: Copy) -> bool:

@@ -8,7 +8,7 @@ from ..._agents.memory import MemoryFile
 from ..._core.snapshot import Snapshot
 from ..._core.store.history import read_history
 from ..._markdown.document import parse
-from ..._text.errors import Refusal
+from ..._text.errors import Refusal, UnclearMask
 from ..._text.secrets import MASK
 from ..forgotten.recognising import returns_in
 from .unmasking import the_one_masked, the_part_masked, with_secrets
@@ -37,7 +37,7 @@ def unmasked_replacement(snapshot: Snapshot, old: str, new: str, files: Sequence
     real = the_part_masked(old, _present(snapshot, files)) if MASK in old else old
     new = with_secrets(new, [real])
     if real != old and MASK in new:
-        raise Refusal("That would write a mask over a secret. Give the secret whole, as --reveal prints it.")
+        raise UnclearMask("That would write a mask over a secret. Give the secret whole.")
     return real, new
 
 

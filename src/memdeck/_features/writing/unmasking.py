@@ -9,7 +9,7 @@ from operator import eq
 
 from ..._markdown.matching import LIST_MARKER, same_key, words
 from ..._text.display import one_line
-from ..._text.errors import Refusal
+from ..._text.errors import Refusal, UnclearMask
 from ..._text.secrets import MASK, hidden_spans, masked
 
 _PLACES_NAMED = 12
@@ -39,9 +39,9 @@ def the_part_masked(text: str, candidates: Iterable[tuple[str, str]]) -> str:
 
 def _the_one(text: str, fitting: Sequence[tuple[str, str]]) -> str:
     if len({tuple(_hidden(real)) or real for _, real in fitting}) > 1:
-        advice = "Give the one that you mean with its secret, which --reveal prints:"
+        advice = "Give the one that you mean with its secret:"
         places = [f"  {place}" for place, _ in fitting[:_PLACES_NAMED]]
-        raise Refusal("\n".join([f"“{one_line(text, 200)}” fits facts with different secrets. {advice}", *places]))
+        raise UnclearMask("\n".join([f"“{one_line(text, 200)}” fits facts with different secrets. {advice}", *places]))
     return fitting[0][1] if fitting else text
 
 
@@ -89,9 +89,9 @@ def _counterparts(new: Sequence[str], old: Sequence[str]) -> list[int]:
         scores = [_shared(before, left) + _shared(after, right) for left, right in known]
         best = scores.index(max(scores))
         if scores.count(scores[best]) > 1 or best in chosen:
-            raise Refusal(
+            raise UnclearMask(
                 "It holds several secrets, and it is unclear which one each mask stands for. "
-                "Keep the words beside each mask, or give the secrets whole, as --reveal prints them."
+                "Keep the words beside each mask, or give the secrets whole."
             )
         chosen.append(best)
     return chosen

@@ -14,7 +14,7 @@ from ...._disk.plan import FileDiff, Purpose
 from ...._markdown.dialect import MARKDOWN
 from ...._markdown.front_matter import front_matter
 from ...._text import limits
-from ...._text.errors import Refusal
+from ...._text.errors import NeedsTier, Refusal
 from ...._text.structured import lookup, string, strings
 from ...memory import Tier
 from ...proposal import Decision, Proposal, Readiness
@@ -82,7 +82,7 @@ class NewSkill(Proposal):
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
         if to is None or to not in self._places:
-            raise Refusal("A new skill needs a place: --to global or --to project.")
+            raise NeedsTier("A new skill needs a place, global or project.")
         if obstacle := self._obstacle(to):
             raise Refusal(obstacle)
         draft.copy(self._folder, self._places[to] / self._folder.name)

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from enum import Enum
 from functools import lru_cache, partial
 from itertools import chain, pairwise
 
@@ -36,9 +37,13 @@ from ..scope import Scope
 from .conflicts import conflicts
 from .test_counts import disagreeing_totals
 
-_ALIKE = "A similar fact is in {}."
-_CONTAINED, _CONTAINS = "It is contained in {}.", "It contains the fact in {}."
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])")
+
+
+class _Likeness(Enum):
+    ALIKE = "A similar fact is in {}."
+    CONTAINED = "It is contained in {}."
+    CONTAINS = "It contains the fact in {}."
 
 
 def check(scope: Scope) -> Iterator[Finding]:
@@ -166,8 +171,8 @@ def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
         for shorter in filter(None, (by_key.get(same_key(sentence)) for sentence in sentences)):
             part = shorter.first
             if shorter is not longer and part.path == whole.path and part.fact.parent == whole.fact.parent:
-                yield _finding(scope, part, whole, _CONTAINED)
-                yield _finding(scope, whole, part, _CONTAINS)
+                yield _finding(scope, part, whole, _Likeness.CONTAINED)
+                yield _finding(scope, whole, part, _Likeness.CONTAINS)
 
 
 def _long_enough(statement: Statement) -> tuple[str, ...]:
@@ -181,7 +186,7 @@ def _contained(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
         scope.checkpoint()
         for number in statement.outside(min(map(by_word.__getitem__, statement.words), key=len)):
             if statement.phrase in found[number].phrase:
-                yield from _pair(scope, statement, found[number], _CONTAINED, _CONTAINS)
+                yield from _pair(scope, statement, found[number], _Likeness.CONTAINED, _Likeness.CONTAINS)
 
 
 def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
@@ -199,12 +204,12 @@ def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
         own = frozenset(statement.words)
         for other in [found[number] for number, times in shared.items() if times > 1]:
             is_similar = overlap(own, other.words) >= SIMILAR_OVERLAP and not say_different_things(statement, other)
-            if is_similar and (findings := _pair(scope, statement, other, _ALIKE, _ALIKE)):
+            if is_similar and (findings := _pair(scope, statement, other, _Likeness.ALIKE, _Likeness.ALIKE)):
                 yield from findings
                 break
 
 
-def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str) -> list[Finding]:
+def _pair(scope: Scope, one: Statement, other: Statement, forth: _Likeness, back: _Likeness) -> list[Finding]:
     """A fact with several places has its findings already, so only a lone one gets this."""
     facts = one.first.fact, other.first.fact
     if (
@@ -215,19 +220,19 @@ def _pair(scope: Scope, one: Statement, other: Statement, forth: str, back: str)
     ):
         return []
     found = []
-    for statement, partners, message in ((one, other, forth), (other, one, back)):
+    for statement, partners, likeness in ((one, other, forth), (other, one, back)):
         if len(statement.places) == 1 and (twin := partner(scope, statement.first, partners)):
-            found.append(_finding(scope, statement.first, twin, message))
+            found.append(_finding(scope, statement.first, twin, likeness))
     return found
 
 
-def _finding(scope: Scope, place: AnyFact, twin: AnyFact, message: str) -> Finding:
+def _finding(scope: Scope, place: AnyFact, twin: AnyFact, likeness: _Likeness) -> Finding:
     own, others = scope.audiences.of(place), scope.audiences.of(twin)
-    stays = message == _CONTAINS or (message == _ALIKE and own > others)
+    stays = likeness is _Likeness.CONTAINS or (likeness is _Likeness.ALIKE and own > others)
     lost = others - own if stays else own - others
     remedy = Remedy.KEEP_ONE if stays else Remedy.DELETE
     # Deleting the longer would lose what it alone says, and the shorter may be all that reaches someone.
-    if (lost and message != _ALIKE) or (stays and twin.file.locked):
+    if (lost and likeness is not _Likeness.ALIKE) or (stays and twin.file.locked):
         remedy, lost = Remedy.EDIT, set()
-    text = message.format(scope.where(twin))
+    text = likeness.value.format(scope.where(twin))
     return Finding("duplicate", place, text, remedy, others=(twin,), loss=loss(lost))
