@@ -7,6 +7,7 @@ from driver import driving
 from world import TOKEN, write
 
 from memdeck._demo import build
+from memdeck._tui.keys import Command
 
 
 async def test_a_fact_shows_its_origin_and_one_key_its_chat(world):
@@ -48,3 +49,16 @@ async def test_the_demo_shows_origins_and_has_an_audit_to_do(tmp_path):
         assert "Saved on" in app.screen
         await app.press("i")
         assert re.search(r"Audit · 1 of \d\d", app.screen)
+
+
+async def test_an_origin_is_looked_up_for_a_click_and_never_for_drawing(world):
+    GeminiChat(world).says("Note the port.").adds(world.index, "- Port 1.")
+    write(world.index, "- By hand.\n- Port 1.\n")
+    async with world.app() as app:
+        row = next(y for y, line in enumerate(app.screen.splitlines()) if "• Port 1." in line)
+        app.app.main.body.move(Command.DOWN)
+        app.app.main.update()
+        assert app.app.background.idle.is_set()
+        await app.pilot.click(offset=(80, row))
+        await app.settle()
+        assert "after “Note the port.”" in app.screen

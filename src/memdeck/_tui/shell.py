@@ -13,19 +13,17 @@ from typing import TypeVar
 from textual import events
 from textual.app import App
 
-from .._core.place import AnyPlace
 from .._core.workspace import Workspace
 from .._disk.tree import Tree
 from .._features.edit.unsaved import Typed
 from .._text.errors import Refusal, in_words
-from .background import Background
+from .background import Background, Job
 from .config import Config
 from .keys import Command
 from .messages import Messages
 from .screens.main import MainScreen
 from .screens.view import Dialog, Reaction, View
-from .slow_reads import chat_reading, inspection, origin_search, presence
-from .state import AppState
+from .state import AppState, Chats
 from .widgets.lines import Pen
 
 T = TypeVar("T")
@@ -42,7 +40,7 @@ class Shell(App[None], inherit_bindings=False):
         self.config = Config(workspace.env)
         self.keymap = self.config.keymap
         self.pen = Pen(self.config.theme)
-        self.state = AppState(workspace, self.redraw)
+        self.state = AppState(workspace, self._follow_state)
         self.background = Background(lambda error: self.say(f"A background task failed: {error!r}", "alert"))
         self.messages = Messages(self.views, workspace.env.home)
         self.dialog_closed_at = 0.0
@@ -68,9 +66,11 @@ class Shell(App[None], inherit_bindings=False):
     def say(self, text: str, role: str = "text") -> None:
         self.messages.say(text, role)
 
-    def redraw(self) -> None:
+    def _follow_state(self) -> None:
         for view in self.views():
-            view.update()
+            with self._reporting():
+                view.state_changed()
+        self.look_up_origin()
 
     def restyle(self) -> None:
         self.pen.forget()
@@ -98,6 +98,7 @@ class Shell(App[None], inherit_bindings=False):
             with self._reporting():
                 self.perform(view.paste(event.text) if isinstance(event, events.Paste) else view.press(event))
         if not self._busy:
+            self.look_up_origin()
             self.messages.show()
             self.ready.set()
 
@@ -169,23 +170,62 @@ class Shell(App[None], inherit_bindings=False):
         self.inspect()
 
     def inspect(self) -> None:
+        def work(job: Job) -> None:
+            job.checkpoint()
+            from .slow_reads import inspect  # Here and below, this spares the first paint 74 ms of 335.
+
+            inspect(job, self.state)
+
         if self.state.workspace.tree is not None:
-            self.background.start("inspect", inspection(self.state))
+            self.background.start("inspect", work)
             self.look_for_agents()
             if not self.background.is_running("chats"):
                 self._read_chats()
 
     def _read_chats(self) -> None:
-        self.background.start("chats", chat_reading(self.state, self._read_chats))
+        """A long pass is not begun anew at each write. Another follows it if the snapshot has moved on meanwhile."""
+        snapshot = self.state.snapshot
 
-    def want_origin(self, subject: AnyPlace) -> None:
-        chats = self.state.chats
-        if chats and self.state.origin_of(subject) is None:
-            self.background.start("origin", origin_search(self.state, chats.indexed, subject))
+        def work(job: Job) -> None:
+            job.checkpoint()
+            from .slow_reads import read_chats
+
+            job.post(done, read_chats(snapshot, job.reporter(self.state.set_chats_read)))
+
+        def done(chats: Chats) -> None:
+            self.state.set_chats(chats)
+            if snapshot is not self.state.snapshot:
+                self._read_chats()
+
+        self.background.start("chats", work)
+
+    def look_up_origin(self) -> None:
+        """Of what the screen in front is about. Call it when the cursor or the state has changed."""
+        state, chats, subject = self.state, self.state.chats, None
+        with self._reporting():
+            subject = self.views()[-1].subject if self.views() else None
+        if chats is None or subject is None or state.origin_of(subject):
+            return
+
+        def work(job: Job) -> None:
+            job.checkpoint()
+            from .slow_reads import find_origin
+
+            origin = find_origin(state, chats, subject)
+            job.checkpoint()
+            job.post(state.set_origin, subject, origin)
+
+        self.background.start("origin", work)
 
     def look_for_agents(self) -> None:
+        snapshot, watcher = self.state.snapshot, self.state.agent_watcher
+
+        def work(job: Job) -> None:
+            job.checkpoint()
+            job.post(self.state.set_presences, watcher.look(snapshot, time.time()))
+
         if not self.background.is_running("presence"):
-            self.background.start("presence", presence(self.state))
+            self.background.start("presence", work)
 
     def find_nested_files(self) -> None:
         workspace = self.state.workspace

@@ -15,7 +15,11 @@ from .._core.workspace import Workspace
 from .._disk.content import Content
 from .._disk.plan import Plan
 from .._disk.tree import Tree
+from .._features.checks.finding import Finding
 from .._features.history.undo import Trail
+from .._features.running.presence import Presence, Presences
+from .._features.running.reload import bridges_of
+from .._features.search.related import RelatedIndex
 from .._features.writing.action import find_again, refreshed
 from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
@@ -23,12 +27,9 @@ from .._markdown.outline import outline
 from .marks import Mark, mark_of
 
 if TYPE_CHECKING:
-    from .._features.checks.finding import Finding
     from .._features.origins.chat_index import ChatIndex
     from .._features.origins.origin import Origin
     from .._features.origins.usage import Use
-    from .._features.running.presence import Presence
-    from .._features.search.related import RelatedIndex
     from .._git import Blame
 
 _PARSED_AT_ONCE_BYTES = 100_000
@@ -73,6 +74,7 @@ class AppState:
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.presences: Mapping[str, Presence] = {}
+        self.agent_watcher = Presences(bridges_of(workspace))
         self.problem_count = 0
         self.to_audit: int | None = None
         self.chats: Chats | None = None
@@ -158,8 +160,6 @@ class AppState:
 
     def current_index(self) -> RelatedIndex:
         """For a step that cannot wait for the background to build it."""
-        from .._features.search.related import RelatedIndex
-
         if self._index is None or not self._is_index_current:
             self._index, self._is_index_current = RelatedIndex(self.snapshot.files), True
         return self._index

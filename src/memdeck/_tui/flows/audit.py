@@ -54,10 +54,7 @@ class Audit(Dialog[Item]):
         yield self.body
 
     def on_mount(self) -> None:
-        self.host.background.start("audit", self._rank, is_awaited=True)
-
-    def on_unmount(self) -> None:
-        self.host.background.cancel("audit")
+        self.start_job(self._rank, is_awaited=True)
 
     def _rank(self, job: Job) -> None:
         state = self.host.state
@@ -71,7 +68,8 @@ class Audit(Dialog[Item]):
 
     def _begin(self, items: list[Item]) -> None:
         self._items = items
-        self.update()
+        self.state_changed()
+        self.host.look_up_origin()
 
     def _as_it_is(self, at: int) -> Item | None:
         """None once it is kept or gone."""
@@ -88,17 +86,22 @@ class Audit(Dialog[Item]):
     def _current(self) -> Item | None:
         return self._as_it_is(self._at) if self._items else None
 
-    def _follow_decisions(self) -> None:
-        """On after a decision, and back after its undo."""
+    @property
+    def subject(self) -> FileFact | None:
+        item = self._current
+        return _first_fact(item) if item else None
+
+    def state_changed(self) -> None:
+        """Go on after a decision, and back after its undo."""
         if self._decided and self._as_it_is(self._decided[-1]):
             self._at = self._decided.pop()
         elif self._items and self._current is None:
             decided = self._at
             self._go_to_open([*range(decided, len(self._items)), *range(decided)])
             self._decided += [decided] if self._decided[-1:] != [decided] else []
+        super().state_changed()
 
     def redraw(self) -> None:
-        self._follow_decisions()
         item, text = self._current, self._text
         closing = [self.hint(Command.UNDO), self.hint(Command.BACK, "close")]
         if item is None:
@@ -137,9 +140,7 @@ class Audit(Dialog[Item]):
         state = self.host.state
         lines = [Line(doubt.words, "warning", [draw.FLAG]) for doubt in item.doubts]
         lines = [*(lines or [Line("No reason for doubt was found.", "muted")]), *use_lines(state, item.file)]
-        first = item.fact or item.file.document.facts[0]
-        self.host.want_origin(Place(item.file, first))
-        return [*lines, *about_fact(state, Place(item.file, first), is_brief=False, with_related=bool(item.fact))]
+        return [*lines, *about_fact(state, _first_fact(item), is_brief=False, with_related=bool(item.fact))]
 
     def handle(self, command: Command) -> Reaction:
         item = self._current
@@ -155,7 +156,7 @@ class Audit(Dialog[Item]):
         elif command is Command.OPEN:
             self.close(item)
         elif command is Command.WHY:
-            return show_origin(self._shell, Place(item.file, item.fact or item.file.document.facts[0]))
+            return show_origin(self._shell, _first_fact(item))
         elif command in _DECISIONS:
             return self._decide(command, item)
         else:
@@ -183,10 +184,14 @@ class Audit(Dialog[Item]):
         if self._items and (new := next(gained, None)):
             self._items.insert(at + 1, Item(*new))
             self._at = at + 1
-            self.update()
+            self.state_changed()
 
     def clicked(self, message: Rows.Clicked) -> None:
         self.update()  # The cursor belongs on the fact that the keys act on.
+
+
+def _first_fact(item: Item) -> FileFact:
+    return Place(item.file, item.fact or item.file.document.facts[0])
 
 
 def _kept_by(command: Command, item: Item) -> Sequence[Block]:

@@ -21,13 +21,16 @@ class Why(Dialog[None]):
         self._subject = subject
 
     @property
+    def subject(self) -> AnyPlace:
+        return self._subject
+
+    @property
     def _resume(self) -> str:
         origin = self.host.state.origin_of(self._subject)
         return origin.chat.session.resume if origin and origin.chat and origin.chat.session else ""
 
     def redraw(self) -> None:
         state, subject = self.host.state, self._subject
-        self.host.want_origin(subject)
         origin = state.origin_of(subject)
         lines = [Line(subject.title, "strong", most_rows=4)]
         lines += [Line(), *(_lines(origin, self._resume) if origin else [Line("Reading transcripts…", "muted")])]

@@ -52,10 +52,7 @@ class ProjectPicker(Picker[Project]):
         self._offers_inbox = not others_only
 
     def on_mount(self) -> None:
-        self.host.background.start("projects", self._summarise, is_awaited=True)
-
-    def on_unmount(self) -> None:
-        self.host.background.cancel("projects")
+        self.start_job(self._summarise, is_awaited=True)
 
     def _summarise(self, job: Job) -> None:
         """The rows in view come first, wherever the user has scrolled to. The others need no redraw."""

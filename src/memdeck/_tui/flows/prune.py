@@ -43,7 +43,7 @@ async def delete_facts(app: Shell, blocks: Sequence[FileFact]) -> bool:
     if needs_dialog and state.has_many_projects:
         dialog = _dialog(app, copies)
         dialog.is_searching = True
-        app.background.start("copies", lambda job: _search(job, dialog, snapshot, blocks))
+        dialog.start_job(lambda job: _search(job, dialog, snapshot, blocks))
         return await _ask(app, dialog)
     elsewhere = in_other_projects(snapshot, blocks)
     if needs_dialog or elsewhere:
@@ -72,7 +72,6 @@ def _dialog(app: Shell, copies: Sequence[Copy]) -> CopiesDialog:
 
 async def _ask(app: Shell, dialog: CopiesDialog) -> bool:
     chosen = await app.ask(dialog)
-    app.background.cancel("copies")
     if chosen is None:
         return False
     for_good = chosen.command is Command.FOR_GOOD

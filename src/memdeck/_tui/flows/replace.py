@@ -34,9 +34,6 @@ class Replacing(Dialog[list[Hit]]):
     def on_mount(self) -> None:
         self._look_elsewhere()
 
-    def on_unmount(self) -> None:
-        self.host.background.cancel("replace")
-
     @property
     def _hits(self) -> list[Hit]:
         return self._here + (self._elsewhere or []) if self._covers_all else self._here
@@ -66,7 +63,7 @@ class Replacing(Dialog[list[Hit]]):
             self.update()
 
         if self._is_searching:
-            self.host.background.start("replace", work)
+            self.start_job(work)
 
     def redraw(self) -> None:
         body, found, chosen = self.body, self._hits, len(self._selected())

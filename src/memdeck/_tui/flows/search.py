@@ -58,9 +58,6 @@ class Search(Picker[AnyPlace]):
         yield from super().parts()
         yield self._preview
 
-    def on_unmount(self) -> None:
-        self.host.background.cancel("search")
-
     def _set_scope(self) -> None:
         self.field.set_heading("Search all projects" if self.covers_all else "Search this project")
         actions = [Hint(command, key.replace("ctrl+", "^"), command.label) for key, command in _ACTIONS.items()]
@@ -73,7 +70,7 @@ class Search(Picker[AnyPlace]):
             self.hints[-1],
         ]
         if self.covers_all and not self.elsewhere:
-            self.host.background.start("search", self._read_other_projects)
+            self.start_job(self._read_other_projects)
 
     def _read_other_projects(self, job: Job) -> None:
         state = self.host.state

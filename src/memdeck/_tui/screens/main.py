@@ -188,6 +188,7 @@ class MainScreen(View):
             self._choose(name)
         self._activate(right=name is None)
         self._moved()
+        self.host.look_up_origin()
         if message.is_double:
             self.click_for(Command.OPEN)
         elif self.host.ready.is_set():
@@ -303,8 +304,6 @@ class MainScreen(View):
         else:
             offers = [(Command.NEXT_PANE, ""), (Command.ALL_INBOXES, "")]
         self.footer.show([self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))])
-        if self.subject and self.host.views()[-1:] == [self]:
-            self.host.want_origin(self.subject)
 
 
 def _neighbour(names: list[str], current: str, forward: bool) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -16,7 +16,7 @@ from textual.screen import Screen
 
 from ..._core.place import AnyPlace
 from ..._text.errors import Refusal, in_words
-from ..background import Background
+from ..background import Background, Job
 from ..keys import MOVES, Command, Keymap
 from ..state import AppState
 from ..widgets.bars import Footer, Hint
@@ -46,8 +46,7 @@ class Host(Protocol):
     def run_command(self, command: Command) -> Reaction: ...
     def perform(self, reaction: Reaction) -> None: ...
     def hold_keys(self) -> None: ...
-    def views(self) -> list[View]: ...
-    def want_origin(self, subject: AnyPlace) -> None: ...
+    def look_up_origin(self) -> None: ...
     async def ask(self, dialog: Dialog[T]) -> T | None: ...
     async def open_project(self, project: Path, agent_name: str) -> None: ...
 
@@ -61,6 +60,11 @@ class View(Screen[None]):
         self.body: Rows[Any] = Rows(host.pen, id="body")
         self.footer = Footer(host.pen)
 
+    @property
+    def subject(self) -> AnyPlace | None:
+        """The fact or the change whose origin it shows."""
+        return None
+
     def press(self, event: Key) -> Reaction:
         command = self.host.keymap.command(event)
         return self.handle(command) if command else None
@@ -73,7 +77,10 @@ class View(Screen[None]):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        """Show the state as it is now, and change none of it."""
+        """Show the state as it is now, change none of it, and start no work."""
+
+    def state_changed(self) -> None:
+        self.update()
 
     def update(self) -> None:
         """Redraw. What cannot be read is said in its place."""
@@ -120,6 +127,7 @@ class Dialog(View, Generic[T]):
         self.result: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self.body.heading, self.body.is_active = heading, True
         self._box = Vertical(id="box")
+        self._job_name = f"dialog {id(self)}"
         if rows:
             self.add_class("small")
             self.set_rows(rows)
@@ -138,6 +146,13 @@ class Dialog(View, Generic[T]):
     def on_mount(self) -> None:
         self.restyle()
         self.update()
+
+    def start_job(self, work: Callable[[Job], None], is_awaited: bool = False) -> None:
+        """In place of this dialog's last one. It ends when the dialog closes."""
+        self.host.background.start(self._job_name, work, is_awaited)
+
+    def on_unmount(self) -> None:
+        self.host.background.cancel(self._job_name)
 
     def restyle(self) -> None:
         super().restyle()
