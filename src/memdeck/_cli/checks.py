@@ -12,8 +12,10 @@ from .._agents.memory import Tier
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.checks.check import Selection, check
-from .._features.checks.finding import RULES, UNCHECKED, Finding, problems
+from .._features.checks.finding import UNCHECKED, Finding
 from .._features.checks.fixes.fix import fix
+from .._features.checks.problems import problems
+from .._features.checks.rules import RULES
 from .._features.checks.team_settings import TeamSettings
 from .._features.writing.action import planned
 from .._text.display import count
@@ -23,7 +25,7 @@ from .writing import carry_out
 
 _files_argument = click.argument("files", nargs=-1, metavar="[FILE]...")
 _rule_option = click.option(
-    "--rule", "rules", type=click.Choice(RULES), multiple=True, metavar="RULE", help="Only this rule. Repeatable."
+    "--rule", "rules", type=click.Choice(list(RULES)), multiple=True, metavar="RULE", help="Only this rule. Repeatable."
 )
 _tier_option = click.option(
     "--tier",
@@ -110,7 +112,7 @@ def fix_command(
 
 
 def _selection(snapshot: Snapshot, files: Sequence[str], rules: Sequence[str], tiers: Sequence[str]) -> Selection:
-    if mistakes := TeamSettings(snapshot.project, snapshot.disk).mistakes:
+    if mistakes := TeamSettings(snapshot.project, snapshot.disk, RULES).mistakes:
         raise _BadSettings("\n".join(mistakes))
     paths = [path for name in files for path in _names_of(snapshot, name)]
     return Selection(paths, rules, [Tier(tier) for tier in tiers])

@@ -17,6 +17,7 @@ from ..._git import Blame
 from ..._markdown.document import Kind
 from ..._text.display import age, count, quoted
 from ..checks.finding import Finding
+from ..checks.rules import RULES
 from ..origins.chat_index import ChatIndex
 from ..origins.chat_writes import last_write, own_line_keys
 from ..origins.origin import blame_of
@@ -29,20 +30,14 @@ from .unconfirmed import unconfirmed
 _DAY = 86400
 _OLD, _OLD_FOR_OPEN_WORK, _LONG_ENOUGH_TO_BE_READ = 90 * _DAY, 30 * _DAY, 7 * _DAY
 _CLOSELY_RELATED = 0.6
-_MILD_RULES = ("duplicate", "broken-import", "orphan-note", "shadowed")
-_RULES_ABOUT_A_WHOLE_FILE = ("orphan-note", "damaged")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*")
 _NEGATION = re.compile(r"(?i)\b(?:not(?! just| only)|never|no|avoid|without)\b|n['’]t\b")
 
 
 class Doubt(NamedTuple):
-    kind: str
     words: str
     weight: float
-
-    @property
-    def is_about_the_file(self) -> bool:
-        return self.kind in ("age", "unread", "file")
+    is_about_the_file: bool = False  # It says nothing of one fact that it does not say of the others there.
 
 
 class Doubted(NamedTuple):
@@ -83,19 +78,21 @@ class _Evidence:
         file, fact = located
         findings = self._findings.get((file.source, fact.start), ())
         for finding in findings:
-            yield Doubt("finding", f"{finding.rule}: {finding.message}", 3 if finding.rule in _MILD_RULES else 10)
+            yield Doubt(f"{finding.rule}: {finding.message}", RULES[finding.rule].weight)
         yield from self._of_file(file)
         written = self._written(located)
         if (seconds := self._now - written) > _OLD:
-            yield Doubt("age", f"It last changed {age(seconds)}, or earlier.", min(seconds / (365 * _DAY), 2))
+            yield Doubt(
+                f"It last changed {age(seconds)}, or earlier.", min(seconds / (365 * _DAY), 2), is_about_the_file=True
+            )
         if fact.kind is not Kind.CODE:
             yield from self._of_its_dates(fact.text, seconds)
-            if all(finding.rule != "conflict" for finding in findings):
+            if not any(RULES[finding.rule].reports_differences for finding in findings):
                 yield from self._differing(located)
         path, commits = self._churn.since(fact.text, written) if file.tier is not Tier.GLOBAL else ("", 0)
         if commits:
             weight = min(math.log2(1 + commits) * 0.7, 3)
-            yield Doubt("commits", f"It names {path}, which has had {count(commits, 'commit')} since.", weight)
+            yield Doubt(f"It names {path}, which has had {count(commits, 'commit')} since.", weight)
 
     def _written(self, located: FileFact) -> float:
         """It has not changed since."""
@@ -107,21 +104,21 @@ class _Evidence:
 
     def _file_doubts(self, file: MemoryFile) -> Iterator[Doubt]:
         for finding in self._findings.get((file.source, None), ()):
-            if finding.rule in _RULES_ABOUT_A_WHOLE_FILE:
-                yield Doubt("file", f"{finding.rule}: {finding.message}", 2)
+            if weight := RULES[finding.rule].file_weight:
+                yield Doubt(f"{finding.rule}: {finding.message}", weight, is_about_the_file=True)
         use = use_of(self._chats, file) if is_read_on_demand(file) else None
         if use and use.since and not use.reads:
             could_be_read = self._now - max(use.since, file.content.modified)
             if could_be_read > _LONG_ENOUGH_TO_BE_READ:
-                yield Doubt("unread", f"{file.path.name} has had {use}.", 1.5)
+                yield Doubt(f"{file.path.name} has had {use}.", 1.5, is_about_the_file=True)
 
     def _of_its_dates(self, text: str, unchanged: float) -> Iterator[Doubt]:
         if date := passed_deadline(text, self._now):
-            yield Doubt("date", f"Its date, {date}, has passed.", 4)
+            yield Doubt(f"Its date, {date}, has passed.", 4)
         elif date := dated_state(text, self._now - _OLD):
-            yield Doubt("date", f"It says how things stood as of {date}.", 2)
+            yield Doubt(f"It says how things stood as of {date}.", 2)
         if unchanged > _OLD_FOR_OPEN_WORK and (words := open_work(text)):
-            yield Doubt("to-do", f"It says {quoted(words)}, and is from {age(unchanged)}.", 2)
+            yield Doubt(f"It says {quoted(words)}, and is from {age(unchanged)}.", 2)
 
     def _differing(self, located: FileFact) -> Iterator[Doubt]:
         """Rows of a table, neighbours in a list and pointers differ by design."""
@@ -136,5 +133,5 @@ class _Evidence:
             is_comparable = other.kind not in (Kind.ROW, Kind.CODE) and "](" not in other.text
             if score >= _CLOSELY_RELATED and differs and is_comparable and not is_neighbour:
                 place = f"{other_file.path.name}:{other.start + 1}"
-                yield Doubt("related", f"A related fact differs, in {place}: {quoted(other.text)}", 2)
+                yield Doubt(f"A related fact differs, in {place}: {quoted(other.text)}", 2)
                 return

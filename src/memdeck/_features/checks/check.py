@@ -1,4 +1,4 @@
-"""A snapshot in, findings out. Each module is a family of rules; docs/rules.md says what they report."""
+"""Run the rules over a snapshot, and give the findings that are wanted and not dismissed."""
 
 from __future__ import annotations
 
@@ -13,34 +13,15 @@ from ..._markdown.document import parse
 from ..._text.encoding import UTF8, named
 from ..._text.secrets import masked_remark, secret_values
 from .dismissals import Dismissals
-from .finding import RULES, UNCHECKED, Finding, Remedy
+from .finding import UNCHECKED, Finding, Remedy
 from .gaps import git_gap
-from .grouping import grouped
-from .rules import came_back, damage, files, imports, pointers, text
-from .rules import dead_commands as commands
-from .rules import dead_paths as paths
-from .rules import dead_symbols as symbols
-from .rules import duplicates as repeats
-from .rules import old_versions as versions
-from .rules import unchecked as unread
+from .problems import grouped
+from .rules import RULES, finders
 from .scope import Scope, Selection
 
 __all__ = ["Selection", "check"]
 
 _OTHERS_QUOTED = 2
-FAMILIES = {
-    text.check: ("secret", "hidden-text"),
-    files.check: ("encoding", "over-limit", "over-budget", "shadowed"),
-    damage.check: ("damaged",),
-    imports.check: ("broken-import",),
-    pointers.check: ("dead-pointer", "orphan-note"),
-    came_back.check: ("came-back",),
-    repeats.check: ("conflict", "duplicate"),
-    commands.check: ("dead-command",),
-    paths.check: ("dead-path",),
-    symbols.check: ("dead-symbol",),
-    versions.check: ("old-version",),
-}
 _EVERYTHING = Selection()
 
 
@@ -53,7 +34,7 @@ def check(
 
     `checkpoint` is called often, and may pause or raise to stop.
     """
-    scope = Scope(snapshot, selection, checkpoint)
+    scope = Scope(snapshot, selection, {name: rule.needs for name, rule in RULES.items()}, checkpoint)
     dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
 
     def is_dismissed(finding: Finding) -> bool:
@@ -69,10 +50,10 @@ def check(
                 finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
             elif finding.path in locked and finding.remedy is not Remedy.KEEP_ONE:
                 finding = finding._replace(remedy=None, needs_no_choice=False)
-            quoted = () if finding.rule == "secret" else (finding.place, *finding.others[:_OTHERS_QUOTED])
+            quoted = (finding.place, *finding.others[:_OTHERS_QUOTED]) if RULES[finding.rule].may_quote else ()
             values = (value for place in quoted if place.fact for value in secrets_in(place.fact.text))
             found.append(finding._replace(message=masked_remark(finding.message, values)))
-    return sorted(found, key=lambda f: (RULES.index(f.rule), str(f.path), f.line or 0))
+    return sorted(found, key=lambda f: (RULES[f.rule].rank, str(f.path), f.line or 0))
 
 
 def _unique(scope: Scope) -> list[Finding]:
@@ -90,15 +71,13 @@ def _unique(scope: Scope) -> list[Finding]:
 
 
 def _found(scope: Scope) -> Iterator[Finding]:
-    for family, own_rules in FAMILIES.items():
+    for find in finders(scope):
         try:
-            if scope.rules.intersection(own_rules):
-                yield from family(scope)
+            yield from find(scope)
         except GitFailed as error:
             for file in scope.files_about_the_project:
                 if file.document.facts:
                     yield git_gap(error).at(Place(file, None), "What it says of the code")
-    yield from unread.check(scope)
 
 
 def _is_selected(scope: Scope, finding: Finding) -> bool:

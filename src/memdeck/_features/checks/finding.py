@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -10,29 +9,6 @@ from typing import NamedTuple
 from ..._core.place import AnyPlace, Place
 
 UNCHECKED = "unchecked"
-# Worst first.
-RULES = (
-    "secret",
-    "hidden-text",
-    "encoding",
-    "damaged",
-    UNCHECKED,
-    "over-limit",
-    "over-budget",
-    "broken-import",
-    "came-back",
-    "conflict",
-    "dead-path",
-    "dead-command",
-    "dead-symbol",
-    "old-version",
-    "dead-pointer",
-    "shadowed",
-    "orphan-note",
-    "duplicate",
-)
-# The places of such a problem compete: a fix is for the one that the user chooses, and not for each.
-RIVAL_RULES = ("conflict", "duplicate")
 
 
 class Remedy(Enum):
@@ -62,6 +38,7 @@ class Finding(NamedTuple):
     group: str = ""  # Equal for the places of one problem.
     needs_no_choice: bool = False  # The remedy is the only sensible one, so it may be applied with many others.
     loss: str = ""  # What the remedy costs, which the user must see first.
+    repeats_status: bool = False  # The reason why its file is not loaded says the same.
     own_line: int | None = None  # If it is not the first line of its place.
     attachment: Path | None = None  # If it is in a file that comes with a proposal.
 
@@ -102,35 +79,3 @@ class Finding(NamedTuple):
 
 def identity_of(rule: object, path: object, text: str) -> str:
     return f"{rule}\0{path}\0{text}"
-
-
-class Problem(NamedTuple):
-    """One thing that is wrong, with a finding for each place."""
-
-    findings: list[Finding]
-
-    @property
-    def rule(self) -> str:
-        return self.findings[0].rule
-
-    @property
-    def group(self) -> str:
-        return self.findings[0].group
-
-    @property
-    def is_fixed_without_choice(self) -> bool:
-        settles = any if self.rule in RIVAL_RULES else all
-        return settles(finding.needs_no_choice for finding in self.findings)
-
-    def fixes(self, chosen: Finding) -> list[Finding]:
-        """The findings whose remedies settle it, as far as that needs no typing."""
-        findings = [chosen] if self.rule in RIVAL_RULES else self.findings
-        return [finding for finding in findings if finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)]
-
-
-def problems(findings: Iterable[Finding]) -> list[Problem]:
-    """In the order of their first findings. Among copies, the one to keep comes first."""
-    groups: dict[str, list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault(finding.group, []).append(finding)
-    return [Problem(sorted(members, key=lambda each: each.others[:1] != (each.place,))) for members in groups.values()]

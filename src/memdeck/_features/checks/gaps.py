@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import IntEnum
 from typing import NamedTuple
 
 from ..._core.place import AnyPlace, Place
@@ -10,12 +11,13 @@ from ..._git import GitFailed, GitMissing
 from ..._git.past import MOST_COMMITS
 from .finding import UNCHECKED, Finding
 
-# These have the shape of a file's or a class's name, and no history is needed to tell that they are neither.
-_PRODUCT = re.compile(
-    r"(?:[A-Z]\w*|node|next|vue)\.js|(?:Type|Java)Script|Git(?:Hub|Lab)|(?:Postgre|My|No)SQL|\w+DB|GraphQL|FastAPI"
-    r"|Open(?:AI|API)|PowerShell|WebSockets?|(?:Num|Sci)Py|PyTorch|TensorFlow|(?:Next|Nest|Node)JS|SwiftUI|jQuery"
-    r"|iPhone|YouTube|WordPress|DevOps|camelCase|PascalCase|snake_case"
-)
+
+class Needs(IntEnum):
+    """What a rule must have in order to look. Each takes in those before it."""
+
+    TEXT = 1
+    FACTS = 2
+    CODE = 3
 
 
 class Gap(NamedTuple):
@@ -54,7 +56,3 @@ def git_gap(error: GitFailed) -> Gap:
 
 def broken_manifest(name: str, why: str) -> Gap:
     return Gap("broken manifest", f"{name} cannot be read, as {why}", "Mend that file.")
-
-
-def is_a_product(name: str) -> bool:
-    return bool(_PRODUCT.fullmatch(name))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +18,8 @@ from ..._system.paths import is_absolute
 from ..._text import limits
 from .evidence.audience import Audiences
 from .evidence.repository import Repository
-from .finding import RULES, UNCHECKED
-from .gaps import Gap, git_gap
+from .finding import UNCHECKED
+from .gaps import Gap, Needs, git_gap
 from .team_settings import TeamSettings
 
 _OWN_MEMORY = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE, Role.LINKED)
@@ -37,12 +37,20 @@ class Selection(NamedTuple):
 
 
 class Scope:
-    def __init__(self, snapshot: Snapshot, selection: Selection, checkpoint: Callable[[], None]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, selection: Selection, rules: Mapping[str, Needs], checkpoint: Callable[[], None]
+    ) -> None:
+        """`rules` are all that there are."""
         self.snapshot = snapshot
         self.top = snapshot.top
         self.selection = selection
         self.checkpoint = checkpoint
         self.audiences = Audiences(snapshot)
+        self.team = TeamSettings(snapshot.project, snapshot.disk, rules)
+        # What is unchecked shows only by trying all the others.
+        named = rules if not selection.rules or UNCHECKED in selection.rules else selection.rules
+        self.rules = set(named) - self.team.ignored  # Those that run.
+        self.needs = max((rules[name] for name in self.rules), default=Needs.TEXT)
         self._git_gap: Gap | None = None
         self._facts: dict[object, list[AnyFact]] = {}
 
@@ -58,16 +66,6 @@ class Scope:
         if file.role is Role.LINKED and not {file.path, file.content.path}.intersection(self.selection.paths):
             return False
         return not self.team.excludes(file.path)
-
-    @cached_property
-    def team(self) -> TeamSettings:
-        return TeamSettings(self.snapshot.project, self.snapshot.disk)
-
-    @cached_property
-    def rules(self) -> set[str]:
-        """Those that run. What is unchecked shows only by trying all the others."""
-        named = self.selection.rules
-        return set(RULES if not named or UNCHECKED in named else named) - self.team.ignored
 
     def is_memory(self, file: MemoryFile) -> bool:
         """Whether its facts are the user's memory, rather than a skill, a log or an imported data file."""

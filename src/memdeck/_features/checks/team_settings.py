@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ from ..._text.encoding import newline_of, with_newlines
 from ..._text.errors import Refusal
 from ..._text.globs import IgnoreLine
 from ..._text.structured import yaml_mapping
-from .finding import RULES, Finding
+from .finding import Finding
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -31,7 +31,8 @@ Dismissed = tuple[str, str, str]  # A rule, a path from the root, and a hash of 
 class TeamSettings:
     """What is mistaken is left out, and named with its line in `mistakes`."""
 
-    def __init__(self, project: Path, disk: Disk) -> None:
+    def __init__(self, project: Path, disk: Disk, rules: Collection[str]) -> None:
+        self._rules = rules
         self.root = repository_root(project) or project
         self.path = self.root / NAME
         self.ignored: set[str] = set()
@@ -140,9 +141,11 @@ class TeamSettings:
             yield value
 
     def _is_rule(self, node: Node) -> bool:
-        if _text(node) not in RULES:
-            self._mistake(node, f"there is no rule named {_text(node) or 'that'}. The rules are {', '.join(RULES)}")
-        return _text(node) in RULES
+        if _text(node) not in self._rules:
+            self._mistake(
+                node, f"there is no rule named {_text(node) or 'that'}. The rules are {', '.join(self._rules)}"
+            )
+        return _text(node) in self._rules
 
     def _mistake(self, node: Node, what: str) -> None:
         self.mistakes.append(f"{self.path}:{node.start_mark.line + 1}: {what}.")

@@ -21,8 +21,8 @@ from ..._system.environment import real
 from ..._text.display import count, first_few
 from ..._text.encoding import decode, split_lines
 from ..audit.confirmed import CONFIRMED
+from ..checks import team_settings
 from ..checks.dismissals import DISMISSED
-from ..checks.team_settings import TeamSettings
 from ..edit import unsaved
 from ..forgotten.stored import ForgottenList
 from .earlier_wordings import Rewrite, earlier_wordings, is_reworded
@@ -59,7 +59,7 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     kept_copies = (path for name in (RESCUED, unsaved.UNSAVED) for path in baselines.disk.files_below(state / name))
     places = [
         *_memory_files(snapshot, traces),
-        TeamSettings(snapshot.project, snapshot.disk).path,
+        snapshot.top / team_settings.NAME,
         *watched,
         *kept_copies,
     ]

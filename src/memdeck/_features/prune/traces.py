@@ -17,7 +17,7 @@ from ..._git import GitFailed
 from ..._git.objects import store_holds_any
 from ..._text.display import count, first_few
 from ..._text.secrets.redaction import spellings
-from ..checks.team_settings import TeamSettings
+from ..checks import team_settings
 
 _COMPRESSED = tuple(f"{kind}{packing}" for kind in (".jsonl", ".json", ".log") for packing in (".zst", ".gz"))
 
@@ -37,7 +37,7 @@ class Leftovers:
         snapshots = self._snapshot, *map(projects.open, projects.mentioning(*self._lines))
         files = [file for snapshot in snapshots for agent in snapshot.agents for file in agent.files]
         found = [file.source for file in files if any(line in file.content.text for line in self._lines)]
-        team = TeamSettings(self._snapshot.project, self._snapshot.disk).path
+        team = self._snapshot.top / team_settings.NAME
         return found + self._holding([team, *(file.source for file in files if file.content.error)])
 
     def with_the_agents(self) -> list[Path]:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..._core.place import AnyPlace, Place
-from ..._features.checks.finding import Finding, Problem, Remedy
+from ..._features.checks.finding import Finding, Remedy
 from ..._features.checks.fixes import fix as fixing
+from ..._features.checks.problems import Problem
 from ..._features.writing.action import Action
 from ..._text.display import count
 from ..._text.errors import Refusal
@@ -49,7 +50,7 @@ async def _act(app: Shell, screen: Findings, command: Command) -> None:
 
 
 async def _filter(app: Shell, screen: Findings) -> None:
-    rules = Counter(problem.rule for problem in screen.all)
+    rules = Counter(problem.rule.name for problem in screen.all)
     choices = [(Line(rule, right=[(f"{number:,}", "muted")]), rule) for rule, number in rules.items()]
     everything = Line("every rule", right=[(f"{len(screen.all):,}", "muted")])
     rule = await choose(app, "Show only", [(everything, ""), *choices])

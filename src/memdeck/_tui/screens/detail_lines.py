@@ -95,7 +95,7 @@ def about_file(state: AppState, file: MemoryFile) -> list[Line]:
     if file.gauge:
         text, role = draw.gauge_span(file)
         lines.append(Line(f"{text}before {state.agent.title} cuts it", role, _INDENT))
-    findings = [each for each in state.findings_on(file.path, None) if each.rule not in ("shadowed", "orphan-note")]
+    findings = [each for each in state.findings_on(file.path, None) if not each.repeats_status]
     return [*lines, *map(draw.finding_line, findings[:2]), Line()]
 
 

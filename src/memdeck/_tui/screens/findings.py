@@ -8,7 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from ..._core.place import AnyPlace
-from ..._features.checks.finding import RIVAL_RULES, Finding, Problem, problems
+from ..._features.checks.finding import Finding
+from ..._features.checks.problems import Problem, problems
+from ..._features.checks.rules import RULES
 from ..._features.checks.team_settings import TeamSettings
 from ..._markdown.document import Block
 from ..._text.display import count
@@ -22,7 +24,6 @@ from ..widgets.stylers import changed_from, markdown, matching
 from . import draw
 from .view import Dialog, Host, Reaction
 
-_URGENT = ("secret", "hidden-text", "encoding", "damaged")
 _CHARACTERS_BEFORE = 60
 _LINES_OF_A_FILE = 40
 _ACTS = (
@@ -63,7 +64,7 @@ class Findings(Dialog[AnyPlace]):
 
     @property
     def shown(self) -> list[Problem]:
-        return [problem for problem in self.all if self.rule in ("", problem.rule)]
+        return [problem for problem in self.all if self.rule in ("", problem.rule.name)]
 
     @property
     def marked(self) -> list[Problem]:
@@ -90,7 +91,7 @@ class Findings(Dialog[AnyPlace]):
             listing.heading = f"Findings: {self.rule} ({len(shown)} of {len(self.all)})"
         listing.caption = f"{len(self.marked)} marked" if self.marked else ""
         snapshot = self.host.state.snapshot
-        pinned = [Line(text, "alert") for text in TeamSettings(snapshot.project, snapshot.disk).mistakes[:2]]
+        pinned = [Line(text, "alert") for text in TeamSettings(snapshot.project, snapshot.disk, RULES).mistakes[:2]]
         if not shown:
             said = "Checking…" if findings is None else "Nothing looks stale, repeated or unsafe."
             pinned.append(Line(said, "muted"))
@@ -101,10 +102,10 @@ class Findings(Dialog[AnyPlace]):
     def _row(self, problem: Problem) -> Line:
         first, places = problem.findings[0], _places_of(problem)
         mark = "✓ " if problem.group in self.marks else "  "
-        gutter = [(mark, "accent"), (f"{problem.rule:14}", "alert" if problem.rule in _URGENT else "warning")]
+        gutter = [(mark, "accent"), (f"{problem.rule.name:14}", "alert" if problem.rule.is_urgent else "warning")]
         only = _with_line(draw.short_name(first.path), first)
         where = count(len(places), "place") if len(places) > 1 else only
-        text = first.place.fact.text if first.place.fact and problem.rule in RIVAL_RULES else first.message
+        text = first.place.fact.text if first.place.fact and problem.rule.has_rivals else first.message
         return Line(text, "text", gutter, [(where, "muted")], markdown, wraps=False)
 
     def _where(self, finding: Finding) -> str:
@@ -149,9 +150,9 @@ class Findings(Dialog[AnyPlace]):
         place = finding.place
         lines = [Line(finding.message, "strong"), Line()] if finding.message else []
         styler: Styler | None = None
-        if finding.rule in RIVAL_RULES and other.place.fact:
+        if RULES[finding.rule].has_rivals and other.place.fact:
             styler = _differing_from(other.place.fact.text)
-        elif finding.rule.startswith(("dead-", "old-", "broken-")):
+        elif RULES[finding.rule].marks_subject:
             styler = matching(finding.subject)
         if place.fact:
             return [*lines, Line(_from_its_subject(finding, place.fact), styler=styler)]
@@ -235,4 +236,4 @@ def _places_of(problem: Problem) -> list[Finding]:
     own = {finding.place.spot for finding in findings}
     evidence = {id(finding.others): finding.others for finding in findings}
     others = {place.spot: place for places in evidence.values() for place in places if place.spot not in own}
-    return [*findings, *(Finding(problem.rule, place, "", None, group=problem.group) for place in others.values())]
+    return [*findings, *(Finding(problem.rule.name, place, "", None, group=problem.group) for place in others.values())]

@@ -20,7 +20,9 @@ from ...writing.action import Action, find_again
 from ...writing.copies import Copy
 from ...writing.remove import remove
 from ..dismissals import Dismissals
-from ..finding import RIVAL_RULES, Finding, Remedy, problems
+from ..finding import Finding, Remedy
+from ..problems import problems
+from ..rules import RULES
 from ..team_settings import TeamSettings
 from .lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .pointers import add_pointers, keep_notes_reachable
@@ -77,7 +79,7 @@ def dismiss(action: Action, findings: Sequence[Finding]) -> str:
 def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
     """A place that only this user has is dismissed privately, so that none of its text gets into the repository."""
     snapshot = action.snapshot
-    team = TeamSettings(snapshot.project, snapshot.disk)
+    team = TeamSettings(snapshot.project, snapshot.disk, RULES)
     shared = _in_the_repository(snapshot, {finding.path for finding in findings})
     public = [finding for finding in findings if finding.path in shared]
     if not public:
@@ -100,7 +102,7 @@ def _in_the_repository(snapshot: Snapshot, paths: Collection[Path]) -> set[Path]
 
 def still_open(findings: Sequence[Finding], settled: Sequence[Finding]) -> list[Finding]:
     """Until the next check is in, the other half of a pair must not be offered for deletion too."""
-    pairs = {finding.group for finding in settled if finding.rule in RIVAL_RULES}
+    pairs = {finding.group for finding in settled if RULES[finding.rule].has_rivals}
     places = {(finding.group, finding.spot) for finding in settled}
     return [each for each in findings if each.group not in pairs and (each.group, each.spot) not in places]
 

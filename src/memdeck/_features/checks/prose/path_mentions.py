@@ -18,6 +18,12 @@ _WHOLE_SPAN = re.compile(rf"(?:{_CODE_SEGMENT}/){{0,30}}{_CODE_SEGMENT}")
 _FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{0,9}\Z|\A\.\w|\A[A-Z][a-z]+file\Z")
 _MAY_HOLD_ONE = re.compile(r"[/`]|\w\.[A-Za-z]")
 _BOLD = re.compile(r"(?<![\w/*])\*\*(?=[\w.`\[])|(?<=[\w`):])\*\*(?![\w/*])")
+# These have the shape of a file's or a class's name, and no history is needed to tell that they are neither.
+_PRODUCT = re.compile(
+    r"(?:[A-Z]\w*|node|next|vue)\.js|(?:Type|Java)Script|Git(?:Hub|Lab)|(?:Postgre|My|No)SQL|\w+DB|GraphQL|FastAPI"
+    r"|Open(?:AI|API)|PowerShell|WebSockets?|(?:Num|Sci)Py|PyTorch|TensorFlow|(?:Next|Nest|Node)JS|SwiftUI|jQuery"
+    r"|iPhone|YouTube|WordPress|DevOps|camelCase|PascalCase|snake_case"
+)
 
 
 class Mention(NamedTuple):
@@ -75,3 +81,7 @@ def by_last_part(paths: Iterable[str]) -> dict[str, list[str]]:
 def ending_with(grouped: dict[str, list[str]], ending: str) -> list[str]:
     """`grouped` is from `by_last_part`."""
     return [path for path in grouped.get(ending.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{ending}")]
+
+
+def is_a_product(name: str) -> bool:
+    return bool(_PRODUCT.fullmatch(name))

@@ -21,9 +21,9 @@ from ...._markdown.matching import same_key
 from ...._system.paths import path_from, slashed
 from ..evidence.repository import SOURCE, Repository, is_borrowed
 from ..finding import Finding, Remedy
-from ..gaps import SHALLOW, is_a_product
+from ..gaps import SHALLOW
 from ..prose.context import is_excused, is_in_a_sample, is_said_to_be_written
-from ..prose.path_mentions import Mention, by_last_part, ending_with, mentions
+from ..prose.path_mentions import Mention, by_last_part, ending_with, is_a_product, mentions
 from ..scope import Scope
 
 _NEEDS_QUOTING = re.compile(r"[^\w./@+-]")

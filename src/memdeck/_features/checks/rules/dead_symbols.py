@@ -13,8 +13,9 @@ from ...._markdown.document import Kind
 from ..evidence.definitions import Definitions, words_in
 from ..evidence.repository import SOURCE, Repository
 from ..finding import Finding, Remedy
-from ..gaps import Gap, is_a_product
+from ..gaps import Gap
 from ..prose.context import is_excused, is_in_a_sample
+from ..prose.path_mentions import is_a_product
 from ..prose.wording import any_of
 from ..scope import Scope
 

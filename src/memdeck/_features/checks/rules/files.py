@@ -22,7 +22,9 @@ def check(scope: Scope) -> Iterator[Finding]:
             if file.role is Role.SHADOWED:
                 # Another agent may be reading it, as Bolt does with other agents' rules.
                 if not (known := scope.snapshot.file_at(file.path)) or known.role is Role.SHADOWED:
-                    yield Finding("shadowed", whole, file.reason, Remedy.DELETE_FILE, file.content.text)
+                    yield Finding(
+                        "shadowed", whole, file.reason, Remedy.DELETE_FILE, file.content.text, repeats_status=True
+                    )
             elif file.role not in (Role.FOREIGN, Role.SKILL):
                 yield from _encoding(agent, file, whole)
             if file.cut is not None:

@@ -37,7 +37,7 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 def _check_notebook(scope: Scope, agent: Agent, notebook: Notes) -> Iterator[Finding]:
     own = list(filter(scope.takes_in, agent.files_of(notebook, Role.INDEX, Role.DERIVED, Role.NOTE)))
-    yield from _orphans(scope, notebook.index, agent, own)
+    yield from _orphans(scope, notebook.index, own)
     linking = [file for file in own if file.role is not Role.DERIVED]
     folder = notebook.index.parent
     known: set[str] = set()
@@ -52,7 +52,7 @@ def _check_notebook(scope: Scope, agent: Agent, notebook: Notes) -> Iterator[Fin
                 yield from _dead_pointers(scope, place, file, folder, known)
 
 
-def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> Iterator[Finding]:
+def _orphans(scope: Scope, index: Path, own: list[MemoryFile]) -> Iterator[Finding]:
     notes = [file for file in own if file.role is Role.NOTE]
     unread = [note for note in notes if note.status is Status.NOT_LOADED]
     if not unread:
@@ -63,13 +63,13 @@ def _orphans(scope: Scope, index: Path, agent: Agent, own: list[MemoryFile]) -> 
     copies = sync_copies(scope, index.parent)
     for note in unread:
         if note.path not in reached and note.path.name not in copies:
-            place = Place(note, None)
+            finding = Finding("orphan-note", Place(note, None), "", None, note.content.text, repeats_status=True)
             if is_superseded(note.path, note.content.text):
                 message = f"{note.path.name} is marked as superseded, and {index.name} no longer leads to it."
-                yield Finding("orphan-note", place, message, Remedy.DELETE_FILE, note.content.text)
-                continue
-            message = f"{note.path.name} cannot be reached from {index.name}, so the model will not find it."
-            yield Finding("orphan-note", place, message, Remedy.ADD_POINTER, note.content.text, needs_no_choice=True)
+                yield finding._replace(message=message, remedy=Remedy.DELETE_FILE)
+            else:
+                message = f"{note.path.name} cannot be reached from {index.name}, so the model will not find it."
+                yield finding._replace(message=message, remedy=Remedy.ADD_POINTER, needs_no_choice=True)
 
 
 def _dead_pointers(scope: Scope, place: AnyFact, file: MemoryFile, folder: Path, known: set[str]) -> Iterator[Finding]:

@@ -13,12 +13,10 @@ from ...._disk.content import Content
 from ...._system.environment import is_below
 from ...._text import limits
 from ..finding import Finding
-from ..gaps import Gap
+from ..gaps import Gap, Needs
 from ..scope import Scope
 
 _HOLDS_NO_TEXT = (errno.EISDIR, errno.EINVAL, errno.ELOOP)
-_WITHOUT_FACTS = {"secret", "hidden-text", "encoding", "over-budget", "shadowed", "unchecked"}
-_AGAINST_THE_CODE = {"dead-path", "dead-command", "dead-symbol", "old-version"}
 _MAY_NAME_CODE = re.compile(r"[/`_\d]|[a-z][A-Z]|\w\.\w")
 _LONG_FACT = Gap("long fact", f"it has more than {limits.SHOWN_CHARACTERS:,} characters", "Split it.")
 
@@ -32,7 +30,7 @@ def check(scope: Scope) -> Iterator[Finding]:
         for content in item.proposal.attachments:
             if gap := _unreadable(content):
                 yield gap.at(Place(item, None), "This file")._replace(attachment=content.path)
-    if scope.rules & _AGAINST_THE_CODE:
+    if scope.needs is Needs.CODE:
         for place in scope.too_long:
             if _MAY_NAME_CODE.search(place.fact.text):
                 yield _LONG_FACT.at(place, "What this fact says of the code")
@@ -45,7 +43,7 @@ def _gap_in(scope: Scope, file: MemoryFile) -> Gap | None:
     if file.content.problem:
         is_reported = "encoding" in scope.rules and file.role is not Role.SKILL
         return None if is_reported else Gap("binary", file.content.problem, "Take the NUL bytes out of it.")
-    if scope.rules - _WITHOUT_FACTS and scope.is_memory(file) and file.document.problem:
+    if scope.needs >= Needs.FACTS and scope.is_memory(file) and file.document.problem:
         return Gap("no facts", file.document.problem, "Split it.")
     return None
 

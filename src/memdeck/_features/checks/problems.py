@@ -1,0 +1,71 @@
+"""Join the findings that are places of one problem."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..._core.place import AnyPlace
+from ..._core.store.history import digest
+from .finding import Finding, Remedy
+from .rules import RULES, Rule
+
+
+class Problem(NamedTuple):
+    """One thing that is wrong, with a finding for each place."""
+
+    findings: list[Finding]
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.findings[0].rule]
+
+    @property
+    def group(self) -> str:
+        return self.findings[0].group
+
+    @property
+    def is_fixed_without_choice(self) -> bool:
+        settles = any if self.rule.has_rivals else all
+        return settles(finding.needs_no_choice for finding in self.findings)
+
+    def fixes(self, chosen: Finding) -> list[Finding]:
+        """The findings whose remedies settle it, as far as that needs no typing."""
+        findings = [chosen] if self.rule.has_rivals else self.findings
+        return [finding for finding in findings if finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)]
+
+
+def problems(findings: Iterable[Finding]) -> list[Problem]:
+    """In the order of their first findings. Among copies, the one to keep comes first."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.group, []).append(finding)
+    return [Problem(sorted(members, key=lambda each: each.others[:1] != (each.place,))) for members in groups.values()]
+
+
+def grouped(findings: Sequence[Finding], checkpoint: Callable[[], None]) -> Iterator[Finding]:
+    """Each with its `group`: from what its rule put there, else from the places that its evidence joins."""
+    leaders: dict[str, str] = {}
+
+    def leader(spot: str) -> str:
+        while (above := leaders.get(spot, spot)) != spot:
+            leaders[spot] = leaders.get(above, above)
+            spot = above
+        return spot
+
+    joined: set[int] = set()
+    for finding in findings:
+        checkpoint()
+        # Thousands of copies share one tuple, which is walked once.
+        others = finding.others[:1] if id(finding.others) in joined else finding.others
+        joined.add(id(finding.others))
+        for other in others:
+            first, second = sorted(leader(_spot(finding.rule, each)) for each in (finding.place, other))
+            leaders[second] = first
+    for finding in findings:
+        own = leader(_spot(finding.rule, finding.place if finding.others else finding))
+        yield finding._replace(group=digest(f"{finding.rule}\0{finding.group}" if finding.group else own)[:12])
+
+
+def _spot(rule: str, at: AnyPlace | Finding) -> str:
+    return f"{rule}\0{at.path}\0{at.line}\0{at.change_key}"
