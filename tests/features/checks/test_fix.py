@@ -239,3 +239,33 @@ def test_a_new_pointer_is_a_valid_link_and_repeats_no_secret(world):
     world.run("fix", "--yes")
     assert read(index) == "- One.\n- [my note](<my note.md>)\n- [token](token.md)\n"
     assert "orphan-note" not in rules(world) and "dead-pointer" not in rules(world)
+
+
+BLOCK = "<!-- BEGIN tool -->\n{}<!-- END tool -->\n"
+GENERATED = "<!-- Generated from rules.md. Do not edit. -->\n\n{}"
+
+
+@pytest.mark.parametrize("frame", [BLOCK, GENERATED])
+@pytest.mark.parametrize("facts", ["- Ask @dana.\n", "- Use tabs here.\n- Use tabs here.\n", "- Be\u202e brief.\n"])
+def test_a_finding_in_another_tools_text_does_not_hold_up_the_other_fixes(world, frame, facts):
+    write(world.project_file, frame.format(facts))
+    write(world.index, "- Ask @lee.\n")
+    assert "Left for you to decide: 1 finding" in world.run("fix", "--yes").stderr
+    assert (read(world.project_file), read(world.index)) == (frame.format(facts), "- Ask `@lee`.\n")
+
+
+@pytest.mark.parametrize(("source", "mention"), [("- Ask @dana.\n", "`@dana`"), ("- Something else.\n", "@dana")])
+def test_a_generated_file_is_fixed_without_a_choice_only_if_its_source_has_the_line(world, source, mention):
+    write(world.project_file, GENERATED.format("- Ask @dana.\n"))
+    rules = write(world.project / "rules.md", source)
+    world.run("fix", "--yes")
+    assert read(world.project_file) == GENERATED.format(f"- Ask {mention}.\n")
+    assert read(rules) == source.replace("@dana", mention)
+
+
+def test_a_generated_index_gets_no_pointer_without_a_choice(world):
+    write(world.index, GENERATED.format("- Be brief.\n"))
+    write(world.memory / "lost.md", "x\n")
+    write(world.project_file, "- Ask @lee.\n")
+    assert "Left for you to decide: 1 finding" in world.run("fix", "--yes").stderr
+    assert (read(world.index), read(world.project_file)) == (GENERATED.format("- Be brief.\n"), "- Ask `@lee`.\n")

@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from ..._core.generated import would_be_overwritten
 from ..._core.place import Place
 from ..._core.snapshot import Snapshot
 from ..._git import GitFailed
@@ -50,6 +51,8 @@ def check(
                 finding = finding._replace(remedy=Remedy.DISCARD, needs_no_choice=False)
             elif finding.path in locked and finding.remedy is not Remedy.KEEP_ONE:
                 finding = finding._replace(remedy=None, needs_no_choice=False)
+            elif finding.needs_no_choice and _would_change_another_tools_text(snapshot, finding):
+                finding = finding._replace(needs_no_choice=False)
             quoted = (finding.place, *finding.others[:_OTHERS_QUOTED]) if RULES[finding.rule].may_quote else ()
             values = (value for place in quoted if place.fact for value in secrets_in(place.fact.text))
             found.append(finding._replace(message=masked_remark(finding.message, values)))
@@ -78,6 +81,19 @@ def _found(scope: Scope) -> Iterator[Finding]:
             for file in scope.files_about_the_project:
                 if file.document.facts:
                     yield git_gap(error).at(Place(file, None), "What it says of the code")
+
+
+def _would_change_another_tools_text(snapshot: Snapshot, finding: Finding) -> bool:
+    """That is a harm, for which the user's word is needed, and with it every other fix of the same step would wait."""
+    place = finding.place
+    if finding.remedy is Remedy.KEEP_ONE:
+        going = (other for other in finding.others if other.spot != place.spot)
+        return any(would_be_overwritten(snapshot, other.file, other.line) for other in going)
+    if finding.remedy is Remedy.ADD_POINTER:
+        agent = snapshot.agent(place.agent)
+        notes = agent.notes_holding(place.file.path)
+        return notes is not None and would_be_overwritten(snapshot, agent.index_file(notes), None)
+    return finding.line is not None and would_be_overwritten(snapshot, place.file, finding.line)
 
 
 def _is_selected(scope: Scope, finding: Finding) -> bool:
