@@ -119,7 +119,7 @@ async def test_a_change_is_written_over_the_fact_that_it_contradicts(world):
     write(world.index, "- Use playful emojis in docs.\n- Port 1.\n")
     world.propose("- Use playful emojis in docs.\n- Port 1.\n- Do not use emojis in docs.\n")
     async with world.app() as app:
-        assert "≈ MEMORY.md:1 Use playful emojis" in app.screen
+        assert "≈ MEMORY.md:1 Use playful emojis" in app.screen and "w write over" in app.screen
         await app.press("w")
         assert "- Use playful emojis in docs." in app.screen and "playful" in read(world.index)
         await app.press("w")
@@ -142,6 +142,7 @@ async def test_a_label_a_chance_word_or_another_agents_fact_is_not_written_over(
     world.propose(own + "- Use jq for JSON on the command line.\n")
     before = world.disk()
     async with world.app() as app:
+        assert "write over" not in app.screen
         await app.press("w")
         assert "close enough" in app.screen
     assert world.disk() == before

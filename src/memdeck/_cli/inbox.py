@@ -9,7 +9,7 @@ from .._agents.proposal import Proposal
 from .._core.place import Waiting
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
-from .._features.inbox import review
+from .._features.inbox import evidence, review
 from .._features.writing.action import planned
 from .._system.paths import slashed
 from .._text.display import count
@@ -64,12 +64,12 @@ def show_command(workspace: Workspace, identifier: str) -> None:
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
     for change in proposal.changes:
         output.row("", change.kind.sign, output.short(change.title, 100))
-        for remark in review.remarks(snapshot, Waiting(proposal, change)):
+        for remark in evidence.remarks(snapshot, Waiting(proposal, change)):
             output.row("", "", remark)
     if proposal.is_unreadable:
         output.data(proposal.changes[0].added.replace("\r\n", "\n").removesuffix("\n"))
     else:
-        output.diffs(review.preview(proposal, proposal.changes))
+        output.diffs(evidence.preview(proposal, proposal.changes))
 
 
 @inbox_command.command("apply")
@@ -156,7 +156,7 @@ def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
             "text": change.title,
             "removed": change.removed,
             "added": change.added,
-            "notes": review.remarks(snapshot, Waiting(proposal, change)),
+            "notes": evidence.remarks(snapshot, Waiting(proposal, change)),
         }
         for change in proposal.changes
     ]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile
+from .._core.finding_again import find_again, refreshed
 from .._core.place import AnyPlace, FileFact, Place, Waiting
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
@@ -20,7 +21,6 @@ from .._features.history.undo import Trail
 from .._features.running.presence import Presence, Presences
 from .._features.running.reload import bridges_of
 from .._features.search.related import RelatedIndex
-from .._features.writing.action import find_again, refreshed
 from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
 from .._markdown.outline import outline

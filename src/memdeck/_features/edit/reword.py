@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile
 from ..._compare.units import merge
+from ..._core.finding_again import find_again, refreshed
 from ..._disk.plan import ActionKind
 from ..._markdown.document import Block, Kind
 from ..._text.display import count, quoted
 from ..._text.encoding import decode_alike
 from ..._text.errors import LeftAlone, Refusal
-from ..writing.action import Action, find_again, refreshed
+from ..writing.action import Action
 from ..writing.chosen import reword_within
 from ..writing.copies import Copy, by_holder
 from ..writing.echoes import rewrite_echo

@@ -5,27 +5,28 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from ..._agents.memory import MemoryFile, Role, Tier
+from ..._agents.memory import Tier
 from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
-from ..._disk.plan import ActionKind, FileDiff
+from ..._disk.plan import ActionKind
 from ..._markdown.bans import ban_over, with_ban
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Kind
 from ..._markdown.front_matter import split_front_matter
 from ..._markdown.links import carried
-from ..._text.display import count, first_few, quoted
+from ..._text.display import count, quoted
 from ..._text.encoding import split_lines, with_newlines
 from ..._text.errors import Refusal
-from ..forgotten.recognising import returns_in, tier_of
+from ..forgotten.recognising import tier_of
 from ..forgotten.stored import How
 from ..forgotten.updating import TurnedDown
 from ..writing.action import Action
 from ..writing.chosen import reword_within, still_waiting, warn_of_pointer
-from ..writing.insert import import_warning, insert
+from ..writing.insert import insert
 from ..writing.places import Destination, main_file
+from .evidence import is_repeat
 
 
 def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
@@ -58,12 +59,6 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
     verb = "Keep" if all(item.proposal.has_happened for item in items) and not to else "Apply"
     label = f"{verb} {_named(items)} to {to}" if to else f"{verb} {_named(items)}"
     return f"{label}, leaving out {left_out} that the file has" if left_out else label
-
-
-def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
-    """What applying them would write."""
-    is_repaired = proposal.status is not Readiness.READY
-    return proposal.preview([change for change in changes if not (is_repaired and proposal.is_redundant(change))])
 
 
 def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_known: bool = False) -> str:
@@ -122,11 +117,6 @@ def discard(action: Action, items: Sequence[Waiting]) -> str:
     return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
 
 
-def is_repeat(snapshot: Snapshot, item: Waiting) -> bool:
-    """Whether the user has turned it down before."""
-    return returns_in(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
-
-
 def repeats(snapshot: Snapshot) -> list[Waiting]:
     found = [item for item in snapshot.waiting() if is_repeat(snapshot, item)]
     if not found:
@@ -153,28 +143,6 @@ def reword(action: Action, item: Waiting, text: str) -> str:
     return f"Reword {quoted(change.title if change.is_file else text)}"
 
 
-def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
-    """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
-    proposal, change = item
-    found = [remark] if (remark := returns_in(snapshot).remark(item, tier_of(snapshot, item))) else []
-    if change.facts and not proposal.is_skill:
-        # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
-        own = change.path if proposal.has_happened or change.removed else None
-        key = change.facts[0].key
-        places = [
-            f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
-            for file in (snapshot.files if files is None else files)
-            for twin in file.document.by_key.get(key, ())
-            if file.content.path != own and file.role is not Role.LINKED
-        ]
-        if places:
-            found.append(f"Already known: {first_few(places)}.")
-    for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
-        if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
-            found.append(import_warning(agent, words))
-    return found + proposal.remarks(change)
-
-
 def _is_lone_fact(change: Change) -> bool:
     return len(change.facts) == 1 and not change.is_file
 
@@ -188,8 +156,3 @@ def _by_proposal(items: Sequence[Waiting]) -> dict[Proposal, list[Change]]:
 
 def _named(items: Sequence[Waiting]) -> str:
     return quoted(items[0].change.title) if len(items) == 1 else count(len(items), "change")
-
-
-def not_worth_relating(change: Change) -> set[str]:
-    """The keys of the facts that a change replaces, which its diff shows already."""
-    return {fact.key for fact in MARKDOWN.parse(change.removed).facts} if change.removed else set()

@@ -5,62 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..._compare.changes import ChangeKind
-from ..._compare.terms import terms
 from ..._core.place import FileFact, Waiting
-from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block, Kind
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
 from ..edit.reword import reword
-from ..search.related import RelatedIndex
 from ..writing.action import Action
 from ..writing.chosen import still_editable, still_waiting
 from ..writing.copies import Copy, copies_to_reword, left_alone
 from ..writing.remove import remove, turn_down
+from .evidence import why_cannot_supersede
 from .review import apply
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_LABEL = re.compile(r"(\*\*|__)[^*_.!?]{1,40}\1")
-
-
-def why_cannot_supersede(item: Waiting) -> str:
-    """Empty if the change is one added fact, which can take another's place."""
-    proposal, change = item
-    if proposal.is_skill:
-        return "A skill cannot replace a fact."
-    if not proposal.can_apply:
-        return f"{proposal.id} is {proposal.status}. {proposal.reason}"
-    if change.is_file:
-        return "This change is a whole file, and only one added fact can replace another."
-    if not change.facts:
-        return "This change adds no fact, so it cannot replace one."
-    if change.kind is not ChangeKind.ADD:
-        return f"This change replaces {quoted(change.removed.removeprefix('- '))} already."
-    if len(change.facts) > 1 or change.facts[0].has_children:
-        return "This change adds a fact with children, and only one added fact can replace another."
-    return ""
-
-
-def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[FileFact]:
-    """The facts that the change may take the place of, the best first: on its subject, and read by its agent."""
-    text = item.change.facts[0].text
-    own_files = {file.content.identity for file in snapshot.agent(item.proposal.agent).files}
-
-    def fits(located: FileFact) -> bool:
-        file, fact = located
-        is_label = fact.is_lead_in or _LABEL.fullmatch(fact.text)
-        is_within_reach = file.content.identity in own_files and not file.locked
-        return is_within_reach and not is_label and _share_a_subject(text, fact.text)
-
-    return [each.located for each in index.related(text, only=fits)]
-
-
-def _share_a_subject(one: str, other: str) -> bool:
-    """One term in common is chance, unless it is half of what each says."""
-    ours, theirs = set(terms(one)), set(terms(other))
-    shared = len(ours & theirs)
-    return shared > 1 or 2 * shared >= max(len(ours), len(theirs))
 
 
 def supersede(action: Action, item: Waiting, old: FileFact) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile
 from ..._agents.proposal import Decision, Proposal
+from ..._core.finding_again import find_again, refreshed
 from ..._core.snapshot import Snapshot
 from ..._disk.draft import Draft
 from ..._disk.plan import ActionKind, File, Plan, Purpose
@@ -17,7 +18,6 @@ from ..._markdown.document import Block, Document
 from ..._markdown.outline import section_of
 from ..._markdown.revision import Imports, Revision, rewritten
 from ..._markdown.splice import Splice
-from ..._text.diff import differences
 from ..._text.display import quoted
 from ..._text.errors import LeftAlone, Outdated
 from ..forgotten.updating import TurnedDown, put_on_list, take_off_list
@@ -178,29 +178,6 @@ Operation = Callable[[Action], str]
 def planned(snapshot: Snapshot, operation: Operation, convert: bool = False) -> Plan:
     action = Action(snapshot, convert)
     return action.plan(operation(action))
-
-
-def refreshed(snapshot: Snapshot, file: MemoryFile) -> MemoryFile:
-    """The file with what the snapshot has at its path, which may be nothing."""
-    return file._replace(content=snapshot.disk.read(file.source))
-
-
-def first_gained(snapshot: Snapshot, before: MemoryFile) -> Block | None:
-    """The first block that the file has in the snapshot, and did not have before."""
-    now = refreshed(snapshot, before).document
-    if not before.content.exists:  # What a new file starts as is not what was typed.
-        return now.facts[-1] if now.facts else None
-    old, new = ([block.text for block in document.blocks] for document in (before.document, now))
-    return next((now.blocks[span.new_start] for span in differences(old, new) if span.new_end > span.new_start), None)
-
-
-def find_again(file: MemoryFile, block: Block) -> Block | None:
-    """The same block in a file that may have changed around it."""
-    document = file.document
-    if (same := document.by_start.get(block.start)) and same._replace(stop=block.stop) == block:
-        return same
-    twins = [other for other in document.blocks if other.text == block.text]
-    return min(twins, key=lambda twin: (twin.kind is not block.kind, abs(twin.start - block.start)), default=None)
 
 
 def _described(path: Path, revision: Revision) -> list[str]:

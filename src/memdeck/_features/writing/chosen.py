@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._compare.changes import Change
+from ..._core.finding_again import find_again, refreshed
 from ..._core.place import FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
 from ..._markdown.dialect import MARKDOWN
@@ -14,7 +15,7 @@ from ..._markdown.splice import spliced
 from ..._text.display import quoted
 from ..._text.encoding import split_lines
 from ..._text.errors import LeftAlone, Outdated
-from .action import Action, find_again, refreshed
+from .action import Action
 
 
 def still_waiting(snapshot: Snapshot, item: Waiting) -> Waiting:

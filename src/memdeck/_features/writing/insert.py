@@ -13,10 +13,10 @@ from ..._markdown.dialect import joined
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.markers import tools_block_at
 from ..._markdown.outline import next_boundary, outline, section_of
-from ..._text.display import first_few, visible
+from ..._text.display import visible
 from ..._text.errors import Refusal
 from .action import Action
-from .places import Destination, main_file
+from .places import Destination, import_warning, main_file
 
 
 def require_valid(typed: str, earlier: str = "") -> None:
@@ -84,7 +84,3 @@ def warn_of_imports(action: Action, agent: Agent, file: MemoryFile, text: str, e
     words = [each.written for each in agent.imports(text, file.path) if each.garbles and each.written not in earlier]
     if words:
         action.warn(import_warning(agent, words))
-
-
-def import_warning(agent: Agent, words: list[str]) -> str:
-    return f"{agent.title} will turn {first_few(words)} into an import error. Backticks around it prevent that."

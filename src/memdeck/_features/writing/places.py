@@ -14,6 +14,7 @@ from ..._markdown.document import is_markdown
 from ..._markdown.outline import Section, section_named
 from ..._system.environment import is_below, real
 from ..._system.paths import folded, slashed, why_impossible
+from ..._text.display import first_few
 from ..._text.errors import LeftAlone, Refusal
 
 _LONGEST_NAME = 200
@@ -154,3 +155,7 @@ def _file_at(snapshot: Snapshot, agent: Agent, name: str) -> MemoryFile:
     if not is_below(real(path), snapshot.top) or ".git" in real(path).parts:
         raise Refusal(f"{real(path)} is outside the project and the agents' folders.")
     return agent.new_file(Tier.PROJECT, path)
+
+
+def import_warning(agent: Agent, words: list[str]) -> str:
+    return f"{agent.title} will turn {first_few(words)} into an import error. Backticks around it prevent that."

@@ -8,6 +8,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 
+from ..._core.finding_again import find_again, refreshed
 from ..._core.place import FileFact, Place
 from ..._features.audit.doubts import ranked_by_doubt
 from ..._features.audit.items import Item, items_of
@@ -15,7 +16,6 @@ from ..._features.audit.keep import keep
 from ..._features.audit.unconfirmed import confirmed_in, unconfirmed
 from ..._features.checks.check import check
 from ..._features.origins.chat_index import ChatIndex
-from ..._features.writing.action import find_again, refreshed
 from ..._markdown.document import Block
 from ..._markdown.outline import section_at
 from ..background import Job

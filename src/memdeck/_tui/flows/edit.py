@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ..._agents.memory import MemoryFile, Role
+from ..._core.finding_again import find_again, refreshed
 from ..._core.place import FileFact, Holder, Place, Waiting
 from ..._features.edit.add import add_fact
 from ..._features.edit.reword import reword_or_add, rewrite_file
 from ..._features.edit.unsaved import Subject, Typed
 from ..._features.inbox import review
-from ..._features.writing.action import Operation, find_again, refreshed
+from ..._features.writing.action import Operation
 from ..._features.writing.copies import Copy, copies_to_reword
 from ..._features.writing.places import Destination, main_file
 from ..._markdown.document import Block

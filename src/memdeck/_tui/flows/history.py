@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 
+from ..._core.finding_again import first_gained, refreshed
 from ..._core.store.history import Entry
 from ..._disk.plan import Verb
 from ..._features.history.undo import clear_history, replay
-from ..._features.writing.action import first_gained, refreshed
 from ..._text.display import age
 from ..._text.errors import Refusal
 from ..keys import Command

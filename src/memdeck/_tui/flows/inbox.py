@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from ..._agents.memory import Tier
 from ..._core.place import FileFact, Waiting
 from ..._features.inbox import review
-from ..._features.inbox.supersede import good_matches, supersede, why_cannot_supersede
+from ..._features.inbox.evidence import good_matches, why_cannot_supersede
+from ..._features.inbox.supersede import supersede
 from ..._text.display import quoted
 from ..._text.errors import Refusal
 from ..keys import Command

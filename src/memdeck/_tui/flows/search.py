@@ -10,12 +10,12 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 
 from ..._agents.memory import MemoryFile
+from ..._core.finding_again import find_again
 from ..._core.place import AnyPlace, FileFact, Place
 from ..._core.projects import Projects
 from ..._features.edit.replace import Hit
 from ..._features.search.words import matches
 from ..._features.search.words import search as search_files
-from ..._features.writing.action import find_again
 from ..._markdown.document import Block, Kind
 from ..._markdown.inline import as_read
 from ..._markdown.outline import section_at, section_begun_by

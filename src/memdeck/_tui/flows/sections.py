@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile, Role
+from ..._core.finding_again import refreshed
 from ..._core.place import FileFact, Place
 from ..._features.budget.when_needed import choices, shelve
 from ..._features.edit.notes import rename_note
 from ..._features.edit.reorder import reorder
 from ..._features.edit.sections import rename_section
-from ..._features.writing.action import refreshed
 from ..._markdown.outline import section_at
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..._agents.memory import MemoryFile, Role
 from ..._core.place import FileFact, Waiting
-from ..._features.inbox import review
+from ..._features.inbox import evidence
 from ..._text.display import count, short_path, tokens
 from ..keys import Command
 from ..state import AppState
@@ -58,9 +60,9 @@ def header_figures(state: AppState, problems: int) -> list[Span]:
     return figures
 
 
-def offers_for_change(state: AppState, item: Waiting, has_related: bool) -> list[Offer]:
-    fitting = [(Command.SUPERSEDE, "")] if has_related and not item.change.removed else []
-    if review.is_repeat(state.snapshot, item):
+def offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFact]) -> list[Offer]:
+    fitting = [(Command.SUPERSEDE, "")] if _can_write_over(state, item, related) else []
+    if evidence.is_repeat(state.snapshot, item):
         fitting = [(Command.DISCARD_REPEATS, "")]
     if item.proposal.has_happened:
         return [
@@ -74,6 +76,12 @@ def offers_for_change(state: AppState, item: Waiting, has_related: bool) -> list
         return [(Command.DELETE, "discard"), (Command.EDIT, "")]
     rest = [(Command.APPLY_ALL, "all"), (Command.EDIT, ""), (Command.MOVE, "")]
     return [(Command.APPLY, ""), (Command.DELETE, "discard"), *fitting, *rest]
+
+
+def _can_write_over(state: AppState, item: Waiting, related: Sequence[FileFact]) -> bool:
+    if not related or evidence.why_cannot_supersede(item):
+        return False
+    return any(map(evidence.could_replace(state.snapshot, item), related))
 
 
 def offers_for_block(located: FileFact) -> list[Offer]:

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._agents.memory import MemoryFile, Role
+from ..._core.finding_again import find_again
 from ..._core.place import FileFact, Place, Waiting
-from ..._features.inbox import review
-from ..._features.writing.action import find_again
+from ..._features.inbox import evidence
 from ..._markdown.document import Block, Kind
 from ..._markdown.inline import link_targets
 from ..._markdown.outline import Section, outline, section_at, section_begun_by, title_of
@@ -35,7 +35,7 @@ class Detail:
         self._keymap = keymap
         self._subject: object = None
         self.file: MemoryFile | None = None  # While its blocks are shown.
-        self.has_related = False
+        self.related: list[FileFact] = []  # To the change that is shown.
 
     @property
     def located(self) -> FileFact | None:
@@ -59,15 +59,15 @@ class Detail:
             self._rows.below = origin_lines(self._state, Place(item, None))
         if is_here and change.facts and not change.is_file:
             text = change.facts[0].text
-            related = self._state.related(text, review.not_worth_relating(change))
-            self._rows.below = [*self._rows.below, *(draw.related_line(each, text) for each in related[:RELATED_SHOWN])]
-            self.has_related = bool(related)
+            self.related = self._state.related(text, evidence.not_worth_relating(change))
+            shown = (draw.related_line(each, text) for each in self.related[:RELATED_SHOWN])
+            self._rows.below = [*self._rows.below, *shown]
 
     def show_lines(self, subject: object, heading: str, lines: Sequence[Line], caption: str = "") -> None:
         rows = self._rows
         rows.heading, rows.caption, rows.pinned, rows.below, rows.keeps_end = heading, caption, (), (), False
         rows.show_lines(lines, from_top=subject != self._subject)
-        self._subject, self.file, self.has_related = subject, None, False
+        self._subject, self.file, self.related = subject, None, []
 
     def show_file(self, file: MemoryFile, at: Block | None = None) -> None:
         """The cursor goes to `at`; else it stays on its block; in a file that is new to it, on the first fact."""

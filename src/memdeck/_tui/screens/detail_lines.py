@@ -8,7 +8,7 @@ from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Readiness
 from ..._core.place import Waiting
-from ..._features.inbox import review
+from ..._features.inbox import evidence
 from ..._text.display import age, count, size, tokens
 from ..._text.encoding import chomp, split_lines
 from ..._text.errors import Refusal
@@ -42,7 +42,7 @@ def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) ->
         lines.append(Line(proposal.reason, "muted"))
     if is_here:
         lines += [
-            Line(text, "warning", [draw.FLAG]) for text in review.remarks(state.snapshot, item, state.quick_files())
+            Line(text, "warning", [draw.FLAG]) for text in evidence.remarks(state.snapshot, item, state.quick_files())
         ]
     lines += map(draw.finding_line, state.findings_on(*item.key))
     if lines:
@@ -50,7 +50,7 @@ def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) ->
     if proposal.is_unreadable:
         return lines + [Line(chomp(line)) for line in split_lines(change.added)]
     try:
-        diff = diff_lines(state.snapshot, review.preview(proposal, [change]), context)
+        diff = diff_lines(state.snapshot, evidence.preview(proposal, [change]), context)
     except Refusal as error:
         return [*lines, Line(str(error), "alert"), Line(), Line(change.added or change.removed)]
     return lines + (diff or [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")])

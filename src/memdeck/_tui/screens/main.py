@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.finding_again import first_gained, refreshed
 from ..._core.place import AnyPlace, FileFact, Holder, Place, Waiting
-from ..._features.writing.action import first_gained, refreshed
 from ..._markdown.document import Block
 from ..._markdown.outline import outline
 from ..._text.errors import Refusal
@@ -296,7 +296,7 @@ class MainScreen(View):
 
     def _draw_footer(self) -> None:
         if change := self.change:
-            offers = bars.offers_for_change(self.state, change, self._detail.has_related)
+            offers = bars.offers_for_change(self.state, change, self._detail.related)
         elif block := self.block:
             offers = bars.offers_for_block(block)
         elif file := self.file:

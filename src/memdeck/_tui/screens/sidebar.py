@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from ..._agents.memory import MemoryFile, Tier
-from ..._features.inbox import review
+from ..._features.inbox import evidence
 from ..keys import Command, Keymap
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Pen
@@ -96,7 +96,7 @@ class Sidebar(Vertical):
         state = self._state
         if isinstance(row, Queued):
             is_here = row.project == state.workspace.project
-            has_warning = is_here and bool(review.remarks(state.snapshot, row.item, self._quick_files))
+            has_warning = is_here and bool(evidence.remarks(state.snapshot, row.item, self._quick_files))
             return change_line(state, row.item, has_warning, self._rows_per_change())
         if isinstance(row, Outlined):
             return outline_line(state, row)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...._agents.memory import MemoryFile, Role, Tier, is_personal
+from ...._core.finding_again import find_again
 from ...._core.place import AnyPlace, Place, Waiting
 from ...._core.snapshot import Snapshot
 from ...._disk.plan import ActionKind
@@ -16,7 +17,7 @@ from ...._text.display import count, first_few
 from ...._text.errors import Outdated, Refusal
 from ...edit.reword import convert_to_utf8
 from ...inbox import review
-from ...writing.action import Action, find_again
+from ...writing.action import Action
 from ...writing.copies import Copy
 from ...writing.remove import remove
 from ..dismissals import Dismissals

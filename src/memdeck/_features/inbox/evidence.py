@@ -1,0 +1,103 @@
+"""What a reviewer should know of a waiting change before deciding. Nothing here writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._agents.proposal import Proposal, Readiness
+from ..._compare.changes import Change, ChangeKind
+from ..._compare.terms import terms
+from ..._core.place import FileFact, Waiting
+from ..._core.snapshot import Snapshot
+from ..._disk.plan import FileDiff
+from ..._markdown.dialect import MARKDOWN
+from ..._text.display import first_few, quoted
+from ..forgotten.recognising import returns_in, tier_of
+from ..search.related import RelatedIndex
+from ..writing.places import import_warning
+
+_LABEL = re.compile(r"(\*\*|__)[^*_.!?]{1,40}\1")
+
+
+def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
+    """What applying them would write."""
+    is_repaired = proposal.status is not Readiness.READY
+    return proposal.preview([change for change in changes if not (is_repaired and proposal.is_redundant(change))])
+
+
+def is_repeat(snapshot: Snapshot, item: Waiting) -> bool:
+    """Whether the user has turned it down before."""
+    return returns_in(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
+
+
+def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
+    """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
+    proposal, change = item
+    found = [remark] if (remark := returns_in(snapshot).remark(item, tier_of(snapshot, item))) else []
+    if change.facts and not proposal.is_skill:
+        # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
+        own = change.path if proposal.has_happened or change.removed else None
+        key = change.facts[0].key
+        places = [
+            f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
+            for file in (snapshot.files if files is None else files)
+            for twin in file.document.by_key.get(key, ())
+            if file.content.path != own and file.role is not Role.LINKED
+        ]
+        if places:
+            found.append(f"Already known: {first_few(places)}.")
+    for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
+        if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
+            found.append(import_warning(agent, words))
+    return found + proposal.remarks(change)
+
+
+def not_worth_relating(change: Change) -> set[str]:
+    """The keys of the facts that a change replaces, which its diff shows already."""
+    return {fact.key for fact in MARKDOWN.parse(change.removed).facts} if change.removed else set()
+
+
+def why_cannot_supersede(item: Waiting) -> str:
+    """Empty if the change is one added fact, which can take another's place."""
+    proposal, change = item
+    if proposal.is_skill:
+        return "A skill cannot replace a fact."
+    if not proposal.can_apply:
+        return f"{proposal.id} is {proposal.status}. {proposal.reason}"
+    if change.is_file:
+        return "This change is a whole file, and only one added fact can replace another."
+    if not change.facts:
+        return "This change adds no fact, so it cannot replace one."
+    if change.kind is not ChangeKind.ADD:
+        return f"This change replaces {quoted(change.removed.removeprefix('- '))} already."
+    if len(change.facts) > 1 or change.facts[0].has_children:
+        return "This change adds a fact with children, and only one added fact can replace another."
+    return ""
+
+
+def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[FileFact]:
+    """The facts that the change may take the place of, the best first."""
+    return [each.located for each in index.related(item.change.facts[0].text, only=could_replace(snapshot, item))]
+
+
+def could_replace(snapshot: Snapshot, item: Waiting) -> Callable[[FileFact], bool]:
+    """A test of a related fact: is it on the change's subject, and read by its agent?"""
+    text = item.change.facts[0].text
+    own_files = {file.content.identity for file in snapshot.agent(item.proposal.agent).files}
+
+    def fits(located: FileFact) -> bool:
+        file, fact = located
+        is_label = fact.is_lead_in or _LABEL.fullmatch(fact.text)
+        is_within_reach = file.content.identity in own_files and not file.locked
+        return is_within_reach and not is_label and _share_a_subject(text, fact.text)
+
+    return fits
+
+
+def _share_a_subject(one: str, other: str) -> bool:
+    """One term in common is chance, unless it is half of what each says."""
+    ours, theirs = set(terms(one)), set(terms(other))
+    shared = len(ours & theirs)
+    return shared > 1 or 2 * shared >= max(len(ours), len(theirs))
