@@ -39,13 +39,11 @@ class Role(Enum):
     LINKED = "linked"  # A document of the project that loaded memory names. It is not the agent's memory.
 
 
-UNLINKED = "nothing links it"
-
-
 class Verdict(NamedTuple):
     status: Status
     reason: str
     brief: str = ""  # The reason in a few words, for a list.
+    lacks_only_a_pointer: bool = False
 
 
 class Fault(NamedTuple):
@@ -80,6 +78,7 @@ class MemoryFile(NamedTuple):
     status: Status
     reason: str
     brief: str = ""
+    lacks_only_a_pointer: bool = False  # A note that would load if anything linked it.
     role: Role = Role.INSTRUCTIONS
     depth: int = 0  # How far below its importer it hangs.
     locked: str = ""  # Why memdeck leaves it alone.
@@ -88,16 +87,13 @@ class MemoryFile(NamedTuple):
     awaits_copy: bool = False
     cut: int | None = None  # The first line that the agent does not get.
     cut_end: int | None = None  # If only the middle is cut: the first line that it gets again.
+    patterns: tuple[str, ...] = ()  # It loads when a file that matches one of these is read.
     description: str = ""  # What is sent at startup to tell the model that the file is there.
     subagent: str = ""  # If it is the memory of one, which the others never see.
     gauge: Gauge | None = None
     first_text: str = ""  # If it does not exist: what it starts as.
     link_target: Path | None = None
     is_withheld: bool = False  # It is listed, and `content` is empty: see `Finder.withholding`.
-
-    @property
-    def lacks_only_a_pointer(self) -> bool:
-        return self.brief == UNLINKED
 
     @property
     def document(self) -> Document:
@@ -108,7 +104,7 @@ class MemoryFile(NamedTuple):
         return self.status in (Status.LOADED, Status.IMPORTED, Status.IN_PROMPT)
 
     def with_verdict(self, verdict: Verdict) -> MemoryFile:
-        return self._replace(status=verdict.status, reason=verdict.reason, brief=verdict.brief)
+        return self._replace(**verdict._asdict())
 
     def is_cut_off(self, block: Block) -> bool:
         """Even in part."""
@@ -135,6 +131,10 @@ def on_demand(reason: str) -> Verdict:
 
 def not_loaded(reason: str, brief: str) -> Verdict:
     return Verdict(Status.NOT_LOADED, reason, brief)
+
+
+def unlinked(reason: str) -> Verdict:
+    return Verdict(Status.NOT_LOADED, reason, "nothing links it", lacks_only_a_pointer=True)
 
 
 def is_personal(path: Path) -> bool:

@@ -18,7 +18,7 @@ from ..._text.display import count, one_line
 from ..._text.secrets import masked, secret_values
 from ..._text.structured import lookup, string
 from ..finder import Finder
-from ..memory import UNLINKED, MemoryFile, Role, Verdict, loaded, not_loaded, on_demand
+from ..memory import MemoryFile, Role, Verdict, loaded, not_loaded, on_demand, unlinked
 from ..parts import Notes
 from .markdown import Numbered, cut_index, index_gauge, kept_lines
 from .settings import Settings
@@ -116,7 +116,7 @@ class AutoMemory(Notes):
                 )
             else:
                 reason = f"Nothing links it: {INDEX} does not name it, nor does a topic file that it leads to."
-                verdict = not_loaded(reason, UNLINKED)
+                verdict = unlinked(reason)
             yield finder.file(self.tier, path, off or verdict, role=Role.NOTE)
 
     def _text(self, path: Path) -> str:

@@ -136,7 +136,8 @@ class Instructions:
             return
         self._seen[content.path] = path
         if is_rule and (patterns := waits_for_paths(content.as_utf8)):
-            file = file.with_verdict(on_demand(f"It loads when a file matching {', '.join(patterns)} is read."))
+            reason = f"It loads when a file matching {', '.join(patterns)} is read."
+            file = file.with_verdict(on_demand(reason))._replace(patterns=tuple(patterns))
         targets, faults = self._imports(file)
         yield file._replace(faults=tuple(faults))
         status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED

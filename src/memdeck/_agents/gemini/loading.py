@@ -13,7 +13,7 @@ from ..._markdown.pointers import referrers
 from ..._system.environment import is_below
 from ..._system.paths import path_key, slashed
 from ..javascript import js_trim, utf16_units
-from ..memory import UNLINKED, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
+from ..memory import MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand, unlinked
 from .extensions import extensions_in
 from .imports import Expansion
 from .layout import INDEX, Layout
@@ -177,7 +177,7 @@ class Loading:
                 continue
             else:
                 reason = f"Nothing links it: {INDEX} does not name it, nor does a note that it leads to."
-                role, verdict = Role.NOTE, not_loaded(reason, UNLINKED)
+                role, verdict = Role.NOTE, unlinked(reason)
             for file in self._finder.existing(Tier.PRIVATE, path, verdict, role=role):
                 if folder == self._layout.memory_folder:
                     yield file

@@ -154,5 +154,5 @@ def are_siblings(one: AnyFact, other: AnyFact) -> bool:
     if not all(s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):
         return False
     here, there = one.path.parent, other.path.parent
-    is_scoped_apart = here == there and one.file.reason != other.file.reason
+    is_scoped_apart = here == there and (one.role is not other.role or one.file.patterns != other.file.patterns)
     return is_scoped_apart or (not here.is_relative_to(there) and not there.is_relative_to(here))
