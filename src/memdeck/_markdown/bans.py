@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from .._text.word_lists import WordLists
 from .document import Block, Document, Kind
-from .matching import CODE_SPAN, LIST_MARKER
+from .inline import without_code
+from .matching import LIST_MARKER
 
 _WORDS = WordLists(Path(__file__).with_name("bans.toml"))
 _LONGEST_LABEL = 300
@@ -36,7 +37,7 @@ def _any(kind: str) -> re.Pattern[str]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.sub(r"[*_<>\ufe0f]", " ", CODE_SPAN.sub("code", text[-_LONGEST_LABEL:])).lower().split())
+    return " ".join(re.sub(r"[*_<>\ufe0f]", " ", without_code(text[-_LONGEST_LABEL:], "code")).lower().split())
 
 
 @lru_cache(maxsize=4096)

@@ -10,15 +10,13 @@ from urllib.parse import unquote
 
 from .._system.paths import is_absolute, path_from, slashed
 from .document import Block, Document, Kind, parse
+from .inline import Look, replaced, spans
 from .splice import Splice, spliced
 
-_ADDRESS = r"(?:<(?P<{0}_angled>[^<>\n]{{1,1000}})>|(?P<{0}>(?:[^\s()<>]|\([^\s()]{{0,100}}\)){{1,1000}}))"
-_LINK = re.compile(
-    r"(?P<code>(?<!`)(?P<ticks>`{1,5})[^`]{1,2000}(?P=ticks))"
-    rf"|\]\(\s*{_ADDRESS.format('inline')}"
-    rf"|^ {{0,3}}\[(?!\^)[^\]\n]{{1,200}}\]:[ \t]*{_ADDRESS.format('defined')}(?=[ \t]*(?:[\"'(]|\r?$))"
-    r"|\b(?:src|href)=\"(?P<html>[^\"\n]{1,1000})\"",
-    re.MULTILINE,
+# The addresses that are not in an inline link: a definition's, with or without angle brackets, and an HTML tag's.
+_OTHER_ADDRESS = re.compile(
+    r"(?m)^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:[ \t]*(?:<([^<>\n]{1,1000})>|([^\s<>]{1,1000}))(?=[ \t]+[\"'(]|[ \t]*\r?$)"
+    r"|\b(?:src|href)=\"([^\"\n]{1,1000})\""
 )
 _DEFINITION = re.compile(r" {0,3}\[([^\]\n]{1,200})\]:[ \t]*\S")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
@@ -28,14 +26,17 @@ Readdress = Callable[[str], str]
 def readdressed(document: Document, readdress: Readdress) -> list[Splice]:
     """For each block outside code in which `readdress` gives a link's address otherwise."""
 
-    def link(match: re.Match[str]) -> str:
-        group = match.lastgroup
-        if group is None or group == "code" or _is_url(match[group]):
-            return match[0]
-        start, end = (edge - match.start() for edge in match.span(group))
-        return match[0][:start] + readdress(match[group]) + match[0][end:]
+    def edit(source: str) -> str:
+        local = (part for part in _addresses(source) if source[part] and not _is_url(source[part]))
+        return replaced(source, [(part, readdress(source[part])) for part in local])
 
-    return edited_blocks(document, lambda source: _LINK.sub(link, source))
+    return edited_blocks(document, edit)
+
+
+def _addresses(source: str) -> Iterator[slice]:
+    yield from (link.address for link in spans(source, Look.LINK))
+    prose = replaced(source, [(code.inner, "`" * len(source[code.inner])) for code in spans(source, Look.CODE)])
+    yield from (slice(*match.span(match.lastindex or 0)) for match in _OTHER_ADDRESS.finditer(prose))
 
 
 def _is_url(address: str) -> bool:

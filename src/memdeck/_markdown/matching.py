@@ -7,15 +7,12 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
+from .inline import Look, replaced, spans
+
 SIMILAR_OVERLAP = 0.6
 SIMILAR_WORDS = 5
 
-# The bounds keep a megabyte of stray marks from taking quadratic time.
-CODE_SPAN = re.compile(r"(?<!`)(`{1,5})(?!`)(.{1,2000}?)(?<!`)\1(?!`)", re.DOTALL)
 LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
-_EMPHASIS = re.compile(
-    r"(?<![A-Za-z0-9*_/\\])(\*{1,3}|_{1,3})(?![\s*_./])((?:(?!\1).){1,500})(?<![\s/])\1(?![A-Za-z0-9]|\.\w)"
-)
 # What makes a run of ASCII something that a program reads, where letter case is part of the meaning.
 _CODE_LIKE = re.compile(r"""(?x)
     (?<![^(\["'|]) [-+]{1,2}[A-Za-z]                      # a flag
@@ -36,22 +33,23 @@ _WORD = rf"[{_UNSPACED}]{{1,2}}|[^\W{_UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?"  # S
 def same_key(text: str) -> str:
     """Equal for facts that are the same: see "The same fact" in docs/jobs.md."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    spans: list[str] = []
-
-    def set_aside(match: re.Match[str]) -> str:
-        spans.append(match[2].strip())
-        return "\0"
-
-    if "`" in text:
-        text = CODE_SPAN.sub(set_aside, text.replace("\0", ""))
-    if "*" in text or "_" in text:
-        text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
+    code: list[str] = []
+    if "`" in text or "*" in text or "_" in text:
+        text, code = _without_marks(text.replace("\0", ""))
     text = _folded(text).rstrip(_SENTENCE_END) or text
     if text.startswith("|"):
         text = " | ".join(cell.strip() for cell in text.split("|"))
-    if not spans:
+    if not code:
         return text
-    return "".join(prose + span for prose, span in zip(text.split("\0"), [*spans, ""], strict=True))
+    return "".join(prose + span for prose, span in zip(text.split("\0"), [*code, ""], strict=True))
+
+
+def _without_marks(text: str) -> tuple[str, list[str]]:
+    """The text without emphasis and with a NUL for each code span, and what those spans hold."""
+    found = spans(text, Look.CODE, Look.STRONG, Look.ITALIC)
+    code = [span for span in found if span.look is Look.CODE]
+    emphasis = [(mark, "") for span in found if span.look is not Look.CODE for mark in span.marks]
+    return replaced(text, emphasis + [(span.outer, "\0") for span in code]), [text[span.inner].strip() for span in code]
 
 
 def _folded(text: str) -> str:

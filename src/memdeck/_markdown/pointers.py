@@ -12,10 +12,10 @@ from urllib.parse import unquote
 
 from .._system.paths import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
 from .front_matter import field_of
-from .matching import CODE_SPAN
+from .inline import Look, replaced, spans, without_code
 
 _WIKI_LINK = re.compile(r"(?<!\[)\[\[(\w[^\[\]|#\n,\"$=]{0,200})(?:[|#][^\[\]\n]{0,200})?\]\](?![(\]])")
-_LINK = re.compile(r"\]\(\s*<?([^<>\n]{1,1000}?\.md)(?:#[^\s)>]*)?>?(?:\s+\"[^\"]*\")?\s*\)", re.IGNORECASE)
+_NEXT_BLOCK = re.compile(r"\n(?=[ \t\r]*(?:\n|[-*+|] |\d+[.)] ))")
 _BARE = re.compile(
     rf"(?<![\w.~%:*<>{{}}${SEPARATORS}-]){DRIVE}[\w.~%{SEPARATORS}-]{{1,1000}}\.md(?![\w-]|\.\w)", re.IGNORECASE
 )
@@ -66,17 +66,27 @@ def pointers(text: str, folder: Path, home: Path) -> Iterator[Pointer]:
     """Every Markdown file that `text` names."""
     if ".md" not in text.lower():
         return
+    addresses, rest = _without_links(text)
     # A note's name may hold spaces, so a path into the folder runs up to its extension.
     inside = re.compile(folder_pattern(folder) + r"[^\n`]{1,255}?\.md(?![\w-])", re.IGNORECASE)
-    for pattern in (_LINK, inside, _BARE):
-        for match in pattern.finditer(text):
-            written = match[match.lastindex or 0]
-            path = slashed(unquote(without_scheme(written)))
-            if "://" not in path:
-                target = home / path[2:] if path.startswith("~/") else folder / path
-                explicit = pattern is not _BARE or is_absolute(path) or path.startswith(("~/", "./"))
-                yield Pointer(Path(os.path.normpath(target)), written, explicit)
-        text = pattern.sub(" ", re.sub(r"\[[^\[\]\n]{0,300}(?=\]\()", "", text))
+    found = [(written, False) for written in (*addresses, *inside.findall(rest))]
+    found += [(written, True) for written in _BARE.findall(inside.sub(" ", rest))]
+    for written, is_bare in found:
+        path = slashed(unquote(without_scheme(written)))
+        if "://" not in path:
+            target = home / path[2:] if path.startswith("~/") else folder / path
+            is_explicit = not is_bare or is_absolute(path) or path.startswith(("~/", "./"))
+            yield Pointer(Path(os.path.normpath(target)), written, is_explicit)
+
+
+def _without_links(text: str) -> tuple[list[str], str]:
+    """The addresses of its links to Markdown files, and the text around all of its links."""
+    addresses, rest = [], []
+    for block in _NEXT_BLOCK.split(text):  # A stray backtick must not hide the links of the next item.
+        links = spans(block, Look.LINK) if "](" in block else []
+        addresses += [block[link.address].partition("#")[0] for link in links]
+        rest.append(replaced(block, [(link.outer, " ") for link in links]))
+    return [address for address in addresses if address.lower().endswith(".md")], "\n".join(rest)
 
 
 def without_scheme(written: str) -> str:
@@ -87,7 +97,7 @@ def without_scheme(written: str) -> str:
 
 def wiki_links(text: str) -> list[str]:
     """What each `[[link]]` names. In code, double brackets are the shell's or TOML's."""
-    return [name.strip() for name in _WIKI_LINK.findall(CODE_SPAN.sub(" ", text))] if "[[" in text else []
+    return [name.strip() for name in _WIKI_LINK.findall(without_code(text))] if "[[" in text else []
 
 
 def wiki_name(name: str) -> str:

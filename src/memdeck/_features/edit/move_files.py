@@ -12,6 +12,7 @@ from ..._agents.memory import MemoryFile, Role, Tier
 from ..._core.place import FileFact, Place
 from ..._markdown.dialect import as_markdown
 from ..._markdown.front_matter import split_front_matter
+from ..._markdown.inline import unlinked
 from ..._markdown.matching import words
 from ..._markdown.pointers import names
 from ..._system.paths import folder_pattern
@@ -107,7 +108,7 @@ def _own_words(agent: Agent, note: MemoryFile, body: str) -> str:
     """The note's pointers without their links, where they say something that the note does not."""
     known = set(words(f"{body} {note.path.stem.replace('_', ' ')} see for notes"))
     texts = _pointer_texts(agent, note)
-    plain = [re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", text).replace(str(note.path), note.path.stem) for text in texts]
+    plain = [unlinked(text).replace(str(note.path), note.path.stem) for text in texts]
     return "".join(as_markdown(text) for text in plain if not known.issuperset(words(text.replace("_", " "))))
 
 

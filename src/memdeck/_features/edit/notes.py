@@ -16,7 +16,7 @@ from ..._markdown.dialect import MARKDOWN, joined
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.front_matter import field_of, split_front_matter, with_field
 from ..._markdown.headings import at_level
-from ..._markdown.inline import as_read
+from ..._markdown.inline import Look, as_read, replaced, spans
 from ..._markdown.links import carried, edited_blocks
 from ..._markdown.matching import words
 from ..._markdown.outline import outline
@@ -38,7 +38,7 @@ from .sections import level_for
 
 _FIELD = re.compile(r"^([\w-]+):", re.MULTILINE)
 _ABOUT_THE_FACT_ABOVE = re.compile(r"\*\*(?:Why|How to apply)\b")
-_REFERENCE = re.compile(r"\[[^\]]*\]\([^)]*\)|`?\S*\.md`?")
+_FILE_NAME = re.compile(r"[^\s()\[\]]*\.md`?")
 
 
 def rename_note(action: Action, note: MemoryFile, name: str) -> str:
@@ -158,7 +158,9 @@ def _join_pointers(action: Action, agent: Agent, note: MemoryFile, into: MemoryF
 
 def _own_words(pointer: str, note: MemoryFile, index: MemoryFile) -> str:
     """What it says besides naming its note; for a bare link, the link's text."""
-    rest = _REFERENCE.sub(lambda link: " " if names(link[0], note.path, index.path.parent) else link[0], pointer)
+    parts = [link.outer for link in spans(pointer, Look.LINK)]
+    parts += [slice(*name.span()) for name in _FILE_NAME.finditer(pointer)]
+    rest = replaced(pointer, [(part, " ") for part in parts if names(pointer[part], note.path, index.path.parent)])
     rest = " ".join(rest.split())
     return re.sub(r"(?i)\A(see|read)\b|[;,]? *\bsee *\.?\Z", "", rest).strip(" —–:;.|-") or as_read(pointer)
 

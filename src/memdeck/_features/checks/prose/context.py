@@ -9,6 +9,7 @@ from pathlib import Path
 from ...._agents.memory import MemoryFile, Role, Tier
 from ...._core.place import AnyFact
 from ...._markdown.document import Block, Kind
+from ...._markdown.inline import without_code
 from .position import column_of, heading_of, headings_above, introduction_of, lead_ins_of
 from .wording import any_of
 
@@ -100,7 +101,7 @@ def _is_in_a_story(place: AnyFact, before: str, after: str) -> bool:
 
 
 def _is_told(text: str) -> bool:
-    words = re.sub(r"`[^`]*`", "it", text)
+    words = without_code(text, "it")
     return (_says("past", words) or _says("own deed", words)) and not _says("condition", words)
 
 
@@ -186,4 +187,4 @@ def _without_paths(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return _without_paths(re.sub(r"`[^`]*`", " ", text))
+    return _without_paths(without_code(text))

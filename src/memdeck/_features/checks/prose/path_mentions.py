@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...._markdown.matching import CODE_SPAN
+from ...._markdown.inline import Look, spans
 from ...._system.paths import folder_pattern, slashed
 from ...._text.word_lists import LETTER
 
@@ -57,7 +57,8 @@ def mentions(text: str, top: str) -> Iterator[Mention]:
 def _spans(text: str) -> list[tuple[int, int]]:
     whole = []
     if not text.isascii():
-        whole = [span.span(2) for span in CODE_SPAN.finditer(text) if _WHOLE_SPAN.fullmatch(span[2])]
+        code = (span.inner for span in spans(text, Look.CODE))
+        whole = [(part.start, part.stop) for part in code if _WHOLE_SPAN.fullmatch(text[part])]
     found = (match.span() for match in _IN_PROSE.finditer(text) if len(match[0]) > 2)
     return sorted([*whole, *(span for span in found if not any(start <= span[0] < end for start, end in whole))])
 

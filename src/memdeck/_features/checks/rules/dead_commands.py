@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...._agents.memory import Role
 from ...._core.place import AnyFact
 from ...._markdown.document import Block, Kind
-from ...._markdown.matching import CODE_SPAN
+from ...._markdown.inline import Look, spans
 from ...._system.paths import is_absolute, path_key
 from ...._text.globs import name_matches
 from ...._text.structured import string
@@ -82,7 +82,9 @@ def _is_another_projects(scope: Scope, place: AnyFact, match: re.Match[str], nam
 
 
 def _code(fact: Block) -> list[tuple[int, int]]:
-    return [(0, len(fact.text))] if fact.kind is Kind.CODE else [span.span(2) for span in CODE_SPAN.finditer(fact.text)]
+    if fact.kind is Kind.CODE:
+        return [(0, len(fact.text))]
+    return [(span.inner.start, span.inner.stop) for span in spans(fact.text, Look.CODE)]
 
 
 def _begins_in(code: list[tuple[int, int]], match: re.Match[str]) -> bool:
