@@ -6,8 +6,8 @@ import click
 
 from .._core.place import Place
 from .._core.workspace import Workspace
+from .._features.audit.confirmed import is_audited
 from .._features.audit.keep import keep
-from .._features.audit.unconfirmed import is_audited
 from .._features.writing.action import planned
 from .._features.writing.copies import keys_for
 from .._text.display import one_line

@@ -13,7 +13,7 @@ from .._disk.repository import repository_root
 from .._features.origins.chat_index import ChatIndex
 from .._features.origins.origin import Origin, Origins, Source, blame_of
 from .._features.origins.sentences import described
-from .._features.prune.traces import Leftovers
+from .._features.prune.traces import Traces
 from .._features.writing.copies import keys_for
 from .._features.writing.masks import unmasked_even_if_gone
 from .._text.display import iso_time, one_line
@@ -99,15 +99,15 @@ def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
     text = unmasked_even_if_gone(snapshot, text)
     keys = keys_for(snapshot, text)  # A fact that is given on one line may be wrapped in its file.
     wrapped = (fact.text for file in snapshot.files for fact in file.document.facts_with(keys))
-    leftovers = Leftovers(snapshot, [text, *(each for each in wrapped if "\n" in each)])
-    found = dict.fromkeys([*leftovers.in_memory(), *leftovers.with_the_agents(), *leftovers.with_memdeck()])
+    traces = Traces(snapshot, [text, *(each for each in wrapped if "\n" in each)])
+    found = dict.fromkeys([*traces.in_memory(), *traces.with_the_agents(), *traces.with_memdeck()])
     if as_json:
         output.as_json(files=[{"path": str(path)} for path in found])
     else:
         for path in found:
             output.row(path)
     report_problems(snapshot)
-    for gap in leftovers.gaps():
+    for gap in traces.gaps():
         output.warn(gap)
     if repository := repository_root(snapshot.project):
         output.note(f"The git history of {repository} is not searched. `git log --all -S TEXT` does that.")

@@ -11,7 +11,7 @@ from .._core.place import AnyPlace
 from .._core.snapshot import Snapshot
 from .._disk.content import Content
 from .._disk.repository import repository_root
-from .._features.audit.unconfirmed import unconfirmed
+from .._features.audit.confirmed import unconfirmed
 from .._features.checks.check import check
 from .._features.origins.chat_index import ChatIndex
 from .._features.origins.origin import Origin, Origins, blame_of

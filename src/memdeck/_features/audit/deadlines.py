@@ -45,7 +45,7 @@ def _date_in(phrase: str, text: str, latest: float) -> str:
 
 
 def passed_deadline(text: str, now: float) -> str:
-    """As it is written. Empty if there is none, or if another date is still to come, as at the end of a range."""
+    """The date that has passed, as written. Empty if another is still to come, as at the end of a range."""
     return "" if any(when >= now for when, _ in _dates(text)) else _date_in(_DEADLINE, text, now)
 
 

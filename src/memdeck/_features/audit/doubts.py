@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..._agents.memory import MemoryFile, Tier
-from ..._core.place import FileFact
+from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.place import FileFact, Place
 from ..._core.snapshot import Snapshot
 from ..._git import Blame
-from ..._markdown.document import Kind
+from ..._markdown.document import Block, Kind
 from ..._text.display import age, count, quoted
 from ..checks.finding import Finding
 from ..checks.rules import RULES
@@ -24,8 +24,8 @@ from ..origins.origin import blame_of
 from ..origins.usage import is_read_on_demand, use_of
 from ..search.related import RelatedIndex
 from .churn import Churn
+from .confirmed import unconfirmed
 from .deadlines import dated_state, open_work, passed_deadline
-from .unconfirmed import unconfirmed
 
 _DAY = 86400
 _OLD, _OLD_FOR_OPEN_WORK, _LONG_ENOUGH_TO_BE_READ = 90 * _DAY, 30 * _DAY, 7 * _DAY
@@ -49,6 +49,13 @@ class Doubted(NamedTuple):
         return sum(doubt.weight for doubt in self.doubts)
 
 
+class Item(NamedTuple):
+    """What an audit shows at a time: one fact, or a note in which no fact stands out."""
+
+    place: Place[MemoryFile, Block | None]
+    doubts: Sequence[Doubt] = ()
+
+
 def ranked_by_doubt(
     snapshot: Snapshot, findings: Sequence[Finding], chats: ChatIndex, report: Callable[[float], None] = lambda _: None
 ) -> list[Doubted]:
@@ -59,6 +66,18 @@ def ranked_by_doubt(
         report(number / len(facts))
         found.append(Doubted(located, sorted(evidence.doubts(located), key=lambda doubt: -doubt.weight)))
     return sorted(found, key=lambda each: -each.weight)
+
+
+def items_of(ranked: Sequence[Doubted]) -> list[Item]:
+    """A note's doubtful facts come one by one, and then the note, where its weightiest other fact would."""
+    items, notes = [], set()
+    for (file, fact), doubts in ranked:
+        if file.role is not Role.NOTE or not all(doubt.is_about_the_file for doubt in doubts):
+            items.append(Item(Place(file, fact), doubts))
+        elif file.path not in notes:
+            notes.add(file.path)
+            items.append(Item(Place(file, None), doubts))
+    return items
 
 
 class _Evidence:

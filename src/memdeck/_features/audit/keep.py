@@ -9,11 +9,11 @@ from ..._core.place import FileFact
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
 from ..writing.action import Action
-from .unconfirmed import confirmed_in
+from .confirmed import Confirmed
 
 
 def keep(action: Action, facts: Sequence[FileFact]) -> str:
-    confirmed = confirmed_in(action.snapshot)
+    confirmed = Confirmed(action.snapshot)
     new = [each for each in facts if each.fact.text not in confirmed]
     if not new:
         raise Refusal("That is kept already.")

@@ -35,7 +35,10 @@ class Choice(NamedTuple):
 
 
 def choices(agent: Agent, sections: Sequence[FileFact]) -> list[Choice]:
-    """One section's file is named by the user. Several each get a file named after their heading."""
+    """The kinds of place that the sections can go to.
+
+    One section's file is named by the user. Several each get a file named after their heading.
+    """
     name = _file_name(sections[0]) if len(sections) == 1 else ""
 
     def document(snapshot: Snapshot, answer: str, own: str) -> Destination:

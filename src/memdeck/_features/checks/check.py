@@ -31,7 +31,7 @@ def check(
     selection: Selection = _EVERYTHING,
     checkpoint: Callable[[], None] = lambda: None,
 ) -> list[Finding]:
-    """Worst first, one for each problem and place.
+    """The findings: worst first, one for each problem and place.
 
     `checkpoint` is called often, and may pause or raise to stop.
     """
@@ -60,7 +60,7 @@ def check(
 
 
 def _unique(scope: Scope) -> list[Finding]:
-    """Two agents may read one file, and a line may hold two dead paths."""
+    """Each wanted finding once. Two agents may read one file, and a line may hold two dead paths."""
     wanted = {UNCHECKED, *(scope.selection.rules or RULES)} - scope.team.ignored
     found: dict[object, Finding] = {}
     for finding in _found(scope):
@@ -105,7 +105,10 @@ def _is_selected(scope: Scope, finding: Finding) -> bool:
 
 
 def _readings(snapshot: Snapshot, finding: Finding) -> Iterator[Finding]:
-    """A dismissal names the text as it was read then, and the bytes of a legacy file may be read in another way now."""
+    """The finding as each encoding would have it.
+
+    A dismissal names the text as it was read then, and the bytes of a legacy file may be read in another way now.
+    """
     yield finding
     place, content = finding.place, snapshot.disk.read(finding.path)
     if content.data and content.encoding.is_legacy and not place.waiting:

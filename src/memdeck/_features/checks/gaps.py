@@ -26,7 +26,7 @@ class Gap(NamedTuple):
     remedy: str
 
     def at(self, place: AnyPlace, what: str, offset: int = 0) -> Finding:
-        """It is about the file rather than one fact, and `offset` in `place` is only the first line that it touches."""
+        """The `unchecked` finding. It is about the file, and `offset` in `place` only gives the first line touched."""
         message = f"{what} could not be checked: {self.cause.rstrip('.')}. {self.remedy}"
         finding = Finding(UNCHECKED, place, message, None, self.name, group=self.name)
         return finding.at(offset)._replace(place=Place(place.holder, None)) if place.fact else finding

@@ -56,11 +56,14 @@ class Scope:
 
     @cached_property
     def files(self) -> list[MemoryFile]:
-        """Loaded or not: in CI the project is untrusted, and its files still deserve checking."""
+        """The files to check, loaded or not: in CI the project is untrusted, and its files still count."""
         return [file for file in self.snapshot.files if file.role is not Role.FOREIGN and self.takes_in(file)]
 
     def takes_in(self, file: MemoryFile) -> bool:
-        """A linked document is not the agent's memory, and counts only when it is named."""
+        """Whether the file is checked.
+
+        A linked document is not the agent's memory, and counts only when it is named.
+        """
         if self.selection.is_isolated and file.tier not in self.selection.tiers:
             return False
         if file.role is Role.LINKED and not {file.path, file.content.path}.intersection(self.selection.paths):
@@ -94,7 +97,7 @@ class Scope:
 
     @cached_property
     def files_about_the_project(self) -> list[MemoryFile]:
-        """Global facts, and those from above the repository, speak of every project and so not of this one."""
+        """Those held against the code. Global facts, and those above the repository, speak of every project."""
         return [
             file
             for file in self.files

@@ -42,7 +42,10 @@ def the_one_to_move(copies: Sequence[Copy], to: Destination) -> FileFact:
 
 
 def move_facts(action: Action, facts: Sequence[FileFact], to: Destination) -> str:
-    """A fact under a ban takes it along. One that is in the destination already stays where it is."""
+    """Move them with their children.
+
+    A fact under a ban takes it along. One that is in the destination already stays where it is.
+    """
     tops = [each for each in outermost(facts) if to.under or each.file.content.identity != to.file.content.identity]
     if not tops:
         raise Refusal(f"It is in {to.file.path.name} already.")
@@ -149,7 +152,10 @@ def _twins_by_lead_in(document: Document, located: FileFact, file: MemoryFile) -
 
 
 def twins_under_its_lead_in(source: Document, fact: Block, target: Document) -> list[Block]:
-    """Under "Always:" and under "Never:", the same words are two rules."""
+    """The same fact in `target`, under the same lead-in.
+
+    Under "Always:" and under "Never:", the same words are two rules.
+    """
 
     def sense(document: Document, block: Block) -> str:
         governor = _governor(document, block)
@@ -177,7 +183,7 @@ def place_name(action: Action, to: Destination) -> str:
 
 
 def outermost(facts: Sequence[FileFact]) -> list[FileFact]:
-    """A child goes once, with its parent or its section."""
+    """Those that are not nested in another: a child goes once, with its parent or its section."""
     nested = {(file.path, line) for file, fact in facts for line in range(fact.end, fact.stop)}
     return [each for each in facts if (each.file.path, each.fact.start) not in nested]
 

@@ -53,7 +53,10 @@ def _warn_of_links_left(action: Action, note: MemoryFile) -> None:
 
 
 def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
-    """A note stays a note where the destination has notes. Otherwise the text joins the destination's."""
+    """Move a whole file.
+
+    A note stays a note where the destination has notes. Otherwise the text joins the destination's.
+    """
     if file.content.identity == to.file.content.identity:
         raise Refusal("It is there already.")
     action.document(file)

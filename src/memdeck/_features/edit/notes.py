@@ -55,7 +55,7 @@ def rename_note(action: Action, note: MemoryFile, name: str) -> str:
 
 
 def merge_note(action: Action, note: MemoryFile, into: MemoryFile) -> str:
-    """Its headings are kept, and no fact is written twice."""
+    """Merge one note into another. Its headings are kept, and no fact is written twice."""
     agent = _agent_of(action, note)
     _agent_of(action, into)
     if note.content.identity == into.content.identity:

@@ -33,7 +33,7 @@ _SIGNPOST = re.compile(r"When working on (?P<topics>.+), read \[[^\]]*\]\(\S+\)\
 
 
 def loads_at_startup(snapshot: Snapshot, to: Destination) -> bool:
-    """Or would, once it exists. A tier's main file counts even in a folder that is not trusted yet."""
+    """Whether it does, or would once it exists. A tier's main file counts even in a folder not yet trusted."""
     agent, file, _ = to
     if file.is_sent or any(file.path == agent.main_path(tier) for tier in Tier):
         return True
@@ -64,7 +64,7 @@ def leave_signpost(action: Action, file: MemoryFile, section: Section, to: Desti
 
 
 def point_to_facts(action: Action, file: MemoryFile, first: Block, to: Destination) -> None:
-    """For facts that have gone to a file which nothing would lead an agent to."""
+    """Leave a pointer to facts that have gone to a file which nothing would lead an agent to."""
     if loads_at_startup(action.snapshot, to) or to.is_new_note or not left_without(action, file, to):
         return
     section = section_at(file.document, first.start)

@@ -23,7 +23,10 @@ from .add import add_fact
 
 
 def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: bool = False) -> str:
-    """A waiting change to the fact follows it to its new words, unless those are another fact."""
+    """Give the copies new text.
+
+    A waiting change to the fact follows it to its new words, unless those are another fact.
+    """
     if not text.strip():
         raise Refusal("A fact cannot be empty. Delete it instead.")
     if not is_another_fact:
@@ -41,7 +44,7 @@ def reword(action: Action, copies: Sequence[Copy], text: str, is_another_fact: b
 
 
 def reword_or_add(action: Action, copies: Sequence[Copy], text: str) -> str:
-    """For text that took time to type: if the first copy is gone meanwhile, the text is not lost."""
+    """Reword them, or add the text as a new fact if the first copy went while the user typed."""
     place = copies[0].place
     if place.waiting or place.fact is None or find_again(refreshed(action.snapshot, place.file), place.fact):
         return reword(action, copies, text)
@@ -63,7 +66,10 @@ def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], te
 
 
 def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: str | None = None) -> str:
-    """The editor started from `base`, by default `file`'s text. An outside editor's bytes are kept as they are."""
+    """Replace the file's text.
+
+    The editor started from `base`, by default `file`'s text. An outside editor's bytes are kept as they are.
+    """
     if file.locked:
         raise LeftAlone(file.path, file.locked)
     action.asked.typed_files.add(file.content.path)

@@ -28,7 +28,7 @@ from .pointers import leave_signpost, left_without, loads_at_startup, remove_if_
 
 
 def rename_section(action: Action, file: MemoryFile, heading: Block, new: str) -> str:
-    """Links to it follow."""
+    """Change a heading, and the links to it."""
     new = with_secrets(re.sub(r"\A#+ ", "", " ".join(new.split())), [heading.text])
     if not new:
         raise Refusal("A heading cannot be empty.")
@@ -54,7 +54,7 @@ def move_blocks(action: Action, blocks: Sequence[FileFact], to: Destination) -> 
 
 
 def move_section(action: Action, file: MemoryFile, heading: Block, to: Destination, leaves_pointer: bool = True) -> str:
-    """Where the destination does not load at startup, a pointer to it takes the section's place."""
+    """Move a section. Where the destination does not load at startup, a pointer to it takes the section's place."""
     document = action.document(file)
     section = section_of(document, action.find(file, heading))
     is_own_file = file.content.identity == to.file.content.identity

@@ -33,7 +33,10 @@ class Typed(NamedTuple):
 
 
 def keep(state_folder: Path, typed: Typed) -> Path:
-    """Not through a plan: there may be a moment left, and a commit may be holding the lock."""
+    """Store typed text at once.
+
+    Not through a plan: there may be a moment left, and a commit may be holding the lock.
+    """
     path = files.private_folder(files.private_folder(state_folder) / UNSAVED) / f"{time.time_ns()}.json"
     files.replace(path, File(packed(typed), 0o600))
     return path

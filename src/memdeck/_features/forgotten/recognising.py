@@ -23,12 +23,14 @@ def forgotten_list(snapshot: Snapshot) -> ForgottenList:
 
 
 def tier_of(snapshot: Snapshot, item: Waiting) -> Tier:
-    """What was written without asking is one proposal, whichever tiers it is in."""
+    """The tier that a change is for. What was written without asking is one proposal, whichever tiers it is in."""
     file = snapshot.file_at(item.change.path) if item.proposal.has_happened else None
     return file.tier if file else item.proposal.tier
 
 
-class Returns:
+class Recogniser:
+    """Finds the entry of the forgotten list that a fact or a waiting change brings back."""
+
     def __init__(self, entries: tuple[Forgotten, ...]) -> None:
         self.entries = entries
         self._by_key: defaultdict[str, list[Forgotten]] = defaultdict(list)
@@ -45,7 +47,7 @@ class Returns:
         return next((entry for entry in self._turned_down(fact, file.tier) if entry.was_gone_from(file, project)), None)
 
     def of_whole(self, item: Waiting, tier: Tier) -> Forgotten | None:
-        """If the change brings nothing that the user has not turned down."""
+        """The entry for a change that brings nothing but what the user has turned down."""
         change = item.change
         if not change.facts:
             return next((e for e in self.entries if e.how is How.SPARED and e.text == change.removed), None)
@@ -69,9 +71,9 @@ class Returns:
         return Ranking([terms(entry.text) for entry in self.entries])
 
 
-_returns = lru_cache(maxsize=2)(Returns)
+_recogniser = lru_cache(maxsize=2)(Recogniser)
 
 
 @lru_cache(maxsize=1)
-def returns_in(snapshot: Snapshot) -> Returns:
-    return _returns(forgotten_list(snapshot).entries(snapshot.project))
+def recogniser_for(snapshot: Snapshot) -> Recogniser:
+    return _recogniser(forgotten_list(snapshot).entries(snapshot.project))

@@ -15,7 +15,7 @@ from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
 from ..._markdown.dialect import MARKDOWN
 from ..._text.secrets import secret_values
-from .recognising import forgotten_list, returns_in
+from .recognising import forgotten_list, recogniser_for
 from .stored import Forgotten, How
 
 
@@ -60,7 +60,7 @@ def _keys_after(draft: Draft, files: Sequence[MemoryFile]) -> Iterator[str]:
 
 def take_off_list(snapshot: Snapshot, draft: Draft, accepted: Collection[str]) -> None:
     """What the user writes, or accepts from an inbox, is no longer forgotten. `accepted` are the keys of the latter."""
-    if not returns_in(snapshot).entries:
+    if not recogniser_for(snapshot).entries:
         return
     keys = set(accepted)
     for path, _, _, purpose in draft.steps:

@@ -14,7 +14,7 @@ from ..._core.snapshot import Snapshot
 from ..._disk.plan import FileDiff
 from ..._markdown.dialect import MARKDOWN
 from ..._text.display import first_few, quoted
-from ..forgotten.recognising import returns_in, tier_of
+from ..forgotten.recognising import recogniser_for, tier_of
 from ..search.related import RelatedIndex
 from ..writing.places import import_warning
 
@@ -29,13 +29,13 @@ def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
 
 def is_repeat(snapshot: Snapshot, item: Waiting) -> bool:
     """Whether the user has turned it down before."""
-    return returns_in(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
+    return recogniser_for(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
 
 
 def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
     """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
     proposal, change = item
-    found = [remark] if (remark := returns_in(snapshot).remark(item, tier_of(snapshot, item))) else []
+    found = [remark] if (remark := recogniser_for(snapshot).remark(item, tier_of(snapshot, item))) else []
     if change.facts and not proposal.is_skill:
         # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
         own = change.path if proposal.has_happened or change.removed else None

@@ -38,7 +38,10 @@ def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
 
 
 def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repair: bool = False) -> str:
-    """With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out."""
+    """Write the changes to memory.
+
+    With `repair`, additions that a file has already are left out. A repaired proposal always leaves them out.
+    """
     left_out = 0
     action.kind = ActionKind.REVIEW
     action.asked.is_agents_own = to is None

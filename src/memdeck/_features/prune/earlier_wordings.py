@@ -24,7 +24,7 @@ class Rewrite(NamedTuple):
 
 
 def earlier_wordings(facts: Sequence[str], rewrites: Sequence[Rewrite]) -> list[str]:
-    """`rewrites` has the latest first."""
+    """The texts that the facts had before these rewrites, which have the latest first."""
     keys = {key(text) for text in facts for key in (same_key, code_key)}
     found: list[str] = []
     openings = set(map(_longest_word, facts))
@@ -44,7 +44,7 @@ def earlier_wordings(facts: Sequence[str], rewrites: Sequence[Rewrite]) -> list[
 
 
 def is_reworded(text: str, other: str) -> bool:
-    """For two texts of which one was typed over the other. Without a word in common, it was a new fact."""
+    """Whether a text typed over another rewords it. Without a word in common, it was a new fact."""
     return _likeness(text, other) > 0
 
 

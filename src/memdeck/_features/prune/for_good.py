@@ -28,8 +28,8 @@ from ..forgotten.stored import ForgottenList
 from .earlier_wordings import Rewrite, earlier_wordings, is_reworded
 from .history_rewriting import Rewriting
 from .scrubbing import Scrubber
-from .traces import Leftovers
-from .wanted import Traces
+from .traces import Traces
+from .unwanted import Unwanted
 
 _LINES_NAMED = 10
 _LOGS_NAMED = 20
@@ -45,9 +45,9 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     state = snapshot.env.state_folder
     baselines, texts = Baselines(state, Disk(codec=snapshot.disk.codec)), _Afterwards(plan, snapshot.disk)
     records, unreadable = read_history(state)
-    traces = _traces(facts, records, baselines, snapshot, texts)
-    scrubber, draft = Scrubber(traces), Draft(baselines.disk)
-    watched = _clear_baselines(draft, plan, baselines, traces, texts)
+    unwanted = _with_earlier_wordings(facts, records, baselines, snapshot, texts)
+    scrubber, draft = Scrubber(unwanted), Draft(baselines.disk)
+    watched = _clear_baselines(draft, plan, baselines, unwanted, texts)
     ForgottenList(state, baselines.disk).drop(draft, None, scrubber.unlists)
     for name in (CONFIRMED, DISMISSED):
         _clear_files(draft, state / name, scrubber)
@@ -55,19 +55,19 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     plan = plan._replace(steps=(*plan.steps, *draft.steps), is_recorded=False)
     texts = _Afterwards(plan, snapshot.disk)
     erased, records = Rewriting(baselines.following(plan).steps, scrubber, texts.text).of(records)
-    erased += [Erased(path, f"the unreadable {path}") for path in unreadable if _may_hold(path, traces)]
+    erased += [Erased(path, f"the unreadable {path}") for path in unreadable if _may_hold(path, unwanted)]
     kept_copies = (path for name in (RESCUED, unsaved.UNSAVED) for path in baselines.disk.files_below(state / name))
     places = [
-        *_memory_files(snapshot, traces),
+        *_memory_files(snapshot, unwanted),
         snapshot.top / team_settings.NAME,
         *watched,
         *kept_copies,
     ]
     remains = [
         *(f"It goes from {path} too." for path in copies),
-        *_holding(places, traces, texts),
-        *_mentioning(records, traces),
-        *_logs(snapshot, {*places, *texts.planned}, traces),
+        *_holding(places, unwanted, texts),
+        *_mentioning(records, unwanted),
+        *_logs(snapshot, {*places, *texts.planned}, unwanted),
     ]
     if any(repository_root(path.parent) for path in plan.memory_paths):
         remains.append("Your git history may still hold it.")
@@ -89,10 +89,10 @@ class _Afterwards:
         return decode(after.data)[0] if isinstance(after, File) else ""
 
 
-def _traces(
+def _with_earlier_wordings(
     facts: Sequence[str], records: Sequence[Record], baselines: Baselines, snapshot: Snapshot, texts: _Afterwards
-) -> Traces:
-    """With their earlier wordings, but for one that memory still has: that is a fact in its own right."""
+) -> Unwanted:
+    """The facts as they read now and before, but for a wording that memory still has: that is a fact of its own."""
     facts = [text for text in facts if not _is_label(text)] or facts
     earlier = earlier_wordings(facts, list(_rewrites(records, baselines)))
     documents = [file.dialect.parse(texts.text(file.source)) for file in snapshot.files] if earlier else []
@@ -101,11 +101,11 @@ def _traces(
         for text in earlier
         if not any(key(text) in document.by_key for document in documents for key in (same_key, code_key))
     ]
-    traces = Traces([*facts, *gone])
+    unwanted = Unwanted([*facts, *gone])
     for record in records:
         for _, text in record.texts():
-            traces.learn_from(text)
-    return traces
+            unwanted.learn_from(text)
+    return unwanted
 
 
 def _is_label(text: str) -> bool:
@@ -133,7 +133,9 @@ def _rewrites(records: Sequence[Record], baselines: Baselines) -> Iterator[Rewri
                 yield since(baseline[1].path, baseline[1].text)
 
 
-def _clear_baselines(draft: Draft, plan: Plan, baselines: Baselines, traces: Traces, texts: _Afterwards) -> list[Path]:
+def _clear_baselines(
+    draft: Draft, plan: Plan, baselines: Baselines, unwanted: Unwanted, texts: _Afterwards
+) -> list[Path]:
     """Gives the files that they are of. A line that its file still has stays, or it would show up as new."""
     watched = []
     followed = baselines.after(plan)
@@ -142,12 +144,12 @@ def _clear_baselines(draft: Draft, plan: Plan, baselines: Baselines, traces: Tra
         if text is None:
             continue
         watched.append(seen.path)
-        if traces.are_in(seen.path, text):
+        if unwanted.are_in(seen.path, text):
             document, present = parse(text), set(split_lines(texts.text(seen.path)))
             doomed = []
             for block in document.blocks:
                 lines = document.lines[block.start : block.end]
-                if not present.issuperset(lines) and traces.are_in(seen.path, "".join(lines).lstrip(" \t")):
+                if not present.issuperset(lines) and unwanted.are_in(seen.path, "".join(lines).lstrip(" \t")):
                     doomed.append(block._replace(stop=block.end))
             if doomed:
                 baselines.set(draft, seen.path, without(document.lines, doomed))
@@ -180,38 +182,38 @@ def _clear_unsaved(draft: Draft, state: Path, scrubber: Scrubber) -> Iterator[Pa
             yield path
 
 
-def _may_hold(record: Path, traces: Traces) -> bool:
-    return traces.are_in(record, record.read_bytes().decode("utf-8", "replace"))
+def _may_hold(record: Path, unwanted: Unwanted) -> bool:
+    return unwanted.are_in(record, record.read_bytes().decode("utf-8", "replace"))
 
 
-def _mentioning(records: Iterable[Record], traces: Traces) -> list[str]:
-    names = [record.name for record in records if any(traces.are_mentioned(text) for _, text in record.texts())]
+def _mentioning(records: Iterable[Record], unwanted: Unwanted) -> list[str]:
+    names = [record.name for record in records if any(unwanted.are_mentioned(text) for _, text in record.texts())]
     return [f"Still within other facts, in {count(len(names), 'history record')}: {first_few(names)}"] if names else []
 
 
-def _memory_files(snapshot: Snapshot, traces: Traces) -> Iterator[Path]:
+def _memory_files(snapshot: Snapshot, unwanted: Unwanted) -> Iterator[Path]:
     """This project's, with what waits in its inboxes, and those of other projects that may mention the facts."""
     projects = Projects(snapshot)
-    for each in (snapshot, *map(projects.open, projects.mentioning(*traces.secrets, *traces.texts))):
+    for each in (snapshot, *map(projects.open, projects.mentioning(*unwanted.secrets, *unwanted.texts))):
         for agent in each.agents:
             yield from (file.content.path for file in agent.files)
             for proposal in agent.proposals:
                 yield from (proposal.path, *(content.path for content in proposal.attachments))
 
 
-def _logs(snapshot: Snapshot, judged: Collection[Path], traces: Traces) -> list[str]:
+def _logs(snapshot: Snapshot, judged: Collection[Path], unwanted: Unwanted) -> list[str]:
     """The agents' transcripts, logs and copies."""
-    leftovers = Leftovers(snapshot, [*traces.secrets, *traces.texts])
-    found = [path for path in leftovers.with_the_agents() if real(path) not in judged]
+    traces = Traces(snapshot, [*unwanted.secrets, *unwanted.texts])
+    found = [path for path in traces.with_the_agents() if real(path) not in judged]
     lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
     if len(found) > _LOGS_NAMED:
         lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
-    return [*lines, *leftovers.gaps()] or [_NOT_FOUND]
+    return [*lines, *traces.gaps()] or [_NOT_FOUND]
 
 
-def _holding(paths: Sequence[Path], traces: Traces, texts: _Afterwards) -> Iterator[str]:
+def _holding(paths: Sequence[Path], unwanted: Unwanted, texts: _Afterwards) -> Iterator[str]:
     for path in dict.fromkeys(paths):
         text = texts.text(path)
-        if traces.are_mentioned(text):
-            lines = [str(number) for number, line in enumerate(split_lines(text), 1) if traces.are_mentioned(line)]
+        if unwanted.are_mentioned(text):
+            lines = [str(number) for number, line in enumerate(split_lines(text), 1) if unwanted.are_mentioned(line)]
             yield f"Still in {path}:{first_few(lines, _LINES_NAMED)}" if lines else f"Still in {path}"

@@ -14,7 +14,7 @@ from ..writing.copies import Copy
 from ..writing.masks import unmasked_even_if_gone
 from ..writing.remove import blocks_of, remove, turn_down
 from .for_good import with_erasure
-from .wanted import Traces
+from .unwanted import Unwanted
 
 
 def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> str:
@@ -31,11 +31,11 @@ def forget(action: Action, copies: Sequence[Copy], for_good: bool = False) -> st
 
 
 def erase_forgotten(action: Action, text: str) -> str:
-    """For a fact that no file has any more, and that the history may."""
+    """Erase from memdeck's own state a fact that no file has any more."""
     text = unmasked_even_if_gone(action.snapshot, text)
     facts = [fact.text for fact in parse(text).facts]
     texts = [text, *facts] if len(facts) == 1 else [text]
-    if holders := _facts_with_secret(action.snapshot, Traces(texts)):
+    if holders := _facts_with_secret(action.snapshot, Unwanted(texts)):
         raise Refusal("\n".join(["That secret is still in memory. Forget the whole fact that holds it:", *holders]))
     _erase(action, texts)
     return f"Clear {quoted(text)} from memdeck's own state"
@@ -63,15 +63,15 @@ def _texts_of(copies: Sequence[Copy]) -> list[str]:
     return texts + [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
 
 
-def _facts_with_secret(snapshot: Snapshot, traces: Traces) -> list[str]:
+def _facts_with_secret(snapshot: Snapshot, unwanted: Unwanted) -> list[str]:
     found = [
         f"  {file.source}:{block.start + 1}: {one_line(block.text, 80)}"
         for file in snapshot.files
-        if traces.has_secret(file.content.text)
+        if unwanted.has_secret(file.content.text)
         for block in file.document.blocks
-        if traces.has_secret(block.text)
+        if unwanted.has_secret(block.text)
     ]
     for proposal, change in snapshot.waiting():
-        if not proposal.has_happened and traces.has_secret(change.added):
+        if not proposal.has_happened and unwanted.has_secret(change.added):
             found.append(f"  {proposal.path}: {one_line(change.title, 80)}")
     return found

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from ..._core.snapshot import Snapshot
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
-from ..forgotten.recognising import forgotten_list, returns_in
+from ..forgotten.recognising import forgotten_list, recogniser_for
 from ..forgotten.stored import Forgotten
 from ..writing.action import Action
 
@@ -15,7 +15,7 @@ from ..writing.action import Action
 def listed(snapshot: Snapshot) -> list[Forgotten]:
     """Each text once, with its latest decision."""
     latest: dict[str, Forgotten] = {}
-    for entry in returns_in(snapshot).entries:
+    for entry in recogniser_for(snapshot).entries:
         latest.setdefault(entry.text, entry)
     return list(latest.values())
 

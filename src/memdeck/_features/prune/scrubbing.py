@@ -20,34 +20,37 @@ from ..._text.secrets.redaction import REDACTED, Redaction
 from ..audit.confirmed import hashed_fact
 from ..checks.dismissals import DISMISSED, is_about
 from ..forgotten.stored import FORGOTTEN, Forgotten, without_entries
-from .wanted import Traces
+from .unwanted import Unwanted
 
 _NOT_MARKDOWN = (".patch", ".json", ".yaml")
 _QUOTED = re.compile("“([^“”]*)”")
 
 
 class Scrubber:
-    """The facts go whole. Any other text that holds one of their secrets stays, with a word in its place."""
+    """Takes unwanted facts out whole. Other text that holds one of their secrets stays, with a word in its place."""
 
-    def __init__(self, traces: Traces) -> None:
-        self._traces = traces
-        self._redacted = Redaction([*traces.secrets, *map(hashed_fact, traces.texts)])
+    def __init__(self, unwanted: Unwanted) -> None:
+        self._unwanted = unwanted
+        self._redacted = Redaction([*unwanted.secrets, *map(hashed_fact, unwanted.texts)])
 
     def text(self, path: Path, text: str, present: str = "") -> str:
-        """`present` is what the file has from now on. A fact that it keeps stays, or no undo would fit it."""
+        """The file's text, scrubbed.
+
+        `present` is what the file has from now on. A fact that it keeps stays, or no undo would fit it.
+        """
         if path.parent.name == FORGOTTEN:
             return self._redacted(without_entries(text, self.unlists))
-        if path.parent.name == DISMISSED and is_about(path, text, self._traces.texts):
+        if path.parent.name == DISMISSED and is_about(path, text, self._unwanted.texts):
             return ""  # Its name is a hash, by which a guess at the secret could be tried.
         for agent in AGENTS.values():
-            text = agent.without(path, text, FactsToErase(self._traces.texts, self._lines_in, present))
-        if path.suffix not in _NOT_MARKDOWN and self._traces.are_in(path, text):
+            text = agent.without(path, text, FactsToErase(self._unwanted.texts, self._lines_in, present))
+        if path.suffix not in _NOT_MARKDOWN and self._unwanted.are_in(path, text):
             kept = set(split_lines(present))
             text = self._without_echoes(self._without_facts(parse(text), kept), kept)
         return self._redacted(text)
 
     def unlists(self, entry: Forgotten) -> bool:
-        return self._traces.are_listed(entry) or self._traces.are_mentioned(entry.text)
+        return self._unwanted.are_listed(entry) or self._unwanted.are_mentioned(entry.text)
 
     def label(self, label: str) -> str:
         return self._redacted(_QUOTED.sub(lambda quote: "“…”" if self._is_quoted(quote[1]) else quote[0], label))
@@ -55,11 +58,11 @@ class Scrubber:
     def _is_quoted(self, quote: str) -> bool:
         opening = re.split(f"{MASK[0]}|…$", quote)[0]
         if opening == quote or not opening:
-            return same_key(quote) in self._traces.keys
-        return any(" ".join(text.split()).startswith(opening) for text in self._traces.texts)
+            return same_key(quote) in self._unwanted.keys
+        return any(" ".join(text.split()).startswith(opening) for text in self._unwanted.texts)
 
     def _doomed(self, document: Document) -> list[Block]:
-        return document.facts_with(self._traces.keys)
+        return document.facts_with(self._unwanted.keys)
 
     def _lines_in(self, markdown: str) -> set[int]:
         return {line for block in self._doomed(parse(markdown)) for line in range(block.start, block.end)}
@@ -86,7 +89,7 @@ class Scrubber:
 
     def _without_echo(self, line: str) -> str:
         """Empty if it has none."""
-        span = echo_in(line, self._traces.keys)
+        span = echo_in(line, self._unwanted.keys)
         return line[: span[0]] + REDACTED + line[span[1] :] if span else ""
 
 

@@ -22,7 +22,7 @@ from ..checks import team_settings
 _COMPRESSED = tuple(f"{kind}{packing}" for kind in (".jsonl", ".json", ".log") for packing in (".zst", ".gz"))
 
 
-class Leftovers:
+class Traces:
     def __init__(self, snapshot: Snapshot, texts: Iterable[str]) -> None:
         """Elsewhere a text's lines may be indented or numbered, so its longest stands for it."""
         self._snapshot = snapshot
@@ -32,7 +32,7 @@ class Leftovers:
         self._why_not_read = why_transcripts_are_not_read(snapshot.env)
 
     def in_memory(self) -> list[Path]:
-        """Compared as text, since they may be in any encoding. With the other projects that may have it."""
+        """The memory files that hold it, in any project. They are compared as text, being in any encoding."""
         projects = Projects(self._snapshot)
         snapshots = self._snapshot, *map(projects.open, projects.mentioning(*self._lines))
         files = [file for snapshot in snapshots for agent in snapshot.agents for file in agent.files]
@@ -49,7 +49,7 @@ class Leftovers:
         return self._holding(path for agent in agents for path in (*agent.own_folders(), *agent.other_places()))
 
     def with_memdeck(self) -> list[Path]:
-        """With the copies that a failed editor has left."""
+        """The files of memdeck's state that hold it, and the copies that a failed editor has left."""
         env = self._snapshot.env
         return self._holding([env.state_folder, *env.temporary_files("memdeck-????????/*.md")])
 

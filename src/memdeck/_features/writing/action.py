@@ -45,7 +45,7 @@ class Action:
         self._revisions: dict[Path, Revision] = {}
 
     def involve(self, agent: Agent) -> None:
-        """An agent of another project, whose rules then apply too."""
+        """Bring in an agent of another project, whose rules then apply too."""
         if not any((other.name, other.project) == (agent.name, agent.project) for other in self._agents):
             self._agents.append(agent)
 
@@ -58,7 +58,7 @@ class Action:
         self.draft.warnings.append(warning)
 
     def harm(self, harm: str) -> None:
-        """One that the files before and after do not show."""
+        """Note a harm that the files before and after do not show."""
         self._harms.append(harm)
 
     @property
@@ -91,7 +91,7 @@ class Action:
         return found
 
     def splice(self, file: MemoryFile, splices: Sequence[Splice]) -> None:
-        """Their lines are those of `document(file)`."""
+        """Draft these edits, whose lines are those of `document(file)`."""
         revision = self._revision(file)
         revision.splice(splices)
         self.draft.write(file.source, revision.document.text)

@@ -26,7 +26,7 @@ def still_waiting(snapshot: Snapshot, item: Waiting) -> Waiting:
 
 
 def still_editable(snapshot: Snapshot, located: FileFact) -> FileFact:
-    """With any children that it has gained."""
+    """The fact as it is now, with any children that it has gained. Refuses one that is gone or read-only."""
     file = refreshed(snapshot, located.file)
     if file.why_read_only:
         raise LeftAlone(file.path, file.why_read_only)
@@ -42,7 +42,7 @@ def warn_of_pointer(action: Action, change: Change) -> None:
 
 
 def reword_within(action: Action, item: Waiting, facts: Sequence[Block], text: str) -> None:
-    """Some of the facts that a change adds."""
+    """Reword some of the facts that a change adds."""
     proposal, change = item
     document = Document(split_lines(change.added), change.facts)
     splices = sorted(MARKDOWN.reword(document, fact, text) for fact in facts)

@@ -100,7 +100,7 @@ def doubt_about(file: MemoryFile) -> str:
 
 
 def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
-    """In this project's files and in its waiting proposals."""
+    """The copies with these keys, in this project's files and in its waiting proposals."""
     found = [
         Copy(Place(file, fact), doubt_about(file), file.locked)
         for file in snapshot.files
@@ -235,7 +235,7 @@ def _headings_left_empty(copies: Sequence[Copy]) -> Iterator[Copy]:
 
 
 def in_other_projects(snapshot: Snapshot, origins: Sequence[FileFact]) -> list[Copy]:
-    """In their private memory. With hundreds of projects this takes a moment."""
+    """The copies in other projects' private memory. With hundreds of projects this takes a moment."""
     facts = [fact for _, fact in origins if fact.is_fact]
     here = {file.content.identity for file in snapshot.files}
     found = []

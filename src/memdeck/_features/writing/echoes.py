@@ -13,7 +13,7 @@ from .copies import Copy
 
 
 def rewrite_echo(action: Action, copy: Copy, new: str = "") -> None:
-    """Without `new`, the repeated words go."""
+    """Put `new` in place of the repeated words. Without it, they go."""
     file, fact = copy.place.file, copy.place.fact
     assert fact is not None
     document, block = action.document(file), action.find_all(file, [fact])[0]

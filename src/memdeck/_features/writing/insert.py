@@ -20,7 +20,7 @@ from .places import Destination, import_warning, main_file
 
 
 def require_valid(typed: str, earlier: str = "") -> None:
-    """A shell in another encoding hands over bytes that are not text. Those that the file had may stay."""
+    """Refuse bytes that are not text, as a shell in another encoding hands over. Those that the file had may stay."""
     if stray := set(re.findall("[\ud800-\udfff]", typed)).difference(earlier):
         raise Refusal(f"The text has a byte that is not valid UTF-8: {visible(min(stray))}.")
 
@@ -28,7 +28,10 @@ def require_valid(typed: str, earlier: str = "") -> None:
 def insert(
     action: Action, to: Destination, pieces: Sequence[str], after: Block | None = None, at: int | None = None
 ) -> None:
-    """At a line; else below `after` and its children; else at the end of the heading's own text, or the file."""
+    """Add the text.
+
+    At a line; else below `after` and its children; else at the end of the heading's own text, or the file.
+    """
     if not pieces:
         return
     agent, file, under = to

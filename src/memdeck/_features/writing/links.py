@@ -20,7 +20,7 @@ from .action import Action
 
 
 def keep_definitions(action: Action, file: MemoryFile, before: Document) -> None:
-    """Link definitions gather at a file's end, in its last section, and serve all of the file."""
+    """Keep the link definitions of a deleted section: they gather at a file's end, and serve all of it."""
     document = action.document(file)
     present = definitions(document)
     needed = [line for label, line in definitions_used(before, document.text).items() if label not in present]
@@ -28,7 +28,7 @@ def keep_definitions(action: Action, file: MemoryFile, before: Document) -> None
 
 
 def bring_definitions(action: Action, markdown: str, source: MemoryFile, target: MemoryFile) -> None:
-    """Those of `source` that `markdown` uses, now that it is in `target`."""
+    """Copy the link definitions of `source` that `markdown` uses, now that it is in `target`."""
     earlier, present = definitions(target.document), definitions(action.document(target))
     used = {
         label: carried(line, source.path, target.path, action.snapshot.top)

@@ -10,7 +10,7 @@ from ..._core.store.history import read_history
 from ..._markdown.document import parse
 from ..._text.errors import Refusal, UnclearMask
 from ..._text.secrets import MASK
-from ..forgotten.recognising import returns_in
+from ..forgotten.recognising import recogniser_for
 from .unmasking import the_one_masked, the_part_masked, with_secrets
 
 
@@ -55,7 +55,7 @@ def _present(snapshot: Snapshot, only: Sequence[MemoryFile] = ()) -> list[tuple[
 
 
 def _gone(snapshot: Snapshot, text: str) -> Iterator[tuple[str, str]]:
-    yield from (("the list of what is forgotten", entry.text) for entry in returns_in(snapshot).entries)
+    yield from (("the list of what is forgotten", entry.text) for entry in recogniser_for(snapshot).entries)
     sources = {item.change.removed: str(item.change.path) for item in snapshot.waiting()}
     for record in read_history(snapshot.env.state_folder)[0]:
         sources |= {each: record.name for _, each in record.texts()}

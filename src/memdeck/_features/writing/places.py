@@ -117,7 +117,10 @@ def new_note(agent: Agent, name: str, notes: Notes | None = None) -> Destination
 
 
 def require_free(agent: Agent, note: Path) -> None:
-    """In any letter case and form of accents, since a folder may be copied to a system that ignores them."""
+    """Refuse a name that is taken.
+
+    In any letter case and form of accents, since a folder may be copied to a system that ignores them.
+    """
     taken = [*agent.disk.names(note.parent), *([agent.index.name] if agent.index else [])]
     if folded(note.name) in map(folded, taken):
         raise Refusal(f"The name {note.name} is taken in {note.parent}.")

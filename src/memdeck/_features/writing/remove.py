@@ -27,7 +27,7 @@ def turn_down(action: Action, copies: Sequence[Copy]) -> None:
 
 
 def remove(action: Action, copies: Sequence[Copy]) -> None:
-    """A note takes its plain pointers with it."""
+    """Take the copies out. A note takes its plain pointers with it."""
     whole = [copy.place.file for copy in copies if copy.place.fact is None and not copy.place.waiting]
     pointers = [c for note in whole for c in pointers_to(action.snapshot.agent(note.agent), note) if c.is_selected]
     for place, facts in by_holder(action, [copy for copy in (*copies, *pointers) if not copy.echoes]):

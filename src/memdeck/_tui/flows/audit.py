@@ -10,10 +10,9 @@ from textual.app import ComposeResult
 
 from ..._core.finding_again import find_again, refreshed
 from ..._core.place import FileFact, Place
-from ..._features.audit.doubts import ranked_by_doubt
-from ..._features.audit.items import Item, items_of
+from ..._features.audit.confirmed import Confirmed, unconfirmed
+from ..._features.audit.doubts import Item, items_of, ranked_by_doubt
 from ..._features.audit.keep import keep
-from ..._features.audit.unconfirmed import confirmed_in, unconfirmed
 from ..._features.checks.check import check
 from ..._features.origins.chat_index import ChatIndex
 from ..._markdown.document import Block
@@ -74,10 +73,10 @@ class Audit(Dialog[Item]):
     def _as_it_is(self, at: int) -> Item | None:
         """None once it is kept or gone."""
         snapshot, item = self.host.state.snapshot, (self._items or [])[at]
-        file, confirmed = refreshed(snapshot, item.file), confirmed_in(snapshot)
-        fact = item.fact and find_again(file, item.fact)
-        facts = filter(None, [fact]) if item.fact else file.document.facts
-        return item._replace(file=file, fact=fact) if any(each.text not in confirmed for each in facts) else None
+        file, confirmed = refreshed(snapshot, item.place.file), Confirmed(snapshot)
+        fact = item.place.fact and find_again(file, item.place.fact)
+        facts = filter(None, [fact]) if item.place.fact else file.document.facts
+        return item._replace(place=Place(file, fact)) if any(each.text not in confirmed for each in facts) else None
 
     def _go_to_open(self, candidates: Sequence[int]) -> None:
         self._at = next((at for at in candidates if self._as_it_is(at)), self._at)
@@ -116,12 +115,12 @@ class Audit(Dialog[Item]):
         self.body.show_lines(self._evidence(item), from_top=False)
         hints = [self.hint(Command.APPLY, "keep"), self.hint(Command.DELETE), self.hint(Command.EDIT, "reword")]
         hints += [self.hint(Command.MOVE), self.hint(Command.DOWN, "skip")]
-        hints += [self.hint(Command.APPLY_ALL, "keep section"), self.hint(Command.WHY)] if item.fact else []
+        hints += [self.hint(Command.APPLY_ALL, "keep section"), self.hint(Command.WHY)] if item.place.fact else []
         self.footer.show([*hints, *closing])
 
     def _show_text(self, item: Item) -> None:
         """A fact stands in its section."""
-        (file, fact, _), text = item, self._text
+        (file, fact), text = item.place, self._text
         blocks = file.document.blocks
         section = section_at(file.document, fact.start) if fact else None
         text.heading = " › ".join(
@@ -139,8 +138,8 @@ class Audit(Dialog[Item]):
     def _evidence(self, item: Item) -> list[Line]:
         state = self.host.state
         lines = [Line(doubt.words, "warning", [draw.FLAG]) for doubt in item.doubts]
-        lines = [*(lines or [Line("No reason for doubt was found.", "muted")]), *use_lines(state, item.file)]
-        return [*lines, *about_fact(state, _first_fact(item), is_brief=False, with_related=bool(item.fact))]
+        lines = [*(lines or [Line("No reason for doubt was found.", "muted")]), *use_lines(state, item.place.file)]
+        return [*lines, *about_fact(state, _first_fact(item), is_brief=False, with_related=bool(item.place.fact))]
 
     def handle(self, command: Command) -> Reaction:
         item = self._current
@@ -152,7 +151,7 @@ class Audit(Dialog[Item]):
             self.body.show_lines([])
             self.update()
         elif command in (Command.PAGE_DOWN, Command.PAGE_UP):
-            (self.body if item.fact else self._text).move(command)
+            (self.body if item.place.fact else self._text).move(command)
         elif command is Command.OPEN:
             self.close(item)
         elif command is Command.WHY:
@@ -164,7 +163,7 @@ class Audit(Dialog[Item]):
         return None
 
     async def _decide(self, command: Command, item: Item) -> None:
-        app, (file, fact, _) = self._shell, item
+        app, (file, fact) = self._shell, item.place
         if command in (Command.APPLY, Command.APPLY_ALL):
             facts = [Place(file, each) for each in _kept_by(command, item)]
             await write(app, lambda action: keep(action, facts))
@@ -182,7 +181,7 @@ class Audit(Dialog[Item]):
         await (edit_fact(app, *located) if command is Command.EDIT else move_blocks_somewhere(app, [located]))
         gained = (each for each in unconfirmed(app.state.snapshot) if (each.file.path, each.fact.text) not in before)
         if self._items and (new := next(gained, None)):
-            self._items.insert(at + 1, Item(*new))
+            self._items.insert(at + 1, Item(new))
             self._at = at + 1
             self.state_changed()
 
@@ -191,11 +190,11 @@ class Audit(Dialog[Item]):
 
 
 def _first_fact(item: Item) -> FileFact:
-    return Place(item.file, item.fact or item.file.document.facts[0])
+    return Place(item.place.file, item.place.fact or item.place.file.document.facts[0])
 
 
 def _kept_by(command: Command, item: Item) -> Sequence[Block]:
-    file, fact, _ = item
+    file, fact = item.place
     if fact is None:
         return file.document.facts
     if command is Command.APPLY:
@@ -208,4 +207,4 @@ async def audit(app: Shell) -> None:
     app.require_nested_files()
     app.state.set_marks(())
     if item := await app.ask(Audit(app)):
-        app.main.go_to(item.file, item.fact)
+        app.main.go_to(*item.place)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._agents.memory import Role, Tier
-from ..._features.audit.unconfirmed import confirmed_in, is_audited
+from ..._features.audit.confirmed import Confirmed, is_audited
 from ..._features.edit import unsaved
 from ..keys import Command
 from ..shell import Shell
@@ -32,5 +32,5 @@ def _offer_audit(app: Shell) -> None:
     """Until something has been done in this project."""
     state = app.state
     size = sum(file.content.size for file in state.snapshot.files if is_audited(file))
-    if size >= _BYTES_WORTH_AN_AUDIT and not confirmed_in(state.snapshot) and not state.workspace.history.entries():
+    if size >= _BYTES_WORTH_AN_AUDIT and not Confirmed(state.snapshot) and not state.workspace.history.entries():
         app.say(f"The memory here has never been reviewed. `{app.keymap.first(Command.AUDIT)}` starts an audit.")

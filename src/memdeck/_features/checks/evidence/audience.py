@@ -21,7 +21,7 @@ class Audiences:
         self._snapshot = snapshot
 
     def of(self, place: AnyFact) -> set[str]:
-        """Each in words."""
+        """Who gets this copy, each in words."""
         found = set()
         for title, file in self._readers.get(place.file.content.identity, ()):
             if not file.is_cut_off(place.fact):
@@ -63,7 +63,7 @@ class Audiences:
 
 
 def loss(audience: Collection[str]) -> str:
-    """For the preview, where no copy reaches all that the others do."""
+    """The warning for a fix, where no copy reaches all that the others do."""
     implied = {name + _AT_STARTUP for name in audience}
     names = sorted(name for name in audience if name not in implied)
     return f"The copy that stays does not reach {' or '.join(names)}." if names else ""

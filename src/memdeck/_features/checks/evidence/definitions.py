@@ -49,7 +49,7 @@ class Definitions:
         self._versions = {path: versions for path, versions in by_path.items() if _is_own_source(path)}
 
     def look_at(self, names: Collection[str], ages: Collection[int]) -> None:
-        """In the code as it was at the commits of these ages. A file that has not changed since cannot hold them."""
+        """Search the code as it was at the commits of these ages. A file unchanged since cannot hold the names."""
         self._search(names, {version for path in self._versions for age in ages if (version := self._at(path, age))})
 
     def look_throughout(self, names: Collection[str]) -> None:

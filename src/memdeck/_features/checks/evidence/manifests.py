@@ -46,7 +46,7 @@ class Manifests:
 
     @property
     def gap(self) -> Gap | None:
-        """A package.json that cannot be read may hold any script."""
+        """Why the scripts are not all known: a package.json that cannot be read may hold any."""
         return self._packages[1]
 
     def keys(self, *fields: str) -> set[str]:

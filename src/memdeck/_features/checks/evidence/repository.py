@@ -25,7 +25,7 @@ _BORROWED = re.compile(
 
 
 def is_borrowed(path: str) -> bool:
-    """Other people's code, build output and test data say nothing about the names that the project uses."""
+    """Whether it is other people's code, build output or test data, which say nothing of the project's names."""
     return bool(_BORROWED.search(path))
 
 

@@ -43,7 +43,7 @@ def deletable(snapshot: Snapshot, finding: Finding) -> AnyPlace:
 
 
 def fix(action: Action, findings: Sequence[Finding]) -> str:
-    """For the remedies that need nothing more from the user, as one step."""
+    """Apply, as one step, remedies that need nothing more from the user."""
     snapshot = action.snapshot
     if not findings or any(finding.remedy in (None, Remedy.EDIT, Remedy.FORGET) for finding in findings):
         raise Refusal("This finding has no automatic fix.")
@@ -78,7 +78,10 @@ def dismiss(action: Action, findings: Sequence[Finding]) -> str:
 
 
 def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
-    """A place that only this user has is dismissed privately, so that none of its text gets into the repository."""
+    """Dismiss them in the team's settings.
+
+    A place that only this user has is dismissed privately, so that none of its text gets into the repository.
+    """
     snapshot = action.snapshot
     team = TeamSettings(snapshot.project, snapshot.disk, RULES)
     shared = _in_the_repository(snapshot, {finding.path for finding in findings})
@@ -102,7 +105,7 @@ def _in_the_repository(snapshot: Snapshot, paths: Collection[Path]) -> set[Path]
 
 
 def still_open(findings: Sequence[Finding], settled: Sequence[Finding]) -> list[Finding]:
-    """Until the next check is in, the other half of a pair must not be offered for deletion too."""
+    """The findings that remain. Until the next check is in, the other half of a pair must not be offered too."""
     pairs = {finding.group for finding in settled if RULES[finding.rule].has_rivals}
     places = {(finding.group, finding.spot) for finding in settled}
     return [each for each in findings if each.group not in pairs and (each.group, each.spot) not in places]

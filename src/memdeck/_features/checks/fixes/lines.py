@@ -66,7 +66,7 @@ def _pattern(action: Action, finding: Finding) -> str:
 
 
 def warn_of_other_mentions(action: Action, renamed: Sequence[Finding]) -> None:
-    """A record of the past, or a dismissed finding, keeps the old path."""
+    """Say where an old path stays: in a record of the past, or in a dismissed finding."""
     pattern = re.compile("|".join({_pattern(action, finding) for finding in renamed}), re.ASCII)
     snapshot = action.snapshot
     left = [

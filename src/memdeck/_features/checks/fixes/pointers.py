@@ -49,7 +49,7 @@ def _room_for(action: Action, to: Destination, lines: Sequence[str]) -> int:
 
 
 def keep_notes_reachable(action: Action) -> None:
-    """A deleted fact may have been the only way to a note."""
+    """Give a pointer to each note that only a deleted fact led to."""
     for agent in action.snapshot.agents:
         for notebook in agent.notebooks:
             _keep_reachable(action, agent, notebook)

@@ -65,7 +65,7 @@ def _says(kind: str, text: str) -> bool:
 
 
 def is_excused(top: Path, place: AnyFact, start: int, end: int) -> bool:
-    """`start:end` is where a path, a command, a symbol or a version stands in the fact's text."""
+    """Whether the path, command, symbol or version at `start:end` of the fact need not exist today."""
     before, after = sentence_around(place.fact, start, end)
     return (
         _is_spoken_against(place.fact, start, before, after)

@@ -34,7 +34,7 @@ class Mention(NamedTuple):
 
 
 def mentions(text: str, top: str) -> Iterator[Mention]:
-    """`top` is the repository's root, from which a full path counts."""
+    """The paths that the text names. `top` is the repository's root, from which a full path counts."""
     text = slashed(text)
     if not _MAY_HOLD_ONE.search(text):
         return

@@ -148,7 +148,10 @@ def is_index_line_and_note(one: AnyFact, other: AnyFact) -> bool:
 
 
 def are_siblings(one: AnyFact, other: AnyFact) -> bool:
-    """`web/` and `api/` each have their own port, and rules for different paths their own indentation."""
+    """Whether the two load for different parts of the project.
+
+    `web/` and `api/` each have their own port, and rules for different paths their own indentation.
+    """
     if len({s.file.subagent for s in (one, other) if s.file.subagent}) == 2:
         return True
     if not all(s.file.role is not Role.NOTE and s.file.status is Status.ON_DEMAND for s in (one, other)):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...forgotten.recognising import returns_in
+from ...forgotten.recognising import recogniser_for
 from ..finding import Finding, Remedy
 from ..scope import Scope
 
 
 def check(scope: Scope) -> Iterator[Finding]:
-    returns = returns_in(scope.snapshot)
-    for file in filter(scope.is_memory, scope.files) if returns.entries else ():
+    recogniser = recogniser_for(scope.snapshot)
+    for file in filter(scope.is_memory, scope.files) if recogniser.entries else ():
         for place in scope.facts_of(file):
-            if not file.locked and (entry := returns.in_file(file, place.fact, scope.snapshot.project)):
+            if not file.locked and (entry := recogniser.in_file(file, place.fact, scope.snapshot.project)):
                 message = f"{entry.sentence()} Something has written it again."
                 yield Finding("came-back", place, message, Remedy.DELETE)

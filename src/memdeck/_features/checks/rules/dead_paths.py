@@ -212,7 +212,10 @@ class _Paths:
         return trail[-1] if len(trail) > 1 else ""
 
     def finding(self, place: AnyFact, mention: Mention, lost: _Lost) -> Finding:
-        """Private memory serves every branch and worktree, so it follows only what has been merged."""
+        """The finding for a lost path.
+
+        Private memory serves every branch and worktree, so it follows only what has been merged.
+        """
         self._scope.checkpoint()
         finding = self._as_seen_here(place, mention, lost)
         if place.tier is Tier.PRIVATE and finding.remedy is not Remedy.EDIT:

@@ -47,7 +47,7 @@ class _Total(NamedTuple):
 
 
 def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Finding]:
-    """A file for a subfolder counts that folder's tests."""
+    """Totals of the project's tests that cannot both be true. A file for a subfolder counts that folder's tests."""
     general = [file for file in files if file.tier is Tier.PRIVATE or file.status is not Status.ON_DEMAND]
     totals = []
     for file in general:

@@ -14,8 +14,8 @@ from ..._text.secrets import secret_values
 from ..forgotten.stored import FORGOTTEN, Forgotten, entries_in
 
 
-class Traces:
-    """It goes by whole facts and by secrets. A secret counts on its own, since its fact may have had other words."""
+class Unwanted:
+    """Facts to erase, and their secrets. A secret counts on its own, since its fact may have had other words."""
 
     def __init__(self, facts: Sequence[str]) -> None:
         self.texts = {text.strip() for text in facts}
@@ -34,12 +34,12 @@ class Traces:
         return self.texts & secret_values(text) if any(typed in text for typed in self.texts) else set()
 
     def are_mentioned(self, text: str) -> bool:
-        """Even as part of another fact. That is enough to name a place, and never to erase anything."""
+        """Whether the text has one, even within another fact. That is enough to name a place, but not to erase."""
         spelled = phrase(text)
         return self.has_secret(text) or any(words in spelled for words in self._phrases)
 
     def are_in(self, path: Path, text: str) -> bool:
-        """`text` is what the file at `path` has or had, in any agent's format."""
+        """Whether the text holds one whole. `text` is what the file at `path` has or had, in any agent's format."""
         if self.has_secret(text):
             return True
         readings = [text, *(reading for agent in AGENTS.values() for reading in agent.as_markdown(path, text))]
