@@ -1,7 +1,7 @@
 """Applying, discarding and rewording what waits in the inbox."""
 
 import pytest
-from world import PATCH, read, write
+from world import PATCH, SECRET, read, write
 
 BASE = "# Memory\n\n- Use pnpm.\n- Port 8443.\n"
 
@@ -200,3 +200,11 @@ async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
         assert "/memory" not in app.said
         toast = " ".join(app.screen.split("\n")[-1].split())
         assert toast == "Done: Apply “Lint with Biome.” (MEMORY.md). u undoes it"
+
+
+async def test_a_proposed_password_is_masked_by_a_heading_far_above_it(world):
+    table = "| User | Password |\n|---|---|\n" + "".join(f"| user{n} | ask |\n" for n in range(30))
+    write(world.index, f"{BASE}\n{table}")
+    world.propose(f"{BASE}\n{table}| admin | {SECRET} |\n")
+    async with world.app() as app:
+        assert "+ | admin |" in app.screen and SECRET not in app.screen

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 
 from .judging import SHORTEST, is_ordinary
@@ -54,6 +55,7 @@ def remember_secrets(*texts: str) -> None:
             _lengths[value[:SHORTEST]] = _lengths.get(value[:SHORTEST], frozenset()) | {len(value)}
 
 
+@lru_cache(maxsize=4)  # Each change in the inbox is shown against the same file.
 def _worth_remembering(text: str) -> set[str]:
     if "PRIVATE KEY" not in text and not any(_by_context(text)):  # A token on its own is recognised anywhere.
         return set()
