@@ -2,11 +2,22 @@
 
 import json
 
+import click
 import pytest
+from made_up_agent import Wombat
 from world import read, write
 
 from memdeck._agents import AGENTS
 from memdeck._agents.memory import Tier
+
+
+@pytest.fixture
+def wombat(world, monkeypatch):
+    """As if it were in `AGENTS` from the start."""
+    monkeypatch.setitem(AGENTS, Wombat.name, Wombat)
+    convert = click.Choice.convert
+    monkeypatch.setattr(click.Choice, "convert", lambda *call: call[1] if call[1] in AGENTS else convert(*call))
+    return write(world.home / ".wombat/settings.json", json.dumps({"projects": [str(world.project)]})).parent
 
 
 def add(world, agent, tier, text):
@@ -19,10 +30,10 @@ def own_tier(world, agent):
     return Tier.PRIVATE if world.workspace(agent=agent).scan().agents[0].main_path(Tier.PRIVATE) else Tier.GLOBAL
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", [*AGENTS, Wombat.name])
 class TestContract:
     @pytest.fixture(autouse=True)
-    def store(self, world):
+    def store(self, world, wombat):
         world.with_bolt()
         write(
             world.home / ".codex/config.toml", f'[projects.{json.dumps(str(world.project))}]\ntrust_level = "trusted"\n'
@@ -68,6 +79,19 @@ class TestContract:
         assert (world.changes("unreviewed"), "Good" in read(path), "Bad" in read(path)) == ([], True, False)
         world.run("undo")
         assert world.changes("unreviewed") == [("add", "Bad one.")]
+
+
+def test_an_agent_made_of_the_shared_parts_finds_each_kind_of_file(world, wombat):
+    launch = world.project / "web"
+    write(wombat / "settings.json", '{"rootMarkers": ["overridden"]}')
+    write(launch / ".wombat/settings.json", '{"rootMarkers": ["top"]}')
+    write(world.project / "top", "")
+    write(world.project.parent / "AGENTS.md", "- Above the root.\n")
+    always = wombat / "AGENTS.md", world.project / "AGENTS.md", world.project / ".wombat/rules/a/b.md"
+    expected = {write(path, "- One.\n"): "loaded" for path in always}
+    expected[write(launch / ".wombat/rules/sql.md", "---\npaths: ['*.sql']\n---\n- Two.\n")] = "on-demand"
+    expected[write(launch / "api/AGENTS.md", "- Three.\n")] = "on-demand"
+    assert list(world.statuses("--agent", "wombat", folder=launch).items()) == list(expected.items())
 
 
 def test_a_file_that_two_agents_read_is_one_file(world):

@@ -40,14 +40,18 @@ class Import(NamedTuple):
 
 
 class Agent(ABC):
-    """One agent's memory of one project. Everything is read when first asked for, and then stays as it is."""
+    """One agent's memory of one project. Everything is read when first asked for, and then stays as it is.
+
+    It needs `name`, `title`, `programs`, `config` and `find_files`. The rest suits one that only reads instructions.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
-    startup_frames: ClassVar[tuple[str, ...]]  # How the lines around a file's text begin.
+    programs: ClassVar[tuple[str, ...]]  # What its process is known by: see `_system.processes.runs`.
+    instruction_names: ClassVar[tuple[str, ...]] = ("AGENTS.md",)  # For `main_path`. A new file gets the first.
+    project_names: ClassVar[tuple[str, ...]] = ()  # Of the files and folders in which a project keeps memory for it.
+    startup_frames: ClassVar[tuple[str, ...]] = ("Instructions from ",)  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
-    programs: ClassVar[tuple[str, ...]]  # What its process is known by: see `_disk.processes.runs`.
-    project_names: ClassVar[tuple[str, ...]]  # Of the files and folders in which a project keeps memory for it.
     bridge: ClassVar[Bridge | None] = None
 
     def __init__(self, view: ProjectView) -> None:
@@ -55,8 +59,17 @@ class Agent(ABC):
         self.env, self.project, self.disk, _ = view
         self.finder = Finder(self.name, self.title, view)
 
+    @cached_property
     @abstractmethod
-    def is_present(self) -> bool: ...
+    def config(self) -> Path:
+        """The folder of the user's settings and global instructions."""
+
+    @abstractmethod
+    def find_files(self) -> Iterator[MemoryFile]:
+        """The loaded ones in the agent's own order, each import after its importer."""
+
+    def is_present(self) -> bool:
+        return self.disk.exists(self.config)
 
     def files_meant_for_it(self) -> set[Path]:
         """Those of the repository, without what it borrows from other agents."""
@@ -64,37 +77,37 @@ class Agent(ABC):
         paths = (file.path for file in self.memory_files if is_below(file.path, top))
         return {path for path in paths if not set(self.project_names).isdisjoint(path.relative_to(top).parts)}
 
-    @abstractmethod
     def own_folders(self) -> list[Path]:
         """Folders that hold every project's memory, and so are not part of a project that contains them."""
+        return [self.config]
 
     def other_places(self) -> list[Path]:
         """The files and folders outside its own in which it may have left text. They need not exist."""
         return []
 
-    @abstractmethod
-    def known_projects(self) -> Iterator[KnownProject]: ...
-
-    @abstractmethod
-    def find_files(self) -> Iterator[MemoryFile]:
-        """The loaded ones in the agent's own order, each import after its importer."""
+    def known_projects(self) -> Iterable[KnownProject]:
+        return ()
 
     def find_skills(self) -> Iterable[MemoryFile]:
         """Those that `find_files` leaves out, to spare whoever wants only memory. They are listed after the rest."""
         return ()
 
-    @abstractmethod
-    def startup_text(self) -> str: ...
+    def startup_text(self) -> str:
+        return "\n\n".join(framed(file) for file in self.files if file.is_sent)
 
-    @abstractmethod
     def main_path(self, tier: Tier) -> Path | None:
         """Where a new fact of this tier goes; None if the agent has no such tier. The file need not exist."""
+        folder = {Tier.GLOBAL: self.config, Tier.PROJECT: self.project}.get(tier)
+        # A new file might hide the one that loads now.
+        loading = (file.path for file in self.memory_files if file.tier is tier and file.is_sent)
+        named = (path for path in loading if path.name in self.instruction_names)
+        return folder and next(named, folder / self.instruction_names[0])
 
-    @abstractmethod
-    def switch(self) -> Switch: ...
+    def switch(self) -> Switch:
+        return Switch("Memory", False, f"{self.title} gathers no memory of its own.")
 
-    @abstractmethod
-    def running(self) -> Running: ...
+    def running(self) -> Running:
+        return Running(f"{self.title} reads its instructions when it starts.")
 
     @cached_property
     def notes(self) -> Notes | None:
@@ -209,6 +222,10 @@ class Agent(ABC):
         if notes and path == notes.index:
             return file._replace(role=Role.INDEX, first_text=notes.first_index())
         return file
+
+
+def framed(file: MemoryFile) -> str:
+    return f"Instructions from {file.path}:\n\n{file.content.as_utf8.strip()}"
 
 
 def _each_once(files: Iterable[MemoryFile]) -> list[MemoryFile]:

@@ -23,7 +23,7 @@ class Finder:
         self.agent = agent
         self.title = title
         self.view = view
-        self.env, self.project, self.disk, self.tree = view
+        self.env, self.project, self.disk, _ = view
         self.problems: list[str] = []  # Each names a file and what is wrong with it.
         self.imports_left: dict[Path, str] = {}  # The files whose imports are past a limit, and why.
 
@@ -73,6 +73,11 @@ class Finder:
         if content.exists or (content.path != path and os.path.islink(path)):
             yield self.file(tier, path, verdict, **more)
 
+    def never_read(self, tier: Tier, path: Path) -> Iterator[MemoryFile]:
+        """A file that people put where the agent does not look."""
+        verdict = not_loaded(f"{self.title} does not look for {path.name} in this folder.", "never read")
+        return self.existing(tier, path, verdict, role=Role.SHADOWED)
+
     def wrong_case(self, tier: Tier, folder: Path, names: Sequence[str]) -> Iterator[MemoryFile]:
         for name in names:
             for other in self.disk.names(folder):
@@ -86,12 +91,14 @@ class Finder:
     def is_also(self, path: Path, other: Path) -> bool:
         return self.disk.read(path).identity == self.disk.read(other).identity
 
-    def read_json(
-        self, path: Path, consequence: str, read: Callable[[Path], dict[str, Any]] | None = None
-    ) -> dict[str, Any]:
+    def read_json(self, path: Path, consequence: str, comments: bool = False) -> dict[str, Any]:
         """A file that cannot be read counts as empty, and is reported."""
+        return self.read_settings(path, consequence, lambda path: self.disk.json(path, comments))
+
+    def read_settings(self, path: Path, consequence: str, read: Callable[[Path], dict[str, Any]]) -> dict[str, Any]:
+        """Likewise in any format. `read` raises ValueError with the cause."""
         try:
-            return (read or self.disk.json)(path)
+            return read(path)
         except ValueError as error:
             self.report(f"{path}: {error}. {consequence}")
             return {}

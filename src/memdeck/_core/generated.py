@@ -22,9 +22,8 @@ def sources_of(snapshot: Snapshot, path: Path, document: Document) -> list[Path]
         for base in dict.fromkeys([path.parent, top]):
             named = base / name / "*" if name.endswith("/") else base / name
             if is_below(disk.real(named.parent), top):
-                names = (
-                    each for each in disk.names(named.parent) if name_matches(normcase(each), normcase(named.name))
-                )
+                pattern = normcase(named.name)
+                names = (each for each in disk.names(named.parent) if name_matches(normcase(each), pattern))
                 found += [disk.read(named.parent / each) for each in names if is_markdown(Path(each))]
     sources = (each for each in found if not each.problem and each.path != path and is_below(each.path, top))
     return list(dict.fromkeys(each.path for each in sources if not _is_generated(snapshot, each.path)))

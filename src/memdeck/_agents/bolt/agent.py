@@ -7,48 +7,43 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.project_view import ProjectView
 from ..._disk.repository import main_checkout, repository_root
 from ..._text.structured import string
-from ..agent import Agent, KnownProject
+from ..agent import Agent, KnownProject, framed
 from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..parts import FactsToErase, Inbox, OnDemandPlace, Running, Switch, in_a_subfolder
+from . import erasing, lock, queue
+from .facts import DIGEST, without_keys
 from .instructions import NAMES, instruction_files
-
-if TYPE_CHECKING:
-    from .store import BoltStore
+from .store import SOURCES, TITLES, BoltStore
 
 _INDEX_BYTES = 8192
 
 
 class Bolt(Agent):
-    """The store's modules are imported on first use, so that a machine without Bolt does not pay for them."""
-
     name = "bolt"
     title = "Bolt"
-    startup_frames = ("Instructions from ",)
     programs = ("bolt",)
+    instruction_names = NAMES
     project_names = (".bolt",)
 
-    def __init__(self, view: ProjectView) -> None:
-        super().__init__(view)
-        env = self.env
-        data = env.path("XDG_DATA_HOME") or env.home / ".local/share"
-        self._bases = [data / "opencode/memory", data / "bolt/memory"]
-        self._config = (
-            env.path("OPENCODE_CONFIG_DIR") or (env.path("XDG_CONFIG_HOME") or env.home / ".config") / "opencode"
-        )
+    @cached_property
+    def config(self) -> Path:
+        shared = self.env.path("XDG_CONFIG_HOME") or self.env.home / ".config"
+        return self.env.path("OPENCODE_CONFIG_DIR") or shared / "opencode"
+
+    @cached_property
+    def _bases(self) -> list[Path]:
+        data = self.env.path("XDG_DATA_HOME") or self.env.home / ".local/share"
+        return [data / "opencode/memory", data / "bolt/memory"]
 
     @cached_property
     def _store(self) -> BoltStore | None:
         stores = list(self.known_projects())
         if not stores:
             return None
-        from .store import BoltStore
-
         root = main_checkout(self.project)
         suffix = "-" + hashlib.sha1(bytes(root)).hexdigest()[:12]
         matches = [
@@ -70,7 +65,7 @@ class Bolt(Agent):
         return self._store is not None or self.disk.exists(self._bases[1].parent)
 
     def own_folders(self) -> list[Path]:
-        return [*(base.parent for base in self._bases), self._config]
+        return [*(base.parent for base in self._bases), self.config]
 
     def other_places(self) -> list[Path]:
         """Where it keeps what was typed."""
@@ -78,11 +73,8 @@ class Bolt(Agent):
         return [state / "opencode", state / "bolt"]
 
     def find_files(self) -> Iterator[MemoryFile]:
-        from .facts import DIGEST
-        from .store import SOURCES
-
         root = repository_root(self.project) or self.project
-        yield from instruction_files(self.finder, self._config, root)
+        yield from instruction_files(self.finder, self.config, root)
         store, switch = self._store, self.switch()
         off = None if switch.is_on else not_loaded(f"Memory is off. {switch.reason}", "memory is off")
         team = off or on_demand("Recall searches the team's memory; it is not injected.")
@@ -116,11 +108,7 @@ class Bolt(Agent):
 
     def startup_text(self) -> str:
         sent = [file for file in self.files if file.is_sent]
-        parts = [
-            f"Instructions from {file.path}:\n\n{file.content.as_utf8.strip()}"
-            for file in sent
-            if file.tier is not Tier.PRIVATE
-        ]
+        parts = [framed(file) for file in sent if file.tier is not Tier.PRIVATE]
         private = [file for file in sent if file.tier is Tier.PRIVATE]
         index = [file.content.as_utf8.strip() for file in private if file.role is Role.DERIVED]
         if private and not index:
@@ -133,14 +121,9 @@ class Bolt(Agent):
     def main_path(self, tier: Tier) -> Path | None:
         if tier is Tier.PRIVATE:
             return self._store.folder / "project.md" if self._store else None
-        folder = {Tier.GLOBAL: self._config, Tier.PROJECT: self.project}.get(tier)
-        # A new AGENTS.md would hide the file that Bolt reads now.
-        loading = [file.path for file in self.files if file.tier is tier and file.is_sent and file.path.name in NAMES]
-        return loading[0] if loading else folder and folder / NAMES[0]
+        return super().main_path(tier)
 
     def new_file(self, tier: Tier, path: Path) -> MemoryFile:
-        from .store import SOURCES, TITLES
-
         file = super().new_file(tier, path)
         if tier is Tier.PRIVATE and path.name in SOURCES:
             return file._replace(dialect=SOURCES[path.name], first_text=f"# {TITLES[path.name]}\n")
@@ -166,11 +149,7 @@ class Bolt(Agent):
 
     @cached_property
     def inbox(self) -> Inbox | None:
-        if self._store is None:
-            return None
-        from .queue import Pending
-
-        return Pending(self.name, self._store)
+        return queue.Pending(self.name, self._store) if self._store else None
 
     def complete(self, draft: Draft) -> None:
         if self._store:
@@ -178,19 +157,12 @@ class Bolt(Agent):
 
     @staticmethod
     def as_markdown(path: Path, text: str) -> Sequence[str]:
-        from .facts import without_keys
-        from .queue import NAME, queued_texts
-
-        return queued_texts(text) if path.name == NAME else without_keys(text)
+        return queue.queued_texts(text) if path.name == queue.NAME else without_keys(text)
 
     @staticmethod
     def without(path: Path, text: str, unwanted: FactsToErase) -> str:
-        from .erasing import without
-
-        return without(path, text, unwanted)
+        return erasing.without(path, text, unwanted)
 
     @staticmethod
     def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None] | None:
-        from . import lock
-
         return lock.held(path, token, recovering) if path.name == lock.NAME else None

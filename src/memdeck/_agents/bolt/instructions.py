@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from ..._system.environment import is_below
 from ..._text.structured import lookup
 from ..finder import Finder
+from ..folders import GLOBAL_INSTRUCTIONS, folders_up, nested_folders
 from ..memory import MemoryFile, Tier, loaded, not_loaded, on_demand
+from ..settings import Layer, LayeredSettings
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+_SETTINGS = ("opencode.json", "opencode.jsonc", "bolt.json", "bolt.jsonc")
 _OTHER_AGENTS = ("GEMINI.md", "QWEN.md", "CONVENTIONS.md", ".rules", ".cursorrules", ".github/copilot-instructions.md")
 
 
 def instruction_files(finder: Finder, config: Path, root: Path) -> Iterator[MemoryFile]:
     read = finder.disk.read
     own, borrowed = config / NAMES[0], finder.env.home / ".claude/CLAUDE.md"
-    yield from finder.existing(Tier.GLOBAL, own, loaded("Global instructions load in every project."))
+    yield from finder.existing(Tier.GLOBAL, own, GLOBAL_INSTRUCTIONS)
     if not read(own).exists:
         yield from finder.existing(Tier.GLOBAL, borrowed, loaded(f"Bolt reads it because there is no {own}."))
-    folders = [folder for folder in (finder.project, *finder.project.parents) if is_below(folder, root)]
+    folders = folders_up(finder.project, root)
     first = next((name for name in NAMES if any(read(folder / name).exists for folder in folders)), None)
     reads_others = _reads_other_agents_rules(finder, [config, *reversed(folders)])
     sent: set[bytes | None] = set()
@@ -38,21 +41,13 @@ def instruction_files(finder: Finder, config: Path, root: Path) -> Iterator[Memo
             if file.is_sent:
                 sent.add(file.content.data)
             yield file
-    nested = {path.parent: path for name in reversed(NAMES) for path in finder.tree.named(name) if path.name == name}
-    for path in sorted(path for folder, path in nested.items() if folder != finder.project):
-        yield finder.file(Tier.PROJECT, path, on_demand("It is attached when a file below its folder is read."))
+    verdict = on_demand("It is attached when a file below its folder is read.")
+    for folder in nested_folders(finder.view, NAMES):
+        yield from islice((file for name in NAMES for file in finder.existing(Tier.PROJECT, folder / name, verdict)), 1)
 
 
 def _reads_other_agents_rules(finder: Finder, folders: list[Path]) -> bool:
-    compat = None
-    for path in (
-        folder / f"{stem}.{suffix}"
-        for folder in folders
-        for stem in ("opencode", "bolt")
-        for suffix in ("json", "jsonc")
-    ):
-        settings = finder.read_json(
-            path, "memdeck takes Bolt's defaults.", lambda path: finder.disk.json(path, comments=True)
-        )
-        compat = settings.get("compat", compat)
+    paths = (folder / name for folder in folders for name in _SETTINGS)
+    layers = [Layer(path, finder.read_json(path, "memdeck takes Bolt's defaults.", comments=True)) for path in paths]
+    compat = LayeredSettings(layers).value("compat")
     return compat is not False and lookup(compat, "rules") is not False

@@ -9,68 +9,63 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.project_view import ProjectView
 from ..._disk.repository import repository_root
 from ..._system.environment import is_below
 from ..agent import Agent, Import, KnownProject
+from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import OnDemandPlace, Running, Switch, in_a_subfolder
+from .auto_memory import AutoMemory
+from .header import split_patterns, waits_for_paths
+from .loading import AGENTS, Instructions
+from .markdown import find_imports, kept_lines, kept_text
+from .patterns import matches_a_file
+from .places import outside_config
+from .running import RunningClaude
+from .settings import Settings
+from .skills import Skills
+from .stores import folder_name, known_projects, name_under, sharing_store
+from .subagent_memory import memory_folders, subagent_memories
 
 if TYPE_CHECKING:
     from ..transcripts import Transcripts
-    from .auto_memory import AutoMemory
-    from .settings import Settings
-    from .skills import Skills
 
-_AGENTS = "AGENTS.md"
 _DESCRIPTIONS = "Descriptions of skills, commands and subagents:"
 
 
 class ClaudeCode(Agent):
-    """Its other modules are imported on first use, so that a machine without Claude Code does not pay for them."""
-
     name = "claude"
     title = "Claude Code"
     startup_frames = ("Contents of ", _DESCRIPTIONS)
     programs = ("claude", "/claude-code/")
     project_names = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
 
-    def __init__(self, view: ProjectView) -> None:
-        super().__init__(view)
-        self.config = self.env.path("CLAUDE_CONFIG_DIR") or self.env.home / ".claude"
+    @cached_property
+    def config(self) -> Path:
+        return self.env.path("CLAUDE_CONFIG_DIR") or self.env.home / ".claude"
 
     @cached_property
     def settings(self) -> Settings:
-        from .settings import Settings
-
         return Settings(self.finder, self.config)
 
     @cached_property
     def notes(self) -> AutoMemory:
-        from .auto_memory import AutoMemory
-
         return AutoMemory(
             self.finder, self.settings, self.settings.memory_directory() or self._store(self.settings.checkout)
         )
 
     @cached_property
     def notebooks(self) -> Sequence[AutoMemory]:
-        from .subagent_memory import subagent_memories
-
         return [self.notes, *subagent_memories(self.finder, self.settings, self._skills.subagents)]
 
     @cached_property
     def _skills(self) -> Skills:
-        from .skills import Skills
-
         return Skills(self.finder, self.settings)
 
     def _memory_indexed_by(self, path: Path) -> AutoMemory | None:
         return next((memory for memory in self.notebooks if memory.index == path), None)
 
     def _store(self, project: Path) -> Path:
-        from .stores import name_under
-
         if self.project.parent == self.config / "projects":
             return self.project / "memory"
         named = self.env.path("CLAUDE_CONFIG_DIR") and self.env.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
@@ -79,19 +74,15 @@ class ClaudeCode(Agent):
     def is_present(self) -> bool:
         folders = self.project, repository_root(self.project) or self.project
         names = "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules", ".claude/agent-memory"
-        return self.disk.exists(self.config) or any(self.disk.exists(top / name) for top in folders for name in names)
+        return super().is_present() or any(self.disk.exists(top / name) for top in folders for name in names)
 
     def own_folders(self) -> list[Path]:
         return [self.config, self.env.home / ".claude"]
 
     def other_places(self) -> list[Path]:
-        from .places import outside_config
-
         return [self.notes.folder, *outside_config(self.env)]
 
     def find_files(self) -> Iterator[MemoryFile]:
-        from .loading import Instructions
-
         files = Instructions(self.finder, self.settings).files
         yield from files
         yield from (file for memory in self.notebooks for file in memory.files())
@@ -104,9 +95,8 @@ class ClaudeCode(Agent):
 
     def _outside_memory(self, tier: Tier, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
         role = Role.SHADOWED if verdict.status is Status.NOT_LOADED else Role.INSTRUCTIONS
-        for path in sorted(self.disk.files_below(folder)) if folder != self.notes.folder else ():
-            if path.suffix == ".md":
-                yield self.finder.file(tier, path, verdict, role=role)
+        for path in sorted(markdown_below(self.disk, folder)) if folder != self.notes.folder else ():
+            yield self.finder.file(tier, path, verdict, role=role)
 
     def _global_memory_verdict(self, instructions: Sequence[MemoryFile]) -> Verdict:
         """Claude Code has no global memory folder, but people make one, and some tell the model to read it."""
@@ -123,8 +113,6 @@ class ClaudeCode(Agent):
 
     @cached_property
     def _sharing(self) -> str:
-        from .stores import folder_name, sharing_store
-
         checkout, folder = self.settings.checkout, self.notes.folder
         is_by_name = folder.parent.name == folder_name(checkout) and self.disk.entries(folder)
         others = sharing_store(checkout) if is_by_name else []
@@ -132,13 +120,9 @@ class ClaudeCode(Agent):
         return names and f"{folder}: it is also the memory of {names}, since Claude Code spells these paths alike."
 
     def written_folders(self) -> list[tuple[Tier, Path]]:
-        from .subagent_memory import memory_folders
-
         return [*super().written_folders(), *memory_folders(self.config, self.project).items()]
 
     def startup_text(self) -> str:
-        from .markdown import kept_text
-
         def sent(file: MemoryFile) -> str:
             memory = self._memory_indexed_by(file.path)
             return memory.sent_text(file.content) if memory else kept_text(file.content.as_utf8)
@@ -155,16 +139,12 @@ class ClaudeCode(Agent):
         if existing := next((path for path in paths if self.disk.read(path).exists), None):
             return existing
         # A new CLAUDE.md would hide each AGENTS.md that loads now.
-        loading = [
-            file.path for file in self.memory_files if file.status is Status.LOADED and file.path.name == _AGENTS
-        ]
+        loading = [file.path for file in self.memory_files if file.status is Status.LOADED and file.path.name == AGENTS]
         if not loading or self.settings.instruction_files == "claude-md-and-agents-md":
             return paths[0]
-        return next((path for path in loading if is_below(path, self.project)), self.project / _AGENTS)
+        return next((path for path in loading if is_below(path, self.project)), self.project / AGENTS)
 
     def known_projects(self) -> Iterator[KnownProject]:
-        from .stores import known_projects
-
         return known_projects(self.disk, self.config, self.settings.state_file)
 
     def switch(self) -> Switch:
@@ -176,20 +156,14 @@ class ClaudeCode(Agent):
         return Chats(self.config, self.settings.checkout, self.env.home)
 
     def running(self) -> Running:
-        from .running import RunningClaude
-
         return RunningClaude(self.config / "history.jsonl", self.project)
 
     def imports(self, text: str, path: Path) -> Sequence[Import]:
-        from .markdown import find_imports
-
         if "@" not in text or self.notes_holding(path):
             return ()
         return [Import(mention.line, mention.written) for mention in find_imports(text)]
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
-        from .markdown import kept_lines
-
         memory = self._memory_indexed_by(file.path)
         lines = (memory.lines_of if memory else kept_lines)(file.content.as_utf8)
         kept = {number: line for number, line in lines if not file.cut or number < file.cut}
@@ -200,9 +174,6 @@ class ClaudeCode(Agent):
         return [in_a_subfolder("CLAUDE.md"), rule]
 
     def why_never_needed(self, file: MemoryFile) -> str:
-        from .header import waits_for_paths
-        from .patterns import matches_a_file
-
         patterns = waits_for_paths(file.content.as_utf8) if "rules" in file.path.parts else []
         if not patterns:
             return super().why_never_needed(file)
@@ -219,8 +190,6 @@ class ClaudeCode(Agent):
 
 
 def _rule(patterns: str, name: str) -> tuple[str, str]:
-    from .header import split_patterns
-
     plain = (pattern.removeprefix("./") for pattern in split_patterns(patterns))  # With `./` it matches nothing.
     listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in plain)
     return f".claude/rules/{name}.md", f"---\npaths:\n{listed}---\n"

@@ -18,6 +18,7 @@ from ..._text.display import count, one_line
 from ..._text.secrets import masked, secret_values
 from ..._text.structured import lookup, string
 from ..finder import Finder
+from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Verdict, loaded, not_loaded, on_demand, unlinked
 from ..parts import Notes
 from .markdown import Numbered, cut_index, index_gauge, kept_lines
@@ -39,9 +40,7 @@ class AutoMemory(Notes):
 
     @cached_property
     def topics(self) -> list[Path]:
-        found = (
-            path for path in self._disk.files_below(self.folder) if path.name.endswith(".md") and path != self.index
-        )
+        found = (path for path in markdown_below(self._disk, self.folder) if path != self.index)
         return sorted(path for path in found if "/." not in f"/{path.relative_to(self.folder).as_posix()}")
 
     @cached_property

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..._disk.repository import repository_root
 from ..._system.environment import is_below, real
-from ..._system.paths import path_key
 from ..._text import limits
 from ..finder import Finder, looks_accidental
+from ..folders import as_rule, folders_up, markdown_below, nested_folders, on_the_way_up
 from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from .header import waits_for_paths
 from .markdown import find_imports, is_importable, kept_text
@@ -29,15 +29,15 @@ class Instructions:
         self._settings = settings
         self._seen: dict[Path, Path] = {}
         self.files = list(self._global())
-        folders = [folder for folder in reversed((finder.project, *finder.project.parents)) if folder != folder.parent]
-        own = {folder: list(self._folder(folder, self._in_ancestor(folder))) for folder in folders}
+        walked = folders_up(finder.project)[:-1]  # It stops short of the file system's root.
+        folders = {folder: on_the_way_up(folder, finder.project) for folder in reversed(walked)}
+        own = {folder: list(self._folder(folder, verdict)) for folder, verdict in folders.items()}
         hiding = _hiding([file for files in own.values() for file in files], Status.LOADED)
-        for folder in folders:
-            self.files += [*own[folder], *self._agents_files(folder, self._in_ancestor(folder), hiding)]
-        for folder in self._nested_folders():
-            verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
-            beside = list(self._folder(folder, verdict))
-            self.files += [*beside, *self._agents_files(folder, verdict, hiding + _hiding(beside, Status.ON_DEMAND))]
+        for folder, verdict in folders.items():
+            self.files += [*own[folder], *self._agents_files(folder, verdict, hiding)]
+        for folder in nested_folders(finder.view, (MAIN, LOCAL, AGENTS, ".claude")):
+            if folder.name != ".claude":
+                self.files += self._nested(folder, hiding)
         self.files += self._never_read()
 
     def _global(self) -> Iterator[MemoryFile]:
@@ -47,10 +47,6 @@ class Instructions:
         verdict = loaded("Your own instructions load in every project.")
         yield from self._load(Tier.GLOBAL, self._settings.config / MAIN, verdict)
         yield from self._rules(Tier.GLOBAL, self._settings.config / "rules", verdict)
-
-    def _in_ancestor(self, folder: Path) -> Verdict:
-        above = "" if folder == self._finder.project else "a folder above "
-        return loaded(f"It is in {above}the launch folder.")
 
     def _shared(self, folder: Path, verdict: Verdict) -> Verdict:
         """The verdict for a file that is checked in, which a worktree has its own copy of."""
@@ -83,27 +79,21 @@ class Instructions:
                 own = not_loaded(f"It is identical to the {MAIN} beside it.", "identical")
             yield from self._load(Tier.PROJECT, path, own)
 
-    def _nested_folders(self) -> list[Path]:
-        tree = self._finder.tree
-        found = {
-            path.parent
-            for name in (MAIN, LOCAL, AGENTS, ".claude")
-            for path in tree.named(name)
-            if path_key(path.name) == path_key(name)
-        }
-        return sorted(folder for folder in found if folder != self._finder.project and folder.name != ".claude")
+    def _nested(self, folder: Path, hiding: list[MemoryFile]) -> list[MemoryFile]:
+        verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
+        beside = list(self._folder(folder, verdict))
+        return [*beside, *self._agents_files(folder, verdict, hiding + _hiding(beside, Status.ON_DEMAND))]
 
     def _rules(self, tier: Tier, folder: Path, verdict: Verdict) -> Iterator[MemoryFile]:
-        for link in self._disk.files_below(folder, follow_links=True):
-            if link.name.endswith(".md"):
-                path = real(link)
-                own = verdict
-                if path != link and not self._may_read(tier, path):
-                    own = not_loaded(f"It is a link to {path}: {_NEEDS_APPROVAL}.", "not approved")
-                elif pattern := self._settings.exclusions.matching(link):
-                    own = _excluded(pattern)
-                for file in self._load(tier, path if own is verdict else link, own, is_rule=True):
-                    yield self._as_linked_rule(file, link) if file.path == path != link else file
+        for link in markdown_below(self._disk, folder, follow_links=True):
+            path = real(link)
+            own = verdict
+            if path != link and not self._may_read(tier, path):
+                own = not_loaded(f"It is a link to {path}: {_NEEDS_APPROVAL}.", "not approved")
+            elif pattern := self._settings.exclusions.matching(link):
+                own = _excluded(pattern)
+            for file in self._load(tier, path if own is verdict else link, own, is_rule=True):
+                yield self._as_linked_rule(file, link) if file.path == path != link else file
 
     def _as_linked_rule(self, file: MemoryFile, link: Path) -> MemoryFile:
         """Claude Code names it by its target, which hides that there is a link."""
@@ -135,9 +125,8 @@ class Instructions:
             yield file
             return
         self._seen[content.path] = path
-        if is_rule and (patterns := waits_for_paths(content.as_utf8)):
-            reason = f"It loads when a file matching {', '.join(patterns)} is read."
-            file = file.with_verdict(on_demand(reason))._replace(patterns=tuple(patterns))
+        if is_rule:
+            file = as_rule(file, waits_for_paths(content.as_utf8))
         targets, faults = self._imports(file)
         yield file._replace(faults=tuple(faults))
         status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED
@@ -196,8 +185,7 @@ class Instructions:
     def _never_read(self) -> Iterator[MemoryFile]:
         finder, settings = self._finder, self._settings
         for tier, folder in ((Tier.GLOBAL, settings.config), (Tier.PROJECT, finder.project / ".claude")):
-            verdict = not_loaded(f"Claude Code does not look for {LOCAL} in this folder.", "never read")
-            yield from finder.existing(tier, folder / LOCAL, verdict, role=Role.SHADOWED)
+            yield from finder.never_read(tier, folder / LOCAL)
             yield from finder.wrong_case(tier, folder, [MAIN])
         yield from finder.wrong_case(Tier.PROJECT, finder.project, [MAIN, LOCAL])
 

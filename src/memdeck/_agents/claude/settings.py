@@ -15,7 +15,7 @@ from ..._text.structured import lookup, string, strings
 from ..finder import Finder
 from ..memory import Verdict, not_loaded
 from ..parts import Switch
-from ..settings_file import write_setting
+from ..settings import Layer, LayeredSettings, write_setting
 from .patterns import Denials, Exclusions
 from .validity import require_valid
 
@@ -32,7 +32,7 @@ _LOCAL = "settings.local.json"
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
-class Settings:
+class Settings(LayeredSettings):
     def __init__(self, finder: Finder, config: Path) -> None:
         self._finder = finder
         self.config = config
@@ -42,16 +42,19 @@ class Settings:
         local = [folder / ".claude" / _LOCAL for folder in (finder.project, self.checkout)]
         paths = [self._user, finder.project / ".claude/settings.json", *local, self._managed]
         self._void: dict[Path, str] = {}
-        self._layers = {path: self._read(path) for path in paths}
+        super().__init__([Layer(path, self._read(path)) for path in dict.fromkeys(paths)])
         self.bare = self._switched_off_by("CLAUDE_CODE_SIMPLE") or self._switched_off_by("CLAUDE_CODE_SAFE_MODE")
         self.loads_nothing = self.bare or self._switched_off_by("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
-        plugins = lookup(self._layers[self._user], "pluginConfigs")
+        plugins = lookup(self.layers[0].values, "pluginConfigs")
         modes = [lookup(plugins, f"{p}agents-md@builtin", "options", "instructionFiles") for p in ("", "cc-plugin-")]
         self.instruction_files = string(modes[0] or modes[1])
-        self.exclusions = Exclusions(pattern for pattern, _ in self._from_every_file("claudeMdExcludes"))
-        denied = self._from_every_file("permissions", "deny")
-        self.denied = {rule for rule, _ in denied}
-        anchored = ((rule, config if path == self._user else finder.project) for rule, path in denied)
+        self.exclusions = Exclusions(self.from_every_file("claudeMdExcludes"))
+        self.denied = set(self.from_every_file("permissions", "deny"))
+        anchored = (
+            (rule, config if path == self._user else finder.project)
+            for path, values in self.layers
+            for rule in strings(lookup(values, "permissions", "deny"))
+        )
         self.denials = Denials(anchored, finder.project, finder.env.home)
 
     def _read(self, path: Path) -> dict[str, Any]:
@@ -66,21 +69,11 @@ class Settings:
             return {}
         return layer
 
-    def value(self, *keys: str) -> Any:
-        return self._winner(*keys)[0]
-
-    def _from_every_file(self, *keys: str) -> list[tuple[str, Path]]:
-        return [(text, path) for path, layer in self._layers.items() for text in strings(lookup(layer, *keys))]
-
     def hooks_mention(self, text: str) -> bool:
-        return any(text in json.dumps(layer.get("hooks")) for layer in self._layers.values())
-
-    def _winner(self, *keys: str) -> tuple[Any, Path | None]:
-        found = ((lookup(layer, *keys), path) for path, layer in reversed(self._layers.items()))
-        return next((pair for pair in found if pair[0] is not None), (None, None))
+        return any(text in json.dumps(values.get("hooks")) for _, values in self.layers)
 
     def _variable(self, name: str) -> tuple[str, Path | None]:
-        value, path = self._winner("env", name)
+        value, path = self.value_and_file("env", name)
         return str(self._finder.env.variables.get(name, "") if value is None else value).strip().lower(), path
 
     def _switched_off_by(self, name: str) -> Verdict | None:
@@ -111,7 +104,7 @@ class Settings:
             # Only in the user's own files: the shared one is the team's, and a shell's variable is in no file of ours.
             is_own = path == self._user or (path is not None and path.name == _LOCAL)
             return self._switch(is_on, reason, path if is_own else None, ("env", _DISABLE), "1" if is_on else "0")
-        value, path = self._winner(_ENABLED)
+        value, path = self.value_and_file(_ENABLED)
         is_on = value is not False
         reason = f"{_ENABLED} is {json.dumps(value)} in {path}." if path else "No setting turns it off."
         if self._user in self._void and not path:

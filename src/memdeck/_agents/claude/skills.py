@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ..._markdown.front_matter import split_front_matter
 from ..._system.environment import is_below
 from ..._text.structured import lookup, string, strings
 from ..finder import Finder
+from ..folders import folders_up, markdown_below, nested_paths
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..skills import Skill, first_of_each_name, skill_files
 from .header import fields_of, text_field, waits_for_paths
@@ -37,7 +39,8 @@ class Skills:
         self._settings = settings
         self._root = repository_root(finder.project)
         self._user = _Source(Tier.GLOBAL, settings.config, settings.bare)
-        self._project = [_Source(Tier.PROJECT, folder / ".claude", settings.bare) for folder in self._folders_up()]
+        folders = takewhile(lambda folder: folder != finder.env.home, folders_up(finder.project, self._root))
+        self._project = [_Source(Tier.PROJECT, folder / ".claude", settings.bare) for folder in folders]
         self._plugins = list(self._installed_plugins())
         # Of two subagents with one name the project's wins. Of two skills or commands, the user's.
         found = [each for source in (*self._project, self._user, *self._plugins) for each in self._subagents(source)]
@@ -56,18 +59,10 @@ class Skills:
         yield from self._subagent_files
         yield from self._output_style()
 
-    def _folders_up(self) -> Iterator[Path]:
-        project, root = self._finder.project, self._root
-        for folder in (project, *project.parents):
-            if folder == self._finder.env.home or (root and not is_below(folder, root)):
-                return
-            yield folder
-
     def _nested(self) -> Iterator[_Source]:
         verdict = self._settings.bare or on_demand("A skill that is found once a file in its folder is touched.")
-        for folder in self._finder.tree.named(".claude"):
-            if folder.parent != self._finder.project:
-                yield _Source(Tier.PROJECT, folder, verdict, f"{folder.parent}:")
+        for folder in nested_paths(self._finder.view, ".claude"):
+            yield _Source(Tier.PROJECT, folder, verdict, f"{folder.parent}:")
 
     def _installed_plugins(self) -> Iterator[_Source]:
         finder, settings = self._finder, self._settings
@@ -98,9 +93,8 @@ class Skills:
         for place in self._places(source, kind):
             if place.suffix == ".md" and self._finder.disk.read(place).exists:
                 yield place, place.stem
-            for path in sorted(self._finder.disk.files_below(place, follow_links=True)):
-                if path.suffix == ".md":
-                    yield path, ":".join(path.relative_to(place).with_suffix("").parts)
+            for path in sorted(markdown_below(self._finder.disk, place, follow_links=True)):
+                yield path, ":".join(path.relative_to(place).with_suffix("").parts)
 
     def _skills(self, source: _Source) -> Iterator[Skill]:
         for place in self._places(source, "skills"):

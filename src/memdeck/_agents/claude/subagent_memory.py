@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from ..._disk.repository import repository_root
-from ..._system.environment import is_below
 from ..finder import Finder
+from ..folders import folders_up, nested_folders
 from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
 from .auto_memory import AutoMemory
 from .header import text_field
@@ -45,9 +45,7 @@ def subagent_memories(finder: Finder, settings: Settings, subagents: Mapping[str
 def _other_launch_folders(finder: Finder) -> list[Path]:
     """A subagent's memory is kept where Claude Code was started, which may be anywhere in the repository."""
     root = repository_root(finder.project) or finder.project
-    above = [folder for folder in finder.project.parents if is_below(folder, root)]
-    below = [path.parent for path in finder.tree.named(".claude") if path.parent != finder.project]
-    return [*above, *below]
+    return [*folders_up(finder.project, root)[1:], *nested_folders(finder.view, [".claude"])]
 
 
 class SubagentMemory(AutoMemory):

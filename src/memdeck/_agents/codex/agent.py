@@ -6,58 +6,43 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.project_view import ProjectView
 from ..._text.encoding import split_lines
 from ..agent import Agent, KnownProject
 from ..memory import MemoryFile, Tier
 from ..parts import BridgeLine, Process, Running, Switch
-
-if TYPE_CHECKING:
-    from .instructions import Instructions
-    from .memories import Memories
-    from .settings import Settings
+from .instructions import Instructions
+from .memories import Memories
+from .settings import Settings
 
 
 class Codex(Agent):
-    """Its other modules are imported on first use, so that a machine without Codex does not pay for them."""
-
     name = "codex"
     title = "Codex CLI"
     startup_frames = ("# AGENTS.md instructions", "<INSTRUCTIONS>", "</INSTRUCTIONS>", "--- project-doc", "=========")
     programs = ("codex", "codex.js")
     project_names = ("AGENTS.md", "AGENTS.override.md")
 
-    def __init__(self, view: ProjectView) -> None:
-        super().__init__(view)
-        self._home = self.env.path("CODEX_HOME") or self.env.home / ".codex"
+    @cached_property
+    def config(self) -> Path:
+        return self.env.path("CODEX_HOME") or self.env.home / ".codex"
 
     @cached_property
     def _settings(self) -> Settings:
-        from .settings import Settings
-
-        return Settings(self.finder, self._home)
+        return Settings(self.finder, self.config)
 
     @cached_property
     def _instructions(self) -> Instructions:
-        from .instructions import Instructions
-
         return Instructions(self.finder, self._settings)
 
     @cached_property
     def _memories(self) -> Memories:
-        from .memories import Memories
-
         return Memories(self.finder, self._settings)
 
     def is_present(self) -> bool:
         # An AGENTS.md says nothing: many agents read it.
-        return self.disk.exists(self._home) or self.disk.exists(self.project / ".codex/config.toml")
-
-    def own_folders(self) -> list[Path]:
-        return [self._home]
+        return super().is_present() or self.disk.exists(self.project / ".codex/config.toml")
 
     def other_places(self) -> list[Path]:
         """Its databases and its logs can each be kept elsewhere."""
@@ -87,13 +72,13 @@ class Codex(Agent):
         return self._memories.switch
 
     def running(self) -> Running:
-        return _Session(self._home)
+        return _RunningCodex(self.config)
 
     def complete(self, draft: Draft) -> None:
         self._memories.warn(draft)
 
 
-class _Session(Running):
+class _RunningCodex(Running):
     def __init__(self, home: Path) -> None:
         super().__init__(
             "Codex CLI has no reload command. Its global file arrives by itself, "

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ..._text.display import count
 from ..finder import Finder
-from ..memory import Gauge, MemoryFile, Role, Tier, Verdict, loaded, not_loaded, on_demand
+from ..folders import GLOBAL_INSTRUCTIONS, nested_folders, on_the_way_up
+from ..memory import Gauge, MemoryFile, Tier, Verdict, loaded, not_loaded, on_demand
 from .settings import NAME, OVERRIDE, Settings
 from .text import line_after, trimmed
 
@@ -43,7 +44,7 @@ class Instructions:
                 continue
             if text := trimmed(self._disk.read(path).as_utf8):
                 sent[path] = text
-            verdict = loaded("Global instructions load in every project.") if text else _BLANK
+            verdict = GLOBAL_INSTRUCTIONS if text else _BLANK
             yield from self._finder.existing(Tier.GLOBAL, path, verdict)
 
     def _project(self) -> Iterator[MemoryFile]:
@@ -76,8 +77,7 @@ class Instructions:
             reason = f"The files above it use up all {cap:,} bytes of project_doc_max_bytes."
             return self._finder.file(Tier.PROJECT, path, not_loaded(reason, "over the limit"), cut=0, gauge=gauge)
         text = (content.data or b"")[:room].decode("utf-8", "replace")
-        above = "" if path.parent == self._finder.project else "a folder above "
-        verdict = loaded(f"It is in {above}the launch folder.")
+        verdict = on_the_way_up(path.parent, self._finder.project)
         cut = None
         if trimmed((content.data or b"")[room:].decode("utf-8", "replace")):
             cut = line_after(text)
@@ -96,19 +96,16 @@ class Instructions:
         return None if self._settings.cap else not_loaded("project_doc_max_bytes is 0.", "switched off")
 
     def _nested(self) -> Iterator[MemoryFile]:
-        names = self._settings.names
-        folders = {path.parent for name in names for path in self._finder.tree.named(name) if path.name == name}
         reason = "It loads when Codex CLI starts in or below its folder. From here, only if the model opens it."
         verdict = self._off() or on_demand(reason)
-        for folder in sorted(folders - {self._finder.project, self._finder.project / ".codex"}):
-            yield from self._one_of(folder, lambda path: self._finder.file(Tier.PROJECT, path, verdict))
+        for folder in nested_folders(self._finder.view, self._settings.names):
+            if folder != self._finder.project / ".codex":
+                yield from self._one_of(folder, lambda path: self._finder.file(Tier.PROJECT, path, verdict))
 
     def _never_read(self) -> Iterator[MemoryFile]:
         finder, home = self._finder, self._settings.home
-        places = (Tier.GLOBAL, home / "instructions.md"), (Tier.PROJECT, finder.project / ".codex" / NAME)
-        for tier, path in places:
-            verdict = not_loaded(f"Codex CLI does not look for {path.name} in this folder.", "never read")
-            yield from finder.existing(tier, path, verdict, role=Role.SHADOWED)
+        yield from finder.never_read(Tier.GLOBAL, home / "instructions.md")
+        yield from finder.never_read(Tier.PROJECT, finder.project / ".codex" / NAME)
         yield from finder.wrong_case(Tier.GLOBAL, home, [OVERRIDE, NAME])
         for folder in self._settings.folders:
             yield from finder.wrong_case(Tier.PROJECT, folder, self._settings.names)

@@ -12,34 +12,35 @@ from ..._disk.repository import main_checkout
 from ..._system import by_system
 from ..._system.environment import real
 from ..._system.paths import is_absolute, slashed
-from ..._text.structured import lookup, string, strings
+from ..._text.structured import string, strings
 from ..finder import Finder
+from ..folders import folders_up, marked_root
+from ..settings import Layer, LayeredSettings
 
 NAME, OVERRIDE = "AGENTS.md", "AGENTS.override.md"
 _DEFAULT_CAP = 32_768
 _SYSTEM = Path(by_system(linux="/etc/codex", macos="/etc/codex", windows=r"C:\ProgramData\OpenAI\Codex"), "config.toml")
 
 
-class Settings:
+class Settings(LayeredSettings):
     def __init__(self, finder: Finder, home: Path) -> None:
         self._finder = finder
         self.home = home
         self.file = home / "config.toml"
-        self._layers = [self._read(_SYSTEM), self._read(self.file)]
+        super().__init__([self._read(_SYSTEM), self._read(self.file)])
         project, checkout = finder.project, main_checkout(finder.project)
-        self.folders = self._from_root(project)
+        markers = self.value("project_root_markers")
+        root = marked_root(finder.disk, project, [".git"] if markers is None else strings(markers))
+        self.folders = folders_up(project, root)[::-1]
         # A folder is trusted by its own entry or its root's. One further up, or in between, says nothing.
-        trusted = [f for f in self.folders if self._trust(f, self.folders[0], checkout)[1] == "trusted"]
-        self._layers += [self._read(f / ".codex/config.toml") for f in trusted if f / ".codex" != real(home)]
+        trusted = [f for f in self.folders if self._trust(f, root, checkout)[1] == "trusted"]
+        self.layers += [self._read(f / ".codex/config.toml") for f in trusted if f / ".codex" != real(home)]
         entry, level = self._trust(project, checkout)
         self.untrusted = entry if level == "untrusted" else None
         cap = self.value("project_doc_max_bytes")
         self.cap: int = _DEFAULT_CAP if cap is None else cap
         fallbacks = (slashed(name.strip()) for name in strings(self.value("project_doc_fallback_filenames")))
         self.names = list(dict.fromkeys([OVERRIDE, NAME, *(name for name in fallbacks if name and "/" not in name)]))
-
-    def value(self, *keys: str) -> Any:
-        return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
 
     def folder(self, key: str) -> Path | None:
         written = slashed(string(self.value(key)))
@@ -48,27 +49,19 @@ class Settings:
         return self.home / written if written else None
 
     def listed_projects(self) -> list[Path]:
-        listed = self._layers[1].get("projects")
+        listed = self.layers[1].values.get("projects")
         return [Path(path) for path in strings(list(listed)) if is_absolute(path)] if isinstance(listed, dict) else []
-
-    def _from_root(self, project: Path) -> list[Path]:
-        """The folders from the project's root down to the launch folder."""
-        setting = self.value("project_root_markers")
-        markers = [".git"] if setting is None else strings(setting)
-        folders = [project, *project.parents]
-        marked = (at for at, f in enumerate(folders) if any(self._finder.disk.exists(f / name) for name in markers))
-        return folders[next(marked, 0) :: -1]
 
     def _trust(self, *folders: Path) -> tuple[Path | None, Any]:
         # On Windows a project may be listed in any letter case, and with the prefix for long paths.
-        listed = (projects for layer in self._layers if isinstance(projects := layer.get("projects"), dict))
-        written = {os.path.normcase(name.removeprefix("\\\\?\\")): name for projects in listed for name in projects}
+        written = {os.path.normcase(name.removeprefix("\\\\?\\")): name for name in self.merged("projects")}
         names = ((folder, written.get(os.path.normcase(folder), "")) for folder in folders)
         levels = ((folder, self.value("projects", name, "trust_level")) for folder, name in names if name)
         return next((pair for pair in levels if pair[1]), (None, None))
 
-    def _read(self, path: Path) -> dict[str, Any]:
-        return self._finder.read_json(path, "Codex CLI will not start until that is mended.", self._parsed)
+    def _read(self, path: Path) -> Layer:
+        consequence = "Codex CLI will not start until that is mended."
+        return Layer(path, self._finder.read_settings(path, consequence, self._parsed))
 
     def _parsed(self, path: Path) -> dict[str, Any]:
         content = self._finder.disk.read(path)

@@ -17,22 +17,26 @@ from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Status, Tier
 from ..parts import (
     Bridge,
-    BridgeLine,
     FactsToErase,
     Inbox,
     Notes,
     OnDemandPlace,
     Running,
     Setup,
-    StartupScan,
     Switch,
     in_a_subfolder,
 )
 from ..proposal import Decision
 from .imports import numbered_imports
+from .inbox.folders import Extractions, global_patches_elsewhere
+from .inbox.grammar import sides_of
 from .layout import INDEX, PROGRAMS, REGISTER, Layout
 from .loading import Loading
 from .notes import PrivateNotes
+from .patch_lines import without_lines
+from .running.bridge import serve
+from .running.registration import registration
+from .running.reload import Reloader
 from .settings import DEFAULT_NAME
 from .skills import skills_and_subagents
 from .slugs import MARKER
@@ -41,15 +45,7 @@ if TYPE_CHECKING:
     from ..transcripts import Transcripts
 
 
-def _serve(scan: StartupScan, line: BridgeLine) -> None:
-    from .running.bridge import serve
-
-    serve(scan, line)
-
-
 class GeminiCli(Agent):
-    """Its inbox and its reloading are imported on first use, so that listing files does not pay for them."""
-
     name = "gemini"
     title = "Gemini CLI"
     startup_frames = ("--- ", "<!-- Imported from", "<!-- End of import")
@@ -59,12 +55,16 @@ class GeminiCli(Agent):
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
         f"It has to be registered once, which this does too: {REGISTER}",
-        _serve,
+        serve,
     )
 
     def __init__(self, view: ProjectView) -> None:
         super().__init__(view)
         self._layout = Layout(self.finder)
+
+    @cached_property
+    def config(self) -> Path:
+        return self._layout.folder
 
     @cached_property
     def _loading(self) -> Loading:
@@ -76,8 +76,6 @@ class GeminiCli(Agent):
 
     @cached_property
     def inbox(self) -> Inbox:
-        from .inbox.folders import Extractions
-
         return Extractions(self._layout)
 
     def transcripts(self) -> Transcripts:
@@ -86,34 +84,30 @@ class GeminiCli(Agent):
         return Chats(self._layout)
 
     def running(self) -> Running:
-        from .running.reload import Reloader
-
         return Reloader(self._layout)
 
     def bridge_setup(self) -> Setup | None:
-        from .running.registration import registration
-
         return registration(self._layout)
 
     def is_present(self) -> bool:
-        if self.disk.exists(self._layout.folder):
+        if super().is_present():
             return True
         folders = self.project, self._layout.settings.boundary(self.project)
         return any(self.disk.exists(folder / DEFAULT_NAME) for folder in folders)
 
     def own_folders(self) -> list[Path]:
-        return [self._layout.folder, self._layout.runtime]
+        return [self.config, self._layout.runtime]
 
     def other_places(self) -> list[Path]:
         """Its folder under the macOS sandbox, and the report of a failed request, which quotes the chat."""
-        folders = self.env.home / ".gemini", self._layout.folder.parent / ".cache/.gemini"
+        folders = self.env.home / ".gemini", self.config.parent / ".cache/.gemini"
         return [*folders, *self.env.temporary_files("gemini-client-error-*.json")]
 
     def known_projects(self) -> Iterator[KnownProject]:
         return self._layout.slugs.known()
 
     def find_files(self) -> Iterator[MemoryFile]:
-        folder = self._layout.folder
+        folder = self.config
         if not self.disk.exists(folder):
             self.finder.report(f"{folder}: there is no such folder. Gemini CLI creates it when it first runs.")
         return iter(self._loading.files)
@@ -130,7 +124,7 @@ class GeminiCli(Agent):
         return estimate(self.startup_text()) + sum(estimate(file.description) for file in self.files)
 
     def main_path(self, tier: Tier) -> Path | None:
-        folder = {Tier.GLOBAL: self._layout.folder, Tier.PROJECT: self.project}.get(tier)
+        folder = {Tier.GLOBAL: self.config, Tier.PROJECT: self.project}.get(tier)
         if tier is Tier.PRIVATE:  # A new index would hide the legacy file that loads now.
             loading = (file.path for file in self.memory_files if file.tier is tier and file.status is Status.LOADED)
             return self.notes.index if self.disk.read(self.notes.index).exists else next(loading, self.notes.index)
@@ -142,7 +136,7 @@ class GeminiCli(Agent):
     def switch(self) -> Switch:
         if self._layout.settings.auto_memory:
             return Switch("Auto Memory", True, "experimental.autoMemory is true.")
-        how = f'To turn it on, put "experimental": {{"autoMemory": true}} in {self._layout.folder / "settings.json"}.'
+        how = f'To turn it on, put "experimental": {{"autoMemory": true}} in {self.config / "settings.json"}.'
         return Switch("Auto Memory", False, f"Nothing new will arrive. {how}")
 
     def imports(self, text: str, path: Path) -> Sequence[Import]:
@@ -162,19 +156,13 @@ class GeminiCli(Agent):
 
     @staticmethod
     def as_markdown(path: Path, text: str) -> Sequence[str]:
-        from .inbox.grammar import sides_of
-
         return sides_of(text) if path.suffix == ".patch" else ()
 
     @staticmethod
     def without(path: Path, text: str, unwanted: FactsToErase) -> str:
-        from .patch_lines import without_lines
-
         return without_lines(text, unwanted.lines_in) if path.suffix == ".patch" and text != unwanted.present else text
 
     def complete(self, draft: Draft) -> None:
-        from .inbox.folders import global_patches_elsewhere
-
         if draft.touches(self._layout.global_file):
             for patch in global_patches_elsewhere(self._layout):
                 if not draft.touches(patch.path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import takewhile
 from pathlib import Path
 
 from ..._disk.repository import main_checkout, repository_root
@@ -12,6 +13,7 @@ from ..._markdown.document import is_markdown
 from ..._markdown.pointers import referrers
 from ..._system.environment import is_below
 from ..._system.paths import path_key, slashed
+from ..folders import folders_up, nested_paths
 from ..javascript import js_trim, utf16_units
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand, unlinked
 from .extensions import extensions_in
@@ -121,19 +123,14 @@ class Loading:
                 yield from self._finder.wrong_case(Tier.PROJECT, folder, self._settings.names)
 
     def _folders_down_to(self, start: Path) -> list[Path]:
-        boundary = self._settings.boundary(start)
-        folders: list[Path] = []
-        for folder in (start, *start.parents):
-            if folder == self._layout.folder or not is_below(folder, boundary):
-                break
-            folders.insert(0, folder)
-        return folders
+        folders = folders_up(start, self._settings.boundary(start))
+        return list(takewhile(lambda folder: folder != self._layout.folder, folders))[::-1]
 
     def _nested(self) -> Iterator[MemoryFile]:
         verdict = self._untrusted or on_demand("It loads when a tool first touches its folder.")
         for name in self._settings.names:
-            for path in self._finder.tree.named(Path(name).name):
-                if path.parent != self._finder.project and path != self._finder.project / name:
+            for path in nested_paths(self._finder.view, Path(name).name):
+                if path != self._finder.project / name:
                     if self._is_named(path, name):
                         yield from self._finder.existing(Tier.PROJECT, path, verdict)
                     elif _is_misspelt_memory(path):

@@ -13,9 +13,11 @@ from ..._system.environment import is_below, real
 from ..._system.files import is_for_administrators
 from ..._system.paths import SEPARATORS, is_absolute, slashed
 from ..._text.encoding import UTF8
-from ..._text.structured import lookup, strings
+from ..._text.structured import strings
 from ..finder import Finder
+from ..folders import marked_root
 from ..memory import Verdict, not_loaded
+from ..settings import Layer, LayeredSettings
 
 DEFAULT_NAME = "GEMINI.md"
 _SYSTEM_FOLDER = by_system(
@@ -26,17 +28,18 @@ _HOME = rf"(?i)^(?:~(?=[{SEPARATORS}]|$)|%userprofile%)"
 _FATAL = "Gemini CLI will not start until that is mended."
 
 
-class Settings:
+class Settings(LayeredSettings):
     def __init__(self, finder: Finder, folder: Path, runtime: Path) -> None:
         self._finder = finder
         env = finder.env
         system = env.path("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or Path(_SYSTEM_FOLDER, "settings.json")
         defaults = env.path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json")
-        self._layers = [self._system(defaults), self._read(folder / "settings.json"), self._system(system)]
+        super().__init__([self._system(defaults), self._read(folder / "settings.json"), self._system(system)])
         self.distrust = self._distrust(env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or runtime / "trustedFolders.json")
         if finder.disk.real(folder) != finder.project / ".gemini":
             own = self._read(finder.project / ".gemini/settings.json")
-            self._layers.insert(2, {} if self.distrust else own)
+            if not self.distrust:
+                self.layers.insert(2, own)
         names = [os.path.normpath(name.strip()) for name in self._strings("context", "fileName") if name.strip()]
         self.names = list(dict.fromkeys([*(slashed(name).lstrip("/") for name in names), DEFAULT_NAME]))
         self.is_flat = self._strings("context", "importFormat") == ["flat"]
@@ -45,10 +48,9 @@ class Settings:
         self._markers = [".git"] if self.value(*markers) is None else self._strings(*markers)
 
     def boundary(self, start: Path) -> Path:
-        """The nearest folder at or above `start` that holds a boundary marker; with none, `start`."""
+        """Where its walk up from `start` ends."""
         markers = [marker for marker in self._markers if not is_absolute(marker) and ".." not in marker]
-        exists = self._finder.disk.exists
-        return next((above for above in (start, *start.parents) if any(exists(above / m) for m in markers)), start)
+        return marked_root(self._finder.disk, start, markers)
 
     @property
     def untrusted(self) -> Verdict | None:
@@ -75,17 +77,6 @@ class Settings:
     def _is_folder(self, path: Path) -> bool:
         return self._finder.disk.exists(path) and os.path.isdir(path)
 
-    def mcp_servers(self) -> dict[str, Any]:
-        found = (layer.get("mcpServers") for layer in self._layers)
-        return {name: server for servers in found if isinstance(servers, dict) for name, server in servers.items()}
-
-    def from_every_file(self, *keys: str) -> list[str]:
-        """For the lists that add up across the files."""
-        return [text for layer in self._layers for text in strings(lookup(layer, *keys))]
-
-    def value(self, *keys: str) -> Any:
-        return next((value for layer in reversed(self._layers) if (value := lookup(layer, *keys)) is not None), None)
-
     def _strings(self, *keys: str) -> list[str]:
         return [self._expand(text) for text in strings(self.value(*keys))]
 
@@ -96,21 +87,21 @@ class Settings:
 
         return re.sub(r"\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})", value, text, flags=re.ASCII)
 
-    def _read(self, path: Path) -> dict[str, Any]:
+    def _read(self, path: Path) -> Layer:
         finder = self._finder
         encoding = finder.disk.read(path).encoding
         if encoding.bom or encoding.is_wide:
             saved = "with a byte order mark" if encoding.name == UTF8.name else f"as {encoding.name}"
             finder.report(f"{path}: it is saved {saved}. {_FATAL}")
-        return finder.read_json(path, _FATAL, lambda path: finder.disk.json(path, comments=True))
+        return Layer(path, finder.read_json(path, _FATAL, comments=True))
 
-    def _system(self, path: Path) -> dict[str, Any]:
+    def _system(self, path: Path) -> Layer:
         if not self._finder.disk.exists(path):
-            return {}
+            return Layer(path, {})
         for part in (path, *path.parents, *real(path).parents):
             if not is_for_administrators(os.stat(part)):
                 self._finder.report(f"{path}: Gemini CLI skips it, because {part} is not root's alone to write.")
-                return {}
+                return Layer(path, {})
         return self._read(path)
 
     def _distrust(self, rules_file: Path) -> str:
@@ -122,7 +113,7 @@ class Settings:
             return "" if variables["GEMINI_CLI_TRUST_WORKSPACE"] == "true" else "GEMINI_CLI_TRUST_WORKSPACE is false"
         if self.value("security", "folderTrust", "enabled") is False:
             return ""
-        rule, level = self._longest_rule(self._read(rules_file), rules_file)
+        rule, level = self._longest_rule(self._read(rules_file).values, rules_file)
         if level == "DO_NOT_TRUST":
             return f"{rules_file.name} marks {rule} as DO_NOT_TRUST"
         return "" if level else f"{rules_file.name} does not list it"

@@ -8,7 +8,7 @@ import sys
 from ...._disk.draft import Draft
 from ...._text.structured import lookup, string, strings
 from ...parts import Setup
-from ...settings_file import write_setting
+from ...settings import write_setting
 from ..layout import Layout
 
 _NAME = "memdeck"
@@ -16,7 +16,7 @@ _NAME = "memdeck"
 
 def registration(layout: Layout) -> Setup | None:
     """None if there is one already, under whatever name."""
-    if any(name == _NAME or _starts_bridge(server) for name, server in layout.settings.mcp_servers().items()):
+    if any(name == _NAME or _starts_bridge(server) for name, server in layout.settings.merged("mcpServers").items()):
         return None
     path = layout.folder / "settings.json"
 

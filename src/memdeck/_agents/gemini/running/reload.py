@@ -53,7 +53,7 @@ class Reloader(Running):
         return " ".join(advice)
 
     def reload(self, bridges: BridgeLine) -> list[Reloaded]:
-        from .tmux import reload_in_tmux
+        from .tmux import reload_in_tmux  # With psutil. Spares `list` 12 ms of 112.
 
         results = [_through_bridge(pid, answered) for pid, answered in bridges.ask().items()]
         results = results or reload_in_tmux(self._layout.finder.project, self._layout.finder.env)
