@@ -199,7 +199,7 @@ async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
         await app.press("a")
         assert "/memory" not in app.said
         toast = " ".join(app.screen.split("\n")[-1].split())
-        assert toast == "Done: Apply “Lint with Biome.” (MEMORY.md). u undoes it"
+        assert toast == "Done: Apply “Lint with Biome.”. MEMORY.md u undoes it"
 
 
 async def test_a_proposed_password_is_masked_by_a_heading_far_above_it(world):

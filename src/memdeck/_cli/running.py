@@ -12,7 +12,7 @@ from .._core.workspace import Workspace
 from .._disk.view import Disk
 from .._features.running.reload import bridges_of, reload_agents
 from .._system.programs import copy_to_clipboard
-from .._text.display import COPIED, SENT_TO_TERMINAL
+from .._text.display import where_copied
 from . import output
 from .session import Command, dry_run_option, report_problems, with_workspace
 
@@ -34,10 +34,10 @@ def reload_command(workspace: Workspace) -> int:
 def _copy(workspace: Workspace, text: str) -> None:
     output.flush()
     if copy_to_clipboard(text, workspace.env.variables):
-        output.note(COPIED)
+        output.note(where_copied("It", is_on_clipboard=True))
     elif sys.stderr.isatty():
         click.echo(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a", nl=False, err=True)
-        output.note(SENT_TO_TERMINAL)
+        output.note(where_copied("It", is_on_clipboard=False))
 
 
 _BRIDGES = {name: agent.bridge for name, agent in AGENTS.items() if agent.bridge}

@@ -12,8 +12,6 @@ from pathlib import Path
 from .._system.paths import slashed
 from .secrets import masked
 
-COPIED = "It is on your clipboard."
-SENT_TO_TERMINAL = "It was sent to your terminal's clipboard."
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f"
 _DIRECTION_OVERRIDES = "\u202a-\u202e\u2066-\u2069"
@@ -129,3 +127,7 @@ def iso_time(seconds: float) -> str:
 def topic(stem: str) -> str:
     """A file's name as words."""
     return stem.replace("-", " ").replace("_", " ").strip()
+
+
+def where_copied(what: str, is_on_clipboard: bool) -> str:
+    return f"{what} is on your clipboard." if is_on_clipboard else f"{what} was sent to your terminal's clipboard."

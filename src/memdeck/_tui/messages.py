@@ -33,18 +33,24 @@ class Messages:
         self._timer: asyncio.TimerHandle | None = None
 
     def say(self, text: str, role: str = "text") -> None:
-        line = Line(self._home.sub(lambda path: f"~/{slashed(path[1])}", text), role, styler=markdown)
+        line = Line(self._shortened(text), role, styler=markdown)
         if "\n" not in text and cell_len(line.text) < self._views()[-1].app.size.width - 1:
             self._post(text, line._replace(gutter=_MARGIN, wraps=False), None)
         else:
             self._post(text, None, line)
 
-    def done(self, what: str, way_back: str, advice: Sequence[str]) -> None:
+    def done(self, what: str, files: str, way_back: str, advice: Sequence[str], warnings: Sequence[str]) -> None:
         """Each piece of advice is given once, however many writes it holds for."""
         new = " ".join(piece for piece in advice if piece not in self._advised)
         self._advised.update(advice)
-        toast = Line(what, "text", _MARGIN, [(f"{way_back} ", "heading")], markdown, wraps=False)
-        self._post(f"{what} {way_back} {new}".strip(), toast, Line(new, styler=markdown) if new else None)
+        text = self._shortened("\n".join([*warnings, new]).strip())
+        aside = [(f" {files} ", "muted")]
+        toast = Line(what, "text", _MARGIN, [(f"{way_back} ", "heading")], markdown, wraps=False, aside=aside)
+        notice = Line(text, "warning" if warnings else "text", styler=markdown) if text else None
+        self._post(" ".join(filter(None, [what, files, way_back, *warnings, new])), toast, notice)
+
+    def _shortened(self, text: str) -> str:
+        return self._home.sub(lambda path: f"~/{slashed(path[1])}", text)
 
     def key_pressed(self) -> None:
         """This shows once the key's work is done, so that one toast can follow another without a flicker."""

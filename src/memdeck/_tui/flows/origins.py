@@ -6,7 +6,7 @@ from ..._core.place import AnyPlace
 from ..._features.origins.origin import Origin, Source
 from ..._features.origins.sentences import described
 from ..._system.programs import copy_to_clipboard
-from ..._text.display import COPIED, SENT_TO_TERMINAL
+from ..._text.display import where_copied
 from ..._text.errors import Refusal
 from ..keys import Command
 from ..screens.view import Dialog, Reaction
@@ -50,7 +50,7 @@ class Why(Dialog[None]):
         )
         if not is_copied:
             app.copy_to_clipboard(command)
-        app.say(COPIED if is_copied else SENT_TO_TERMINAL)
+        app.say(where_copied("It", is_copied))
 
 
 def _lines(origin: Origin, resume: str) -> list[Line]:

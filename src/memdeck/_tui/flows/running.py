@@ -6,7 +6,7 @@ from ..._agents.parts import Reloaded
 from ..._features import settings
 from ..._features.running.reload import reload_agents
 from ..._system.programs import copy_to_clipboard
-from ..._text.display import COPIED, SENT_TO_TERMINAL
+from ..._text.display import where_copied
 from ..background import Job
 from ..keys import Command
 from ..shell import Shell
@@ -29,8 +29,8 @@ async def reload(app: Shell) -> None:
     def report(results: list[Reloaded], to_type: str, is_copied: bool) -> None:
         if to_type and not is_copied:
             app.copy_to_clipboard(to_type)
-        copied = f" {COPIED if is_copied else SENT_TO_TERMINAL}".replace("It", f"`{to_type}`", 1)
-        lines = [result.message + (copied if result.to_type else "") for result in results]
+        copied = where_copied(f"`{to_type}`", is_copied)
+        lines = [f"{result.message} {copied}" if result.to_type else result.message for result in results]
         if to_type and (setup := snapshot.agent(agent).bridge_setup()):
             lines.append(f"Or press `{app.keymap.first(Command.PALETTE)}` and choose `bridge`. {setup.reason}")
         app.look_for_agents()

@@ -9,15 +9,15 @@ from ..._disk.plan import Plan, Purpose
 from ..._features.budget.parts import tokens_after
 from ..._features.running.reload import advice
 from ..._features.writing.action import Operation, planned
-from ..._text.display import compact, tokens
+from ..._text.display import compact, count, tokens
 from ..._text.errors import CannotEncode, Outdated
 from ..keys import Command
-from ..screens import draw
 from ..screens.dialogs import Confirm
 from ..screens.diffs import plan_lines
 from ..shell import Shell
 from ..widgets.lines import Line
 
+_DONE = {"do": "Done", "undo": "Undone", "redo": "Redone"}
 _ABOUT_GUESSES = "Confirm only if the text reads right. If not, start memdeck with --encoding NAME."
 
 
@@ -63,24 +63,24 @@ async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
         raise Outdated(" ".join([str(error), *workspace.take_notices()])) from None
     app.state.note_written(workspace, plan, written)
     app.inspect()
+    where = "" if workspace is app.state.workspace else f" in {workspace.project.name}"
     app.messages.done(
-        _headline(app, workspace, plan), _way_back(app, plan), advice(workspace, plan, before, app.state.snapshot)
+        f"**{_DONE[plan.verb]}{where}:** {plan.label}.",
+        _files_written(plan),
+        _way_back(app, plan),
+        advice(workspace, plan, before, app.state.snapshot),
+        [*workspace.take_notices(), *plan.notices, *plan.remains],
     )
-    if said := [*workspace.take_notices(), *plan.notices, *plan.remains]:
-        app.say("\n".join([_headline(app, workspace, plan), *said]), "warning")
 
 
 async def commit(app: Shell, workspace: Workspace, plan: Plan) -> list[Path]:
     return await app.off_loop(lambda: workspace.commit(plan))
 
 
-def _headline(app: Shell, workspace: Workspace, plan: Plan) -> str:
-    verb = "Done" if plan.verb == "do" else f"{plan.verb.capitalize()}ne"
-    if workspace is not app.state.workspace:
-        return f"**{verb}** in {workspace.project.name}: {plan.label}."
+def _files_written(plan: Plan) -> str:
     paths = plan.memory_paths or [step.path for step in plan.steps if step.purpose is Purpose.BOOKKEEPING][:1]
-    names = draw.file_names(paths)
-    return f"**{verb}:** {plan.label}." if names in plan.label else f"**{verb}:** {plan.label} ({names})."
+    names = list(dict.fromkeys(path.name for path in paths))
+    return ", ".join(names) if len(names) == len(paths) <= 3 else count(len(paths), "file")
 
 
 def _way_back(app: Shell, plan: Plan) -> str:

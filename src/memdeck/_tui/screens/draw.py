@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._core.place import FileFact
 from ..._core.snapshot import Snapshot
 from ..._features.checks.finding import Finding
-from ..._text.display import count, short_path
+from ..._text.display import short_path
 from ..._text.secrets import masked
 from ..widgets.lines import Line, Span
 from ..widgets.stylers import sharing_words_with
@@ -72,8 +71,3 @@ def gauge_span(file: MemoryFile) -> Span:
 def place_name(snapshot: Snapshot, file: MemoryFile) -> str:
     agent = f"{file.agent} " if len(snapshot.agents) > 1 else ""
     return f"{agent}{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}"
-
-
-def file_names(paths: Sequence[Path]) -> str:
-    names = list(dict.fromkeys(path.name for path in paths))
-    return ", ".join(names) if len(names) == len(paths) <= 3 else count(len(paths), "file")

@@ -111,7 +111,7 @@ def outline_line(state: AppState, row: Outlined) -> Line:
 
 
 def file_line(state: AppState, file: MemoryFile) -> Line:
-    if not file.content.exists and file.brief == "new":
+    if not file.content.exists and file not in state.agent.files:
         return Line(f"No {file.path.name} yet", "muted", wraps=False)
     glyph, role = GLYPHS[file.status]
     gutter: Span = ("  " * file.depth + ("↳" if file.depth else glyph) + " ", role)
