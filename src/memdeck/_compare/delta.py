@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from .._markdown.dialect import MARKDOWN, Dialect
 from .._markdown.document import Block, Kind
-from .._markdown.matching import overlap, words
 from .._text.diff import Span, differences, plain_head
 from .._text.encoding import chomp, is_open_ended, newline_of, terminated, with_newlines
 from .units import Units, units
+from .words import overlap, words
 
 _PAIRING_WINDOW = 10
 _REWORDED_FROM = 0.3

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from .._markdown.matching import LIST_MARKER, phrase, same_key
+from .._markdown.matching import LIST_MARKER, same_key
+from .words import phrase
 
 
 def line_key(line: str) -> str:

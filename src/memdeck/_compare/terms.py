@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from functools import lru_cache
 
-from Stemmer import Stemmer
+from .words import ACCENTS, HAN, HANGUL, KATAKANA, TOKEN, UNSPACED, stem
 
 _CHARACTERS_READ = 4000
-_HAN = "\u3005\u3400-\u9fff"
-_HIRAGANA = "\u3040-\u309f"
-_KATAKANA = "\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
-_HANGUL = "\uac00-\ud7a3"
-_MARKS = "\u0300-\u036f\u0900-\u0963"  # To `re`, accents and Devanagari's vowel signs are not letters.
-_SMALL = rf"(?:[a-z0-9{_MARKS}]+|[^\W_A-Z{_HAN}{_HIRAGANA}{_KATAKANA}{_HANGUL}])"
-# A word ends where a capital begins the next. Hiragana is left out: between other scripts it is mostly grammar.
-_WORD = rf"([A-Z]+(?=[A-Z][a-z]{{2}})|[A-Z]+{_SMALL}*+|{_SMALL}++|[{_HAN}]|[{_KATAKANA}]+|[{_HANGUL}]+)"
-_CAMEL_CASE = r"(?<![A-Za-z0-9])([A-Z]*+[a-z0-9]++[A-Z][A-Za-z0-9]*)"
-# Nothing marks where a Chinese word ends, and most are one or two characters long.
-_HAN_PAIR = rf"(?=([{_HAN}]{{2}}))"
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
-_ENGLISH, _RUSSIAN = Stemmer("english", maxCacheSize=0), Stemmer("russian", maxCacheSize=0)
+_SMALL = rf"(?:[a-z0-9{ACCENTS}]+|[^\W_A-Z{UNSPACED}{HANGUL}])"
+_PARTS = (
+    # One ends where a capital begins the next. Hiragana is left out: between other scripts it is mostly grammar.
+    rf"([A-Z]+(?=[A-Z][a-z]{{2}})|[A-Z]+{_SMALL}*+|{_SMALL}++|[{HAN}]|[{KATAKANA}]+|[{HANGUL}]+)",
+    r"(?<![A-Za-z0-9])([A-Z]*+[a-z0-9]++[A-Z][A-Za-z0-9]*)",  # A name in camel case counts whole as well.
+    rf"(?=([{HAN}]{{2}}))",  # Nothing marks where a Chinese word ends, and most are one or two characters long.
+)
 # A small memory is too little evidence that these are common. Negations are here so that opposites meet.
 _GRAMMAR = """
     a about after all also always an and any are as at be been before but by can d did do does doesn don each for from
@@ -35,18 +29,20 @@ _STOP_WORDS = frozenset(_GRAMMAR.split())
 
 def terms(text: str) -> tuple[str, ...]:
     """Each as often as the text has it."""
-    words: list[str] = []
-    for pattern in _patterns(text):
-        words += pattern.findall(text, 0, _CHARACTERS_READ)
-    return tuple(filter(None, map(_term, words)))
+    return tuple(term for token in re.findall(TOKEN, text[:_CHARACTERS_READ]) for term, _, _ in _terms_in(token))
 
 
 def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
     """Where `text` has a term of `other`: in order, and with those that touch joined."""
     wanted = set(terms(other))
-    matches = (match for pattern in _patterns(text) for match in pattern.finditer(text, 0, _CHARACTERS_READ))
+    shared = (
+        (token.start() + start, token.start() + end)
+        for token in re.finditer(TOKEN, text[:_CHARACTERS_READ])
+        for term, start, end in _terms_in(token[0])
+        if term in wanted
+    )
     spans: list[tuple[int, int]] = []
-    for start, end in sorted(match.span(1) for match in matches if _term(match[1]) in wanted):
+    for start, end in sorted(shared):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
@@ -54,25 +50,9 @@ def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _patterns(text: str) -> tuple[re.Pattern[str], ...]:
-    return _compiled(_WORD, _CAMEL_CASE) if text.isascii() else _compiled(_WORD, _CAMEL_CASE, _HAN_PAIR)
-
-
-@cache
-def _compiled(*patterns: str) -> tuple[re.Pattern[str], ...]:
-    """Not at import, since whole scripts take milliseconds to compile."""
-    return tuple(map(re.compile, patterns))
-
-
-@cache
-def _term(word: str) -> str:
-    """Empty for a word that says nothing of the subject."""
-    folded = unicodedata.normalize("NFKC", word).lower()
-    if folded != word:
-        return _term(folded)
-    if word in _STOP_WORDS:
-        return ""
-    # Particles and endings are joined to a stem, which most often has two syllables.
-    if _HANGUL[0] <= word[0] <= _HANGUL[-1]:
-        return word[:2]
-    return str((_RUSSIAN if _CYRILLIC.match(word) else _ENGLISH).stemWord(word))
+@lru_cache(maxsize=1 << 16)
+def _terms_in(token: str) -> list[tuple[str, int, int]]:
+    """Each with where it starts and ends in the token."""
+    parts = (part for pattern in _PARTS for part in re.finditer(pattern, token))
+    folded = ((unicodedata.normalize("NFKC", part[1]).lower(), part.span(1)) for part in parts)
+    return [(stem(word), *span) for word, span in folded if word not in _STOP_WORDS]

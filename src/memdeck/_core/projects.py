@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from .._agents import AGENTS
 from .._agents.memory import Role, Tier
+from .._compare.words import words
 from .._disk.batch import BatchDisk
 from .._disk.reading import read_content
 from .._disk.repository import main_checkout
 from .._disk.view import Disk
-from .._markdown.matching import words
 from .snapshot import Snapshot
 
 _NOT_COUNTED = (Role.FOREIGN, Role.DERIVED)

@@ -1,16 +1,12 @@
-"""When two facts are the same, and when they are only similar."""
+"""When two facts are the same."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection
 from functools import lru_cache
 
 from .inline import Look, replaced, spans
-
-SIMILAR_OVERLAP = 0.6
-SIMILAR_WORDS = 5
 
 LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
 # What makes a run of ASCII something that a program reads, where letter case is part of the meaning.
@@ -25,8 +21,6 @@ _RUN = re.compile(r"[!-~]+")
 _RUN_WITH_A_CAPITAL = re.compile(r"(?<![!-~])[!-@\[-~]*+[A-Z][!-~]*")
 _LONE_LETTER = re.compile(r"(?<=\w )[A-HJ-Za-hj-z][.,;:]?(?![^ ])")  # Within a sentence, as the name of a key is.
 _SENTENCE_END = ".!?…。！？।؟ "
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = rf"[{_UNSPACED}]{{1,2}}|[^\W{_UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?"  # Slow to compile, so not at import.
 
 
 @lru_cache(maxsize=1 << 16)
@@ -82,18 +76,3 @@ def differ_in_case(one: str, other: str) -> bool:
 
 def code_key(text: str) -> str:
     return "\0" + text
-
-
-def words(text: str) -> list[str]:
-    return re.findall(_WORD, unicodedata.normalize("NFC", text).lower())
-
-
-def overlap(one: frozenset[str], other: Collection[str]) -> float:
-    """The share of all their distinct words that both have."""
-    shared = len(one.intersection(other))
-    return shared / (len(one) + len(other) - shared) if shared else 0.0
-
-
-def phrase(text: str) -> str:
-    """The words alone, spaced so that `in` matches whole words."""
-    return f" {' '.join(words(text))} "

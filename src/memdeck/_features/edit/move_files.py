@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
+from ..._compare.words import words
 from ..._core.place import FileFact, Place
 from ..._markdown.dialect import as_markdown
 from ..._markdown.front_matter import split_front_matter
 from ..._markdown.inline import unlinked
-from ..._markdown.matching import words
 from ..._markdown.pointers import names
 from ..._system.paths import folder_pattern
 from ..._text.display import count, first_few

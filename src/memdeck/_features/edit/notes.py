@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role
+from ..._compare.words import words
 from ..._core.place import Place
 from ..._markdown.bans import ban_at
 from ..._markdown.dialect import MARKDOWN, joined
@@ -18,7 +19,6 @@ from ..._markdown.front_matter import field_of, split_front_matter, with_field
 from ..._markdown.headings import at_level
 from ..._markdown.inline import Look, as_read, replaced, spans
 from ..._markdown.links import carried, edited_blocks
-from ..._markdown.matching import words
 from ..._markdown.outline import outline
 from ..._markdown.pointers import names, pointers
 from ..._markdown.revision import Revision

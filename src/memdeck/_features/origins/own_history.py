@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._compare.line_keys import gained_and_lost, line_key
+from ..._compare.words import overlap, words
 from ..._core.store.history import History
 from ..._core.store.records import Heading, Unreadable, read_record
 from ..._disk.plan import ActionKind, FileDiff, Purpose
-from ..._markdown.matching import overlap, words
 from ..._text.diff import differences
 from ..._text.encoding import split_lines
 from ..._text.errors import Refusal

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents import AGENTS
+from ..._compare.words import overlap, words
 from ..._markdown.document import Block, parse
-from ..._markdown.matching import code_key, overlap, same_key, words
+from ..._markdown.matching import code_key, same_key
 
 _ALIKE = 0.3
 _TELLING_WORD = 4  # Letters.

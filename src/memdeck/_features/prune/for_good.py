@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..._compare.words import words
 from ..._core.baselines import Baselines
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
@@ -15,7 +16,7 @@ from ..._disk.plan import Erased, File, Plan, Purpose
 from ..._disk.repository import repository_root
 from ..._disk.view import Disk
 from ..._markdown.document import parse
-from ..._markdown.matching import code_key, same_key, words
+from ..._markdown.matching import code_key, same_key
 from ..._markdown.splice import without
 from ..._system.environment import real
 from ..._text.display import count, first_few

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from ..._agents import AGENTS
 from ..._compare.echoes import echo_in
+from ..._compare.words import phrase
 from ..._markdown.document import Block, Kind, parse
 from ..._markdown.front_matter import field_of
-from ..._markdown.matching import code_key, phrase, same_key
+from ..._markdown.matching import code_key, same_key
 from ..._text.secrets import secret_values
 from ..forgotten.stored import FORGOTTEN, Forgotten, entries_in
 

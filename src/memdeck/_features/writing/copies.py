@@ -9,12 +9,13 @@ from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._compare.changes import ChangeKind
 from ..._compare.echoes import echo_in
+from ..._compare.words import phrase, words
 from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block, Kind, parse
 from ..._markdown.front_matter import field_of
-from ..._markdown.matching import LIST_MARKER, phrase, same_key, words
+from ..._markdown.matching import LIST_MARKER, same_key
 from ..._markdown.outline import section_at, title_of
 from ..._markdown.pointers import names
 from ..._text.display import count, one_line

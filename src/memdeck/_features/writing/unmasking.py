@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from operator import eq
 
-from ..._markdown.matching import LIST_MARKER, same_key, words
+from ..._compare.words import words
+from ..._markdown.matching import LIST_MARKER, same_key
 from ..._text.display import one_line
 from ..._text.errors import Refusal, UnclearMask
 from ..._text.secrets import MASK, hidden_spans, masked

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..._compare.terms import shared_spans
+from ..._compare.words import TOKEN
 from ..._markdown.inline import as_read, runs
 from ..._text.diff import differences
 from .lines import Span, Styler
@@ -16,7 +18,7 @@ def markdown(text: str, role: str) -> list[Span]:
 
 def changed_from(other: str) -> Styler:
     def style(text: str, role: str) -> list[Span]:
-        ours, theirs = (re.findall(r"\w+|\s+|.", each)[:1000] for each in (text, other))
+        ours, theirs = (re.findall(rf"{TOKEN}|\s+|.", each)[:1000] for each in (text, other))
         changed = {at for span in differences(theirs, ours) for at in range(span.new_start, span.new_end)}
         if len(changed) * 3 > len(ours) * 2:
             return [(text, role)]
@@ -39,8 +41,6 @@ def matching(query: str) -> Styler:
 
 def sharing_words_with(other: str) -> Styler:
     def style(text: str, role: str) -> list[Span]:
-        from ..._compare.terms import shared_spans
-
         text, spans, at = as_read(text), [], 0
         for start, end in shared_spans(text, other):
             spans += [(text[at:start], role), (text[start:end], "match")]

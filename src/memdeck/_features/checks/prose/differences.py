@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from ...._compare.words import stem
 from .statements import Statement
 from .wording import any_of, listed
-
-_STEM = 4
 
 
 @cache
@@ -33,7 +32,7 @@ def say_different_things(one: Statement, other: Statement) -> bool:
 
 def _slots(statement: Statement, own: set[str], others: set[str]) -> set[tuple[str, str]]:
     """The neighbours of each word that only it has, unless that is a filler or a form of the other's word."""
-    stems = {word[:_STEM] for word in others if word.isalpha()}
-    telling = {word for word in own if not _filler().fullmatch(word) and not (word.isalpha() and word[:_STEM] in stems)}
+    stems = {stem(word) for word in others if word.isalpha()}
+    telling = {word for word in own if not _filler().fullmatch(word) and not (word.isalpha() and stem(word) in stems)}
     words = ["", *statement.phrase.split(), ""]
     return {(words[at - 1], words[at + 1]) for at, word in enumerate(words) if word in telling}

@@ -11,9 +11,9 @@ from itertools import groupby
 from operator import attrgetter
 
 from ...._agents.memory import Role, Status, Tier
+from ...._compare.words import stem, words
 from ...._core.place import AnyFact
 from ...._markdown.document import Kind
-from ...._markdown.matching import words
 from ...._markdown.pointers import names
 from ...._text import limits
 from ..scope import Scope
@@ -62,7 +62,7 @@ class Statement:
         if _DIGIT.search(key):
             numbers = tuple(match[0].lstrip("v") for match in _NUMBER.finditer(key) if not match[1])
         plain = words(_NUMBER.sub(lambda match: match[1] or " 0 ", key)) if numbers else terms
-        self.subject = " ".join([word.removesuffix("s") for word in plain if word not in _NOT_THE_SUBJECT])
+        self.subject = " ".join([stem(word) for word in plain if word not in _NOT_THE_SUBJECT])
         self.claim = numbers, sum(map(_NEGATIONS.__contains__, plain)) % 2
 
     @property

@@ -11,11 +11,12 @@ from functools import lru_cache, partial
 from itertools import chain, pairwise
 
 from ...._agents.memory import Role, Status, Tier
+from ...._compare.words import overlap
 from ...._core.generated import sources_of
 from ...._core.place import AnyFact
 from ...._markdown.bans import ban_over
 from ...._markdown.document import Document, Kind
-from ...._markdown.matching import SIMILAR_OVERLAP, SIMILAR_WORDS, differ_in_case, overlap, same_key
+from ...._markdown.matching import differ_in_case, same_key
 from ...._text.display import count
 from ..evidence.audience import loss
 from ..finding import Finding, Remedy
@@ -37,6 +38,8 @@ from ..scope import Scope
 from .conflicts import conflicts
 from .test_counts import disagreeing_totals
 
+_SIMILAR_OVERLAP = 0.6
+_SIMILAR_WORDS = 5
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])")
 
 
@@ -133,7 +136,7 @@ def _context_within_a_file(statement: Statement, place: AnyFact) -> object:
     if fact.parent >= 0:
         return document.parent_key(fact)
     introduction = introduction_of(place)
-    is_fragment = statement.length < SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
+    is_fragment = statement.length < _SIMILAR_WORDS and (bool(introduction) or " " not in fact.text)
     return surroundings(place) if is_fragment or fact.kind is Kind.CODE or is_a_step(place) else introduction
 
 
@@ -144,9 +147,9 @@ def _context_across_files(scope: Scope, statement: Statement, place: AnyFact) ->
         return surroundings(place)
     if is_record(place.file, scope.top):
         return place.path
-    if fact.parent >= 0 and statement.length < SIMILAR_WORDS:
+    if fact.parent >= 0 and statement.length < _SIMILAR_WORDS:
         return place.file.document.parent_key(fact)
-    if is_a_step(place) and statement.length < SIMILAR_WORDS:
+    if is_a_step(place) and statement.length < _SIMILAR_WORDS:
         return heading_of(place)  # Many procedures have a step such as "Run the tests".
     return None
 
@@ -161,7 +164,7 @@ def _labels_of_records(document: Document) -> set[str]:
 
 def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
     """A fact that was saved again in its own file, as a whole sentence of another."""
-    by_key = {each.first.fact.key: each for each in found if each.length >= SIMILAR_WORDS}
+    by_key = {each.first.fact.key: each for each in found if each.length >= _SIMILAR_WORDS}
     for longer in found:
         scope.checkpoint()
         whole = longer.first
@@ -176,7 +179,7 @@ def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
 
 
 def _long_enough(statement: Statement) -> tuple[str, ...]:
-    return statement.words if statement.length >= SIMILAR_WORDS and statement.first.fact.kind is not Kind.ROW else ()
+    return statement.words if statement.length >= _SIMILAR_WORDS and statement.first.fact.kind is not Kind.ROW else ()
 
 
 def _contained(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
@@ -196,14 +199,14 @@ def _similar(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
     def rarest(statement: Statement) -> list[str]:
         scope.checkpoint()
         ordered = sorted(sorted(_long_enough(statement)), key=frequency.__getitem__)
-        return ordered[: len(ordered) - math.ceil(SIMILAR_OVERLAP * len(ordered)) + 2]
+        return ordered[: len(ordered) - math.ceil(_SIMILAR_OVERLAP * len(ordered)) + 2]
 
     by_rare_word = postings(map(rarest, found))
     for statement in filter(_long_enough, found):
         shared = Counter(chain.from_iterable([statement.outside(by_rare_word[word]) for word in rarest(statement)]))
         own = frozenset(statement.words)
         for other in [found[number] for number, times in shared.items() if times > 1]:
-            is_similar = overlap(own, other.words) >= SIMILAR_OVERLAP and not say_different_things(statement, other)
+            is_similar = overlap(own, other.words) >= _SIMILAR_OVERLAP and not say_different_things(statement, other)
             if is_similar and (findings := _pair(scope, statement, other, _Likeness.ALIKE, _Likeness.ALIKE)):
                 yield from findings
                 break

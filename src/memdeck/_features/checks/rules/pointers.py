@@ -9,9 +9,9 @@ from pathlib import Path
 from ...._agents.agent import Agent
 from ...._agents.memory import MemoryFile, Role, Status
 from ...._agents.parts import Notes
+from ...._compare.words import words
 from ...._core.place import AnyFact, Place
 from ...._markdown.document import Block, Kind
-from ...._markdown.matching import words
 from ...._markdown.pointers import Pointer, pointers, referrers, wiki_links, wiki_name, wiki_names
 from ...._markdown.superseded import is_superseded
 from ...._system.environment import is_below

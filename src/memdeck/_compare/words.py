@@ -1,0 +1,46 @@
+"""The words of a text in any script, and their stems."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+
+from Stemmer import Stemmer
+
+HAN = "\u3005\u3400-\u9fff"
+KATAKANA = "\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
+HANGUL = "\uac00-\ud7a3"
+UNSPACED = f"{HAN}\u3040-\u309f{KATAKANA}"
+ACCENTS = "\u0300-\u036f\u0900-\u0963"  # To `re`, these and Devanagari's vowel signs are not letters.
+# A word, an identifier, or a run of Chinese or Japanese.
+TOKEN = rf"[{UNSPACED}]+|(?:[^\W{UNSPACED}]++|[{ACCENTS}])++(?:['’][a-z]{{1,2}}\b)?"
+_ENGLISH, _RUSSIAN = Stemmer("english"), Stemmer("russian")
+
+
+def words(text: str) -> list[str]:
+    """In lower case. Where no space marks the end of a word, two characters count as one."""
+    tokens = re.findall(TOKEN, unicodedata.normalize("NFC", text).lower())
+    if text.isascii():
+        return tokens
+    return [word for token in tokens for word in re.findall(f"[{UNSPACED}]{{1,2}}|.+", token)]
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """Of a word in lower case."""
+    if HANGUL[0] <= word[0] <= HANGUL[-1]:  # Particles and endings are joined to a stem, most often of two syllables.
+        return word[:2]
+    return str((_RUSSIAN if "\u0400" <= word[0] <= "\u04ff" else _ENGLISH).stemWord(word))
+
+
+def phrase(text: str) -> str:
+    """The words alone, spaced so that `in` matches whole words."""
+    return f" {' '.join(words(text))} "
+
+
+def overlap(one: frozenset[str], other: Collection[str]) -> float:
+    """The share of all their distinct words that both have."""
+    shared = len(one.intersection(other))
+    return shared / (len(one) + len(other) - shared) if shared else 0.0
