@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import re
 from pathlib import Path
 
 from .._agents.agent import Agent
 from .._disk.draft import Draft
 from .._disk.plan import Plan, Purpose
 from .._disk.view import Disk
-from .._text.encoding import newline_of, terminated
 from .._text.errors import Refusal
-from .._text.structured import require_version, yaml_mapping
+from .._text.structured import require_version, yaml_mapping, yaml_scalar
+from .._text.yaml_edit import with_value
 from .writing.action import Action
 
 
@@ -34,17 +32,14 @@ def register_bridge(action: Action, agent: Agent) -> str:
 
 
 def remember_theme(config: Path, version: int, theme: str) -> Plan:
-    """Only the theme's line changes, so the user's comments stay."""
+    """Save it in config.yaml, where nothing else changes."""
     draft = Draft(Disk())
-    text = terminated(draft.text(config) or f"version: {version}")
-    line = f"theme: {theme if re.fullmatch(r'[A-Za-z][A-Za-z0-9_-]*', theme) else json.dumps(theme)}"
-    edited, found = re.subn(r"(?m)^theme:[^#\r\n]*?(?=\s*(#|\r?$))", lambda _: line, text)
-    if not found:
-        edited += line + newline_of(text)
+    text = draft.text(config) or f"version: {version}\n"
     try:
-        if yaml_mapping(edited) != {**yaml_mapping(text), "theme": theme}:
+        require_version(settings := yaml_mapping(text), version)
+        edited = with_value(text, "theme", yaml_scalar(theme))
+        if yaml_mapping(edited) != {**settings, "theme": theme}:
             raise ValueError("its theme is not on a line of its own")
-        require_version(yaml_mapping(edited), version)
     except ValueError as error:
         raise Refusal(f"The theme is not saved in {config}: {error}.") from None
     draft.write(config, edited, Purpose.OWN)

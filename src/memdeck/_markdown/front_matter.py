@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import re
 from typing import Any
 
 from .._text import limits
 from .._text.encoding import split_lines
-from .._text.structured import string, yaml_mapping
+from .._text.structured import string, yaml_mapping, yaml_scalar
 from .document import front_matter_length
 
 
@@ -37,13 +36,11 @@ def field_of(text: str, key: str) -> str:
 
 
 def with_field(text: str, key: str, value: str) -> str:
-    """Only the lines of that field change. A field that is not there is not added."""
+    """Only the lines of that field change. A field that is not there is not added.
+
+    They are found without a parser, since the front matter may not be YAML.
+    """
     body = split_front_matter(text)[1]
     head = text[: len(text) - len(body)]
-    field = rf"(?m)^{key}[ \t]*:[^\r\n]*(\r?\n[ \t]+[^\r\n]*)*"
+    field = rf"(?m)^{key}[ \t]*:[^\r\n]*((?:\r?\n)+[ \t]+[^\r\n]*)*"
     return re.sub(field, lambda _: f"{key}: {yaml_scalar(value)}", head, count=1) + body
-
-
-def yaml_scalar(text: str) -> str:
-    text = " ".join(text.split())
-    return text if re.fullmatch(r"\w[\w ,.()/'-]*", text) else json.dumps(text, ensure_ascii=False)

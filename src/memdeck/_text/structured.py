@@ -11,6 +11,13 @@ from . import limits
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)'
 
 
+class InvalidYaml(ValueError):
+    def __init__(self, line: int, problem: str | None) -> None:
+        super().__init__(f"it is not valid YAML (line {line}: {problem})")
+        self.line = line
+        self.problem = problem
+
+
 def json_object(text: str, comments: bool = False) -> dict[str, Any]:
     """Raises ValueError with the cause."""
     if comments and ("//" in text or "/*" in text):
@@ -28,7 +35,7 @@ def json_object(text: str, comments: bool = False) -> dict[str, Any]:
 
 def yaml_mapping(text: str, typed: bool = False) -> dict[str, Any]:
     """Raises ValueError with the cause. Unless `typed`, every scalar stays text, so `no` is not False."""
-    import yaml
+    import yaml  # Late: it spares `list` 15 ms of 120.
 
     if len(text) > limits.YAML_CHARACTERS:
         raise ValueError(f"its YAML is longer than {limits.YAML_CHARACTERS:,} characters, memdeck's limit")
@@ -37,13 +44,18 @@ def yaml_mapping(text: str, typed: bool = False) -> dict[str, Any]:
             raise ValueError(f"its YAML has more than {limits.YAML_ALIASES} aliases, memdeck's limit")
         value = yaml.load(text, yaml.SafeLoader if typed else yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
-        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise ValueError(f"it is not valid YAML ({where}{error.problem})") from None
+        raise InvalidYaml(error.problem_mark.line + 1 if error.problem_mark else 1, error.problem) from None
     except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"it is not valid YAML ({type(error).__name__})") from None
     if value and not isinstance(value, dict):
         raise ValueError("it does not hold a YAML mapping")
     return value or {}
+
+
+def yaml_scalar(text: str) -> str:
+    """On one line, and in quotes unless it is plain words."""
+    text = " ".join(text.split())
+    return text if re.fullmatch(r"\w[\w ,.()/'-]*", text) else json.dumps(text, ensure_ascii=False)
 
 
 def lookup(value: Any, *keys: str) -> Any:

@@ -11,12 +11,12 @@ from ..._disk.content import Content
 from ..._disk.draft import Draft
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
-from ..._markdown.front_matter import field_of, front_matter, with_field, yaml_scalar
+from ..._markdown.front_matter import field_of, front_matter, with_field
 from ..._markdown.pointers import names, referrers
 from ..._markdown.splice import spliced
 from ..._text.display import count, one_line
 from ..._text.secrets import masked, secret_values
-from ..._text.structured import lookup, string
+from ..._text.structured import lookup, string, yaml_scalar
 from ..finder import Finder
 from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Verdict, loaded, not_loaded, on_demand, unlinked

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from yaml import MappingNode, Node
 
 from ..._core.store.history import digest
 from ..._disk.draft import Draft
 from ..._disk.repository import repository_root
 from ..._disk.view import Disk
 from ..._text.display import one_line
-from ..._text.encoding import newline_of, with_newlines
+from ..._text.encoding import with_newlines
 from ..._text.errors import Refusal
 from ..._text.globs import IgnoreLine
-from ..._text.structured import yaml_mapping
+from ..._text.structured import InvalidYaml, yaml_mapping
+from ..._text.yaml_edit import settings_in, with_item
 from .finding import Finding
-
-if TYPE_CHECKING:
-    from yaml import Node
 
 NAME = ".memdeck.yaml"
 VERSION = 1
@@ -71,7 +69,7 @@ class TeamSettings:
             # Not the message, which may quote another file.
             about = one_line(finding.place.fact.text if finding.place.fact else finding.subject)
             entry = f'{{rule: {rule}, path: {_quoted(path)}, id: "{fact}", about: {_quoted(about)}}}'
-            text = _with_dismissal(text, entry)
+            text = with_item(text, "dismissed", entry)
         try:
             yaml_mapping(text)
         except ValueError as error:
@@ -79,18 +77,16 @@ class TeamSettings:
         draft.write(self.path, text)
 
     def _read(self, text: str) -> None:
-        import yaml
-
         try:
             yaml_mapping(text)
-        except ValueError as error:
-            line = re.search(r"line (\d+): ", str(error))
-            cause = str(error).replace(line[0], "", 1) if line else error
-            self.mistakes.append(f"{self.path}:{line[1] if line else 1}: {cause}.")
+        except InvalidYaml as error:
+            self.mistakes.append(f"{self.path}:{error.line}: it is not valid YAML ({error.problem}).")
             return
-        root = yaml.compose(text, yaml.BaseLoader)
+        except ValueError as error:
+            self.mistakes.append(f"{self.path}:1: {error}.")
+            return
         seen = set()
-        for key, value in root.value if isinstance(root, yaml.MappingNode) else []:
+        for key, value in settings_in(text):
             name = _text(key)
             if name not in _KEYS:
                 self._mistake(key, f"there is no setting named {name}. The settings are {', '.join(_KEYS)}")
@@ -126,14 +122,14 @@ class TeamSettings:
                 self._mistake(item, "this is not a path, or a pattern as in .gitignore")
 
     def _read_dismissal(self, item: Node) -> None:
-        fields = {_text(key): value for key, value in item.value} if _is_mapping(item) else {}
+        fields = {_text(key): value for key, value in item.value} if isinstance(item, MappingNode) else {}
         if not all(name in fields and _text(fields[name]) for name in ("rule", "path", "id")):
             self._mistake(item, "a dismissal needs a rule, a path and an id. The app's findings screen writes them")
         elif self._is_rule(fields["rule"]):
             self.dismissed.add((_text(fields["rule"]), _text(fields["path"]), _text(fields["id"])))
 
     def _items(self, name: str, value: Node) -> Iterator[Node]:
-        if _is_mapping(value):
+        if isinstance(value, MappingNode):
             self._mistake(value, f"{name} must be a list")
         elif isinstance(value.value, list):
             yield from value.value
@@ -155,36 +151,5 @@ def _text(node: Node) -> str:
     return node.value if isinstance(node.value, str) else ""
 
 
-def _is_mapping(node: Node) -> bool:
-    import yaml
-
-    return isinstance(node, yaml.MappingNode)
-
-
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=not text.isprintable())
-
-
-def _with_dismissal(text: str, entry: str) -> str:
-    """The entry goes first in the list, where the marks of the YAML nodes are exact."""
-    import yaml
-
-    newline = newline_of(text)
-    root = yaml.compose(text, yaml.BaseLoader)
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    listed = next((value for key, value in pairs if key.value == "dismissed"), None)
-    if listed is None and isinstance(root, yaml.MappingNode) and root.flow_style:
-        at = root.start_mark.index + 1
-        return f"{text[:at]}dismissed: [{entry}], {text[at:]}"
-    if listed is None:
-        gap = "" if text.endswith("\n") else newline
-        return f"{text}{gap}dismissed:{newline}  - {entry}{newline}"
-    start, end = listed.start_mark, listed.end_mark
-    if not listed.value:
-        rest, line_end, below = text[end.index :].partition(newline)
-        return f"{text[: start.index].rstrip(' ')}{rest}{newline}  - {entry}{line_end or newline}{below}"
-    if text[start.index] == "[":
-        return f"{text[: start.index + 1]}{entry}, {text[start.index + 1 :]}"
-    dash = text.rindex("-", 0, listed.value[0].start_mark.index)
-    line_start = text.rfind("\n", 0, dash) + 1
-    return f"{text[:dash]}- {entry}{newline}{text[line_start:]}"
