@@ -6,7 +6,7 @@ from unittest import mock
 
 from textual import events
 
-from memdeck._system import IS_WINDOWS
+from memdeck._system import programs
 from memdeck._tui.app import Memdeck
 
 
@@ -67,17 +67,8 @@ class Driver:
 async def driving(workspace, size):
     app = Memdeck(workspace)
     app.background.quiet_seconds = 0
-    with _without_a_system_clipboard():
+    with mock.patch.object(programs, "_COPY", "raise SystemExit(1)"):  # Tests would share the system's clipboard.
         async with app.run_test(size=size) as pilot:
             driver = Driver(pilot)
             await driver.settle()
             yield driver
-
-
-def _without_a_system_clipboard():
-    """Tests would share that of Windows. Elsewhere a scratch environment has none."""
-    if not IS_WINDOWS:
-        return contextlib.nullcontext()
-    import pyperclip
-
-    return mock.patch.object(pyperclip, "copy", side_effect=pyperclip.PyperclipException)

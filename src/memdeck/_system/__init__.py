@@ -1,4 +1,4 @@
-"""All that differs between Linux, macOS and Windows. Every command imports this, so libraries are imported late."""
+"""All that differs between Linux, macOS and Windows."""
 
 from __future__ import annotations
 

@@ -7,8 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
+from . import IS_WINDOWS
 from .paths import real_path
-from .programs import NEEDED_VARIABLES
+
+_NEEDED_VARIABLES = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP") if IS_WINDOWS else ("PATH",)
 
 
 class Environment(NamedTuple):
@@ -20,8 +24,6 @@ class Environment(NamedTuple):
 
     @classmethod
     def current(cls) -> Environment:
-        import platformdirs
-
         def ours(variable: str, default: Path) -> Path:
             # The XDG variables count on macOS and Windows too.
             base = os.environ.get(variable, "")
@@ -34,7 +36,7 @@ class Environment(NamedTuple):
     @classmethod
     def inside(cls, home: Path, **variables: str) -> Environment:
         """One that knows nothing outside `home`."""
-        known = {name: os.environ.get(name, "") for name in NEEDED_VARIABLES}
+        known = {name: os.environ.get(name, "") for name in _NEEDED_VARIABLES}
         known |= {"HOME": str(home), "TMPDIR": str(home), "TMUX_TMPDIR": str(home), **variables}
         return cls(home, known, home / ".local/state/memdeck", home / ".config/memdeck")
 

@@ -1,4 +1,4 @@
-"""Locks, appending, and replacing a file that is open."""
+"""Appending, and replacing a file that is open."""
 
 from __future__ import annotations
 
@@ -138,18 +138,3 @@ class KeptFile:
 def discard(path: Path) -> None:
     with contextlib.suppress(OSError):
         path.unlink()
-
-
-def try_lock(descriptor: int) -> bool:
-    """It holds until the file is closed or the process dies. On Windows others cannot read the first byte."""
-    if sys.platform == "win32":
-        from filelock import lock_descriptor
-
-        return lock_descriptor(descriptor, blocking=False)
-    import fcntl  # filelock makes this same call, and takes 25 ms to import.
-
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

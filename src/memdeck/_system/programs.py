@@ -5,6 +5,9 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import shlex
+import shutil
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 
@@ -12,14 +15,9 @@ from . import IS_WINDOWS
 
 ENDING_SIGNALS = ("SIGTERM", "SIGBREAK" if IS_WINDOWS else "SIGHUP")
 PATHS_PER_COMMAND = 100 if IS_WINDOWS else 500  # Windows' command line holds 32,767 characters.
-NEEDED_VARIABLES = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP") if IS_WINDOWS else ("PATH",)
-# Each with the variable that says its display is there.
-_CLIPBOARD_TOOLS = (
-    ("HOME", ["pbcopy"]),
-    ("WAYLAND_DISPLAY", ["wl-copy"]),
-    ("DISPLAY", ["xclip", "-selection", "clipboard"]),
-    ("DISPLAY", ["xsel", "--input", "--clipboard"]),
-)
+# pyperclip does not look at its tool's exit status, so only pasting tells whether the text arrived.
+_COPY = "import sys, pyperclip; text = sys.argv[1]; pyperclip.copy(text); sys.exit(pyperclip.paste() != text)"
+_COPY_SECONDS = 5
 
 
 def program_name(path: str) -> str:
@@ -41,8 +39,6 @@ def starter_pid() -> int:
 
 
 def shell_word(text: str) -> str:
-    import shlex
-
     if sys.platform == "win32":
         import mslex
 
@@ -52,9 +48,6 @@ def shell_word(text: str) -> str:
 
 def command_words(command: str) -> list[str]:
     """Of a setting such as `$EDITOR`. Raises ValueError."""
-    import shlex
-    import shutil
-
     if sys.platform == "win32":
         import mslex
 
@@ -74,20 +67,12 @@ def command_line(words: Sequence[str]) -> Sequence[str]:
 
 
 def copy_to_clipboard(text: str, variables: Mapping[str, str]) -> bool:
-    """False if there is no way to. Elsewhere than on Windows, pyperclip would wait for a tool without a limit."""
-    import subprocess
-
-    if sys.platform == "win32":
-        import pyperclip
-
-        with contextlib.suppress(pyperclip.PyperclipException):
-            pyperclip.copy(text)
-            return True
+    """False if there is no way to. In a process of its own, since a clipboard tool may hang, or print over the app."""
+    command, quiet = [sys.executable, "-P", "-c", _COPY, text], subprocess.DEVNULL
+    try:
+        subprocess.run(
+            command, env=variables, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_COPY_SECONDS, check=True
+        )
+    except (OSError, ValueError, subprocess.SubprocessError):
         return False
-    for variable, tool in _CLIPBOARD_TOOLS:
-        if variable in variables:
-            with contextlib.suppress(OSError, subprocess.SubprocessError):
-                quiet, data = subprocess.DEVNULL, text.encode()
-                subprocess.run(tool, input=data, env=variables, stdout=quiet, stderr=quiet, timeout=2, check=True)
-                return True
-    return False
+    return True

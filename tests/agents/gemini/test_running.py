@@ -5,10 +5,10 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from world import MEMDECK, read, write
+from world import MEMDECK, not_on_windows, read, write
 
 from memdeck._agents.gemini.running.screen import reload_outcome, why_unsafe
-from memdeck._system import IS_WINDOWS
+from memdeck._system import IS_WINDOWS, programs
 
 SCREENS = Path(__file__).parent / "screens"
 VERDICTS = list(csv.DictReader((SCREENS / "index.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
@@ -38,11 +38,25 @@ def test_an_earlier_success_is_not_taken_for_this_one():
     assert reload_outcome(screen("pasted_before_enter")) == ""
 
 
+def with_a_clipboard(world, copying):
+    """Scripts in place of the tools of Linux and macOS."""
+    script = f'#!/bin/sh\ncase "$*" in r|*-o) /bin/cat {world.root}/clipboard;; *) {copying};; esac\n'
+    for tool in ("xclip", "pbcopy", "pbpaste"):
+        write(world.root / "bin" / tool, script).chmod(0o755)
+    world.variables |= {"PATH": str(world.root / "bin"), "DISPLAY": "none"}
+
+
+@not_on_windows("clipboard tools")
+@pytest.mark.parametrize("copying", ["exit 1", "exec /bin/sleep 3"])
+def test_a_clipboard_tool_that_fails_or_hangs_has_copied_nothing(world, monkeypatch, copying):
+    monkeypatch.setattr(programs, "_COPY_SECONDS", 1)
+    with_a_clipboard(world, copying)
+    assert not programs.copy_to_clipboard("text", world.variables)
+
+
 def test_with_no_bridge_and_no_tmux_it_says_what_to_type(world):
     write(world.index, "- a\n")
-    copied = write(world.root / "bin/pbcopy", f"#!/bin/sh\n/bin/cat > {world.root}/clipboard\n")
-    copied.chmod(0o755)
-    world.variables["PATH"] = str(copied.parent)
+    with_a_clipboard(world, f"/bin/cat > {world.root}/clipboard")
     said = world.run("reload").stdout
     assert all(
         part in said

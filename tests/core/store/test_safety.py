@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
+from filelock import lock_descriptor, unlock_descriptor
 from systems import IS_WINE
 from world import MEMDECK, PATCH, World, not_on_windows, read, write
 
@@ -290,3 +291,15 @@ def test_a_dismissal_of_format_1_holds_for_lines_that_are_now_facts_of_their_own
     identity = f"broken-import\0{world.index}\0{text}"
     write(world.state / f"dismissed/{digest(identity)}.json", '{"version": 1}')
     assert (world.json("check"), len(world.json("check", "--all")), len(world.json("facts"))) == ([], 1, 2)
+
+
+def test_a_second_memdeck_waits_for_the_lock_and_then_says_so(world, monkeypatch):
+    write(world.index, "- a\n")
+    world.run("add", "b", "--to", "private")
+    monkeypatch.setattr("memdeck._core.store.commit._LOCK_WAIT_SECONDS", 0.1)
+    with open(world.state / "lock") as file:
+        lock_descriptor(file.fileno())
+        assert "Another memdeck is still writing" in world.run("undo", status=1).stderr
+        unlock_descriptor(file.fileno())
+    world.run("undo")
+    assert read(world.index) == "- a\n"

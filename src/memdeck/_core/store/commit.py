@@ -15,10 +15,10 @@ from ..._text.errors import Outdated, Refusal, cause
 from . import files
 from .history import History, erase, prune
 from .in_place import is_half_overwritten
-from .locks import own_lock
 from .records import Heading, TooNew, Unreadable, encode, read_record
 
 RESCUED = "rescued"
+_LOCK_WAIT_SECONDS = 20.0
 
 
 # Holds the lock at a path under a token. The flag says that a crash may have left that lock behind.
@@ -40,14 +40,19 @@ class Store:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """Exclusive, with any unfinished plan rolled back first."""
+        """Keep another memdeck out, and first roll back any unfinished plan. The lock ends with its process."""
+        from filelock import FileLock, Timeout  # Late: it spares `list` 17 ms of 120.
+
         try:
-            with own_lock(self.folder):
+            path = files.private_folder(self.folder) / "lock"
+            with FileLock(path, _LOCK_WAIT_SECONDS, 0o600, preserve_lock_file=True):
                 try:
                     self._roll_back_pending()
                     yield
                 finally:
                     self._keep_late_writes()
+        except Timeout:
+            raise Refusal(f"Another memdeck is still writing (it holds {path}).") from None
         except OSError as error:
             raise Refusal(f"Cannot write {error.filename or self.folder}: {cause(error)}.") from None
 

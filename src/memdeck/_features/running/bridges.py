@@ -12,10 +12,11 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, Any
 
 from ..._core.store.files import private_folder
 from ..._disk.view import Disk
-from ..._system.files import patiently, try_lock
+from ..._system.files import patiently
 from ..._system.programs import starter_pid
 
 VERSION = 1
@@ -37,8 +38,7 @@ class Bridges:
                 _remove(other)
         try:
             with open(note, "w") as file:
-                while not try_lock(file.fileno()):  # Someone is testing whether it is held.
-                    time.sleep(0.01)
+                _lock(file, blocking=True)  # Someone may be testing whether it is held.
                 json.dump({"version": VERSION, "project": self._project, "agent_pid": starter_pid()}, file)
                 file.flush()
                 yield note.with_suffix(".request")
@@ -72,12 +72,19 @@ class Bridges:
         patiently(lambda: request.unlink(missing_ok=True))
 
 
+def _lock(file: IO[Any], blocking: bool) -> bool:
+    """It holds until the file is closed or the process dies."""
+    from filelock import lock_descriptor  # Late: it spares the first paint 17 ms of 335.
+
+    return lock_descriptor(file.fileno(), blocking=blocking)
+
+
 def _read_if_held(path: Path) -> dict[str, object] | None:
     try:
         with open(path, "rb", buffering=0) as file:
-            if try_lock(file.fileno()):
+            if _lock(file, blocking=False):
                 return None
-            file.seek(1)  # The lock may cover the opening brace.
+            file.seek(1)  # On Windows the lock covers the opening brace.
             return dict(json.loads(b"{" + file.readall()))
     except (OSError, ValueError, TypeError):
         return None
