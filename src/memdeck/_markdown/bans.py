@@ -16,10 +16,11 @@ from .matching import LIST_MARKER
 
 _WORDS = WordLists(Path(__file__).with_name("bans.toml"))
 _LONGEST_LABEL = 300
-# "If the build does not start, run:" and "To avoid conflicts:" forbid nothing.
-_CONDITION = re.compile(r"(?:if|when|unless|to)\b[^,]*,|to avoid \w.*")
+# "If you don't have it, run:" and "Filter the logs to avoid noise:" forbid nothing.
+_CONDITION = re.compile(r"\A(?:if|when|unless|to)\b[^,]*,|to avoid (?!(?:in|on|at|for|with|when|while|during)\b)\w.*")
+_HTML = re.compile(r"</?(?:details|summary|strong|b|p|h\d)\b[^<>]*>")
 _LAST_SENTENCE = re.compile(r".*(?:[.!?] |[。！？])(?=.*\w)")
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]|(?<=rules) [-–—] .*")
 _SUBJECT = r"(?:(?:you|we|please|must|should|absolutely) )*"
 
 
@@ -37,7 +38,9 @@ def _any(kind: str) -> re.Pattern[str]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.sub(r"[*_<>\ufe0f]", " ", without_code(text[-_LONGEST_LABEL:], "code")).lower().split())
+    return " ".join(
+        re.sub(r"[*_<>\ufe0f]", " ", without_code(_HTML.sub("", text[-_LONGEST_LABEL:]), "code")).lower().split()
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -46,6 +49,8 @@ def _verdict(text: str, is_open: bool) -> bool | None:
     label = _ASIDE.sub(_if_about_the_list, _plain(text)).strip(" :：.!。")
     if is_open:
         label = _CONDITION.sub("", _LAST_SENTENCE.sub("", label), count=1).strip()
+    if (reason := _any("explains").match(label)) and reason.end() < len(label):
+        return None
     rest, bans = _any("forbids").subn(" ", label)
     if not is_open and len(re.findall(r"\w+", rest)) > 1 and not _any("points_down").search(rest):
         return None
@@ -81,7 +86,7 @@ def _labels(blocks: Sequence[Block], end: int) -> Iterator[Label]:
         elif block.has_children:
             if (forbids := _verdict(block.text, block.is_lead_in)) is not None:
                 yield Label(block, block.stop, forbids)
-        elif _may_lead_in(block) and (forbids := _verdict(block.text, block.is_lead_in or _is_tag(block))) is not None:
+        elif _may_lead_in(block) and (forbids := _verdict(block.text, _is_open(block))) is not None:
             stop = _end_of_introduced(block, blocks[at + 1 :])
             if stop > block.end or block.is_lead_in:
                 yield Label(block, stop, forbids)
@@ -89,6 +94,10 @@ def _labels(blocks: Sequence[Block], end: int) -> Iterator[Label]:
 
 def _may_lead_in(block: Block) -> bool:
     return block.kind is Kind.PARAGRAPH or _is_tag(block) or (block.kind is Kind.ITEM and block.is_lead_in)
+
+
+def _is_open(block: Block) -> bool:
+    return block.is_lead_in or _is_tag(block) or "<summary" in block.text
 
 
 def _is_tag(block: Block) -> bool:
@@ -105,13 +114,13 @@ def _end_of_introduced(lead_in: Block, below: Sequence[Block]) -> int:
             break
         if first is None:
             first = block.kind
-            is_own = block.kind is Kind.CODE if lead_in.kind is Kind.ITEM else True
+            is_own = lead_in.kind is not Kind.ITEM or block.kind in (Kind.CODE, Kind.ITEM)
             is_own &= block.kind is not Kind.PARAGRAPH or (lead_in.is_lead_in and not block.is_lead_in)
         elif first is Kind.PARAGRAPH:
             is_own = block.shares_paragraph and not block.is_lead_in
         else:
             is_own = block.kind in {Kind.ITEM: (Kind.ITEM, Kind.CODE), Kind.CODE: (Kind.CODE,)}.get(first, (Kind.ROW,))
-        if not is_own:
+        if not is_own or (lead_in.kind is block.kind is Kind.ITEM and block.is_lead_in):
             break
         stop = block.stop
     return stop
@@ -132,14 +141,15 @@ def ban_at(document: Document, line: int) -> Block | None:
     """What a list item would come under, if it were put in before this line."""
     above = max((block.stop for block in document.blocks if block.start < line and block.parent < 0), default=0)
     for block, stop, forbids in reversed(labels(document)):
-        if block.kind is not Kind.ITEM and block.parent < 0 and block.start < line and min(above, line) <= stop:
+        if not block.has_children and block.parent < 0 and block.start < line and min(above, line) <= stop:
             return block if forbids else None
     return None
 
 
 def with_ban(ban: Block, markdown: str) -> str:
     """With the ban's words above it. As a parent item, they cannot take in what an agent appends later."""
-    words = ban.text.strip("<>").replace("_", " ") if ban.kind is Kind.MARKUP else " ".join(ban.text.split())
+    words = ban.text.strip("<>").replace("_", " ") if ban.kind is Kind.MARKUP else _HTML.sub("", ban.text)
+    words = " ".join(words.split())
     lead_in = words if ban.is_lead_in else f"{words.rstrip('.。')}:"
     if not LIST_MARKER.match(markdown):
         return f"{lead_in}\n\n{markdown}"

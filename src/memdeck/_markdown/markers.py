@@ -14,15 +14,20 @@ _FOR_THE_USER = {"manual", "custom", "user", "ignore", "keep", "preserve"}  # Th
 _PLAINLY_A_MARKER = re.compile(
     r"(?<!QUICK )(?<![A-Za-z])(?:START|BEGIN|END)(?![A-Za-z]| OF | HERE)|\w:(?:start|begin|end)\b|\b(?:begin|end):\w"
 )
-_HANDS_OFF = r"(?:do not|don't|never) (?:edit|modify)|overwrit"
-_GENERATED_COMMENT = re.compile(
-    rf"(?i)auto(?:matically)?[- ]?generated|generated (?:by|from|file)|@generated|{_HANDS_OFF}"
+_TOOLS_TAG = re.compile(
+    r"</?(?:laravel-boost-guidelines|claude-mem-context|skills_system)\b"
+)  # Most tags are the user's.
+# Each of these speaks of its own file. "Do not edit generated files in src/" speaks of others.
+_HANDS_OFF = r"(?:do not|don't|never) (?:edit|modify)(?= this| by hand| manually| directly|\s*[^\w\s]|\s*\Z)|overwrit"
+_GENERATED = (
+    r"(?<!originally )(?<!initially )(?:auto(?:matically)?[- ]?generated(?! (?!by|from|file\b|and|at|on|do)\w)"
+    r"|generated (?:by(?! /init)|from|file\b))|@generated|自[动動]生成|자동 생성"
+    r"|(?:generado|gerado|généré|generato) automat|automatisch generiert|сгенерирован"
 )
+_GENERATED_COMMENT = re.compile(f"(?i){_GENERATED}|{_HANDS_OFF}")
 _GENERATED_PROSE = re.compile(
-    rf"(?is)\W*(?=.*generated)(?=.*(?:{_HANDS_OFF}|instead))(?:\w+\W+)??"
-    r"(?:this (?:file|document) (?:is|was|has been)"
-    r"|auto[- ]?generated(?! (?!by|from|file\b)\w)|generated (?:by|from|file\b)"
-    r"|do not edit(?: this| by hand| manually| directly|\W*[.:—–-] ))"
+    rf"(?is)\W*(?=.*generated)(?=.*(?:{_HANDS_OFF}|do not edit it|instead))(?:\w+\W+)??"
+    rf"(?:this (?:file|document) (?:is|was|has been)|{_GENERATED}|{_HANDS_OFF})"
 )
 _ABOUT_A_PART = re.compile(r"(?i)\b(?:section|block|table|list|line|lines|below)\b")
 _SOURCE = re.compile(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
@@ -51,7 +56,9 @@ class _Marker(NamedTuple):
     opens: bool
 
     def fits(self, other: _Marker) -> bool:
-        """One of the two may add a version, a hash or a plea."""
+        """One of the two may add a version, a hash or a plea. Without names, only a plain start fits an end."""
+        if not self.name or not other.name:
+            return bool(re.search(r"(?i)(?<![a-z])(?:start|begin)(?![a-z])", self.block.text))
         return all(word == theirs for word, theirs in zip(self.name, other.name, strict=False))
 
 
@@ -60,11 +67,15 @@ def _comments(document: Document) -> list[Block]:
     return [block for block in document.blocks if block.kind is markup and block.text.startswith("<!--")]
 
 
+def _may_be_marker(block: Block) -> bool:
+    return (block.text.startswith("<!--") and block.text.count("-->") == 1) or bool(_TOOLS_TAG.match(block.text))
+
+
 def _as_marker(comment: Block) -> _Marker:
-    """Any comment may open a block that `<!-- /its-name -->` closes."""
+    """Any comment may open a block that `<!-- /its-name -->` or `<!-- END its-name -->` closes."""
     words = re.findall(r"[^\W_]+", comment.text[:200].lower())
     edge = next((word for word in words[:_LONGEST_NAME] if word in _EDGES), "")
-    opens = _EDGES.get(edge, not re.match(r"<!--\s*/", comment.text))
+    opens = _EDGES.get(edge, not re.match(r"<(?:!--\s*)?/", comment.text))
     return _Marker(comment, tuple(word for word in words if word not in (edge, "of")), opens)
 
 
@@ -73,8 +84,9 @@ def markers(document: Document) -> Markers:
     pairs: list[Marked] = []
     waiting: list[_Marker] = []
     lone: list[_Marker] = []
-    for marker in (_as_marker(each) for each in _comments(document) if each.text.count("-->") == 1):
-        fitting = [each for each in waiting if each.fits(marker) and _may_pair(each.block, marker)]
+    markup = Kind.MARKUP
+    for marker in (_as_marker(block) for block in document.blocks if block.kind is markup and _may_be_marker(block)):
+        fitting = [each for each in waiting if each.fits(marker)]
         if marker.opens:
             waiting.append(marker)
         elif fitting:
@@ -85,11 +97,6 @@ def markers(document: Document) -> Markers:
     paired = {pair.opening.text for pair in pairs} | {pair.closing.text for pair in pairs}
     left = sorted((each.block for each in waiting + lone), key=lambda block: block.start)
     return Markers(pairs, [block for block in left if block.text in paired or _is_plainly_a_marker(block)])
-
-
-def _may_pair(opening: Block, closing: _Marker) -> bool:
-    is_slashed = bool(closing.name and re.match(r"<!--\s*/", closing.block.text))
-    return is_slashed or bool(re.search(r"(?i)(?<![a-z])(?:start|begin)(?![a-z])", opening.text))
 
 
 def _is_plainly_a_marker(comment: Block) -> bool:
@@ -116,9 +123,14 @@ def generators_header(document: Document) -> Block | None:
             is_header = _GENERATED_COMMENT.search(text) or re.match(r"<!--\s*Source: \.ruler/", text)
             if is_header and (not _ABOUT_A_PART.search(text) or "this file" in text.lower()):
                 return block
-        elif block.kind is Kind.PARAGRAPH and _GENERATED_PROSE.match(document.unbroken_text(block)[:1000]):
+        elif block.kind is not Kind.CODE and _GENERATED_PROSE.match(document.unbroken_text(block)[:1000]):
             return block
     return None
+
+
+def source_comments(document: Document) -> list[Block]:
+    """Each begins the part of a generated file that comes from one source."""
+    return [comment for comment in _comments(document) if _SOURCE.fullmatch(comment.text)]
 
 
 def named_sources(document: Document) -> list[str]:

@@ -13,7 +13,7 @@ from .._text.errors import Refusal
 from .._text.secrets import MASK, masked
 from .document import Block, Document, Kind
 from .inline import as_read
-from .markers import markers, tools_block_at
+from .markers import markers, source_comments, tools_block_at
 
 _CANDIDATES_NAMED = 12
 
@@ -63,8 +63,10 @@ def outline(document: Document) -> list[Section]:
         still_open.append(number)
     sections: list[Section] = []
     parents: list[Section] = []
+    sources = [comment.start for comment in source_comments(document)]
     for block, below, stop in zip(headings, [*headings[1:], None], stops, strict=False):
         parents = [parent for parent in parents if block.start < parent.stop]
+        stop = min([stop, *(line for line in sources if line > block.start)])  # No section spans two sources.
         own_stop, stop = (_with_markers_whole(document, block, end) for end in (below.start if below else stop, stop))
         trail = (*(parents[-1].trail if parents else ()), " ".join(as_read(block.text).split()))
         sections.append(Section(block, min(own_stop, stop), stop, trail))

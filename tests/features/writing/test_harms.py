@@ -8,6 +8,9 @@ from world import PATCH, TOKEN, not_on_windows, read, write
 from memdeck._core.place import Place
 from memdeck._features.budget.when_needed import choices, shelve
 from memdeck._features.writing.action import planned
+from memdeck._markdown.bans import ban_over
+from memdeck._markdown.document import parse
+from memdeck._markdown.markers import generators_header
 from memdeck._markdown.outline import section_named
 
 BLOCK = "<!-- DOCGEN:START -->\n## Wiki\n\n- Read the wiki.\n<!-- DOCGEN:END -->\n"
@@ -38,6 +41,7 @@ def startup_text(world, agent):
         ("## Do's and Don'ts\n- Push\n", "- Push\n", "## Do's and Don'ts\n"),
         ("## Tokens (never hardcode)\n- Push\n", "- Push\n", "## Tokens (never hardcode)\n"),
         ("## Git (never do these)\n- Push\n", "- Git (never do these):\n  - Push\n", "## Git (never do these)\n"),
+        ("- Never do these:\n- Push\n- Skip\n", "- Never do these:\n  - Push\n", "- Never do these:\n- Skip\n"),
         ("- Never use npm here\n  - Push\n", "- Push\n", "- Never use npm here\n"),
     ],
 )
@@ -46,6 +50,37 @@ def test_a_moved_fact_takes_its_ban_along(world, source, arrives, stays):
     write(world.global_file, "- Be brief\n")
     world.run("move", "Push", "--to", "global")
     assert (read(world.global_file), read(world.project_file)) == (f"- Be brief\n{arrives}", stays)
+
+
+@pytest.mark.parametrize(
+    ("label", "is_ban"),
+    [
+        ("以下の操作は行わないでください。", True),
+        ("<details><summary>Never do</summary>", True),
+        ("## Red lines", True),
+        ("## Things to avoid in Git", True),
+        ("## Errores para evitar", True),
+        ("# Project rules - DO NOT DELETE", False),
+        ("## Rules (never break these)", False),
+        ("## 403 Forbidden errors", False),
+        ("## Why we don't use Redux", False),
+        ("Never skip these steps:", False),
+        ("To avoid conflicts:", False),
+        ("Filter the logs to avoid noise:", False),
+        ("If you don't have it, run:", False),
+        ("Para evitar errores:", False),
+        ("## 避免冲突的方法", False),
+    ],
+)
+def test_what_counts_as_a_ban(label, is_ban):
+    document = parse(f"{label}\n\n- Push\n")
+    assert bool(ban_over(document, document.facts[-1])) == is_ban
+
+
+def test_a_subsection_of_a_ban_is_no_choice_of_that_ban(world):
+    write(world.project_file, "- Test\n- Never do these:\n  - Skip\n- Lint\n\n## Never\n\n### Database\n\n- Drop\n")
+    assert "would come under the ban" in refused(world, "move", "Test", "--to", "project", "--under", "Database")
+    world.run("forget", "Skip", "--yes")
 
 
 def test_code_takes_its_ban_along_and_an_item_joins_the_same_ban(world):
@@ -121,6 +156,77 @@ def test_no_line_is_pushed_past_a_cut(world):
     said = refused(world, "add", "x", "--to", "private", "--agent", "claude", "--under", "A")
     assert "would not get “Last”" in said and "201/200 lines" in said
     world.run("edit", "f1", "g1")
+
+
+def test_a_file_at_the_top_may_not_push_a_subfolders_past_a_shared_limit(world):
+    write(world.home / ".codex/config.toml", "project_doc_max_bytes = 40\n")
+    write(world.project / "AGENTS.md", "- Root rule.\n")
+    write(world.project / "pkg/AGENTS.md", "- Package rule.\n")
+    world.commit()
+    said = refused(world, "add", "One rule too many.", "--to", "AGENTS.md")
+    assert "Codex CLI in pkg would not get “Package rule.”. It cuts pkg/AGENTS.md" in said
+    world.run("add", "Fits.", "--to", "AGENTS.md")
+
+
+def test_an_import_may_go_along_to_a_file_that_loads_when_needed(world):
+    write(world.project / "docs/t.md", "- Imported\n")
+    write(world.project / "src/a.ts", "x")
+    write(world.project / "CLAUDE.md", "- a\n\n## Testing\n\n- See @docs/t.md\n")
+    world.run("section", "move", "CLAUDE.md", "Testing", "--to", "src/CLAUDE.md")
+    assert "@../docs/t.md" in read(world.project / "src/CLAUDE.md")
+
+
+def test_a_link_from_the_project_to_global_memory_does_not_name_the_user(world):
+    text = "See [t](#testing).\n\n## Testing\n\n- a\n"
+    write(world.project_file, text)
+    world.run("section", "move", "GEMINI.md", "Testing", "--to", "global")
+    assert read(world.project_file) == "See [t](~/.gemini/GEMINI.md#testing).\n"
+    world.run("section", "move", world.global_file, "Testing", "--to", "project")
+    assert read(world.project_file).startswith("See [t](#testing).")
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("<!-- bv-agent-instructions-v1 -->", "<!-- end-bv-agent-instructions -->"),
+        ("<!-- AUTO-MANAGED: build -->", "<!-- END AUTO-MANAGED -->"),
+        ("<!-- BEGIN X -->", "<!-- END -->"),
+        ("<laravel-boost-guidelines>", "</laravel-boost-guidelines>"),
+    ],
+)
+def test_the_kinds_of_marker(world, opening, closing):
+    block = f"{opening}\n\n## Wiki\n\n- Read.\n\n{closing}\n"
+    write(world.project_file, f"## Mine\n\n- x\n\n{block}")
+    assert not world.findings("damaged") and "another tool writes" in refused(world, "edit", "Read.", "Skim.")
+    world.run("section", "delete", "GEMINI.md", "Mine", "--yes")
+    assert read(world.project_file) == block
+
+
+def test_each_part_of_a_generated_file_has_its_own_source(world):
+    first, second = write(world.project / ".ruler/a.md", "## A\n\n- a\n\n## B\n\n- b\n"), world.project / ".ruler/s.md"
+    write(second, "## Style\n\n- Tabs\n")
+    parts = (f"<!-- Source: .ruler/{path.name} -->\n\n{read(path)}" for path in (first, second))
+    write(world.project_file, "\n".join(["<!-- Generated by Ruler -->\n", *parts]))
+    world.run("add", "New", "--to", "project", "--under", "B")
+    assert read(first).endswith("- b\n- New\n")
+    world.run("section", "delete", "GEMINI.md", "B", "--yes")
+    assert "Left alone" not in world.run("edit", "Tabs", "Spaces").stderr
+    assert (read(first).strip(), read(second)) == ("## A\n\n- a", "## Style\n\n- Spaces\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "is_generated"),
+    [
+        ("# AUTO-GENERATED - DO NOT EDIT. Source: docs/src.md", True),
+        ("<!-- 自动生成，请勿手动修改 -->", True),
+        ("<!-- Do not edit generated files in src/gen -->", False),
+        ("<!-- Originally generated by /init, maintained by hand since -->", False),
+        ("Do not edit generated files.", False),
+        ("Auto-generated from all feature plans.", False),
+    ],
+)
+def test_what_counts_as_a_generated_file(header, is_generated):
+    assert bool(generators_header(parse(f"{header}\n\n- a\n"))) == is_generated
 
 
 def test_an_import_is_readdressed_and_may_not_stop_resolving(world):

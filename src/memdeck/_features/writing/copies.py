@@ -10,6 +10,7 @@ from ..._agents.memory import MemoryFile, Role, Tier
 from ..._compare.changes import ChangeKind
 from ..._compare.echoes import echo_in
 from ..._compare.words import phrase, words
+from ..._core.generated import sources_of
 from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
@@ -102,9 +103,11 @@ def doubt_about(file: MemoryFile) -> str:
 
 def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     """The copies with these keys, in this project's files and in its waiting proposals."""
+    holders = [file for file in snapshot.files if file.document.facts_with(keys)]
+    sources = {path for file in holders for path in sources_of(snapshot, file.content.path, file.document)}
     found = [
-        Copy(Place(file, fact), doubt_about(file), file.locked)
-        for file in snapshot.files
+        Copy(Place(file, fact), "" if file.content.path in sources else doubt_about(file), file.locked)
+        for file in holders
         for fact in file.document.facts_with(keys)
     ]
     found += _echoes(snapshot, keys, {copy.place.spot for copy in found})

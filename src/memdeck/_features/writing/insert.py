@@ -12,7 +12,7 @@ from ..._markdown.bans import ban_at, forbids_by_itself, labels
 from ..._markdown.dialect import joined
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.markers import tools_block_at
-from ..._markdown.outline import next_boundary, outline, section_of
+from ..._markdown.outline import next_boundary, section_of
 from ..._text.display import visible
 from ..._text.errors import Refusal
 from .action import Action
@@ -48,35 +48,31 @@ def insert(
         return
     beside = action.find_all(file, [after])[0] if after else None
     section = section_of(document, action.find(file, under.heading)) if under else None
-    chosen = beside.stop if beside else section.heading.end if section else None
-    if chosen is not None:
-        action.asked.bans |= {label.block.key for label in labels(document) if label.block.start < chosen <= label.stop}
+    if beside:
+        action.asked.bans |= {ban.key for ban, stop, _ in labels(document) if ban.start < beside.stop <= stop}
+    elif section:
+        action.asked.bans.add(section.heading.key)
     blocks = parse(markdown).blocks
     if beside:
         at = beside.stop
     elif at is None:
         at = section.own_stop if section else len(document.lines)
         if blocks and blocks[0].kind is not Kind.HEADING:
-            at = _last_free_place(action, document, at, blocks)
+            at = _last_free_place(action, document, at, section.start if section else -1, blocks)
     if blocks and blocks[0].kind is Kind.HEADING:  # A new section takes nothing under it.
         at, beside = next_boundary(document, at, blocks[0].depth), None
     action.splice(file, [file.dialect.add(document, markdown, at, beside)])
 
 
-def _last_free_place(action: Action, document: Document, at: int, new: Sequence[Block]) -> int:
-    """From this line upwards: outside other tools' blocks, and under no ban but one that the user chose."""
+def _last_free_place(action: Action, document: Document, at: int, heading: int, new: Sequence[Block]) -> int:
+    """From this line up to the chosen heading: outside other tools' blocks, and under no ban but a chosen one."""
     is_exposed = not all(forbids_by_itself(block) for block in new if block.is_fact and block.parent < 0)
     while True:
-        if block := tools_block_at(document, at):
-            if any(section.start < at <= section.stop for section in outline(document) if block.holds(section.start)):
-                return at  # The user chose a heading of the tool's.
-            at = block.opening.start
-        elif is_exposed and (ban := ban_at(document, at)) and ban.key not in action.asked.bans:
-            at = ban.start
-            if block := tools_block_at(document, at):
-                at = block.opening.start
-        else:
+        block, ban = tools_block_at(document, at), ban_at(document, at) if is_exposed else None
+        obstacle = block.opening if block else ban if ban and ban.key not in action.asked.bans else None
+        if obstacle is None or obstacle.start <= heading:
             return at
+        at = obstacle.start
 
 
 def add_pointer(action: Action, agent: Agent, line: str) -> None:

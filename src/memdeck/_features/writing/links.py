@@ -72,11 +72,15 @@ def _followed(
     action: Action, holder: MemoryFile, file: MemoryFile, target: MemoryFile, anchors: Mapping[str, str], address: str
 ) -> str:
     path, _, anchor = address.partition("#")
-    linked = Path(os.path.normpath(holder.path.parent / unquote(path))) if path else holder.path
+    top, home = action.snapshot.top, action.snapshot.env.home
+    folder = home if path.startswith("~/") else holder.path.parent
+    linked = Path(os.path.normpath(folder / unquote(path.removeprefix("~/")))) if path else holder.path
     if unquote(anchor) not in anchors or action.snapshot.disk.read(linked).path != file.content.path:
         return address
     if target is not file:
-        path = "" if holder is target else address_of(target.path, holder.path, action.snapshot.top)
+        path = "" if holder is target else address_of(target.path, holder.path, top)
+        if holder.path.is_relative_to(top):  # Others may read that file, and the path would name the user.
+            path = path.replace(f"{address_of(home, holder.path, top)}/", "~/", 1) if is_absolute(path) else path
     return path + anchors[unquote(anchor)]
 
 

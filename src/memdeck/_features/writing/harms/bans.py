@@ -36,7 +36,7 @@ def inversions(edits: Sequence[Edit], asked: Asked) -> Iterator[str]:
     harmed: dict[str, list[Block]] = {}
     for now in arrived:
         before = origins.get((gist(now.fact), now.ban is None))
-        if now.sense in origins or (before and _has_a_reworded_label(before, now)):
+        if now.sense in origins or (before and _has_a_reworded_label(before, now)) or _is_under_an_emptied_parent(now):
             continue
         if before and before.ban:
             harmed.setdefault(f"would leave the ban {quoted(before.ban.text)}", []).append(now.fact)
@@ -63,6 +63,12 @@ def _has_a_reworded_label(before: _Governed, now: _Governed) -> bool:
     written = [block for block in surplus(edit.new.blocks, edit.old.blocks) if block.start < now.fact.start]
     own, others = (gone, written) if before.ban else (written, gone)
     return ban in own and any(other.kind is ban.kind for other in others)
+
+
+def _is_under_an_emptied_parent(now: _Governed) -> bool:
+    """The item "Never:" has lost its last child, and was never meant for the items beside it."""
+    ban = now.ban
+    return bool(ban and not ban.has_children and any(f.has_children and f.text == ban.text for f in now.edit.old.facts))
 
 
 def _is_a_stranger(now: _Governed, left: Sequence[_Governed]) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from ...._agents.agent import Agent
-from ...._agents.memory import MemoryFile, Role, Status
+from ...._agents.memory import MemoryFile, Role, Status, Tier
 from ...._markdown.document import Block, is_markdown
 from ...._markdown.pointers import pointers
 from ...._text.display import short_path
@@ -52,8 +54,8 @@ class Reach:
         file = self.files.get(path)
         return Way.NONE if file and file.is_cut_off(fact) else self.way(path)
 
-    def why_not(self, path: Path) -> str:
-        file, where = self.files.get(path), short_path(path, self.agent.env.home, self.agent.project)
+    def why_not(self, path: Path, project: Path) -> str:
+        file, where = self.files.get(path), short_path(path, self.agent.env.home, project)
         if file is None or file.role is Role.LINKED:
             return f"It would not load {where}."
         if file.cut is not None and file.is_sent:
@@ -105,7 +107,7 @@ class Reader(NamedTuple):
     def loses(self, facts: Sequence[Block], path: Path, project: Path) -> str:
         agent = self.after.agent
         who = agent.title if agent.project == project else f"{agent.title} in {agent.project.name}"
-        return f"{who} would not get {some(facts)}. {self.after.why_not(path)}"
+        return f"{who} would not get {some(facts)}. {self.after.why_not(path, project)}"
 
 
 def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> list[Reader]:
@@ -118,10 +120,12 @@ def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> l
 def losses_in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[str]:
     """Facts that stay where they are, in a file that loads less than it did; and new ones beyond a cut."""
     edited = {edit.path: edit for edit in edits}
-    for reader in readers:
+    for reader in chain(readers, *map(_started_further_down, readers)):
         for path, file in reader.before.files.items():
             now = reader.after.files.get(path)
-            if file.role is Role.LINKED or (now and _own_way(now) >= _own_way(file) and now.cut is None):
+            # An import loads when its importer does, wherever that has gone.
+            is_as_before = now and _own_way(now) >= (Way.WHEN_NEEDED if now.role is Role.IMPORT else _own_way(file))
+            if file.role is Role.LINKED or (is_as_before and now and now.cut is None):
                 continue
             edit = edited.get(path)
             ways = {fact.text: reader.before.way_of(path, fact) for fact in reversed(file.document.facts)}
@@ -135,6 +139,19 @@ def losses_in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Ask
                 yield reader.loses(lost, path, project)
             elif not is_markdown(path) and not file.document.facts and reader.after.way(path) < _own_way(file):
                 yield f"{reader.after.agent.title} would no longer load {path.name}."
+
+
+def _started_further_down(reader: Reader) -> Iterator[Reader]:
+    """Where the project's files share one limit, a file at the top can push a subfolder's past it."""
+    files = [
+        file for file in reader.after.files.values() if file.tier is Tier.PROJECT and file.role is Role.INSTRUCTIONS
+    ]
+    room = min((file.gauge.limit - file.gauge.used for file in files if file.gauge), default=math.inf)
+    sizes = {file.path.parent: file.content.size for file in files if file.status is Status.ON_DEMAND}
+    for folder in sizes:
+        if sum(sizes.get(above, 0) for above in (folder, *folder.parents)) > room:
+            before, after = (type(side.agent)(side.agent.view._replace(project=folder)) for side in reader)
+            yield Reader(Reach(before), Reach(after))
 
 
 def losses_on_the_way(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[str]:
