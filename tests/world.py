@@ -120,6 +120,13 @@ class World:
         assert status is None or result.exit_code == status, result.output
         return result
 
+    def refused(self, *arguments):
+        """What a command says when it refuses a harm."""
+        before = self.disk()
+        said = self.run(*arguments, status=1).stderr
+        assert self.disk() == before and "--force" in said
+        return said
+
     def json(self, *arguments, **options):
         (value,) = json.loads(self.run(*arguments, "--json", status=None, **options).stdout).values()
         return value

@@ -1,0 +1,25 @@
+"""A write lets nobody read a secret who could not before."""
+
+from world import PATCH, TOKEN, not_on_windows, read, write
+
+
+def test_a_secret_enters_git_only_by_force_and_private_text_with_a_word(world):
+    write(world.project_file, "- Team\n")
+    write(world.project / ".gitignore", "CLAUDE.local.md\n")
+    world.commit()
+    write(world.index, f"- Token {TOKEN}\n- Plain\n")
+    world.propose(f"{read(world.index)}- Also {TOKEN}\n")
+    for command in (("move", f"Token {TOKEN}"), ("add", f"Key {TOKEN}"), ("inbox", "apply", PATCH)):
+        assert "A secret would enter GEMINI.md" in world.refused(*command, "--to", "project")
+    assert "A secret would enter docs/new.md" in world.refused("add", f"Key {TOKEN}", "--to", "docs/new.md")
+    assert "Private text enters git" in world.run("move", "Plain", "--to", "project").stderr
+    world.run("add", f"Key {TOKEN}", "--to", "CLAUDE.local.md")
+
+
+@not_on_windows("modes")
+def test_a_move_does_not_widen_rights(world):
+    write(world.global_file, f"- a\n- Token {TOKEN}\n\n## Keys\n\n- b\n").chmod(0o600)
+    write(world.index, "- c\n").chmod(0o644)
+    world.run("section", "move", world.global_file, "Keys", "--to", world.memory / "keys.md")
+    assert (world.memory / "keys.md").stat().st_mode & 0o777 == 0o600
+    assert "only you can read" in world.refused("move", f"Token {TOKEN}", "--to", "private")
