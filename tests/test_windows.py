@@ -161,7 +161,7 @@ def test_a_git_that_does_not_answer_is_ended(world, monkeypatch):
     world.commit()
     repository = git.Git(world.project, world.workspace().env)
     assert repository.files() == set()
-    monkeypatch.setattr(git, "_TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr("memdeck._git.runner._TIMEOUT_SECONDS", 0)
     with pytest.raises(git.GitFailed, match="no answer"):
         repository.files()
 

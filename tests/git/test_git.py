@@ -1,7 +1,13 @@
 """git answers alike under the settings and variables that agents, hooks and users give it."""
 
+import json
+import sys
+
 import pytest
-from world import write
+from world import not_on_windows, write
+
+from memdeck._git import Git, GitFailed
+from memdeck._text import limits
 
 
 def with_a_past(world):
@@ -31,6 +37,7 @@ def test_variables(world, variables):
     with_a_past(world)
     world.variables |= variables
     assert_git_answers(world)
+    assert len(json.loads(world.spawn("check", "--json").stdout)["findings"]) == 2  # There they are the process's own.
 
 
 def test_settings(world):
@@ -58,3 +65,33 @@ def test_a_shallow_clone_dates_only_what_it_saw_being_written(world):
     world.git("clone", "-q", "--no-local", "--depth=2", ".", clone)
     assert "Origin unknown" in world.run("why", "Old.", folder=clone).stdout
     assert "by Tester" in world.run("why", "New.", folder=clone).stdout
+
+
+def test_blobs_are_read_in_turn_past_one_that_is_large_empty_or_missing(world, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    texts = {"large": "x" * 35, "empty": "", "small": "a\n"}
+    for name, text in texts.items():
+        write(world.project / name, text)
+    world.commit()
+    with Git(world.project, world.workspace().env).blobs() as read:
+        with pytest.raises(GitFailed, match="lacks the object"):
+            read("1" * 40)
+        assert [read(f"HEAD:{name}") for name in texts] == [b"", b"", b"a\n"]
+
+
+@not_on_windows("shell scripts")
+@pytest.mark.parametrize(("script", "said"), [("", "git is not installed"), ("#!/bin/sh\nexit 3\n", "be started")])
+def test_a_git_that_is_missing_or_broken_is_named(world, script, said):
+    with_a_past(world)
+    world.variables["PATH"] = str(world.root / "bin")
+    if script:
+        write(world.root / "bin/git", script).chmod(0o755)
+    done = world.spawn("check")
+    assert said in done.stdout.decode() and not done.stderr.count(b"Traceback")
+
+
+def test_a_command_that_needs_no_git_does_not_import_gitpython(world):
+    with_a_past(world)
+    for command in (["list"], ["add", "Port 1.", "--to", "private"]):
+        done = world.spawn("-X", "importtime", "-m", "memdeck", *command, program=(sys.executable,))
+        assert done.returncode == 0 and b"memdeck._core" in done.stderr and b"git.cmd" not in done.stderr

@@ -1,12 +1,16 @@
-"""Ask git about a project, without running any command that the repository's config names."""
+"""Ask git about a project.
+
+GitPython runs git and reads its objects. Blame, logs and diffs are parsed here, since its classes for those
+refuse a SHA-256 hash.
+"""
 
 from __future__ import annotations
 
 import os
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,49 +18,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from .._disk.repository import repository_root
 from .._system.environment import Environment, is_below
 from .._system.programs import PATHS_PER_COMMAND
-from .._text import limits
-from .._text.errors import Refusal
+from .._text.display import one_line
+from .errors import GitFailed as GitFailed
 
 if TYPE_CHECKING:
-    from subprocess import Popen
+    from .runner import Runner
 
-_TIMEOUT_SECONDS = 60
-# Given on the command line, these win over every file and over what an agent or a hook puts in the environment.
-_SETTINGS = {
-    "core.fsmonitor": "",
-    "core.hooksPath": os.devnull,
-    "core.quotePath": "false",
-    "i18n.logOutputEncoding": "UTF-8",
-    "log.showSignature": "false",
-    "log.showRoot": "true",
-    "log.follow": "false",
-    "submodule.recurse": "false",
-    "gc.auto": "0",
-    "maintenance.auto": "false",
-}
-_EMPTY = "GIT_MEMDECK_EMPTY"
-# No transport is allowed, so a partial clone cannot fetch through a command of its own either.
-_VARIABLES = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_NO_LAZY_FETCH": "1",
-    "LC_ALL": "C",
-    _EMPTY: "",
-}
 # A hook inherits these. They are about the command that ran it, perhaps in another repository.
 _OF_ANOTHER_COMMAND = re.compile(
     r"GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|CONFIG|DIFF_OPTS|\w+_PATHSPECS)"
 )
 _BLAMED = re.compile(r"(?m)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n((?:.*\n)*?)filename ")
-
-
-class GitFailed(Refusal):
-    """git is missing, or said no."""
-
-
-class GitMissing(GitFailed):
-    def __init__(self) -> None:
-        super().__init__("git is not installed.")
 
 
 class Blame(NamedTuple):
@@ -145,86 +117,24 @@ class Git:
     @contextmanager
     def blobs(self) -> Iterator[Callable[[str], bytes]]:
         """A reader of blobs by their hash. One that is too large reads as empty."""
-        process = self._start([*self._options, "cat-file", "--batch"], {}, is_asked=True)
-        questions, answers = process.stdin, process.stdout
-        assert questions and answers
-
-        def read(name: str) -> bytes:
-            with suppress(OSError):  # If git has ended, there is no answer either.
-                os.write(questions.fileno(), f"{name}\n".encode())
-            header = answers.readline().split()
-            if len(header) != 3:
-                raise GitFailed(f"git cat-file failed: this clone lacks the object {name[:7]}.")
-            left = size = int(header[2])
-            while left > limits.FILE_BYTES:
-                answers.read(limits.FILE_BYTES)
-                left -= limits.FILE_BYTES
-            data = answers.read(left + 1)[:-1]
-            return data if left == size else b""
-
-        with process:
-            yield read
-
-    @cached_property
-    def _options(self) -> list[str]:
-        # status and blame would run a file's clean filter, so every filter is switched off by name.
-        keys = self._execute([], ["config", "-z", "--list", "--name-only"], {}).split("\0")
-        filters = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
-        return [
-            *(word for key, value in _SETTINGS.items() for word in ("-c", f"{key}={value}")),
-            # Unlike -c, this takes a name that holds `=`.
-            *(
-                f"--config-env={name}.{key}={_EMPTY}"
-                for name in filters
-                for key in ("clean", "smudge", "process", "required")
-            ),
-        ]
+        runner = copy(self._runner)  # It has a process of its own, so threads do not read each other's answers.
+        try:
+            yield runner.blob
+        finally:
+            runner.clear_cache()
 
     def run(self, *arguments: str, literal: bool = True, may_find_none: bool = False) -> str:
         """`may_find_none` is for a command that says so with status 1."""
-        return self._execute(self._options, arguments, {"GIT_LITERAL_PATHSPECS": str(int(literal))}, may_find_none)
+        return self._runner.run(*arguments, literal=literal, may_find_none=may_find_none)
 
-    def _execute(
-        self,
-        options: Sequence[str],
-        arguments: Sequence[str],
-        variables: Mapping[str, str],
-        may_find_none: bool = False,
-    ) -> str:
-        from subprocess import TimeoutExpired
-
-        process = self._start([*options, *arguments], variables)
+    @cached_property
+    def _runner(self) -> Runner:
+        os.environ["GIT_PYTHON_REFRESH"] = "quiet"  # Or the import fails where there is no git.
         try:
-            output, said = process.communicate(timeout=_TIMEOUT_SECONDS)
-        except TimeoutExpired:
-            _kill_with_children(process.pid)
-            process.wait()
-            raise GitFailed(f"git {arguments[0]} failed: no answer within {_TIMEOUT_SECONDS} seconds.") from None
-        if process.returncode and not (may_find_none and process.returncode == 1):
-            raise GitFailed(f"git {arguments[0]} failed: {said.decode(errors='replace').strip()}")
-        return output.removesuffix(b"\n").decode(sys.getfilesystemencoding(), "surrogateescape")
-
-    def _start(self, arguments: Sequence[str], variables: Mapping[str, str], is_asked: bool = False) -> Popen[bytes]:
-        from subprocess import DEVNULL, PIPE, Popen
-
-        command, env = ["git", "--no-pager", *arguments], {**self.variables, **_VARIABLES, **variables}
-        stdin, stderr = (PIPE, DEVNULL) if is_asked else (DEVNULL, PIPE)
-        try:
-            return Popen(command, cwd=self.root, env=env, stdin=stdin, stdout=PIPE, stderr=stderr)
-        except FileNotFoundError:
-            raise GitMissing from None
-        except OSError as error:
-            raise GitFailed(f"git could not be started: {error.strerror}.") from None
-
-
-def _kill_with_children(pid: int) -> None:
-    import psutil
-
-    with suppress(psutil.Error):
-        top = psutil.Process(pid)
-        for process in (*top.children(recursive=True), top):
-            with suppress(psutil.Error):
-                process.kill()
+            from .runner import Runner  # Late: it spares a command that needs no git 50 ms.
+        except ImportError as error:  # GitPython runs `git version` as it is imported.
+            raise GitFailed(f"git could not be started: {one_line(str(error), 200)}") from None
+        return Runner(self.root, self.variables)
 
 
 def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:

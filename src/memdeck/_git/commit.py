@@ -1,4 +1,7 @@
-"""The user's own `git commit`, with their hooks, filters and signing."""
+"""The user's own `git commit`, with their hooks, filters and signing.
+
+Not through GitPython, which would keep git from the terminal and change the hooks' language.
+"""
 
 from __future__ import annotations
 

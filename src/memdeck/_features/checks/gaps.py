@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from ..._core.place import AnyPlace, Place
-from ..._git import GitFailed, GitMissing
+from ..._git.errors import GitFailed, GitMissing, ObjectMissing, Untrusted
 from ..._git.past import MOST_COMMITS
 from .finding import UNCHECKED, Finding
 
@@ -46,10 +45,10 @@ def git_gap(error: GitFailed) -> Gap:
     said = str(error)
     if isinstance(error, GitMissing):
         return Gap("no git", said, "Install git, and put it on the PATH.")
-    if re.search("promisor|lacks the object|lazy fetch", said):
+    if isinstance(error, ObjectMissing):
         return Gap("partial clone", "this clone lacks the contents of earlier commits", "Clone without `--filter`.")
     remedy = "Make `git log` work here."
-    if "safe.directory" in said:
+    if isinstance(error, Untrusted):
         remedy = "If you trust this checkout, add it to git's `safe.directory`."
     return Gap("git failed", said.splitlines()[0], remedy)
 
