@@ -27,9 +27,8 @@ def test_blocks_are_in_order_and_leave_no_text_out(text):
 
 
 @given(MARKDOWN)
-def test_the_shortcuts_for_plain_bullets_change_nothing(text):
-    never, always = re.compile("(?!)"), re.compile("")
-    with mock.patch.object(document, "_PLAIN_BULLET", never), mock.patch.object(document, "_NOT_PLAIN", always):
+def test_the_shortcut_for_plain_files_changes_nothing(text):
+    with mock.patch.object(document, "_NOT_PLAIN", re.compile("")):
         slow = document.parse.__wrapped__(text)
     assert document.parse(text).blocks == slow.blocks
 

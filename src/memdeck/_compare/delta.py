@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from .._markdown.dialect import MARKDOWN, Dialect
-from .._markdown.document import Block, Kind
-from .._text.diff import Span, differences, plain_head
+from .._markdown.document import Block, Kind, plain_head
+from .._text.diff import Span, differences
 from .._text.encoding import chomp, is_open_ended, newline_of, terminated, with_newlines
 from .units import Units, units
 from .words import overlap, words

@@ -20,8 +20,6 @@ class Units(NamedTuple):
 def units(text: str, dialect: Dialect) -> Units:
     document = dialect.parse(terminated(text))
     lines = document.lines
-    if len(document.blocks) == len(lines):
-        return Units(list(lines), list(document.blocks))
     found = Units([], [])
     at = 0
     while at < len(lines):

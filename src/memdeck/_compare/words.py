@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection
-from functools import lru_cache
 
 from Stemmer import Stemmer
 
@@ -14,20 +13,16 @@ KATAKANA = "\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
 HANGUL = "\uac00-\ud7a3"
 UNSPACED = f"{HAN}\u3040-\u309f{KATAKANA}"
 ACCENTS = "\u0300-\u036f\u0900-\u0963"  # To `re`, these and Devanagari's vowel signs are not letters.
-# A word, an identifier, or a run of Chinese or Japanese.
-TOKEN = rf"[{UNSPACED}]+|(?:[^\W{UNSPACED}]++|[{ACCENTS}])++(?:['’][a-z]{{1,2}}\b)?"
+_SPACED = rf"(?:[^\W{UNSPACED}]++|[{ACCENTS}])++(?:['’][a-z]{{1,2}}\b)?"
+TOKEN = f"[{UNSPACED}]+|{_SPACED}"  # A run of Chinese or Japanese, or else a word or an identifier.
 _ENGLISH, _RUSSIAN = Stemmer("english"), Stemmer("russian")
 
 
 def words(text: str) -> list[str]:
     """In lower case. Where no space marks the end of a word, two characters count as one."""
-    tokens = re.findall(TOKEN, unicodedata.normalize("NFC", text).lower())
-    if text.isascii():
-        return tokens
-    return [word for token in tokens for word in re.findall(f"[{UNSPACED}]{{1,2}}|.+", token)]
+    return re.findall(f"[{UNSPACED}]{{1,2}}|{_SPACED}", unicodedata.normalize("NFC", text).lower())
 
 
-@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """Of a word in lower case."""
     if HANGUL[0] <= word[0] <= HANGUL[-1]:  # Particles and endings are joined to a stem, most often of two syllables.

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._text import limits
-from .._text.encoding import chomp, split_lines, with_newlines
+from .._text.diff import shared_head
+from .._text.encoding import split_lines, with_newlines
 from .._text.secrets import remember_secrets
 from .matching import code_key, same_key
 
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
-_PLAIN_BULLET = re.compile(r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)")
-_NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET.pattern}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
+_PLAIN_BULLET = r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)"
+_NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
 _PASTED_MARKER = re.compile(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
 _RAW_HTML = re.compile(r"<(?:!--|(?:pre|script|style|textarea)\b)")
 _LONE_TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
@@ -46,7 +47,6 @@ class Kind(Enum):
     MARKUP = "markup"
 
 
-_CODE = Kind.CODE  # Looking a member up is slow in Python 3.11, and this one is needed for every fact.
 _FACT_KINDS = (Kind.ITEM, Kind.PARAGRAPH, Kind.ROW, Kind.CODE)
 
 
@@ -82,7 +82,7 @@ class Block(NamedTuple):
 
     @property
     def key(self) -> str:
-        return code_key(self.text) if self.kind is _CODE else same_key(self.text)
+        return code_key(self.text) if self.kind is Kind.CODE else same_key(self.text)
 
     def shifted(self, lines: int) -> Block:
         return Block(self.kind, self.start + lines, self.end + lines, self.stop + lines, self.text, self.depth)
@@ -168,10 +168,9 @@ def parse(text: str) -> Document:
     if len(lines) > limits.FILE_LINES:
         return Document(lines, [], f"it has more than {limits.FILE_LINES:,} lines, memdeck's limit")
     if "\r" not in text and not _NOT_PLAIN.search(f"\n{text}"):
-        return Document(lines, list(_plain_blocks(lines, 0, len(lines))))  # This spares a launch the parser's import.
+        return Document(lines, list(_plain_blocks(lines)))
     body = front_matter_length(lines)
-    numbers = _lines_worth_parsing(lines, body)
-    source = "".join(chomp(lines[number]) + "\n" for number in numbers)
+    source = "\n" * body + with_newlines("".join(lines[body:]), "\n")
     if "\xa0" in source:  # A list pasted from a web page has no-break spaces around its markers.
         source = _PASTED_MARKER.sub(lambda marker: marker[0].replace("\xa0", " "), source)
     if "<<<<<<< " in source:  # A merge's markers part facts as a rule does, and make no heading or quote.
@@ -180,7 +179,7 @@ def parse(text: str) -> Document:
     if any(token.level > 2 * limits.NESTING for token in tokens):
         return Document(lines, [], f"it nests more than {limits.NESTING} levels deep, memdeck's limit")
     blocks = [Block(Kind.FRONT_MATTER, 0, body, body, _source(lines, 0, body))] if body else []
-    blocks += _blocks(tokens, lines, [*numbers, len(lines)])
+    blocks += _blocks(tokens, lines)
     return Document(lines, blocks)
 
 
@@ -190,35 +189,31 @@ def front_matter_length(lines: Sequence[str]) -> int:
     return 0
 
 
-def _lines_worth_parsing(lines: Sequence[str], start: int) -> list[int]:
-    """Leave out each plain bullet that stands between two others.
+def plain_head(old: str, new: str) -> str:
+    """The start that two texts share, cut before a top-level item so that the rest parses the same without it.
 
-    It is whatever the one before it is, and most of a large memory file is such lines.
+    Leaving it unparsed spares applying a change 14 ms, on top of its 34.
     """
-    # A line with a ">" could end a block of HTML.
-    plain = [False, *[">" not in line and _PLAIN_BULLET.match(line) for line in lines[start:]], False]
-    around = zip(range(start, len(lines)), plain, plain[1:], plain[2:], strict=False)
-    return [number for number, before, this, after in around if not (before and this and after)]
+    head = old[: shared_head(old, new, "\n- ", 2)]
+    may_run_on = head.startswith("---") or any(opening in head for opening in ("```", "~~~", "<"))
+    return "" if may_run_on else head
 
 
-def _blocks(tokens: Sequence[Token], lines: Sequence[str], numbers: Sequence[int]) -> Iterator[Block]:
+def _blocks(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[Block]:
     items: list[int] = []
     for index, token in enumerate(tokens):
         if token.type == "list_item_close":
             items.pop()
         if token.map is None:
             continue
-        start, end = _span(token, lines, numbers)
+        start, end = _span(token, lines)
         depth, parent = len(items), items[-1] if items else -1
         if token.type == "list_item_open":
             items.append(start)
         elif token.type == "paragraph_open" and tokens[index - 1].type == "list_item_open":
-            first, stop = _span(tokens[index - 1], lines, numbers)
+            first, stop = _span(tokens[index - 1], lines)
             parent = items[-2] if depth > 1 else -1
-            if end > start + 1 and _PLAIN_BULLET.match(lines[start + 1]):
-                yield from _plain_blocks(lines, start, end)
-            else:
-                yield Block(Kind.ITEM, first, end, stop, tokens[index + 1].content, depth - 1, parent)
+            yield Block(Kind.ITEM, first, end, stop, tokens[index + 1].content, depth - 1, parent)
         elif token.type == "paragraph_open":
             yield from _sentences(Block(Kind.PARAGRAPH, start, end, end, tokens[index + 1].content, depth, parent))
         elif token.type == "heading_open":
@@ -256,14 +251,14 @@ def _ends_at(line: str, below: str) -> bool:
     return line.rstrip("*_").endswith((":", "：")) and not below[0].islower()
 
 
-def _plain_blocks(lines: Sequence[str], start: int, end: int) -> Iterator[Block]:
-    item = Kind.ITEM
-    for number, line in enumerate(lines[start:end], start):
+def _plain_blocks(lines: Sequence[str]) -> Iterator[Block]:
+    """Of a file of headings and one-line bullets. Spares `list` 24 ms of 120, and a file of 170 KB 54 ms more."""
+    for number, line in enumerate(lines):
         if line[0] == "#":
             marks, _, text = line.partition(" ")
             yield Block(Kind.HEADING, number, number + 1, number + 1, text.strip(), len(marks))
         elif line[0] in "-*+":
-            yield Block(item, number, number + 1, number + 1, line[2:].strip())
+            yield Block(Kind.ITEM, number, number + 1, number + 1, line[2:].strip())
 
 
 def _verbatim(token: Token, text: str, start: int, end: int) -> Block:
@@ -277,9 +272,9 @@ def _verbatim(token: Token, text: str, start: int, end: int) -> Block:
     return Block(kind, start, end, end, text)
 
 
-def _span(token: Token, lines: Sequence[str], numbers: Sequence[int]) -> tuple[int, int]:
+def _span(token: Token, lines: Sequence[str]) -> tuple[int, int]:
     assert token.map is not None
-    start, end = numbers[token.map[0]], numbers[token.map[1]]
+    start, end = token.map
     while end > start + 1 and not lines[end - 1].strip(" \t\r\n"):
         end -= 1
     return start, end
@@ -291,7 +286,7 @@ def _source(lines: Sequence[str], start: int, end: int) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
+    from markdown_it import MarkdownIt  # Spares `list` 24 ms of 120, if its files are plain.
 
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10})
     # A link definition is text that the agent reads, so it stays a paragraph.

@@ -47,7 +47,7 @@ class Span(NamedTuple):
 
 def spans(text: str, *looks: Look) -> list[Span]:
     """Those with one of these looks, in the order in which they begin."""
-    if not 0 < len(_MARK.findall(text)) <= limits.INLINE_MARKS:
+    if not 0 < len(_MARK.findall(text)) <= limits.INLINE_MARKS:  # Text without marks needs no parser.
         return []
     # Models write `[Deploy](deploy steps.md)`, which is no link to CommonMark. Only positions are read from the result.
     source = _SPACED_ADDRESS.sub(lambda address: address[0].replace(" ", "-"), text)
@@ -81,7 +81,7 @@ def link_targets(text: str) -> list[str]:
 def runs(text: str) -> list[tuple[str, Look]]:
     """The text as a reader sees it. Marks give way to a look, but backticks stay: they decide what an agent imports."""
     shown = [span for span in spans(text, *Look) if _is_shown(span, text)]
-    if not shown:
+    if not shown:  # As for most text. Spares each row that is drawn a pass over its characters.
         return [(text, Look.PLAIN)]
     looks: list[Look | None] = [Look.PLAIN] * len(text)
     for span in shown:
@@ -94,7 +94,7 @@ def runs(text: str) -> list[tuple[str, Look]]:
 
 
 def as_read(text: str) -> str:
-    return "".join(run for run, _ in runs(text)) if _MARK.search(text) else text
+    return "".join(run for run, _ in runs(text))
 
 
 def _is_shown(span: Span, text: str) -> bool:

@@ -38,7 +38,7 @@ def names(text: str, note: Path, folder: Path) -> bool:
     return not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=16)  # An index is asked about each of its notes.
 def _spellings(text: str) -> tuple[str, ...]:
     return (path_key(text), path_key(unquote(text))) if "%" in text else (path_key(text),)
 
@@ -105,7 +105,7 @@ def wiki_name(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", folded(name).removesuffix(".md"))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=16)  # An index is asked about each of its notes.
 def _wiki_names_in(text: str) -> frozenset[str]:
     return frozenset(map(wiki_name, wiki_links(text)))
 

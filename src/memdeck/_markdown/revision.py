@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from .._text.diff import Span, differences, plain_head
+from .._text.diff import Span, differences
 from .._text.encoding import is_open_ended, newline_of, split_lines, terminated
 from .dialect import Dialect
-from .document import Block, Document, Kind
+from .document import Block, Document, Kind, plain_head
 from .splice import Splice, spliced
 
 Imports = Callable[[str], Collection[tuple[int, str]]]  # Of a text: the line and the spelling of each.
@@ -81,8 +81,8 @@ class Revision:
         return splice._replace(text=text)
 
 
-def rewritten(old: str, new: str, dialect: Dialect, imports: Imports) -> Revision:
-    """For a text that is written whole. Only the part that can differ is parsed."""
+def revision_between(old: str, new: str, dialect: Dialect, imports: Imports) -> Revision:
+    """The revision of a text that is written whole. Only the part that can differ is parsed."""
     head = 0 if "@" in old else len(plain_head(old, new))  # An import can hang on all that is above it.
     revision = Revision(dialect.parse(old[head:]), dialect, imports)
     revision.become(new[head:])

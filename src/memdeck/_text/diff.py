@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -11,7 +12,6 @@ from unidiff.patch import Hunk, PatchedFile
 from unidiff.patch import Line as HunkLine
 
 _JUNK_HEURISTIC_FROM = 1_000
-_OPENINGS = ("```", "~~~", "<")  # Of blocks that may run on. One character is far quicker to look for than three.
 
 
 class Span(NamedTuple):
@@ -57,15 +57,9 @@ def shared_head(old: str, new: str, marker: str, spared: int) -> int:
     return at + 1
 
 
-def plain_head(old: str, new: str) -> str:
-    """A shared start that ends before a top-level list item, so that what follows parses the same without it."""
-    head = old[: shared_head(old, new, "\n- ", 2)]
-    return "" if head.startswith("---") or any(mark[0] in head and mark in head for mark in _OPENINGS) else head
-
-
 def hunks(old: str, new: str, context: int = 3) -> Iterator[Hunk]:
     """Only LF ends a line here, as in a patch."""
-    head = shared_head(old, new, "\n", context + 1)
+    head = shared_head(old, new, "\n", context + 1)  # Spares a key in the inbox 1 ms, on top of its 6.
     skipped = old.count("\n", 0, head)
     before, after = _lf_lines(old[head:]), _lf_lines(new[head:])
     for spans in _near_each_other(differences(before, after), 2 * context):
@@ -113,8 +107,7 @@ def _extend(hunk: Hunk, sign: str, lines: Sequence[str]) -> None:
 
 
 def _lf_lines(text: str) -> list[str]:
-    *whole, rest = text.split("\n")
-    return [line + "\n" for line in whole] + ([rest] if rest else [])
+    return io.StringIO(text, newline="\n").readlines()
 
 
 def _stated(start: int, end: int) -> tuple[int, int]:

@@ -38,8 +38,7 @@ def visible(text: str) -> str:
 
 def unseen(text: str) -> Iterator[str]:
     """What `visible` replaces: single characters, and runs of those that have no width."""
-    matches = () if text.isascii() and text.replace("\n", "").isprintable() else _UNSEEN.finditer(text)
-    return (match[1] for match in matches if match[1])
+    return (match[1] for match in _UNSEEN.finditer(text) if match[1])
 
 
 def strip_unseen(text: str, characters: set[str]) -> str:

@@ -7,8 +7,6 @@ import contextlib
 import io
 from typing import NamedTuple
 
-_OTHER_LINE_ENDS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-
 
 class Encoding(NamedTuple):
     name: str
@@ -90,9 +88,7 @@ def is_binary(text: str) -> bool:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `splitlines`, only LF, CRLF and CR end a line, as in Markdown."""
-    if any(map(text.__contains__, _OTHER_LINE_ENDS)):
-        return io.StringIO(text, newline="").readlines()
-    return text.splitlines(keepends=True)
+    return io.StringIO(text, newline="").readlines()
 
 
 def newline_of(text: str) -> str:

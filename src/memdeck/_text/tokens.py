@@ -11,7 +11,7 @@ _PER_ASCII, _PER_DENSE, _PER_OTHER = 0.25, 1.0, 0.5
 
 
 def estimate(text: str) -> int:
-    if text.isascii():
+    if text.isascii():  # Spares applying a change 4 ms, on top of its 34.
         return math.ceil(len(text) * _PER_ASCII)
     plain = len(text.encode("ascii", "ignore"))
     dense = sum(map(len, re.findall(_DENSE, text)))

@@ -16,7 +16,7 @@ from ..._disk.plan import ActionKind, File, Plan, Purpose
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
 from ..._markdown.outline import section_of
-from ..._markdown.revision import Imports, Revision, rewritten
+from ..._markdown.revision import Imports, Revision, revision_between
 from ..._markdown.splice import Splice
 from ..._text.display import quoted
 from ..._text.errors import LeftAlone, Outdated
@@ -168,7 +168,7 @@ class Action:
                 yield from _described(step.path, revision)
             elif step.before and (file := self.snapshot.file_at(step.path)):
                 yield from _described(
-                    step.path, rewritten(file.content.text, text, file.dialect, self._imports_in(file))
+                    step.path, revision_between(file.content.text, text, file.dialect, self._imports_in(file))
                 )
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 
@@ -54,7 +53,6 @@ _SAMPLE = r"(?i)example|your[_-]|x{6}|^(.)\1*$|placeholder|redacted"
 _KEY_LINE = r"(?m)^[-+> \t]{0,20}(?=\S{0,76}[A-Z])(?=\S{0,76}[a-z])([A-Za-z0-9+/]{60,76}={0,2})(?=\r?$)"
 
 
-@cache
 def compiled(pattern: str) -> re.Pattern[str]:
     """At its first use, since most runs need few of these patterns."""
     return re.compile(pattern, re.ASCII)

@@ -217,8 +217,6 @@ class Patch(Proposal):
 
 def _as_gemini_reads(encoding: Encoding) -> Callable[[str], str]:
     def read(text: str) -> str:
-        if text.isascii():
-            return text
         try:
             return text.encode(encoding.codec, "surrogateescape").decode("utf-8", "replace")
         except UnicodeEncodeError:

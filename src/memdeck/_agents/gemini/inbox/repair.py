@@ -37,7 +37,7 @@ def read_leniently(text: str) -> Reading:
     for top, end in zip(tops, [*tops[1:], len(lines)], strict=True):
         starts = sorted({top + 2, *(at for at in range(top + 2, end) if lines[at].startswith("@@"))})
         hunks = [_read_hunk(lines[a:b], reading.left_out) for a, b in zip(starts, [*starts[1:], end], strict=True)]
-        if not any(line.line_type in "+-" for hunk in hunks for line in hunk):
+        if not any(hunk.added or hunk.removed for hunk in hunks):
             raise PatchError("one of its files has no changes")
         section = Section(header_name(lines[top]), header_name(lines[top + 1]), tuple(h for h in hunks if h))
         reading.sections.append(section)
@@ -128,7 +128,7 @@ def _placed(hunk: Hunk, lines: list[str], document: Document, notes: list[str]) 
     start = hunk.source_start - 1
     expected = [line.value.rstrip() for line in hunk if not line.is_added]
     whole = occurrences(expected, lines) if expected else []
-    is_certain = len(whole) == 1 or start in whole or all(not line.is_removed for line in hunk)
+    is_certain = len(whole) == 1 or start in whole or not hunk.removed
     offset = 0
     for is_change, group in groupby(hunk, lambda line: line.line_type in ("+", "-")):
         run = list(group)
@@ -170,7 +170,7 @@ def as_new_file(hunks: Sequence[Hunk], existing: str) -> list[Hunk]:
         for hunk in hunks
         for line in hunk
     ]
-    if any(line.is_removed for hunk in hunks for line in hunk):
+    if any(hunk.removed for hunk in hunks):
         raise PatchError("it removes lines from a file that it calls new")
     if lines and lines[0].value.startswith("#") and lines[0].value in existing.splitlines():
         del lines[0]  # Its title is there already.
