@@ -172,7 +172,7 @@ class Shell(App[None], inherit_bindings=False):
     def inspect(self) -> None:
         def work(job: Job) -> None:
             job.checkpoint()
-            from .slow_reads import inspect  # Here and below, this spares the first paint 74 ms of 335.
+            from .slow_reads import inspect  # Here and below, this spares the first paint 63 ms of 335.
 
             inspect(job, self.state)
 

@@ -28,7 +28,7 @@ from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from .edit import edit_at, edit_fact
 from .move import move_blocks_somewhere, move_files_somewhere
-from .origins import show_origin
+from .origins import Why
 from .prune import delete_facts, delete_file
 from .writing import write
 
@@ -155,7 +155,7 @@ class Audit(Dialog[Item]):
         elif command is Command.OPEN:
             self.close(item)
         elif command is Command.WHY:
-            return show_origin(self._shell, _first_fact(item))
+            return self.host.ask(Why(self._shell, _first_fact(item)))
         elif command in _DECISIONS:
             return self._decide(command, item)
         else:

@@ -93,10 +93,7 @@ class Budget(Dialog[Part]):
                 aside.append((" description", "muted"))
             name = draw.name_of(state.snapshot, file)
             return Line(name, "strong", [indent], self._bar(size, "muted"), wraps=False, keeps_end=True, aside=aside)
-        glyph = "·"
-        if section.has_subsections:
-            glyph = "▾" if row.mark in self._unfolded else "▸"
-        lead = draw.MARK if row.mark in state.marks else (f"{glyph} ", "muted")
+        lead = draw.section_lead(section, row.mark in state.marks, row.mark in self._unfolded)
         return Line(section.title, "text", [indent, lead], self._bar(size, "accent"), wraps=False)
 
     def handle(self, command: Command) -> Reaction:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._agents.memory import MemoryFile, Role
 from ..._core.finding_again import find_again, refreshed
-from ..._core.place import FileFact, Holder, Place, Waiting
+from ..._core.place import Holder, Place, Waiting
 from ..._features.edit.add import add_fact
 from ..._features.edit.reword import reword_or_add, rewrite_file
 from ..._features.edit.unsaved import Subject, Typed
@@ -29,14 +29,10 @@ async def edit(app: Shell) -> None:
     main = app.main
     if main.change:
         await reword_change(app, main.change)
-    elif main.block:
-        await edit_block(app, main.block)
+    elif block := main.block:
+        await (edit_fact(app, *block) if block.fact.is_fact else rename_heading(app, block))
     else:
         await edit_inside(app, _file(app))
-
-
-async def edit_block(app: Shell, located: FileFact) -> None:
-    await (edit_fact(app, *located) if located.fact.is_fact else rename_heading(app, located))
 
 
 async def edit_file(app: Shell) -> None:

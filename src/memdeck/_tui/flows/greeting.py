@@ -7,22 +7,20 @@ from ..._features.audit.confirmed import Confirmed, is_audited
 from ..._features.edit import unsaved
 from ..keys import Command
 from ..shell import Shell
+from .projects import offer_projects
 
 _BYTES_WORTH_AN_AUDIT = 2_000
 
 
 async def greet(app: Shell) -> None:
-    """The other flows are imported only if there is something to offer."""
     snapshot = app.state.snapshot
     for path, typed in unsaved.kept(snapshot.env.state_folder):
         if typed.project == snapshot.project:
-            from .unsaved import offer_kept_text
+            from .unsaved import offer_kept_text  # Keys wait for this function, and the editors take 70 ms.
 
             await offer_kept_text(app, path, typed)
     own = (file for file in snapshot.files if file.tier in (Tier.PROJECT, Tier.PRIVATE))
     if all(file.role in (Role.FOREIGN, Role.LINKED) for file in own) and not snapshot.waiting():
-        from .projects import offer_projects
-
         await offer_projects(app)
     elif not snapshot.waiting() and not app.messages.last:
         _offer_audit(app)

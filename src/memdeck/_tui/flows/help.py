@@ -7,7 +7,7 @@ from ..keys import Command, Group
 from ..screens.dialogs import Reader
 from ..screens.pickers import Menu
 from ..shell import Shell
-from ..widgets.lines import Line
+from ..widgets.lines import INDENT, Line
 from .git_commit import files_to_commit
 
 _KEYS_HERE = 8
@@ -27,7 +27,7 @@ async def show_help(app: Shell) -> None:
     if problems := app.problems():
         lines += [
             Line("Problems", "alert"),
-            *(Line(problem, "warning", [("  ", "text")]) for problem in problems),
+            *(Line(problem, "warning", INDENT) for problem in problems),
             Line(),
         ]
     for title, commands in groups.items():

@@ -4,26 +4,37 @@ from __future__ import annotations
 
 import time
 
+from textual.app import ComposeResult
+
 from ..._core.finding_again import first_gained, refreshed
 from ..._core.store.history import Entry
 from ..._disk.plan import Verb
 from ..._features.history.undo import clear_history, replay
 from ..._text.display import age
 from ..._text.errors import Refusal
-from ..keys import Command
-from ..screens.dialogs import Confirm, ListWithDetail
+from ..keys import MOVES, Command
+from ..screens.dialogs import Confirm
 from ..screens.diffs import plan_lines
 from ..screens.sidebar import INBOX
-from ..screens.view import Reaction
+from ..screens.view import Dialog, Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
+from ..widgets.rows import Rows
 from .writing import carry_out, commit
 
 
-class HistoryDialog(ListWithDetail[None]):
+class HistoryDialog(Dialog[None]):
+    """The entries above, and what the current one did below."""
+
     def __init__(self, app: Shell) -> None:
-        super().__init__(app, "History")
+        super().__init__(app, "What it did")
         self._shell = app
+        self.listing: Rows[Entry] = Rows(app.pen, id="listing")
+        self.listing.heading, self.listing.is_active, self.body.is_active = "History", True, False
+
+    def parts(self) -> ComposeResult:
+        yield self.listing
+        yield self.body
 
     def redraw(self) -> None:
         entries = self.host.state.workspace.history.entries()
@@ -32,14 +43,12 @@ class HistoryDialog(ListWithDetail[None]):
         self.moved()
 
     def moved(self) -> None:
-        entry: Entry | None = self.listing.current
-        state = self.host.state
+        entry, state = self.listing.current, self.host.state
         try:
             lines = plan_lines(state.snapshot, state.workspace.history.plan(entry.number)) if entry else []
         except Refusal as error:
             lines = [Line(str(error), "warning")]
-        self.body.heading = "What it did"
-        self.body.show(lines, lambda line: line, from_top=True)
+        self.body.show_lines(lines)
         step = (
             self.hint(Command.REDO, "redo this") if entry and entry.is_undone else self.hint(Command.UNDO, "undo this")
         )
@@ -48,7 +57,18 @@ class HistoryDialog(ListWithDetail[None]):
     def handle(self, command: Command) -> Reaction:
         if self.listing.current and command in (Command.UNDO, Command.REDO):
             return _replay(self._shell, "undo" if command is Command.UNDO else "redo", self.listing.current.number)
-        return super().handle(command)
+        if command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
+            for rows in (self.listing, self.body):
+                rows.is_active = not rows.is_active
+                rows.redraw()
+        elif command not in MOVES:
+            return super().handle(command)
+        elif self.listing.is_active:
+            self.listing.move(command)
+            self.moved()
+        else:
+            self.body.move(command)
+        return None
 
 
 def _line(entry: Entry) -> Line:

@@ -71,8 +71,4 @@ async def why(app: Shell) -> None:
     subject = app.main.subject
     if subject is None:
         raise Refusal("Choose a fact or a change first.")
-    await show_origin(app, subject)
-
-
-async def show_origin(app: Shell, subject: AnyPlace) -> None:
     await app.ask(Why(app, subject))

@@ -14,7 +14,7 @@ from ..screens.diffs import changed_lines
 from ..screens.pickers import Prompt
 from ..screens.view import Dialog, Reaction
 from ..shell import Shell
-from ..widgets.lines import Line
+from ..widgets.lines import INDENT, Line
 from ..widgets.rows import Rows
 from .writing import write
 
@@ -78,16 +78,13 @@ class Replacing(Dialog[list[Hit]]):
 
     def _lines(self, at: int, hit: Hit) -> list[Line]:
         snapshot, is_selected = self.host.state.snapshot, self._is_selected(at, hit)
-        where = f"{draw.place_name(snapshot, hit.file)}:{hit.line + 1}"
-        if hit.agent.project != snapshot.project:
-            where = f"{hit.agent.project.name} · {hit.file.agent} {hit.file.path.name}:{hit.line + 1}"
-        why = f"left alone: {hit.file.locked}" if hit.file.locked else hit.doubt
-        box = draw.checkbox(is_selected, bool(hit.file.locked))
-        heading = Line(where, "strong" if is_selected else "muted", [box], [(why, "warning")], wraps=False)
+        project = hit.agent.project
+        where = draw.place_name(snapshot, hit.file) if project == snapshot.project else draw.place_in(project, hit.file)
+        heading = draw.choice_line(f"{where}:{hit.line + 1}", is_selected, hit.file.locked, hit.doubt)
         old, new = (self.host.pen.literal(text).strip() for text in (hit.old, hit.new))
         old, new = _around_change(old, new, self.host.size.width - _FRAME_CELLS)
         if not is_selected:
-            return [heading, Line(old, "muted", [("  ", "text")], wraps=False)]
+            return [heading, Line(old, "muted", INDENT, wraps=False)]
         return [heading, *changed_lines([old], [new])]
 
     def handle(self, command: Command) -> Reaction:

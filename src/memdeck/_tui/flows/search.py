@@ -107,7 +107,7 @@ class Search(Picker[AnyPlace]):
         if item.waiting:
             return "inbox"
         if item.file.path in self.elsewhere:
-            return f"{self.elsewhere[item.file.path][0].name} · {item.file.agent} {item.file.path.name}"
+            return draw.place_in(self.elsewhere[item.file.path][0], item.file)
         return draw.place_name(self.host.state.snapshot, item.file)
 
     def line(self, item: AnyPlace) -> Line:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from ..._agents.memory import MemoryFile
 from ..._markdown.document import Block, Document, Kind
 from ..._markdown.matching import LIST_MARKER
-from ..widgets.lines import Line, Span
+from ..widgets.lines import INDENT, Line, Span
 from ..widgets.stylers import markdown
 from ..widgets.tables import natural_widths
 
@@ -63,15 +63,17 @@ def _code(line: Line, is_lost: bool) -> Line:
 def _row(line: Line, document: Document, block: Block) -> Line:
     """A mark and a flag have their room in every row, so that the columns stay in line."""
     gutter = [("".join(text for text, _ in line.gutter).ljust(2 + 2 * block.depth), "heading")]
-    line = line._replace(
-        gutter=gutter, right=line.right or [("  ", "text")], columns=_table_widths(document)[block.start]
-    )
+    line = line._replace(gutter=gutter, right=line.right or INDENT, columns=_table_widths(document)[block.start])
     if block.kind is Kind.ROW:
         return line
-    return line._replace(text=block.text.partition("\n")[0].lstrip("> "), role="strong")
+    return line._replace(text=_titles(block), role="strong")
 
 
-@lru_cache(maxsize=4)
+def _titles(head: Block) -> str:
+    return head.text.partition("\n")[0].lstrip("> ")
+
+
+@lru_cache(maxsize=4)  # Each row needs them, and they take every row.
 def _table_widths(document: Document) -> dict[int, tuple[int, ...]]:
     """By the first line of each head and each row."""
     tables: list[list[Block]] = []
@@ -82,6 +84,6 @@ def _table_widths(document: Document) -> dict[int, tuple[int, ...]]:
             tables[-1].append(block)
     found: dict[int, tuple[int, ...]] = {}
     for head, *rows in tables:
-        widths = natural_widths(head.text.partition("\n")[0].lstrip("> "), (row.text for row in rows))
+        widths = natural_widths(_titles(head), (row.text for row in rows))
         found |= {block.start: widths for block in (head, *rows)}
     return found

@@ -63,17 +63,9 @@ class CopiesDialog(Dialog[Chosen]):
 
     def _lines(self, at: int) -> list[Line]:
         copy, is_selected = self._copies[at], at in self._selected
-        why = f"left alone: {copy.locked}" if copy.locked else copy.doubt
-        if copy.echoes and not why:
-            why = "only the words that repeat it"
+        doubt = copy.doubt or ("only the words that repeat it" if copy.echoes else "")
         role = "text" if is_selected else "muted"
-        heading = Line(
-            self._where(copy),
-            "strong" if is_selected else "muted",
-            [draw.checkbox(is_selected, bool(copy.locked))],
-            [(why, "warning")],
-        )
-        lines = [heading._replace(wraps=False, keeps_end=True)]
+        lines = [draw.choice_line(self._where(copy), is_selected, copy.locked, doubt)]
         below = self._going_with(copy)
         facts = count(sum(block.is_fact for block in below), "fact")
         text = copy.text if copy.place.fact else f"The whole file, with {facts}"
@@ -101,7 +93,7 @@ class CopiesDialog(Dialog[Chosen]):
         if place.waiting:
             return f"waiting in {place.waiting.proposal.id}"
         if copy.agent:
-            return f"{copy.agent.project.name} · {place.agent} {place.file.path.name}"
+            return draw.place_in(copy.agent.project, place.file)
         return draw.place_name(self.host.state.snapshot, place.file) + (
             f":{place.fact.start + 1}" if place.fact else ""
         )

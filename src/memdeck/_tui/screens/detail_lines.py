@@ -15,13 +15,11 @@ from ..._text.errors import Refusal
 from ..._text.tokens import estimate
 from ..keys import Command, Keymap
 from ..state import AppState
-from ..widgets.lines import Line
+from ..widgets.lines import INDENT, Line
 from ..widgets.stylers import markdown
 from . import draw
 from .diffs import diff_lines
 from .evidence import use_lines
-
-_INDENT = [("  ", "text")]
 
 
 def change_heading(item: Waiting) -> str:
@@ -85,16 +83,16 @@ def about_file(state: AppState, file: MemoryFile) -> list[Line]:
     lines = [Line(status, "text", [(f"{glyph} ", role)], styler=markdown)]
     notes = state.agent.notes_holding(file.path)
     if file.role is Role.NOTE and notes and (description := notes.describe(file)):
-        lines.append(Line(description, "italic", _INDENT, most_rows=2))
+        lines.append(Line(description, "italic", INDENT, most_rows=2))
     if (path := state.snapshot.short(file.path)) != draw.name_of(state.snapshot, file):
-        lines.append(Line(path, "muted", _INDENT, wraps=False, keeps_end=True))
-    lines.append(Line(" · ".join(_figures(file)), "muted", _INDENT))
+        lines.append(Line(path, "muted", INDENT, wraps=False, keeps_end=True))
+    lines.append(Line(" · ".join(_figures(file)), "muted", INDENT))
     lines += use_lines(state, file)
     if state.is_behind_on(file):
         lines.append(Line(f"It has changed since the running {state.agent.title} read it.", "warning", [draw.BEHIND]))
     if file.gauge:
         text, role = draw.gauge_span(file)
-        lines.append(Line(f"{text}before {state.agent.title} cuts it", role, _INDENT))
+        lines.append(Line(f"{text}before {state.agent.title} cuts it", role, INDENT))
     findings = [each for each in state.findings_on(file.path, None) if not each.repeats_status]
     return [*lines, *map(draw.finding_line, findings[:2]), Line()]
 

@@ -1,19 +1,15 @@
-"""The general dialogs: read something, confirm something, or go through a list with its details."""
+"""The general dialogs: read something, or confirm something."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
 
-from textual.app import ComposeResult
 from textual.events import Key
 
-from ..keys import MOVES, Command
+from ..keys import Command
 from ..widgets.lines import Line
-from ..widgets.rows import Rows
 from .view import Dialog, Host, Reaction
 
-T = TypeVar("T")
 SMALL_WIDTH = 96
 
 
@@ -24,13 +20,7 @@ def height_of(host: Host, lines: Sequence[Line]) -> int:
 
 
 class Reader(Dialog[None]):
-    def __init__(
-        self,
-        host: Host,
-        heading: str,
-        lines: Sequence[Line],
-        rows: int = 0,
-    ) -> None:
+    def __init__(self, host: Host, heading: str, lines: Sequence[Line], rows: int = 0) -> None:
         super().__init__(host, heading, rows)
         self.body.show_lines(lines)
         self.footer.show(
@@ -57,31 +47,3 @@ class Confirm(Dialog[bool]):
         if command in (Command.CONFIRM, self._again):
             self.close(True)
         return super().handle(command)
-
-
-class ListWithDetail(Dialog[T]):
-    """A list above, and what its current item is about below."""
-
-    def __init__(self, host: Host, heading: str) -> None:
-        super().__init__(host, heading)
-        self.listing: Rows[Any] = Rows(host.pen, id="listing")
-        self.listing.heading, self.listing.is_active = heading, True
-        self.body.heading, self.body.is_active = "", False
-
-    def parts(self) -> ComposeResult:
-        yield self.listing
-        yield self.body
-
-    def handle(self, command: Command) -> Reaction:
-        if command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
-            for rows in (self.listing, self.body):
-                rows.is_active = not rows.is_active
-                rows.redraw()
-        elif command not in MOVES:
-            return super().handle(command)
-        elif self.listing.is_active:
-            self.listing.move(command)
-            self.moved()
-        else:
-            self.body.move(command)
-        return None

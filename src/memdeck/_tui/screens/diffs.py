@@ -12,11 +12,9 @@ from ..._disk.plan import FileDiff, Plan, Purpose
 from ..._text.diff import hunks, shared_head
 from ..._text.encoding import chomp
 from ..._text.secrets import remember_secrets
-from ..widgets.lines import Line
+from ..widgets.lines import INDENT, Line
 from ..widgets.stylers import changed_from
 from .draw import FLAG, SIGN_ROLES
-
-_INDENT = [("  ", "text")]
 
 
 def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff], context: int = 3) -> list[Line]:
@@ -31,7 +29,7 @@ def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff], context: int = 3) 
         lines.append(Line(snapshot.short(path), "strong", right=[(what, "muted")], wraps=False, keeps_end=True))
         for number, hunk in enumerate(hunks(old, new, context)):
             if number:
-                lines.append(Line("⋯", "muted", _INDENT))
+                lines.append(Line("⋯", "muted", INDENT))
             lines += _hunk_lines(hunk)
     return lines
 
@@ -40,7 +38,7 @@ def _hunk_lines(hunk: Hunk) -> Iterator[Line]:
     for is_context, group in groupby(hunk, lambda line: line.is_context):
         run = list(group)
         if is_context:
-            yield from (Line(chomp(line.value), "muted", _INDENT, wraps=False) for line in run)
+            yield from (Line(chomp(line.value), "muted", INDENT, wraps=False) for line in run)
         else:
             yield from changed_lines(
                 [chomp(x.value) for x in run if x.is_removed], [chomp(x.value) for x in run if x.is_added]

@@ -8,6 +8,7 @@ from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._core.place import FileFact
 from ..._core.snapshot import Snapshot
 from ..._features.checks.finding import Finding
+from ..._markdown.outline import Section
 from ..._text.display import short_path
 from ..._text.secrets import masked
 from ..widgets.lines import Line, Span
@@ -54,10 +55,20 @@ def related_line(related: FileFact, to: str) -> Line:
     return Line(fact.text, "text", gutter, styler=sharing_words_with(to), most_rows=2)
 
 
-def checkbox(is_selected: bool, is_locked: bool) -> Span:
-    if is_locked:
-        return " -  ", "muted"
-    return ("[x] ", "alert") if is_selected else ("[ ] ", "muted")
+def choice_line(where: str, is_selected: bool, locked: str, doubt: str) -> Line:
+    """A place with its checkbox, and why it is not selected."""
+    box = ("[x] ", "alert") if is_selected else ("[ ] ", "muted")
+    why = f"left alone: {locked}" if locked else doubt
+    gutter = [(" -  ", "muted") if locked else box]
+    return Line(where, "strong" if is_selected else "muted", gutter, [(why, "warning")], wraps=False, keeps_end=True)
+
+
+def section_lead(section: Section, is_marked: bool, is_unfolded: bool) -> Span:
+    if is_marked:
+        return MARK
+    if section.has_subsections:
+        return "▾ " if is_unfolded else "▸ ", "muted"
+    return "· ", "muted"
 
 
 def gauge_span(file: MemoryFile) -> Span:
@@ -71,3 +82,8 @@ def gauge_span(file: MemoryFile) -> Span:
 def place_name(snapshot: Snapshot, file: MemoryFile) -> str:
     agent = f"{file.agent} " if len(snapshot.agents) > 1 else ""
     return f"{agent}{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}"
+
+
+def place_in(project: Path, file: MemoryFile) -> str:
+    """Of another project's file."""
+    return f"{project.name} · {file.agent} {file.path.name}"

@@ -6,7 +6,7 @@ from ..._agents.memory import MemoryFile
 from ..._core.place import AnyPlace, FileFact
 from ..._markdown.document import Kind
 from ..state import AppState
-from ..widgets.lines import Line
+from ..widgets.lines import INDENT, Line
 from . import draw
 
 RELATED_SHOWN = 3
@@ -18,11 +18,11 @@ def origin_lines(state: AppState, subject: AnyPlace, is_brief: bool = True) -> l
     origin = state.origin_of(subject)
     if origin is None:
         return [Line("…", "muted", [_ORIGIN])]
-    from ..._features.origins.sentences import described
+    from ..._features.origins.sentences import described  # Spares the first paint 7 ms.
 
     first, *rest = described(origin)
     lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]
-    lines += [Line(sentence, "muted", [("  ", "text")]) for sentence in rest]
+    lines += [Line(sentence, "muted", INDENT) for sentence in rest]
     return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]] if is_brief else lines
 
 
@@ -37,4 +37,4 @@ def use_lines(state: AppState, file: MemoryFile) -> list[Line]:
         return []
     use, change = str(state.chats.uses.get(file.path, "")), state.chats.unlike_last_chat.get(file.path, "")
     sentences = [f"{use[:1].upper()}{use[1:]}." if use else "", change]
-    return [Line(sentence, "muted", [("  ", "text")]) for sentence in sentences if sentence]
+    return [Line(sentence, "muted", INDENT) for sentence in sentences if sentence]

@@ -17,7 +17,7 @@ from ..marks import mark_of
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Span
 from ..widgets.stylers import markdown
-from .draw import FLAG, GLYPHS, MARK, SIGN_ROLES, gauge_span, name_of
+from .draw import FLAG, GLYPHS, MARK, SIGN_ROLES, gauge_span, name_of, section_lead
 
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _LONG_LINES, _LONG_SECTIONS = 60, 4  # A loaded file with as many of both starts unfolded.
@@ -102,10 +102,7 @@ def outline_rows(state: AppState, file: MemoryFile) -> Iterator[Outlined]:
 
 
 def outline_line(state: AppState, row: Outlined) -> Line:
-    glyph = "·"
-    if row.section.has_subsections:
-        glyph = "▾" if is_unfolded(state, row.file, row.section) else "▸"
-    lead: Span = MARK if state.is_marked(*row.located) else (f"{glyph} ", "muted")
+    lead = section_lead(row.section, state.is_marked(*row.located), is_unfolded(state, row.file, row.section))
     size = [(_HEIGHTS[round(row.share * (len(_HEIGHTS) - 1))], "accent"), (f"{compact(row.tokens):>6}", "muted")]
     return Line(row.section.title, "text", [("  " * (row.file.depth + row.depth + 1), "text"), lead], size, wraps=False)
 

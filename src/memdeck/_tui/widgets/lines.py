@@ -18,9 +18,10 @@ from ..theme import Theme
 from .tables import COLUMN_RULE, cells_of, column_widths
 
 _SHORTEST_ASIDE = 14
-_LINES_REMEMBERED = 512  # Most of a screen is the same after a key.
+_LINES_REMEMBERED = 512  # Most of a screen is the same after a key. Spares one in the facts 5 ms of 10.
 Span = tuple[str, str]  # Text, and its role in the theme.
 Styler = Callable[[str, str], list[Span]]
+INDENT: Sequence[Span] = (("  ", "text"),)
 
 
 class Line(NamedTuple):
