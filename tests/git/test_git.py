@@ -95,3 +95,14 @@ def test_a_command_that_needs_no_git_does_not_import_gitpython(world):
     for command in (["list"], ["add", "Port 1.", "--to", "private"]):
         done = world.spawn("-X", "importtime", "-m", "memdeck", *command, program=(sys.executable,))
         assert done.returncode == 0 and b"memdeck._core" in done.stderr and b"git.cmd" not in done.stderr
+
+
+@not_on_windows("shell scripts")
+def test_a_git_that_hangs_is_ended(world, monkeypatch):
+    world.commit()
+    assert Git(world.project, world.workspace().env).files() == set()
+    write(world.root / "bin/git", "#!/bin/sh\n/bin/sleep 100\n").chmod(0o755)
+    world.variables["PATH"] = str(world.root / "bin")
+    monkeypatch.setattr("memdeck._git.runner._TIMEOUT_SECONDS", 0.2)
+    with pytest.raises(GitFailed, match="no answer"):
+        Git(world.project, world.workspace().env).files()

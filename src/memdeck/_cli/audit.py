@@ -7,7 +7,9 @@ import click
 from .._core.place import Place
 from .._core.workspace import Workspace
 from .._features.audit.confirmed import is_audited
+from .._features.audit.doubts import ranked_by_doubt
 from .._features.audit.keep import keep
+from .._features.checks.check import check
 from .._features.writing.action import planned
 from .._features.writing.copies import keys_for
 from .._text.display import one_line
@@ -28,9 +30,6 @@ def audit_command() -> None:
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
     """List the facts that are not confirmed, the most doubtful first."""
-    from .._features.audit.doubts import ranked_by_doubt
-    from .._features.checks.check import check
-
     snapshot = workspace.scan()
     ranked = ranked_by_doubt(snapshot, check(snapshot), read_chats(snapshot))
     if as_json:

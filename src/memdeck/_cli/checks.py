@@ -130,7 +130,7 @@ def _names_of(snapshot: Snapshot, name: str) -> set[Path]:
 
 
 def _one_for_each_place(findings: Sequence[Finding]) -> list[Finding]:
-    """A line with two dead paths is one finding, which tells of both."""
+    """Merge a rule's findings in one place: a line with two dead paths is one finding, which tells of both."""
     by_place: dict[object, dict[str, Finding]] = {}
     for finding in findings:
         by_place.setdefault((finding.rule, finding.spot), {}).setdefault(finding.message, finding)

@@ -26,7 +26,7 @@ def encoding_name(name: str) -> str:
 
 
 def question_about_encodings(plan: Plan) -> str:
-    """Only a person who sees the text can confirm a guess, so no flag answers this."""
+    """What to ask about its guesses. Refuses if nobody will see the text, since no flag can confirm a guess."""
     if not is_terminal(sys.stdin) or click.get_current_context().params.get("yes"):
         advice = "Nothing was written. Name the encoding with --encoding NAME, or confirm it at a prompt or in the app."
         raise Refusal("\n".join([*plan.guesses, advice]))

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 import click
 
 from .._agents.memory import MemoryFile
+from .._core.projects import Projects
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
+from .._features.search.words import folded, matches, search
 from .._text.display import age, count, iso_time
 from .._text.secrets import MASK, masked
 from . import output
@@ -35,6 +37,7 @@ def list_command(workspace: Workspace, usage: bool, as_json: bool) -> None:
 
 def _uses(snapshot: Snapshot, files: Sequence[MemoryFile]) -> list[tuple[dict[str, object], str]]:
     """For each file, its further fields and its further words."""
+    # Late: these spare a plain `list` 48 ms of 120.
     from .._features.origins.usage import changed_since_last_chat, use_of
     from .origins import read_chats
 
@@ -70,8 +73,6 @@ def show_command(workspace: Workspace) -> None:
 @with_workspace
 def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -> int:
     """List the facts, or those that hold all the WORDS."""
-    from .._features.search.words import folded, matches, search
-
     snapshot, text = workspace.scan(), " ".join(words)
     facts = search(snapshot.files, text.replace(MASK, " "))
     if MASK in text:
@@ -92,8 +93,6 @@ def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -
 @with_workspace
 def projects_command(workspace: Workspace, as_json: bool) -> None:
     """List every project that any agent knows."""
-    from .._core.projects import Projects
-
     projects = Projects(workspace.scan(nested=False), workspace.agent)
     summaries = [(project, projects.summarise(project)) for project in projects.all]
     if as_json:

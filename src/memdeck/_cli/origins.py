@@ -22,7 +22,7 @@ from .session import Command, json_option, report_problems, required_text, with_
 
 
 def read_chats(snapshot: Snapshot) -> ChatIndex:
-    """With its progress on a terminal."""
+    """Catch up with the transcripts, and show the progress on a terminal."""
     index = ChatIndex(snapshot, lambda share: output.progress(f"Reading transcripts… {share:.0%}"))
     click.get_current_context().call_on_close(index.cache.close)
     output.progress("")

@@ -29,7 +29,7 @@ def _reveals() -> bool:
 
 
 def _guarded(text: str) -> str:
-    """All output passes through here."""
+    """With its secrets masked, unless they are asked for. All output passes through here."""
     return text if _reveals() else masked(text)
 
 
@@ -73,13 +73,13 @@ def warn(text: str) -> None:
 
 
 def progress(text: str) -> None:
-    """On a terminal, in place of the last. An empty one clears the line."""
+    """Show a line on a terminal, in place of the last. An empty one clears the line."""
     if sys.stderr.isatty():
         _write(sys.stderr, f"\r\x1b[K{text}")
 
 
 def raw(text: str) -> None:
-    """Exact into a pipe, and safe on a terminal."""
+    """Print the text exactly into a pipe, and safely on a terminal."""
     _write(sys.stdout, (printable(text.replace("\r\n", "\n")) if sys.stdout.isatty() else text) + "\n")
 
 

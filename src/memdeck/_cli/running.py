@@ -11,10 +11,13 @@ from .._agents import AGENTS
 from .._core.workspace import Workspace
 from .._disk.view import Disk
 from .._features.running.reload import bridges_of, reload_agents
+from .._features.settings import register_bridge
+from .._features.writing.action import planned
 from .._system.programs import copy_to_clipboard
 from .._text.display import where_copied
 from . import output
 from .session import Command, dry_run_option, report_problems, with_workspace
+from .writing import carry_out
 
 
 @click.command("reload", cls=Command)
@@ -64,10 +67,6 @@ def bridge_command(workspace: Workspace, register: bool, dry_run: bool) -> None:
 
 
 def _register(workspace: Workspace, dry_run: bool) -> None:
-    from .._features.settings import register_bridge
-    from .._features.writing.action import planned
-    from .writing import carry_out
-
     snapshot = workspace.scan(nested=False)
     carry_out(
         workspace, snapshot, planned(snapshot, lambda action: register_bridge(action, snapshot.agents[0])), dry_run

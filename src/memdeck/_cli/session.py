@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from .._agents import AGENTS
+from .._core.projects import Projects
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._system.environment import Environment
@@ -26,7 +27,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
 
 def dry_run_option(command: Callable[..., None]) -> Callable[..., None]:
-    """Whatever writes has `--dry-run` and `--force`."""
+    """Adds `--dry-run` and `--force`, which every command that writes has."""
 
     def note_force(context: click.Context, option: click.Parameter, value: bool) -> None:
         context.meta["memdeck.force"] = value
@@ -48,7 +49,7 @@ def required_text(context: click.Context, argument: click.Parameter, text: str) 
 
 
 def shared_options() -> list[click.Parameter]:
-    """They work before or after the subcommand."""
+    """The options of every command. They work before or after the subcommand."""
 
     def remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
         if value not in (None, False):
@@ -113,10 +114,9 @@ def open_workspace(context: click.Context) -> Workspace:
     env = Environment.current()._replace(encoding=context.meta.get("memdeck.encoding", ""))
     workspace = Workspace(env, folder, context.meta.get("memdeck.agent"))
     if not os.path.isdir(folder):
-        from .._core.projects import Projects
-
         # The memory of a project whose folder is gone can still be opened.
-        if all(project.path != workspace.project for project in Projects(workspace.scan(nested=False)).all):
+        known = Projects(workspace.scan(nested=False)).all
+        if all(project.path != workspace.project for project in known):
             raise click.UsageError(f"{folder} does not exist, and no agent knows it as a project.")
     return workspace
 

@@ -19,7 +19,7 @@ from .session import is_forced
 
 
 def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:
-    """With a `question`, the user sees the plan first. A plan that does harm is refused, unless it is forced."""
+    """Commit the plan and report it. With a `question`, show it first. One that does harm has to be forced."""
     if dry_run:
         _preview(plan)
         return

@@ -13,7 +13,6 @@ import contextlib
 import json
 import time
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from .._compare.units import merge
@@ -28,7 +27,6 @@ from .store.history import digest
 
 VERSION = 1
 _CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
-_path = lru_cache(maxsize=4096)(Path)  # Every scan asks for the same ones, and building a Path is slow.
 
 
 class Baselines:
@@ -37,13 +35,13 @@ class Baselines:
         self.disk = disk
 
     def _entry(self, path: Path) -> Path:
-        return _entry_in(str(self.folder), str(path))
+        return self.folder / f"{digest(path)}.seen"
 
     def _marker(self, folder: Path) -> Path:
         return self.folder / f"{digest(folder)}.json"
 
     def has(self, path: Path) -> bool:
-        """Also for one that is damaged or from a newer memdeck, which is then left alone."""
+        """Whether the file has a baseline. One that is damaged, or from a newer memdeck, counts and is left alone."""
         return self.disk.read(self._entry(path)).exists
 
     def text(self, path: Path) -> str | None:
@@ -51,11 +49,14 @@ class Baselines:
         return seen.text if seen else None
 
     def seen(self, path: Path) -> Reading | None:
-        """Its bytes as they would be read now, so that another guess or name of the encoding is no change."""
-        seen, now = _unpacked(self.disk.read(self._entry(path))), self.disk.read(path).encoding
-        if seen and (codec := self._guessed_codec(path)):
+        """The baseline, read as its bytes would be now, so that another guess or name of the encoding is no change."""
+        seen, present = _unpacked(self.disk.read(self._entry(path))), self.disk.read(path)
+        if seen is None or seen.text == present.text:
+            return seen
+        if codec := self._guessed_codec(path):
             return self._with_lost_lines_read_again(seen, named(codec))
-        if seen is None or seen.encoding.bom or not (now.is_legacy or seen.encoding.is_legacy):
+        now = present.encoding
+        if seen.encoding.bom or not (now.is_legacy or seen.encoding.is_legacy):
             return seen
         if not now.is_legacy:
             now = named(self.disk.codec) if self.disk.codec else seen.encoding._replace(is_guess=True)
@@ -93,17 +94,10 @@ class Baselines:
         seen = _unpacked(self.disk.read(self._entry(path))) if self._guessed_codec(path) else self.seen(path)
         return seen.encoding if seen else content.encoding
 
-    def equals(self, content: Content) -> bool:
-        """A shortcut past decoding, for the usual case."""
-        stored = self.disk.read(self._entry(content.path)).data
-        if stored is None or content.data is None:
-            return False
-        return len(stored) - stored.find(b"\n") - 1 == len(content.data) and stored.endswith(content.data)
-
     def known(self, folder: Path) -> list[Path] | None:
         """The files seen in `folder`; None if it has never been visited."""
         marker = self.disk.json_or_empty(self._marker(folder))
-        return list(map(_path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
+        return list(map(Path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
 
     def since(self, folder: Path) -> float:
         """When the folder was first visited."""
@@ -184,11 +178,6 @@ class Baselines:
             if (known := self.known(folder)) is not None and paths - set(known):
                 self.set_known(draft, folder, paths | set(known))
         return draft.plan("Note new files")._replace(is_recorded=False)
-
-
-@lru_cache(maxsize=4096)
-def _entry_in(folder: str, path: str) -> Path:
-    return Path(folder, f"{digest(path)}.seen")
 
 
 def _unpacked(content: Content) -> Reading | None:

@@ -33,9 +33,9 @@ class Unreviewed(Proposal):
             known = baselines.known(folder)
             if known is None:
                 continue
-            differing = {file.content.path: file for file in files if not baselines.equals(file.content)}
-            for path in (*differing, *(path for path in known if not agent.disk.read(path).exists)):
-                file, content = differing.get(path), agent.disk.read(path)
+            present = {file.content.path: file for file in files}
+            for path in (*present, *(path for path in known if not agent.disk.read(path).exists)):
+                file, content = present.get(path), agent.disk.read(path)
                 seen, text = baselines.text(path), content.text if content.exists else None
                 is_unknown = seen is None and (baselines.has(path) or not file or not _is_new(file, folder, baselines))
                 if seen != text and not is_unknown:
@@ -77,7 +77,7 @@ class Unreviewed(Proposal):
                 self._baselines.set(draft, path, seen[path])
 
     def _follow_rewordings(self, draft: Draft) -> None:
-        """A word replaced in a line that nobody has reviewed does not review it."""
+        """Reword the baselines alike: a word replaced in a line that nobody has reviewed does not review it."""
         for path, delta in self._set.deltas.items():
             if delta.new and (base := draft.reworded_alike(path, delta.new)) != delta.new:
                 if delta.old is None:
@@ -111,7 +111,7 @@ def take_first_look(agent: Agent, baselines: Baselines, draft: Draft) -> None:
 
 
 def _is_new(file: MemoryFile, folder: Path, baselines: Baselines) -> bool:
-    """An import, a link's target and a file that has only come into view are the user's own, never to be reverted."""
+    """Whether the agent made it. An import, a link's target and what has only come into view are the user's own."""
     is_own = file.role is Role.IMPORT or not is_below(file.content.path, folder)
     return not is_own and file.content.changed >= baselines.since(folder)
 

@@ -66,19 +66,12 @@ class Past:
         self.head = git.run("rev-parse", "--revs-only", "HEAD").strip()
         if not self.head:
             raise NoCommits
-        self._commits, committed, self._first_added = self._committed()
+        self._commits, committed, self._first_added = self._read_log()
         self.versions = [*self._uncommitted_deletions(), *self._uncommitted_edits(), *committed]  # The newest first.
 
     @property
     def is_too_long(self) -> bool:
         return len(self._commits) >= MOST_COMMITS
-
-    def _committed(self) -> _Log:
-        key = self.git.root, self.head, *sorted(self.git.shallow_ends)
-        log = _latest_log.get(key) or self._read_log()
-        _latest_log.clear()
-        _latest_log[key] = log
-        return log
 
     def _read_log(self) -> _Log:
         options = ["--raw", "--no-abbrev", "-z", "--format=%x01%H %ct %s", f"--max-count={MOST_COMMITS}"]
@@ -207,7 +200,3 @@ def _is_credible(removal: Replaced, new: str) -> bool:
     old, now = PurePosixPath(removal.path), PurePosixPath(new)
     is_placeholder = any(path.name.startswith((".", "_")) for path in (old, now))
     return bool(new) and not is_placeholder and (old.name == now.name or old.parent == now.parent)
-
-
-# The app checks again after every write, and what lies behind a commit does not change.
-_latest_log: dict[tuple[object, ...], _Log] = {}

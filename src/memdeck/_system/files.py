@@ -6,6 +6,7 @@ import contextlib
 import errno
 import io
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -33,7 +34,7 @@ def is_for_administrators(status: os.stat_result) -> bool:
 
 
 def user_number() -> int:
-    """Windows has none."""
+    """The user's id, or 0 on Windows, which has none."""
     if sys.platform == "win32":
         return 0
     return os.getuid()
@@ -43,7 +44,6 @@ def keep_others_waiting(descriptor: int) -> None:
     """Until it is closed, whoever opens the file waits. Only Linux can, for the owner, if nobody else has it open."""
     if sys.platform == "linux":
         import fcntl
-        import signal
 
         for pause in _PAUSES[:3]:
             try:
@@ -81,7 +81,7 @@ def _appending(descriptor: int) -> Iterator[None]:
 
 
 def patiently(change: Callable[[], T]) -> T:
-    """Windows does not replace or remove an open file. Scanners and indexers hold one only for a moment."""
+    """Try again while the file is in use. Windows changes no open file, and a scanner holds one for a moment."""
     pauses = list(_PAUSES)
     while True:
         try:
@@ -109,7 +109,7 @@ class KeptFile:
 
     @contextlib.contextmanager
     def giving_way(self) -> Iterator[None]:
-        """On Windows our own handle would be in the way, so for that instant a second name keeps the file."""
+        """Let the file be replaced. On Windows our handle is in the way, so meanwhile a second name keeps it."""
         if not IS_WINDOWS:
             yield
             return

@@ -69,7 +69,7 @@ def respelled(path: str) -> str:
 
 
 def as_on_disk(path: str) -> str:
-    """macOS opens a name in any letter case and with accents in either form, and `realpath` keeps it as given."""
+    """With each name as its folder lists it. macOS opens any case and form of accents, and `realpath` keeps those."""
     folder, name = os.path.split(path)
     if not name:
         return path

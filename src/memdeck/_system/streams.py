@@ -6,6 +6,7 @@ import contextlib
 import errno
 import io
 import os
+import select
 import sys
 import time
 from typing import TextIO
@@ -17,7 +18,7 @@ _ESCAPE_SEQUENCES = 4  # A console's mode.
 
 
 def prepare_process() -> None:
-    """Windows would write in a code page, translate line ends, and look for programs in the project's folder."""
+    """Keep Windows from writing in a code page, translating line ends, and finding programs in the project."""
     if sys.platform == "win32":
         import ctypes
         import msvcrt
@@ -32,7 +33,7 @@ def prepare_process() -> None:
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """To Windows, `NUL` is a terminal too."""
+    """Like `isatty`, which on Windows is true of `NUL` too."""
     return _console_mode(stream) is not None if IS_WINDOWS else stream.isatty()
 
 
@@ -60,6 +61,4 @@ def wait_for_input(seconds: float) -> bool:
                     return False
                 time.sleep(0.02)
         return True
-    import select
-
     return bool(select.select([sys.stdin], [], [], seconds)[0])

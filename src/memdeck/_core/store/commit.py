@@ -62,7 +62,7 @@ class Store:
                 pass
 
     def commit(self, plan: Plan, project: Path) -> None:
-        """Call it within `locked()`."""
+        """Carry out the plan and record it. Call it within `locked()`."""
         history = History(self.folder, project)
         number = history.next_number()
         plan = plan._replace(steps=tuple(_checked(step) for step in sorted(plan.steps, key=_order)))
@@ -142,7 +142,7 @@ class Store:
 
     def _roll_back(self, steps: Sequence[Step]) -> None:
         for step in reversed(steps):
-            files.clear_leftovers(step.path.parent)
+            files.remove_temporary_files(step.path.parent)
             try:
                 self._take_back(step)
             except Outdated:
@@ -158,7 +158,7 @@ class Store:
         self._put(step, current, step.before)
 
     def _keep_late_writes(self) -> None:
-        """A writer that opened a file just before its rename writes to the old one, which only we still have."""
+        """Save what went into a replaced file: a writer that opened it just before its rename still writes there."""
         displaced, self._displaced = self._displaced, []
         for old in displaced:
             with contextlib.closing(old):

@@ -17,7 +17,7 @@ from .in_place import overwrite
 TEMPORARY = ".memdeck-write.tmp"
 
 
-def clear_leftovers(folder: Path) -> None:
+def remove_temporary_files(folder: Path) -> None:
     for name in (TEMPORARY, SPARE_NAME):
         discard(folder / name)
 
@@ -80,7 +80,7 @@ def _put_over(old: Displaced, wanted: File | Link | None) -> None:
 
 
 def _replace_alike(old: Displaced, wanted: File) -> bool:
-    """Unless a new file cannot have the same owner, group, access list and extended attributes."""
+    """Replace it by a rename. False if a new file cannot have the same owner, group, access list and attributes."""
     with _temporary(old.path, wanted._replace(attributes=attributes_of(old.path))) as new:
         if can_stand_in(new, old.path):
             old.give_way_to(lambda: os.replace(new, old.path))
@@ -104,7 +104,7 @@ def replace(path: Path, wanted: File | Link) -> None:
 
 @contextlib.contextmanager
 def _temporary(beside: Path, wanted: File | Link) -> Iterator[Path]:
-    """Its name is fixed, so that recovery can find it; memdeck's lock keeps two writers apart."""
+    """A file to rename into place. Its name is fixed, so that recovery finds it; our lock keeps writers apart."""
     temporary = beside.parent / TEMPORARY
     try:
         temporary.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from ..._text.errors import Outdated
 
 
 def overwrite(path: Path, old: bytes, wanted: File) -> None:
-    """What another program appends meanwhile ends up after the new bytes."""
+    """Replace the bytes `old`. What another program appends meanwhile ends up after the new ones."""
     with open(os.open(path, os.O_RDWR | BINARY), "r+b", buffering=0) as file:
         descriptor = file.fileno()
         keep_others_waiting(descriptor)

@@ -32,7 +32,7 @@ class Uncommitted(NamedTuple):
 
 
 def committable(paths: Iterable[Path], git_states: Mapping[Path, str]) -> list[Path]:
-    """A personal file stays out of git even where nobody has told git to ignore it."""
+    """Those with changes to commit. A new personal file stays out, even where nobody has told git to ignore it."""
     return [
         path
         for path in dict.fromkeys(paths)

@@ -33,7 +33,7 @@ def replay(workspace: Workspace, verb: Verb, entry: int | None = None) -> Plan:
 
 
 def _with_remaining_secrets(step: Step, disk: Disk) -> Step:
-    """A secret that went for good is in no record, though another fact of the file may still have it."""
+    """The step with the secrets that its file still has. One that went for good elsewhere is in no record."""
     before, after, present = step.before, step.after, disk.read(step.path)
     if not isinstance(before, File) or present.data is None:
         return step
@@ -47,7 +47,7 @@ def _with_remaining_secrets(step: Step, disk: Disk) -> Step:
 
 
 def _sparing_proposals(snapshot: Snapshot, plan: Plan) -> Plan:
-    """A patch that arrived after the action has to fit the files that its undo or redo leaves."""
+    """The plan, with each patch that arrived after the action fitted to the files that its undo or redo leaves."""
     draft, planned = Draft(snapshot.disk), {step.path for step in plan.steps}
     with contextlib.suppress(Refusal):
         for path, _, text in plan.diffs(Purpose.MEMORY):

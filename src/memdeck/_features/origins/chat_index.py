@@ -47,7 +47,7 @@ class ChatIndex:
         try:
             self._read_what_is_new(found)
         except sqlite3.Error:
-            self.cache.close()
+            self.cache.close()  # Windows does not let an open one be removed.
             raise
 
     def _read_what_is_new(self, found: dict[str, dict[Path, tuple[int, int]]]) -> None:

@@ -19,10 +19,10 @@ from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
 from ..._git import Blame, Git, GitFailed
 from ..._text.encoding import split_lines
-from .chat_cache import Noted
+from .chat_cache import CachedEvent
 from .chat_index import ChatIndex
 from .chat_writes import TURNS_KEPT, last_write, own_line_keys, up_to_last_prompts
-from .own_history import Arrival, Arrivals
+from .own_history import OwnHistory, OwnStep
 
 _TURNS_RANKED = 5_000
 
@@ -51,7 +51,7 @@ class Origin(NamedTuple):
     chat: Chat | None = None  # What led up to the write. For a proposal it is a guess.
     chats_read: Sequence[Session] = ()  # By the run that proposed it.
     commit: Blame | None = None
-    steps: Sequence[Arrival] = ()  # What memdeck has done with it, in order.
+    steps: Sequence[OwnStep] = ()  # What memdeck has done with it, in order.
 
 
 class Origins:
@@ -59,7 +59,7 @@ class Origins:
         self, index: ChatIndex, state_folder: Path, blame: Callable[[MemoryFile], Mapping[int, Blame]]
     ) -> None:
         self._index = index
-        self._arrivals = Arrivals(state_folder)
+        self._history = OwnHistory(state_folder)
         self._blame = blame
 
     def of(self, snapshot: Snapshot, place: AnyPlace) -> Origin:
@@ -92,28 +92,28 @@ class Origins:
 
     def _traced(self, names: Collection[Path], path: Path, keys: Sequence[str], before: float) -> Origin:
         write = last_write(self._index, names, keys, before)
-        arrivals = (self._arrivals.last(path, key, write[0].time if write else 0, before) for key in keys)
-        arrival = max(filter(None, arrivals), key=lambda each: each.time, default=None)
-        if arrival and arrival.is_removal:  # So whatever put it back left no record.
+        steps = (self._history.last(path, key, write[0].time if write else 0, before) for key in keys)
+        step = max(filter(None, steps), key=lambda each: each.time, default=None)
+        if step and step.is_removal:  # So whatever put it back left no record.
             return Origin()
-        if arrival and arrival.earlier:
-            source, key = arrival.earlier
-            origin = self._traced(names if source == path else [source], source, [key], arrival.time)
-        elif arrival and not arrival.proposed_for:
+        if step and step.earlier:
+            source, key = step.earlier
+            origin = self._traced(names if source == path else [source], source, [key], step.time)
+        elif step and not step.proposed_for:
             origin = Origin()
-        elif write and not arrival:
+        elif write and not step:
             origin = self._of_write(write)
         else:
-            places = [*names, *(arrival.proposed_for if arrival else ())]
+            places = [*names, *(step.proposed_for if step else ())]
             events = [e for e in self._index.cache.events(places, keys[0]) if e.time < before]
             origin = self._of_proposal(events, " ".join(keys)) or Origin()
-        if arrival is None:
+        if step is None:
             return origin
         if origin.source is Source.UNKNOWN:
-            origin = Origin(Source.MEMDECK, arrival.time)
-        return origin._replace(steps=(*origin.steps, arrival))
+            origin = Origin(Source.MEMDECK, step.time)
+        return origin._replace(steps=(*origin.steps, step))
 
-    def _of_write(self, copies: Sequence[Noted]) -> Origin:
+    def _of_write(self, copies: Sequence[CachedEvent]) -> Origin:
         """A fork copies its chat's rows. If nothing tells which is the original, no session is named."""
         first = copies[0]
         reader = self._index.readers[first.agent]
@@ -125,7 +125,7 @@ class Origins:
             chat = Chat(session, up_to_last_prompts(reader.turns_before(first.transcript, first.position)))
         return Origin(Source.SESSION, first.time, first.agent, chat)
 
-    def _of_proposal(self, events: Iterable[Noted], text: str) -> Origin | None:
+    def _of_proposal(self, events: Iterable[CachedEvent], text: str) -> Origin | None:
         proposals = (e for e in events if e.kind == EventKind.PROPOSED and e.agent in self._index.readers)
         run = max(proposals, key=lambda event: event.time, default=None)
         if run is None:

@@ -20,7 +20,9 @@ from ..._text.errors import Refusal
 _REWORDING_OVERLAP = 0.3
 
 
-class Arrival(NamedTuple):
+class OwnStep(NamedTuple):
+    """A step of memdeck's history that added or removed a line."""
+
     label: str
     time: float
     earlier: tuple[Path, str] | None = None  # Where it stood before, and its key then, if it was moved or reworded.
@@ -28,7 +30,7 @@ class Arrival(NamedTuple):
     is_removal: bool = False
 
 
-class Arrivals:
+class OwnHistory:
     def __init__(self, state_folder: Path) -> None:
         self._state_folder = state_folder
 
@@ -43,7 +45,7 @@ class Arrivals:
                 ]
         return sorted(found, key=lambda record: -record[0].time)
 
-    def last(self, path: Path, key: str, after: float, before: float) -> Arrival | None:
+    def last(self, path: Path, key: str, after: float, before: float) -> OwnStep | None:
         """The last step that added or removed it. `path` has its links resolved."""
         for heading, record in self._records:
             if after < heading.time < before and str(path) in heading.paths:
@@ -53,9 +55,9 @@ class Arrivals:
                     own = next(diff for diff in diffs if diff.path == path)
                     gained, lost = gained_and_lost(*_sides(own))
                     if key in lost:
-                        return Arrival(heading.label, heading.time, is_removal=True)
+                        return OwnStep(heading.label, heading.time, is_removal=True)
                     if key in gained:
-                        return _arrival(heading, key, own, diffs, plan.diffs(Purpose.BOOKKEEPING))
+                        return _step_that_added(heading, key, own, diffs, plan.diffs(Purpose.BOOKKEEPING))
         return None
 
 
@@ -63,22 +65,22 @@ def _sides(diff: FileDiff) -> tuple[list[str], list[str]]:
     return split_lines(diff.old or ""), split_lines(diff.new or "")
 
 
-def _arrival(
+def _step_that_added(
     heading: Heading, key: str, own: FileDiff, diffs: Sequence[FileDiff], inbox: Sequence[FileDiff]
-) -> Arrival:
-    arrival = Arrival(heading.label, heading.time)
+) -> OwnStep:
+    step = OwnStep(heading.label, heading.time)
     if source := next((diff.path for diff in diffs if key in gained_and_lost(*_sides(diff))[1]), None):
-        return arrival._replace(earlier=(source, key))
+        return step._replace(earlier=(source, key))
     added = [line[1:] for diff in inbox for line in _sides(diff)[0] if line.startswith("+")]
     if key in map(line_key, added):
-        return arrival._replace(proposed_for=[Path(line[3:].strip()) for line in added if line.startswith("++ ")])
+        return step._replace(proposed_for=[Path(line[3:].strip()) for line in added if line.startswith("++ ")])
     if heading.kind is ActionKind.REVIEW:
-        return arrival
+        return step
     old = _replaced_by(key, *_sides(own))
     is_rewording = (
         heading.kind is ActionKind.REWORDING or overlap(frozenset(words(key)), words(old)) >= _REWORDING_OVERLAP
     )
-    return arrival._replace(earlier=(own.path, old)) if old and is_rewording else arrival
+    return step._replace(earlier=(own.path, old)) if old and is_rewording else step
 
 
 def _replaced_by(key: str, old: Sequence[str], new: Sequence[str]) -> str:

@@ -20,7 +20,7 @@ class Presence(NamedTuple):
 
 
 class Presences:
-    """A deleted file leaves no time behind, so it counts only if it was seen here while the agent ran."""
+    """Watches the running agents. A deleted file leaves no time behind, so it counts only if it was seen here."""
 
     def __init__(self, bridges: BridgeLine) -> None:
         self._bridges = bridges
@@ -35,7 +35,7 @@ class Presences:
         return found
 
     def _running(self, snapshot: Snapshot) -> Iterator[tuple[Agent, list[Process]]]:
-        import psutil
+        import psutil  # Late: it spares the first paint 9 ms of 335.
 
         from ..._system.processes import processes_in, runs
 
