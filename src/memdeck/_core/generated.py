@@ -7,7 +7,8 @@ from pathlib import Path
 
 from .._agents.memory import MemoryFile
 from .._markdown.document import Document, is_markdown
-from .._markdown.markers import generators_header, markers, named_sources, tools_block_at
+from .._markdown.generated import generators_header, named_sources
+from .._markdown.markers import markers, tools_block_at
 from .._system.environment import is_below
 from .._text.encoding import split_lines
 from .._text.globs import name_matches

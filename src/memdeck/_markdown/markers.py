@@ -1,4 +1,4 @@
-"""Text that another tool writes: a block between a start and an end comment, or a whole generated file."""
+"""Text that another tool writes: a block between a start and an end comment."""
 
 from __future__ import annotations
 
@@ -17,22 +17,7 @@ _PLAINLY_A_MARKER = re.compile(
 _TOOLS_TAG = re.compile(
     r"</?(?:laravel-boost-guidelines|claude-mem-context|skills_system)\b"
 )  # Most tags are the user's.
-# Each of these speaks of its own file. "Do not edit generated files in src/" speaks of others.
-_HANDS_OFF = r"(?:do not|don't|never) (?:edit|modify)(?= this| by hand| manually| directly|\s*[^\w\s]|\s*\Z)|overwrit"
-_GENERATED = (
-    r"(?<!originally )(?<!initially )(?:auto(?:matically)?[- ]?generated(?! (?!by|from|file\b|and|at|on|do)\w)"
-    r"|generated (?:by(?! /init)|from|file\b))|@generated|自[动動]生成|자동 생성"
-    r"|(?:generado|gerado|généré|generato) automat|automatisch generiert|сгенерирован"
-)
-_GENERATED_COMMENT = re.compile(f"(?i){_GENERATED}|{_HANDS_OFF}")
-_GENERATED_PROSE = re.compile(
-    rf"(?is)\W*(?=.*generated)(?=.*(?:{_HANDS_OFF}|do not edit it|instead))(?:\w+\W+)??"
-    rf"(?:this (?:file|document) (?:is|was|has been)|{_GENERATED}|{_HANDS_OFF})"
-)
-_ABOUT_A_PART = re.compile(r"(?i)\b(?:section|block|table|list|line|lines|below)\b")
-_SOURCE = re.compile(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
-_PATH = re.compile(r"[\w.*/-]*(?:\.mdc?\b|/(?![\w.*-]))")
-_HEADER_BLOCKS = 5
+SOURCE_COMMENT = re.compile(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
 
 
 class Marked(NamedTuple):
@@ -62,7 +47,7 @@ class _Marker(NamedTuple):
         return all(word == theirs for word, theirs in zip(self.name, other.name, strict=False))
 
 
-def _comments(document: Document) -> list[Block]:
+def comments_in(document: Document) -> list[Block]:
     return [block for block in document.blocks if block.kind is Kind.MARKUP and block.text.startswith("<!--")]
 
 
@@ -111,33 +96,6 @@ def tools_block_at(document: Document, line: int) -> Marked | None:
     return next((pair for pair in reversed(tools_blocks(document)) if pair.holds(line)), None)
 
 
-def generators_header(document: Document) -> Block | None:
-    """What says, at the top of the file, that all of it is generated."""
-    pairs = markers(document).pairs
-    for block in document.blocks[:_HEADER_BLOCKS]:
-        if block.kind is Kind.ITEM or any(pair.opening.start <= block.start for pair in pairs):
-            break
-        text = block.text[:1000]
-        if block.kind is Kind.MARKUP:
-            is_header = _GENERATED_COMMENT.search(text) or re.match(r"<!--\s*Source: \.ruler/", text)
-            if is_header and (not _ABOUT_A_PART.search(text) or "this file" in text.lower()):
-                return block
-        elif block.kind is not Kind.CODE and _GENERATED_PROSE.match(document.unbroken_text(block)[:1000]):
-            return block
-    return None
-
-
 def source_comments(document: Document) -> list[Block]:
     """Each begins the part of a generated file that comes from one source."""
-    return [comment for comment in _comments(document) if _SOURCE.fullmatch(comment.text)]
-
-
-def named_sources(document: Document) -> list[str]:
-    """The files, patterns and folders that a generated file says it is made from."""
-    header = generators_header(document)
-    if header is None:
-        return []
-    comments = _comments(document)
-    top = [header, *(block for block in document.blocks[:_HEADER_BLOCKS] if block in comments)]
-    names = [match[1] for comment in comments if (match := _SOURCE.fullmatch(comment.text))]
-    return list(dict.fromkeys(names + [name for block in top for name in _PATH.findall(document.unbroken_text(block))]))
+    return [comment for comment in comments_in(document) if SOURCE_COMMENT.fullmatch(comment.text)]

@@ -6,8 +6,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-import tomli
-
 from ..._disk.repository import main_checkout
 from ..._system import by_system
 from ..._system.environment import real
@@ -64,6 +62,8 @@ class Settings(LayeredSettings):
         return Layer(path, self._finder.read_settings(path, consequence, self._parsed))
 
     def _parsed(self, path: Path) -> dict[str, Any]:
+        import tomli  # Spares each start 2 ms, where Codex CLI has no settings.
+
         content = self._finder.disk.read(path)
         if content.problem or content.encoding.is_wide:
             raise ValueError(content.problem or f"it is saved as {content.encoding.name}")

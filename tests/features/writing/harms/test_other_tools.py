@@ -4,7 +4,7 @@ import pytest
 from world import read, write
 
 from memdeck._markdown.document import parse
-from memdeck._markdown.markers import generators_header
+from memdeck._markdown.generated import generators_header
 
 BLOCK = "<!-- DOCGEN:START -->\n## Wiki\n\n- Read the wiki.\n<!-- DOCGEN:END -->\n"
 

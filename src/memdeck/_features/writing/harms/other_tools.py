@@ -10,7 +10,8 @@ from ...._core.generated import sources_of
 from ...._core.snapshot import Snapshot
 from ...._disk.draft import Draft
 from ...._markdown.document import Document
-from ...._markdown.markers import Marked, generators_header, markers, tools_blocks
+from ...._markdown.generated import generators_header
+from ...._markdown.markers import Marked, markers, tools_blocks
 from ...._markdown.splice import Splice, spliced
 from ...._text.diff import Span, differences
 from ...._text.display import first_few, quoted
