@@ -54,7 +54,7 @@ class GeminiCli(Agent):
     project_names = (DEFAULT_NAME,)
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
-        f"It has to be registered once, which this does too: {REGISTER}",
+        f"Register it once. By hand, that is: {REGISTER}",
         serve,
     )
 
