@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from .._disk.draft import Draft
 from .._disk.project_view import ProjectView
@@ -21,9 +21,7 @@ from .linked import linked_documents
 from .memory import MemoryFile, Role, Tier, not_loaded
 from .parts import Bridge, FactsToErase, Inbox, Notes, OnDemandPlace, Running, Setup, Switch
 from .proposal import Proposal
-
-if TYPE_CHECKING:
-    from .transcripts import Transcripts
+from .transcripts import Transcripts
 
 
 class KnownProject(NamedTuple):
@@ -89,7 +87,7 @@ class Agent(ABC):
         return ()
 
     def find_skills(self) -> Iterable[MemoryFile]:
-        """Those that `find_files` leaves out, to spare whoever wants only memory. They are listed after the rest."""
+        """Those that `find_files` leaves out, to be listed last. 100 take 50 ms, and the project list needs none."""
         return ()
 
     def startup_text(self) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from .._disk.repository import repository_root
@@ -19,8 +18,7 @@ def linked_documents(finder: Finder, files: Sequence[MemoryFile]) -> Iterator[Me
     known = {file.content.identity for file in files}
     for file in files:
         if file.is_sent and file.tier in (Tier.PROJECT, Tier.PRIVATE) and not file.content.problem:
-            places = str(file.source.parent), str(finder.project), str(top), str(finder.env.home)
-            for path in _named_in(_lines_naming_markdown(file.content.text), *places):
+            for path in _named_in(file, finder, top):
                 content = finder.disk.read(path)
                 if content.is_readable and content.identity not in known and is_below(content.path, top):
                     known.add(content.identity)
@@ -28,23 +26,14 @@ def linked_documents(finder: Finder, files: Sequence[MemoryFile]) -> Iterator[Me
                     yield finder.file(Tier.PROJECT, path, Verdict(Status.ON_DEMAND, reason, "linked"), role=Role.LINKED)
 
 
-def _lines_naming_markdown(text: str) -> tuple[str, ...]:
-    lines: list[str] = []
-    end = 0
-    while len(lines) < limits.LINKING_LINES and (at := text.find(".md", end)) >= 0:
-        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-        end = len(text) if end < 0 else end
-        lines.append(text[start:end][: limits.SHOWN_CHARACTERS])
-    return tuple(lines)
-
-
-@lru_cache(maxsize=32)
-def _named_in(lines: tuple[str, ...], folder: str, project: str, top: str, home: str) -> list[Path]:
+def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
     """A name may be meant from the file's own folder, or from where the agent works."""
+    folder = file.source.parent
+    lines = [line[: limits.SHOWN_CHARACTERS] for line in file.content.text.split("\n") if ".md" in line]
     found: dict[Path, None] = {}
-    for line in lines:
-        if line.count(".md") == line.count(folder) and not is_below(Path(folder), Path(top)):
-            continue  # An index's pointers to its own notes.
-        for base in dict.fromkeys([folder, project, top]):
-            found |= dict.fromkeys(pointer.target for pointer in pointers(line, Path(base), Path(home)))
-    return [path for path in found if is_below(path, Path(top)) and ".git" not in path.parts][: limits.LINKING_LINES]
+    for line in lines[: limits.LINKING_LINES]:
+        if line.count(".md") == line.count(str(folder)) and not is_below(folder, top):
+            continue  # An index's pointers to its own notes. Spares applying a change 8 ms of 42.
+        for base in dict.fromkeys([folder, finder.project, top]):
+            found |= dict.fromkeys(pointer.target for pointer in pointers(line, base, finder.env.home))
+    return [path for path in found if is_below(path, top) and ".git" not in path.parts][: limits.LINKING_LINES]

@@ -63,8 +63,7 @@ class Content:
     @property
     def as_utf8(self) -> str:
         """What an agent makes of the bytes, whatever their encoding."""
-        is_ascii = self.encoding is UTF8 and self.text.isascii()
-        return self.text if is_ascii else (self.data or b"").decode("utf-8", "replace")
+        return (self.data or b"").decode("utf-8", "replace")
 
     @cached_property
     def problem(self) -> str:

@@ -6,29 +6,28 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.repository import repository_root
-from ..._system.environment import is_below
+from ..._system import by_system
+from ..._system.environment import Environment, is_below
+from ..._system.files import user_number
 from ..agent import Agent, Import, KnownProject
 from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import OnDemandPlace, Running, Switch, in_a_subfolder
+from ..transcripts import Transcripts
 from .auto_memory import AutoMemory
-from .header import split_patterns, waits_for_paths
+from .header import fields_of, split_patterns, waits_for_paths
 from .loading import AGENTS, Instructions
 from .markdown import find_imports, kept_lines, kept_text
 from .patterns import matches_a_file
-from .places import outside_config
 from .running import RunningClaude
 from .settings import Settings
 from .skills import Skills
 from .stores import folder_name, known_projects, name_under, sharing_store
 from .subagent_memory import memory_folders, subagent_memories
-
-if TYPE_CHECKING:
-    from ..transcripts import Transcripts
+from .transcripts import Chats
 
 _DESCRIPTIONS = "Descriptions of skills, commands and subagents:"
 
@@ -80,7 +79,7 @@ class ClaudeCode(Agent):
         return [self.config, self.env.home / ".claude"]
 
     def other_places(self) -> list[Path]:
-        return [self.notes.folder, *outside_config(self.env)]
+        return [self.notes.folder, *_outside_config(self.env)]
 
     def find_files(self) -> Iterator[MemoryFile]:
         files = Instructions(self.finder, self.settings).files
@@ -151,8 +150,6 @@ class ClaudeCode(Agent):
         return self.settings.auto_memory()
 
     def transcripts(self) -> Transcripts:
-        from .transcripts import Chats
-
         return Chats(self.config, self.settings.checkout, self.env.home)
 
     def running(self) -> Running:
@@ -174,7 +171,7 @@ class ClaudeCode(Agent):
         return [in_a_subfolder("CLAUDE.md"), rule]
 
     def why_never_needed(self, file: MemoryFile) -> str:
-        patterns = waits_for_paths(file.content.as_utf8) if "rules" in file.path.parts else []
+        patterns = waits_for_paths(fields_of(file.content.as_utf8)) if "rules" in file.path.parts else []
         if not patterns:
             return super().why_never_needed(file)
         base = next((folder.parent for folder in file.path.parents if folder.name == ".claude"), self.project)
@@ -193,3 +190,18 @@ def _rule(patterns: str, name: str) -> tuple[str, str]:
     plain = (pattern.removeprefix("./") for pattern in split_patterns(patterns))  # With `./` it matches nothing.
     listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in plain)
     return f".claude/rules/{name}.md", f"---\npaths:\n{listed}---\n"
+
+
+def _outside_config(env: Environment) -> Iterator[Path]:
+    """Its state file with the backups, the output of background commands, and the logs of MCP servers."""
+    yield from env.home.glob(".claude.json*")
+    scratch = by_system(linux=f"claude-{user_number()}", macos=f"claude-{user_number()}", windows="claude")
+    yield from env.temporary_files(scratch)
+    if chosen := env.path("CLAUDE_CODE_TMPDIR"):
+        yield chosen / scratch
+    caches = by_system(
+        linux=env.path("XDG_CACHE_HOME") or env.home / ".cache",
+        macos=env.home / "Library/Caches",
+        windows=env.path("LOCALAPPDATA") or env.home / "AppData/Local",
+    )
+    yield caches / "claude-cli-nodejs"

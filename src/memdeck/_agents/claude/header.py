@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from ..._markdown.front_matter import split_front_matter
 from ..._text.structured import string, strings, yaml_mapping
-from ..headers import fields_in
 
 _NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")
 
 
-def _parsed(text: str) -> dict[str, Any]:
-    source = split_front_matter(text)[0]
-    for attempt in (source, _repaired(source)):
+def fields_of(text: str) -> dict[str, Any]:
+    """Empty if they cannot be read."""
+    return _parsed(split_front_matter(text.removeprefix("\ufeff"))[0])
+
+
+@lru_cache(maxsize=2048)  # Without it, each scan of 100 skills takes 50 ms, and the project list scans once a project.
+def _parsed(source: str) -> dict[str, Any]:
+    for attempt in (source, _repaired(source)) if source else ():
         try:
             return yaml_mapping(attempt)
         except ValueError:
@@ -34,21 +39,16 @@ def _repaired(source: str) -> str:
     return re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), source)
 
 
-def fields_of(text: str) -> dict[str, Any]:
-    """Empty if they cannot be read."""
-    return fields_in(text.removeprefix("\ufeff"), _parsed)
-
-
-def text_field(text: str, key: str) -> str:
-    return string(fields_of(text).get(key)).strip()
+def text_field(fields: dict[str, Any], key: str) -> str:
+    return string(fields.get(key)).strip()
 
 
 def split_patterns(written: str) -> list[str]:
     return [part.strip() for part in re.split(r",(?![^{]*\})", written) if part.strip()]
 
 
-def waits_for_paths(text: str) -> list[str]:
+def waits_for_paths(fields: dict[str, Any]) -> list[str]:
     """The patterns of a rule or a skill that loads only when a matching file is read."""
-    written = strings(fields_of(text).get("paths")) if "paths" in text else []
+    written = strings(fields.get("paths"))
     patterns = [pattern for item in written if not _NOT_TEXT.fullmatch(item) for pattern in split_patterns(item)]
     return [] if all(pattern.removesuffix("/**") in ("**", "") for pattern in patterns) else patterns

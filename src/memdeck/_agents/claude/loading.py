@@ -12,7 +12,7 @@ from ..._text import limits
 from ..finder import Finder, looks_accidental
 from ..folders import as_rule, folders_up, markdown_below, nested_folders, on_the_way_up
 from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
-from .header import waits_for_paths
+from .header import fields_of, waits_for_paths
 from .markdown import find_imports, is_importable, kept_text
 from .settings import MANAGED_FOLDER, Settings
 
@@ -126,7 +126,7 @@ class Instructions:
             return
         self._seen[content.path] = path
         if is_rule:
-            file = as_rule(file, waits_for_paths(content.as_utf8))
+            file = as_rule(file, waits_for_paths(fields_of(content.as_utf8)))
         targets, faults = self._imports(file)
         yield file._replace(faults=tuple(faults))
         status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED

@@ -107,37 +107,38 @@ class Skills:
 
     def _invocable(self, source: _Source, path: Path, kind: str, name: str) -> Skill:
         text, name = self._finder.disk.read(path).as_utf8, source.prefix + name
+        fields = fields_of(text)
         override, instead = self._settings.value("skillOverrides", name), source.instead
         if override == "off":
             instead = instead or not_loaded("skillOverrides turns it off.", "disabled")
-        elif override == "user-invocable-only" or text_field(text, "disable-model-invocation") == "true":
+        elif override == "user-invocable-only" or text_field(fields, "disable-model-invocation") == "true":
             instead = instead or Verdict(Status.ON_DEMAND, f"A {kind} that only you can start.", kind)
-        elif kind == "skill" and (patterns := waits_for_paths(text)):
+        elif kind == "skill" and (patterns := waits_for_paths(fields)):
             reason = f"A skill that is listed once a file matching {', '.join(patterns)} is read."
             instead = instead or Verdict(Status.ON_DEMAND, reason, kind)
-        parts = text_field(text, "description") or _first_line(text), text_field(text, "when_to_use")
+        parts = text_field(fields, "description") or _first_line(text), text_field(fields, "when_to_use")
         description = _shortened(" - ".join(filter(None, parts)), _LONGEST_DESCRIPTION, "…")
         entry = f"- {name}\n" if override == "name-only" else f"- {name}: {description}\n"
         return Skill(source.tier, path, kind, name, entry, instead)
 
     def _subagents(self, source: _Source) -> Iterator[Skill]:
         for path, stem in self._markdown(source, "agents"):
-            text, instead = self._finder.disk.read(path).as_utf8, source.instead
-            name, description = text_field(text, "name"), text_field(text, "description")
+            fields, instead = fields_of(self._finder.disk.read(path).as_utf8), source.instead
+            name, description = text_field(fields, "name"), text_field(fields, "description")
             if source.prefix:
                 name = source.prefix + (name or stem)
             elif not name or not description:
                 instead = instead or not_loaded("A subagent needs a name and a description.", "invalid")
             if rules := self._settings.denied & {f"Agent({name})", f"Task({name})"}:
                 instead = instead or not_loaded(f"permissions.deny has the rule {min(rules)}.", "denied")
-            tools = ", ".join(strings(fields_of(text).get("tools"))) or "All tools"
+            tools = ", ".join(strings(fields.get("tools"))) or "All tools"
             yield Skill(source.tier, path, "subagent", name, f"- {name}: {description} (Tools: {tools})\n", instead)
 
     def _output_style(self) -> Iterator[MemoryFile]:
         chosen = string(self._settings.value("outputStyle"))
         for source in (*self._project, self._user) if chosen and not self._settings.bare else ():
             for path, stem in self._markdown(source, "output-styles"):
-                if (text_field(self._finder.disk.read(path).as_utf8, "name") or stem) == chosen:
+                if (text_field(fields_of(self._finder.disk.read(path).as_utf8), "name") or stem) == chosen:
                     locked = "it is an output style"
                     file = self._finder.file(source.tier, path, on_demand(""), role=Role.SKILL, locked=locked)
                     yield _in_prompt(file, "It is the active output style")

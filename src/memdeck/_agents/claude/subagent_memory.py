@@ -12,7 +12,7 @@ from ..finder import Finder
 from ..folders import folders_up, nested_folders
 from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
 from .auto_memory import AutoMemory
-from .header import text_field
+from .header import fields_of, text_field
 from .markdown import Numbered, all_lines
 from .settings import Settings
 
@@ -27,10 +27,10 @@ def memory_folders(config: Path, project: Path) -> dict[Tier, Path]:
 
 
 def subagent_memories(finder: Finder, settings: Settings, subagents: Mapping[str, Path]) -> Iterator[SubagentMemory]:
-    owners = {
-        (_TIERS.get(text_field(finder.disk.read(path).as_utf8, "memory")), re.sub(r"[^A-Za-z0-9_-]", "-", name)): name
-        for name, path in subagents.items()
-    }
+    owners = {}
+    for name, path in subagents.items():
+        scope = text_field(fields_of(finder.disk.read(path).as_utf8), "memory")
+        owners[_TIERS.get(scope), re.sub(r"[^A-Za-z0-9_-]", "-", name)] = name
     for tier, top in memory_folders(settings.config, finder.project).items():
         for entry in sorted(finder.disk.entries(top)):
             if entry.is_folder:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
@@ -27,6 +26,7 @@ from ..parts import (
     in_a_subfolder,
 )
 from ..proposal import Decision
+from ..transcripts import Transcripts
 from .imports import numbered_imports
 from .inbox.folders import Extractions, global_patches_elsewhere
 from .inbox.grammar import sides_of
@@ -40,9 +40,7 @@ from .running.reload import Reloader
 from .settings import DEFAULT_NAME
 from .skills import skills_and_subagents
 from .slugs import MARKER
-
-if TYPE_CHECKING:
-    from ..transcripts import Transcripts
+from .transcripts import Chats
 
 
 class GeminiCli(Agent):
@@ -79,8 +77,6 @@ class GeminiCli(Agent):
         return Extractions(self._layout)
 
     def transcripts(self) -> Transcripts:
-        from .transcripts import Chats
-
         return Chats(self._layout)
 
     def running(self) -> Running:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -26,12 +26,6 @@ _SECTIONS = {
     Tier.EXTENSION: "Extension",
     Tier.PROJECT: "Project",
 }
-
-
-@lru_cache(maxsize=4096)
-def _child(folder: Path, name: str) -> Path:
-    """Every scan asks for the same notes, and building and hashing a Path is slow."""
-    return folder / name
 
 
 class Loading:
@@ -149,12 +143,10 @@ class Loading:
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
         listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, [INDEX, *legacy])]
-        notes = [
-            _child(folder, name) for name in listed if name.lower().endswith(".md") and name not in (INDEX, *legacy)
-        ]
+        notes = [folder / name for name in listed if name.lower().endswith(".md") and name not in (INDEX, *legacy)]
         reached = referrers(folder / INDEX, index_text, notes, self._text, self._finder.env.home)
         for name in dict.fromkeys([INDEX, *legacy, *listed]):
-            path = _child(folder, name)
+            path = folder / name
             if name == INDEX:
                 role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
             elif name in legacy and not has_index:

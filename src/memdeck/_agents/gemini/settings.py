@@ -126,6 +126,6 @@ class Settings(LayeredSettings):
                 continue
             rule = os.path.normpath(self._finder.project / written)
             covered = os.path.dirname(rule) if level == "TRUST_PARENT" else rule
-            if len(rule) > len(best[0]) and is_below(self._finder.project, self._finder.disk.real(covered)):
+            if len(rule) > len(best[0]) and is_below(self._finder.project, self._finder.disk.real(Path(covered))):
                 best = rule, level
         return best

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ..._markdown.front_matter import front_matter
 from ..._text.structured import lookup, string
-from ..headers import fields_in
 from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded
 from ..skills import Skill, first_of_each_name, skill_files
 from .extensions import Extension
@@ -50,7 +49,7 @@ def _skill_paths(layout: Layout, folder: Path) -> list[Path]:
 
 def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Skill:
     settings = layout.settings
-    fields = fields_in(layout.finder.disk.read(path).text, front_matter)
+    fields = front_matter(layout.finder.disk.read(path).text)
     name = re.sub(r'[:\\/<>*?"|]', "-", string(fields.get("name")))
     if not name or "description" not in fields:
         off = off or not_loaded("Gemini CLI skips a skill without a name and a description.", "invalid")
@@ -64,7 +63,7 @@ def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Skill
 
 def _subagent(layout: Layout, tier: Tier, path: Path, is_link: bool, off: Verdict | None) -> Skill:
     settings, content = layout.settings, layout.finder.disk.read(path)
-    fields = fields_in(content.text, front_matter)
+    fields = front_matter(content.text)
     name, description = string(fields.get("name")), string(fields.get("description"))
     unknown = [] if "agent_card_url" in fields else sorted(set(fields) - set(_SUBAGENT_FIELDS.split()))
     if is_link:

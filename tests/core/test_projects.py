@@ -3,8 +3,7 @@
 import pytest
 from world import write
 
-from memdeck._core.projects import Projects
-from memdeck._disk.batch import BatchDisk
+from memdeck._core.projects import BatchDisk, Projects
 from memdeck._disk.view import Disk
 from memdeck._system.environment import real
 
