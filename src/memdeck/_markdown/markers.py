@@ -14,9 +14,7 @@ _FOR_THE_USER = {"manual", "custom", "user", "ignore", "keep", "preserve"}  # Th
 _PLAINLY_A_MARKER = re.compile(
     r"(?<!QUICK )(?<![A-Za-z])(?:START|BEGIN|END)(?![A-Za-z]| OF | HERE)|\w:(?:start|begin|end)\b|\b(?:begin|end):\w"
 )
-_TOOLS_TAG = re.compile(
-    r"</?(?:laravel-boost-guidelines|claude-mem-context|skills_system)\b"
-)  # Most tags are the user's.
+_TOOLS_TAG = re.compile(r"</?(?:laravel-boost-guidelines|\w+-mem-context|skills_system)\b")  # Most tags are the user's.
 SOURCE_COMMENT = re.compile(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
 
 
