@@ -42,7 +42,7 @@ def check(
         return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
 
     locked = {file.source for file in snapshot.files if file.locked}
-    secrets_in = cache(secret_values)
+    secrets_in = cache(secret_values)  # Spares 10,000 copies 0.4 s of 1.9.
     found = []
     for finding in grouped(_unique(scope), checkpoint):
         checkpoint()

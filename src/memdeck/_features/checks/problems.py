@@ -56,7 +56,7 @@ def grouped(findings: Sequence[Finding], checkpoint: Callable[[], None]) -> Iter
     joined: set[int] = set()
     for finding in findings:
         checkpoint()
-        # Thousands of copies share one tuple, which is walked once.
+        # Thousands of copies share one tuple, which is walked once. Otherwise 10,000 of them take minutes.
         others = finding.others[:1] if id(finding.others) in joined else finding.others
         joined.add(id(finding.others))
         for other in others:

@@ -52,7 +52,6 @@ class Scope:
         self.rules = set(named) - self.team.ignored  # Those that run.
         self.needs = max((rules[name] for name in self.rules), default=Needs.TEXT)
         self._git_gap: Gap | None = None
-        self._facts: dict[object, list[AnyFact]] = {}
 
     @cached_property
     def files(self) -> list[MemoryFile]:
@@ -76,9 +75,7 @@ class Scope:
 
     def facts_of(self, file: MemoryFile) -> list[AnyFact]:
         self.checkpoint()
-        if file.content.identity not in self._facts:
-            self._facts[file.content.identity] = [Place(file, fact) for fact in file.document.facts]
-        return self._facts[file.content.identity]
+        return [Place(file, fact) for fact in file.document.facts]
 
     @cached_property
     def proposed_changes(self) -> list[Waiting]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from pathlib import Path
 from time import time_ns
 from typing import Any, NamedTuple
@@ -65,7 +64,8 @@ class ForgottenList:
 
     def entries(self, project: Path) -> tuple[Forgotten, ...]:
         """With those of global memory. The latest first."""
-        return _latest_first(tuple(self._files(project)))
+        entries = (entry for file in self._files(project) for entry in entries_in(file.text))
+        return tuple(sorted(entries, key=lambda entry: -entry.time))
 
     def add(self, draft: Draft, project: Path | None, entries: Sequence[Forgotten]) -> None:
         """Without a project, to those of global memory."""
@@ -75,7 +75,7 @@ class ForgottenList:
         """Without a project, from every list. Returns how many went."""
         dropped = 0
         for content in self._files(project):
-            entries = _entries(content)
+            entries = entries_in(content.text)
             kept = [entry for entry in entries if not goes(entry)]
             if len(kept) < len(entries):
                 _write(draft, content.path, kept)
@@ -124,13 +124,3 @@ def _entry(stored: dict[str, Any]) -> Forgotten:
         string(stored.get("project")),
         tuple(strings(stored.get("folders"))),
     )
-
-
-@lru_cache(maxsize=4096)
-def _entries(content: Content) -> list[Forgotten]:
-    return entries_in(content.text)
-
-
-@lru_cache(maxsize=2)
-def _latest_first(files: tuple[Content, ...]) -> tuple[Forgotten, ...]:
-    return tuple(sorted((entry for file in files for entry in _entries(file)), key=lambda entry: -entry.time))

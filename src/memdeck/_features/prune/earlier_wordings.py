@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +71,6 @@ def _facts_in(texts: Sequence[tuple[Path, str]]) -> dict[str, Block]:
     return {fact.key: fact for path, text in texts for fact in _facts_of(path, text)}
 
 
-@lru_cache(maxsize=16)
 def _facts_of(path: Path, text: str) -> list[Block]:
     readings = [reading for agent in AGENTS.values() if (reading := "\n".join(agent.as_markdown(path, text)))]
     facts = [fact for reading in readings for fact in parse(reading).facts]

@@ -46,16 +46,10 @@ class Unwanted:
         readings = [text, *(reading for agent in AGENTS.values() for reading in agent.as_markdown(path, text))]
         if path.parent.name == FORGOTTEN and any(map(self.are_listed, entries_in(text))):
             return True
-        return any(self._has_fact(reading) for reading in readings if self._may_be_in(reading))
+        return any(map(self._has_fact, readings))
 
     def are_listed(self, entry: Forgotten) -> bool:
         return not self.keys.isdisjoint(entry.keys) or self.has_secret(entry.text) or self._has_fact(entry.text)
-
-    def _may_be_in(self, text: str) -> bool:
-        """By their first words alone, since a description may cut a fact short. This spares most parsing."""
-        lower = text.lower()
-        openings = ([word for word in words.split()[:3] if word.isascii()] for words in self._phrases)
-        return not self._phrases or any(all(word in lower for word in opening) for opening in openings)
 
     def _has_fact(self, markdown: str) -> bool:
         document = parse(markdown)

@@ -7,13 +7,11 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, lru_cache
 
 from ...._git.past import Past, Replaced
 from .repository import SOURCE, is_borrowed
 
 _MOST_VERSIONS = 1_500
-_REMEMBERED_VERSIONS = 2_000
 _MOST_BYTES = 30 * 1024 * 1024
 _NOT_THE_PRODUCT = re.compile(
     r"(?i)(?:^|/)(?:examples?|samples?|demos?|docs?|archived?|templates?)/|\.(min|d)\.[jt]s\Z"
@@ -30,6 +28,7 @@ _DEFINITIONS = (
     r"[ \t]*(?:async +)?{0} *\([^()]*\)(?: *:[^=;]+)? *(?:\{{|->)\s*$",
     r"{0} *(?::[^=]+)?=[^=]| {{2,4}}{0}(?:: [^=]+)? += ",
 )
+_DEFINITION = re.compile("|".join(_DEFINITIONS).format("THE_NAME").encode())
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") else ord(" ") for byte in range(128)) + b" " * 128
 Read = Callable[[str], bytes]
 
@@ -64,7 +63,6 @@ class Definitions:
     def _search(self, names: Collection[str], versions: Iterable[Replaced]) -> None:
         missing, room = {name.encode() for name in names if name not in self.last}, _MOST_BYTES
         with self._past.git.blobs() as read:
-            read_again = lru_cache(_REMEMBERED_VERSIONS)(read)  # Many names often go in one commit.
             for version in sorted(versions, key=lambda version: (version.commit.age, version.path)):
                 self._checkpoint()
                 if not missing or room < 0:
@@ -73,7 +71,7 @@ class Definitions:
                 room -= len(data)
                 for name in map(bytes.decode, missing.intersection(words_in(data))):
                     if _defines(data, name, version.path):
-                        self.last[name] = self._followed(read_again, name, version)
+                        self.last[name] = self._followed(read, name, version)
                         missing.remove(name.encode())
 
     def _followed(self, read: Read, name: str, version: Replaced) -> Replaced:
@@ -105,10 +103,4 @@ def _defines(data: bytes, name: str, path: str) -> bool:
     if word not in data or (_TEST.search(path) and "test" not in name.lower()):
         return False
     lines = (line.replace(word, b"THE_NAME") for line in data.splitlines() if word in line and len(line) < 500)
-    return any(map(_definition().match, lines))
-
-
-@cache
-def _definition() -> re.Pattern[bytes]:
-    """One pattern for all names, as compiling one takes longer than reading a file."""
-    return re.compile("|".join(_DEFINITIONS).format("THE_NAME").encode())
+    return any(map(_DEFINITION.match, lines))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
 from pathlib import Path
 
 from ...._agents.memory import MemoryFile, Role, Tier
@@ -32,36 +31,29 @@ _EARLIER_NAMES = r"(?:(?:`[^`]*`|[\w/-]+\.\w+)[,/、 ]++(?:or |nor |and )?)*"
 _NAMING_STYLE = re.compile(r"(?:pascal|camel|kebab|snake)[-_ ]?case\b[^.;]{0,30}\Z")
 _WRONG_WAY = re.compile(r"(?is)(?:❌|(?:#|//) *(?:wrong|bad)\b)(?!.*(?:✅|\n\n|(?:#|//) *(?:right|good|correct)))")
 _PATTERNS = {
-    "gone": lambda: rf"{any_of('gone')}(?! {any_of('data')})",
-    "before": lambda: rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
-    "after": lambda: rf"[^`\n]{{0,60}}?`?[\s*,(（]*{any_of('after')}",
-    "dated": lambda: f"{_DATE}|{_HASH}|{_RELEASE}",
-    "record": lambda: rf"{_DATE}|\bsession #?\d|{any_of('record')}",
-    "settled": lambda: rf"\W*(status\W*)?{any_of('settled')}",
-    "set aside": lambda: rf"{_DATE}|{any_of('record')}|(?:templates?|examples?|fixtures|testdata)\Z",
-    "current": lambda: any_of("current"),
-    "elsewhere": lambda: any_of("elsewhere"),
-    "closed": lambda: rf"[(\[—–]\s*(?:complete|{any_of('settled')})[)\]\s*:]*\Z",
-    "sample": lambda: any_of("sample"),
-    "banned": lambda: rf"{any_of('ban')}[^`(]{{0,40}}\(\Z",
-    "written": lambda: rf"{any_of('written')}(?: {any_of('between')})*[\s*:：]*\Z",
-    "procedure": lambda: any_of("procedure"),
-    "condition": lambda: any_of("condition"),
-    "own deed": lambda: rf"\b(?:i|we)(?: have|['’]ve| also| then| just)? {any_of('deed')}",
-    "past": lambda: rf"{any_of('past')}|(?:\A|:)[\W\d]{{0,20}}{any_of('deed')}(?! {any_of('means')})",
-    "past of the name": lambda: rf"[\s`*()]*{any_of('past')}",
+    "gone": rf"{any_of('gone')}(?! {any_of('data')})",
+    "before": rf"{any_of('before')}(?:,? ?{any_of('between')})*[\s*:,：\"]*{_EARLIER_NAMES}\Z",
+    "after": rf"[^`\n]{{0,60}}?`?[\s*,(（]*{any_of('after')}",
+    "dated": f"{_DATE}|{_HASH}|{_RELEASE}",
+    "record": rf"{_DATE}|\bsession #?\d|{any_of('record')}",
+    "settled": rf"\W*(status\W*)?{any_of('settled')}",
+    "set aside": rf"{_DATE}|{any_of('record')}|(?:templates?|examples?|fixtures|testdata)\Z",
+    "current": any_of("current"),
+    "elsewhere": any_of("elsewhere"),
+    "closed": rf"[(\[—–]\s*(?:complete|{any_of('settled')})[)\]\s*:]*\Z",
+    "sample": any_of("sample"),
+    "banned": rf"{any_of('ban')}[^`(]{{0,40}}\(\Z",
+    "written": rf"{any_of('written')}(?: {any_of('between')})*[\s*:：]*\Z",
+    "procedure": any_of("procedure"),
+    "condition": any_of("condition"),
+    "own deed": rf"\b(?:i|we)(?: have|['’]ve| also| then| just)? {any_of('deed')}",
+    "past": rf"{any_of('past')}|(?:\A|:)[\W\d]{{0,20}}{any_of('deed')}(?! {any_of('means')})",
+    "past of the name": rf"[\s`*()]*{any_of('past')}",
 }
 
 
-@cache
-def _pattern(kind: str) -> re.Pattern[str]:
-    """Compiled only once there is a suspect, which most checks never have."""
-    return re.compile(_PATTERNS[kind]())
-
-
-@lru_cache(maxsize=4096)
 def _says(kind: str, text: str) -> bool:
-    return bool(_pattern(kind).search(text.lower()))
+    return bool(re.search(_PATTERNS[kind], text.lower()))
 
 
 def is_excused(top: Path, place: AnyFact, start: int, end: int) -> bool:
@@ -96,7 +88,7 @@ def _is_in_a_story(place: AnyFact, before: str, after: str) -> bool:
     if place.fact.kind in (Kind.CODE, Kind.FRONT_MATTER):
         return False
     before, after = re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
-    is_told_after = _pattern("past of the name").match(after) or _says("own deed", after)
+    is_told_after = re.match(_PATTERNS["past of the name"], after) or _says("own deed", after)
     return _is_told(before) or (bool(is_told_after) and not _says("condition", before))
 
 
@@ -109,7 +101,7 @@ def _is_spoken_against(fact: Block, start: int, before: str, after: str) -> bool
     text = fact.text
     if _says("before", before) or _says("banned", before) or _NAMING_STYLE.search(before):
         return True
-    if _pattern("after").match(after) or re.match(r"`?-(style|like)\b", after):
+    if re.match(_PATTERNS["after"], after) or re.match(r"`?-(style|like)\b", after):
         return True
     if fact.kind is Kind.CODE:
         is_marked_above = _WRONG_WAY.search(text, max(start - _SHORT_FACT, 0), start)
@@ -124,7 +116,9 @@ def is_not_about_today(top: Path, place: AnyFact, offset: int = 0) -> bool:
     headings = headings_above(place)
     if any(_FINISHED.match(text) for text in (fact.text, *lead_ins, *headings[-1:])):
         return True
-    if any(_pattern("settled").match(text.lower()) or _says("closed", text) for text in (*lead_ins, *headings[-1:])):
+    if any(
+        re.match(_PATTERNS["settled"], text.lower()) or _says("closed", text) for text in (*lead_ins, *headings[-1:])
+    ):
         return True
     # "Current status (as of May 2026):" claims to be true now, whatever its date.
     dating = [text for text in lead_ins if not re.match(r"(?i)\W*current\b", text)]
@@ -162,7 +156,6 @@ def is_in_a_procedure(place: AnyFact) -> bool:
     return any(_says("procedure", text) for text in (heading_of(place), introduction_of(place)))
 
 
-@lru_cache(maxsize=1024)
 def is_record(file: MemoryFile, top: Path) -> bool:
     """A dated or archived file, a template for other projects, or a note that opens by calling itself settled."""
     if file.tier is Tier.PROJECT and file.path.is_relative_to(top):
@@ -171,14 +164,14 @@ def is_record(file: MemoryFile, top: Path) -> bool:
         folders, name = [file.path.parent.name], file.path.name
     if re.search(_DATE, name) or _says("record", re.sub("[-_]", " ", name)):
         return True
-    if any(_pattern("set aside").match(folder.lower().strip("._").replace("_", " ")) for folder in folders):
+    if any(re.match(_PATTERNS["set aside"], folder.lower().strip("._").replace("_", " ")) for folder in folders):
         return True
     if file.role is Role.INSTRUCTIONS and "skills" in folders:  # It came with someone's skill.
         return True
     if file.tier is Tier.PRIVATE and file.path.parent.name.lower() in _FOLDERS_OF_LOGS:
         return True
     opening = next((fact.text[:40] for fact in file.document.facts), "")
-    return file.role is Role.NOTE and bool(_pattern("settled").match(opening.lower()))
+    return file.role is Role.NOTE and bool(re.match(_PATTERNS["settled"], opening.lower()))
 
 
 def _without_paths(text: str) -> str:

@@ -66,8 +66,6 @@ def sync_copies(scope: Scope, folder: Path) -> dict[str, str]:
 
 def _merge_markers(file: MemoryFile) -> Iterator[Finding]:
     """In a code block they may be a lesson about merges."""
-    if "<<<<<<< " not in file.content.text and ">>>>>>> " not in file.content.text:
-        return
     document, is_inside = file.document, False
     for number, line in enumerate(document.lines):
         if not line.startswith(("<<<<<<< ", ">>>>>>> ")):

@@ -41,10 +41,9 @@ def _check_notebook(scope: Scope, agent: Agent, notebook: Notes) -> Iterator[Fin
     linking = [file for file in own if file.role is not Role.DERIVED]
     folder = notebook.index.parent
     known: set[str] = set()
-    if any("[[" in file.content.text for file in linking):
-        for file in agent.files:
-            scope.checkpoint()
-            known |= wiki_names(file.path, file.content.text, folder)
+    for file in agent.files:
+        scope.checkpoint()
+        known |= wiki_names(file.path, file.content.text, folder)
     for file in linking:
         for place in scope.facts_of(file):
             scope.checkpoint()

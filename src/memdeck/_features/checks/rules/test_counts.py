@@ -51,7 +51,7 @@ def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Fi
     general = [file for file in files if file.tier is Tier.PRIVATE or file.status is not Status.ON_DEMAND]
     totals = []
     for file in general:
-        if file.tier is not Tier.GLOBAL and " tests" in file.content.text:
+        if file.tier is not Tier.GLOBAL:
             own = [total for place in scope.facts_of(file) for total in _totals_in(scope, place)]
             is_a_log = sum(total.is_bare for total in own) > 1
             totals += [total for total in own if not (total.is_bare and is_a_log)]

@@ -39,12 +39,9 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 
 def _in_text(text: str, place: AnyPlace) -> Iterator[Finding]:
-    found = list(secrets(text))
-    if not found and not any(unseen(text.replace("\r", ""))):
-        return
     lines = split_lines(text)
     ends = list(accumulate(map(len, lines)))
-    for secret in found:
+    for secret in secrets(text):
         number = bisect_right(ends, secret.start)
         yield Finding("secret", place, f"This looks like {secret.kind}.", Remedy.FORGET, lines[number], own_line=number)
     for number, line in enumerate(lines):
