@@ -25,7 +25,7 @@ from .transcripts import Transcripts
 
 
 class KnownProject(NamedTuple):
-    """If nothing says which folder a store belongs to, `path` is the store itself."""
+    """A project that an agent has run in. If nothing says which folder a store is for, `path` is the store itself."""
 
     path: Path
     store: Path | None  # None if the agent keeps no memory for one project alone.
@@ -64,13 +64,13 @@ class Agent(ABC):
 
     @abstractmethod
     def find_files(self) -> Iterator[MemoryFile]:
-        """The loaded ones in the agent's own order, each import after its importer."""
+        """Its files with their verdicts: the loaded ones in its own order, each import after its importer."""
 
     def is_present(self) -> bool:
         return self.disk.exists(self.config)
 
     def files_meant_for_it(self) -> set[Path]:
-        """Those of the repository, without what it borrows from other agents."""
+        """Its files in the repository, without what it borrows from other agents."""
         top = repository_root(self.project) or self.project
         paths = (file.path for file in self.memory_files if is_below(file.path, top))
         return {path for path in paths if not set(self.project_names).isdisjoint(path.relative_to(top).parts)}
@@ -121,7 +121,7 @@ class Agent(ABC):
         return None
 
     def imports(self, text: str, path: Path) -> Sequence[Import]:
-        """Those that `text` would make in the file at `path`."""
+        """The imports that `text` would make in the file at `path`."""
         return ()
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
@@ -134,7 +134,7 @@ class Agent(ABC):
         return [(tier, main.parent) for tier, main in mains if main]
 
     def bridge_setup(self) -> Setup | None:
-        """If it has a bridge that is not registered yet."""
+        """The edit that registers its bridge, if it has one that is not registered yet."""
         return None
 
     def transcripts(self) -> Transcripts | None:
@@ -214,7 +214,7 @@ class Agent(ABC):
         return existing or self.new_file(tier, path)
 
     def new_file(self, tier: Tier, path: Path) -> MemoryFile:
-        """One that does not exist yet."""
+        """The file that a first write to `path` would create."""
         file = self.finder.file(tier, path, not_loaded("It does not exist yet.", "new"))
         notes = self.notes_holding(path)
         if notes and path == notes.index:

@@ -46,7 +46,7 @@ class Finder:
         return file._replace(reason=f"{file.reason} It is a link to {target}.", link_target=target)
 
     def withholding(self, file: MemoryFile) -> MemoryFile:
-        """A repository can import, or link to, any file of the user's. Unless the agent loads it, it is not shown."""
+        """Hide the text of an outside file that does not load. A repository can import or link to any of the user's."""
         if file.status is not Status.NOT_LOADED or not file.content.exists or is_below(file.content.path, self._top):
             return file
         is_imported = file.role is Role.IMPORT and file.tier is Tier.PROJECT
@@ -63,7 +63,7 @@ class Finder:
 
     @cached_property
     def _top(self) -> Path:
-        """A repository of dotfiles does not make the whole home folder part of the project."""
+        """The folder that counts as inside the project. A repository of dotfiles does not make that the whole home."""
         root = repository_root(self.project)
         return root if root and not is_below(real(self.env.home), root) else self.project
 
@@ -92,7 +92,7 @@ class Finder:
         return self.disk.read(path).identity == self.disk.read(other).identity
 
     def read_json(self, path: Path, consequence: str, comments: bool = False) -> dict[str, Any]:
-        """A file that cannot be read counts as empty, and is reported."""
+        """The settings in a JSON file. One that cannot be read counts as empty, and is reported."""
         return self.read_settings(path, consequence, lambda path: self.disk.json(path, comments))
 
     def read_settings(self, path: Path, consequence: str, read: Callable[[Path], dict[str, Any]]) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def linked_documents(finder: Finder, files: Sequence[MemoryFile]) -> Iterator[Me
 
 
 def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
-    """A name may be meant from the file's own folder, or from where the agent works."""
+    """The project's paths that a file names, as meant from its own folder or from where the agent works."""
     folder = file.source.parent
     lines = [line[: limits.SHOWN_CHARACTERS] for line in file.content.text.split("\n") if ".md" in line]
     found: dict[Path, None] = {}

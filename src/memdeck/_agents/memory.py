@@ -107,7 +107,7 @@ class MemoryFile(NamedTuple):
         return self._replace(**verdict._asdict())
 
     def is_cut_off(self, block: Block) -> bool:
-        """Even in part."""
+        """Whether the agent's limit takes the block away, even in part."""
         return self.cut is not None and block.end > self.cut and (self.cut_end is None or block.start < self.cut_end)
 
     @property
@@ -138,5 +138,5 @@ def unlinked(reason: str) -> Verdict:
 
 
 def is_personal(path: Path) -> bool:
-    """By its name, as in `settings.local.json`."""
+    """Whether its name marks a file as one user's, as in `settings.local.json`."""
     return ".local" in path.suffixes

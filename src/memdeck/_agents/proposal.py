@@ -38,7 +38,7 @@ class Decision:
 
 
 class Proposal(ABC):
-    """Always has at least one change, so that it can be listed and discarded."""
+    """One thing in an inbox. It always has at least one change, so that it can be listed and discarded."""
 
     kind: str
     status = Readiness.READY

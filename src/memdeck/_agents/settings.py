@@ -18,13 +18,13 @@ class Layer(NamedTuple):
 
 
 class LayeredSettings:
-    """Each file overrides those before it."""
+    """Settings from several files, each of which overrides those before it."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers = list(layers)
 
     def value(self, *keys: str) -> Any:
-        """None if no file sets it."""
+        """What the last file that sets it says; None if none does."""
         return self.value_and_file(*keys)[0]
 
     def value_and_file(self, *keys: str) -> tuple[Any, Path | None]:
@@ -32,11 +32,11 @@ class LayeredSettings:
         return next((pair for pair in found if pair[0] is not None), (None, None))
 
     def from_every_file(self, *keys: str) -> list[str]:
-        """For a list that adds up across the files."""
+        """The strings of a list that adds up across the files."""
         return [text for _, values in self.layers for text in strings(lookup(values, *keys))]
 
     def merged(self, *keys: str) -> dict[str, Any]:
-        """For a table that adds up across the files."""
+        """The entries of a table that adds up across the files."""
         tables = (lookup(values, *keys) for _, values in self.layers)
         return {name: value for table in tables if isinstance(table, dict) for name, value in table.items()}
 

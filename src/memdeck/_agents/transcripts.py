@@ -54,11 +54,11 @@ class Session(NamedTuple):
 
 
 class Transcripts(ABC):
-    """Whatever reads a file raises OSError."""
+    """Reads one agent's chats. Whatever reads a file raises OSError."""
 
     @abstractmethod
     def every(self) -> Iterator[Path]:
-        """Those of all projects, since any chat can write to global memory."""
+        """The transcripts of all projects, since any chat can write to global memory."""
 
     @abstractmethod
     def is_chat_here(self, path: Path) -> bool:
@@ -123,6 +123,6 @@ def written(event: Event, old: Sequence[str], new: Sequence[str]) -> list[Event]
 
 
 def located(name: str, folder: str) -> str:
-    """Empty for a relative name in an unknown folder."""
+    """The absolute path of a name in a folder; empty for a relative name in an unknown folder."""
     path = os.path.normpath(os.path.join(folder, name))
     return path if os.path.isabs(path) else ""

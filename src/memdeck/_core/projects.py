@@ -41,7 +41,7 @@ class Summary(NamedTuple):
 
 
 class Projects:
-    """Reads through disk views of its own, so that the app does not go on to watch every project."""
+    """Lists and counts the projects, through disk views of its own, so that the app does not go on to watch them."""
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
         self._own_disk, self._disk = snapshot.disk, Disk(codec=snapshot.disk.codec)

@@ -27,7 +27,7 @@ def sample_workspace() -> Iterator[Workspace]:
 
 
 def build(home: Path) -> Workspace:
-    """`home.txt` has the files. Each `== @step` line in it is something that happens between them."""
+    """Write the files of `home.txt`. Each `== @step` line in it is something that happens between them."""
     env = Environment.inside(home, **{name: os.environ[name] for name in _PASSED_ON if name in os.environ})
     workspace = Workspace(env, home / "code/shop")
     text = Path(__file__).with_name("home.txt").read_text("utf-8").replace("{HOME}", home.as_posix())
@@ -49,7 +49,7 @@ def build(home: Path) -> Workspace:
 
 
 def _commit(workspace: Workspace, message: str, when: int) -> None:
-    """Without git the sample has no history, and everything else."""
+    """Commit the sample's files. Without git it has no history, and everything else."""
     author = {"NAME": "Sample", "EMAIL": "sample@example.com", "DATE": f"{when} +0000"}
     variables = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in author.items()}
     variables |= {**workspace.env.variables, "GIT_CONFIG_NOSYSTEM": "1"}

@@ -16,7 +16,7 @@ from .._text.tokens import estimate
 
 
 class Content:
-    """`data` is None if the file could not be read; then `error` says why, unless the file is simply absent."""
+    """A file's bytes. `data` is None if it could not be read; then `error` says why, unless it is simply absent."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Content:
 
     @property
     def is_readable(self) -> bool:
-        """By an agent, which has no size limit of ours."""
+        """Whether an agent can read it, which has no size limit of ours."""
         return self.data is not None or self.code == errno.EFBIG
 
     @cached_property
@@ -73,7 +73,7 @@ class Content:
 
     @cached_property
     def tokens(self) -> int:
-        """For a file too large to read, by its size."""
+        """An estimate from its text or, for a file too large to read, from its size."""
         return estimate(self.text) if self.data is not None else self.size // 4
 
     def document(self, dialect: Dialect) -> Document:

@@ -11,7 +11,7 @@ SUFFIXES = (".sqlite", ".db")
 
 
 def rows_hold_any(path: Path, needles: Collection[bytes]) -> bool:
-    """A long value is stored in pieces, so the file's bytes may not show a text that a row has."""
+    """Whether a row has one of the needles. A long value is stored in pieces, so the file's bytes may not."""
     with (
         contextlib.suppress(sqlite3.Error),
         contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as database,

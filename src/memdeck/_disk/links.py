@@ -11,7 +11,7 @@ from .repository import repository_root
 
 
 def why_dead(path: Path) -> str:
-    """Writing through a dead link would create a file wherever its maker chose."""
+    """Which link on the way to `path` is dead. Writing through it would create a file wherever its maker chose."""
     for link in (path, *path.parents):
         if os.path.lexists(link):
             if os.path.exists(link):
@@ -22,7 +22,7 @@ def why_dead(path: Path) -> str:
 
 
 def why_foreign(path: Path, project: Path, home: Path) -> str:
-    """A repository can link its memory file to a shell's start-up file. Dotfiles are Markdown, and keep working."""
+    """Why a link is not to be followed: it may lead to a shell's start-up file. One to Markdown keeps working."""
     target = real(path)
     if not os.path.islink(path) or is_markdown(target):
         return ""

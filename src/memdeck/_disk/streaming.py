@@ -21,7 +21,7 @@ def files_in(folder: Path, on_error: Callable[[OSError], None] | None = None) ->
 
 
 def lines_from(path: Path, offset: int = 0) -> Iterator[Line]:
-    """A line that is too long comes empty. The last may lack its end, if it is still being written."""
+    """Each line with its offset. One that is too long comes empty; the last may lack its end, if half written."""
     longest = limits.TRANSCRIPT_LINE_BYTES
     with open(path, "rb") as file:
         file.seek(offset)
@@ -75,7 +75,7 @@ class MatchingLines:
 
 
 def lines_before(path: Path, offset: int) -> Iterator[bytes]:
-    """The last first. Of one that is too long, only some part comes."""
+    """The lines before `offset`, the last first. Of one that is too long, only some part comes."""
     with open(path, "rb") as file:
         rest = b""
         while offset:

@@ -52,7 +52,7 @@ class Disk:
         return self._reads[path].content
 
     def json(self, path: Path, comments: bool = False) -> dict[str, Any]:
-        """Empty if the file is absent. Raises ValueError with the cause."""
+        """The object in a file; empty if the file is absent. Raises ValueError with the cause."""
         content = self.read(path)
         if content.error:
             raise ValueError(content.error)
@@ -70,7 +70,7 @@ class Disk:
         return self._existing[path]
 
     def entries(self, folder: Path) -> list[Entry]:
-        """In the file system's own order."""
+        """What a folder holds, in the file system's own order."""
         if folder not in self._listings:
             self._listings[folder] = _signature(folder), self._list(folder)
         return self._listings[folder][1]

@@ -136,7 +136,7 @@ class Bolt(Agent):
         return Switch("Memory", not why_off, f"{why_off or 'state.json enables it'}.")
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
-        """While the index is up to date, it stands for the fact files."""
+        """What the model gets of a file: nothing of a fact file while an up-to-date index stands for it."""
         has_index = any(other.is_sent and other.role is Role.DERIVED for other in self.files)
         is_source = file.tier is Tier.PRIVATE and file.role is not Role.DERIVED
         return () if has_index and is_source else super().sent_lines(file)

@@ -63,7 +63,7 @@ class BoltStore:
 
     @cached_property
     def index(self) -> Path | None:
-        """Its name is unconfirmed, so it is known by its first line."""
+        """The file that is injected. Its name is unconfirmed, so it is known by its first line."""
         others = (
             self.folder / name for name in self.disk.names(self.folder) if not name.endswith((".md", ".json", ".tmp"))
         )
@@ -114,7 +114,7 @@ class BoltStore:
         self.write_json(draft, "stamps.json", ledger)
 
     def _ledger(self, draft: Draft, name: str) -> dict[str, Any]:
-        """Like Bolt, this reads a broken one as empty."""
+        """One of the store's JSON records. Like Bolt, this reads a broken one as empty."""
         try:
             ledger = json_object(draft.text(self.folder / name) or "{}")
         except ValueError:

@@ -98,7 +98,7 @@ class ClaudeCode(Agent):
             yield self.finder.file(tier, path, verdict, role=role)
 
     def _global_memory_verdict(self, instructions: Sequence[MemoryFile]) -> Verdict:
-        """Claude Code has no global memory folder, but people make one, and some tell the model to read it."""
+        """Whether `~/.claude/memory` is read. Claude Code has no such folder, but some people tell the model of one."""
         name = f"{self.config.name}/memory"
         for file in instructions:
             if file.is_sent and name in file.content.text:

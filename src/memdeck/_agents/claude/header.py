@@ -14,7 +14,7 @@ _NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")
 
 
 def fields_of(text: str) -> dict[str, Any]:
-    """Empty if they cannot be read."""
+    """The fields of a file's front matter; empty if they cannot be read."""
     return _parsed(split_front_matter(text.removeprefix("\ufeff"))[0])
 
 

@@ -96,7 +96,7 @@ class Instructions:
                 yield self._as_linked_rule(file, link) if file.path == path != link else file
 
     def _as_linked_rule(self, file: MemoryFile, link: Path) -> MemoryFile:
-        """Claude Code names it by its target, which hides that there is a link."""
+        """Note that a rule is a link. Claude Code names it by its target, which hides that."""
         locked = file.locked or self._finder.view.why_link_is_left_alone(link)
         return file._replace(locked=locked, reason=f"{file.reason} The rule {link} is a link to it.")
 

@@ -80,7 +80,7 @@ def cut_index(numbered: Numbered) -> tuple[list[str], int | None]:
 
 
 def index_gauge(numbered: Numbered) -> Gauge:
-    """By whichever of the two limits is nearer."""
+    """How full an index is, by whichever of the two limits is nearer."""
     kept = js_trim("".join(line for _, line in numbered))
     lines = Gauge(kept.count("\n") + 1 if kept else 0, INDEX_LINES, "lines")
     return max(lines, Gauge(len(utf16_units(kept)) // 2, INDEX_UNITS, "characters"), key=lambda gauge: gauge.share)

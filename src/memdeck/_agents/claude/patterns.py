@@ -28,7 +28,7 @@ class Exclusions:
 
 
 class Denials:
-    """Each is a line of a `.gitignore` in some folder, and letter case is ignored."""
+    """The `Read(...)` rules of `permissions.deny`. Each is a `.gitignore` line in some folder, in any letter case."""
 
     def __init__(self, rules: Iterable[tuple[str, Path]], project: Path, home: Path) -> None:
         """A rule comes with the folder that a leading `/` stands for in its settings file."""
@@ -56,7 +56,7 @@ class Denials:
 
 
 def matches_a_file(patterns: Iterable[str], folder: Path, view: ProjectView) -> bool:
-    """A rule's `paths:` are lines of a `.gitignore` in `folder`, with braces."""
+    """Whether a rule's `paths:` may match anything. They are lines of a `.gitignore` in `folder`, with braces."""
     tree = view.tree if view.tree.is_walked else Tree.walk(folder, view.env, (), lambda: None)
     lines = []
     for pattern in patterns:
@@ -67,14 +67,14 @@ def matches_a_file(patterns: Iterable[str], folder: Path, view: ProjectView) -> 
 
 
 def _on_a_drive(line: str, project: Path) -> tuple[Path, str]:
-    """On Windows, `//c/Users` stands for `C:\\Users`."""
+    """The folder and the line for an absolute rule on Windows, where `//c/Users` stands for `C:\\Users`."""
     if drive := re.match(r"/([A-Za-z])(/.*)", line):
         return Path(f"{drive[1]}:/"), drive[2]
     return Path(project.anchor), line
 
 
 def _through_links(glob: str) -> str:
-    """Claude Code resolves the folder above the last name that comes before any wildcard."""
+    """The glob with the folder above its last fixed name resolved, as Claude Code does."""
     fixed = re.split(r"[*?{\[]", glob)[0]
     folder = os.path.dirname(fixed.rstrip("/"))
     is_below_root = is_absolute(glob) and os.path.splitdrive(folder)[1].strip("/")

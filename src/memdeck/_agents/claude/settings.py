@@ -97,7 +97,7 @@ class Settings(LayeredSettings):
         return Path(os.path.abspath(written)) if is_absolute(written) and not is_a_root else None
 
     def auto_memory(self) -> Switch:
-        """It is flipped in the file that decides it now, else in the user's."""
+        """The switch for auto memory. It is flipped in the file that decides it now, else in the user's."""
         value, path = self._variable(_DISABLE)
         if value in (*_YES, *_NO):
             is_on, reason = value in _NO, f"{_DISABLE} is {value} in {path or 'the environment'}."

@@ -75,7 +75,7 @@ class Skills:
                 yield _Source(Tier.EXTENSION, Path(here[0]), settings.bare, f"{name.partition('@')[0]}:")
 
     def _places(self, source: _Source, kind: str) -> list[Path]:
-        """A worktree borrows what it lacks from its main checkout. A plugin's manifest may name other places."""
+        """Where a source keeps this kind: a worktree may borrow its main checkout's, and a plugin name its own."""
         if (
             source in self._project
             and source.folder.parent == self._root

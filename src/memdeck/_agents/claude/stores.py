@@ -37,7 +37,7 @@ def folder_name(path: Path | str) -> str:
 
 
 def name_under(projects: Path, project: Path) -> str:
-    """On macOS Claude Code composes the accents first, and some of its releases did not."""
+    """The project's folder name. On macOS Claude Code composes the accents first; some releases did not."""
     name, as_on_disk = folder_name(composed(project)), folder_name(project)
     is_other = name != as_on_disk and not os.path.isdir(projects / name) and os.path.isdir(projects / as_on_disk)
     return as_on_disk if is_other else name
@@ -48,7 +48,7 @@ def _dashed(text: str) -> str:
 
 
 def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[KnownProject]:
-    """A folder's name cannot be turned back into a path, so likely paths are turned into names."""
+    """Each project with its store. A folder's name gives no path back, so likely paths are turned into names."""
     projects = config / "projects"
     listed = [path for path in _registered(state_file) if is_absolute(path)]
     by_name = {path_key(folder_name(path)): path for path in listed}

@@ -43,7 +43,7 @@ def subagent_memories(finder: Finder, settings: Settings, subagents: Mapping[str
 
 
 def _other_launch_folders(finder: Finder) -> list[Path]:
-    """A subagent's memory is kept where Claude Code was started, which may be anywhere in the repository."""
+    """Where else in the repository Claude Code may have been started, and so have kept a subagent's memory."""
     root = repository_root(finder.project) or finder.project
     return [*folders_up(finder.project, root)[1:], *nested_folders(finder.view, [".claude"])]
 

@@ -176,5 +176,5 @@ def _call_in_parent(path: Path, row: Row) -> tuple[Path, int]:
 
 
 def _launch_folder(path: Path, cwd: str) -> str:
-    """A chat is resumed from where it was launched, and its shell may have gone deeper since."""
+    """The folder to resume a chat from: where it was launched, though its shell may have gone deeper since."""
     return next((str(each) for each in (Path(cwd), *Path(cwd).parents) if folder_name(each) in path.parts), cwd)

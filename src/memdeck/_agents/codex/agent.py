@@ -45,7 +45,7 @@ class Codex(Agent):
         return super().is_present() or self.disk.exists(self.project / ".codex/config.toml")
 
     def other_places(self) -> list[Path]:
-        """Its databases and its logs can each be kept elsewhere."""
+        """The folders of its databases and its logs, which can each be kept elsewhere."""
         named = (self._settings.folder(key) for key in ("sqlite_home", "log_dir"))
         return [self.env.home / ".codex", *filter(None, [self.env.path("CODEX_SQLITE_HOME"), *named])]
 

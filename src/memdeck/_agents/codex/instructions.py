@@ -60,7 +60,7 @@ class Instructions:
                 yield from self._hidden(Tier.PROJECT, path, chosen or path)
 
     def _chosen(self, folder: Path) -> Path | None:
-        """A dead link or a folder of that name is passed over."""
+        """The one file that Codex CLI reads in a folder. A dead link or a folder of that name is passed over."""
         paths = (folder / name for name in self._settings.names)
         return next((p for p in paths if self._disk.read(p).exists and self._disk.read(p).code != errno.EISDIR), None)
 

@@ -29,7 +29,7 @@ _OWN_COPY = (
 
 
 class _Summary(Dialect):
-    """Its first line names the format, and without it Codex has the whole file rewritten. So it is no fact."""
+    """Markdown whose first line names the format and is no fact: without it, Codex has the whole file rewritten."""
 
     def parse(self, text: str) -> Document:
         document = parse(text)

@@ -116,7 +116,7 @@ class GeminiCli(Agent):
 
     @cached_property
     def startup_tokens(self) -> int:
-        """The startup text is what `/memory show` prints, which leaves the descriptions out."""
+        """With the descriptions of skills, which `/memory show` and so the startup text leave out."""
         return estimate(self.startup_text()) + sum(estimate(file.description) for file in self.files)
 
     def main_path(self, tier: Tier) -> Path | None:

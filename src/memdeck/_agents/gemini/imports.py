@@ -52,7 +52,7 @@ def find_imports(text: str) -> list[re.Match[str]]:
 
 
 def numbered_imports(text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """Each with its line."""
+    """Each import, with the number of its line."""
     ends = list(accumulate(map(len, split_lines(text))))
     return ((bisect_right(ends, match.start()), match) for match in islice(find_imports(text), limits.IMPORTS))
 
@@ -93,7 +93,7 @@ class Expansion:
 
     @cached_property
     def _boundary(self) -> Path:
-        """Most files import nothing, and never need it. Spares the project list 190 ms of 1,420."""
+        """The folder that imports must stay in. Finding it only if needed spares the project list 190 ms of 1,420."""
         return real(self._find_boundary())
 
     def _tree(self, path: Path, content: Content, chain: tuple[Path, ...]) -> str:

@@ -54,6 +54,6 @@ class Layout:
         return self.folder / self.settings.names[0]
 
     def of_slug(self, slug: str) -> Layout:
-        """Another project's, known only by its folder under `tmp`."""
+        """The layout of another project, known only by its folder under `tmp`."""
         finder = self.finder
         return Layout(Finder(finder.agent, finder.title, finder.view._replace(project=self.slugs.tmp / slug)))

@@ -131,7 +131,7 @@ class Loading:
                         yield from self._finder.wrong_case(Tier.PROJECT, path.parent, [name])
 
     def _is_named(self, path: Path, name: str) -> bool:
-        """Where the file system ignores letter case, so does Gemini CLI."""
+        """Whether Gemini CLI takes the path for `name`. Where the file system ignores letter case, so does it."""
         if slashed(path).endswith(f"/{name}"):
             return True
         rightly_named = path.with_name(Path(name).name)
@@ -175,12 +175,12 @@ class Loading:
                     yield file._replace(path=self._layout.memory_folder / name, reason=reason, awaits_copy=True)
 
     def _is_main_file(self, folder: Path, name: str, main_names: list[str]) -> bool:
-        """In whichever letter case this system takes for it."""
+        """Whether `name` is one of `main_names`, in whichever letter case this system takes for it."""
         alike = (main for main in main_names if path_key(main) == path_key(name))
         return any(self._finder.is_also(folder / name, folder / main) for main in alike)
 
     def _names_in(self, folder: Path) -> list[str]:
-        """With the files of its subfolders, but for those that hold the inbox."""
+        """The names in a memory folder and its subfolders, but for those that hold the inbox."""
         entries = sorted(self._disk.entries(folder))
         inner = [e.name for e in entries if e.is_folder and e.name != "skills" and not e.name.startswith(".")]
         below = sorted(
@@ -215,5 +215,5 @@ class Loading:
 
 
 def _is_misspelt_memory(path: Path) -> bool:
-    """`docs/providers/gemini.md` is a page about Gemini, and was never meant as memory."""
+    """Whether a file was meant as memory. `docs/providers/gemini.md` is only a page about Gemini."""
     return not {"docs", "doc", "content", "pages", "wiki", "site"} & {part.lower() for part in path.parts[-5:-1]}

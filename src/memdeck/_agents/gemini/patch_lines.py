@@ -12,7 +12,7 @@ _HUNK = re.compile(r"(?m)^(?=@@ )")
 
 
 def without_lines(patch: str, unwanted_in: Callable[[str], set[int]]) -> str:
-    """Empty if it then changes nothing. `unwanted_in` gives the numbers of the lines that are to leave a text."""
+    """The patch without the lines that `unwanted_in` numbers in a text; empty if it then changes nothing."""
     opening, *sections = _SECTION.split(patch)
     kept = []
     for section in sections:

@@ -21,7 +21,7 @@ MARKER = ".project_root"
 
 @lru_cache(maxsize=1)  # Spares the project list 250 ms of 1,480.
 def _registered(registry: Content) -> dict[str, str]:
-    """Gemini CLI starts afresh if any of it is invalid."""
+    """Each project's slug; empty if any is invalid, as Gemini CLI then starts afresh."""
     try:
         found = json_object(registry.as_utf8).get("projects")
     except ValueError:

@@ -39,7 +39,7 @@ _CONTEXT_FILE = re.compile(r"^--- Context from: (.+) ---$", re.MULTILINE)
 
 
 class Chats(Transcripts):
-    """`$patch` and `$rewindTo` lines are not replayed, as they take back writes that did happen."""
+    """Gemini CLI's chats. `$patch` and `$rewindTo` lines are not replayed: they take back writes that did happen."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout

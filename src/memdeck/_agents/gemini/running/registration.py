@@ -15,7 +15,7 @@ _NAME = "memdeck"
 
 
 def registration(layout: Layout) -> Setup | None:
-    """None if there is one already, under whatever name."""
+    """The edit that registers the bridge; None if it is registered already, under whatever name."""
     if any(name == _NAME or _starts_bridge(server) for name, server in layout.settings.merged("mcpServers").items()):
         return None
     path = layout.folder / "settings.json"

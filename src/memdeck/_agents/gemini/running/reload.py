@@ -35,7 +35,7 @@ class Reloader(Running):
         return [reloaded if file.tier in _RELOADED_TIERS else delivered for file in files]
 
     def _typed(self) -> list[tuple[float, str]]:
-        """Gemini CLI logs every command. It is read past the scan, which would start again at each prompt."""
+        """The commands in Gemini CLI's log. It is read past the scan, which would start again at each prompt."""
         log = read_content(self._layout.memory_folder.with_name("logs.json"))
         try:
             entries = json.loads(log.text)

@@ -122,7 +122,7 @@ def _is_gemini(process: psutil.Process, foreground: int) -> bool:
 
 
 def _foreground_group(pid: int) -> int:
-    """psutil does not tell which process group has the terminal."""
+    """The process group that has the terminal, which psutil does not tell."""
     if os.path.exists(f"/proc/{pid}/stat"):
         return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[5])
     return int(subprocess.check_output(["ps", "-o", "tpgid=", "-p", str(pid)], timeout=5))
