@@ -28,7 +28,7 @@ _STOP_WORDS = frozenset(_GRAMMAR.split())
 
 
 def terms(text: str) -> tuple[str, ...]:
-    """Each as often as the text has it."""
+    """The terms of the text, each as often as it has it."""
     return tuple(term for token in re.findall(TOKEN, text[:_CHARACTERS_READ]) for term, _, _ in _terms_in(token))
 
 

@@ -72,7 +72,7 @@ def _has_lost_parent(at: int, original: list[str], gone: set[int], inserted: dic
 
 
 def _promoted(texts: list[str]) -> list[str]:
-    """Children without their parent stand on their own, or the fact above would adopt them."""
+    """Unindent children that have lost their parent, or the fact above would adopt them."""
     nested = list(takewhile(lambda text: text[0].isspace(), texts))
     indent = min((len(text) - len(text.lstrip(" \t")) for text in nested if text.strip()), default=0)
     return [re.sub(rf"(?m)^[ \t]{{0,{indent}}}", "", text) for text in nested] + texts[len(nested) :]

@@ -19,12 +19,12 @@ _ENGLISH, _RUSSIAN = Stemmer("english"), Stemmer("russian")
 
 
 def words(text: str) -> list[str]:
-    """In lower case. Where no space marks the end of a word, two characters count as one."""
+    """The words in lower case. Where no space marks the end of a word, two characters count as one."""
     return re.findall(f"[{UNSPACED}]{{1,2}}|{_SPACED}", unicodedata.normalize("NFC", text).lower())
 
 
 def stem(word: str) -> str:
-    """Of a word in lower case."""
+    """What the forms of an English, Russian or Korean word share. The word is in lower case."""
     if HANGUL[0] <= word[0] <= HANGUL[-1]:  # Particles and endings are joined to a stem, most often of two syllables.
         return word[:2]
     return str((_RUSSIAN if "\u0400" <= word[0] <= "\u04ff" else _ENGLISH).stemWord(word))

@@ -65,7 +65,7 @@ def _if_about_the_list(aside: re.Match[str]) -> str:
 
 
 def forbids_by_itself(fact: Block) -> bool:
-    """A fact such as "Never push to main" means the same wherever it stands."""
+    """Whether its own words forbid, as "Never push to main" does. It then means the same wherever it stands."""
     start = re.sub(rf"\A(?:\[.\] )?{_SUBJECT}", "", _plain(fact.text[:_LONGEST_LABEL]))
     return fact.kind is not Kind.CODE and bool(_any("forbids").match(start) or _any("no").match(start))
 
@@ -104,7 +104,7 @@ def _is_tag(block: Block) -> bool:
 
 
 def _end_of_introduced(lead_in: Block, below: Sequence[Block]) -> int:
-    """A lead-in is for one list, table, paragraph or run of code."""
+    """Where the one list, table, paragraph or run of code that a lead-in is for ends."""
     stop, first = lead_in.end, None
     for block in below:
         if block.start < stop or block.text.startswith("<!--"):

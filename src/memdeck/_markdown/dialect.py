@@ -99,7 +99,7 @@ def joined(pieces: Sequence[str]) -> str:
 
 
 def with_fences_closed(markdown: str) -> str:
-    """A fence that is left open would swallow whatever follows it."""
+    """Close a fence that is left open, which would swallow whatever follows it."""
     last = parse(markdown).blocks[-1:] if "```" in markdown or "~~~" in markdown else []
     if last and last[0].kind is Kind.CODE and last[0].parent < 0 and (fence := missing_fence(last[0].text)):
         return markdown.rstrip("\r\n") + f"\n{fence}\n"

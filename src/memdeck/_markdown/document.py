@@ -161,7 +161,7 @@ class Document:
         return self.by_start[fact.parent].key if fact.parent in self.by_start else ""
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=4)  # Each of 200 waiting changes asks for the same file, which takes 3 ms at 300 KB.
 def parse(text: str) -> Document:
     remember_secrets(text)
     lines = split_lines(text)

@@ -24,7 +24,7 @@ Readdress = Callable[[str], str]
 
 
 def readdressed(document: Document, readdress: Readdress) -> list[Splice]:
-    """For each block outside code in which `readdress` gives a link's address otherwise."""
+    """The splices that give each local link outside code the address that `readdress` returns for it."""
 
     def edit(source: str) -> str:
         local = (part for part in _addresses(source) if source[part] and not _is_url(source[part]))
@@ -40,7 +40,7 @@ def _addresses(source: str) -> Iterator[slice]:
 
 
 def _is_url(address: str) -> bool:
-    """A drive's letter is not a scheme."""
+    """Whether it names a host or a scheme. A drive's letter is not a scheme."""
     return address.startswith("//") or (bool(_SCHEME.match(address)) and not is_absolute(address))
 
 
@@ -58,7 +58,7 @@ def _outside_code(document: Document) -> Iterator[Block]:
 
 
 def address_of(target: Path, written_in: Path, top: Path) -> str:
-    """Relative within one project or one folder. From elsewhere, only a full path stays right."""
+    """A link's address: relative within one project or one folder. From elsewhere only a full path stays right."""
     is_near = (target.is_relative_to(top) and written_in.is_relative_to(top)) or target.is_relative_to(
         written_in.parent
     )

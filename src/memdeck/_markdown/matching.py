@@ -25,8 +25,9 @@ _SENTENCE_END = ".!?…。！？।؟ "
 
 @lru_cache(maxsize=1 << 16)  # Spares `check` on 10,000 facts 400 ms, on top of its 1,250.
 def same_key(text: str) -> str:
-    """Equal for facts that are the same: see "The same fact" in docs/jobs.md."""
-    text, code = _without_marks(" ".join(unicodedata.normalize("NFC", text).replace("\0", "").split()))
+    """A key that is equal for facts that are the same: see "The same fact" in docs/jobs.md."""
+    text = " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
+    text, code = _without_marks(text) if "`" in text or "*" in text or "_" in text else (text, [])
     text = _folded(text).rstrip(_SENTENCE_END) or text
     if text.startswith("|"):
         text = " | ".join(cell.strip() for cell in text.split("|"))
@@ -42,7 +43,7 @@ def _without_marks(text: str) -> tuple[str, list[str]]:
 
 
 def _folded(text: str) -> str:
-    """In lower case, except where the case may matter: `-d` and `-D` are different flags."""
+    """The text in lower case, except where the case may matter: `-d` and `-D` are different flags."""
     parts: list[str] = []
     at = 0
     for run in filter(_keeps_its_case, _RUN_WITH_A_CAPITAL.finditer(text)):

@@ -74,7 +74,7 @@ def outline(document: Document) -> list[Section]:
 
 
 def _with_markers_whole(document: Document, heading: Block, stop: int) -> int:
-    """A section takes both comments of a pair, or neither."""
+    """`stop`, moved up so that the section takes both comments of a pair, or neither."""
     for pair in markers(document).pairs:
         if pair.holds(heading.start):
             stop = min(stop, pair.closing.start)
@@ -84,7 +84,7 @@ def _with_markers_whole(document: Document, heading: Block, stop: int) -> int:
 
 
 def section_at(document: Document, line: int) -> Section | None:
-    """The innermost one that holds the line."""
+    """The innermost section that holds the line."""
     sections = outline(document)
     at = bisect_right(sections, line, key=attrgetter("start"))
     return sections[at - 1] if at else None
@@ -124,7 +124,7 @@ def next_boundary(document: Document, line: int, level: int) -> int:
 
 
 def slug(title: str) -> str:
-    """As in a link to the heading."""
+    """The title as a link to its heading spells it."""
     return re.sub(r"[^\w\- ]", "", title.strip().lower()).replace(" ", "-")
 
 

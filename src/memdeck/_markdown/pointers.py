@@ -101,7 +101,7 @@ def wiki_links(text: str) -> list[str]:
 
 
 def wiki_name(name: str) -> str:
-    """Models write `[[deploy-steps]]` for `deploy_steps.md`, and find the note all the same."""
+    """One spelling of a note's name. Models write `[[deploy-steps]]` for `deploy_steps.md`, and find it."""
     return re.sub(r"[\s_-]+", "-", folded(name).removesuffix(".md"))
 
 

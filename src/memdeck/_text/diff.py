@@ -58,7 +58,7 @@ def shared_head(old: str, new: str, marker: str, spared: int) -> int:
 
 
 def hunks(old: str, new: str, context: int = 3) -> Iterator[Hunk]:
-    """Only LF ends a line here, as in a patch."""
+    """The hunks that lead from `old` to `new`. Only LF ends a line here, as in a patch."""
     head = shared_head(old, new, "\n", context + 1)  # Spares a key in the inbox 1 ms, on top of its 6.
     skipped = old.count("\n", 0, head)
     before, after = _lf_lines(old[head:]), _lf_lines(new[head:])

@@ -31,7 +31,7 @@ _UNITS = ((365 * 86400, "year"), (30 * 86400, "month"), (86400, "day"), (3600, "
 
 def visible(text: str) -> str:
     """Replace whatever a terminal would obey or hide. Newlines and tabs stay."""
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.isprintable():  # Spares `check` on 10,000 copies 90 ms, on top of its 660.
         return text
     return _UNSEEN.sub(lambda match: "".join(map(picture, match[1])) if match[1] else match[0], text)
 

@@ -48,7 +48,7 @@ def _merged(found: Iterable[Secret]) -> Iterator[Secret]:
 
 
 def remember_secrets(*texts: str) -> None:
-    """Call it before text is taken apart. Its secrets are then masked wherever they stand."""
+    """Have the secrets of these texts masked wherever they stand. Call it before a text is taken apart."""
     for value in set().union(*map(_worth_remembering, texts)):
         if SHORTEST <= len(value) <= _LONGEST_REMEMBERED:
             _seen.add(value)
@@ -81,7 +81,7 @@ def _values(text: str, found: Iterable[Secret]) -> set[str]:
 
 
 def secret_values(text: str) -> set[str]:
-    """Also those that are known from the text that this was taken from."""
+    """The secrets in the text, also those that are known from the text that this was taken from."""
     return _values(text, _merged(chain(secrets(text), _remembered(text))))
 
 
@@ -98,7 +98,7 @@ def masked(text: str, mask: Callable[[str], str] = lambda _: MASK) -> str:
 
 
 def masked_remark(remark: str, values: Iterable[str]) -> str:
-    """A sentence about a text with these secret values may quote a mere number or word from them."""
+    """Mask a sentence about a text with these secret values, where it quotes even a number or word from them."""
     parts = {part for value in values for part in re.findall(_PART, value.lower())}
     return re.sub(_PART, lambda word: MASK if word[0].lower() in parts else word[0], masked(remark))
 

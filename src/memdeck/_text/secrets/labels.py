@@ -52,7 +52,7 @@ _HARMLESS_KEY = r"(?i)(?:pub|public|publishable|host|gpg|pgp|cache|idempotency|s
 
 
 def labelled(text: str, lower: str) -> Iterator[Secret]:
-    """`lower` is the text in lower case, letter for letter."""
+    """The secrets that follow a label or stand near one. `lower` is the text in lower case, letter for letter."""
     for word, match in _after(_LABELS, _AFTER_LABEL, text, lower):
         start = match.start() - len(word)
         before, label = text[max(start - 30, 0) : start], text[start : match.start()]
@@ -67,7 +67,7 @@ def labelled(text: str, lower: str) -> Iterator[Secret]:
 
 
 def _after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each word and what follows it. Plain searches are far quicker than one pattern for them all."""
+    """Each of the words that the pattern matches after, with that match."""
     for word in words:
         start = lower.find(word)
         while start >= 0:
@@ -79,7 +79,7 @@ def _after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterato
 
 
 def _near_labels(text: str, lower: str) -> Iterator[Secret]:
-    """What a generator made needs no particular sentence."""
+    """Generated-looking words near a label, which need no particular sentence."""
     for word in (*PASSWORD_WORDS, "requirepass"):
         start = lower.find(word)
         while start >= 0:

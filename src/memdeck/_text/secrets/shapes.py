@@ -54,7 +54,7 @@ _KEY_LINE = r"(?m)^[-+> \t]{0,20}(?=\S{0,76}[A-Z])(?=\S{0,76}[a-z])([A-Za-z0-9+/
 
 
 def compiled(pattern: str) -> re.Pattern[str]:
-    """At its first use, since most runs need few of these patterns."""
+    """The pattern, with `\\w` and letter case for ASCII alone. Most runs need few, so none is compiled at import."""
     return re.compile(pattern, re.ASCII)
 
 
@@ -73,6 +73,6 @@ def _is_real(hint: str, value: str) -> bool:
 
 
 def key_lines(text: str) -> Iterator[Secret]:
-    """A patch may hold lines of a private key without its BEGIN line. That is enough to mask, and not to report."""
+    """Lines of a private key, as a patch may hold without the BEGIN line. Enough to mask, and not to report."""
     if len(text) >= 60:
         yield from (Secret("a private key", *line.span(1)) for line in compiled(_KEY_LINE).finditer(text))

@@ -82,7 +82,7 @@ def _hunk(source_start: int, lines: Iterable[HunkLine]) -> Hunk:
 
 
 def tidied(hunk: Hunk) -> Hunk:
-    """Without what only an exact match needs: markers, line ends and a byte order mark."""
+    """The hunk without what only an exact match needs: markers, line ends and a byte order mark."""
     lines = (line for line in hunk if line.line_type != LINE_TYPE_NO_NEWLINE)
     return _hunk(
         hunk.source_start,
@@ -164,7 +164,7 @@ def _account_for_context(hunk: Hunk, lines: list[str], notes: list[str]) -> None
 
 
 def as_new_file(hunks: Sequence[Hunk], existing: str) -> list[Hunk]:
-    """A new file has no context, so every line is an addition. If it exists after all, they go at its end."""
+    """Read every line as an addition, since a new file has no context. If it exists, they go at its end."""
     lines = [
         HunkLine(" " + line.value if line.is_context and line.value else line.value, "+")
         for hunk in hunks
