@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._disk.draft import Draft
 from .._disk.project_view import ProjectView
@@ -21,7 +21,9 @@ from .linked import linked_documents
 from .memory import MemoryFile, Role, Tier, not_loaded
 from .parts import Bridge, FactsToErase, Inbox, Notes, OnDemandPlace, Running, Setup, Switch
 from .proposal import Proposal
-from .transcripts import Transcripts
+
+if TYPE_CHECKING:
+    from .transcripts import Transcripts
 
 
 class KnownProject(NamedTuple):

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.repository import repository_root
@@ -16,7 +17,6 @@ from ..agent import Agent, Import, KnownProject
 from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import OnDemandPlace, Running, Switch, in_a_subfolder
-from ..transcripts import Transcripts
 from .auto_memory import AutoMemory
 from .header import fields_of, split_patterns, waits_for_paths
 from .loading import AGENTS, Instructions
@@ -27,7 +27,9 @@ from .settings import Settings
 from .skills import Skills
 from .stores import folder_name, known_projects, name_under, sharing_store
 from .subagent_memory import memory_folders, subagent_memories
-from .transcripts import Chats
+
+if TYPE_CHECKING:
+    from ..transcripts import Transcripts
 
 _DESCRIPTIONS = "Descriptions of skills, commands and subagents:"
 
@@ -150,6 +152,8 @@ class ClaudeCode(Agent):
         return self.settings.auto_memory()
 
     def transcripts(self) -> Transcripts:
+        from .transcripts import Chats  # The readers of transcripts would cost each start 3 ms.
+
         return Chats(self.config, self.settings.checkout, self.env.home)
 
     def running(self) -> Running:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
@@ -26,24 +27,24 @@ from ..parts import (
     in_a_subfolder,
 )
 from ..proposal import Decision
-from ..transcripts import Transcripts
 from .imports import numbered_imports
-from .inbox.folders import Extractions, global_patches_elsewhere
-from .inbox.grammar import sides_of
 from .layout import INDEX, PROGRAMS, REGISTER, Layout
 from .loading import Loading
 from .notes import PrivateNotes
-from .patch_lines import without_lines
 from .running.bridge import serve
 from .running.registration import registration
 from .running.reload import Reloader
 from .settings import DEFAULT_NAME
 from .skills import skills_and_subagents
 from .slugs import MARKER
-from .transcripts import Chats
+
+if TYPE_CHECKING:
+    from ..transcripts import Transcripts
 
 
 class GeminiCli(Agent):
+    """What reads its inbox is imported on first use, which spares `list` 3 ms."""
+
     name = "gemini"
     title = "Gemini CLI"
     startup_frames = ("--- ", "<!-- Imported from", "<!-- End of import")
@@ -74,9 +75,13 @@ class GeminiCli(Agent):
 
     @cached_property
     def inbox(self) -> Inbox:
+        from .inbox.folders import Extractions
+
         return Extractions(self._layout)
 
     def transcripts(self) -> Transcripts:
+        from .transcripts import Chats  # The readers of transcripts would cost each start 3 ms.
+
         return Chats(self._layout)
 
     def running(self) -> Running:
@@ -152,13 +157,19 @@ class GeminiCli(Agent):
 
     @staticmethod
     def as_markdown(path: Path, text: str) -> Sequence[str]:
+        from .inbox.grammar import sides_of
+
         return sides_of(text) if path.suffix == ".patch" else ()
 
     @staticmethod
     def without(path: Path, text: str, unwanted: FactsToErase) -> str:
+        from .patch_lines import without_lines
+
         return without_lines(text, unwanted.lines_in) if path.suffix == ".patch" and text != unwanted.present else text
 
     def complete(self, draft: Draft) -> None:
+        from .inbox.folders import global_patches_elsewhere
+
         if draft.touches(self._layout.global_file):
             for patch in global_patches_elsewhere(self._layout):
                 if not draft.touches(patch.path):
