@@ -31,6 +31,22 @@ def test_the_editor_masks_a_password_whose_label_is_on_another_line():
     assert editable.restored(editable.shown.replace(".", " now.")) == "The password is\nmarmalade now.\n"
 
 
-@pytest.mark.parametrize("piece", [" ", "-|", "key=", "pw=a1", "password for a ", "login a/", "curl -", "://a:"])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        " ",
+        "-|",
+        "key=",
+        "pw=a1",
+        "password for a ",
+        "login a/",
+        "curl -",
+        "://a:",
+        "# Passwords\n",
+        "password:\n",
+        "a/B1!",
+        "echo a|sudo -S ",
+    ],
+)
 def test_a_long_run_of_near_misses_does_not_hide_a_token_or_stall(piece):
     assert masked(f"{piece * (100_000 // len(piece))}|\n@ {TOKEN}").endswith(f" ghp_{MASK}")

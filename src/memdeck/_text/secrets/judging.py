@@ -15,7 +15,7 @@ _INVENTED = (  # In one letter case, since a real password may hold such a word 
 )
 _SAMPLE = (
     r"(?i)(?:(?:my|db|the|app|dev|test|some|new|old|user|super|secure|strong|api|access|auth|x-oauth)[_ -]?){0,3}"
-    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|basic|key)(?:[_-]?(?:key|value))?\d{0,3}"
+    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|basic|key)(?:[_-]?(?:key|value))?\d?"
     r"|postgres|mysql|root|admin|guest|user(?:name)?|test|dev"
 )
 _REFERENCE = (
@@ -38,7 +38,12 @@ _TALK = (
     r"|ready|easy|simple|complex|common|temporary|necessary|okay|mine|ours|theirs|absent|broken|taken|done|enough|custom"
     r"|hash|plain(?:text)?|cleartext|vault|key(?:chain|ring)|bitwarden|1password|lastpass|keepass\w*|doppler|environment"
     r"|config|manager|bcrypt|scrypt|argon2\w*|pbkdf2[\w-]*|sha-?\d+\w*|md5|aes-?\d+[\w-]*|base64\w*|utf-?\d+"
-    r"|oauth2?|(?:min|max)[=:_-]?\d+|\d+\+?-?(?:char|bit|byte|digit|day)\w*|\d+(?:[-–/.]\d+)+|v\d[\d.]*|\d+\+)\??!?"
+    r"|oauth2?|(?:min|max)[=:_-]?\d+|\d+\+?-?(?:char|bit|byte|digit|day)\w*|\d+(?:[-–/.]\d+)+|v\d[\d.]*|\d+\+"
+    r"|(?:\d+|(?:aes|sha|argon|base|pbkdf|md)-?\d+[a-z]*)-[a-zß-ÿ]+)\??!?"
+)
+_SMALL_WORDS = (
+    r"(?i)an?|the|and|or|no|not|is|are|be|as|at|by|in|on|of|to|for|per|via|see|ask|uses?|must|should|min|max|m..imum"
+    r"|least|length|port|line|page|step|section|since|until|your|their"
 )
 _WORDS = r"(?:[^\d!-/:-@\[-`{-~]|[_.'/-])+"
 _CODE_NAME = r"(?i).*(?:pass(?:word|wd)?|pwd|secret|token|credential|(?:key|hash|input|field)(?-i:(?![a-z]))).*"
@@ -89,6 +94,17 @@ def looks_like_password(value: str) -> bool:
     """Even where the words around it leave room for doubt."""
     is_mixed = compiled("[A-Za-z]").search(value) and compiled(r"\d|[!@#$%^&*?].").search(value)
     return len(value) >= 6 and " " not in value and bool(is_mixed) and may_be_password(value)
+
+
+def looks_strong(value: str) -> bool:
+    """With all that a site demands of a password, which a name seldom has."""
+    return all(compiled(kind).search(value) for kind in ("[A-Z]", "[a-z]", r"\d", "[!@#$%^&*]"))
+
+
+def may_be_passphrase(value: str) -> bool:
+    """Several words, none of which a remark about a password would have."""
+    is_talk = any(compiled(kind).fullmatch(word) for word in value.split() for kind in (_SMALL_WORDS, _TALK))
+    return not is_talk and not is_stand_in(value)
 
 
 def looks_random(value: str, shortest: int) -> bool:

@@ -5,12 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from .judging import looks_generated, looks_like_password, looks_random, may_be_password
+from .judging import (
+    looks_generated,
+    looks_like_password,
+    looks_random,
+    looks_strong,
+    may_be_passphrase,
+    may_be_password,
+)
 from .shapes import Secret, compiled
 
 PASSWORD, KEY = "a password", "a key or a token"
+_ENGLISH_WORDS = ("password", "passwd", "passphrase", "passcode")
 PASSWORD_WORDS = (
-    *("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "mot de passe", "contraseña", "senha"),
+    *_ENGLISH_WORDS,
+    *("passwort", "kennwort", "mot de passe", "contraseña", "senha"),
     *("wachtwoord", "hasło", "пароль", "パスワード", "密码", "密碼", "비밀번호"),
 )
 _SHORT_WORDS = ("pass", "pwd", "pw", "pin")  # These mean other things too.
@@ -31,11 +40,11 @@ _SUFFIX = r"[_.-]?(?:prod(?:uction)?|stag(?:e|ing)|dev|test|qa|live|local|old|ne
 _ABOUT = (  # As in "(staging)" and "for the staging database".
     rf" \([^()\n]{{1,60}}\){_MARKS}"
     r"|\s{1,9}(?:for|of|to|on|at|in|we|I|you|used|für|de|du|del|do|para|от|для)"
-    r"(?:\s{1,9}(?:[^\s:=|.,;]|[.:](?=\w)){1,60}){1,6}?"
+    r"(?:\s{1,9}(?:[^\s:=|.,;]|[.:](?=\w)){1,60}){1,12}?"
 )
-_SIGN = r":=|=>|->|→|=(?!=)|:(?!:)|\uff1a|\||[-\u2013—](?= )"
+_SIGN = r":=|=>|->|→|=(?!=)|:(?!:)|\uff1a|\||[-\u2013—](?= )|>(?=[^\s<]{1,200}</)"
 _VERB = (
-    r"(?:(?:here )?is|was|remains|ist|lautet|est|es|é|è|(?:(?:is|was|has been) )?(?:changed|set|reset) to|to)"
+    r"(?:(?:here )?is|was|remains|lautet|(?P<foreign>ist|est|es|é|è)|(?:(?:is|was|has been) )?(?:changed|set|reset) to|to)"
     r"(?: now| still| always| just| currently)?"
 )
 _AFTER_LABEL = (
@@ -46,6 +55,12 @@ _AFTER_LABEL = (
 _END_OF_CLAUSE = r"(?m)\**(?:[.,;)](?!\S)| and |[ \t]*(?:\r?$|[|#(`])|[^\x00-\x7f])"
 _LOGIN = r"(?i)[^\n]{0,60}?(?<![\w/.@:-])`?[\w.@+-]{2,60}`?(?: / |/|:(?!/))(?=\S)" + VALUE  # As in `Login: admin / …`.
 _AFTER_ADDRESS = rf"@[\w-]{{1,60}}(?:\.[\w-]{{1,60}}){{1,5}}[`*]{{0,2}} / {VALUE}"
+_AFTER_USER = r"/(?<![^\w`]/)(?=`?\w{0,40}[!@#$%^&*])" + VALUE  # As in `admin/…`.
+_PHRASE = r"(?m)[A-Za-z]{1,20}(?: [A-Za-z0-9]{1,20}){1,7}!?(?=\.?[ \t]*\r?$)"
+_FOREIGN_TALK = r"(?i)(?:ge|ver).+t|.+(?:lich|iert|[ai]d[oa]|ri[oa]|oire|requis|plicht|[eo]n[ea]l)|.*[^\x00-\x7f].*"
+_PASS_OVER_SOMETHING = (
+    r"(?i)(?:by|(?:tests?|first|second|third|fourth|\d(?:st|nd|rd|th)|last|next|final|single|render|compiler)[ -])\Z"
+)
 _WORD_NEARBY = r"(?<![^\s`\"'>(*=])[\w!@#$%^&+?~-]{8,64}(?![^\s`\"'<)*,;.]|\.\w)"
 _NEAR = 60
 _HARMLESS_KEY = r"(?i)(?:pub|public|publishable|host|gpg|pgp|cache|idempotency|sort|partition)[_ -]?\Z"
@@ -53,20 +68,24 @@ _HARMLESS_KEY = r"(?i)(?:pub|public|publishable|host|gpg|pgp|cache|idempotency|s
 
 def labelled(text: str, lower: str) -> Iterator[Secret]:
     """The secrets that follow a label or stand near one. `lower` is the text in lower case, letter for letter."""
-    for word, match in _after(_LABELS, _AFTER_LABEL, text, lower):
+    for word, match in after(_LABELS, _AFTER_LABEL, text, lower):
         start = match.start() - len(word)
         before, label = text[max(start - 30, 0) : start], text[start : match.start()]
         is_secret = _is_key if word in _KEY_WORDS else _is_short_password if word in _SHORT_WORDS else _is_password
-        if is_secret(before, label, match):
+        if word in PASSWORD_WORDS and (phrase := _passphrase(word, match)):
+            yield Secret(PASSWORD, *phrase.span())
+        elif is_secret(before, label, match):
             yield Secret(KEY if word in _KEY_WORDS else PASSWORD, *span_of(match))
-    logins = [match for _, match in _after(_LOGIN_WORDS, _LOGIN, text, lower)]
+    logins = [match for _, match in after(_LOGIN_WORDS, _LOGIN, text, lower)]
     if "@" in text and " / " in text:
         logins += compiled(_AFTER_ADDRESS).finditer(text)
-    yield from (Secret(PASSWORD, *span_of(match)) for match in logins if _is_login(match))
+    if "/" in text:
+        logins += filter(_follows_user, compiled(_AFTER_USER).finditer(text))
+    yield from (Secret(PASSWORD, *span_of(match)) for match in logins if is_login(match))
     yield from _near_labels(text, lower)
 
 
-def _after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
+def after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each of the words that the pattern matches after, with that match."""
     for word in words:
         start = lower.find(word)
@@ -79,7 +98,7 @@ def _after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterato
 
 
 def _near_labels(text: str, lower: str) -> Iterator[Secret]:
-    """Generated-looking words near a label, which need no particular sentence."""
+    """Strong or generated-looking words near a label, which need no particular sentence."""
     for word in (*PASSWORD_WORDS, "requirepass"):
         start = lower.find(word)
         while start >= 0:
@@ -87,14 +106,15 @@ def _near_labels(text: str, lower: str) -> Iterator[Secret]:
             for match in compiled(_WORD_NEARBY).finditer(text, max(start - _NEAR, 0), end + 2 * _NEAR):
                 between = text[min(start, match.end()) : max(start, match.start())]
                 is_apart = compiled(r"[.!?;,]\s|\||(?<![:`*])\r?\n(?!\Z)").search(between)
-                if match.start() < end and not is_apart and looks_generated(match[0]) and may_be_password(match[0]):
+                stands_out = looks_generated(match[0]) or looks_strong(match[0])
+                if match.start() < end and not is_apart and stands_out and may_be_password(match[0]):
                     yield Secret(PASSWORD, *match.span())
             start = lower.find(word, start + len(word))
 
 
 def span_of(match: re.Match[str]) -> tuple[int, int]:
     """Of the value, without its quotes or the punctuation after it."""
-    if match["quoted"]:
+    if match.groupdict().get("quoted"):
         return match.span("quoted")
     value = match["bare"].rstrip(".,;:)]}\"'\\|")
     value = value.removesuffix("**").rstrip(".") if not value.endswith("***") else value
@@ -113,7 +133,9 @@ def _is_short_password(before: str, label: str, match: re.Match[str]) -> bool:
     value = value_of(match)
     if label.lower() == "pin":
         return label.isupper() and not before[-1:].isalpha() and value.isdigit() and may_be_password(value)
-    if (before[-1:].isalpha() and label.islower()) or before.lower().endswith(("by", "tests ")):
+    if (before[-1:].isalpha() and label.islower()) or compiled(_PASS_OVER_SOMETHING).search(before):
+        return False
+    if value.islower() and compiled(" (?:the|an?|all|each|every) ").match(match.string, match.end()):  # A verb.
         return False
     if before.endswith("_") and (_sets_variable(label, match) or (match["sign"] and match["quoted"])):
         return may_be_password(value)
@@ -125,10 +147,19 @@ def _is_password(before: str, label: str, match: re.Match[str]) -> bool:
     is_next_label = (match["bare"] or "").endswith(":")
     if is_next_label or compiled(r"\b(?:1|(?i:no))\Z").search(before):  # 1Password and NOPASSWD.
         return False
-    return looks_like_password(value_of(match)) or _is_plain_password(before, match)
+    return looks_like_password(value_of(match)) or _is_plain_password(before, label, match)
 
 
-def _is_plain_password(before: str, match: re.Match[str]) -> bool:
+def _passphrase(word: str, match: re.Match[str]) -> re.Match[str] | None:
+    """Unquoted words to the end of the line. After "password" they must end as no sentence does."""
+    if match["sign"] not in (":", "=") or not match["bare"] or "\n" in match["gap"]:
+        return None
+    phrase = compiled(_PHRASE).match(match.string, match.start("bare"))
+    is_marked = phrase and (word == "passphrase" or phrase[0].rstrip("!")[-1].isdigit())
+    return phrase if phrase and is_marked and may_be_passphrase(phrase[0]) else None
+
+
+def _is_plain_password(before: str, label: str, match: re.Match[str]) -> bool:
     """Words or a number count only where a sentence about the password would not have them."""
     value = value_of(match)
     if not may_be_password(value) or ("\n" in match["gap"] and not match["verb"]):
@@ -136,13 +167,17 @@ def _is_plain_password(before: str, match: re.Match[str]) -> bool:
     if match["space"] or match["verb"] == "to":
         is_option = bool(compiled(r"--[\w-]*\Z").search(before)) and not match["closing"] and not match["gap"]
         return not match["about"] and (is_option or (bool(match["quoted"]) and " " not in value))
-    if match["sign"] == "=" and not match["gap"]:
+    if match["sign"] in ("=", ">") and not match["gap"]:
         return True
     is_code = bool(match["closing"]) and "`" in match["closing"]  # The name of a field, and then what it is for.
     if match["quoted"]:
         return " " not in value or value.islower()
     if match["sign"] not in (None, ":", "=", "\uff1a", "|") or is_code:
         return False
+    is_foreign = match["foreign"] or label.lower() not in _ENGLISH_WORDS
+    is_sentence = not match["sign"] and match["verb"] != "lautet"
+    if is_foreign and not value.isdigit() and (is_sentence or compiled(_FOREIGN_TALK).fullmatch(value)):
+        return False  # Only in English do we know what is said of passwords.
     if " " in value:  # Four short words may be a sentence.
         return before.lower().endswith("app ")
     is_name = compiled(r"[a-z]{2,}(?:[A-Z][a-z]{2,}|_[a-z]+)+").fullmatch(value)
@@ -166,7 +201,14 @@ def _is_key(before: str, label: str, match: re.Match[str]) -> bool:
     return looks_random(value, 16 if match["space"] or match["about"] else 10)
 
 
-def _is_login(match: re.Match[str]) -> bool:
+def _follows_user(match: re.Match[str]) -> bool:
+    """Without a word such as "login". `owner/Name#1` and `owner/Name@v1` are repositories."""
+    value, before = value_of(match), match.string[max(match.start() - 40, 0) : match.start()]
+    user = compiled(r"(?<![^\s`(])([\w@-]+)`?\Z").search(before)
+    return bool(user and looks_strong(value) and (user[1] in ("admin", "root") or compiled("[!$%^&]").search(value)))
+
+
+def is_login(match: re.Match[str]) -> bool:
     value = value_of(match)
     may_be_path = match.string[span_of(match)[0] - 1] == "/" and value.islower() and not value[-1].isdigit()
     return not may_be_path and looks_like_password(value) and not compiled(r"[/=:]|\d[.-]\d|^\d+[a-z]*$").search(value)

@@ -1,14 +1,24 @@
-"""Passwords and keys that their place gives away: in a command, in an address, or in a table's column."""
+"""Passwords and keys that their place gives away: in a command, in an address, in a column or under a title."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from .judging import is_ordinary, is_placeholder, is_stand_in, looks_random, may_be_password
-from .labels import KEY, PASSWORD, PASSWORD_WORDS, VALUE, span_of, value_of
+from .judging import (
+    is_ordinary,
+    is_placeholder,
+    is_stand_in,
+    looks_like_password,
+    looks_random,
+    looks_strong,
+    may_be_password,
+)
+from .labels import KEY, PASSWORD, PASSWORD_WORDS, VALUE, after, is_login, span_of, value_of
 from .shapes import Secret, compiled
 
 _ARGUMENTS = r"(?:[^\n|;`]|(?<=\\)\r?\n){0,300}?\s"
+_ECHO = r"(?:echo|printf)(?: -n| ['\"]%s(?:\\n)?['\"])? (?=[^\s|]{1,200} ?\||['\"])"
 _COMMANDS = (
     ("mysql", rf"mysql\w*{_ARGUMENTS}-p{VALUE}"),
     ("mariadb", rf"mariadb{_ARGUMENTS}-p{VALUE}"),
@@ -19,12 +29,26 @@ _COMMANDS = (
     ("sqlcmd", rf"sqlcmd{_ARGUMENTS}-P ?{VALUE}"),
     ("ldap", rf"ldap(?:search|add|modify){_ARGUMENTS}-w ?{VALUE}"),
     ("curl", rf"curl{_ARGUMENTS}(?:-[a-zA-Z]{{0,4}}u ?|--user[ =])[\"']?[^\s:]{{0,100}}:{VALUE}"),
+    ("sudo -s", rf"{_ECHO}{VALUE} ?\| ?sudo -S"),
+    ("sudo -s", rf"sudo -S{_ARGUMENTS}<<< ?{VALUE}"),
+    ("-stdin", rf"{_ECHO}{VALUE} ?\|{_ARGUMENTS}--password-stdin"),
+    ("chpasswd", rf"{_ECHO}[\"']?[\w-]{{1,40}}:{VALUE} ?\| ?(?:sudo )?chpasswd"),
     ("identified by", rf"(?i:identified by) (?=['\"]){VALUE}"),
 )
 _USER_IN_URL = r"://([\w-]{20,200})@(?![\w.-]{0,80}sentry)"  # Sentry's is meant to be public.
 _IN_URL = r"://([^\s/:]{0,200}):(?!\d+[?#])([^\s/]{1,200})@[^\s/@]"
 _TABLE_RULE = r"(?m)^[ \t>|]*:?-+:? *\|[-:| ]*\r?$"
 _CELL = r"(?:\\\||[^|\r\n])+"
+_AS_PASSWORD = r"(?<![^\s`\"'])(?P<bare>[^\s`\"']{6,100})[`\"']? (?:as|is) (?:the|your|my) (?:\w{1,20} )?password"
+_LOGIN_TITLES = ("credential", "creds", "login", "account", "secret", "passwört", "zugangsdaten")
+_END_OF_TITLE = r"(?:s|er)?(?: \([^()\n]{1,60}\)| (?:for|of) [^\n:]{1,60})?[*_]{0,2}(?P<colon>:?)[*_ \t\r]{0,9}(?=\n)"
+_ENTRY = r"(?<![^\s`\"'*|])(?![*\"'])(?:[\w.@+-]{2,60}[:/=])?(?P<bare>[^\s`|]{6,100})"
+_BEFORE_ENTRY = r"(?:\n|[-+*:=/|>→\u2013—] |\d\. )[ \t*`\"']*(?:[\w.@+-]+[:/=])?\Z"
+_AFTER_ENTRY = r"(?m)[`\"'*]*[.,;]?[ \t]*(?:\r?$|[(#|—]|- )"
+_OTHER_FIELD = (
+    r"(?i)(?:user|name|host|server|port|url|id|region|profile|project|bucket|role|vault|item|version|algorithm|hash\w*)"
+    r"[*` ]*[:=][*`\"' ]*\Z"
+)
 
 
 def placed(text: str, lower: str) -> Iterator[Secret]:
@@ -43,6 +67,50 @@ def placed(text: str, lower: str) -> Iterator[Secret]:
                 yield Secret("a password in a URL", *match.span(2))
     if "|" in text and "\n" in text:
         yield from _in_columns(text)
+    if " password" in text:
+        uses = compiled(_AS_PASSWORD).finditer(text)
+        yield from (Secret(PASSWORD, *span_of(match)) for match in uses if is_login(match))
+    if "\n" in text:
+        yield from _under_titles(text, lower)
+
+
+def _under_titles(text: str, lower: str) -> Iterator[Secret]:
+    """Below a heading such as "Test credentials", or a line such as "Database password:"."""
+    titles = after((*PASSWORD_WORDS, *_LOGIN_TITLES), _END_OF_TITLE, text, lower)
+    ends = {True: 0, False: 0}  # So that no line is read more than twice.
+    for word, title in sorted(titles, key=lambda each: each[1].start()):
+        is_of_passwords = word in PASSWORD_WORDS
+        if title.end() > ends[is_of_passwords]:
+            ends[is_of_passwords] = _end_of_section(title)
+            entries = compiled(_ENTRY).finditer(text, title.end(), ends[is_of_passwords])
+            yield from (Secret(PASSWORD, *span_of(each)) for each in entries if _is_entry(each, is_of_passwords))
+
+
+def _end_of_section(title: re.Match[str]) -> int:
+    text = title.string
+    line = text[text.rfind("\n", 0, title.start()) + 1 : title.end()]
+    if heading := compiled("(#{1,6}) ").match(line):
+        pattern = rf"\n#{{1,{len(heading[1])}}} "
+    elif not title["colon"] and not line.startswith("**"):
+        return title.end()
+    elif item := compiled(r"([ \t]{0,20})(?:[-+*]|\d+\.) ").match(line):
+        pattern = rf"\n[ \t]{{0,{len(item[1])}}}[^\s`]"
+    else:
+        pattern = r"\S[ \t\r]*\n[ \t\r]*\n|\n#"
+    end = compiled(pattern).search(text, title.end())
+    return end.start() + 1 if end else len(text)
+
+
+def _is_entry(match: re.Match[str], is_of_passwords: bool) -> bool:
+    """A value that ends its line. Other titles than "Passwords" have names below them too."""
+    (start, end), value = span_of(match), value_of(match)
+    if not looks_like_password(value) or not compiled(_AFTER_ENTRY).match(match.string, end):
+        return False
+    before = match.string[max(start - 80, 0) : start]
+    if not compiled(_BEFORE_ENTRY).search(before) or compiled(_OTHER_FIELD).search(before):
+        return False
+    is_name = compiled(r"[a-z\d_.-]+|[A-Z\d_.-]+").fullmatch(value) and not (is_of_passwords and value.isalnum())
+    return looks_strong(value) or (is_login(match) and not is_name)
 
 
 def _in_columns(text: str) -> Iterator[Secret]:
