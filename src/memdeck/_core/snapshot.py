@@ -17,6 +17,7 @@ from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._text import limits
 from .._text.display import short_path
+from .._text.secrets import remember_secrets
 from .baselines import Baselines
 from .place import Waiting
 from .unreviewed import Unreviewed
@@ -64,6 +65,12 @@ class Snapshot:
             if (file.is_sent and not known.is_sent) or (known.role is Role.LINKED and file.role is not Role.LINKED):
                 first[file.content.identity] = file
         return list(first.values())
+
+    @cached_property
+    def known_secrets(self) -> set[str]:
+        """Those of every agent's files, which from then on are masked without their labels too."""
+        agents = (*self.agents, *self.unchosen_agents)
+        return remember_secrets(*{file.content.text for agent in agents for file in agent.files})
 
     def file_at(self, path: Path) -> MemoryFile | None:
         identity = self.disk.read(path).identity

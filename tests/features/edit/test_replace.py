@@ -110,6 +110,7 @@ def test_a_part_of_something_longer_is_left_alone(world, old, whole):
         ("https://example.com/a", "<{}>, [it]({}), [{}], **{}**, {}。or {}."),
         ("bob@example.com", "Ask {}."),
         ("load", "config.{}()"),
+        ("main", r"/srv/{}/x, C:\{}\x and \\nas\{}"),
         ("src/old", "{}/a.ts and ./{}"),
     ],
 )

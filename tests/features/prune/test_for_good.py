@@ -93,6 +93,17 @@ def test_other_text_comes_back_without_the_secret(world):
     assert read(world.index) == f"- REDACTED\n  - by hand\n\n## Release\n\n{block.format('ghp_REDACTED')}"
 
 
+def test_a_password_that_is_a_plain_word_goes_only_where_it_is_a_password(world):
+    write(world.index, "- password: cortex\n- Deploy cortex on Fridays\n- The NAS password is cortex.\n")
+    write(world.project_file, "- The neocortex and cortex services are ours\n")
+    world.run("forget", "Deploy cortex on Fridays", "--yes")
+    world.run("forget", "The NAS password is cortex.", "--yes")
+    assert "Still" not in for_good(world, "password: cortex")
+    assert "Deploy cortex on Fridays" in world.run("forgotten", "list").stdout
+    undo_all(world)
+    assert read(world.index) == "- Deploy cortex on Fridays\n- The NAS password is REDACTED.\n"
+
+
 def test_a_file_that_still_has_the_secret_keeps_its_undo_and_the_history_does_not_keep_the_secret(world):
     write(world.index, f"- {SECRET}\n")
     write(world.project_file, f"- a\n- CI has {TOKEN}\n")

@@ -8,7 +8,7 @@ from ..._core.snapshot import Snapshot
 from ..._markdown.document import Kind, parse
 from ..._text.display import count, one_line, quoted
 from ..._text.errors import HasChildren, Refusal
-from ..._text.secrets import secrets
+from ..._text.secrets import secret_values
 from ..writing.action import Action
 from ..writing.copies import Copy
 from ..writing.masks import unmasked_even_if_gone
@@ -53,14 +53,14 @@ def require_no_other_children(copies: Sequence[Copy], keys: Collection[str]) -> 
 
 
 def holds_secret(copy: Copy) -> bool:
-    return any(any(secrets(text)) for text in _texts_of([copy]))
+    return any(secret_values(text) for text in _texts_of([copy]))
 
 
 def _texts_of(copies: Sequence[Copy]) -> list[str]:
     """Every fact that goes with these copies."""
     texts = [copy.echoes for copy in copies if copy.echoes]
     blocks = (block for copy in copies if not copy.echoes for block in blocks_of(copy))
-    return texts + [block.text for block in blocks if block.is_fact or any(secrets(block.text))]
+    return texts + [block.text for block in blocks if block.is_fact or secret_values(block.text)]
 
 
 def _facts_with_secret(snapshot: Snapshot, unwanted: Unwanted) -> list[str]:

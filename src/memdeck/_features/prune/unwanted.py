@@ -12,6 +12,8 @@ from ..._markdown.document import Block, Kind, parse
 from ..._markdown.front_matter import field_of
 from ..._markdown.matching import code_key, same_key
 from ..._text.secrets import secret_values
+from ..._text.secrets.judging import is_plain_word
+from ..._text.secrets.redaction import given_as_passwords
 from ..forgotten.stored import FORGOTTEN, Forgotten, entries_in
 
 
@@ -25,7 +27,10 @@ class Unwanted:
         self._phrases = {phrase(text) for text in facts} - {"  "}
 
     def has_secret(self, text: str) -> bool:
-        return any(secret in text for secret in self.secrets) or bool(self._typed_secrets_in(text))
+        present = {secret for secret in self.secrets if secret in text}
+        return not all(map(is_plain_word, present)) or bool(
+            given_as_passwords(present, text) or self._typed_secrets_in(text)
+        )
 
     def learn_from(self, text: str) -> None:
         self.secrets |= self._typed_secrets_in(text)

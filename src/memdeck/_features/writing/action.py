@@ -33,6 +33,7 @@ class Action:
 
     def __init__(self, snapshot: Snapshot, convert: bool = False) -> None:
         self.snapshot = snapshot
+        _ = snapshot.known_secrets  # Before a label or a message quotes one.
         self.draft = Draft(snapshot.disk, convert, snapshot.view.why_link_is_left_alone)
         self.decisions: defaultdict[Proposal, Decision] = defaultdict(Decision)
         # For facts that go for good: what takes them out of memdeck's own state too. Nothing then notes them down.

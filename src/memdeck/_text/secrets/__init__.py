@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
-from .judging import SHORTEST, is_ordinary
+from .judging import SHORTEST, is_ordinary, is_plain_word
 from .labels import labelled
 from .places import placed
 from .shapes import Secret, compiled, key_lines, shaped
@@ -22,11 +22,12 @@ _seen: set[str] = set()
 _lengths: dict[str, frozenset[int]] = {}
 
 
-def secrets(text: str) -> Iterator[Secret]:
-    """Those that the text itself gives away: in their order, and none within another."""
+def secrets(text: str, known: Collection[str] = ()) -> Iterator[Secret]:
+    """Those that the text itself gives away, and the `known` from `remember_secrets`: in order, none within another."""
     tokens = list(shaped(text))
     ends = {token.end for token in tokens}  # A token's prefix says what it is, so its label does not hide that.
-    return _merged([*tokens, *(secret for secret in _by_context(text) if secret.end not in ends)])
+    repeated = [each for each in _remembered(text) if text[each.start : each.end] in known] if known else []
+    return _merged([*tokens, *(secret for secret in _by_context(text) if secret.end not in ends), *repeated])
 
 
 def _by_context(text: str) -> Iterator[Secret]:
@@ -47,22 +48,27 @@ def _merged(found: Iterable[Secret]) -> Iterator[Secret]:
         yield last
 
 
-def remember_secrets(*texts: str) -> None:
-    """Have the secrets of these texts masked wherever they stand. Call it before a text is taken apart."""
-    for value in set().union(*map(_worth_remembering, texts)):
+def remember_secrets(*texts: str) -> set[str]:
+    """Have the secrets of these texts masked wherever they stand. Call it before a text is taken apart.
+
+    Gives those that no other text would hold by chance.
+    """
+    values = set().union(*map(_worth_remembering, texts))
+    for value in values:
         if SHORTEST <= len(value) <= _LONGEST_REMEMBERED:
             _seen.add(value)
             _lengths[value[:SHORTEST]] = _lengths.get(value[:SHORTEST], frozenset()) | {len(value)}
+    return {value for value in values if not is_plain_word(value)}
 
 
-@lru_cache(maxsize=4)  # Each change in the inbox is shown against the same file.
+@lru_cache(maxsize=1024)  # Each change in the inbox is shown against the same file, and each action asks of all files.
 def _worth_remembering(text: str) -> set[str]:
     if "PRIVATE KEY" not in text and not any(_by_context(text)):  # A token on its own is recognised anywhere.
         return set()
-    values = _values(text, secrets(text))
+    values = values_of(text, secrets(text))
     values.update([line for value in values if "\n" in value for line in value.split() if not is_ordinary(line)])
     if words := set(filter(is_ordinary, values)):  # Everywhere only if their own line does not give them away.
-        values -= words & {value for line in text.split("\n") for value in _values(line, _by_context(line))}
+        values -= words & {value for line in text.split("\n") for value in values_of(line, _by_context(line))}
     return values | {value.lower() for value in values - words}  # As a key or an anchor made from the text has it.
 
 
@@ -72,17 +78,17 @@ def _remembered(text: str) -> Iterator[Secret]:
         for length in _lengths.get(opening[1], ()):
             start, end = opening.start(), opening.start() + length
             if end <= len(text) and text[start:end] in _seen and not compiled("[A-Za-z0-9]").match(text, end):
-                yield Secret("a secret", start, end)
+                yield Secret("a secret that is named elsewhere", start, end)
 
 
-def _values(text: str, found: Iterable[Secret]) -> set[str]:
+def values_of(text: str, found: Iterable[Secret]) -> set[str]:
     # A closing underscore may be emphasis, which the same secret elsewhere lacks.
     return {text[start:end].strip().rstrip("_") for _, start, end in found}
 
 
 def secret_values(text: str) -> set[str]:
     """The secrets in the text, also those that are known from the text that this was taken from."""
-    return _values(text, _merged(chain(secrets(text), _remembered(text))))
+    return values_of(text, _merged(chain(secrets(text), _remembered(text))))
 
 
 def hidden_spans(text: str) -> Iterator[Secret]:

@@ -83,6 +83,11 @@ def is_ordinary(value: str) -> bool:
     return value.isdigit() or bool(compiled(_WORDS).fullmatch(value))
 
 
+def is_plain_word(value: str) -> bool:
+    """Or a number. Where it stands without its label, it most likely means something else."""
+    return len(value) < 16 and is_ordinary(value)
+
+
 def may_be_password(value: str) -> bool:
     if len(value) < SHORTEST or not compiled("[A-Za-z0-9]").search(value):
         return False

@@ -44,7 +44,8 @@ _ABOUT = (  # As in "(staging)" and "for the staging database".
 )
 _SIGN = r":=|=>|->|→|=(?!=)|:(?!:)|\uff1a|\||[-\u2013—](?= )|>(?=[^\s<]{1,200}</)"
 _VERB = (
-    r"(?:(?:here )?is|was|remains|lautet|(?P<foreign>ist|est|es|é|è)|(?:(?:is|was|has been) )?(?:changed|set|reset) to|to)"
+    r"(?:(?:here )?is|was|remains|lautet|(?P<foreign>ist|est|es|é|è)"
+    r"|(?:(?:is|was|has been) )?(?:changed|set|reset) to|to)"
     r"(?: now| still| always| just| currently)?"
 )
 _AFTER_LABEL = (

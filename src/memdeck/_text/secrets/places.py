@@ -39,7 +39,7 @@ _USER_IN_URL = r"://([\w-]{20,200})@(?![\w.-]{0,80}sentry)"  # Sentry's is meant
 _IN_URL = r"://([^\s/:]{0,200}):(?!\d+[?#])([^\s/]{1,200})@[^\s/@]"
 _TABLE_RULE = r"(?m)^[ \t>|]*:?-+:? *\|[-:| ]*\r?$"
 _CELL = r"(?:\\\||[^|\r\n])+"
-_AS_PASSWORD = r"(?<![^\s`\"'])(?P<bare>[^\s`\"']{6,100})[`\"']? (?:as|is) (?:the|your|my) (?:\w{1,20} )?password"
+_AS_PASSWORD = r"(?<![^\s`\"'])(?P<bare>[^\s`\"']{6,100})[`\"']? (?:as|is) (?:the|your|my) (?:\w{1,20} )?\Z"
 _LOGIN_TITLES = ("credential", "creds", "login", "account", "secret", "passwört", "zugangsdaten")
 _END_OF_TITLE = r"(?:s|er)?(?: \([^()\n]{1,60}\)| (?:for|of) [^\n:]{1,60})?[*_]{0,2}(?P<colon>:?)[*_ \t\r]{0,9}(?=\n)"
 _ENTRY = r"(?<![^\s`\"'*|])(?![*\"'])(?:[\w.@+-]{2,60}[:/=])?(?P<bare>[^\s`|]{6,100})"
@@ -67,9 +67,10 @@ def placed(text: str, lower: str) -> Iterator[Secret]:
                 yield Secret("a password in a URL", *match.span(2))
     if "|" in text and "\n" in text:
         yield from _in_columns(text)
-    if " password" in text:
-        uses = compiled(_AS_PASSWORD).finditer(text)
-        yield from (Secret(PASSWORD, *span_of(match)) for match in uses if is_login(match))
+    for label in compiled("password").finditer(lower):
+        use = compiled(_AS_PASSWORD).search(text, max(label.start() - 100, 0), label.start())
+        if use and is_login(use):
+            yield Secret(PASSWORD, *span_of(use))
     if "\n" in text:
         yield from _under_titles(text, lower)
 

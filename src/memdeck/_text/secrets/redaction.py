@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from ..encoding import split_lines
+from . import secrets
+from .judging import is_plain_word
 
 REDACTED = "REDACTED"
 _UNMISTAKABLE = 12  # From this length a value counts within a longer word too, and in any letter case.
@@ -16,12 +18,17 @@ _CUT_OFF = re.compile(r"\S+(?=…|\.\.\.)")
 
 
 class Redaction:
-    def __init__(self, values: Iterable[str]) -> None:
-        lines = {line.strip() for value in values for line in value.split("\n")} - {"", REDACTED}
+    """A password that is a plain word goes only where the text gives it as a password."""
+
+    def __init__(self, values: Collection[str]) -> None:
+        self._words = set(filter(is_plain_word, values))
+        lines = {line.strip() for value in set(values) - self._words for line in value.split("\n")} - {"", REDACTED}
         self._values = sorted({each for line in lines for each in spellings(line)}, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_pattern, self._values)) or "(?!)")
 
     def __call__(self, text: str) -> str:
+        for start, end in reversed(given_as_passwords(self._words, text)):
+            text = text[:start] + REDACTED + text[end:]
         lower = text.lower()
         if any(value.lower() in lower for value in self._values):
             text = self._pattern.sub(REDACTED, text)
@@ -35,6 +42,11 @@ class Redaction:
             if start >= 0 and value.startswith(word[start:]) and len(value) > _SHORTEST_PART:
                 return word[:start] + REDACTED
         return word
+
+
+def given_as_passwords(words: Collection[str], text: str) -> list[tuple[int, int]]:
+    found = secrets(text) if any(word in text for word in words) else ()
+    return [(start, end) for _, start, end in found if text[start:end].rstrip("_") in words]
 
 
 def _pattern(value: str) -> str:

@@ -15,7 +15,7 @@ from ..._features.checks.team_settings import TeamSettings
 from ..._markdown.document import Block
 from ..._text.display import count
 from ..._text.encoding import chomp, split_lines
-from ..._text.secrets import secrets
+from ..._text.secrets import secret_values
 from ..keys import MOVES, Command
 from ..widgets.bars import Hint
 from ..widgets.lines import Line, Span, Styler
@@ -214,7 +214,7 @@ def _with_line(name: str, finding: Finding) -> str:
 def _from_its_subject(finding: Finding, fact: Block) -> str:
     """A long fact is shown from just before what the finding is about."""
     text = fact.text
-    if any(secrets(text)):  # The end of one would not be recognised, and so not masked.
+    if secret_values(text):  # The end of one would not be recognised, and so not masked.
         return text
     lines_above = 0 if finding.place.waiting else (finding.line or 0) - fact.start
     line_start = len(text) - len(text.split("\n", lines_above)[-1])

@@ -1,5 +1,6 @@
 """A write lets nobody read a secret who could not before."""
 
+import pytest
 from world import PATCH, TOKEN, not_on_windows, read, write
 
 
@@ -23,3 +24,24 @@ def test_a_move_does_not_widen_rights(world):
     world.run("section", "move", world.global_file, "Keys", "--to", world.memory / "keys.md")
     assert (world.memory / "keys.md").stat().st_mode & 0o777 == 0o600
     assert "only you can read" in world.refused("move", f"Token {TOKEN}", "--to", "private")
+
+
+@pytest.mark.parametrize("private", ["- DB password: Zx81kkPq2!\n", "## Passwords\n\n- staging: Zx81kkPq2!\n"])
+def test_a_known_password_is_a_secret_without_its_label(world, private):
+    write(world.project_file, "- Team\n")
+    world.commit()
+    write(world.index, private)
+    add = "add", "Log in to the db using Zx81kkPq2!", "--to", "project"
+    assert "A secret would enter GEMINI.md" in world.refused(*add)
+    assert "A secret would enter GEMINI.md" in world.refused("move", private.split("- ")[1].strip(), "--to", "project")
+    assert "Zx81" not in world.run(*add, "--force").output + world.run("history", "--reveal").output
+    found = world.run("check", "--rule", "secret", status=1).stdout
+    assert "GEMINI.md:2" in found and "Zx81" not in found
+
+
+def test_a_password_that_is_a_word_does_not_keep_that_word_out_of_git(world):
+    write(world.project_file, "- Team\n")
+    world.commit()
+    write(world.index, "| User | Password |\n|---|---|\n| admin | cortex |\n")
+    world.run("add", "Deploy cortex on Fridays", "--to", "project")
+    assert "GEMINI.md" not in world.run("check", "--rule", "secret", status=1).stdout

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import accumulate
 
 from ...._core.place import AnyPlace, Place
 from ...._text.display import SHORTEST_RUN, count, first_few, picture, unseen
 from ...._text.encoding import split_lines
-from ...._text.secrets import secrets
+from ...._text.secrets import remember_secrets, secrets
 from ..finding import Finding, Remedy
 from ..scope import Scope
 
@@ -21,27 +21,30 @@ _OVERRIDES = "\u202d\u202e"
 
 
 def check(scope: Scope) -> Iterator[Finding]:
+    known = remember_secrets(*(file.content.text for file in scope.files))
     for file in scope.files:
         scope.checkpoint()
         if file.content.problem:
             continue
-        for finding in _in_text(file.content.text, Place(file, None)):
+        for finding in _in_text(file.content.text, Place(file, None), known):
             finding = finding.on_line(finding.line or 0)
             has_no_fact_to_forget = finding.remedy is Remedy.FORGET and finding.place.fact is None
             yield finding._replace(remedy=Remedy.EDIT) if has_no_fact_to_forget else finding
     for item in scope.proposed_changes:
         whole = Place(item, None)
-        for finding in _in_text(item.change.added, whole):
+        for finding in _in_text(item.change.added, whole, known):
             yield finding._replace(own_line=item.line_of(finding.subject))
         for content in item.proposal.attachments:
             if not content.problem:
-                yield from (finding._replace(attachment=content.path) for finding in _in_text(content.text, whole))
+                yield from (
+                    finding._replace(attachment=content.path) for finding in _in_text(content.text, whole, known)
+                )
 
 
-def _in_text(text: str, place: AnyPlace) -> Iterator[Finding]:
+def _in_text(text: str, place: AnyPlace, known: Collection[str]) -> Iterator[Finding]:
     lines = split_lines(text)
     ends = list(accumulate(map(len, lines)))
-    for secret in secrets(text):
+    for secret in secrets(text, known):
         number = bisect_right(ends, secret.start)
         yield Finding("secret", place, f"This looks like {secret.kind}.", Remedy.FORGET, lines[number], own_line=number)
     for number, line in enumerate(lines):

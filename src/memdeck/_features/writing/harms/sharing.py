@@ -9,7 +9,7 @@ from pathlib import Path
 from ...._core.snapshot import Snapshot
 from ...._disk.draft import Draft
 from ...._git import Git, GitFailed
-from ...._text.secrets import secret_values, secrets
+from ...._text.secrets import secrets, values_of
 from .edits import Edit, gist
 
 _READ_BY_OTHERS = stat.S_IRGRP | stat.S_IROTH
@@ -31,17 +31,19 @@ class Sharing:
 
     def leaks(self) -> Iterator[str]:
         for edit in self._edits:
-            known = set(edit.old.lines)
-            if not any(secrets("".join(line for line in edit.new.lines if line not in known))):
-                continue
             where = self._snapshot.short(edit.path)
-            for value in sorted(secret_values(edit.new.text) - secret_values(edit.old.text)):
+            for value in sorted(self._secrets_added_by(edit)):
                 sources = [other.path for other in self._edits if value in other.old.text]
                 repository = self._repository(edit.path)
                 if repository and repository not in map(self._repository, sources):
                     yield f"A secret would enter {where}, which git shares with your team."
                 elif sources and self._is_open(edit.path) and not any(map(self._was_open, sources)):
                     yield f"A secret would go from a file that only you can read into {where}, which others can."
+
+    def _secrets_added_by(self, edit: Edit) -> set[str]:
+        old, new, known = edit.old.text, edit.new.text, self._snapshot.known_secrets
+        found = values_of(new, secrets(new, known))
+        return found - values_of(old, secrets(old, known)) if found else found
 
     def notices(self) -> Iterator[str]:
         for source, target in self._moves():
