@@ -56,9 +56,9 @@ _AFTER_LABEL = (
 _END_OF_CLAUSE = r"(?m)\**(?:[.,;)](?!\S)| and |[ \t]*(?:\r?$|[|#(`])|[^\x00-\x7f])"
 _LOGIN = r"(?i)[^\n]{0,60}?(?<![\w/.@:-])`?[\w.@+-]{2,60}`?(?: / |/|:(?!/))(?=\S)" + VALUE  # As in `Login: admin / …`.
 _AFTER_ADDRESS = rf"@[\w-]{{1,60}}(?:\.[\w-]{{1,60}}){{1,5}}[`*]{{0,2}} / {VALUE}"
-_AFTER_USER = r"/(?<![^\w`]/)(?=`?\w{0,40}[!@#$%^&*])" + VALUE  # As in `admin/…`.
+_AFTER_USER = r"/ ?(?=`?\w{0,40}[!@#$%^&*])" + VALUE  # As in `admin/…`.
 _PHRASE = r"(?m)[A-Za-z]{1,20}(?: [A-Za-z0-9]{1,20}){1,7}!?(?=\.?[ \t]*\r?$)"
-_FOREIGN_TALK = r"(?i)(?:ge|ver).+t|.+(?:lich|iert|[ai]d[oa]|ri[oa]|oire|requis|plicht|[eo]n[ea]l)|.*[^\x00-\x7f].*"
+_FOREIGN_TALK = r"(?i)(?:ge|ver).+t|.+(?:lich|iert|[ai]d[oa]|ri[oa]|oire|requis|plicht|[eo]n[ea]l|é)"
 _PASS_OVER_SOMETHING = (
     r"(?i)(?:by|(?:tests?|first|second|third|fourth|\d(?:st|nd|rd|th)|last|next|final|single|render|compiler)[ -])\Z"
 )
@@ -134,6 +134,8 @@ def _is_short_password(before: str, label: str, match: re.Match[str]) -> bool:
     value = value_of(match)
     if label.lower() == "pin":
         return label.isupper() and not before[-1:].isalpha() and value.isdigit() and may_be_password(value)
+    if looks_strong(value) and may_be_password(value):
+        return True
     if (before[-1:].isalpha() and label.islower()) or compiled(_PASS_OVER_SOMETHING).search(before):
         return False
     if value.islower() and compiled(" (?:the|an?|all|each|every) ").match(match.string, match.end()):  # A verb.
@@ -205,7 +207,7 @@ def _is_key(before: str, label: str, match: re.Match[str]) -> bool:
 def _follows_user(match: re.Match[str]) -> bool:
     """Without a word such as "login". `owner/Name#1` and `owner/Name@v1` are repositories."""
     value, before = value_of(match), match.string[max(match.start() - 40, 0) : match.start()]
-    user = compiled(r"(?<![^\s`(])([\w@-]+)`?\Z").search(before)
+    user = compiled(r"(?<![^\s`(])([\w@-]+)`? ?\Z").search(before)
     return bool(user and looks_strong(value) and (user[1] in ("admin", "root") or compiled("[!$%^&]").search(value)))
 
 

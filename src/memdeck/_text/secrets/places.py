@@ -9,6 +9,7 @@ from .judging import (
     is_ordinary,
     is_placeholder,
     is_stand_in,
+    looks_generated,
     looks_like_password,
     looks_random,
     looks_strong,
@@ -46,7 +47,7 @@ _ENTRY = r"(?<![^\s`\"'*|])(?![*\"'])(?:[\w.@+-]{2,60}[:/=])?(?P<bare>[^\s`|]{6,
 _BEFORE_ENTRY = r"(?:\n|[-+*:=/|>→\u2013—] |\d\. )[ \t*`\"']*(?:[\w.@+-]+[:/=])?\Z"
 _AFTER_ENTRY = r"(?m)[`\"'*]*[.,;]?[ \t]*(?:\r?$|[(#|—]|- )"
 _OTHER_FIELD = (
-    r"(?i)(?:user|name|host|server|port|url|id|region|profile|project|bucket|role|vault|item|version|algorithm|hash\w*)"
+    r"(?i)(?:user|name|host|server|port|url|id|region|profile|project|bucket|role|vault|item|type|version|hash\w*)"
     r"[*` ]*[:=][*`\"' ]*\Z"
 )
 
@@ -110,8 +111,8 @@ def _is_entry(match: re.Match[str], is_of_passwords: bool) -> bool:
     before = match.string[max(start - 80, 0) : start]
     if not compiled(_BEFORE_ENTRY).search(before) or compiled(_OTHER_FIELD).search(before):
         return False
-    is_name = compiled(r"[a-z\d_.-]+|[A-Z\d_.-]+").fullmatch(value) and not (is_of_passwords and value.isalnum())
-    return looks_strong(value) or (is_login(match) and not is_name)
+    is_name = compiled(r"[a-z\d]+(?:[_.-][a-z\d]+)+").fullmatch(value)
+    return looks_strong(value) or (is_login(match) and not is_name and (is_of_passwords or looks_generated(value)))
 
 
 def _in_columns(text: str) -> Iterator[Secret]:
