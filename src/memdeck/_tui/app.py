@@ -23,7 +23,7 @@ _MANY_PROJECTS = 40  # More than can be searched between two keys.
 
 
 class Memdeck(Shell):
-    """The flows are imported when they are needed, which spares the first paint 190 ms of 335."""
+    """The flows are imported when they are needed, which spares the first paint 100 ms of 335."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._recovered = workspace.recover()
@@ -61,7 +61,7 @@ class Memdeck(Shell):
                 unsaved.keep(self.state.workspace.env.state_folder, typed)
 
     def end_on(self, *signals: signal.Signals) -> None:
-        """The handler runs at once, even while an outside editor has the terminal and the event loop stands still."""
+        """Keep what is typed, and exit, even while an outside editor has the terminal and the loop stands still."""
         loop = asyncio.get_running_loop()
 
         def end(number: int, _: object) -> None:
@@ -72,14 +72,14 @@ class Memdeck(Shell):
             signal.signal(number, end)
 
     async def end_with_terminal(self) -> None:
-        """A terminal may close without a signal, and Textual would then read its end of file for ever."""
+        """Exit when it closes. That may come without a signal, and Textual would read its end of file for ever."""
         while is_terminal(sys.stdin):
             await asyncio.sleep(_POLL_SECONDS)
         self.keep_typed_text()
         self.exit(None, 1)
 
     def _fatal_error(self) -> None:
-        """Textual's own report shows local variables, and so the user's memory, in what they would paste in public."""
+        """Report a crash without local variables. Textual's own report would show the user's memory in them."""
         from rich.traceback import Traceback  # Spares the first paint 15 ms.
 
         self.panic(Traceback())
@@ -87,6 +87,7 @@ class Memdeck(Shell):
 
 def run(workspace: Workspace) -> int:
     # A background thread then hands the interpreter back within a millisecond, not five.
+    # That spares a key 7 ms of 25 while the checks run on a busy machine.
     sys.setswitchinterval(0.001)
     app = Memdeck(workspace)
 

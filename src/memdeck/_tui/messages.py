@@ -40,7 +40,7 @@ class Messages:
             self._post(text, None, line)
 
     def done(self, what: str, files: str, way_back: str, advice: Sequence[str], warnings: Sequence[str]) -> None:
-        """Each piece of advice is given once, however many writes it holds for."""
+        """Report a write. Each piece of advice is given once, however many writes it holds for."""
         new = " ".join(piece for piece in advice if piece not in self._advised)
         self._advised.update(advice)
         text = self._shortened("\n".join([*warnings, new]).strip())
@@ -53,7 +53,7 @@ class Messages:
         return self._home.sub(lambda path: f"~/{slashed(path[1])}", text)
 
     def key_pressed(self) -> None:
-        """This shows once the key's work is done, so that one toast can follow another without a flicker."""
+        """Drop the toast. That shows once the key's work is done, so that the next can follow without a flicker."""
         self._toast = None
         if time.monotonic() > self._notice_read_at:
             self._notice = None

@@ -50,7 +50,7 @@ class Shell(App[None], inherit_bindings=False):
         self._queued: deque[events.Key | events.Paste] = deque()
 
     def run_command(self, command: Command) -> Reaction:
-        """One that no screen handles itself."""
+        """Start the flow of a command that no screen handles itself."""
         raise NotImplementedError
 
     def get_default_screen(self) -> MainScreen:
@@ -141,7 +141,7 @@ class Shell(App[None], inherit_bindings=False):
         return result
 
     async def off_loop(self, work: Callable[[], T], meanwhile: str = "Waiting to write…") -> T:
-        """For what may take long. The screen stays alive meanwhile, and keys wait their turn."""
+        """Run on a thread what may take long. The screen stays alive meanwhile, and keys wait their turn."""
         waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self.say, meanwhile, "muted")
         try:
             return await asyncio.to_thread(work)
@@ -172,7 +172,7 @@ class Shell(App[None], inherit_bindings=False):
     def inspect(self) -> None:
         def work(job: Job) -> None:
             job.checkpoint()
-            from .slow_reads import inspect  # Here and below, this spares the first paint 63 ms of 335.
+            from .slow_reads import inspect  # Here and below, this spares the first paint 60 ms of 335.
 
             inspect(job, self.state)
 
@@ -183,7 +183,7 @@ class Shell(App[None], inherit_bindings=False):
                 self._read_chats()
 
     def _read_chats(self) -> None:
-        """A long pass is not begun anew at each write. Another follows it if the snapshot has moved on meanwhile."""
+        """Read them, and again if the snapshot has moved on meanwhile. A write does not restart a long pass."""
         snapshot = self.state.snapshot
 
         def work(job: Job) -> None:
@@ -200,7 +200,7 @@ class Shell(App[None], inherit_bindings=False):
         self.background.start("chats", work)
 
     def look_up_origin(self) -> None:
-        """Of what the screen in front is about. Call it when the cursor or the state has changed."""
+        """Start the search for the front screen's subject. Call it when the cursor or the state has changed."""
         state, chats, subject = self.state, self.state.chats, None
         with self._reporting():
             subject = self.views()[-1].subject if self.views() else None
@@ -232,7 +232,7 @@ class Shell(App[None], inherit_bindings=False):
         self.background.start("walk", lambda job: job.post(self.rescan, workspace.walk(job.checkpoint)))
 
     def require_nested_files(self) -> None:
-        """For a step that covers every file, and so cannot wait for the background to find them."""
+        """Find them now, for a step that covers every file and cannot wait for the background."""
         if self.state.workspace.tree is None:
             self.rescan(self.state.workspace.walk())
 

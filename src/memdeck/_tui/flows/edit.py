@@ -127,7 +127,7 @@ async def new_fact(app: Shell, file: MemoryFile, at: Block | None = None, kept: 
 
 
 async def _run(app: Shell, editor: Editor, subject: Subject, of: Holder, original: str = "") -> bool:
-    """If the app is ended meanwhile, what was typed is kept."""
+    """Show the editor; True if its text was saved. If the app is ended meanwhile, what was typed is kept."""
     project, path = app.state.workspace.project, of.change.path if isinstance(of, Waiting) else of.path
 
     def typed() -> Typed | None:

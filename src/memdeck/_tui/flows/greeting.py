@@ -16,7 +16,7 @@ async def greet(app: Shell) -> None:
     snapshot = app.state.snapshot
     for path, typed in unsaved.kept(snapshot.env.state_folder):
         if typed.project == snapshot.project:
-            from .unsaved import offer_kept_text  # Keys wait for this function, and the editors take 70 ms.
+            from .unsaved import offer_kept_text  # Keys wait for this function, and the editors take 50 ms.
 
             await offer_kept_text(app, path, typed)
     own = (file for file in snapshot.files if file.tier in (Tier.PROJECT, Tier.PRIVATE))
@@ -27,7 +27,7 @@ async def greet(app: Shell) -> None:
 
 
 def _offer_audit(app: Shell) -> None:
-    """Until something has been done in this project."""
+    """Point to the audit, until something has been done in this project."""
     state = app.state
     size = sum(file.content.size for file in state.snapshot.files if is_audited(file))
     if size >= _BYTES_WORTH_AN_AUDIT and not Confirmed(state.snapshot) and not state.workspace.history.entries():

@@ -31,7 +31,7 @@ _AT_LINE = {
 
 
 def editor_command(editor: str, path: Path, line: int) -> list[str]:
-    """Raises ValueError."""
+    """The words that open `path` at that line. Raises ValueError."""
     words = command_words(editor)
     arguments = _AT_LINE.get(Path(program_name(words[0])).stem) if line else None
     return [*words, *(argument.format(path=path, line=line + 1) for argument in arguments or ["{path}"])]

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def with_terminal(app: Shell, work: Callable[[], T]) -> T:
-    """Raises SuspendNotSupported if there is none."""
+    """Suspend the app while `work` runs. Raises SuspendNotSupported if there is no terminal."""
     with app.suspend():
         # Ctrl+C is the way to cancel a program that waits, and must not end memdeck too.
         previous = signal.signal(signal.SIGINT, lambda *_: None)
@@ -28,7 +28,7 @@ def with_terminal(app: Shell, work: Callable[[], T]) -> T:
 
 
 def echo(data: bytes) -> None:
-    """Past Textual, which keeps `sys.stdout` for itself."""
+    """Write to the terminal past Textual, which keeps `sys.stdout` for itself."""
     if sys.__stdout__:
         sys.__stdout__.buffer.write(data)
         sys.__stdout__.flush()

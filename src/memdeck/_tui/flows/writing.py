@@ -20,7 +20,7 @@ _ABOUT_GUESSES = "Confirm only if the text reads right. If not, start memdeck wi
 
 
 async def write(app: Shell, operation: Operation, preview: Command | None = None, uses_marks: bool = False) -> bool:
-    """False if the user said no. `preview` asks first, and is the command whose key also confirms."""
+    """Plan and commit it; False if the user said no. `preview` asks first, and its key also confirms."""
     snapshot = app.state.snapshot
     try:
         if preview is Command.FOR_GOOD:

@@ -70,7 +70,7 @@ class View(Screen[None]):
         return self.handle(command) if command else None
 
     def paste(self, text: str) -> Reaction:
-        """Pasted text is never taken for keys."""
+        """Ignore it, unless the screen takes text. Pasted text is never taken for keys."""
         return None
 
     def handle(self, command: Command) -> Reaction:
