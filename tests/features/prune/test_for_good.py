@@ -209,3 +209,13 @@ def test_after_any_steps_all_that_is_left_can_be_undone(tmp_path, steps):
         assert result.exit_code == 0, result.stderr
     assert [read(path).split() for path in files] == [["-", "Tabs"], ["#", "Me", "Brevity"]]
     assert (in_state(world, TOKEN), world.changes("unreviewed")) == ([], [])
+
+
+def test_the_facts_that_were_joined_into_it_go_too(world):
+    first, second = "Alice Quokka is leaving soon.", "Her salary was ninety wombats."
+    write(world.project_file, f"{first}\n{second}\n\n- Other.\n- More.\n")
+    world.run("forget", "Other", "--yes")
+    write(world.project_file, f"{first} {second}\n\n- More.\n")
+    for_good(world, f"{first} {second}")
+    assert in_state(world, "Quokka") == in_state(world, "wombats") == []
+    assert labels(world) == ["Delete “Other.”"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents import AGENTS
-from ..._compare.words import overlap, words
+from ..._compare.words import overlap, phrase, words
 from ..._markdown.document import Block, parse
 from ..._markdown.matching import code_key, same_key
 
@@ -49,6 +49,9 @@ def is_reworded(text: str, other: str) -> bool:
 
 
 def _origins(text: str, lost: Sequence[Block], is_one_edit: bool) -> Iterator[Block]:
+    """The lost facts that were joined into `text`, and the one that it rewords."""
+    whole = phrase(text)
+    yield from (fact for fact in lost if (part := phrase(fact.text)).strip() and part in whole)
     best = max(lost, key=lambda fact: _likeness(text, fact.text), default=None)
     if best and (is_reworded(text, best.text) if is_one_edit else _likeness(text, best.text) >= _ALIKE):
         yield best
