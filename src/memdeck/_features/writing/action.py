@@ -98,7 +98,8 @@ class Action:
         self.draft.write(file.source, revision.document.text)
 
     def plan(self, label: str) -> Plan:
-        self._harms += edit_sources(self.snapshot, self.draft, self._edits())
+        if not self.asked.is_agents_own:
+            self._harms += edit_sources(self.snapshot, self.draft, self._edits())
         proposals = [proposal for agent in self._agents for proposal in agent.proposals]
         for proposal in proposals:
             self._warn_of_overtaken(proposal)
@@ -152,10 +153,8 @@ class Action:
         for path, before, after, purpose in self.draft.steps:
             if purpose is Purpose.MEMORY and before != after and isinstance(before or after, File):
                 known = (file.dialect for agent in self._agents for file in agent.files if file.content.path == path)
-                revision, text = self._revisions.get(path), self.draft.text(path) or ""
-                dialect = revision.dialect if revision else next(known, MARKDOWN)
-                new = revision.document if revision and revision.document.text == text else dialect.parse(text)
-                edits.append(Edit(path, self.snapshot.disk.read(path).document(dialect), new))
+                dialect = self._revisions[path].dialect if path in self._revisions else next(known, MARKDOWN)
+                edits.append(Edit(self.snapshot.disk.read(path), self.draft.text(path) or "", dialect))
         return edits
 
     def _disturbances(self) -> Iterator[str]:

@@ -28,12 +28,14 @@ def judge(
     sharing = Sharing(snapshot, draft, edits)
     sharing.keep_rights()
     readers = readers_of(agents, draft.files()) if edits else []
-    harms = [*known, *inversions(edits, asked), *touched_blocks(edits)]
-    harms += losses_on_the_way(readers, edits, asked, snapshot.project)
-    warnings: list[str] = []
-    # Deleting an import or a pointer is how one asks for a file not to load.
-    (warnings if asked.is_deletion else harms).extend(losses_in_place(readers, edits, asked, snapshot.project))
-    if asked.is_agents_own:
-        harms, warnings = [], harms + warnings
-    notices = [*sharing.notices(), *other_lead_ins(edits, asked)]
-    return Effect(*(tuple(dict.fromkeys(said)) for said in ([*sharing.leaks(), *harms], warnings, notices)))
+    losses = losses_in_place(readers, edits, asked, snapshot.project)
+    harms, warnings, notices = list(sharing.leaks()), [], list(sharing.notices())
+    if asked.is_agents_own:  # Its diff is all that was asked for, so only what lies beyond it needs a word.
+        warnings += [*known, *losses]
+    else:
+        harms += [*known, *inversions(edits, asked), *touched_blocks(edits)]
+        harms += losses_on_the_way(readers, edits, asked, snapshot.project)
+        # Deleting an import or a pointer is how one asks for a file not to load.
+        (warnings if asked.is_deletion else harms).extend(losses)
+        notices += other_lead_ins(edits, asked)
+    return Effect(*(tuple(dict.fromkeys(said)) for said in (harms, warnings, notices)))

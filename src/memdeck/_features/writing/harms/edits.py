@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ...._disk.content import Content
+from ...._markdown.dialect import Dialect
 from ...._markdown.document import Block, Document
 from ...._text.display import count, quoted
 
@@ -28,10 +30,19 @@ class Asked:
 class Edit:
     """One memory file before and after. A file that is absent has an empty document."""
 
-    def __init__(self, path: Path, old: Document, new: Document) -> None:
-        self.path = path
-        self.old = old
-        self.new = new
+    def __init__(self, before: Content, text: str, dialect: Dialect) -> None:
+        self.path = before.path
+        self.before = before
+        self.text = text
+        self._dialect = dialect
+
+    @property
+    def old(self) -> Document:
+        return self.before.document(self._dialect)
+
+    @cached_property
+    def new(self) -> Document:
+        return self._dialect.parse(self.text)
 
     @cached_property
     def left(self) -> list[Block]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import stat
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from pathlib import Path
 
 from ...._core.snapshot import Snapshot
 from ...._disk.draft import Draft
+from ...._disk.repository import repository_root
 from ...._git import Git, GitFailed
 from ...._text.secrets import secrets, values_of
 from .edits import Edit, gist
@@ -30,10 +32,10 @@ class Sharing:
                 self._draft.make_private(target.path)
 
     def leaks(self) -> Iterator[str]:
-        for edit in self._edits:
+        for edit in self._edits if len(self._edits) > 1 else self._in_repositories():
             where = self._snapshot.short(edit.path)
             for value in sorted(self._secrets_added_by(edit)):
-                sources = [other.path for other in self._edits if value in other.old.text]
+                sources = [other.path for other in self._edits if value in other.before.text]
                 repository = self._repository(edit.path)
                 if repository and repository not in map(self._repository, sources):
                     yield f"A secret would enter {where}, which git shares with your team."
@@ -41,7 +43,7 @@ class Sharing:
                     yield f"A secret would go from a file that only you can read into {where}, which others can."
 
     def _secrets_added_by(self, edit: Edit) -> set[str]:
-        old, new, known = edit.old.text, edit.new.text, self._snapshot.known_secrets
+        old, new, known = edit.before.text, edit.text, self._snapshot.known_secrets
         found = values_of(new, secrets(new, known))
         return found - values_of(old, secrets(old, known)) if found else found
 
@@ -54,20 +56,20 @@ class Sharing:
                 yield f"Your team loses this text: git does not keep {self._snapshot.short(target.path)}."
         inboxes = (item for agent in self._snapshot.agents for item in agent.proposals)
         proposed = {fact.text for item in inboxes for change in item.changes for fact in change.facts}
-        for edit in self._edits:
+        for edit in self._in_repositories():
             if any(fact.text in proposed for fact in edit.arrived) and self._repository(edit.path):
                 yield self._enters_git(edit)
+
+    def _in_repositories(self) -> list[Edit]:
+        return [edit for edit in self._edits if repository_root(edit.path.parent)]
 
     def _enters_git(self, target: Edit) -> str:
         return f"Private text enters git: your team can read {self._snapshot.short(target.path)}."
 
     def _moves(self) -> Iterator[tuple[Edit, Edit]]:
-        arrivals = {edit: set(map(gist, edit.arrived)) for edit in self._edits if edit.arrived}
-        for source in self._edits if len(self._edits) > 1 else ():
-            left = set(map(gist, source.left))
-            yield from (
-                (source, target) for target, arrived in arrivals.items() if target is not source and left & arrived
-            )
+        for source, target in permutations(self._edits, 2):
+            if target.arrived and not set(map(gist, source.left)).isdisjoint(map(gist, target.arrived)):
+                yield source, target
 
     def _was_open(self, path: Path) -> bool:
         return bool(self._snapshot.disk.read(path).mode & _READ_BY_OTHERS)
