@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from .._agents import AGENTS, store_lock
@@ -52,11 +52,14 @@ class Workspace:
         skipped = [real(folder) for agent in AGENTS.values() for folder in agent(view).own_folders()]
         return Tree.walk(self.project, self.env, [*skipped, self.env.state_folder], checkpoint)
 
-    def scan(self, nested: bool = True) -> Snapshot:
-        """Without `nested`, the project's subfolders are left out until `tree` is set: a large one takes time."""
+    def scan(self, nested: bool = True, written: Collection[Path] | None = None) -> Snapshot:
+        """Without `nested`, the project's subfolders are left out until `tree` is set: a large one takes time.
+
+        With `written`, other files are taken to be as they were at the last scan.
+        """
         if nested and self.tree is None:
             self.tree = self.walk()
-        self._disk = Disk(self._disk)
+        self._disk = Disk(self._disk) if written is None else self._disk.after_writing(written)
         return Snapshot(
             ProjectView(self.env, self.project, self._disk, self.tree or Tree()), [self.agent] if self.agent else ()
         )
@@ -71,33 +74,34 @@ class Workspace:
                 with self._store.locked():
                     self._store.commit(draft.plan("Take a first look")._replace(is_recorded=False), self.project)
 
-    def commit(self, plan: Plan) -> None:
-        """The one way that anything is changed. It may wait seconds for a lock."""
+    def commit(self, plan: Plan) -> list[Path]:
+        """The one way that anything is changed. It may wait seconds for a lock. Returns every path written."""
         if not plan.steps and not plan.erased:
             raise Refusal("That would change nothing.")
         with self._store.locked():
-            if plan.verb == "do":
-                self._write(plan)
-            else:
-                self._replay(plan)
+            written = self._write(plan) if plan.verb == "do" else self._replay(plan)
             self._prune_once()
+        return written
 
-    def _replay(self, plan: Plan) -> None:
+    def _replay(self, plan: Plan) -> list[Path]:
         # Another memdeck may have undone or redone it since the plan was made.
         self.history.require(plan.entry, is_undone=plan.verb == "redo")
         try:
-            self._write(plan)
+            return self._write(plan)
         except Outdated as error:
             message = f"Cannot {plan.verb} entry {plan.entry}, {plan.label}: {error} The history has the others."
             raise Outdated(message) from None
 
-    def _write(self, plan: Plan) -> None:
+    def _write(self, plan: Plan) -> list[Path]:
         plan = Baselines(self.env.state_folder, Disk(codec=self.env.encoding)).following(plan)
         self._store.commit(plan, self.project)
+        written = [step.path for step in plan.steps]
         # Apart from the plan, so that a later visit cannot get in the way of its undo.
         with contextlib.suppress(Refusal, OSError):
             if (listing := Baselines(self.env.state_folder, Disk()).listing_new_files(plan)).steps:
                 self._store.commit(listing, self.project)
+                written += [step.path for step in listing.steps]
+        return written
 
     def _prune_once(self) -> None:
         """Projects that are no longer worked in age out too."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,6 +42,16 @@ class Disk:
         self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
         self._existing: dict[Path, bool] = {}
         self.unlisted: dict[Path, str] = {}  # Each folder that could not be listed, with the cause.
+
+    def after_writing(self, written: Collection[Path]) -> Disk:
+        """A view that looks again only at these files. `has_changed` still notices what others did to the rest.
+
+        It spares applying a change on the large home 4 to 20 ms of 50.
+        """
+        disk, stale = Disk(self), set(written)
+        reads = list(self._reads.items())
+        disk._reads = {path: read for path, read in reads if path not in stale and read.content.path not in stale}
+        return disk
 
     def real(self, path: Path) -> Path:
         return real(path)

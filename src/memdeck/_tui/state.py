@@ -87,8 +87,8 @@ class AppState:
         self._flagged: set[Path] = set()
         self._scan()
 
-    def _scan(self) -> None:
-        self.snapshot = self.workspace.scan(nested=False)
+    def _scan(self, written: Sequence[Path] | None = None) -> None:
+        self.snapshot = self.workspace.scan(nested=False, written=written)
         if self.agent_name not in (agent.name for agent in self.snapshot.agents):
             with_inbox = next(filter(self.snapshot.waiting, self.snapshot.agents), None)
             self.agent_name = (with_inbox or agent_with_most_memory(self.snapshot)).name
@@ -119,13 +119,13 @@ class AppState:
         self._scan()
         self._on_change()
 
-    def note_written(self, workspace: Workspace, plan: Plan) -> None:
+    def note_written(self, workspace: Workspace, plan: Plan, written: Sequence[Path]) -> None:
         self.trail.note(workspace.project, plan)
         if workspace is self.workspace:
             self.edited += plan.memory_paths
         else:
             self._note_inbox(workspace.scan(nested=False))
-        self._scan()
+        self._scan(written)
         self._on_change()
 
     def note_committed(self, paths: Collection[Path]) -> None:

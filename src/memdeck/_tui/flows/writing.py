@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from ..._core.workspace import Workspace
 from ..._disk.plan import Plan, Purpose
 from ..._features.budget.parts import tokens_after
@@ -55,11 +57,11 @@ def _tokens_saved(app: Shell, plan: Plan) -> list[Line]:
 async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
     before = app.state.snapshot
     try:
-        await commit(app, workspace, plan)
+        written = await commit(app, workspace, plan)
     except Outdated as error:
         app.rescan()
         raise Outdated(" ".join([str(error), *workspace.take_notices()])) from None
-    app.state.note_written(workspace, plan)
+    app.state.note_written(workspace, plan, written)
     app.inspect()
     where = "" if workspace is app.state.workspace else f" in {workspace.project.name}"
     app.messages.done(
@@ -71,8 +73,8 @@ async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
     )
 
 
-async def commit(app: Shell, workspace: Workspace, plan: Plan) -> None:
-    await app.off_loop(lambda: workspace.commit(plan))
+async def commit(app: Shell, workspace: Workspace, plan: Plan) -> list[Path]:
+    return await app.off_loop(lambda: workspace.commit(plan))
 
 
 def _files_written(plan: Plan) -> str:
