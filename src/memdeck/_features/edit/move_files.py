@@ -20,11 +20,12 @@ from ..._text.display import count, first_few
 from ..._text.errors import Refusal
 from ..writing.action import Action
 from ..writing.copies import Copy, pointers_to
-from ..writing.insert import add_pointer, insert
-from ..writing.places import Destination, require_free
+from ..writing.insert import insert
+from ..writing.places import Destination, main_file, require_free
 from ..writing.remove import remove
 from .move import place_name
 from .notes import merge_note
+from .pointers import still_names
 
 
 def note_of(agent: Agent, located: FileFact) -> MemoryFile | None:
@@ -45,10 +46,7 @@ def move_files(action: Action, files: Sequence[MemoryFile], to: Destination) -> 
 
 def _warn_of_links_left(action: Action, note: MemoryFile) -> None:
     beside = (file for file in action.snapshot.files if file.path.parent == note.path.parent)
-    left = [
-        file.path.name for file in beside if names(action.draft.text(file.source) or "", note.path, file.path.parent)
-    ]
-    if left:
+    if left := [file.path.name for file in beside if still_names(action, file, note)]:
         action.warn(f"Links to {note.path.name} will lead nowhere, in {first_few(left)}.")
 
 
@@ -71,9 +69,8 @@ def move_file(action: Action, file: MemoryFile, to: Destination) -> str:
     if is_note and to.agent.notes and to.file.path == to.agent.index and not is_own_index:
         path = to.file.path.with_name(file.path.name)
         _copy_note(action, file, to.agent, path)
-        add_pointer(
-            action, to.agent, _pointer_lines(agent, file, path) or to.agent.notes.pointer(path, file.content.text)
-        )
+        lines = _pointer_lines(agent, file, path) or to.agent.notes.pointer(path, file.content.text)
+        insert(action, Destination(to.agent, main_file(to.agent, Tier.PRIVATE)), [lines])
     else:
         front_matter, body = split_front_matter(file.content.text)
         pieces = filter(str.strip, (_own_words(agent, file, body), body))

@@ -28,7 +28,7 @@ from ..._text.display import topic
 from ..._text.encoding import newline_of, with_newlines
 from ..._text.errors import Refusal
 from ..writing.action import Action
-from ..writing.copies import doubt_about, pointers_to
+from ..writing.copies import doubt_about, facts_in_files, pointers_to
 from ..writing.insert import insert
 from ..writing.links import bring_definitions
 from ..writing.places import Destination, new_note, require_free
@@ -126,31 +126,23 @@ def _join_descriptions(action: Action, note: MemoryFile, into: MemoryFile) -> No
 
 def _join_pointers(action: Action, agent: Agent, note: MemoryFile, into: MemoryFile) -> None:
     """The words and children of its pointer go to the other note's. If that has none, its own is led there instead."""
-    kept = next(
-        (copy for copy in pointers_to(agent, into) if copy.place.fact and copy.place.fact.kind is not Kind.ROW), None
-    )
-    if kept is None or kept.place.fact is None:
+    lines = [each for each in facts_in_files(pointers_to(agent, into)) if each.fact.kind is not Kind.ROW]
+    if not lines:
         return
-    index = kept.place.file
-    takes_children = kept.place.fact.kind is Kind.ITEM
+    index, kept = lines[0]
     old = [
         copy
         for copy in pointers_to(agent, note)
-        if copy.is_selected or (takes_children and not copy.is_shared and kept.place.fact not in copy.children)
+        if copy.is_selected or (kept.kind is Kind.ITEM and not copy.is_shared and kept not in copy.children)
     ]
-    line = action.find(index, kept.place.fact)
+    line = action.find(index, kept)
     hooks = [hook for copy in old if _says_more(hook := _own_words(copy.text, note, index), line.text)]
     if hooks:
         action.splice(index, [index.dialect.reword(action.document(index), line, _with_hooks(line, hooks))])
     for copy in (copy for copy in old if copy.children):
-        document, parent = action.document(index), action.find(index, kept.place.fact)
-        children = joined(
-            [
-                index.dialect.extract(index.document, c)
-                for c in copy.children
-                if copy.place.fact and c.parent == copy.place.fact.start
-            ]
-        )
+        document, parent = action.document(index), action.find(index, kept)
+        own = (child for child in copy.children if child.parent == copy.place.line)
+        children = joined([index.dialect.extract(index.document, child) for child in own])
         text = textwrap.indent(children, " " * document.lines[parent.start].index(parent.text[0]))
         action.splice(index, [Splice(parent.stop, parent.stop, with_newlines(text, newline_of(document.text)))])
     remove(action, old)

@@ -25,7 +25,7 @@ from ..._text.encoding import newline_of, split_lines, terminated
 from ..writing.action import Action
 from ..writing.copies import Copy, pointers_to
 from ..writing.harms.reach import readers_of
-from ..writing.insert import insert
+from ..writing.insert import add_pointer, insert
 from ..writing.places import Destination
 from ..writing.remove import remove
 
@@ -80,10 +80,8 @@ def _new_signpost(action: Action, file: MemoryFile, title: str, to: Destination,
     agent, target, _ = to
     if target.role is Role.NOTE:  # Its pointer belongs in the index, and a new note is given one when it is made.
         notes = agent.notes_holding(target.path)
-        if notes and target.content.exists and not _is_named(action, agent.index_file(notes), target):
-            insert(
-                action, Destination(agent, agent.index_file(notes)), [notes.pointer(target.path, target.content.text)]
-            )
+        if notes and target.content.exists and not still_names(action, agent.index_file(notes), target):
+            add_pointer(action, agent, notes, target.path, target.content.text)
         return ""
     document, subject = action.document(file), _topic(title)
     outside = (fact for fact in document.facts if not (going and going.start <= fact.start < going.stop))
@@ -97,7 +95,8 @@ def _new_signpost(action: Action, file: MemoryFile, title: str, to: Destination,
     return f"When working on {subject}, read [{target.path.stem}]({address})."
 
 
-def _is_named(action: Action, holder: MemoryFile, file: MemoryFile) -> bool:
+def still_names(action: Action, holder: MemoryFile, file: MemoryFile) -> bool:
+    """Whether `holder`, as drafted so far, names `file`."""
     return names(action.draft.text(holder.source) or "", file.path, holder.path.parent)
 
 

@@ -63,7 +63,7 @@ def move_section(action: Action, file: MemoryFile, heading: Block, to: Destinati
     if is_own_file:
         action.splice(file, removals(document.lines, [section.block]))
     else:
-        markdown = _carried_along(action, file, section, markdown, to)
+        markdown = _carried_along(action, file, markdown, to)
         action.asked.to_keep |= {gist(b) for b in document.children(section.block) if not definitions(parse(b.text))}
         is_missed = leaves_pointer or any(agent.name != to.agent.name for agent in left_without(action, file, to))
         if not is_missed or loads_at_startup(action.snapshot, to) or not leave_signpost(action, file, section, to):
@@ -118,7 +118,7 @@ def _arrive(action: Action, source: MemoryFile, section: Section, markdown: str,
     insert(action, to, [markdown], at=under.stop if under else None)
 
 
-def _carried_along(action: Action, file: MemoryFile, section: Section, markdown: str, to: Destination) -> str:
+def _carried_along(action: Action, file: MemoryFile, markdown: str, to: Destination) -> str:
     """With its links and imports made right for the destination, and the link definitions that it uses."""
     document = action.document(file)
     there = definitions(parse(markdown)).keys() | definitions(action.document(to.file)).keys()

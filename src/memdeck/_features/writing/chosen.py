@@ -10,7 +10,6 @@ from ..._core.place import FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
-from ..._markdown.revision import Revision
 from ..._markdown.splice import spliced
 from ..._text.display import quoted
 from ..._text.encoding import split_lines
@@ -47,7 +46,3 @@ def reword_within(action: Action, item: Waiting, facts: Sequence[Block], text: s
     document = Document(split_lines(change.added), change.facts)
     splices = sorted(MARKDOWN.reword(document, fact, text) for fact in facts)
     action.decisions[proposal].reworded[change.key] = spliced(document.lines, splices)
-
-
-def revision_of(change: Change) -> Revision:
-    return Revision(MARKDOWN.parse(change.added), MARKDOWN)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Tier
+from ..._agents.parts import Notes
 from ..._markdown.bans import ban_at, forbids_by_itself, labels
 from ..._markdown.dialect import joined
 from ..._markdown.document import Block, Document, Kind, parse
@@ -16,7 +18,7 @@ from ..._markdown.outline import next_boundary, section_of
 from ..._text.display import visible
 from ..._text.errors import Refusal
 from .action import Action
-from .places import Destination, import_warning, main_file
+from .places import Destination, import_warning
 
 
 def require_valid(typed: str, earlier: str = "") -> None:
@@ -44,7 +46,7 @@ def insert(
     if notes and to.is_new_note and action.draft.text(file.source) is None:
         text = notes.new_note(file.path.stem, markdown)
         action.draft.write(file.source, text)
-        insert(action, Destination(agent, agent.index_file(notes)), [notes.pointer(file.path, text)])
+        add_pointer(action, agent, notes, file.path, text)
         return
     beside = action.find_all(file, [after])[0] if after else None
     section = section_of(document, action.find(file, under.heading)) if under else None
@@ -75,8 +77,9 @@ def _last_free_place(action: Action, document: Document, at: int, heading: int, 
         at = obstacle.start
 
 
-def add_pointer(action: Action, agent: Agent, line: str) -> None:
-    insert(action, Destination(agent, main_file(agent, Tier.PRIVATE)), [line])
+def add_pointer(action: Action, agent: Agent, notes: Notes, note: Path, text: str) -> None:
+    """Add a line to the index of `notes`, for the note with this path and text."""
+    insert(action, Destination(agent, agent.index_file(notes)), [notes.pointer(note, text)])
 
 
 def warn_of_imports(action: Action, agent: Agent, file: MemoryFile, text: str, earlier: str = "") -> None:

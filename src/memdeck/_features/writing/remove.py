@@ -6,13 +6,15 @@ from collections.abc import Sequence
 
 from ..._agents.memory import Tier
 from ..._core.place import Waiting
+from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block
+from ..._markdown.revision import Revision
 from ..._markdown.splice import removals
 from ..._text.errors import LeftAlone
 from ..forgotten.stored import How
 from ..forgotten.updating import TurnedDown
 from .action import Action
-from .chosen import revision_of, warn_of_pointer
+from .chosen import warn_of_pointer
 from .copies import Copy, by_holder, pointers_to
 from .echoes import rewrite_echo
 from .links import keep_definitions
@@ -59,6 +61,6 @@ def _remove_from_change(action: Action, item: Waiting, facts: Sequence[Block]) -
         action.decisions[proposal].dropped.add(change.key)
         warn_of_pointer(action, change)
     else:
-        revision = revision_of(change)
+        revision = Revision(MARKDOWN.parse(change.added), MARKDOWN)
         revision.splice(removals(revision.document.lines, facts))
         action.decisions[proposal].reworded[change.key] = revision.document.text

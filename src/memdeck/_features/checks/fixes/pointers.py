@@ -14,7 +14,7 @@ from ...._text.display import first_few
 from ...._text.encoding import is_open_ended, split_lines
 from ...._text.errors import Refusal
 from ...writing.action import Action
-from ...writing.insert import insert
+from ...writing.insert import add_pointer, insert
 from ...writing.places import Destination
 
 
@@ -71,7 +71,7 @@ def _keep_reachable(action: Action, agent: Agent, notebook: Notes) -> None:
     }
     for note in lost.values():
         if before[note.path] not in lost or action.draft.touches(before[note.path]):
-            insert(action, Destination(agent, index), [notebook.pointer(note.path, note.content.text)])
+            add_pointer(action, agent, notebook, note.path, note.content.text)
             action.warn(f"That was the only way to {note.path.name}, so {index.path.name} gets a pointer to it.")
 
 

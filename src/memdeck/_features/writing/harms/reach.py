@@ -31,6 +31,7 @@ class Reach:
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
+        self._pointed_to: dict[Path, bool] = {}
 
     @cached_property
     def files(self) -> dict[Path, MemoryFile]:
@@ -67,10 +68,6 @@ class Reach:
             self._pointed_to[path] = any(self._points_to(file, path) for file in self.files.values() if _own_way(file))
         return self._pointed_to[path]
 
-    @cached_property
-    def _pointed_to(self) -> dict[Path, bool]:
-        return {}
-
     def _points_to(self, file: MemoryFile, path: Path) -> bool:
         spellings = path.name, path.name.replace(" ", "%20")
         if file.content.path == path or not any(name in file.content.text for name in spellings):
@@ -85,10 +82,10 @@ class Reach:
 
     def has(self, wanted: str, way: Way) -> bool:
         """Whether a fact with this gist gets to the model at least in this way."""
-        return any(self.way_of(path, fact) >= way for path, fact in self._by_gist.get(wanted, ()))
+        return any(self.way_of(path, fact) >= way for path, fact in self.by_gist.get(wanted, ()))
 
     @cached_property
-    def _by_gist(self) -> dict[str, list[tuple[Path, Block]]]:
+    def by_gist(self) -> dict[str, list[tuple[Path, Block]]]:
         found: dict[str, list[tuple[Path, Block]]] = {}
         for path, file in self.files.items():
             for fact in file.document.facts:
@@ -173,11 +170,7 @@ def losses_on_the_way(readers: Sequence[Reader], edits: Sequence[Edit], asked: A
             has += [reader for reader in readers if reader.after.has(wanted, Way.WHEN_NEEDED)]
         is_handed_over = has and set(has).isdisjoint(had)
         for reader in (reader for reader in had if reader not in has and not is_handed_over):
-            path = arrival[0] if arrival else _holder(readers, wanted) or places[0][0]
+            holders = (place for each in readers for place in each.after.by_gist.get(wanted, ()))
+            path, _ = arrival or next(holders, places[0])
             lost.setdefault((reader, path), []).append(places[0][1])
     yield from (reader.loses(facts, path, project) for (reader, path), facts in lost.items())
-
-
-def _holder(readers: Sequence[Reader], wanted: str) -> Path | None:
-    files = (item for reader in readers for item in reader.after.files.items())
-    return next((path for path, file in files if any(gist(fact) == wanted for fact in file.document.facts)), None)
