@@ -11,11 +11,12 @@ import click
 from .._agents.memory import Tier
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
-from .._features.checks.check import Selection, check
+from .._features.checks.check import check
 from .._features.checks.finding import UNCHECKED, Finding
 from .._features.checks.fixes.fix import fix
 from .._features.checks.problems import problems
 from .._features.checks.rules import RULES
+from .._features.checks.scope import Selection
 from .._features.checks.team_settings import TeamSettings
 from .._features.writing.action import planned
 from .._text.display import count
@@ -112,7 +113,7 @@ def fix_command(
 
 
 def _selection(snapshot: Snapshot, files: Sequence[str], rules: Sequence[str], tiers: Sequence[str]) -> Selection:
-    if mistakes := TeamSettings(snapshot.project, snapshot.disk, RULES).mistakes:
+    if mistakes := TeamSettings(snapshot, RULES).mistakes:
         raise _BadSettings("\n".join(mistakes))
     paths = [path for name in files for path in _names_of(snapshot, name)]
     return Selection(paths, rules, [Tier(tier) for tier in tiers])

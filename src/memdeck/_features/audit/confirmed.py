@@ -14,9 +14,9 @@ from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
 from ..._disk.draft import PRIVATE_FILE, Draft
 from ..._disk.plan import Purpose
-from ..._disk.reading import read_content
 from ..._disk.repository import main_checkout
-from ..._text.structured import json_object, strings
+from ..._disk.view import Disk
+from ..._text.structured import strings
 
 VERSION = 1
 CONFIRMED = "confirmed"
@@ -64,8 +64,5 @@ def hashed_fact(text: str) -> str:
 @cache  # Spares 29 ms of 34 at each step of an audit, once 1,000 facts are kept.
 def _hashes_in(path: Path) -> list[str]:
     """The hashes in one of the files, which never gains any."""
-    try:
-        stored = json_object(read_content(path).text)
-    except ValueError:
-        return []
+    stored = Disk().json_or_empty(path)
     return strings(stored.get("facts")) if stored.get("version") == VERSION else []

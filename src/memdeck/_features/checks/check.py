@@ -9,18 +9,17 @@ from functools import cache
 from ..._core.generated import would_be_overwritten
 from ..._core.place import Place
 from ..._core.snapshot import Snapshot
+from ..._core.store.history import digest
 from ..._git import GitFailed
 from ..._markdown.document import parse
 from ..._text.encoding import UTF8, named
 from ..._text.secrets import masked_remark, secret_values
-from .dismissals import Dismissals
+from .dismissals import dismissed_digests
 from .finding import UNCHECKED, Finding, Remedy
 from .gaps import git_gap
 from .problems import grouped
 from .rules import RULES, finders
 from .scope import Scope, Selection
-
-__all__ = ["Selection", "check"]
 
 _OTHERS_QUOTED = 2
 _EVERYTHING = Selection()
@@ -36,7 +35,7 @@ def check(
     `checkpoint` is called often, and may pause or raise to stop.
     """
     scope = Scope(snapshot, selection, {name: rule.needs for name, rule in RULES.items()}, checkpoint)
-    dismissed = Dismissals(snapshot.env.state_folder, snapshot.disk)
+    dismissed = dismissed_digests(snapshot)
 
     def is_dismissed(finding: Finding) -> bool:
         return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
@@ -120,17 +119,17 @@ def _readings(snapshot: Snapshot, finding: Finding) -> Iterator[Finding]:
                 yield finding._replace(subject=text, place=place._replace(fact=fact))
 
 
-def _is_dismissed(scope: Scope, finding: Finding, dismissed: Dismissals) -> bool:
+def _is_dismissed(scope: Scope, finding: Finding, dismissed: set[str]) -> bool:
     """A dismissal may name the fact together with the lines that touch it, as CommonMark reads them."""
     if scope.team.dismissed and scope.team.has_dismissed(finding):
         return True
     if not dismissed:
         return False
-    if finding.identity in dismissed:
+    if digest(finding.identity) in dismissed:
         return True
     place = finding.place
     if place.fact is None:
         return False
     document = parse(place.waiting.change.added) if place.waiting else place.file.document
     unbroken = place.fact._replace(text=document.unbroken_text(place.fact))
-    return finding._replace(place=place._replace(fact=unbroken)).identity in dismissed
+    return digest(finding._replace(place=place._replace(fact=unbroken)).identity) in dismissed

@@ -6,31 +6,26 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
 from ..._disk.draft import PRIVATE_FILE, Draft
 from ..._disk.plan import Purpose
-from ..._disk.view import Disk
 from ..._text.structured import json_object
-from .finding import identity_of
+from .finding import Finding, identity_of
 
 VERSION = 1
 DISMISSED = "dismissed"
 
 
-class Dismissals:
-    def __init__(self, state_folder: Path, disk: Disk) -> None:
-        self._folder = state_folder / DISMISSED
-        self._names = {name.removesuffix(".json") for name in disk.names(self._folder)}
+def dismissed_digests(snapshot: Snapshot) -> set[str]:
+    """Of each dismissed finding's identity."""
+    return {name.removesuffix(".json") for name in snapshot.disk.names(snapshot.env.state_folder / DISMISSED)}
 
-    def __len__(self) -> int:
-        return len(self._names)
 
-    def __contains__(self, identity: str) -> bool:
-        return digest(identity) in self._names
-
-    def add(self, draft: Draft, identity: str, rule: str, path: Path) -> None:
-        note = json.dumps({"version": VERSION, "rule": rule, "path": str(path)})
-        draft.write_bytes(self._folder / f"{digest(identity)}.json", note.encode(), Purpose.OWN, PRIVATE_FILE)
+def add_dismissal(snapshot: Snapshot, draft: Draft, finding: Finding) -> None:
+    path = snapshot.env.state_folder / DISMISSED / f"{digest(finding.identity)}.json"
+    note = json.dumps({"version": VERSION, "rule": finding.rule, "path": str(finding.path)})
+    draft.write_bytes(path, note.encode(), Purpose.OWN, PRIVATE_FILE)
 
 
 def is_about(path: Path, note: str, facts: Iterable[str]) -> bool:

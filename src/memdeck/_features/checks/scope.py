@@ -46,7 +46,7 @@ class Scope:
         self.selection = selection
         self.checkpoint = checkpoint
         self.audiences = Audiences(snapshot)
-        self.team = TeamSettings(snapshot.project, snapshot.disk, rules)
+        self.team = TeamSettings(snapshot, rules)
         # What is unchecked shows only by trying all the others.
         named = rules if not selection.rules or UNCHECKED in selection.rules else selection.rules
         self.rules = set(named) - self.team.ignored  # Those that run.

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from yaml import MappingNode, Node
 
+from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
 from ..._disk.draft import Draft
-from ..._disk.repository import repository_root
-from ..._disk.view import Disk
 from ..._text.display import one_line
 from ..._text.encoding import with_newlines
 from ..._text.errors import Refusal
@@ -29,16 +28,16 @@ Dismissed = tuple[str, str, str]  # A rule, a path from the root, and a hash of 
 class TeamSettings:
     """What is mistaken is left out, and named with its line in `mistakes`."""
 
-    def __init__(self, project: Path, disk: Disk, rules: Collection[str]) -> None:
+    def __init__(self, snapshot: Snapshot, rules: Collection[str]) -> None:
         self._rules = rules
-        self.root = repository_root(project) or project
+        self.root = snapshot.top
         self.path = self.root / NAME
         self.ignored: set[str] = set()
         self.budget: int | None = None
         self.dismissed: set[Dismissed] = set()
         self.mistakes: list[str] = []
         self._excluded: list[IgnoreLine] = []
-        content = disk.read(self.path)
+        content = snapshot.disk.read(self.path)
         if content.problem:
             self.mistakes.append(f"{self.path}: {content.problem}.")
         elif content.exists:

@@ -69,29 +69,18 @@ class ForgottenList:
 
     def add(self, draft: Draft, project: Path | None, entries: Sequence[Forgotten]) -> None:
         """Without a project, to those of global memory."""
-        _write(draft, self._folder / f"{_prefix(project)}-{time_ns()}.json", entries)
+        path = self._folder / f"{_prefix(project)}-{time_ns()}.json"
+        draft.write(path, _packed(entries), Purpose.OWN, PRIVATE_FILE)
 
-    def drop(self, draft: Draft, project: Path | None, goes: Callable[[Forgotten], bool]) -> int:
-        """Without a project, from every list. Returns how many went."""
-        dropped = 0
+    def drop(self, draft: Draft, project: Path | None, goes: Callable[[Forgotten], bool]) -> None:
+        """Without a project, from every list."""
         for content in self._files(project):
-            entries = entries_in(content.text)
-            kept = [entry for entry in entries if not goes(entry)]
-            if len(kept) < len(entries):
-                _write(draft, content.path, kept)
-                dropped += len(entries) - len(kept)
-        return dropped
+            if (text := without_entries(content.text, goes)) != content.text:
+                draft.write(content.path, text or None, Purpose.OWN)
 
 
 def _prefix(project: Path | None) -> str:
     return digest(main_checkout(project)) if project else _GLOBAL
-
-
-def _write(draft: Draft, path: Path, entries: Sequence[Forgotten]) -> None:
-    if not entries:
-        draft.remove(path, Purpose.OWN)
-        return
-    draft.write_bytes(path, _packed(entries).encode(), Purpose.OWN, PRIVATE_FILE)
 
 
 def _packed(entries: Sequence[Forgotten]) -> str:

@@ -22,7 +22,8 @@ def listed(snapshot: Snapshot) -> list[Forgotten]:
 
 def unlist(action: Action, texts: Collection[str]) -> str:
     snapshot = action.snapshot
-    if not forgotten_list(snapshot).drop(action.draft, snapshot.project, lambda entry: entry.text in texts):
+    forgotten_list(snapshot).drop(action.draft, snapshot.project, lambda entry: entry.text in texts)
+    if not action.draft.steps:
         raise Refusal("The list of what is forgotten has nothing to clear.")
     what = quoted(next(iter(texts))) if len(texts) == 1 else count(len(texts), "fact")
     return f"Take {what} off the list of what is forgotten"

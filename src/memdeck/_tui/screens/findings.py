@@ -91,7 +91,7 @@ class Findings(Dialog[AnyPlace]):
             listing.heading = f"Findings: {self.rule} ({len(shown)} of {len(self.all)})"
         listing.caption = f"{len(self.marked)} marked" if self.marked else ""
         snapshot = self.host.state.snapshot
-        pinned = [Line(text, "alert") for text in TeamSettings(snapshot.project, snapshot.disk, RULES).mistakes[:2]]
+        pinned = [Line(text, "alert") for text in TeamSettings(snapshot, RULES).mistakes[:2]]
         if not shown:
             said = "Checking…" if findings is None else "Nothing looks stale, repeated or unsafe."
             pinned.append(Line(said, "muted"))

@@ -20,7 +20,7 @@ from ...inbox import review
 from ...writing.action import Action
 from ...writing.copies import Copy
 from ...writing.remove import remove
-from ..dismissals import Dismissals
+from ..dismissals import add_dismissal
 from ..finding import Finding, Remedy
 from ..problems import problems
 from ..rules import RULES
@@ -58,8 +58,7 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
         action.harm(loss)
     orphans = [_in_its_file(snapshot, finding.place).file for finding in _with(findings, Remedy.ADD_POINTER)]
     for agent in snapshot.agents:
-        if own := [note for note in orphans if note.agent == agent.name]:
-            add_pointers(action, agent, own)
+        add_pointers(action, agent, [note for note in orphans if note.agent == agent.name])
     if renamed := _with(findings, Remedy.NEW_PATH):
         warn_of_other_mentions(action, renamed)
     # Last, because every other write keeps a file's encoding.
@@ -71,9 +70,8 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
 
 
 def dismiss(action: Action, findings: Sequence[Finding]) -> str:
-    dismissals = Dismissals(action.snapshot.env.state_folder, action.snapshot.disk)
     for finding in findings:
-        dismissals.add(action.draft, finding.identity, finding.rule, finding.path)
+        add_dismissal(action.snapshot, action.draft, finding)
     return f"Dismiss {_named(findings)}"
 
 
@@ -83,7 +81,7 @@ def dismiss_for_everyone(action: Action, findings: Sequence[Finding]) -> str:
     A place that only this user has is dismissed privately, so that none of its text gets into the repository.
     """
     snapshot = action.snapshot
-    team = TeamSettings(snapshot.project, snapshot.disk, RULES)
+    team = TeamSettings(snapshot, RULES)
     shared = _in_the_repository(snapshot, {finding.path for finding in findings})
     public = [finding for finding in findings if finding.path in shared]
     if not public:

@@ -18,6 +18,7 @@ from ...._markdown.pointers import names
 from ...._text import limits
 from ..scope import Scope
 from .context import is_record
+from .wording import any_of, listed
 
 _LABEL = re.compile(
     r"(\*\*|__)[^*_]{1,40}(\*\*|__):?|.{1,60}:(\*\*|__)?|\W*|@\S+|(?i:none|n/a|tbd|todo|yes|no|done)\.?"
@@ -36,6 +37,8 @@ _NEGATIONS |= {f"{verb}n't" for verb in ("do", "does", "is", "are", "ca", "wo", 
 _NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
 _DIGIT = re.compile(r"\d")
 _NOT_THE_SUBJECT = _NEGATIONS | {"always", "do", "does", "is", "are", "can", "will", "should", "must", "ever"}
+_OPPOSITES = [pair.split() for pair in listed("opposites")]
+_FILLER = any_of("filler")
 
 
 def _as_word(text: str) -> str:
@@ -157,3 +160,24 @@ def are_siblings(one: AnyFact, other: AnyFact) -> bool:
     here, there = one.path.parent, other.path.parent
     is_scoped_apart = here == there and (one.role is not other.role or one.file.patterns != other.file.patterns)
     return is_scoped_apart or (not here.is_relative_to(there) and not there.is_relative_to(here))
+
+
+def say_different_things(one: Statement, other: Statement) -> bool:
+    """Whether two facts with most of their words in common differ in the words that matter.
+
+    One is negated, they have opposites, or one word stands in the place of another: pnpm for yarn.
+    """
+    ours, theirs = set(one.words).difference(other.words), set(other.words).difference(one.words)
+    if one.is_negated != other.is_negated:
+        return True
+    if any((a in ours and b in theirs) or (b in ours and a in theirs) for a, b in _OPPOSITES):
+        return True
+    return not _slots(one, ours, theirs).isdisjoint(_slots(other, theirs, ours))
+
+
+def _slots(statement: Statement, own: set[str], others: set[str]) -> set[tuple[str, str]]:
+    """The neighbours of each word that only it has, unless that is a filler or a form of the other's word."""
+    stems = {stem(word) for word in others if word.isalpha()}
+    telling = {word for word in own if not re.fullmatch(_FILLER, word) and not (word.isalpha() and stem(word) in stems)}
+    padded = ["", *statement.phrase.split(), ""]
+    return {(padded[at - 1], padded[at + 1]) for at, word in enumerate(padded) if word in telling}

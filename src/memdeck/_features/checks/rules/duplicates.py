@@ -21,7 +21,6 @@ from ...._text.display import count
 from ..evidence.audience import loss
 from ..finding import Finding, Remedy
 from ..prose.context import is_in_a_log, is_in_a_procedure, is_record
-from ..prose.differences import say_different_things
 from ..prose.position import heading_of, introduction_of, is_a_step, surroundings
 from ..prose.statements import (
     FIELD,
@@ -32,6 +31,7 @@ from ..prose.statements import (
     is_skill,
     partner,
     postings,
+    say_different_things,
     statements,
 )
 from ..scope import Scope
