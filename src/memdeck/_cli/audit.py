@@ -10,14 +10,13 @@ from .._features.audit.confirmed import is_audited
 from .._features.audit.doubts import ranked_by_doubt
 from .._features.audit.keep import keep
 from .._features.checks.check import check
-from .._features.writing.action import planned
 from .._features.writing.copies import keys_for
 from .._text.display import one_line
 from .._text.errors import Refusal
 from . import output
 from .origins import read_chats
-from .session import Group, dry_run_option, json_option, report_problems, required_text, with_workspace
-from .writing import carry_out
+from .session import Group, json_option, report_problems, required_text, with_workspace
+from .writing import dry_run_option, write
 
 
 @click.group("audit", cls=Group)
@@ -48,11 +47,11 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @click.argument("text", callback=required_text)
 @dry_run_option
 @with_workspace
-def keep_command(workspace: Workspace, text: str, dry_run: bool) -> None:
+def keep_command(workspace: Workspace, text: str) -> None:
     """Confirm a fact, so that the audit leaves it out until it changes."""
     snapshot = workspace.scan()
     keys, files = keys_for(snapshot, text), filter(is_audited, snapshot.files)
     copies = [Place(file, fact) for file in files for fact in file.document.facts_with(keys)]
     if not copies:
         raise Refusal(f"No fact in the audit is the same as “{one_line(text, 200)}”.")
-    carry_out(workspace, snapshot, planned(snapshot, lambda action: keep(action, copies)), dry_run)
+    write(workspace, snapshot, lambda action: keep(action, copies))

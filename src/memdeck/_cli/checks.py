@@ -18,11 +18,10 @@ from .._features.checks.problems import problems
 from .._features.checks.rules import RULES
 from .._features.checks.scope import Selection
 from .._features.checks.team_settings import TeamSettings
-from .._features.writing.action import planned
 from .._text.display import count
 from . import output
-from .session import Command, dry_run_option, json_option, report_problems, with_workspace, yes_option
-from .writing import carry_out
+from .session import Command, json_option, report_problems, with_workspace
+from .writing import dry_run_option, write, yes_option
 
 _files_argument = click.argument("files", nargs=-1, metavar="[FILE]...")
 _rule_option = click.option(
@@ -93,9 +92,7 @@ def check_command(
 @yes_option
 @dry_run_option
 @with_workspace
-def fix_command(
-    workspace: Workspace, files: Sequence[str], rules: Sequence[str], tiers: Sequence[str], yes: bool, dry_run: bool
-) -> None:
+def fix_command(workspace: Workspace, files: Sequence[str], rules: Sequence[str], tiers: Sequence[str]) -> None:
     """Apply every fix that needs no choice, as one step."""
     snapshot = workspace.scan()
     findings = check(snapshot, _selection(snapshot, files, rules, tiers))
@@ -104,8 +101,7 @@ def fix_command(
         if finding.rule == UNCHECKED:
             output.warn(f"{finding.path}: {finding.message}")
     if fixable := [finding for finding in findings if finding.needs_no_choice]:
-        plan = planned(snapshot, lambda action: fix(action, fixable))
-        carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Fix?")
+        write(workspace, snapshot, lambda action: fix(action, fixable), "Fix?")
     else:
         output.note("There is nothing to fix without a choice." if findings else "There is nothing to fix.")
     if left := [problem for problem in problems(findings) if not problem.is_fixed_without_choice]:

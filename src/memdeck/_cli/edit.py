@@ -8,14 +8,12 @@ from .._core.workspace import Workspace
 from .._features.edit.add import add_fact
 from .._features.edit.move import move_facts, the_one_to_move
 from .._features.edit.reword import reword
-from .._features.writing.action import planned
 from .._features.writing.copies import copies_named, keys_for, left_alone, same_facts
 from .._features.writing.masks import unmasked
 from .._features.writing.places import agent_for, destination_named, file_named
 from . import output
-from .encoding import convert_option
-from .session import Command, dry_run_option, report_problems, with_workspace
-from .writing import carry_out
+from .session import Command, report_problems, with_workspace
+from .writing import convert_option, dry_run_option, write
 
 to_option = click.option(
     "--to", required=True, metavar="PLACE", help="global, project or private, for that tier's main file; or a FILE."
@@ -31,13 +29,13 @@ in_option = click.option("--in", "within", metavar="FILE", help="Only the copy i
 @convert_option
 @dry_run_option
 @with_workspace
-def add_command(workspace: Workspace, text: str, to: str, under: str | None, convert: bool, dry_run: bool) -> None:
+def add_command(workspace: Workspace, text: str, to: str, under: str | None) -> None:
     """Add a fact."""
     snapshot = workspace.scan()
     report_problems(snapshot)
     text = unmasked(snapshot, text)
     place = destination_named(snapshot, agent_for(snapshot, to), to, under)
-    carry_out(workspace, snapshot, planned(snapshot, lambda action: add_fact(action, place, text), convert), dry_run)
+    write(workspace, snapshot, lambda action: add_fact(action, place, text))
 
 
 @click.command("edit", cls=Command)
@@ -47,7 +45,7 @@ def add_command(workspace: Workspace, text: str, to: str, under: str | None, con
 @convert_option
 @dry_run_option
 @with_workspace
-def edit_command(workspace: Workspace, text: str, new: str, within: str | None, convert: bool, dry_run: bool) -> None:
+def edit_command(workspace: Workspace, text: str, new: str, within: str | None) -> None:
     """Reword every fact that is the same as TEXT."""
     snapshot = workspace.scan()
     report_problems(snapshot)
@@ -55,7 +53,7 @@ def edit_command(workspace: Workspace, text: str, new: str, within: str | None, 
     if within is None:
         for line in left_alone(same_facts(snapshot, keys_for(snapshot, text))):
             output.note(line)
-    carry_out(workspace, snapshot, planned(snapshot, lambda action: reword(action, copies, new), convert), dry_run)
+    write(workspace, snapshot, lambda action: reword(action, copies, new))
 
 
 @click.command("move", cls=Command)
@@ -66,15 +64,11 @@ def edit_command(workspace: Workspace, text: str, new: str, within: str | None, 
 @convert_option
 @dry_run_option
 @with_workspace
-def move_command(
-    workspace: Workspace, text: str, to: str, under: str | None, within: str | None, convert: bool, dry_run: bool
-) -> None:
+def move_command(workspace: Workspace, text: str, to: str, under: str | None, within: str | None) -> None:
     """Move a fact, with its children."""
     snapshot = workspace.scan()
     report_problems(snapshot)
     copies = copies_named(snapshot, text, None if within is None else file_named(snapshot, within))
     place = destination_named(snapshot, snapshot.agent(copies[0].place.agent), to, under)
     fact = the_one_to_move(copies, place)
-    carry_out(
-        workspace, snapshot, planned(snapshot, lambda action: move_facts(action, [fact], place), convert), dry_run
-    )
+    write(workspace, snapshot, lambda action: move_facts(action, [fact], place))

@@ -6,14 +6,13 @@ import click
 
 from .._core.workspace import Workspace
 from .._features.prune.forgotten_list import listed, unlist
-from .._features.writing.action import planned
 from .._features.writing.copies import keys_for
 from .._features.writing.unmasking import the_one_masked
 from .._text.display import iso_time
 from .._text.errors import Refusal
 from . import output
-from .session import Group, dry_run_option, json_option, with_workspace
-from .writing import carry_out
+from .session import Group, json_option, with_workspace
+from .writing import dry_run_option, write
 
 
 @click.group("forgotten", cls=Group)
@@ -38,7 +37,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @click.argument("text", required=False)
 @dry_run_option
 @with_workspace
-def clear_command(workspace: Workspace, text: str | None, dry_run: bool) -> None:
+def clear_command(workspace: Workspace, text: str | None) -> None:
     """Take TEXT off the list, or without it everything."""
     snapshot = workspace.scan(nested=False)
     entries = listed(snapshot)
@@ -48,5 +47,4 @@ def clear_command(workspace: Workspace, text: str | None, dry_run: bool) -> None
         entries = [entry for entry in entries if entry.text == real or keys.intersection(entry.keys)]
         if not entries:
             raise Refusal(f"“{text}” is not on the list. `memdeck forgotten list` shows what is.")
-    plan = planned(snapshot, lambda action: unlist(action, {entry.text for entry in entries}))
-    carry_out(workspace, snapshot, plan, dry_run)
+    write(workspace, snapshot, lambda action: unlist(action, {entry.text for entry in entries}))

@@ -8,12 +8,11 @@ import click
 
 from .._core.store.history import Entry
 from .._core.workspace import Workspace
-from .._disk.plan import Verb
 from .._features.history.undo import clear_history, replay
 from .._text.display import age, count, iso_time
 from . import output
-from .session import Command, dry_run_option, json_option, with_workspace
-from .writing import carry_out
+from .session import Command, json_option, with_workspace
+from .writing import carry_out, dry_run_option, is_given
 
 entry_argument = click.argument("entry", type=int, required=False)
 
@@ -22,22 +21,18 @@ entry_argument = click.argument("entry", type=int, required=False)
 @entry_argument
 @dry_run_option
 @with_workspace
-def undo_command(workspace: Workspace, entry: int | None, dry_run: bool) -> None:
+def undo_command(workspace: Workspace, entry: int | None) -> None:
     """Undo this project's last action, or the history's ENTRY."""
-    _replay(workspace, "undo", entry, dry_run)
+    carry_out(workspace, workspace.scan(nested=False), replay(workspace, "undo", entry))
 
 
 @click.command("redo", cls=Command)
 @entry_argument
 @dry_run_option
 @with_workspace
-def redo_command(workspace: Workspace, entry: int | None, dry_run: bool) -> None:
+def redo_command(workspace: Workspace, entry: int | None) -> None:
     """Redo what was last undone, or the history's ENTRY."""
-    _replay(workspace, "redo", entry, dry_run)
-
-
-def _replay(workspace: Workspace, verb: Verb, entry: int | None, dry_run: bool) -> None:
-    carry_out(workspace, workspace.scan(nested=False), replay(workspace, verb, entry), dry_run)
+    carry_out(workspace, workspace.scan(nested=False), replay(workspace, "redo", entry))
 
 
 @click.command("history", cls=Command)
@@ -45,10 +40,10 @@ def _replay(workspace: Workspace, verb: Verb, entry: int | None, dry_run: bool) 
 @dry_run_option
 @json_option
 @with_workspace
-def history_command(workspace: Workspace, clear: bool, dry_run: bool, as_json: bool) -> None:
+def history_command(workspace: Workspace, clear: bool, as_json: bool) -> None:
     """List this project's actions, the newest first."""
     entries = workspace.history.entries()
-    if clear and not dry_run:
+    if clear and not is_given("dry_run"):
         if (plan := clear_history(workspace)).erased or plan.steps:
             workspace.commit(plan)
         output.note(f"Cleared {count(len(entries), 'entry', 'entries')} from this project's history.")

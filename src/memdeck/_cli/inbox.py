@@ -15,9 +15,8 @@ from .._system.paths import slashed
 from .._text.display import count
 from .._text.errors import Refusal
 from . import output
-from .encoding import convert_option
-from .session import Group, dry_run_option, json_option, report_problems, with_workspace
-from .writing import carry_out
+from .session import Group, json_option, report_problems, with_workspace
+from .writing import carry_out, convert_option, dry_run_option, is_given, write
 
 only_option = click.option(
     "--only", multiple=True, metavar="TEXT", help="Only the changes that contain TEXT. Repeatable."
@@ -82,25 +81,17 @@ def show_command(workspace: Workspace, identifier: str) -> None:
 @convert_option
 @dry_run_option
 @with_workspace
-def apply_command(
-    workspace: Workspace,
-    identifier: str,
-    only: tuple[str, ...],
-    to: str | None,
-    repair: bool,
-    convert: bool,
-    dry_run: bool,
-) -> None:
+def apply_command(workspace: Workspace, identifier: str, only: tuple[str, ...], to: str | None, repair: bool) -> None:
     """Apply a proposal, or keep what was written without asking."""
     snapshot = workspace.scan(nested=False)
     proposal = _find(snapshot, identifier)
     if proposal.repair and not repair:
         raise Refusal(f"{proposal.id} is {proposal.status}. {_reason(proposal)}")
     items, tier = review.select(proposal, only), Tier(to) if to else None
-    plan = planned(snapshot, lambda action: review.apply(action, items, tier, repair), convert)
+    plan = planned(snapshot, lambda action: review.apply(action, items, tier, repair), is_given("convert"))
     if proposal.repair:
         output.note(f"Repaired. {proposal.repair}")
-    carry_out(workspace, snapshot, plan, dry_run)
+    carry_out(workspace, snapshot, plan)
 
 
 @inbox_command.command("discard")
@@ -109,23 +100,21 @@ def apply_command(
 @convert_option
 @dry_run_option
 @with_workspace
-def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...], convert: bool, dry_run: bool) -> None:
+def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...]) -> None:
     """Discard a proposal, or revert what was written without asking."""
     snapshot = workspace.scan(nested=False)
     items = review.select(_find(snapshot, identifier), only)
-    plan = planned(snapshot, lambda action: review.discard(action, items), convert)
-    carry_out(workspace, snapshot, plan, dry_run)
+    write(workspace, snapshot, lambda action: review.discard(action, items))
 
 
 @inbox_command.command("discard-repeats")
 @convert_option
 @dry_run_option
 @with_workspace
-def discard_repeats_command(workspace: Workspace, convert: bool, dry_run: bool) -> None:
+def discard_repeats_command(workspace: Workspace) -> None:
     """Discard every change that you have discarded or deleted before."""
     snapshot = workspace.scan(nested=False)
-    plan = planned(snapshot, lambda action: review.discard(action, review.repeats(snapshot)), convert)
-    carry_out(workspace, snapshot, plan, dry_run)
+    write(workspace, snapshot, lambda action: review.discard(action, review.repeats(snapshot)))
 
 
 def _find(snapshot: Snapshot, identifier: str) -> Proposal:

@@ -10,8 +10,8 @@ from .._features.writing.action import planned
 from .._features.writing.copies import keys_for, left_alone, related_facts, same_facts
 from .._text.errors import Refusal
 from . import output
-from .session import Command, dry_run_option, report_problems, required_text, with_workspace, yes_option
-from .writing import carry_out
+from .session import Command, report_problems, required_text, with_workspace
+from .writing import carry_out, dry_run_option, yes_option
 
 
 @click.command("forget", cls=Command)
@@ -21,9 +21,7 @@ from .writing import carry_out
 @click.option("--no-undo", is_flag=True, help="Keep no copy, and clear it from memdeck's history. For secrets.")
 @dry_run_option
 @with_workspace
-def forget_command(
-    workspace: Workspace, text: str, yes: bool, with_children: bool, no_undo: bool, dry_run: bool
-) -> None:
+def forget_command(workspace: Workspace, text: str, with_children: bool, no_undo: bool) -> None:
     """Delete every fact that is the same as TEXT, and proposals to add it."""
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
@@ -43,5 +41,4 @@ def forget_command(
         plan = planned(snapshot, lambda action: erase_forgotten(action, text) if no_undo else "")
         if not plan.erased and not plan.steps:
             raise Refusal(f"No fact that memdeck may delete is the same as “{text}”.")
-    question = "Delete for good?" if no_undo else "Delete?"
-    carry_out(workspace, snapshot, plan, dry_run, "" if yes else question)
+    carry_out(workspace, snapshot, plan, "Delete for good?" if no_undo else "Delete?")

@@ -8,15 +8,13 @@ import click
 
 from .._core.workspace import Workspace
 from .._features.edit.replace import hits, hits_elsewhere, replace
-from .._features.writing.action import planned
 from .._features.writing.masks import unmasked_replacement
 from .._features.writing.places import file_named
 from .._text.display import count, one_line
 from .._text.errors import Refusal
 from . import output
-from .encoding import convert_option
-from .session import Command, dry_run_option, report_problems, with_workspace, yes_option
-from .writing import carry_out
+from .session import Command, report_problems, with_workspace
+from .writing import convert_option, dry_run_option, write, yes_option
 
 
 @click.command("replace", cls=Command)
@@ -30,15 +28,7 @@ from .writing import carry_out
 @dry_run_option
 @with_workspace
 def replace_command(
-    workspace: Workspace,
-    old: str,
-    new: str,
-    within: tuple[str, ...],
-    all_projects: bool,
-    parts: bool,
-    yes: bool,
-    convert: bool,
-    dry_run: bool,
+    workspace: Workspace, old: str, new: str, within: tuple[str, ...], all_projects: bool, parts: bool
 ) -> None:
     """Replace whole words, in the same letter case, in every tier of every agent."""
     if within and all_projects:
@@ -60,5 +50,4 @@ def replace_command(
     chosen = [hit for hit in found if hit.is_selected]
     if not chosen:
         raise Refusal(f"No text that memdeck may change has “{old}” as a whole word, in that letter case.")
-    plan = planned(snapshot, lambda action: replace(action, chosen, old, new), convert)
-    carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Replace?")
+    write(workspace, snapshot, lambda action: replace(action, chosen, old, new), "Replace?")

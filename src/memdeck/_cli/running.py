@@ -12,12 +12,11 @@ from .._core.workspace import Workspace
 from .._disk.view import Disk
 from .._features.running.reload import bridges_of, reload_agents
 from .._features.settings import register_bridge
-from .._features.writing.action import planned
 from .._system.programs import copy_to_clipboard
 from .._text.display import where_copied
 from . import output
-from .session import Command, dry_run_option, report_problems, with_workspace
-from .writing import carry_out
+from .session import Command, report_problems, with_workspace
+from .writing import dry_run_option, is_given, write
 
 
 @click.command("reload", cls=Command)
@@ -50,13 +49,14 @@ _BRIDGES = {name: agent.bridge for name, agent in AGENTS.items() if agent.bridge
 @click.option("--register", is_flag=True, help="Add it to the agent's settings instead of running it.")
 @dry_run_option
 @with_workspace
-def bridge_command(workspace: Workspace, register: bool, dry_run: bool) -> None:
+def bridge_command(workspace: Workspace, register: bool) -> None:
     first = next(iter(_BRIDGES))
     watched = Workspace(workspace.env, workspace.project, workspace.agent or first)
     if register:
-        _register(watched, dry_run)
+        snapshot = watched.scan(nested=False)
+        write(watched, snapshot, lambda action: register_bridge(action, snapshot.agents[0]))
         return
-    if dry_run:
+    if is_given("dry_run"):
         raise click.UsageError("--dry-run goes with --register.")
 
     def look() -> tuple[str, Disk]:
@@ -64,10 +64,3 @@ def bridge_command(workspace: Workspace, register: bool, dry_run: bool) -> None:
         return snapshot.agents[0].startup_text(), snapshot.disk
 
     _BRIDGES.get(workspace.agent or first, _BRIDGES[first]).serve(look, bridges_of(watched))
-
-
-def _register(workspace: Workspace, dry_run: bool) -> None:
-    snapshot = workspace.scan(nested=False)
-    carry_out(
-        workspace, snapshot, planned(snapshot, lambda action: register_bridge(action, snapshot.agents[0])), dry_run
-    )

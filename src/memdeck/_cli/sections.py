@@ -10,15 +10,13 @@ from .._core.workspace import Workspace
 from .._features.edit.notes import merge_note, rename_note
 from .._features.edit.sections import move_section, rename_section
 from .._features.prune.forget import forget
-from .._features.writing.action import planned
 from .._features.writing.copies import Copy
 from .._features.writing.places import destination_named, file_named, note_named
 from .._markdown.outline import section_named
 from .._text.errors import LeftAlone
 from .edit import to_option
-from .encoding import convert_option
-from .session import Group, dry_run_option, with_workspace, yes_option
-from .writing import carry_out
+from .session import Group, with_workspace
+from .writing import convert_option, dry_run_option, write, yes_option
 
 
 @click.group("section", cls=Group)
@@ -34,16 +32,12 @@ def section_command() -> None:
 @convert_option
 @dry_run_option
 @with_workspace
-def move_command(
-    workspace: Workspace, file: str, heading: str, to: str, under: str | None, convert: bool, dry_run: bool
-) -> None:
+def move_command(workspace: Workspace, file: str, heading: str, to: str, under: str | None) -> None:
     """Move a section whole. Where PLACE does not load at startup, a pointer stays."""
     snapshot = workspace.scan()
     section = _section(snapshot, file, heading)
     place = destination_named(snapshot, snapshot.agent(section.file.agent), to, under)
-    carry_out(
-        workspace, snapshot, planned(snapshot, lambda action: move_section(action, *section, place), convert), dry_run
-    )
+    write(workspace, snapshot, lambda action: move_section(action, *section, place))
 
 
 @section_command.command("delete")
@@ -52,12 +46,11 @@ def move_command(
 @yes_option
 @dry_run_option
 @with_workspace
-def delete_command(workspace: Workspace, file: str, heading: str, yes: bool, dry_run: bool) -> None:
+def delete_command(workspace: Workspace, file: str, heading: str) -> None:
     """Delete a section with its subsections."""
     snapshot = workspace.scan()
     section = _section(snapshot, file, heading)
-    plan = planned(snapshot, lambda action: forget(action, [Copy(section)]))
-    carry_out(workspace, snapshot, plan, dry_run, "" if yes else "Delete?")
+    write(workspace, snapshot, lambda action: forget(action, [Copy(section)]), "Delete?")
 
 
 @section_command.command("rename")
@@ -67,13 +60,11 @@ def delete_command(workspace: Workspace, file: str, heading: str, yes: bool, dry
 @convert_option
 @dry_run_option
 @with_workspace
-def rename_command(workspace: Workspace, file: str, heading: str, new: str, convert: bool, dry_run: bool) -> None:
+def rename_command(workspace: Workspace, file: str, heading: str, new: str) -> None:
     """Give a section another heading."""
     snapshot = workspace.scan()
     section = _section(snapshot, file, heading)
-    carry_out(
-        workspace, snapshot, planned(snapshot, lambda action: rename_section(action, *section, new), convert), dry_run
-    )
+    write(workspace, snapshot, lambda action: rename_section(action, *section, new))
 
 
 def _section(snapshot: Snapshot, name: str, heading: str) -> FileFact:
@@ -94,11 +85,11 @@ def note_command() -> None:
 @convert_option
 @dry_run_option
 @with_workspace
-def rename_note_command(workspace: Workspace, file: str, name: str, convert: bool, dry_run: bool) -> None:
+def rename_note_command(workspace: Workspace, file: str, name: str) -> None:
     """Rename a note. Its pointers and links follow."""
     snapshot = workspace.scan()
     note = note_named(snapshot, file)
-    carry_out(workspace, snapshot, planned(snapshot, lambda action: rename_note(action, note, name), convert), dry_run)
+    write(workspace, snapshot, lambda action: rename_note(action, note, name))
 
 
 @note_command.command("merge")
@@ -107,8 +98,8 @@ def rename_note_command(workspace: Workspace, file: str, name: str, convert: boo
 @convert_option
 @dry_run_option
 @with_workspace
-def merge_note_command(workspace: Workspace, file: str, into: str, convert: bool, dry_run: bool) -> None:
+def merge_note_command(workspace: Workspace, file: str, into: str) -> None:
     """Merge a note into another, with its headings, and with no fact twice."""
     snapshot = workspace.scan()
     notes = note_named(snapshot, file), note_named(snapshot, into)
-    carry_out(workspace, snapshot, planned(snapshot, lambda action: merge_note(action, *notes), convert), dry_run)
+    write(workspace, snapshot, lambda action: merge_note(action, *notes))

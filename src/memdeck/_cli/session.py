@@ -17,29 +17,12 @@ from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._system.environment import Environment
 from .._system.paths import is_absolute
+from .._text.encoding import named
 from .._text.errors import Refusal, in_words
 from . import output
 from .advice import with_advice
-from .encoding import encoding_name
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-
-
-def dry_run_option(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds `--dry-run` and `--force`, which every command that writes has."""
-
-    def note_force(context: click.Context, option: click.Parameter, value: bool) -> None:
-        context.meta["memdeck.force"] = value
-
-    force = click.option(
-        "--force", is_flag=True, expose_value=False, callback=note_force, help="Write in spite of a harm."
-    )
-    return click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")(force(command))
-
-
-def is_forced() -> bool:
-    return bool(click.get_current_context().meta.get("memdeck.force"))
 
 
 def required_text(context: click.Context, argument: click.Parameter, text: str) -> str:
@@ -48,13 +31,23 @@ def required_text(context: click.Context, argument: click.Parameter, text: str) 
     return text
 
 
+def _encoding_name(name: str) -> str:
+    try:
+        named(name).encode("a")
+    except (LookupError, ValueError):
+        examples = "cp1252, cp1251, shift_jis and gb18030"
+        raise click.BadParameter(f"no encoding is named “{name}”. Some are {examples}.") from None
+    return name
+
+
+def remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+    """Keep an option's value in the context, for an option that is not passed to its command."""
+    if value not in (None, False):
+        context.meta[f"memdeck.{option.name}"] = value
+
+
 def shared_options() -> list[click.Parameter]:
     """The options of every command. They work before or after the subcommand."""
-
-    def remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
-        if value not in (None, False):
-            context.meta[f"memdeck.{option.name}"] = value
-
     common: dict[str, Any] = {"expose_value": False, "callback": remember}
     return [
         click.Option(
@@ -67,7 +60,7 @@ def shared_options() -> list[click.Parameter]:
         click.Option(["--agent"], type=click.Choice(list(AGENTS)), help="Only this agent.", **common),
         click.Option(
             ["--encoding"],
-            type=encoding_name,
+            type=_encoding_name,
             metavar="NAME",
             help="Read files that are not UTF-8 in this encoding.",
             **common,
@@ -135,7 +128,7 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
             status = function(workspace, **options) or 0
             output.flush()
         except Refusal as error:
-            failure = with_advice(error, "convert" in options)
+            failure = with_advice(error, any(option.name == "convert" for option in context.command.params))
         except BrokenPipeError:
             raise  # Whoever was reading has had enough, and click ends quietly.
         except OSError as error:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
+from functools import partial
 
 import click
 
@@ -10,24 +12,43 @@ from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._disk.plan import Plan, Purpose
 from .._features.running.reload import advice
+from .._features.writing.action import Operation, planned
 from .._system.streams import is_terminal
 from .._text.display import count
 from .._text.errors import Refusal
 from . import output
-from .encoding import question_about_encodings
-from .session import is_forced
+from .session import remember
+
+# The flags that say how to write. They are read here, so the commands need not pass them on.
+_flag = partial(click.option, is_flag=True, expose_value=False, callback=remember)
+yes_option = _flag("--yes", "-y", help="Do not ask.")
+convert_option = _flag("--convert", help="Convert a file to UTF-8 if its encoding cannot hold the text.")
 
 
-def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, dry_run: bool, question: str = "") -> None:
+def dry_run_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `--dry-run` and `--force`, which every command that writes has."""
+    force = _flag("--force", help="Write in spite of a harm.")
+    return _flag("--dry-run", help="Print the diff and write nothing.")(force(command))
+
+
+def is_given(flag: str) -> bool:
+    return f"memdeck.{flag}" in click.get_current_context().meta
+
+
+def write(workspace: Workspace, snapshot: Snapshot, operation: Operation, question: str = "") -> None:
+    carry_out(workspace, snapshot, planned(snapshot, operation, is_given("convert")), question)
+
+
+def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, question: str = "") -> None:
     """Commit the plan and report it. With a `question`, show it first. One that does harm has to be forced."""
-    if dry_run:
+    if is_given("dry_run"):
         _preview(plan)
         return
-    if plan.harms and not is_forced():
+    if plan.harms and not is_given("force"):
         raise Refusal("\n".join([*plan.harms, "Nothing was written. --dry-run shows the diff, and --force writes it."]))
     if plan.guesses:
-        question = question_about_encodings(plan)
-    if question:
+        _confirm(plan, _question_about_encodings(plan))
+    elif question and not is_given("yes"):
         _confirm(plan, question)
     workspace.commit(plan)
     _report(workspace, snapshot, plan)
@@ -40,6 +61,14 @@ def _preview(plan: Plan, to_stderr: bool = False) -> None:
         output.note(f"Erases from the history: {description}")
     for caution in (*plan.cautions, *plan.notices):
         output.warn(caution)
+
+
+def _question_about_encodings(plan: Plan) -> str:
+    """What to ask about its guesses. Refuses if nobody will see the text, since no flag can confirm a guess."""
+    if not is_terminal(sys.stdin) or is_given("yes"):
+        advice = "Nothing was written. Name the encoding with --encoding NAME, or confirm it at a prompt or in the app."
+        raise Refusal("\n".join([*plan.guesses, advice]))
+    return "Does the text read right? If not, name its encoding with --encoding NAME. Write?"
 
 
 def _confirm(plan: Plan, question: str) -> None:

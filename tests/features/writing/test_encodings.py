@@ -14,8 +14,7 @@ FRENCH = "- Le café ferme à midi.\n"  # chardet takes it for Russian.
 @pytest.fixture
 def at_a_terminal(monkeypatch):
     """Returns a function that sets the answer to the prompt."""
-    for module in ("encoding", "writing"):
-        monkeypatch.setattr(f"memdeck._cli.{module}.is_terminal", lambda _: True)
+    monkeypatch.setattr("memdeck._cli.writing.is_terminal", lambda _: True)
     return lambda answer: monkeypatch.setattr("click.confirm", lambda *_, **__: answer)
 
 
