@@ -296,7 +296,7 @@ def test_a_dismissal_of_format_1_holds_for_lines_that_are_now_facts_of_their_own
 def test_a_second_memdeck_waits_for_the_lock_and_then_says_so(world, monkeypatch):
     write(world.index, "- a\n")
     world.run("add", "b", "--to", "private")
-    monkeypatch.setattr("memdeck._core.store.commit._LOCK_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("memdeck._core.store.lock._WAIT_SECONDS", 0.1)
     with open(world.state / "lock") as file:
         lock_descriptor(file.fileno())
         assert "Another memdeck is still writing" in world.run("undo", status=1).stderr

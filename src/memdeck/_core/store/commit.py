@@ -18,7 +18,6 @@ from .in_place import is_half_overwritten
 from .records import Heading, TooNew, Unreadable, encode, read_record
 
 RESCUED = "rescued"
-_LOCK_WAIT_SECONDS = 20.0
 
 
 # Holds the lock at a path under a token. The flag says that a crash may have left that lock behind.
@@ -40,19 +39,16 @@ class Store:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep another memdeck out, and first roll back any unfinished plan. The lock ends with its process."""
-        from filelock import FileLock, Timeout  # Late: it spares `list` 17 ms of 120.
+        """Keep another memdeck out, and first roll back any unfinished plan."""
+        from .lock import held  # Late: it spares `list` 17 ms of 120.
 
         try:
-            path = files.private_folder(self.folder) / "lock"
-            with FileLock(path, _LOCK_WAIT_SECONDS, 0o600, preserve_lock_file=True):
+            with held(files.private_folder(self.folder) / "lock"):
                 try:
                     self._roll_back_pending()
                     yield
                 finally:
                     self._keep_late_writes()
-        except Timeout:
-            raise Refusal(f"Another memdeck is still writing (it holds {path}).") from None
         except OSError as error:
             raise Refusal(f"Cannot write {error.filename or self.folder}: {cause(error)}.") from None
 
