@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from .._disk.draft import Draft
 from .._disk.project_view import ProjectView
-from .._disk.repository import repository_root
+from .._disk.repository import top_of
 from .._system.environment import is_below
 from .._text.encoding import split_lines
 from .._text.tokens import estimate
@@ -73,7 +73,7 @@ class Agent(ABC):
 
     def files_meant_for_it(self) -> set[Path]:
         """Its files in the repository, without what it borrows from other agents."""
-        top = repository_root(self.project) or self.project
+        top = top_of(self.project)
         paths = (file.path for file in self.memory_files if is_below(file.path, top))
         return {path for path in paths if not set(self.project_names).isdisjoint(path.relative_to(top).parts)}
 
@@ -190,9 +190,9 @@ class Agent(ABC):
     def startup_tokens(self) -> int:
         return estimate(self.startup_text())
 
-    @property
+    @cached_property
     def proposals(self) -> Sequence[Proposal]:
-        return self.inbox.proposals if self.inbox else ()
+        return self.inbox.find_proposals() if self.inbox else ()
 
     @property
     def index(self) -> Path | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .._disk.repository import repository_root
+from .._disk.repository import top_of
 from .._markdown.pointers import pointers
 from .._system.environment import is_below
 from .._text import limits
@@ -14,7 +14,7 @@ from .memory import MemoryFile, Role, Status, Tier, Verdict
 
 
 def linked_documents(finder: Finder, files: Sequence[MemoryFile]) -> Iterator[MemoryFile]:
-    top = repository_root(finder.project) or finder.project
+    top = top_of(finder.project)
     known = {file.content.identity for file in files}
     for file in files:
         if file.is_sent and file.tier in (Tier.PROJECT, Tier.PRIVATE) and not file.content.problem:

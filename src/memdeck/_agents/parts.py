@@ -6,7 +6,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -53,10 +52,6 @@ class Inbox(ABC):
 
     @abstractmethod
     def find_proposals(self) -> Sequence[Proposal]: ...
-
-    @cached_property
-    def proposals(self) -> Sequence[Proposal]:
-        return self.find_proposals()
 
     def activity(self) -> str:
         """Something that is going on in it now."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 
 from .._compare.line_keys import gained_and_lost, only_wrapped_anew
 from .._disk.streaming import MatchingLines, lines_from
+from .._text.structured import json_or_empty
 
 Row = dict[str, Any]
 _OPENING_LINES = 50
@@ -86,25 +86,17 @@ class Transcripts(ABC):
     def began(self, path: Path) -> float | None:
         for _, line in islice(lines_from(path), _OPENING_LINES):
             with unless_malformed:
-                return seconds(row_of(line)["timestamp"])
+                return seconds(json_or_empty(line)["timestamp"])
         return None
 
 
-def row_of(line: bytes) -> Row:
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return row if isinstance(row, dict) else {}
-
-
 def row_at(path: Path, offset: int) -> Row:
-    return next((row_of(line) for _, line in lines_from(path, offset)), {})
+    return next((json_or_empty(line) for _, line in lines_from(path, offset)), {})
 
 
 def rows_with(path: Path, needle: str) -> Iterator[tuple[int, Row]]:
     wanted = needle.encode()
-    return ((offset, row_of(line)) for offset, line in lines_from(path) if wanted in line)
+    return ((offset, json_or_empty(line)) for offset, line in lines_from(path) if wanted in line)
 
 
 def seconds(stamp: str) -> float:

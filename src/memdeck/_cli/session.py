@@ -18,9 +18,29 @@ from .._core.workspace import Workspace
 from .._system.environment import Environment
 from .._system.paths import is_absolute
 from .._text.encoding import named
-from .._text.errors import Refusal, in_words
+from .._text.errors import (
+    CannotEncode,
+    HasChildren,
+    NeedsTier,
+    NotText,
+    OnlyWaiting,
+    Refusal,
+    UnclearCopy,
+    UnclearMask,
+    in_words,
+)
 from . import output
-from .advice import with_advice
+
+# The flag that gets past a refusal. Actions say only what is wrong, since the app shows their words too.
+_ADVICE: dict[type[Refusal], str] = {
+    CannotEncode: "Add --convert to convert it to UTF-8, or name another encoding with --encoding NAME.",
+    HasChildren: "Add --with-children to allow that.",
+    NeedsTier: "Add --to global or --to project.",
+    NotText: "Or name the file's encoding with --encoding NAME.",
+    OnlyWaiting: "A waiting change is moved with `inbox apply --to`.",
+    UnclearCopy: "Name its file with --in, or move it in the app.",
+    UnclearMask: "--reveal prints secrets whole.",
+}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -128,7 +148,7 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
             status = function(workspace, **options) or 0
             output.flush()
         except Refusal as error:
-            failure = with_advice(error, any(option.name == "convert" for option in context.command.params))
+            failure = _with_advice(error, context.command)
         except BrokenPipeError:
             raise  # Whoever was reading has had enough, and click ends quietly.
         except OSError as error:
@@ -140,6 +160,14 @@ def with_workspace(function: Callable[..., int | None]) -> Callable[..., None]:
         context.exit(status)
 
     return command
+
+
+def _with_advice(error: Refusal, command: click.Command) -> str:
+    can_convert = any(option.name == "convert" for option in command.params)
+    advice = _ADVICE.get(type(error))
+    if advice is None or (isinstance(error, CannotEncode) and not can_convert):
+        return str(error)
+    return ("\n" if "\n" in str(error) else " ").join([str(error), advice])
 
 
 def report_problems(snapshot: Snapshot) -> None:

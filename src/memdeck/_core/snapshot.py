@@ -12,7 +12,7 @@ from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Proposal
 from .._disk.project_view import ProjectView
-from .._disk.repository import repository_root
+from .._disk.repository import top_of
 from .._disk.tree import Tree
 from .._disk.view import Disk
 from .._text import limits
@@ -43,8 +43,7 @@ class Snapshot:
 
     @cached_property
     def top(self) -> Path:
-        """The repository's root; outside git, the project."""
-        return repository_root(self.project) or self.project
+        return top_of(self.project)
 
     @cached_property
     def unchosen_agents(self) -> list[Agent]:

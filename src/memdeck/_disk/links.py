@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .._markdown.document import is_markdown
 from .._system.environment import is_below, real
-from .repository import repository_root
+from .repository import top_of
 
 
 def why_dead(path: Path) -> str:
@@ -26,7 +26,7 @@ def why_foreign(path: Path, project: Path, home: Path) -> str:
     target = real(path)
     if not os.path.islink(path) or is_markdown(target):
         return ""
-    top = repository_root(project) or project
+    top = top_of(project)
     if is_below(target, top) and not is_below(real(home), top) and ".git" not in target.parts:
         return ""
     return f"it is a link to {target}, which is outside the project and is not Markdown"

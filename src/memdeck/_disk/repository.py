@@ -13,6 +13,11 @@ def repository_root(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
 
 
+def top_of(folder: Path) -> Path:
+    """The repository's root; outside git, `folder` itself."""
+    return repository_root(folder) or folder
+
+
 def linked_worktree_of(root: Path) -> Path | None:
     """The main checkout (or the bare repository) if `root` is a linked worktree that its repository still knows."""
     pointer = _first_line(root / ".git")

@@ -13,9 +13,9 @@ _SKIPPED_FOLDERS = ("node_modules", ".git")
 Line = tuple[int, bytes]  # With its offset.
 
 
-def files_in(folder: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
     """The regular files below it, as far as they can be listed."""
-    for parent, folders, names in os.walk(folder, onerror=on_error):
+    for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in _SKIPPED_FOLDERS]
         yield from filter(os.path.isfile, (Path(parent, name) for name in names))
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .._system.environment import real
 from .._system.files import changed_ns
 from .._text.errors import cause
-from .._text.structured import json_object
+from .._text.structured import json_object, json_or_empty
 from .content import Content
 from .reading import is_absence, read_content
 
@@ -69,10 +69,7 @@ class Disk:
         return json_object(content.text, comments) if content.exists else {}
 
     def json_or_empty(self, path: Path) -> dict[str, Any]:
-        try:
-            return self.json(path)
-        except ValueError:
-            return {}
+        return json_or_empty(self.read(path).text)
 
     def exists(self, path: Path) -> bool:
         if path not in self._existing:

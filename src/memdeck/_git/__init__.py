@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .._disk.repository import repository_root
 from .._system.environment import Environment, is_below
 from .._system.programs import PATHS_PER_COMMAND
+from .._text import limits
 from .._text.display import one_line
 from .errors import GitFailed as GitFailed
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _OF_ANOTHER_COMMAND = re.compile(
     r"GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|CONFIG|DIFF_OPTS|\w+_PATHSPECS)"
 )
+_SEARCHED_BYTES = 256 << 20
 _BLAMED = re.compile(r"(?m)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)\n((?:.*\n)*?)filename ")
 
 
@@ -135,6 +137,24 @@ class Git:
         except ImportError as error:  # GitPython runs `git version` as it is imported.
             raise GitFailed(f"git could not be started: {one_line(str(error), 200)}") from None
         return Runner(self.root, self.variables)
+
+
+def store_holds_any(store: Path, needles: Collection[bytes], env: Environment) -> bool:
+    """Search all that a git store holds, whether a commit still leads to it or not.
+
+    Raises GitFailed unless it finds one, or has seen every file.
+    """
+    git = Git(store, env)
+    git.variables["GIT_DIR"] = str(store)
+    listed = map(str.split, git.run("cat-file", "--batch-all-objects", "--batch-check", "--unordered").splitlines())
+    sizes = {name: int(rest[1]) for name, *rest in listed if rest[0] == "blob"}
+    if sum(sizes.values()) <= _SEARCHED_BYTES:
+        with git.blobs() as read:
+            if any(needle in data for data in map(read, sizes) for needle in needles):
+                return True
+        if max(sizes.values(), default=0) <= limits.FILE_BYTES:
+            return False
+    raise GitFailed(f"{store} is too large to search.")
 
 
 def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:

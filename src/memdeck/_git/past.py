@@ -49,12 +49,6 @@ class Replaced(NamedTuple):
         return self.blob.startswith(_EMPTY_BLOBS)
 
 
-class _Log(NamedTuple):
-    commits: dict[str, Commit]
-    versions: list[Replaced]
-    first_added: dict[str, Commit]
-
-
 class Past:
     """Paths are relative to the repository's root. Every question raises GitFailed if git cannot answer."""
 
@@ -66,30 +60,30 @@ class Past:
         self.head = git.run("rev-parse", "--revs-only", "HEAD").strip()
         if not self.head:
             raise NoCommits
-        self._commits, committed, self._first_added = self._read_log()
+        self._commits: dict[str, Commit] = {}
+        self._first_added: dict[str, Commit] = {}
+        committed = self._read_log()
         self.versions = [*self._uncommitted_deletions(), *self._uncommitted_edits(), *committed]  # The newest first.
 
     @property
     def is_too_long(self) -> bool:
         return len(self._commits) >= MOST_COMMITS
 
-    def _read_log(self) -> _Log:
+    def _read_log(self) -> list[Replaced]:
         options = ["--raw", "--no-abbrev", "-z", "--format=%x01%H %ct %s", f"--max-count={MOST_COMMITS}"]
-        commits: dict[str, Commit] = {}
         versions = []
-        first_added = {}
         for entry in f"\0{self.git.run(*_LOG, *options, self.head, '--')}".split("\0\x01")[1:]:
             self._checkpoint()
             title, *fields = entry.split("\0")
             name, time, subject = title.split(" ", 2)
-            commit = commits[name] = Commit(len(commits), name, subject, int(time))
+            commit = self._commits[name] = Commit(len(self._commits), name, subject, int(time))
             for record, path in zip(fields[::2], fields[1::2], strict=False):
                 mode, _, blob, _, status = record.lstrip("\n:").split(" ")
                 if status == "A":
-                    first_added[path] = commit
+                    self._first_added[path] = commit
                 elif mode != _SUBMODULE:
                     versions.append(Replaced(path, blob, commit, status == "D"))
-        return _Log(commits, versions, first_added)
+        return versions
 
     def _uncommitted_deletions(self) -> Iterator[Replaced]:
         options = ["-z", "-M", "--diff-filter=DR", "--no-ext-diff", "--ignore-submodules=all"]

@@ -11,11 +11,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from . import IS_WINDOWS
 
-T = TypeVar("T")
 BINARY: int = getattr(os, "O_BINARY", 0)
 WITHOUT_WAITING: int = getattr(os, "O_NONBLOCK", 0)  # For a pipe that has taken a file's place.
 SPARE_NAME = ".memdeck-old.tmp"
@@ -80,7 +78,7 @@ def _appending(descriptor: int) -> Iterator[None]:
         fcntl.fcntl(descriptor, fcntl.F_SETFL, flags)
 
 
-def patiently(change: Callable[[], T]) -> T:
+def patiently(change: Callable[[], None]) -> None:
     """Try again while the file is in use. Windows changes no open file, and a scanner holds one for a moment."""
     pauses = list(_PAUSES)
     while True:

@@ -33,6 +33,15 @@ def json_object(text: str, comments: bool = False) -> dict[str, Any]:
     return value
 
 
+def json_or_empty(text: str | bytes) -> dict[str, Any]:
+    """The object in the text; empty if it holds none."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
 def yaml_mapping(text: str, typed: bool = False) -> dict[str, Any]:
     """Raises ValueError with the cause. Unless `typed`, every scalar stays text, so `no` is not False."""
     import yaml  # Late: it spares `list` 15 ms of 120.

@@ -9,15 +9,16 @@ from functools import cached_property
 from pathlib import Path
 
 from ..._disk.draft import Draft
-from ..._disk.repository import main_checkout, repository_root
-from ..._text.structured import string
+from ..._disk.repository import main_checkout, top_of
+from ..._text.encoding import split_lines
+from ..._text.structured import json_or_empty, lookup, string
 from ..agent import Agent, KnownProject, framed
 from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..parts import FactsToErase, Inbox, OnDemandPlace, Running, Switch, in_a_subfolder
-from . import erasing, lock, queue
-from .facts import DIGEST, without_keys
+from . import lock, queue
+from .facts import DIGEST, key_for, without_keys
 from .instructions import NAMES, instruction_files
-from .store import SOURCES, TITLES, BoltStore
+from .store import LEDGERS, SOURCES, TITLES, BoltStore, as_json
 
 _INDEX_BYTES = 8192
 
@@ -73,7 +74,7 @@ class Bolt(Agent):
         return [state / "opencode", state / "bolt"]
 
     def find_files(self) -> Iterator[MemoryFile]:
-        root = repository_root(self.project) or self.project
+        root = top_of(self.project)
         yield from instruction_files(self.finder, self.config, root)
         store, switch = self._store, self.switch()
         off = None if switch.is_on else not_loaded(f"Memory is off. {switch.reason}", "memory is off")
@@ -161,7 +162,21 @@ class Bolt(Agent):
 
     @staticmethod
     def without(path: Path, text: str, unwanted: FactsToErase) -> str:
-        return erasing.without(path, text, unwanted)
+        if path.name.endswith(tuple(SOURCES)):
+            kept = set(split_lines(unwanted.present))
+            lines = split_lines(text)
+            return "".join(
+                line for line in lines if line in kept or not any(map(unwanted.lines_in, without_keys(line)))
+            )
+        stored = json_or_empty(text) if path.name in (queue.NAME, *LEDGERS) else {}
+        items, present = stored.get("items"), json_or_empty(unwanted.present).get("items") or () if stored else ()
+        left: object = items
+        if isinstance(items, list):
+            left = [i for i in items if i in present or not unwanted.lines_in(f"- {string(lookup(i, 'op', 'text'))}")]
+        elif isinstance(items, dict):  # A fact's id ends in its first words.
+            keys = tuple(f":{key_for('', fact)}" for fact in unwanted.facts)
+            left = {name: item for name, item in items.items() if name in present or not name.endswith(keys)}
+        return text if left == items else as_json({**stored, "items": left})
 
     @staticmethod
     def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None] | None:

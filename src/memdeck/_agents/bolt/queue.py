@@ -10,7 +10,7 @@ from ..._compare.changes import Change, ChangeKind
 from ..._disk.draft import Draft
 from ..._markdown.document import Block, Kind
 from ..._markdown.splice import spliced, without
-from ..._text.structured import json_object, lookup, string
+from ..._text.structured import json_or_empty, lookup, string
 from ..memory import Tier
 from ..parts import Inbox
 from ..proposal import Decision, Proposal, Readiness
@@ -144,10 +144,7 @@ class Queue(Proposal):
 
 
 def queued_texts(text: str) -> list[str]:
-    try:
-        items = json_object(text).get("items")
-    except ValueError:
-        return []
+    items = json_or_empty(text).get("items")
     return [f"- {string(lookup(item, 'op', 'text'))}" for item in items] if isinstance(items, list) else []
 
 

@@ -14,7 +14,7 @@ from ..._disk.plan import Purpose
 from ..._disk.view import Disk
 from ..._system.environment import is_below, real
 from ..._text.errors import Refusal
-from ..._text.structured import json_object, lookup
+from ..._text.structured import json_or_empty, lookup
 from . import lock
 from .facts import KeyedLines, saved_facts
 from .saving import LONGEST_TEXT
@@ -115,10 +115,7 @@ class BoltStore:
 
     def _ledger(self, draft: Draft, name: str) -> dict[str, Any]:
         """One of the store's JSON records. Like Bolt, this reads a broken one as empty."""
-        try:
-            ledger = json_object(draft.text(self.folder / name) or "{}")
-        except ValueError:
-            ledger = {}
+        ledger = json_or_empty(draft.text(self.folder / name) or "")
         return {**ledger, "version": VERSION, "items": ledger["items"] if isinstance(ledger.get("items"), dict) else {}}
 
     def _update_ledgers(self, draft: Draft, old: dict[str, str], new: dict[str, str]) -> None:

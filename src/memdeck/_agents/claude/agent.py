@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
-from ..._disk.repository import repository_root
+from ..._disk.repository import top_of
 from ..._system import by_system
 from ..._system.environment import Environment, is_below
 from ..._system.files import user_number
@@ -73,7 +73,7 @@ class ClaudeCode(Agent):
         return self.config / "projects" / (named or name_under(self.config / "projects", project)) / "memory"
 
     def is_present(self) -> bool:
-        folders = self.project, repository_root(self.project) or self.project
+        folders = self.project, top_of(self.project)
         names = "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules", ".claude/agent-memory"
         return super().is_present() or any(self.disk.exists(top / name) for top in folders for name in names)
 

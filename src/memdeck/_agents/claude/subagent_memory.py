@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from ..._disk.repository import repository_root
+from ..._disk.repository import top_of
 from ..finder import Finder
 from ..folders import folders_up, nested_folders
 from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded, on_demand
@@ -44,7 +44,7 @@ def subagent_memories(finder: Finder, settings: Settings, subagents: Mapping[str
 
 def _other_launch_folders(finder: Finder) -> list[Path]:
     """Where else in the repository Claude Code may have been started, and so have kept a subagent's memory."""
-    root = repository_root(finder.project) or finder.project
+    root = top_of(finder.project)
     return [*folders_up(finder.project, root)[1:], *nested_folders(finder.view, [".claude"])]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..._disk.streaming import MatchingLines, files_in, lines_before
 from ..._system.paths import path_key
 from ..._system.programs import shell_word
-from ..._text.structured import string
+from ..._text.structured import json_or_empty, string
 from ..shell_appends import appended
 from ..transcripts import (
     Event,
@@ -21,7 +21,6 @@ from ..transcripts import (
     Turn,
     located,
     row_at,
-    row_of,
     rows_with,
     seconds,
     unless_malformed,
@@ -56,7 +55,7 @@ class Chats(Transcripts):
         for offset, line in lines:
             if _MARKER.search(line) or b'"tool_result"' in line:
                 with unless_malformed:
-                    row = row_of(line)
+                    row = json_or_empty(line)
                     is_foreign = row.get("session_id", row["sessionId"]) != row["sessionId"]
                     event = Event(EventKind.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
                     yield from self._call_events(event, row, calls)
@@ -147,7 +146,7 @@ def _turns_before(path: Path, offset: int) -> Iterator[Turn]:
         wanted = string(row.get("parentUuid") or row.get("logicalParentUuid"))
         if not wanted:
             return
-        if wanted.encode(errors="replace") in line and (earlier := row_of(line)).get("uuid") == wanted:
+        if wanted.encode(errors="replace") in line and (earlier := json_or_empty(line)).get("uuid") == wanted:
             row = earlier
             with unless_malformed:
                 if text := _said(row):

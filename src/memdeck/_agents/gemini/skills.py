@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..._markdown.front_matter import front_matter
 from ..._text.structured import lookup, string
@@ -47,11 +48,16 @@ def _skill_paths(layout: Layout, folder: Path) -> list[Path]:
     return [*lone, *(path for path in skill_files(layout.finder, folder) if not path.parent.name.startswith("."))]
 
 
+def skill_name(fields: dict[str, Any]) -> str:
+    """From its front matter. Empty if Gemini CLI skips the skill."""
+    return re.sub(r'[:\\/<>*?"|]', "-", string(fields.get("name"))) if "description" in fields else ""
+
+
 def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Skill:
     settings = layout.settings
     fields = front_matter(layout.finder.disk.read(path).text)
-    name = re.sub(r'[:\\/<>*?"|]', "-", string(fields.get("name")))
-    if not name or "description" not in fields:
+    name = skill_name(fields)
+    if not name:
         off = off or not_loaded("Gemini CLI skips a skill without a name and a description.", "invalid")
     elif settings.value("skills", "enabled") is False:
         off = off or not_loaded("skills.enabled is false.", "disabled")

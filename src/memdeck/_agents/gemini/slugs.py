@@ -13,7 +13,7 @@ from pathlib import Path
 from ..._disk.content import Content
 from ..._disk.view import Disk
 from ..._system.paths import is_absolute, respelled
-from ..._text.structured import json_object, string
+from ..._text.structured import json_or_empty, string
 from ..agent import KnownProject
 
 MARKER = ".project_root"
@@ -22,10 +22,7 @@ MARKER = ".project_root"
 @lru_cache(maxsize=1)  # Spares the project list 250 ms of 1,480.
 def _registered(registry: Content) -> dict[str, str]:
     """Each project's slug; empty if any is invalid, as Gemini CLI then starts afresh."""
-    try:
-        found = json_object(registry.as_utf8).get("projects")
-    except ValueError:
-        return {}
+    found = json_or_empty(registry.as_utf8).get("projects")
     is_valid = isinstance(found, dict) and all(re.fullmatch(r"[a-z0-9-]+", string(slug)) for slug in found.values())
     return found if found and is_valid else {}
 

@@ -11,7 +11,7 @@ from ..._disk.streaming import MatchingLines, files_in, lines_before
 from ..._system.paths import respelled
 from ..._system.programs import shell_word
 from ..._text import limits
-from ..._text.structured import string
+from ..._text.structured import json_or_empty, string
 from ..shell_appends import appended
 from ..transcripts import (
     Event,
@@ -22,7 +22,6 @@ from ..transcripts import (
     Turn,
     located,
     row_at,
-    row_of,
     rows_with,
     seconds,
     unless_malformed,
@@ -70,7 +69,7 @@ class Chats(Transcripts):
         if path.suffix == ".json":
             messages: Iterable[tuple[int, Row]] = enumerate(_legacy_messages(path))
         else:
-            messages = ((offset, row_of(line)) for offset, line in lines if _may_tell(line))
+            messages = ((offset, json_or_empty(line)) for offset, line in lines if _may_tell(line))
         for position, message in messages:
             with unless_malformed:
                 event = Event(
@@ -114,7 +113,7 @@ class Chats(Transcripts):
             yield from _turns(reversed(_legacy_messages(path)[:position]))
         elif path.parent.name == "chats":
             lines = lines_before(path, path.stat().st_size if position is None else position)
-            yield from _turns(row_of(line) for line in lines if b'"functionResponse":' not in line)
+            yield from _turns(json_or_empty(line) for line in lines if b'"functionResponse":' not in line)
         else:
             for parent in path.parent.parent.glob(f"session-*-{path.parent.name[:8]}.jsonl"):
                 for offset, _ in list(rows_with(parent, f'"agentId":"{path.stem}"'))[:1]:
@@ -140,7 +139,7 @@ def _is_extractor(path: Path) -> bool:
 def _head(path: Path) -> Row:
     if path.suffix != ".json":
         return row_at(path, 0)
-    return row_of(path.read_bytes()) if path.stat().st_size < limits.TRANSCRIPT_LINE_BYTES else {}
+    return json_or_empty(path.read_bytes()) if path.stat().st_size < limits.TRANSCRIPT_LINE_BYTES else {}
 
 
 def _legacy_messages(path: Path) -> list[Row]:

@@ -13,8 +13,7 @@ from ..._core.snapshot import Snapshot
 from ..._disk.databases import SUFFIXES, rows_hold_any
 from ..._disk.reading import is_absence
 from ..._disk.streaming import holds_any
-from ..._git import GitFailed
-from ..._git.objects import store_holds_any
+from ..._git import GitFailed, store_holds_any
 from ..._text.display import count, first_few
 from ..._text.secrets.redaction import spellings
 from ..checks import team_settings

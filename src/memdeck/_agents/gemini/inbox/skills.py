@@ -19,6 +19,7 @@ from ...._text.structured import lookup, string, strings
 from ...memory import Tier
 from ...proposal import Decision, Proposal, Readiness
 from ..layout import Layout
+from ..skills import skill_name
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".py", ".js", ".cjs", ".mjs", ".ts", ".rb", ".pl", ".ps1", ".bat")
 
@@ -60,9 +61,7 @@ class NewSkill(Proposal):
             self.reason = " ".join(obstacles) or "It can go to the global or the project skills."
 
     def _name_in(self, path: Path) -> str:
-        fields = front_matter(self.disk.read(path).text)
-        name = string(fields.get("name")) if "description" in fields else ""
-        return name.translate(dict.fromkeys(map(ord, ':\\/<>*?"|'), "-"))
+        return skill_name(front_matter(self.disk.read(path).text))
 
     def _extracted_at(self) -> float:
         runs = self.disk.json_or_empty(self._folder.parents[1] / ".extraction-state.json").get("runs")
