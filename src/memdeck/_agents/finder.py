@@ -1,7 +1,5 @@
 """What every agent's loading has in common: files with their verdicts, and a list of what could not be read."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property

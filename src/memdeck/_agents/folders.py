@@ -1,7 +1,5 @@
 """Where agents look for instructions: on the way to the root, in rule folders, and below the launch folder."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 

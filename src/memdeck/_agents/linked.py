@@ -1,7 +1,5 @@
 """The documents of a project that loaded memory names. The model may read them, but they are not its memory."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

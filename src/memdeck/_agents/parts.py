@@ -1,7 +1,5 @@
 """The parts of an agent, one for each job. An agent without notes, an inbox or a bridge leaves that one out."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence

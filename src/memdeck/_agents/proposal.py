@@ -1,7 +1,5 @@
 """Something waiting in an inbox, and what can be done with it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import StrEnum

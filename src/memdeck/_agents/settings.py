@@ -1,7 +1,5 @@
 """An agent's settings files: read them as layers, and change one setting."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """What a shell command appended to a file, where the command spells it out."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Skills, commands and subagents. The model is told of each at startup, and reads the rest when it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The part of an agent that reads its chats. No format here is public, so what is not understood is skipped."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """`memdeck audit`."""
 
-from __future__ import annotations
-
 import click
 
 from .._core.place import Place

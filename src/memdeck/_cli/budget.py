@@ -1,7 +1,5 @@
 """`memdeck budget`."""
 
-from __future__ import annotations
-
 import click
 
 from .._agents.agent import Agent

@@ -1,7 +1,5 @@
 """`memdeck check` and `memdeck fix`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`memdeck undo`, `redo` and `history`."""
 
-from __future__ import annotations
-
 import time
 
 import click

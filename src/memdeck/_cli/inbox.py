@@ -1,7 +1,5 @@
 """`memdeck inbox`."""
 
-from __future__ import annotations
-
 import click
 
 from .._agents.memory import Tier

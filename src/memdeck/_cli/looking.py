@@ -1,7 +1,5 @@
 """The commands that only read."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The `memdeck` command, and the app when it is given no subcommand."""
 
-from __future__ import annotations
-
 import importlib
 import sys
 from typing import Any

@@ -1,7 +1,5 @@
 """`memdeck why` and `memdeck traces`."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import click

@@ -1,7 +1,5 @@
 """Everything that the commands print. Data goes to stdout and all else to stderr, literally and masked."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import json

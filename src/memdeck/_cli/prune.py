@@ -1,7 +1,5 @@
 """`memdeck forget`."""
 
-from __future__ import annotations
-
 import click
 
 from .._core.workspace import Workspace

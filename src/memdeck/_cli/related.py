@@ -1,7 +1,5 @@
 """`memdeck related`."""
 
-from __future__ import annotations
-
 import click
 
 from .._core.workspace import Workspace

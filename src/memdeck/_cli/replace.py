@@ -1,7 +1,5 @@
 """`memdeck replace`."""
 
-from __future__ import annotations
-
 from itertools import chain
 
 import click

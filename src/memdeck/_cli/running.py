@@ -1,7 +1,5 @@
 """`memdeck reload` and `memdeck bridge`."""
 
-from __future__ import annotations
-
 import base64
 import sys
 

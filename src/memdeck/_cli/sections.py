@@ -1,7 +1,5 @@
 """`memdeck section` and `memdeck note`."""
 
-from __future__ import annotations
-
 import click
 
 from .._core.place import FileFact, Place

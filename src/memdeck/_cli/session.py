@@ -1,7 +1,5 @@
 """What every command shares: its options and its workspace."""
 
-from __future__ import annotations
-
 import functools
 import os
 import re

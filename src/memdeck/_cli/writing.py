@@ -1,7 +1,5 @@
 """How every command writes: show the plan, or ask, commit it and say what was done."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from functools import partial

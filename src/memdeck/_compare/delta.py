@@ -1,7 +1,5 @@
 """The difference between two versions of one file, as edits that can be made one at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """Where an index line or a note's description repeats a fact, as a clause of its own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 

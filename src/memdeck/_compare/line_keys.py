@@ -1,7 +1,5 @@
 """Follow a fact through writes that are only known line by line."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

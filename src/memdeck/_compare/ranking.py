@@ -1,7 +1,5 @@
 """Which of many texts are most like another: the cosine of their terms, each weighted by its rarity."""
 
-from __future__ import annotations
-
 import math
 from array import array
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """A text as the terms by which it is compared: stems, the parts of identifiers, and runs of characters."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A text as whole facts and single other lines, so that no diff or merge cuts a fact in two."""
 
-from __future__ import annotations
-
 import re
 from itertools import takewhile
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The words of a text in any script, and their stems."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection

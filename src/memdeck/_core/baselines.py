@@ -6,8 +6,6 @@ A folder's marker lists the files seen in it.
 Baselines change through plans like any file, so they are atomic with the edit and follow an undo.
 """
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import json

@@ -1,7 +1,5 @@
 """config.yaml. Format 1."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

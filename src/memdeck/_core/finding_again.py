@@ -1,7 +1,5 @@
 """Find a file or a block from an earlier snapshot in a later one."""
 
-from __future__ import annotations
-
 from .._agents.memory import MemoryFile
 from .._markdown.document import Block
 from .._text.diff import differences

@@ -1,7 +1,5 @@
 """The sources of a generated memory file, and what a tool would overwrite."""
 
-from __future__ import annotations
-
 from os.path import normcase
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A fact in a place: in a memory file, or in a change that waits in an inbox."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 

@@ -1,7 +1,5 @@
 """Every project that any agent knows."""
 
-from __future__ import annotations
-
 import os
 from itertools import chain
 from pathlib import Path

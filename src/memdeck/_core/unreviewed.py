@@ -1,7 +1,5 @@
 """What an agent wrote to its memory since the user last saw it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A throwaway sample home: real files in a temporary folder, read by the real code."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -1,7 +1,5 @@
 """One file as it was when it was read."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -1,7 +1,5 @@
 """Search an SQLite database without writing to it, or beside it."""
 
-from __future__ import annotations
-
 import contextlib
 import sqlite3
 from collections.abc import Collection

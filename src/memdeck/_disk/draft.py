@@ -1,7 +1,5 @@
 """Edits collected in memory, on top of the disk as a scan saw it, until they become a plan."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable, Sequence

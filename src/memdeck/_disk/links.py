@@ -1,7 +1,5 @@
 """Which symbolic links memdeck writes through."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Read one file, or find out why it cannot be read."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -1,7 +1,5 @@
 """Where a repository begins, read from its files so that it needs no git."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Read files of any size a piece at a time. Each function raises OSError."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path

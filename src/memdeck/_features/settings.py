@@ -1,7 +1,5 @@
 """What is changed besides memory: an agent's switch and bridge, the theme, and kept text that is no longer needed."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from .._agents.agent import Agent

@@ -3,8 +3,6 @@
 Not through GitPython, which would keep git from the terminal and change the hooks' language.
 """
 
-from __future__ import annotations
-
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence

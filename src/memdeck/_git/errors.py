@@ -1,7 +1,5 @@
 """Why git gave no answer."""
 
-from __future__ import annotations
-
 import re
 
 from .._text.errors import Refusal

@@ -1,7 +1,5 @@
 """What a repository once had and has lost: files, and the earlier versions of files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property

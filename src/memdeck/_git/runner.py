@@ -1,7 +1,5 @@
 """Run git through GitPython, without any command that the repository's config names."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Which facts stand under a ban: "Push to main" below "Never:" says the opposite of its own words."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterator, Sequence

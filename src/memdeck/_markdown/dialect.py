@@ -1,7 +1,5 @@
 """How facts are read from a file and written into it. An agent with its own syntax subclasses this."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The YAML at the top of a Markdown file."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

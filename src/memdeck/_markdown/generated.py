@@ -1,7 +1,5 @@
 """What says that a whole file is generated, and from which sources."""
 
-from __future__ import annotations
-
 import re
 
 from .document import Block, Document, Kind

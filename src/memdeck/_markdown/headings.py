@@ -1,7 +1,5 @@
 """Rewrite a heading's words or its level, in either of Markdown's two spellings."""
 
-from __future__ import annotations
-
 import re
 
 from .._text.encoding import chomp, newline_of

@@ -1,7 +1,5 @@
 """Keep links right when their text, or what they lead to, moves."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Collection, Iterator

@@ -1,7 +1,5 @@
 """A file's sections: each a heading and all below it, up to the next heading of its level or higher."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from bisect import bisect_right

@@ -1,7 +1,5 @@
 """How a line of an index names a note: by an absolute path, a relative one, a Markdown link or a wiki link."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Collection, Iterator

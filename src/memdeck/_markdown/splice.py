@@ -1,7 +1,5 @@
 """An edit as a range of lines and what takes its place."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

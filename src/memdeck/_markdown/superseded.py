@@ -1,7 +1,5 @@
 """Whether a note says of itself that it no longer counts."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """All that differs between Linux, macOS and Windows."""
 
-from __future__ import annotations
-
 import sys
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """A file's owner, group, access list and extended attributes. On Windows a file takes its rights from its folder."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sys

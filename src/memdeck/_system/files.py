@@ -1,7 +1,5 @@
 """Appending, and replacing a file that is open."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import io

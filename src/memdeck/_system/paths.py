@@ -1,7 +1,5 @@
 """Names and paths, as each system spells and compares them."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

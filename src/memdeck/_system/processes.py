@@ -1,7 +1,5 @@
 """Which programs are running in a folder."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Collection, Iterator

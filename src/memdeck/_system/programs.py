@@ -1,7 +1,5 @@
 """Other programs: their command lines, their signals and the clipboard."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -1,7 +1,5 @@
 """The standard streams, and the terminal behind them."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import io

@@ -1,7 +1,5 @@
 """Differences between two sequences, and between two texts as hunks."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher

@@ -1,7 +1,5 @@
 """Text from disk made safe to show, and the small phrases that both front ends share."""
 
-from __future__ import annotations
-
 import math
 import os
 import re

@@ -1,7 +1,5 @@
 """Bytes to text and back, with no byte changed on the way."""
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import io

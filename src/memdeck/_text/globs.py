@@ -1,7 +1,5 @@
 """Globs, and lines as in .gitignore. Anyone may have written them, and wcmatch is quick whatever they hold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

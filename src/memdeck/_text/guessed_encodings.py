@@ -1,7 +1,5 @@
 """Where a write would rest on a guess at an encoding. ASCII reads the same in all, so only other text can."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Set one value in a JSON file that a person keeps, and leave every other character as it is."""
 
-from __future__ import annotations
-
 import json
 import re
 import textwrap

@@ -1,7 +1,5 @@
 """JSON and YAML from files that anyone may have written."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

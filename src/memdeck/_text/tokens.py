@@ -1,7 +1,5 @@
 """How many tokens a text is, by a rule of thumb. Each agent's model has its own tokenizer, and none is run here."""
 
-from __future__ import annotations
-
 import math
 import re
 

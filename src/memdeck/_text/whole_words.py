@@ -1,7 +1,5 @@
 """Find literal text at the edges of words, as a reader sees them, and tell where it is only a part of a name."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Lists of words in many languages, as patterns."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from pathlib import Path

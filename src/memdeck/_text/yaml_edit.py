@@ -4,8 +4,6 @@ The parser says where each value lies. A round trip, even through ruamel.yaml, w
 The text has to be valid already. Values are given as YAML, on one line.
 """
 
-from __future__ import annotations
-
 import yaml
 
 from .encoding import newline_of, terminated

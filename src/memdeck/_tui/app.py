@@ -1,7 +1,5 @@
 """The app: the shell with its flows, from launch to exit."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import signal

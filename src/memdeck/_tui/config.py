@@ -1,7 +1,5 @@
 """The theme and the keys that config.yaml asks for."""
 
-from __future__ import annotations
-
 from .._core.config_file import SETTINGS, config_path, read_settings
 from .._system.environment import Environment
 from .._text.structured import string

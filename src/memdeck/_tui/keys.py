@@ -1,7 +1,5 @@
 """Every command of the app. The keys, the footer, the help and the palette are all made from this table."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from enum import Enum, StrEnum

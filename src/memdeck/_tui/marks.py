@@ -1,7 +1,5 @@
 """Names for things on screen that stay the same when lines move, so that a mark or a fold can follow them."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from .._agents.memory import MemoryFile

@@ -1,7 +1,5 @@
 """What the app says: a toast of one line in the footer, and over the pane whatever has to be read whole."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 import time

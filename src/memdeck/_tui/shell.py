@@ -1,7 +1,5 @@
 """The app without its flows: keys in order, dialogs that can be awaited, and a state that follows the disk."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import time

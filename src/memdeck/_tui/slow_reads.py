@@ -1,7 +1,5 @@
 """What the app finds out after it has painted: fact counts, what is related, git, findings, chats and origins."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Themes: YAML files of semantic colours, and the styles made from them. Format 1."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

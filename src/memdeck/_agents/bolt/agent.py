@@ -1,7 +1,5 @@
 """Bolt's side of the agent contract."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager

@@ -1,7 +1,5 @@
 """Bolt's `- key :: text` lines."""
 
-from __future__ import annotations
-
 import hashlib
 import itertools
 import re

@@ -1,7 +1,5 @@
 """The instruction files that Bolt reads, its own and other agents'."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The lock on a Bolt store: whoever creates the folder holds it, and names themselves in `owner`."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import shutil

@@ -1,7 +1,5 @@
 """Bolt's review queue as one proposal, with a change for each queued item."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from typing import Any

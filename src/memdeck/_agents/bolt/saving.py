@@ -1,7 +1,5 @@
 """What Bolt does with a text that it is asked to save. Each rule was measured on Kilo CLI."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

@@ -1,7 +1,5 @@
 """A project's Bolt store, and the bookkeeping that an outside editor owes it."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Claude Code's auto memory: an index, and the topic files that it points to."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Front matter as Claude Code reads it: YAML, after a repair of the commonest slips if it needs one."""
 
-from __future__ import annotations
-
 import json
 import re
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Which instruction files Claude Code loads, in what order, and why the others do not."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

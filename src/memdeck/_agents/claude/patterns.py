@@ -1,7 +1,5 @@
 """The patterns that keep a file from loading: `claudeMdExcludes`, `Read(...)` in `permissions.deny`, and `paths:`."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

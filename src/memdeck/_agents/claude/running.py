@@ -1,7 +1,5 @@
 """When a running Claude Code last read its memory."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Iterator, Sequence

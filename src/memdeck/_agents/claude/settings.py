@@ -1,7 +1,5 @@
 """Claude Code's settings, and the edit that switches auto memory."""
 
-from __future__ import annotations
-
 import json
 import os
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The skills, commands and subagents that Claude Code lists for the model, and the output style that it sends."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

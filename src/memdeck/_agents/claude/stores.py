@@ -1,7 +1,5 @@
 """Which folder under `projects` belongs to which project."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

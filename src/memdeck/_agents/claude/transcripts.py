@@ -1,7 +1,5 @@
 """Claude Code's chats: one row a line, each naming the row before it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence

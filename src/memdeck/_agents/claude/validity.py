@@ -1,7 +1,5 @@
 """The values that make Claude Code ignore a whole settings file. Each key was tried with every type of value."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

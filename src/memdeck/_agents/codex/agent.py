@@ -1,7 +1,5 @@
 """Codex CLI's side of the agent contract."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Which AGENTS.md files Codex CLI loads, how much of each, and why the others do not."""
 
-from __future__ import annotations
-
 import errno
 from collections.abc import Callable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Codex CLI's memories: one folder for all projects, which a second model rewrites in the background."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Codex CLI's settings, and whether it trusts a folder."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Gemini CLI's extensions, and their context files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Expand `@path` imports into the text that Gemini CLI gives its model."""
 
-from __future__ import annotations
-
 import errno
 import os
 import re

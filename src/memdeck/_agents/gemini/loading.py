@@ -1,7 +1,5 @@
 """Which files Gemini CLI loads, in what order, and why the others do not."""
 
-from __future__ import annotations
-
 import errno
 from collections.abc import Iterator
 from functools import partial

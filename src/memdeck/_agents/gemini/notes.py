@@ -1,7 +1,5 @@
 """Gemini CLI's private notes, and the lines in its index that point to them."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..._text.display import topic

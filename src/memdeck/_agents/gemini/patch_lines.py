@@ -1,7 +1,5 @@
 """Take lines out of a patch, as if its files had never had them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

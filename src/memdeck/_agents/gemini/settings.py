@@ -1,7 +1,5 @@
 """Gemini CLI's settings, and whether it trusts a folder."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The skills and subagents that Gemini CLI describes in its system prompt. Its commands are not described there."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Which folder under `tmp` holds a project's private memory."""
 
-from __future__ import annotations
-
 import hashlib
 import itertools
 import os

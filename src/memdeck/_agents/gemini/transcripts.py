@@ -1,7 +1,5 @@
 """Gemini CLI's chats: one message a line, written again whole as it changes. Older versions kept one JSON object."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The one write path: all of a plan or none of it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import time

@@ -1,7 +1,5 @@
 """Put one path into a state, so that a crash leaves the old state or the new."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import os

@@ -1,7 +1,5 @@
 """Write a file in place, where a rename would part it from its hard links or its owner."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from pathlib import Path

@@ -3,8 +3,6 @@
 Format 1 has no `kind`. It is given one as it is read, and stays as it is on disk unless it is rewritten.
 """
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections.abc import Iterator

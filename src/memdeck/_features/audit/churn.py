@@ -1,7 +1,5 @@
 """How often the files that a fact names have been changed since it was written."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import defaultdict
 from functools import cached_property

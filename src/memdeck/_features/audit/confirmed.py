@@ -1,7 +1,5 @@
 """The facts that an audit has kept: for each action, one JSON file with their hashes. Format 1."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from functools import cache

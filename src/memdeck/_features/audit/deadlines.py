@@ -1,7 +1,5 @@
 """Words by which a fact says that it holds only for a while."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Rank the facts that are there already by how doubtful they are. A doubt is a reason to look, and proves nothing."""
 
-from __future__ import annotations
-
 import math
 import re
 import time

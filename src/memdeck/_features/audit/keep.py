@@ -1,7 +1,5 @@
 """Keep facts, so that an audit leaves them out until they change."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier

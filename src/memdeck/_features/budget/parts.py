@@ -1,7 +1,5 @@
 """What an agent's startup text is made of, by size."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 

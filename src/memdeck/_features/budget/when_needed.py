@@ -1,7 +1,5 @@
 """Take sections out of the startup text, and put them where they load only when they are needed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

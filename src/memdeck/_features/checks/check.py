@@ -1,7 +1,5 @@
 """Run the rules over a snapshot, and give the findings that are wanted and not dismissed."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Iterator
 from functools import cache

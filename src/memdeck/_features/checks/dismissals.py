@@ -1,7 +1,5 @@
 """Findings that the user has dismissed: one small file each, named by a hash of what was found. Format 1."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The reasons why a rule may be unable to look, and the finding that says so."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Join the findings that are places of one problem."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the rules look at."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`.memdeck.yaml` at a repository's root: the settings for `check` that a team shares. Format 1."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Add a fact."""
 
-from __future__ import annotations
-
 from ..._markdown.dialect import as_markdown
 from ..._markdown.document import Block, parse
 from ..._text.display import quoted

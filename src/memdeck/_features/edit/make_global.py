@@ -1,7 +1,5 @@
 """Make global a fact that several projects' private memories share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..._agents.agent import Agent

@@ -1,7 +1,5 @@
 """Move facts to another file, tier or project."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Move a whole private file: a note with its pointer, or an index with all its notes."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Rename a note, or merge it into another. Pointers, links and waiting changes follow."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from functools import partial

@@ -1,7 +1,5 @@
 """The pointer that stays behind when text goes to a file that does not load at startup, and goes with that file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import chain

@@ -1,7 +1,5 @@
 """Move a fact or a section up or down, past its neighbour."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ..._agents.memory import MemoryFile

@@ -1,7 +1,5 @@
 """Replace a word wherever memory has it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

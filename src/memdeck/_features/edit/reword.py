@@ -1,7 +1,5 @@
 """Reword a fact and its copies, or replace a file's text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile

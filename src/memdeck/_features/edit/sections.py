@@ -1,7 +1,5 @@
 """Rename a section, or move it whole."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

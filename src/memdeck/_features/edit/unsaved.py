@@ -1,7 +1,5 @@
 """Text that was being typed when the app was ended. One JSON file each. Format 1."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Iterator

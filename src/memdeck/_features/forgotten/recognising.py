@@ -1,7 +1,5 @@
 """Recognise what the user has turned down before."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from functools import cached_property, lru_cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the user deleted or discarded, kept until they clear it: one JSON file for each action. Format 1."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Sequence
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Keep the list of what is forgotten in step with an action, within the same plan, so that undo takes it back."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Commit a change of memory to git. This is git's write, so it is no plan and has no undo."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Undo, redo, and emptying the history."""
 
-from __future__ import annotations
-
 import contextlib
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What a reviewer should know of a waiting change before deciding. Nothing here writes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """Apply, discard or reword changes in an inbox."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 

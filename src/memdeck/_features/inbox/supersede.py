@@ -1,7 +1,5 @@
 """Make a waiting change replace a fact, instead of joining it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

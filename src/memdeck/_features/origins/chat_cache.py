@@ -3,8 +3,6 @@
 With it, a second `why` takes 162 ms where the first takes 1,005.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sqlite3

@@ -1,7 +1,5 @@
 """Keep up with the agents' transcripts: read each once, and after that only what is new."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sqlite3

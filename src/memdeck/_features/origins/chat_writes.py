@@ -1,7 +1,5 @@
 """Find the write in a transcript that first brought a fact's lines."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from collections import Counter

@@ -1,7 +1,5 @@
 """Who put a fact there, when, and after which words. Where that is not certain, it is unknown."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence

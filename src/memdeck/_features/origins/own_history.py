@@ -1,7 +1,5 @@
 """How a line came into a file, as far as memdeck's own history tells."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """An origin in sentences, for both front ends."""
 
-from __future__ import annotations
-
 from ..._agents import AGENTS
 from ..._text.display import count, day, one_line
 from .origin import Origin, Source

@@ -1,7 +1,5 @@
 """What the transcripts say of how a file is used."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 from pathlib import Path

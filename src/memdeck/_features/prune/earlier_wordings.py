@@ -1,7 +1,5 @@
 """How a fact read before it was reworded, by memdeck or by anyone else."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Deleting for good: what leaves memdeck's own state with a fact, and what still holds it afterwards."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 

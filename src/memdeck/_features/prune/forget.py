@@ -1,7 +1,5 @@
 """Delete facts and notes, wherever they are, as one step."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from ..._core.snapshot import Snapshot

@@ -1,7 +1,5 @@
 """Take entries off the list of what is forgotten."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from ..._core.snapshot import Snapshot

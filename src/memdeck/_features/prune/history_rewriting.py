@@ -1,7 +1,5 @@
 """The history as it would be had some facts never been saved, so that its other steps can still be undone."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A text of memdeck's own state without some facts and their secrets, and with everything else that it had."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from pathlib import Path

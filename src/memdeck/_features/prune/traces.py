@@ -1,7 +1,5 @@
 """The files of the agents and of memdeck that still hold a text. They are only ever read."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Recognise a fact in any text that memdeck or an agent stores, for when it must not be kept even there."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

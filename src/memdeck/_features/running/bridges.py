@@ -4,8 +4,6 @@ A bridge holds a lock on `<pid>.json` while it lives. `<pid>.request` asks it to
 file once its agent has answered.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

@@ -1,7 +1,5 @@
 """Which agents are running in the project, and whether their memory has changed since they read it."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path

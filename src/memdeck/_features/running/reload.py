@@ -1,7 +1,5 @@
 """Get a change to the agents that are running, or say what they need."""
 
-from __future__ import annotations
-
 from ..._agents.memory import Role
 from ..._agents.parts import Reloaded
 from ..._core.snapshot import Snapshot

@@ -1,7 +1,5 @@
 """Find the facts that say the same as a text, or the opposite, in other words."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple

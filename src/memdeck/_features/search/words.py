@@ -1,7 +1,5 @@
 """Find facts and headings by the words in them."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary

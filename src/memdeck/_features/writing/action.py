@@ -1,7 +1,5 @@
 """One thing that the user asked for, on its way to a plan."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Work on a waiting change or a fact that the user chose, perhaps in an earlier scan."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._compare.changes import Change

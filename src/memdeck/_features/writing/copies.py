@@ -1,7 +1,5 @@
 """Find what a deletion or a rewording concerns, and say which of it starts selected."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Change an index line or a note's description that repeats a fact, and nothing else of it."""
 
-from __future__ import annotations
-
 from ..._compare.echoes import echo_in, with_echo_replaced
 from ..._markdown.document import Kind
 from ..._markdown.front_matter import field_of, with_field

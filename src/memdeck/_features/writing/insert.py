@@ -1,7 +1,5 @@
 """Put text into a file, clear of bans and of other tools' blocks."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

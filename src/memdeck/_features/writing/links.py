@@ -1,7 +1,5 @@
 """Keep links, link definitions and imports working when text goes, moves or is renamed."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Find what masked text stands for. Each function refuses if it could be different things."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..._agents.memory import MemoryFile

@@ -1,7 +1,5 @@
 """Where text can go: a tier's main file, a file by its path, or a new note."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Take facts and notes out of files and waiting changes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier

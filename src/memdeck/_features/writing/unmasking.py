@@ -1,7 +1,5 @@
 """Masked text that a person or a script hands back."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile

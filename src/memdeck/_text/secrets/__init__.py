@@ -1,7 +1,5 @@
 """Find credentials in text, and mask them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Whether what stands in a password's or a key's place is one, or a placeholder, a reference or a word about it."""
 
-from __future__ import annotations
-
 from .shapes import compiled
 
 SHORTEST = 4

@@ -1,7 +1,5 @@
 """Passwords and keys that a label gives away."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Passwords and keys that their place gives away: in a command, in an address, in a column or under a title."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Take secrets out of a text, and know its lines again in a file that still has them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict, deque

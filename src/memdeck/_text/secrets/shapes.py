@@ -1,7 +1,5 @@
 """Credentials that their own shape gives away."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Go through the facts that are there already, the most doubtful first, each with all its evidence."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any

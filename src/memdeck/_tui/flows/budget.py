@@ -1,7 +1,5 @@
 """Where the startup tokens go, by tier, file and section. Each row can be acted on, and the total follows."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ..._core.place import Place

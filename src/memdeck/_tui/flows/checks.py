@@ -1,7 +1,5 @@
 """Work through the findings: fix, dismiss, edit or delete."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial

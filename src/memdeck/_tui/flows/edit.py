@@ -1,7 +1,5 @@
 """Edit a fact, a change or a whole file, and add a fact."""
 
-from __future__ import annotations
-
 from ..._agents.memory import MemoryFile, Role
 from ..._core.finding_again import find_again, refreshed
 from ..._core.place import Holder, Place, Waiting

@@ -1,7 +1,5 @@
 """The list of what the user has deleted or discarded."""
 
-from __future__ import annotations
-
 from ..._features.forgotten.stored import Forgotten
 from ..._features.prune.forgotten_list import listed, unlist
 from ..._text.display import day

@@ -1,7 +1,5 @@
 """Commit the edited files with the user's own git."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
 

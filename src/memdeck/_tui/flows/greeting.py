@@ -1,7 +1,5 @@
 """What the app offers when it opens."""
 
-from __future__ import annotations
-
 from ..._agents.memory import Role, Tier
 from ..._features.audit.confirmed import Confirmed, is_audited
 from ..._features.edit import unsaved

@@ -1,7 +1,5 @@
 """The help, and the palette that finds any command."""
 
-from __future__ import annotations
-
 from ..._text.display import first_few
 from ..keys import Command, Group
 from ..screens.dialogs import Reader

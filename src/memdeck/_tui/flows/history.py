@@ -1,7 +1,5 @@
 """Undo, redo and the history."""
 
-from __future__ import annotations
-
 import time
 
 from textual.app import ComposeResult

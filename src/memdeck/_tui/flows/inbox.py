@@ -1,7 +1,5 @@
 """Apply and discard what waits in the inbox."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier

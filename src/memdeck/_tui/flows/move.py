@@ -1,7 +1,5 @@
 """Send a change, a fact, a section or a file somewhere else."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """The part of a chat that led to a fact or a change, and the command that resumes it."""
 
-from __future__ import annotations
-
 from ..._core.place import AnyPlace
 from ..._features.origins.origin import Origin, Source
 from ..._features.origins.sentences import described

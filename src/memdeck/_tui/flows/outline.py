@@ -1,7 +1,5 @@
 """Ways around a file that write nothing: folds, the order of the notes, and links."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import unquote
 

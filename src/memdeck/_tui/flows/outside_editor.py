@@ -1,7 +1,5 @@
 """Edit a copy of a file in the user's own editor, and save it by the usual undoable route."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 import tempfile

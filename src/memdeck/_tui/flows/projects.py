@@ -1,7 +1,5 @@
 """The list of every project, and the inbox of all of them."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from pathlib import Path

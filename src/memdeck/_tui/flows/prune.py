@@ -1,7 +1,5 @@
 """Delete a fact everywhere, a section, or a note with its pointer."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile, Role

@@ -1,7 +1,5 @@
 """Replace a word everywhere: a diff for each hit, of which any can be left out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from ..._features.edit.replace import Hit, hits, hits_elsewhere, replace

@@ -1,7 +1,5 @@
 """Reload the running agent, and register the bridge that lets it reload by itself."""
 
-from __future__ import annotations
-
 from ..._agents.parts import Reloaded
 from ..._features import settings
 from ..._features.running.reload import reload_agents

@@ -1,7 +1,5 @@
 """Search every tier of every agent as you type, in this project or in all, and act on the hits."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from pathlib import Path

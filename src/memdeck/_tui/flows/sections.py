@@ -1,7 +1,5 @@
 """Rename a section or a note, change the order, and load a section only when it is needed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile, Role

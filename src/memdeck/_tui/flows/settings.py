@@ -1,7 +1,5 @@
 """The theme, whether secrets are masked, and the agent's auto memory."""
 
-from __future__ import annotations
-
 from ..._core.config_file import VERSION
 from ..._features import settings
 from ..._text.errors import Refusal

@@ -1,7 +1,5 @@
 """The exact text that the agent loads at startup, and a search within it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..._agents.agent import Agent

@@ -1,7 +1,5 @@
 """The flow of each command that no screen handles itself."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 
 from ..keys import Command

@@ -1,7 +1,5 @@
 """Lend the terminal to another program."""
 
-from __future__ import annotations
-
 import signal
 import sys
 from collections.abc import Callable

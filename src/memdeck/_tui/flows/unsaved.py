@@ -1,7 +1,5 @@
 """Offer the text that was being typed when the app was last ended."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..._features.edit.unsaved import Subject, Typed

@@ -1,7 +1,5 @@
 """How every flow writes: make the plan, preview it if there is reason to, commit it, and say so."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..._core.workspace import Workspace

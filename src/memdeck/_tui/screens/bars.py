@@ -1,7 +1,5 @@
 """What the main screen's header and footer say."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._agents.memory import MemoryFile, Role

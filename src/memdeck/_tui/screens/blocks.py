@@ -1,7 +1,5 @@
 """A file's facts and headings as a reader sees them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Choose which copies of a fact an action takes in."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The right side: a change in its diff, or a file's facts and headings."""
 
-from __future__ import annotations
-
 import time
 from bisect import bisect_left
 from collections.abc import Sequence

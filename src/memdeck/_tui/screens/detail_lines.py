@@ -1,7 +1,5 @@
 """What the right side says of a change, of a file as a whole, and of a pane with nothing in it."""
 
-from __future__ import annotations
-
 import time
 
 from ..._agents.agent import Agent

@@ -1,7 +1,5 @@
 """The general dialogs: read something, or confirm something."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.events import Key

@@ -1,7 +1,5 @@
 """Diffs and plans as lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 

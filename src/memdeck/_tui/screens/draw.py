@@ -1,7 +1,5 @@
 """The names, marks and glyphs that every screen shares."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier

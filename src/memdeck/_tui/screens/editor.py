@@ -1,7 +1,5 @@
 """The built-in editor, for a fact or a whole file."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 
 from rich.style import Style

@@ -1,7 +1,5 @@
 """What is known of a fact or a file beyond its text: its origin, its use, and what is related."""
 
-from __future__ import annotations
-
 from ..._agents.memory import MemoryFile
 from ..._core.place import AnyPlace, FileFact
 from ..._markdown.document import Kind

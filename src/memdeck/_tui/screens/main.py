@@ -1,7 +1,5 @@
 """Arrange the panes, keep them in step, and tell the flows what is selected."""
 
-from __future__ import annotations
-
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 

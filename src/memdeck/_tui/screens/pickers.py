@@ -1,7 +1,5 @@
 """The dialogs with a line to type in: ask for a word, or pick from a list that filters as you type."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import ClassVar, TypeVar
 

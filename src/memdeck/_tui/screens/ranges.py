@@ -1,7 +1,5 @@
 """A range of rows that is being marked."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..._agents.memory import MemoryFile, Role

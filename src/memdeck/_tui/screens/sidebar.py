@@ -1,7 +1,5 @@
 """The left side: the inbox and a pane for each tier. The room goes to the pane in use."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What the left side lists: changes, files, and the outlines that files unfold into."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Hashable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The one-line header and footer."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Text on its way through an editing widget, which would otherwise change line ends and obey control codes."""
 
-from __future__ import annotations
-
 from ..._text.diff import differences
 from ..._text.display import picture, unseen, visible
 from ..._text.encoding import chomp, is_open_ended, newline_of, split_lines

@@ -1,7 +1,5 @@
 """One line of text to type in. The app hands it each key, so that typing keeps its order with all other keys."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable
 
 from textual.content import Content

@@ -1,7 +1,5 @@
 """The one way that text reaches the screen: literal, with control codes made visible and secrets masked."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache

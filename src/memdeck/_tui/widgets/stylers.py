@@ -1,7 +1,5 @@
 """Light styling within a line: Markdown, changed words and search matches."""
 
-from __future__ import annotations
-
 import re
 
 from ..._compare.terms import shared_spans

@@ -1,7 +1,5 @@
 """A Markdown table's rows as columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

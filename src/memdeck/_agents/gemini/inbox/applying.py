@@ -1,7 +1,5 @@
 """Apply hunks exactly as jsdiff does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """The folders that Gemini CLI's extractor writes its proposals to."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator, Sequence

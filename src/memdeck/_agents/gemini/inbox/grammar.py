@@ -1,7 +1,5 @@
 """Let through to unidiff only the patches that jsdiff, the library that Gemini CLI uses, would read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

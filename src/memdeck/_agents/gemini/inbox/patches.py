@@ -1,7 +1,5 @@
 """A patch in Gemini CLI's inbox."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Rescue a patch that a model got nearly right. Every line is used, named as left out, or stops the repair."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby

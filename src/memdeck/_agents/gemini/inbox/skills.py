@@ -1,7 +1,5 @@
 """A new skill in Gemini CLI's inbox."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from datetime import datetime

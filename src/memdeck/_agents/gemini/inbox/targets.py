@@ -1,7 +1,5 @@
 """Which files a patch may touch."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A stdio MCP server with no tools. Told that its tools changed, Gemini CLI reloads its memory."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

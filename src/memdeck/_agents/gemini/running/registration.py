@@ -1,7 +1,5 @@
 """The entry in Gemini CLI's settings that makes it start the bridge."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 

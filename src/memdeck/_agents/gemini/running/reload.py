@@ -1,7 +1,5 @@
 """What a running Gemini CLI needs after a change, and the ways to give it that."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Read Gemini CLI's terminal screen. Whatever is not clearly an idle, empty prompt counts as unsafe."""
 
-from __future__ import annotations
-
 import re
 
 COMMAND = "/memory reload"

@@ -1,7 +1,5 @@
 """Give `/memory reload` to a Gemini CLI that runs in tmux, if and only if it is safe to."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import time

@@ -1,7 +1,5 @@
 """How far a copy of a fact reaches, so that a duplicate's fix keeps the right one."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Find the last version of the code that defined a name, without reading all of a long history."""
 
-from __future__ import annotations
-
 import math
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """What a project's package.json files, Makefiles and lock files say."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from pathlib import Path

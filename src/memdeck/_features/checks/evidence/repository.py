@@ -1,7 +1,5 @@
 """What git can witness about the project that memory describes."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """The versions of languages and packages that a project's manifests ask for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The remedy that a finding offers, as a plan."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The remedies that change a few characters of a line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 

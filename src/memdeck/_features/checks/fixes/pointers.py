@@ -1,7 +1,5 @@
 """Give notes their pointers, without pushing the index past what the agent loads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 

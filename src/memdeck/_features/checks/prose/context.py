@@ -1,7 +1,5 @@
 """Whether a fact speaks of the project as it is, or of its past, an example, a ban or another repository."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

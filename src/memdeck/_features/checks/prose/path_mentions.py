@@ -1,7 +1,5 @@
 """The things in a text that look like paths."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Where a fact stands in its file: below which headings, after which lead-ins, and in which column."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The word lists of wording.toml."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ...._text.word_lists import WordLists

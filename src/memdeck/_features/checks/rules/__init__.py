@@ -1,7 +1,5 @@
 """The rules, each as one record. docs/rules.md says what they report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """`came-back`: a fact that the user deleted or discarded is in a file again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...forgotten.recognising import recogniser_for

@@ -1,7 +1,5 @@
 """`conflict`: facts that say the same but for a number or a negation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """`damaged`: what a merge, a careless rewrite, a file sync or a checkout without links has left behind."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`dead-command`: a script or target that no manifest has, or the wrong package manager."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 Most things that look like paths are not, so only history can convict one.
 """
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """`dead-symbol`: a function, class or constant that the code once defined, and that no code mentions now."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator

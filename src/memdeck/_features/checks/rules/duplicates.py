@@ -1,7 +1,5 @@
 """`duplicate`: facts that say the same, in what one agent reads. `conflict` looks at the same statements."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """`encoding`, `over-limit`, `over-budget` and `shadowed`: what the agent makes of a file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...._agents.agent import Agent

@@ -1,7 +1,5 @@
 """`broken-import`: an import that fails, is an accident, or is cut short by a space."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """`old-version`: a fact names a version of a language or a package that the manifests have left behind."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 

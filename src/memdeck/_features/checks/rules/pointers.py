@@ -1,7 +1,5 @@
 """`dead-pointer` and `orphan-note`: every link should lead to a note, and some link to every note."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

@@ -3,8 +3,6 @@
 Most counts of tests are the result of one run or of one part, so only a few ways of saying it count.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator, Sequence

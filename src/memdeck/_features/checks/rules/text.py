@@ -1,7 +1,5 @@
 """`secret` and `hidden-text`: what should not be in any file, whether or not it is in a fact."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """`unchecked`, for memory that could not be read. A rule that lacks other evidence reports that itself."""
 
-from __future__ import annotations
-
 import errno
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Judge a write by its effect: compare the state before and after the draft. A harm is what nobody asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What governs each fact: does one leave a ban, or come under one?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a draft does to each memory file, and what the user asked it to do."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

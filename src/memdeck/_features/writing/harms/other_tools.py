@@ -1,7 +1,5 @@
 """Whose text is it: does a write touch another tool's block, or a generated file without its source?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path

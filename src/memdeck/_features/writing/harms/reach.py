@@ -1,7 +1,5 @@
 """What reaches each agent: does any text stop reaching one?"""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum

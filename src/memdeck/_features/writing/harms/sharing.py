@@ -1,7 +1,5 @@
 """Who can read each text: does a secret enter git, or a file that more people may open?"""
 
-from __future__ import annotations
-
 import stat
 from collections.abc import Iterator, Sequence
 from itertools import permutations
