@@ -68,5 +68,5 @@ def move_command(workspace: Workspace, text: str, to: str, under: str | None, wi
     report_problems(snapshot)
     copies = copies_named(snapshot, text, None if within is None else file_named(snapshot, within))
     place = destination_named(snapshot, snapshot.agent(copies[0].place.agent), to, under)
-    fact = the_one_to_move(copies, place)
+    fact = the_one_to_move(snapshot, copies, place)
     write(workspace, snapshot, lambda action: move_facts(action, [fact], place))

@@ -44,8 +44,14 @@ def _plain(text: str) -> str:
 def _verdict(text: str, is_open: bool) -> bool | None:
     """True if it forbids, False if it allows. Without `is_open` it may be a whole rule, as "Never use npm" is."""
     label = _ASIDE.sub(_if_about_the_list, _plain(text)).strip(" :：.!。")
+    # Such words wait for what follows, even without a colon: "You must never".
+    is_open = is_open or bool(
+        re.search(rf"{_any('forbids').pattern}(?: ever)?\Z", label) and not text.endswith((".", "。"))
+    )
     if is_open:
-        label = _CONDITION.sub("", _LAST_SENTENCE.sub("", label), count=1).strip()
+        last = _LAST_SENTENCE.sub("", label)
+        is_earlier = _any("points_down").search(label.removesuffix(last)) and not _any("allows").search(last)
+        label = _CONDITION.sub("", label if is_earlier else last, count=1).strip()
     if (reason := _any("explains").match(label)) and reason.end() < len(label):
         return None
     rest, bans = _any("forbids").subn(" ", label)
@@ -109,7 +115,9 @@ def _end_of_introduced(lead_in: Block, below: Sequence[Block]) -> int:
             continue
         if block.parent != lead_in.parent or block.kind in (Kind.HEADING, Kind.MARKUP):
             break
-        if first is None:
+        if first is None and block.shares_paragraph and not lead_in.is_lead_in and not block.is_lead_in:
+            is_own = True  # Another sentence of the lead-in.
+        elif first is None:
             first = block.kind
             is_own = lead_in.kind is not Kind.ITEM or block.kind in (Kind.CODE, Kind.ITEM)
             is_own &= block.kind is not Kind.PARAGRAPH or (lead_in.is_lead_in and not block.is_lead_in)

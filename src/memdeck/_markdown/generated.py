@@ -12,10 +12,10 @@ _GENERATED = (
     r"|generated (?:by(?! /init)|from|file\b))|@generated|自[动動]生成|자동 생성"
     r"|(?:generado|gerado|généré|generato) automat|automatisch generiert|сгенерирован"
 )
-_GENERATED_COMMENT = re.compile(f"(?i){_GENERATED}|{_HANDS_OFF}")
+_GENERATED_COMMENT = re.compile(f"(?i){_GENERATED}|{_HANDS_OFF}|file is managed by|changes will be lost")
 _GENERATED_PROSE = re.compile(
-    rf"(?is)\W*(?=.*generated)(?=.*(?:{_HANDS_OFF}|do not edit it|instead))(?:\w+\W+)??"
-    rf"(?:this (?:file|document) (?:is|was|has been)|{_GENERATED}|{_HANDS_OFF})"
+    rf"(?is)\W*(?=.*(?:generated|built by|managed by))(?=.*(?:{_HANDS_OFF}|do not edit it|instead))(?:[\w.]+\W+)??"
+    rf"(?:this (?:file|document) (?:is|was|has been)|{_GENERATED}|generated\W+{_HANDS_OFF}|{_HANDS_OFF})"
 )
 _ABOUT_A_PART = re.compile(r"(?i)\b(?:section|block|table|list|line|lines|below)\b")
 _PATH = re.compile(r"[\w.*/-]*(?:\.mdc?\b|/(?![\w.*-]))")
@@ -26,14 +26,16 @@ def generators_header(document: Document) -> Block | None:
     """What says, at the top of the file, that all of it is generated."""
     pairs = markers(document).pairs
     for block in document.blocks[:_HEADER_BLOCKS]:
-        if block.kind is Kind.ITEM or any(pair.opening.start <= block.start for pair in pairs):
+        if any(pair.opening.start <= block.start for pair in pairs):
             break
         text = block.text[:1000]
         if block.kind is Kind.MARKUP:
             is_header = _GENERATED_COMMENT.search(text) or re.match(r"<!--\s*Source: \.ruler/", text)
             if is_header and (not _ABOUT_A_PART.search(text) or "this file" in text.lower()):
                 return block
-        elif block.kind is not Kind.CODE and _GENERATED_PROSE.match(document.unbroken_text(block)[:1000]):
+        elif block.kind in (Kind.PARAGRAPH, Kind.HEADING) and _GENERATED_PROSE.match(
+            document.unbroken_text(block)[:1000]
+        ):
             return block
     return None
 

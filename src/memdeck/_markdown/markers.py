@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .document import Block, Document, Kind
 
 _EDGES = {"start": True, "begin": True, "end": False, "stop": False}
+_JOINED_EDGE = re.compile(r"(?<=[a-z])(?=(?:Start|Begin|End|Stop|stop)\b)")  # As in `docsEnd` and `tocstop`.
 _LONGEST_NAME = 6
 _FOR_THE_USER = {"manual", "custom", "user", "ignore", "keep", "preserve"}  # The tool leaves such a block alone.
 _PLAINLY_A_MARKER = re.compile(
@@ -50,14 +51,16 @@ def comments_in(document: Document) -> list[Block]:
 
 
 def _may_be_marker(block: Block) -> bool:
+    if block.kind is Kind.PARAGRAPH:
+        return block.text.startswith("[//]: #") and "\n" not in block.text  # A comment in Markdown's own syntax.
     return (block.text.startswith("<!--") and block.text.count("-->") == 1) or bool(_TOOLS_TAG.match(block.text))
 
 
 def _as_marker(comment: Block) -> _Marker:
-    """Any comment may open a block that `<!-- /its-name -->` or `<!-- END its-name -->` closes."""
-    words = re.findall(r"[^\W_]+", comment.text[:200].lower())
+    """Any comment may open a block that one with its name and a word or a sign for the end closes."""
+    words = re.findall(r"[^\W_]+", _JOINED_EDGE.sub(" ", comment.text[:200]).lower())
     edge = next((word for word in words[:_LONGEST_NAME] if word in _EDGES), "")
-    opens = _EDGES.get(edge, not re.match(r"<(?:!--\s*)?/", comment.text))
+    opens = _EDGES.get(edge, not re.match(r"<(?:!--\s*)?(?:/|<<)", comment.text))
     return _Marker(comment, tuple(word for word in words if word not in (edge, "of")), opens)
 
 
@@ -66,8 +69,8 @@ def markers(document: Document) -> Markers:
     pairs: list[Marked] = []
     waiting: list[_Marker] = []
     lone: list[_Marker] = []
-    markup = Kind.MARKUP
-    for marker in (_as_marker(block) for block in document.blocks if block.kind is markup and _may_be_marker(block)):
+    kinds = Kind.MARKUP, Kind.PARAGRAPH
+    for marker in (_as_marker(block) for block in document.blocks if block.kind in kinds and _may_be_marker(block)):
         fitting = [each for each in waiting if each.fits(marker)]
         if marker.opens:
             waiting.append(marker)

@@ -156,7 +156,8 @@ class _Edit:
         after = _headings_above(self.new)
         for line, heading in _headings_above(self._old).items():
             block = self._old.by_start[line]
-            is_text = block.kind is not Kind.MARKUP and self._is_untouched(block)
+            is_comment = block.kind is Kind.MARKUP or block.text.startswith("[//]: #")
+            is_text = not is_comment and self._is_untouched(block)
             if is_text and not self._is_same_line(heading, after.get(self.moved(line), heading)):
                 yield block
 

@@ -120,7 +120,7 @@ def test_the_fix_for_a_renamed_folder_reaches_every_mention(world):
     write(world.project_file, text.format("src/old"))
     write(world.index, "- [Note](note.md)\n")
     write(world.memory / "note.md", note.format("src/old"))
-    assert "The old path stays on 1 line without a finding: GEMINI.md:7." in world.run("fix", "--yes").stderr
+    assert "The old path stays on 1 line that this does not fix: GEMINI.md:7." in world.run("fix", "--yes").stderr
     assert read(world.project_file) == text.format("src/new")
     assert read(world.memory / "note.md") == note.format("src/new")
     assert [message.split(" in ")[0] for _, message in messages(world, "dead-path")] == [

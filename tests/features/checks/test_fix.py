@@ -186,6 +186,20 @@ def test_memory_for_every_branch_follows_a_rename_only_once_it_is_merged(world, 
     assert "camera.py" in read(index)
 
 
+@pytest.mark.parametrize("name", ["CLAUDE.local.md", "CLAUDE.md"])
+def test_an_ignored_file_is_for_every_branch_too(world, name):
+    write(world.project / "src/cam.py", "shutter = 1\n")
+    write(world.project / ".gitignore", f"{name}\n")
+    world.commit()
+    world.git("branch", "-M", "main")
+    ignored = write(world.project / name, "- The camera code is in `src/cam.py`.\n")
+    world.git("checkout", "-qb", "feature")
+    world.git("mv", "src/cam.py", "src/camera.py")
+    world.commit()
+    world.run("fix", "--yes", status=None)
+    assert "cam.py" in read(ignored) and "not merged into" in world.run("check", status=1).stdout
+
+
 def test_no_path_is_written_that_does_not_exist(world):
     for name in ("src/b.ts", "src/c.ts", "src/lang/en.ts"):
         write(world.project / name, name)

@@ -157,7 +157,15 @@ def test_a_waiting_change_follows_its_fact(world, command, end, proposed, kind):
     assert "no longer" not in world.run(*command).stderr
     assert [action for action, _ in world.changes()] == [kind]
     world.run("inbox", "apply", PATCH)
-    assert read(world.index) == proposed + end
+    assert read(world.index) == proposed.replace("here", "there") + end
+
+
+def test_a_waiting_rewording_does_not_take_a_replacement_back(world):
+    write(world.index, "- CI caches npm modules.\n- Use npm.\n- Pin npm 9.\n")
+    world.propose("- CI caches npm modules for a week.\n- Use yarn.\n- Pin npm 10.\n")
+    world.run("replace", "npm", "pnpm", "--yes")
+    world.run("inbox", "apply", PATCH)
+    assert read(world.index) == "- CI caches pnpm modules for a week.\n- Use yarn.\n- Pin pnpm 10.\n"
 
 
 def test_a_stale_removal_follows_its_fact(world):
@@ -177,4 +185,4 @@ def test_what_was_written_unasked_still_waits(world):
     waiting = [("add", "Skip bun audit"), ("add", "new.md (new file)"), ("change", "Build it with bun 10")]
     assert sorted(world.changes("unreviewed")) == waiting
     world.run("inbox", "discard", "unreviewed")
-    assert read(world.index) == "- bun first\n- Build it with npm 9\n"
+    assert read(world.index) == "- bun first\n- Build it with bun 9\n"

@@ -4,7 +4,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from ..._agents.memory import MemoryFile, Tier
+from ..._core.generated import sources_of
 from ..._core.place import FileFact, Place
+from ..._core.snapshot import Snapshot
 from ..._markdown.bans import ban_over, label_over, labels, with_ban
 from ..._markdown.dialect import joined
 from ..._markdown.document import Block, Document, Kind
@@ -25,9 +27,11 @@ from ..writing.remove import remove
 from .pointers import point_to_facts, remove_if_emptied
 
 
-def the_one_to_move(copies: Sequence[Copy], to: Destination) -> FileFact:
+def the_one_to_move(snapshot: Snapshot, copies: Sequence[Copy], to: Destination) -> FileFact:
     """Of a fact's copies, the one that a command means."""
     found = facts_in_files(copies)
+    sources = {path for file, _ in found for path in sources_of(snapshot, file.content.path, file.document)}
+    found = [each for each in found if each.file.content.path not in sources]  # Those follow their generated file.
     elsewhere = [each for each in found if each.file.content.identity != to.file.content.identity]
     if not found:
         raise OnlyWaiting("No file has it as a fact of its own.")

@@ -1,7 +1,8 @@
 """Apply, discard or reword changes in an inbox."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ..._agents.memory import Tier
 from ..._agents.proposal import Proposal, Readiness
@@ -11,7 +12,7 @@ from ..._core.snapshot import Snapshot
 from ..._disk.plan import ActionKind
 from ..._markdown.bans import ban_over, with_ban
 from ..._markdown.dialect import MARKDOWN
-from ..._markdown.document import Kind
+from ..._markdown.document import Block, Kind
 from ..._markdown.front_matter import split_front_matter
 from ..._markdown.links import carried
 from ..._text.display import count, quoted
@@ -66,10 +67,12 @@ def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_k
     """What the changes add goes to another file, or to a new note, and they leave the inbox."""
     action.kind = ActionKind.REVIEW
     known = action.document(to.file).by_key if leaves_out_known else {}
-    pieces = []
+    bans, pieces = dict(_bans_awaiting(items)), []
     for item in items:
         proposal, change = item
-        markdown = _with_its_ban(item, carried(markdown_of(item), change.path, to.file.path, action.snapshot.top))
+        markdown = carried(markdown_of(item), change.path, to.file.path, action.snapshot.top)
+        if (ban := bans.get((change.path, change.facts[0].text))) and ban.text not in change.added:
+            markdown = with_ban(ban, markdown)
         if not all(fact.key in known for fact in change.facts):
             pieces.append(markdown)
         action.decisions[proposal].dropped.add(change.key)
@@ -80,14 +83,12 @@ def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_k
     return f"Send {_named(items)} to {to.file.path.name}"
 
 
-def _with_its_ban(item: Waiting, markdown: str) -> str:
-    """If the change was to stand under one that it does not bring itself."""
-    proposal, change = item
-    texts = [new for path, _, new in proposal.preview([change]) if path == change.path]
-    document = MARKDOWN.parse(texts[0] or "" if texts else proposal.disk.read(change.path).text)
-    first = next((fact for fact in document.facts if fact.text == change.facts[0].text), None)
-    ban = ban_over(document, first) if first else None
-    return with_ban(ban, markdown) if ban and ban.text not in change.added else markdown
+def _bans_awaiting(items: Sequence[Waiting]) -> Iterator[tuple[tuple[Path, str], Block]]:
+    """The ban that each fact, by its file and text, would stand under once the changes were applied."""
+    for proposal, changes in _by_proposal(items).items():
+        for path, _, text in proposal.preview(changes) if proposal.can_apply and not proposal.needs_tier else ():
+            document = MARKDOWN.parse(text or "")
+            yield from (((path, fact.text), ban) for fact in document.facts if (ban := ban_over(document, fact)))
 
 
 def markdown_of(item: Waiting) -> str:

@@ -75,4 +75,4 @@ def warn_of_other_mentions(action: Action, renamed: Sequence[Finding]) -> None:
         if pattern.search(line)
     ]
     if left:
-        action.warn(f"The old path stays on {count(len(left), 'line')} without a finding: {first_few(left, 6)}.")
+        action.warn(f"The old path stays on {count(len(left), 'line')} that this does not fix: {first_few(left, 6)}.")

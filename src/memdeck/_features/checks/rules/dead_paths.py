@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ...._agents.memory import Tier
+from ...._agents.memory import Tier, is_personal
 from ...._core.place import AnyFact
 from ...._git.past import UNCOMMITTED, Commit, Past, Replaced
 from ...._markdown.document import Kind
@@ -212,17 +212,22 @@ class _Paths:
     def finding(self, place: AnyFact, mention: Mention, lost: _Lost) -> Finding:
         """The finding for a lost path.
 
-        Private memory serves every branch and worktree, so it follows only what has been merged.
+        Memory outside git serves every branch and worktree, so it follows only what has been merged.
         """
         self._scope.checkpoint()
         finding = self._as_seen_here(place, mention, lost)
-        if place.tier is Tier.PRIVATE and finding.remedy is not Remedy.EDIT:
+        if finding.remedy is not Remedy.EDIT and self._is_outside_git(place):
             last = self._last_name(lost.gone)
             new = last and last + lost.name.removeprefix(lost.gone)
             if branch := self._repository.unmerged_into(lost.name, new):
                 message = f"{finding.message} That is not merged into {branch}, and this memory is for every branch."
                 return finding._replace(message=message, remedy=Remedy.EDIT, needs_no_choice=False)
         return finding
+
+    def _is_outside_git(self, place: AnyFact) -> bool:
+        if place.tier is Tier.PRIVATE or is_personal(place.path):
+            return True
+        return slashed(place.file.content.path).removeprefix(f"{self._top}/") not in self._repository.files
 
     def _as_seen_here(self, place: AnyFact, mention: Mention, lost: _Lost) -> Finding:
         name, gone, removal = lost
