@@ -45,9 +45,8 @@ def _verdict(text: str, is_open: bool) -> bool | None:
     """True if it forbids, False if it allows. Without `is_open` it may be a whole rule, as "Never use npm" is."""
     label = _ASIDE.sub(_if_about_the_list, _plain(text)).strip(" :：.!。")
     # Such words wait for what follows, even without a colon: "You must never".
-    is_open = is_open or bool(
-        re.search(rf"{_any('forbids').pattern}(?: ever)?\Z", label) and not text.endswith((".", "。"))
-    )
+    ends_in_a_ban = any(label[ban.end() :] in ("", " ever") for ban in _any("forbids").finditer(label))
+    is_open = is_open or (ends_in_a_ban and not text.endswith((".", "。")))
     if is_open:
         last = _LAST_SENTENCE.sub("", label)
         is_earlier = _any("points_down").search(label.removesuffix(last)) and not _any("allows").search(last)

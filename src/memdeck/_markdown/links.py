@@ -80,6 +80,8 @@ def carried(markdown: str, source: Path, target: Path, top: Path, anchors_left: 
             return address
         return address_of(linked, target, top) + ("/" if path.endswith("/") else "") + mark + anchor
 
+    if "]" not in markdown and "=" not in markdown:  # No link. It spares sending 2,000 changes 80 ms of 400.
+        return markdown
     document = parse(markdown)
     return spliced(document.lines, readdressed(document, readdress))
 

@@ -36,4 +36,4 @@ class WordLists:
 
 
 def _pattern(word: str) -> str:
-    return re.escape(word).replace(r"\*", f"{LETTER}*").replace("'", "['’]").replace(r"\ ", r"\s")
+    return re.escape(word).replace(r"\*", r"\w*").replace("'", "['’]").replace(r"\ ", r"\s")
