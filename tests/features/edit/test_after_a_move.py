@@ -41,3 +41,11 @@ def test_links_from_other_files_follow_a_heading(world):
     assert read(world.project_file) == "- See [it](docs/ops.md#release)\n"
     world.run("section", "move", "docs/ops.md", "Release", "--to", "project")
     assert read(world.project_file).startswith("- See [it](#release)\n")
+
+
+@pytest.mark.parametrize(("hook", "is_said"), [("Use pnpm", False), ("ask Ann first", True)])
+def test_the_words_that_go_with_an_emptied_note_are_named(world, hook, is_said):
+    write(world.index, f"- a\n- [Tools](tools.md) — {hook}\n")
+    write(world.memory / "tools.md", "- Use pnpm everywhere\n")
+    said = world.run("move", "Use pnpm everywhere", "--to", "global").stderr
+    assert ("is left empty" in said, read(world.index)) == (is_said, "- a\n")

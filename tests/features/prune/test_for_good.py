@@ -220,3 +220,14 @@ def test_the_facts_that_were_joined_into_it_go_too(world):
     for_good(world, f"{first} {second}")
     assert in_state(world, "Quokka") == in_state(world, "wombats") == []
     assert labels(world) == ["Delete “Other.”"]
+
+
+def test_an_index_line_and_a_description_that_repeat_it_leave_the_history_too(world):
+    fact = "The spare key is under the third pot"
+    write(world.claude_memory / "MEMORY.md", f"- a\n- [Home](home.md) — {fact}\n")
+    write(world.claude_memory / "home.md", f"---\ndescription: {fact}\n---\n\n- {fact}\n- b\n")
+    world.run("edit", "a", "c")
+    world.run("edit", "b", "d")
+    world.run("forget", fact, "--yes")
+    for_good(world, fact)
+    assert in_state(world, "third pot") == []

@@ -8,17 +8,19 @@ from urllib.parse import quote, unquote
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
+from ..._compare.words import words
 from ..._core.place import Place
 from ..._core.snapshot import Snapshot
 from ..._markdown.bans import ban_over
 from ..._markdown.dialect import end_of_text
 from ..._markdown.document import Block, Document, Kind, parse
+from ..._markdown.front_matter import field_of, split_front_matter
 from ..._markdown.links import address_of, definitions
 from ..._markdown.outline import Section, outline, section_at, title_of
 from ..._markdown.pointers import names, pointers
 from ..._markdown.splice import Splice
 from ..._system.paths import slashed
-from ..._text.display import short_path, topic
+from ..._text.display import quoted, short_path, topic
 from ..._text.encoding import newline_of, split_lines, terminated
 from ..writing.action import Action
 from ..writing.copies import Copy, pointers_to
@@ -112,6 +114,11 @@ def remove_if_emptied(action: Action, file: MemoryFile, to: Destination) -> None
                 doomed.append(Copy(Place(holder, _with_its_heading(holder.document, fact))))
             elif _names(fact, holder, file, snapshot) and not _is_among(action, holder, fact, doomed):
                 return
+    said = [field_of(file.content.text, "description"), *(copy.text for copy in pointers_to(agent, file))]
+    body = split_front_matter(file.content.text)[1]
+    known = set(words(f"{body} {file.path} {topic(file.path.stem)} see for notes"))
+    if more := next((text for text in said if not known.issuperset(words(text))), ""):
+        action.warn(f"{file.path.name} is left empty, so it goes, and with it {quoted(more)}.")
     remove(action, [*doomed, Copy(Place(file, None))])
 
 
