@@ -30,11 +30,21 @@ async def test_the_bridge_is_registered_after_a_preview_and_can_be_undone(world)
     write(world.index, "- a\n")
     settings = write(world.gemini / "settings.json", "{}\n")
     async with world.app() as app:
-        await app.press("ctrl+p", "bridge", "enter")
+        await app.press("ctrl+p", "setup", "enter", "bridge", "enter")
         assert '"mcpServers"' in app.screen and read(settings) == "{}\n"
         await app.press("y")
         assert '"bridge"' in read(settings)
-        await app.press("ctrl+p", "bridge")
-        assert "Register the bridge" not in app.screen
+        await app.press("ctrl+p", "bridge", "enter")
+        assert "remove bridge" in app.screen and "set up bridge" not in app.screen and "set up notice" in app.screen
         await app.press("escape", "u")
         assert read(settings) == "{}\n"
+
+
+async def test_a_key_that_is_bound_to_bridge_opens_the_setup(world):
+    write(world.home / ".config/memdeck/config.yaml", "keys:\n  bridge: B\n")
+    before = world.disk()
+    async with world.app() as app:
+        await app.press("B", "notice", "enter", "y")
+        assert "memdeck notice" in read(world.gemini / "settings.json")
+        await app.press("B", "remove", "enter", "y")
+    assert world.disk() == before

@@ -19,7 +19,7 @@ from .._text.tokens import estimate
 from .finder import Finder
 from .linked import linked_documents
 from .memory import MemoryFile, Role, Tier, not_loaded
-from .parts import Bridge, FactsToErase, Inbox, Notes, OnDemandPlace, Running, Setup, Switch
+from .parts import Bridge, BridgeEntry, FactsToErase, Inbox, Notes, OnDemandPlace, Running, StartHooks, Switch
 from .proposal import Proposal
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Agent(ABC):
     startup_frames: ClassVar[tuple[str, ...]] = ("Instructions from ",)  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
     bridge: ClassVar[Bridge | None] = None
+    uses_powershell: ClassVar[bool] = True  # For hooks and commands on Windows. If not, it uses Git's bash.
 
     def __init__(self, view: ProjectView) -> None:
         self.view = view
@@ -135,8 +136,14 @@ class Agent(ABC):
         mains = ((tier, self.main_path(tier)) for tier in (Tier.GLOBAL, Tier.PRIVATE))
         return [(tier, main.parent) for tier, main in mains if main]
 
-    def bridge_setup(self) -> Setup | None:
-        """The edit that registers its bridge, if it has one that is not registered yet."""
+    def bridge_entry(self) -> BridgeEntry | None:
+        return None
+
+    def start_hooks(self) -> StartHooks | None:
+        return None
+
+    def skills_folder(self) -> Path | None:
+        """Where the user's skills for every project go."""
         return None
 
     def transcripts(self) -> Transcripts | None:

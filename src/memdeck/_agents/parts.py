@@ -65,12 +65,27 @@ class Switch(NamedTuple):
     flip: Callable[[Draft], None] | None = None
 
 
-class Setup(NamedTuple):
-    """An edit of the agent's settings that memdeck offers to make."""
+class StartHooks(NamedTuple):
+    """The JSON file with the commands that it runs when it starts, under `hooks` and `SessionStart`."""
 
-    title: str
-    reason: str
-    write: Callable[[Draft], None]
+    path: Path
+    group: Callable[[str], dict[str, object]]  # The entry for a command.
+    has_comments: bool = False
+    caveat: str = ""  # What may keep a hook from running.
+
+
+def hook_after_a_start(command: str) -> dict[str, object]:
+    """Not after a compaction, which comes in the middle of the work."""
+    return {"matcher": "startup|resume|clear", "hooks": [{"type": "command", "command": command}]}
+
+
+class BridgeEntry(NamedTuple):
+    """The entry in its JSON settings that makes it start the bridge."""
+
+    path: Path
+    keys: tuple[str, ...]
+    value: object
+    is_there: bool
 
 
 class OnDemandPlace(NamedTuple):

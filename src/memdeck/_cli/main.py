@@ -37,6 +37,8 @@ _MODULES = {
     "history": "history",
     "reload": "running",
     "bridge": "running",
+    "setup": "setup",
+    "notice": "notice",
 }
 
 

@@ -9,9 +9,10 @@ from .._agents import AGENTS
 from .._core.workspace import Workspace
 from .._disk.view import Disk
 from .._features.running.reload import bridges_of, reload_agents
-from .._features.settings import register_bridge
+from .._features.setup.parts import pieces, set_up, to_change
 from .._system.programs import copy_to_clipboard
 from .._text.display import where_copied
+from .._text.errors import Refusal
 from . import output
 from .session import Command, report_problems, with_workspace
 from .writing import dry_run_option, is_given, write
@@ -52,7 +53,11 @@ def bridge_command(workspace: Workspace, register: bool) -> None:
     watched = Workspace(workspace.env, workspace.project, workspace.agent or first)
     if register:
         snapshot = watched.scan(nested=False)
-        write(watched, snapshot, lambda action: register_bridge(action, snapshot.agents[0]))
+        found = pieces(snapshot, ["bridge"], is_named=True)
+        if not to_change(found, removes=False):
+            state = "is registered already" if found else "does not exist"
+            raise Refusal(f"The bridge for {snapshot.agents[0].title} {state}.")
+        write(watched, snapshot, lambda action: set_up(action, found))
         return
     if is_given("dry_run"):
         raise click.UsageError("--dry-run goes with --register.")

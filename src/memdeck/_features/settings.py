@@ -1,4 +1,4 @@
-"""What is changed besides memory: an agent's switch and bridge, the theme, and kept text that is no longer needed."""
+"""What is changed besides memory: an agent's switch, the theme, and kept text that is no longer needed."""
 
 from pathlib import Path
 
@@ -18,15 +18,6 @@ def flip_switch(action: Action, agent: Agent) -> str:
         raise Refusal(f"memdeck cannot switch that. {switch.reason}")
     switch.flip(action.draft)
     return f"Turn {agent.title}'s {switch.name.lower()} {'off' if switch.is_on else 'on'}"
-
-
-def register_bridge(action: Action, agent: Agent) -> str:
-    setup = agent.bridge_setup()
-    if setup is None:
-        state = "is registered already" if agent.bridge else "does not exist"
-        raise Refusal(f"The bridge for {agent.title} {state}.")
-    setup.write(action.draft)
-    return setup.title
 
 
 def remember_theme(config: Path, version: int, theme: str) -> Plan:

@@ -10,8 +10,10 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from . import IS_WINDOWS
+from .paths import slashed
 
 ENDING_SIGNALS = ("SIGTERM", "SIGBREAK" if IS_WINDOWS else "SIGHUP")
+OWN_COMMAND = (sys.executable, "-P", "-m", "memdeck")  # Whatever the PATH, and whatever the current folder holds.
 PATHS_PER_COMMAND = 100 if IS_WINDOWS else 500  # Windows' command line holds 32,767 characters.
 # pyperclip does not look at its tool's exit status, so only pasting tells whether the text arrived.
 _COPY = "import sys, pyperclip; text = sys.argv[1]; pyperclip.copy(text); sys.exit(pyperclip.paste() != text)"
@@ -42,6 +44,14 @@ def shell_word(text: str) -> str:
 
         return mslex.quote(text)
     return shlex.quote(text)
+
+
+def own_command_line(for_powershell: bool) -> str:
+    """For another program's shell. On Windows that is PowerShell or Git's bash."""
+    python, *arguments = map(slashed, OWN_COMMAND)
+    if IS_WINDOWS and for_powershell:
+        return " ".join(["& '{}'".format(python.replace("'", "''")), *arguments])
+    return shlex.join([python, *arguments])
 
 
 def command_words(command: str) -> list[str]:

@@ -92,7 +92,8 @@ class Command(Enum):
     PALETTE = Group.APP, "ctrl+p :", "palette", "Find any command by name"
     THEME = Group.APP, "", "theme", "Choose a theme"
     AUTO_MEMORY = Group.APP, "", "auto memory", "Switch the agent's auto memory"
-    BRIDGE = Group.APP, "", "bridge", "Register the bridge, so that the agent reloads by itself"
+    SETUP = Group.APP, "", "setup", "Set up or remove the notice at an agent's start, the skill or the bridge"
+    BRIDGE = SETUP
     COMMIT = Group.APP, "", "commit", "Commit the edited files to git"
     CLEAR_HISTORY = Group.APP, "", "clear history", "Empty this project's history"
     QUIT = Group.APP, "q ctrl+q ctrl+c", "quit", "Quit"
@@ -112,7 +113,7 @@ class Keymap:
     def __init__(self, rebound: Mapping[str, object]) -> None:
         self.problems: list[str] = []
         self._commands = {key: command for command in Command for key in command.keys}
-        by_name = {command.name.lower(): command for command in Command}
+        by_name = {name.lower(): command for name, command in Command.__members__.items()}
         for name, written in rebound.items():
             keys = _keys_in(written)
             if name not in by_name:

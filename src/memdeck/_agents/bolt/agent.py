@@ -71,6 +71,9 @@ class Bolt(Agent):
         state = self.env.path("XDG_STATE_HOME") or self.env.home / ".local/state"
         return [state / "opencode", state / "bolt"]
 
+    def skills_folder(self) -> Path:
+        return self.config / "skills"
+
     def find_files(self) -> Iterator[MemoryFile]:
         root = top_of(self.project)
         yield from instruction_files(self.finder, self.config, root)

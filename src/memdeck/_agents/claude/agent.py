@@ -16,7 +16,7 @@ from ..._system.files import user_number
 from ..agent import Agent, Import, KnownProject
 from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
-from ..parts import OnDemandPlace, Running, Switch, in_a_subfolder
+from ..parts import OnDemandPlace, Running, StartHooks, Switch, hook_after_a_start, in_a_subfolder
 from .auto_memory import AutoMemory
 from .header import fields_of, split_patterns, waits_for_paths
 from .loading import AGENTS, Instructions
@@ -40,6 +40,7 @@ class ClaudeCode(Agent):
     startup_frames = ("Contents of ", _DESCRIPTIONS)
     programs = ("claude", "/claude-code/")
     project_names = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
+    uses_powershell = False
 
     @cached_property
     def config(self) -> Path:
@@ -158,6 +159,12 @@ class ClaudeCode(Agent):
 
     def running(self) -> Running:
         return RunningClaude(self.config / "history.jsonl", self.project)
+
+    def start_hooks(self) -> StartHooks:
+        return StartHooks(self.config / "settings.json", hook_after_a_start, caveat=self.settings.why_no_hooks())
+
+    def skills_folder(self) -> Path:
+        return self.config / "skills"
 
     def imports(self, text: str, path: Path) -> Sequence[Import]:
         if "@" not in text or self.notes_holding(path):

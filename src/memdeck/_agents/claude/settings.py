@@ -70,6 +70,13 @@ class Settings(LayeredSettings):
     def hooks_mention(self, text: str) -> bool:
         return any(text in json.dumps(values.get("hooks")) for _, values in self.layers)
 
+    def why_no_hooks(self) -> str:
+        """Empty if the user's own hooks run."""
+        if self._user in self._void:
+            return f"Claude Code ignores {self._user}, because {self._void[self._user]}."
+        is_off, path = self.value_and_file("disableAllHooks")
+        return f"Claude Code runs no hook while disableAllHooks is true in {path}." if is_off is True else ""
+
     def _variable(self, name: str) -> tuple[str, Path | None]:
         value, path = self.value_and_file("env", name)
         return str(self._finder.env.variables.get(name, "") if value is None else value).strip().lower(), path

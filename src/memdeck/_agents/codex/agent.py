@@ -9,7 +9,7 @@ from ..._disk.draft import Draft
 from ..._text.encoding import split_lines
 from ..agent import Agent, KnownProject
 from ..memory import MemoryFile, Tier
-from ..parts import BridgeLine, Process, Running, Switch
+from ..parts import BridgeLine, Process, Running, StartHooks, Switch, hook_after_a_start
 from .instructions import Instructions
 from .memories import Memories
 from .settings import Settings
@@ -71,6 +71,13 @@ class Codex(Agent):
 
     def running(self) -> Running:
         return _RunningCodex(self.config)
+
+    def start_hooks(self) -> StartHooks:
+        caveat = "Codex CLI asks you to trust the hook at its next start, and shows the notice after the first prompt."
+        return StartHooks(self.config / "hooks.json", hook_after_a_start, caveat=caveat)
+
+    def skills_folder(self) -> Path:
+        return self.config / "skills"
 
     def complete(self, draft: Draft) -> None:
         self._memories.warn(draft)

@@ -17,12 +17,13 @@ from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Status, Tier
 from ..parts import (
     Bridge,
+    BridgeEntry,
     FactsToErase,
     Inbox,
     Notes,
     OnDemandPlace,
     Running,
-    Setup,
+    StartHooks,
     Switch,
     in_a_subfolder,
 )
@@ -87,8 +88,20 @@ class GeminiCli(Agent):
     def running(self) -> Running:
         return Reloader(self._layout)
 
-    def bridge_setup(self) -> Setup | None:
+    def bridge_entry(self) -> BridgeEntry:
         return registration(self._layout)
+
+    def start_hooks(self) -> StartHooks:
+        def group(command: str) -> dict[str, object]:
+            # Without a name, the whole command is shown beside its message.
+            return {"hooks": [{"name": "memdeck", "type": "command", "command": command}]}
+
+        is_on, path = self._layout.settings.value_and_file("hooksConfig", "enabled")
+        caveat = f"Gemini CLI runs no hook while hooksConfig.enabled is false in {path}." if is_on is False else ""
+        return StartHooks(self.config / "settings.json", group, has_comments=True, caveat=caveat)
+
+    def skills_folder(self) -> Path:
+        return self.config / "skills"
 
     def is_present(self) -> bool:
         if super().is_present():

@@ -52,8 +52,6 @@ async def palette(app: Shell) -> None:
     helps[Command.AUTO_MEMORY] = (
         f"{agent.title}'s {switch.name.lower()} is {'on' if switch.is_on else 'off'}: switch it"
     )
-    if agent.bridge_setup() is None:
-        del helps[Command.BRIDGE]
     if edited:
         helps[Command.COMMIT] = f"Commit {first_few([*map(app.state.snapshot.short, edited)])} to git"
     else:

@@ -1,14 +1,12 @@
-"""Reload the running agent, and register the bridge that lets it reload by itself."""
+"""Reload the running agent."""
 
 from ..._agents.parts import Reloaded
-from ..._features import settings
 from ..._features.running.reload import reload_agents
 from ..._system.programs import copy_to_clipboard
 from ..._text.display import where_copied
 from ..background import Job
 from ..keys import Command
 from ..shell import Shell
-from .writing import write
 
 
 async def reload(app: Shell) -> None:
@@ -29,8 +27,9 @@ async def reload(app: Shell) -> None:
             app.copy_to_clipboard(to_type)
         copied = where_copied(f"`{to_type}`", is_copied)
         lines = [f"{result.message} {copied}" if result.to_type else result.message for result in results]
-        if to_type and (setup := snapshot.agent(agent).bridge_setup()):
-            lines.append(f"Or press `{app.keymap.first(Command.PALETTE)}` and choose `bridge`. {setup.reason}")
+        if to_type and (entry := snapshot.agent(agent).bridge_entry()) and not entry.is_there:
+            palette = app.keymap.first(Command.PALETTE)
+            lines.append(f"Or press `{palette}`, choose `setup` and then the bridge. It then reloads by itself.")
         app.look_for_agents()
         app.say(
             "\n".join([*lines, *app.problems()]), "warning" if any(result.is_refusal for result in results) else "text"
@@ -38,7 +37,3 @@ async def reload(app: Shell) -> None:
 
     app.say("Reloading…", "muted")
     app.background.start("reload", work)
-
-
-async def register_bridge(app: Shell) -> None:
-    await write(app, lambda action: settings.register_bridge(action, app.state.agent), Command.BRIDGE)

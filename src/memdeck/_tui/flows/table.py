@@ -24,6 +24,7 @@ from . import (
     search,
     sections,
     settings,
+    setup,
     startup_text,
 )
 
@@ -59,7 +60,6 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.DELETE: prune.delete,
     Command.REPLACE: replace.replace_everywhere,
     Command.RELOAD: running.reload,
-    Command.BRIDGE: running.register_bridge,
     Command.SEARCH: search.search,
     Command.MOVE_DOWN: sections.move_down,
     Command.MOVE_UP: sections.move_up,
@@ -68,5 +68,6 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.REVEAL: settings.reveal,
     Command.THEME: settings.choose_theme,
     Command.AUTO_MEMORY: settings.flip_switch,
+    Command.SETUP: setup.setup,
     Command.STARTUP: startup_text.startup_text,
 }
