@@ -31,11 +31,83 @@ async def test_search_matches_what_is_on_screen_and_keeps_its_query(world):
 
 async def test_marked_hits_are_deleted_or_replaced(world):
     write(world.project_file, "- npm one\n- npm two\n- npm three\n")
+    claude = write(world.claude_memory / "MEMORY.md", "# npm\n- npm four\n- Other.\n")
     async with world.app() as app:
-        await app.press("/npm", "ctrl+t", "ctrl+r", "bun", "enter", "y")
+        await app.press("/npm", "down", "space", "%", "bun", "enter", "y")
         assert read(world.project_file) == "- bun one\n- npm two\n- npm three\n"
-        await app.press("ctrl+a", "ctrl+d", "d")
-    assert read(world.project_file) == "- bun one\n"
+        await app.press("gvG")
+        assert "3 of 4 marked" in app.screen
+        await app.press("dd")
+    assert (read(world.project_file), read(claude)) == ("- bun one\n", "# npm\n- Other.\n")
+
+
+async def test_hits_take_the_usual_verbs_with_the_users_keys(world):
+    write(world.home / ".config/memdeck/config.yaml", "keys:\n  delete: f2 t\n")
+    write(world.project_file, "- Other.\n- Redeem one\n- Deemed two\n")
+    claude = write(world.claude_memory / "MEMORY.md", "- Deemster three\n")
+    before = world.disk()
+    async with world.app((80, 24)) as app:
+        await app.press("space", "/deem t", "backspace", "f2", "ctrl+d")
+        assert world.disk() == before and "↓ to the hits" in app.screen
+        await app.press("down")
+        assert "f2 delete" in app.screen and "/ type" in app.screen
+        await app.press("t")
+        assert read(world.project_file) == "- Other.\n- Deemed two\n"
+        await app.press("KW")
+        assert "Why is this here?" in app.screen and "Deemed two" in app.screen
+        await app.press("escape", "m", "global", "enter")
+        assert (read(world.global_file), read(world.project_file)) == ("- Deemed two\n", "- Other.\n")
+        await app.press("Ge", "!", "enter")
+        assert read(claude) == "- Deemster three!\n"
+        await app.press("uuuu", "/", "end", "td")
+        assert app.app.screen.field.value == "deem td"
+        await app.press("escape")
+        assert "1 marked" in app.screen
+    assert world.disk() == before
+
+
+async def test_waiting_changes_are_decided_among_the_hits(world):
+    write(world.index, "- Port 0.\n")
+    world.propose("- Port 0.\n- Port 1.\n- Other.\n- Port 2.\n- Port 3.\n")
+    async with world.app() as app:
+        await app.press("/port", "down", "space", "space", "d")
+        assert "one kind at a time" in app.said
+        await app.press("escape", "space", "space", "a")
+        assert read(world.index) == "- Port 0.\n- Port 2.\n- Port 3.\n"
+        await app.press("Gd")
+    assert world.changes() == [("add", "Other.")]
+
+
+async def test_a_verb_leaves_another_projects_hit_alone(world):
+    write(world.project_file, "- Near.\n")
+    world.other_project("web", "- Far.\n")
+    before = world.disk()
+    async with world.app() as app:
+        await app.press("/far", "tab")
+        await app.press("down", "d")
+        assert "another project" in app.said
+    assert world.disk() == before
+
+
+async def test_search_and_its_replacement_are_limited_to_the_cursors_file_or_section(world):
+    text = "# Shop\n## A\n- npm a\n### Below\n- npm below\n## B\n- npm b\n"
+    write(world.project_file, text)
+    write(world.index, "- npm private\n")
+    async with world.app((80, 24)) as app:
+
+        def hits():
+            return [hit.title for hit in app.app.screen.body.items]
+
+        await app.press("/npm")
+        assert len(hits()) == 4 and "shift+tab this file" in app.screen
+        await app.press("shift+tab")
+        assert hits() == ["npm a", "npm below", "npm b"] and "shift+tab this section" in app.screen
+        await app.press("shift+tab")
+        assert hits() == ["npm a", "npm below"] and "Search project GEMINI.md › A" in app.screen
+        await app.press("down", "%", "bun", "enter", "y")
+        assert read(world.project_file) == text.replace("npm", "bun", 2)
+        await app.press("tab")
+        assert hits() == ["npm b", "npm private"]
 
 
 async def test_replace_shows_each_hit_and_leaves_some_out(world):

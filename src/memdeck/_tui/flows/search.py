@@ -1,11 +1,12 @@
-"""Search every tier of every agent as you type, in this project or in all, and act on the hits."""
+"""Search as you type, from one section to all projects, and act on the hits with the usual keys."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from textual.app import ComposeResult
+from textual.events import Key
 
 from ..._agents.memory import MemoryFile
 from ..._core.finding_again import find_again
@@ -19,12 +20,13 @@ from ..._markdown.inline import as_read
 from ..._markdown.outline import section_at, section_begun_by
 from ..._text.errors import Refusal
 from ..background import Job
-from ..keys import Command
+from ..keys import MOVES, Command
 from ..marks import Mark, mark_of
 from ..screens import draw
 from ..screens.blocks import block_lines
 from ..screens.pickers import Picker
-from ..screens.view import Reaction
+from ..screens.view import Reaction, View
+from ..search_scope import Scope, Start
 from ..shell import Shell
 from ..state import Query
 from ..widgets.bars import Hint
@@ -34,40 +36,43 @@ from ..widgets.stylers import matching
 from .move import move_blocks_somewhere
 from .prune import delete_facts
 from .replace import replace_text
+from .sections import sections_around, shelve_sections
 
-_ACTIONS = {"ctrl+t": Command.MARK, "ctrl+d": Command.DELETE, "ctrl+o": Command.MOVE, "ctrl+r": Command.REPLACE}
+_ON_MARKED = (Command.APPLY, Command.DELETE, Command.MOVE, Command.SHELVE)
+_ON_ONE = (
+    *(Command.EDIT, Command.EDIT_FILE, Command.NEW, Command.RENAME, Command.WHY),
+    *(Command.MOVE_DOWN, Command.MOVE_UP, Command.PROMOTE, Command.SUPERSEDE),
+)
 _PROJECTS_PER_REDRAW = 50
 
 
 class Search(Picker[AnyPlace]):
-    KEYS: ClassVar[Mapping[str, Command]] = {**Picker.KEYS, **_ACTIONS, "ctrl+a": Command.RANGE}
+    """Keys are text while the field is active, and commands once the user has gone down to the hits."""
+
+    offers_undo = True
 
     def __init__(self, app: Shell) -> None:
         super().__init__(app, "", value=app.state.query.text)
         self._shell = app
-        self.covers_all = app.state.query.covers_all_projects
+        self.scope = Scope.ALL if app.state.query.covers_all_projects else Scope.PROJECT
         self.elsewhere: dict[Path, tuple[Path, MemoryFile]] = {}  # Other projects' files, each with its project.
+        self._start = Start(app.main.file, app.main.block)
         self._marks: set[Mark] = set()
+        self._range: tuple[int, set[Mark]] | None = None  # Where it began, and what was marked before.
         self._preview: Rows[Any] = Rows(app.pen, id="preview")
         self._preview.keeps_end = True
-        self._set_scope()
+        self.body.is_active = False
+        self._set_scope(self.scope)
 
     def parts(self) -> ComposeResult:
         yield from super().parts()
         yield self._preview
 
-    def _set_scope(self) -> None:
-        self.field.set_heading("Search all projects" if self.covers_all else "Search this project")
-        actions = [Hint(command, key.replace("ctrl+", "^"), command.label) for key, command in _ACTIONS.items()]
-        scope = Hint(Command.NEXT_PANE, "tab", "here" if self.covers_all else "everywhere")
-        self.hints = [
-            Hint(Command.OPEN, "enter", "go"),
-            *actions,
-            scope,
-            Hint(Command.RANGE, "^a", "mark all"),
-            self.hints[-1],
-        ]
-        if self.covers_all and not self.elsewhere:
+    # Where it looks
+
+    def _set_scope(self, scope: Scope) -> None:
+        self.scope = scope
+        if scope is Scope.ALL and not self.elsewhere:
             self.start_job(self._read_other_projects)
 
     def _read_other_projects(self, job: Job) -> None:
@@ -89,10 +94,16 @@ class Search(Picker[AnyPlace]):
 
     def found(self) -> Sequence[AnyPlace]:
         snapshot, query, terms = self.host.state.snapshot, self.field.value, self.terms
-        self.empty = "Nothing holds all of those words." if terms else "Type to search every tier, and the inbox."
+        limit = self._start.limit(self.scope, snapshot)
+        self.field.set_heading(f"Search {limit.name if limit else self.scope.label}")
+        invitation = f"Type to search {self.scope.label}." if limit else "Type to search every tier, and the inbox."
+        self.empty = "Nothing holds all of those words." if terms else invitation
         if not terms:
             return []
-        others = [file for _, file in self.elsewhere.values()] if self.covers_all else []
+        if limit:
+            _, file, lines = limit
+            return [hit for hit in search_files([file], query, with_headings=True) if hit.fact.start in lines]
+        others = [file for _, file in self.elsewhere.values()] if self.scope is Scope.ALL else []
         proposed = (item for item in snapshot.waiting() if not item.proposal.has_happened)
         changes = [Place(item, None) for item in proposed if matches(item.change.added, terms)]
         return [
@@ -100,6 +111,16 @@ class Search(Picker[AnyPlace]):
             *changes,
             *search_files(others, query, with_headings=True),
         ]
+
+    # Drawing
+
+    def redraw(self) -> None:
+        """The cursor follows a hit that has moved. If that is gone, it is on the next."""
+        current, items, cursor = self.body.current, self.found(), self.body.cursor
+        same = [
+            at for at, hit in enumerate(items) if current and hit.title == current.title and hit.path == current.path
+        ]
+        self._fill(items, min(same, key=lambda at: abs(at - cursor), default=cursor))
 
     def _where(self, item: AnyPlace) -> str:
         if item.waiting:
@@ -110,10 +131,10 @@ class Search(Picker[AnyPlace]):
 
     def line(self, item: AnyPlace) -> Line:
         where, role = self._where(item), "text"
-        if item.waiting:
-            lead = f"{item.waiting.change.kind.sign} ", "warning"
-        elif self._marks and mark_of(item.file, item.fact) in self._marks:
+        if self._marks and _mark(item) in self._marks:
             lead = draw.MARK
+        elif item.waiting:
+            lead = f"{item.waiting.change.kind.sign} ", "warning"
         elif item.fact and item.fact.kind is Kind.HEADING:
             lead, role = ("# ", "muted"), "heading"
         else:
@@ -129,6 +150,7 @@ class Search(Picker[AnyPlace]):
     def moved(self) -> None:
         """The hit in its section."""
         item, preview = self.body.current, self._preview
+        self.footer.show(self._hints())
         if self._marks:
             self.body.caption = f"{len(self._marked())} of {len(self.body.items):,} marked"
         preview.heading = self._where(item) if item else ""
@@ -152,55 +174,142 @@ class Search(Picker[AnyPlace]):
             line = line._replace(styler=lambda text, role: match(as_read(text) if is_markdown else text, role))
         return [*gap, line]
 
-    def _marked(self) -> list[FileFact]:
-        """Only among the hits in view, so that nothing is acted on unseen."""
-        return [hit for hit in self._here(self.body.items) if mark_of(*hit) in self._marks]
+    def _hints(self) -> list[Hint]:
+        item, narrower = self.body.current, self._start.narrower(self.scope)
+        scopes = [self.hint(Command.PREVIOUS_PANE, narrower.label)] if narrower else []
+        scopes += [self.hint(Command.NEXT_PANE, self.scope.wider.label)] if narrower is not self.scope.wider else []
+        if self.field.is_active:
+            down = [Hint(Command.DOWN, "↓", "to the hits")] if item else []
+            return [*down, Hint(Command.OPEN, "enter", "go"), *scopes, Hint(Command.BACK, "esc", "close")]
+        verbs = []
+        if item and item.waiting:
+            verbs = [self.hint(Command.APPLY), self.hint(Command.DELETE, "discard"), self.hint(Command.EDIT)]
+        elif item and self._is_here(item) and not item.file.locked:
+            verbs = [self.hint(command) for command in (Command.DELETE, Command.EDIT, Command.MOVE)]
+        hints = [*verbs, *([self.hint(Command.MARK)] if verbs else []), self.hint(Command.UNDO)]
+        hints += [self.hint(Command.OPEN, "go"), self.hint(Command.SEARCH, "type"), self.hint(Command.REPLACE)]
+        return [*hints, *scopes, self.hint(Command.BACK, "unmark" if self._marked() else "close")]
 
-    def _here(self, items: Sequence[AnyPlace]) -> list[FileFact]:
-        """Those that are in this project's files."""
-        return [Place(item.file, item.fact) for item in items if item.fact and item.file.path not in self.elsewhere]
+    # Keys and clicks
+
+    def _activate(self, field: bool) -> None:
+        self.field.is_active, self.body.is_active = field, not field
+        self.set_focus(self.field if field else None)
+        self.field.restyle()
+        self.body.repaint()
+        self.moved()
+
+    def press(self, event: Key) -> Reaction:
+        return super().press(event) if self.field.is_active else View.press(self, event)
+
+    def paste(self, text: str) -> Reaction:
+        self.handle(Command.SEARCH)
+        return super().paste(text)
+
+    def clicked(self, message: Rows.Clicked) -> None:
+        self._range = None
+        self._activate(field=False)
+        super().clicked(message)
 
     def handle(self, command: Command) -> Reaction:
-        item = self.body.current
-        if command is Command.NEXT_PANE:
-            self.covers_all = not self.covers_all
-            self._set_scope()
+        item, was_ranging = self.body.current, self._range
+        if command in MOVES:
+            self._move(command)
+            return None
+        self._range = None
+        if command is Command.SEARCH:
+            self._activate(field=True)
+        elif command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
+            scope = self.scope.wider if command is Command.NEXT_PANE else self._start.narrower(self.scope)
+            if scope is None:
+                raise Refusal("To search one file or section, begin with the cursor in it.")
+            self._set_scope(scope)
             self.update()
-        elif command is Command.RANGE:
-            facts = {mark_of(*hit) for hit in self._here(self.body.items) if hit.fact.is_fact}
-            self._marks = set() if facts <= self._marks else facts
-            self.update()
+        elif command is Command.BACK and self.body.is_active and self._marked():
+            self._set_marks(set())
         elif command is Command.REPLACE:
             return self._replace()
-        elif command in _ACTIONS.values() and item:
-            return self._act(command, item)
-        return super().handle(command)
-
-    async def _act(self, command: Command, item: AnyPlace) -> None:
-        marked = [] if command is Command.MARK else self._marked()
-        chosen = marked or self._here([item])
-        if not chosen:
-            raise Refusal("Go to it with enter first.")
-        if command is Command.MARK:
-            self._marks ^= {mark_of(*chosen[0])}
+        elif item is None or command not in (Command.MARK, Command.RANGE, *_ON_MARKED, *_ON_ONE):
+            return super().handle(command)
+        elif not self._is_here(item) and not (command in _ON_MARKED and self._marked()):
+            raise Refusal(f"That is in another project. `{self.host.keymap.first(Command.OPEN)}` goes there.")
+        elif command is Command.MARK:
             self.body.move(Command.DOWN)
-            self.update()
-        elif command is Command.DELETE:
-            await delete_facts(self._shell, [_whole(each) for each in chosen])
+            self._set_marks(self._marks ^ {_mark(item)})
+        elif command is Command.RANGE:
+            self._range = None if was_ranging else (self.body.cursor, self._marks)
+            self._extend_range()
         else:
-            await move_blocks_somewhere(self._shell, [_whole(each) for each in chosen])
+            return self._act(command, (self._marked() if command in _ON_MARKED else []) or [item])
+        return None
+
+    def _move(self, command: Command) -> None:
+        """The first step down only leaves the field, so that the first hit can be acted on."""
+        if self.field.is_active and not self.body.items:
+            return
+        if not (self.field.is_active and command is Command.DOWN):
+            self.body.move(command)
+        self._activate(field=False)
+        self._extend_range()
+
+    def _extend_range(self) -> None:
+        """A heading would stand for its whole section, most of which is not among the hits."""
+        if self._range:
+            anchor, before = self._range
+            first, last = sorted((anchor, self.body.cursor))
+            within = filter(self._is_here, self.body.items[first : last + 1])
+            self._set_marks(before | {_mark(hit) for hit in within if hit.fact is None or hit.fact.is_fact})
+
+    def _set_marks(self, marks: set[Mark]) -> None:
+        self._marks = marks
+        self.update()
+
+    def _marked(self) -> list[AnyPlace]:
+        """Only among the hits in view, so that nothing is acted on unseen."""
+        return [hit for hit in self.body.items if _mark(hit) in self._marks] if self._marks else []
+
+    def _is_here(self, item: AnyPlace) -> bool:
+        return bool(item.waiting) or item.file.path not in self.elsewhere
+
+    async def _act(self, command: Command, hits: Sequence[AnyPlace]) -> None:
+        app, marks = self._shell, self._shell.state.marks
+        blocks = [_whole(Place(hit.file, hit.fact)) for hit in hits if hit.fact]
+        if 0 < len(blocks) < len(hits):
+            raise Refusal("Both facts and waiting changes are marked. They are decided one kind at a time.")
+        try:
+            _select_in_main(app, hits)
+            if len(blocks) < 2 or command is Command.APPLY:
+                if reaction := app.main.handle(command):
+                    await reaction
+            elif command is Command.DELETE:  # They may be of several agents, and the main screen marks those of one.
+                await delete_facts(app, blocks)
+            elif command is Command.MOVE:
+                await move_blocks_somewhere(app, blocks)
+            else:
+                await shelve_sections(app, sections_around(blocks))
+        finally:
+            app.state.set_marks(marks)
+        self._set_marks({_mark(hit) for hit in self._marked()})
 
     async def _replace(self) -> None:
-        marked = {(file.path, block.start) for file, block in self._marked()}
+        marked = {(hit.file.path, hit.fact.start) for hit in self._marked() if hit.fact}
+        limit = self._start.limit(self.scope, self.host.state.snapshot)
 
-        def is_marked(hit: Hit) -> bool:
-            return (hit.file.path, hit.block.start) in marked
+        def is_meant(hit: Hit) -> bool:
+            if marked:
+                return (hit.file.path, hit.block.start) in marked
+            return limit is None or (
+                hit.file.content.identity == limit.file.content.identity and hit.line in limit.lines
+            )
 
-        old = self.field.value.strip()
-        if await replace_text(self._shell, old, self.covers_all and not marked, is_marked if marked else None):
+        if await replace_text(self._shell, self.field.value.strip(), self.scope is Scope.ALL and not marked, is_meant):
             self.elsewhere = {}
-            self._set_scope()
+            self._set_scope(self.scope)
             self.update()
+
+
+def _mark(hit: AnyPlace) -> Mark:
+    return hit.waiting.key if hit.waiting else mark_of(hit.file, hit.fact)
 
 
 def _whole(hit: FileFact) -> FileFact:
@@ -209,10 +318,22 @@ def _whole(hit: FileFact) -> FileFact:
     return Place(hit.file, section.block) if section else hit
 
 
+def _select_in_main(app: Shell, hits: Sequence[AnyPlace]) -> None:
+    """Put the main screen's cursor on the first, so that a command there is about these and nothing else."""
+    first, main = hits[0], app.main
+    keys = {hit.waiting.key for hit in hits if hit.waiting}
+    app.state.set_marks(keys if len(keys) > 1 else ())
+    main.go_to(first.holder, first.fact)
+    if first.waiting and {item.key for item in main.chosen_changes()} != keys:
+        raise Refusal("Those changes are not in one inbox. Decide them one at a time.")
+    if not first.waiting and not (main.block and main.block.spot == first.spot):
+        raise Refusal("That is neither a fact nor a section, so it can only be edited with its file.")
+
+
 async def search(app: Shell) -> None:
     dialog = Search(app)
     item = await app.ask(dialog)
-    app.state.remember_query(Query(dialog.field.value, dialog.covers_all))
+    app.state.remember_query(Query(dialog.field.value, dialog.scope is Scope.ALL))
     if item and item.waiting:
         app.main.go_to(item.waiting)
     elif item and item.fact:

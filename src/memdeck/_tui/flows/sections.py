@@ -66,10 +66,13 @@ async def _reorder(app: Shell, is_down: bool) -> None:
 
 
 async def load_when_needed(app: Shell) -> None:
-    """On a fact, this means the section that it is in."""
-    blocks = app.main.chosen_blocks()
+    await shelve_sections(app, sections_around(app.main.chosen_blocks()))
+
+
+def sections_around(blocks: Sequence[FileFact]) -> list[FileFact]:
+    """A fact means the section that it is in."""
     found = [(file, section_at(file.document, block.start)) for file, block in blocks]
-    await shelve_sections(app, [Place(file, section.block) for file, section in dict.fromkeys(found) if section])
+    return [Place(file, section.block) for file, section in dict.fromkeys(found) if section]
 
 
 async def shelve_sections(app: Shell, sections: Sequence[FileFact]) -> None:
@@ -79,7 +82,7 @@ async def shelve_sections(app: Shell, sections: Sequence[FileFact]) -> None:
         raise Refusal(f"{unsent.path.name} does not load at startup, so there is nothing to save.")
     what = quoted(sections[0].fact.text) if len(sections) == 1 else count(len(sections), "section")
     lines = [(Line(each.title, right=[(each.about, "muted")]), each) for each in choices(app.state.agent, sections)]
-    choice = await choose(app, f"Load {what} only when needed, from", lines)
+    choice = await choose(app, f"Load {what} only when needed, from", lines) if lines[1:] else lines[0][1]
     if choice is None:
         return
 

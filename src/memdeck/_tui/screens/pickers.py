@@ -16,7 +16,7 @@ from .view import Dialog, Host, Reaction
 
 T = TypeVar("T")
 _FIELD_ROWS = 3
-_WHILE_TYPING = (*MOVES, Command.NEXT_PANE, Command.QUIT)
+_WHILE_TYPING = (*MOVES, Command.NEXT_PANE, Command.PREVIOUS_PANE, Command.QUIT)
 
 
 class Typing(Dialog[T]):

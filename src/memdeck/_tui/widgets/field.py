@@ -16,6 +16,7 @@ class Field(Input):
     def __init__(self, pen: Pen, heading: str, value: str = "") -> None:
         super().__init__(visible(value), select_on_focus=False)
         self.pen = pen
+        self.is_active = True
         self.cursor_blink = False
         self.set_heading(heading)
 
@@ -24,7 +25,9 @@ class Field(Input):
 
     def restyle(self) -> None:
         theme = self.pen.theme
-        self.styles.border = ("heavy", theme.textual_colour("accent"))
+        colour = theme.textual_colour("accent" if self.is_active else "border")
+        self.styles.border = ("heavy" if self.is_active else "round", colour)
+        self.styles.border_title_color = colour if self.is_active else theme.textual_colour("text")
         self.styles.color = theme.textual_colour("text")
         self.styles.background = theme.textual_colour("background")
 
