@@ -23,6 +23,7 @@ from .parts import Bridge, BridgeEntry, FactsToErase, Inbox, Notes, OnDemandPlac
 from .proposal import Proposal
 
 if TYPE_CHECKING:
+    from .headless import Headless
     from .transcripts import Transcripts
 
 
@@ -147,6 +148,10 @@ class Agent(ABC):
         return None
 
     def transcripts(self) -> Transcripts | None:
+        return None
+
+    def headless(self) -> Headless | None:
+        """The way to ask it a question, if it can be kept to reading."""
         return None
 
     def on_demand_places(self) -> Sequence[OnDemandPlace]:

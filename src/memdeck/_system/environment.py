@@ -44,10 +44,13 @@ class Environment(NamedTuple):
         value = self.variables.get(variable)
         return Path(os.path.abspath(value)) if value else None
 
+    @property
+    def temporary_folder(self) -> Path:
+        return next(filter(None, map(self.path, ("TMPDIR", "TEMP", "TMP"))), Path("/tmp"))
+
     def temporary_files(self, pattern: str) -> list[Path]:
         """Those in the folder for temporary files that match, and that this user may read."""
-        folder = next(filter(None, map(self.path, ("TMPDIR", "TEMP", "TMP"))), Path("/tmp"))
-        return [path for path in folder.glob(pattern) if os.access(path, os.R_OK)]
+        return [path for path in self.temporary_folder.glob(pattern) if os.access(path, os.R_OK)]
 
 
 def real(path: Path | str) -> Path:

@@ -8,8 +8,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from . import IS_WINDOWS
+from .environment import is_below, real
 from .paths import slashed
 
 ENDING_SIGNALS = ("SIGTERM", "SIGBREAK" if IS_WINDOWS else "SIGHUP")
@@ -23,6 +25,26 @@ _COPY_SECONDS = 5
 def program_name(path: str) -> str:
     name = os.path.basename(path)
     return name.lower().removesuffix(".exe") if IS_WINDOWS else name
+
+
+def without_programs_from(folders: Sequence[Path], variables: Mapping[str, str]) -> dict[str, str]:
+    """The variables, with a PATH that leads neither into these folders nor to the current one."""
+    entries = [
+        entry
+        for entry in variables.get("PATH", "").split(os.pathsep)
+        if Path(entry).is_absolute()
+        and not any(is_below(path, folder) for folder in folders for path in (Path(entry), real(entry)))
+    ]
+    not_here = {"NODEFAULTCURRENTDIRECTORYINEXEPATH": "1"} if IS_WINDOWS else {}
+    return {**variables, **not_here, "PATH": os.pathsep.join(entries)}
+
+
+def find_program(name: str, variables: Mapping[str, str]) -> Path | None:
+    """On the PATH alone: on Windows, `shutil.which` looks in the current folder first."""
+    endings = variables.get("PATHEXT", ".EXE;.CMD").lower().split(";") if IS_WINDOWS else [""]
+    folders = filter(None, variables.get("PATH", "").split(os.pathsep))
+    paths = (Path(folder, name + ending) for folder in folders for ending in endings)
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
 def starter_pid() -> int:

@@ -65,6 +65,20 @@ def yaml_scalar(text: str) -> str:
     return text if re.fullmatch(r"\w[\w ,.()/'-]*", text) else json.dumps(text, ensure_ascii=False)
 
 
+def as_toml(table: dict[str, Any]) -> str:
+    def pairs(inner: dict[str, Any]) -> list[str]:
+        return [f"{written(key)} = {written(value)}" for key, value in inner.items()]
+
+    def written(value: Any) -> str:
+        if isinstance(value, dict):
+            return f"{{{', '.join(pairs(value))}}}"
+        if isinstance(value, list):
+            return f"[{', '.join(map(written, value))}]"
+        return json.dumps(value, ensure_ascii=False, default=str)
+
+    return "".join(f"{pair}\n" for pair in pairs(table))
+
+
 def lookup(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None

@@ -29,6 +29,7 @@ from .stores import folder_name, known_projects, name_under, sharing_store
 from .subagent_memory import memory_folders, subagent_memories
 
 if TYPE_CHECKING:
+    from ..headless import Headless
     from ..transcripts import Transcripts
 
 _DESCRIPTIONS = "Descriptions of skills, commands and subagents:"
@@ -156,6 +157,11 @@ class ClaudeCode(Agent):
         from .transcripts import Chats  # The readers of transcripts would cost each start 3 ms.
 
         return Chats(self.config, self.settings.checkout, self.env.home)
+
+    def headless(self) -> Headless:
+        from .headless import HeadlessClaude
+
+        return HeadlessClaude(self.finder, self.config)
 
     def running(self) -> Running:
         return RunningClaude(self.config / "history.jsonl", self.project)

@@ -1,9 +1,12 @@
 """Codex CLI's side of the agent contract."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._disk.draft import Draft
 from ..._text.encoding import split_lines
@@ -13,6 +16,9 @@ from ..parts import BridgeLine, Process, Running, StartHooks, Switch, hook_after
 from .instructions import Instructions
 from .memories import Memories
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from ..headless import Headless
 
 
 class Codex(Agent):
@@ -68,6 +74,11 @@ class Codex(Agent):
 
     def switch(self) -> Switch:
         return self._memories.switch
+
+    def headless(self) -> Headless:
+        from .headless import HeadlessCodex
+
+        return HeadlessCodex(self.finder, self.config)
 
     def running(self) -> Running:
         return _RunningCodex(self.config)

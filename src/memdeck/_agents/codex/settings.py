@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ..._disk.content import Content
 from ..._disk.repository import main_checkout
 from ..._system import by_system
 from ..._system.environment import real
@@ -15,7 +16,7 @@ from ..settings import Layer, LayeredSettings
 
 NAME, OVERRIDE = "AGENTS.md", "AGENTS.override.md"
 _DEFAULT_CAP = 32_768
-_SYSTEM = Path(by_system(linux="/etc/codex", macos="/etc/codex", windows=r"C:\ProgramData\OpenAI\Codex"), "config.toml")
+SYSTEM = Path(by_system(linux="/etc/codex", macos="/etc/codex", windows=r"C:\ProgramData\OpenAI\Codex"), "config.toml")
 
 
 class Settings(LayeredSettings):
@@ -23,7 +24,7 @@ class Settings(LayeredSettings):
         self._finder = finder
         self.home = home
         self.file = home / "config.toml"
-        super().__init__([self._read(_SYSTEM), self._read(self.file)])
+        super().__init__([self._read(SYSTEM), self._read(self.file)])
         project, checkout = finder.project, main_checkout(finder.project)
         markers = self.value("project_root_markers")
         root = marked_root(finder.disk, project, [".git"] if markers is None else strings(markers))
@@ -56,23 +57,25 @@ class Settings(LayeredSettings):
         return next((pair for pair in levels if pair[1]), (None, None))
 
     def _read(self, path: Path) -> Layer:
-        consequence = "Codex CLI will not start until that is mended."
-        return Layer(path, self._finder.read_settings(path, consequence, self._parsed))
-
-    def _parsed(self, path: Path) -> dict[str, Any]:
-        import tomli  # Spares each start 2 ms, where Codex CLI has no settings.
-
         content = self._finder.disk.read(path)
-        if content.problem or content.encoding.is_wide:
-            raise ValueError(content.problem or f"it is saved as {content.encoding.name}")
-        try:
-            layer = tomli.loads(content.text)
-        except (tomli.TOMLDecodeError, RecursionError) as error:
-            raise ValueError(f"it is not valid TOML ({error})") from None
-        cap = layer.get("project_doc_max_bytes", 0)
-        if type(cap) is not int or cap < 0:
-            raise ValueError("project_doc_max_bytes is not a whole number")
-        for key in ("project_doc_fallback_filenames", "project_root_markers"):
-            if not isinstance(layer.get(key, []), list):
-                raise ValueError(f"{key} is not a list")
-        return layer
+        consequence = "Codex CLI will not start until that is mended."
+        return Layer(path, self._finder.read_settings(path, consequence, lambda _: parsed(content)))
+
+
+def parsed(content: Content) -> dict[str, Any]:
+    """Raises ValueError with the cause."""
+    import tomli  # Spares each start 2 ms, where Codex CLI has no settings.
+
+    if content.problem or content.encoding.is_wide:
+        raise ValueError(content.problem or f"it is saved as {content.encoding.name}")
+    try:
+        layer = tomli.loads(content.text)
+    except (tomli.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"it is not valid TOML ({error})") from None
+    cap = layer.get("project_doc_max_bytes", 0)
+    if type(cap) is not int or cap < 0:
+        raise ValueError("project_doc_max_bytes is not a whole number")
+    for key in ("project_doc_fallback_filenames", "project_root_markers"):
+        if not isinstance(layer.get(key, []), list):
+            raise ValueError(f"{key} is not a list")
+    return layer

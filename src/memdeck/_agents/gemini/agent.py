@@ -40,6 +40,7 @@ from .skills import skills_and_subagents
 from .slugs import MARKER
 
 if TYPE_CHECKING:
+    from ..headless import Headless
     from ..transcripts import Transcripts
 
 
@@ -84,6 +85,11 @@ class GeminiCli(Agent):
         from .transcripts import Chats  # The readers of transcripts would cost each start 3 ms.
 
         return Chats(self._layout)
+
+    def headless(self) -> Headless:
+        from .headless import HeadlessGemini
+
+        return HeadlessGemini(self.finder, self.config)
 
     def running(self) -> Running:
         return Reloader(self._layout)

@@ -1,0 +1,126 @@
+"""Codex CLI as a reader. It reads through a shell, so its sandbox sets the limits. Measured with 0.177.3."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..._system.children import link
+from ..._system.environment import real
+from ..._text.structured import as_toml, lookup, string
+from ..headless import SECRET_FILES, Events, Headless, Launch, Usage, number, read_or_fail
+from ..settings import Layer, LayeredSettings
+from .settings import SYSTEM, parsed
+
+_PROFILE = "memdeck"
+_FEATURES_OFF = ("hooks", "plugins", "apps", "memories", "goals", "image_generation", "view_image", "shell_snapshot")
+_ARGUMENTS = (
+    *("exec", "--json", "--ephemeral", "--ignore-rules", "--skip-git-repo-check"),
+    "--strict-config",  # Or a version that lacks a setting would pass over it.
+    *("-c", f"default_permissions={_PROFILE}", "-c", "approval_policy=never"),
+    *(word for feature in _FEATURES_OFF for word in ("--disable", feature)),
+)
+_SETTINGS = {
+    "web_search": "disabled",
+    "project_doc_max_bytes": 0,
+    "skills": {"include_instructions": False},
+    "agents": {"enabled": False},
+    "allow_login_shell": False,
+    "shell_environment_policy": {"inherit": "core"},
+    "check_for_update_on_startup": False,
+}
+_USERS_SETTINGS = """
+model model_provider model_reasoning_effort model_context_window service_tier openai_base_url chatgpt_base_url
+forced_login_method forced_chatgpt_workspace_id analytics
+"""
+
+
+class _Events(Events):
+    def take(self, event: dict[str, Any]) -> None:
+        kind, item = event.get("type"), event.get("item")
+        if kind == "item.completed" and lookup(item, "type") == "agent_message":
+            self.text = string(lookup(item, "text"))
+        elif kind == "item.completed" and lookup(item, "type") == "command_execution":
+            status, output = lookup(item, "exit_code"), string(lookup(item, "aggregated_output"))
+            found_nothing = status == 1 and not output
+            self.count_read(status == 0 or found_nothing, output)
+        elif kind == "turn.completed":
+            self.usage = Usage(*(number(lookup(event, "usage", key)) for key in ("input_tokens", "output_tokens")))
+        elif kind == "turn.failed":  # An `error` event may be a warning, or a retry.
+            self.error = string(lookup(event, "error", "message")) or "The turn failed."
+            status = re.search(r"status\W{1,3}([45]\d\d)\b", self.error)
+            self.http_status = int(status[1]) if status else 500 if "high demand" in self.error else 0
+
+
+class HeadlessCodex(Headless):
+    sign_in = "Run `codex login`. memdeck can use a sign-in in auth.json, but not one in the keyring."
+    events = _Events
+
+    def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
+        """Only a home of its own keeps the global AGENTS.md out. It trusts no project, so it reads no `.codex`."""
+        home = own / "home"
+        home.mkdir()
+        for name in ("auth.json", ".env"):  # A refresh token works once, so a copy would sign the user out.
+            link(home / name, self.config / name)
+        variables = {**self.env.variables, "CODEX_HOME": str(home), "CODEX_SQLITE_HOME": str(home)}
+        users = self._users_settings()
+        settings = {key: users.value(key) for key in _USERS_SETTINGS.split() if users.value(key) is not None}
+        name = string(users.value("model_provider"))
+        if isinstance(provider := users.value("model_providers", name), dict):
+            settings["model_providers"] = {name: _without_secrets(provider, variables)}
+        settings |= _SETTINGS | {"permissions": {_PROFILE: {"filesystem": self._filesystem(users)}}}
+        (home / "config.toml").write_text(as_toml(settings), "utf-8")
+        (own / "schema.json").write_text(json.dumps(schema), "utf-8")
+        return Launch([*_ARGUMENTS, "--output-schema", str(own / "schema.json")], variables)
+
+    def _users_settings(self) -> LayeredSettings:
+        paths = (SYSTEM, self.config / "config.toml")
+        users = LayeredSettings([Layer(path, read_or_fail(path, self._parsed)) for path in paths])
+        profile = users.merged("profiles", string(users.value("profile")))
+        return LayeredSettings([*users.layers, users.layers[-1]._replace(values=profile)])
+
+    def _parsed(self, path: Path) -> dict[str, Any]:
+        return parsed(self.finder.disk.read(path))
+
+    def _filesystem(self, users: LayeredSettings) -> dict[str, Any]:
+        rules: dict[str, Any] = {"glob_scan_max_depth": 64, ":minimal": "read", str(self._installation()): "read"}
+        rules[":workspace_roots"] = {".": "read", f"**/{SECRET_FILES}": "deny"}
+        name, seen = string(users.value("default_permissions")), set()
+        while name not in seen:
+            seen.add(name)
+            _add_denials(rules, users.merged("permissions", name, "filesystem"))
+            name = string(users.value("permissions", name, "extends"))
+        return rules
+
+    def _installation(self) -> Path:
+        """Its sandbox starts each command through Codex's own program, so that has to be readable."""
+        program = real(self.program)
+        packages = [folder for folder in program.parents if folder.name == "node_modules"]
+        standalone = [folder for folder in program.parents[:2] if (folder / "codex-package.json").exists()]
+        beside = [folder for folder in [program.parent / "node_modules"] if folder.is_dir()]
+        return next(iter([*packages[-1:], *standalone, *beside]), program)
+
+
+def _add_denials(rules: dict[str, Any], users: dict[str, Any]) -> None:
+    for path, access in users.items():
+        if access in ("deny", "none"):
+            rules[path] = "deny"
+        elif isinstance(access, dict) and isinstance(below := rules.get(path, {}), dict):
+            _add_denials(below, access)
+            if below:
+                rules[path] = below
+
+
+def _without_secrets(provider: dict[str, Any], variables: dict[str, str]) -> dict[str, Any]:
+    """The provider's token and headers move into `variables`, which no command of the model's inherits."""
+    provider = dict(provider)
+    if (token := string(provider.pop("experimental_bearer_token", None))) and "env_key" not in provider:
+        provider["env_key"] = "MEMDECK_PROVIDER_TOKEN"
+        variables[provider["env_key"]] = token
+    headers = provider.pop("http_headers", None)
+    for index, (header, value) in enumerate(headers.items() if isinstance(headers, dict) else ()):
+        name = f"MEMDECK_PROVIDER_SECRET_{index}"
+        variables[name] = string(value)
+        provider["env_http_headers"] = {header: name, **provider.get("env_http_headers", {})}
+    return provider
