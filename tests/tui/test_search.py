@@ -122,3 +122,13 @@ async def test_replace_shows_each_hit_and_leaves_some_out(world):
         await app.press("%npm", "enter", "bun", "enter", "tab")
         await app.press("Ay")
     assert not any("npm" in read(path) for path in (world.project_file, linked, other))
+
+
+async def test_replace_offers_other_cases_and_own_skills_unselected(world):
+    write(world.project_file, "- npm one\n- NPM two\n")
+    skill = write(world.project / ".gemini/skills/s/SKILL.md", "---\nname: s\ndescription: d\n---\nNpm three.\n")
+    async with world.app((80, 24)) as app:
+        await app.press("%npm", "enter", "bun", "enter")
+        assert "1 of 3 hits" in app.screen and "it is a skill, in another letter case" in app.screen
+        await app.press("j", "space", "space", "y")
+    assert read(world.project_file) == "- bun one\n- BUN two\n" and read(skill).endswith("\nBun three.\n")

@@ -16,6 +16,7 @@ _START = rf"(?<!{_LETTER})(?<!{_LETTER}[-_.+'’])(?<!{_LETTER}__)"
 _NAME = rf"{_WORD}(?:[-.+]{_WORD}){{0,50}}"
 _REST = rf"(?:[^\s<>()`\"|{_UNSPACED}\uff00-\uff65]|(?<!\])\([^\s()]{{0,200}}\))"
 _TO_THE_END = rf"{_REST}*(?<![.,;:!?*_'\]])"
+_PLAIN_WORDS = r"\w+(?:[ -]\w+)*"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
 _DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b", r"(?:19|20)\d\d\b"
 _WHOLES = (
@@ -56,6 +57,18 @@ def whole_words(text: str) -> re.Pattern[str]:
     before = rf"(?<!{_LETTER})(?<!{_LETTER}_)(?<!{_LETTER}__)" if re.match(_LETTER, text) else ""
     after = rf"(?!_{{0,2}}{_LETTER})" if re.match(_LETTER, text[-1]) else ""
     return re.compile(f"{before}(?:{'|'.join(map(re.escape, forms))}){after}")
+
+
+def in_fitting_case(new: str, old: str, found: str) -> str:
+    """What replaces `found`, which is `old` in another letter case. Where that is not plain, `new` as it is."""
+    if new.casefold() == old.casefold() or not re.fullmatch(_PLAIN_WORDS, new):  # A flag or a path has its own case.
+        return new
+    first, space, rest = new.partition(" ")
+    if found.isupper() and found[1:] != old[1:]:
+        return new.upper()
+    if found.islower():
+        return first.lower() + space + rest if found[1:] == old[1:] else new.lower()
+    return new[0].upper() + new[1:] if found == old[0].upper() + old[1:] and first.islower() else new
 
 
 def wholes(line: str) -> list[Whole]:

@@ -1,7 +1,12 @@
 """One word for another, everywhere."""
 
 import pytest
-from world import PATCH, read, write
+from world import PATCH, not_on_windows, read, write
+
+from memdeck._features.edit.replace import hits, replace
+from memdeck._text.whole_words import in_fitting_case
+
+SKILL = "---\nname: npm\ndescription: Npm, or npm\n---\nRun npm at npm.example.com.\n"
 
 
 def test_it_covers_every_tier_and_agent_and_is_one_undo(world):
@@ -186,3 +191,59 @@ def test_what_was_written_unasked_still_waits(world):
     assert sorted(world.changes("unreviewed")) == waiting
     world.run("inbox", "discard", "unreviewed")
     assert read(world.index) == "- bun first\n- Build it with bun 9\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found", "fitting"),
+    [
+        ("npm", "bun", "NPM", "BUN"),
+        ("npm", "bun", "Npm", "Bun"),
+        ("Jest", "Vitest", "jest", "vitest"),
+        ("API", "REST gateway", "api", "rest gateway"),
+        ("Use npm", "Prefer Bun", "use npm", "prefer Bun"),
+        ("c", "rust", "C", "Rust"),
+        ("android", "iOS", "Android", "iOS"),
+        ("github", "gitlab", "GitHub", "gitlab"),
+        ("Github", "GitHub", "github", "GitHub"),
+        ("npm i", "pnpm add -D", "NPM I", "pnpm add -D"),
+        ("npm", "", "NPM", ""),
+    ],
+)
+def test_another_letter_case_gets_the_fitting_one_where_that_is_plain(old, new, found, fitting):
+    assert in_fitting_case(new, old, found) == fitting
+
+
+def test_the_command_names_other_cases_and_skills_and_leaves_them(world):
+    write(world.project_file, "- npm, not NPM or NPM-cli.\n")
+    skill = write(world.gemini / "skills/npm/SKILL.md", SKILL)
+    said = world.run("replace", "npm", "bun", "--yes", "--parts").stderr
+    assert (read(world.project_file), read(skill)) == ("- bun, not NPM or NPM-cli.\n", SKILL)
+    assert f"Left alone (in another letter case): {world.project_file}:1" in said
+    assert f"Left alone (it is a skill): {skill}:5" in said
+    world.run("replace", "npm", "bun", "--yes", "--in", skill, status=1)
+
+
+def test_another_case_does_not_hide_an_overlapping_exact_one(world):
+    write(world.project_file, "- Go go go\n")
+    world.run("replace", "go go", "stop", "--yes")
+    assert read(world.project_file) == "- Go stop\n"
+
+
+def test_chosen_hits_in_an_own_skill_are_written_and_an_extensions_cannot_be_chosen(world):
+    own = write(world.gemini / "skills/npm/SKILL.md", SKILL)
+    write(world.gemini / "extensions/x/gemini-extension.json", '{"name": "x", "version": "1"}')
+    theirs = write(world.gemini / "extensions/x/skills/other/SKILL.md", SKILL.replace("name: npm", "name: other"))
+    found = hits(world.workspace().scan(), "npm", "bun")
+    assert not any(hit.is_selected for hit in found)
+    assert {(hit.file.path, bool(hit.file.locked)) for hit in found} == {(own, False), (theirs, True)}
+    chosen = [hit for hit in found if hit.file.path == own and "name" not in hit.doubt]
+    world.act(lambda action: replace(action, chosen, "npm", "bun"))
+    assert read(own) == "---\nname: npm\ndescription: Bun, or bun\n---\nRun bun at npm.example.com.\n"
+
+
+@not_on_windows("symbolic links")
+def test_a_link_to_a_plugins_skill_is_not_the_users_own(world):
+    installed = write(world.home / ".claude/plugins/cache/x/skills/npm/SKILL.md", SKILL)
+    (world.home / ".claude/skills").mkdir()
+    (world.home / ".claude/skills/npm").symlink_to(installed.parent)
+    assert {hit.file.locked for hit in hits(world.workspace().scan(), "npm", "bun")} == {"it is a skill"}

@@ -3,12 +3,12 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from ..._agents.agent import Agent
-from ..._agents.memory import MemoryFile
+from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Decision
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
@@ -23,15 +23,22 @@ from ..._text.display import count, quoted
 from ..._text.errors import Outdated, Refusal
 from ..._text.secrets import secrets
 from ..._text.structured import yaml_mapping
-from ..._text.whole_words import Whole, part_of, whole_words, wholes
+from ..._text.whole_words import Whole, in_fitting_case, part_of, whole_words, wholes
 from ..writing.action import Action
 from ..writing.copies import doubt_about
 from ..writing.insert import require_valid, warn_of_imports
 from ..writing.links import readdress_anchors
 
 _NAME_OF_A_NOTE = re.compile(r"\Aname:.*|\[\[([^\]|#\n]{1,200})")
-_MARK = "\U0010fffd"  # For private use: YAML takes it as it takes a letter.
+_FIRST_MARK = 0x10FF00  # From here on they are for private use: YAML takes one as it takes a letter.
+_INSTALLED = {"plugins", "extensions"}
 Span = tuple[int, int]
+
+
+class Swap(NamedTuple):
+    start: int
+    end: int
+    text: str
 
 
 class Hit(NamedTuple):
@@ -42,19 +49,22 @@ class Hit(NamedTuple):
     block: Block
     line: int
     old: str
-    spans: tuple[Span, ...]
-    replacement: str
+    spans: tuple[Swap, ...]
     doubt: str = ""  # Why it is left out unless the user takes it in.
     is_part: bool = False  # The only doubt is that the text is a part of something longer.
 
     @property
     def new(self) -> str:
         rewrite = _as_yaml if self.block.kind is Kind.FRONT_MATTER and self.spans else _replaced
-        return rewrite(self.old, self.spans, self.replacement)
+        return rewrite(self.old, self.spans)
 
     @property
     def is_selected(self) -> bool:
         return not self.doubt and not self.file.locked
+
+    def doubted(self, reason: str) -> "Hit":
+        """With one more reason to leave it out, if there is one."""
+        return self._replace(doubt=", ".join(filter(None, [reason, self.doubt])), is_part=False) if reason else self
 
     @property
     def where(self) -> str:
@@ -62,18 +72,34 @@ class Hit(NamedTuple):
 
 
 def hits(snapshot: Snapshot, old: str, new: str, named: Sequence[MemoryFile] = ()) -> list[Hit]:
-    """In the files that are `named`, else in all of this project's memory."""
-    pattern = whole_words(old)
+    """In the files that are `named`, else in all of this project's memory.
+
+    Those in another letter case, or in one of the user's own skills, start unselected.
+    """
+    whole_words(old)
     if "\n" in new or "\r" in new:
         raise Refusal("The new text has to be on one line.")
     require_valid(new)
     if new == old:
         raise Refusal("The new text is the same as the old.")
-    return [
-        hit._replace(doubt=doubt_about(file), is_part=False) if doubt_about(file) and not named else hit
-        for file in named or snapshot.files
-        for hit in _in_file(snapshot, file, pattern, new)
-    ]
+    found = []
+    for file in named or snapshot.files:
+        doubt = "" if named else doubt_about(file)
+        in_file = list(_in_file(snapshot, file, old, new))
+        if in_file and _is_own_skill(snapshot, file):
+            doubt, file = file.locked, file._replace(locked="")
+        found += [hit._replace(file=file).doubted(doubt) for hit in in_file]
+    return found
+
+
+def _is_own_skill(snapshot: Snapshot, file: MemoryFile) -> bool:
+    """Or a command, a subagent or an output style. A link in the user's folder may lead to one that was installed."""
+    if file.role is not Role.SKILL or snapshot.view.why_link_is_left_alone(file.path):
+        return False
+    every = (other for agent in (*snapshot.agents, *snapshot.unchosen_agents) for other in agent.files)
+    is_installed = any(each.tier is Tier.EXTENSION and each.content.identity == file.content.identity for each in every)
+    beyond_the_link = set(file.content.path.parts) - set(file.path.parts)
+    return not is_installed and file.tier is not Tier.EXTENSION and not beyond_the_link & _INSTALLED
 
 
 def hits_elsewhere(snapshot: Snapshot, old: str, new: str, agent: str | None = None) -> Iterator[list[Hit]]:
@@ -124,7 +150,9 @@ def _keep_unreviewed_waiting(action: Action, chosen: Sequence[Hit]) -> None:
             action.decisions[unreviewed] = Decision()
 
 
-def _in_file(snapshot: Snapshot, file: MemoryFile, pattern: re.Pattern[str], new: str) -> Iterator[Hit]:
+def _in_file(snapshot: Snapshot, file: MemoryFile, old: str, new: str) -> Iterator[Hit]:
+    exact = whole_words(old)
+    pattern = re.compile(exact.pattern, re.IGNORECASE)
     if file.content.problem or not pattern.search(file.content.text):
         return
     document, agent = file.document, snapshot.agent(file.agent)
@@ -133,23 +161,32 @@ def _in_file(snapshot: Snapshot, file: MemoryFile, pattern: re.Pattern[str], new
     for number, (line, offset) in enumerate(zip(document.lines, offsets, strict=False)):
         if pattern.search(line) and (block := document.block_at(number)):
             lead = LIST_MARKER.match(line) if block.kind is Kind.ITEM and number == block.start else None
-            spans = tuple(match.span() for match in pattern.finditer(line, lead.end() if lead else 0))
+            start = lead.end() if lead else 0
+            same = tuple(Swap(*match.span(), new) for match in exact.finditer(line, start))
+            other = tuple(
+                Swap(*match.span(), in_fitting_case(new, old, match[0]))
+                for match in pattern.finditer(line, start)
+                if not any(each.start < match.end() and match.start() < each.end for each in same)
+            )
             own_keys = [Whole("a key", key.start - offset, key.end - offset) for key in keys]
-            yield from _sorted_out(snapshot, Hit(agent, file, block, number, line, spans, new), own_keys)
+            for spans, doubt in ((same, ""), (other, "in another letter case")):
+                in_line = _sorted_out(snapshot, Hit(agent, file, block, number, line, spans), own_keys) if spans else ()
+                yield from (hit.doubted(doubt) for hit in in_line)
 
 
 def _sorted_out(snapshot: Snapshot, every: Hit, keys: Sequence[Whole]) -> Iterator[Hit]:
     """One hit for the places in a line that are plainly meant, and one for those of each kind of doubt."""
     names, candidates = list(_names_of_files(snapshot, every)), [*keys, *wholes(every.old), *_record_key(every)]
-    groups: dict[tuple[str, bool], list[Span]] = {("", False): []}
-    for start, end in every.spans:
+    groups: dict[tuple[str, bool], list[Swap]] = {("", False): []}
+    for swap in every.spans:
+        start, end, _ = swap
         if any(first <= start < last for first, last in names):
             doubt = "it names a file that keeps its name", False
         elif kind := part_of(candidates, start, end):
             doubt = f"it is part of {kind}", True
         else:
             doubt = "", False
-        groups.setdefault(doubt, []).append((start, end))
+        groups.setdefault(doubt, []).append(swap)
     for (reason, is_part), spans in groups.items():
         hit = every._replace(spans=tuple(spans), doubt=reason, is_part=is_part)
         if hit.block.kind in (Kind.ROW, Kind.TABLE_HEAD) and _columns(hit.new) != _columns(hit.old):
@@ -184,15 +221,20 @@ def _names_of_files(snapshot: Snapshot, hit: Hit) -> Iterator[Span]:
             yield match.span()
 
 
-def _replaced(line: str, spans: Sequence[Span], new: str) -> str:
-    edges = [0, *chain.from_iterable(sorted(spans)), len(line)]
-    return new.join(line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+def _replaced(line: str, swaps: Iterable[Swap]) -> str:
+    pieces, at = [], 0
+    for start, end, text in sorted(swaps):
+        pieces += [line[at:start], text]
+        at = end
+    return "".join(pieces) + line[at:]
 
 
-def _as_yaml(line: str, spans: Sequence[Span], new: str) -> str:
+def _as_yaml(line: str, swaps: Sequence[Swap]) -> str:
     """A description is quoted if its new words need that."""
-    replaced, marked = _replaced(line, spans, new), f"---\n{_replaced(line, spans, _MARK)}---\n"
-    wanted = field_of(marked, "description").replace(_MARK, new)
+    texts = list(dict.fromkeys(swap.text for swap in swaps))
+    marks = (swap._replace(text=chr(_FIRST_MARK + texts.index(swap.text))) for swap in swaps)
+    replaced, marked = _replaced(line, swaps), f"---\n{_replaced(line, marks)}---\n"
+    wanted = field_of(marked, "description").translate(dict(enumerate(texts, _FIRST_MARK)))
     with contextlib.suppress(ValueError):
         if yaml_mapping(replaced).get("description") == wanted:
             return replaced

@@ -17,7 +17,7 @@ from ..widgets.rows import Rows
 from .writing import write
 
 _FRAME_CELLS = 8
-_ABOUT = "Whole words, in the same letter case. You see each hit before anything is written."
+_ABOUT = "Whole words. You see each hit before anything is written."
 
 
 class Replacing(Dialog[list[Hit]]):
@@ -68,7 +68,7 @@ class Replacing(Dialog[list[Hit]]):
         scope = "all projects" if self._covers_all else "this project"
         body.heading = "Replace “{}” with “{}” in {}".format(*self._words, scope)
         body.caption = "looking in other projects…" if self._is_searching else f"{chosen} of {count(len(found), 'hit')}"
-        body.pinned = [] if found else [Line("No line here has that as a whole word, in that letter case.", "muted")]
+        body.pinned = [] if found else [Line("No line here has that as a whole word.", "muted")]
         body.show(list(enumerate(found)), lambda pair: self._lines(*pair), lambda _: True, max(body.cursor, 0))
         other_scope = self.hint(Command.NEXT_PANE, "this project" if self._covers_all else "all projects")
         hints = [self.hint(Command.CONFIRM, f"replace {chosen}"), self.hint(Command.MARK, "select")]
