@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import tomllib
+from pathlib import Path
 
 import pytest
 from chats import ClaudeChat, GeminiChat
@@ -13,6 +15,7 @@ from memdeck._agents.transcripts import Event, EventKind
 from memdeck._disk import streaming
 from memdeck._features.origins import chat_index
 from memdeck._features.origins.chat_cache import CACHE
+from memdeck._features.origins.guess import says_most_of
 from memdeck._system import IS_WINDOWS
 from memdeck._text import limits
 
@@ -151,6 +154,24 @@ def test_a_proposal_keeps_its_guess_when_it_is_applied(world):
         assert (origin["source"], origin["session"], origin["sessions_read"]) == ("proposal", None, [source.id])
         assert origin["guess"]["prompt"] == "Always seed before migrating."
         world.run("inbox", "apply", PATCH, "--to", "global", status=None)
+
+
+@pytest.mark.parametrize("prompt", ["Run the tests.", "I can run it. The seed is 4.\nA migration is due."])
+def test_a_weak_guess_is_not_given(world, prompt):
+    source = GeminiChat(world, days_ago=3).says(prompt)
+    patch = read(world.propose("- Run the seed before a migration.\n"))
+    GeminiChat(world, "run", 2, "skill-extraction-1/run.jsonl").reads(source.path).writes(write(world.patch, ""), patch)
+    origin = why(world, "Run the seed before a migration.")
+    assert (origin["source"], origin["guess"], origin["sessions_read"]) == ("proposal", None, [source.id])
+    said = world.run("why", "Run the seed before a migration.").stdout
+    assert "from 1 chat." in said and "A guess" not in said and "To resume" not in said
+
+
+def test_the_bar_for_a_guess_does_on_the_examples_what_the_manual_says():
+    examples = tomllib.loads(read(Path(__file__).with_name("guesses.toml")))["examples"]
+    right = sum(says_most_of(prompt, fact) for fact, prompt, _ in examples)
+    wrong = sum(says_most_of(prompt, fact) for fact, _, prompt in examples)
+    assert (len(examples), right, wrong) == (30, 23, 3)
 
 
 def test_claudes_prompt_is_found_past_a_rewind_and_in_the_queue(world):

@@ -20,6 +20,7 @@ from ..._text.encoding import split_lines
 from .chat_cache import CachedEvent
 from .chat_index import ChatIndex
 from .chat_writes import TURNS_KEPT, last_write, own_line_keys, up_to_last_prompts
+from .guess import says_most_of
 from .own_history import OwnHistory, OwnStep
 
 _TURNS_RANKED = 5_000
@@ -147,7 +148,8 @@ def _at_each_prompt(session: Session, backwards: Sequence[Turn]) -> list[Chat]:
 def _likeliest(chats: Sequence[Chat], latest_first: Sequence[Session | None], text: str) -> Chat | None:
     """By shared words. A run is set off by its newest chats, so of the prompts that fit about as well, theirs wins."""
     ranked = Ranking([terms(chat.prompts[-1]) for chat in chats]).closest(terms(text), lambda _: True)
-    fitting = (chats[at] for at, score in ranked if score >= ranked[0][1] / 2)
+    strong = [(chats[at], score) for at, score in ranked if says_most_of(chats[at].prompts[-1], text)]
+    fitting = (chat for chat, score in strong if score >= strong[0][1] / 2)
     return min(fitting, key=lambda chat: latest_first.index(chat.session), default=None)
 
 
