@@ -60,7 +60,14 @@ class Tree:
         return False
 
     @classmethod
-    def walk(cls, top: Path, env: Environment, skipped: Collection[Path], checkpoint: Callable[[], None]) -> Tree:
+    def walk(
+        cls,
+        top: Path,
+        env: Environment,
+        skipped: Collection[Path],
+        checkpoint: Callable[[], None],
+        lists_ignored: bool = True,
+    ) -> Tree:
         tree = cls()
         left_out = {str(folder) for folder in skipped}
         waiting = deque([(str(top), _inherited_rules(top, env))])
@@ -80,7 +87,8 @@ class Tree:
             if ".gitignore" in entries:
                 rules += _rules(Path(folder), Path(folder, ".gitignore"))
             for name, is_folder in entries.items():
-                tree._by_name.setdefault(name.lower(), []).append((folder, name))
+                if lists_ignored or not _is_ignored(os.path.join(folder, name), rules, is_folder):
+                    tree._by_name.setdefault(name.lower(), []).append((folder, name))
                 if is_folder and name not in _NEVER_ENTERED:
                     path = os.path.join(folder, name)
                     if path not in left_out and not _is_ignored(path, rules):
@@ -115,7 +123,7 @@ def _rules(folder: Path, file: Path) -> Rules:
     return tuple(rules)
 
 
-def _is_ignored(folder: str, rules: Rules) -> bool:
-    path = slashed(folder)
-    matching = (line for base, line in reversed(rules) if line.matches(path[len(base) :], is_folder=True))
+def _is_ignored(entry: str, rules: Rules, is_folder: bool = True) -> bool:
+    path = slashed(entry)
+    matching = (line for base, line in reversed(rules) if line.matches(path[len(base) :], is_folder))
     return next((not line.is_negated for line in matching), False)

@@ -12,9 +12,11 @@ from ..._system.children import link
 from ..._system.paths import path_from
 from ..._text.structured import as_toml, lookup, string, strings
 from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, Usage, number, read_or_fail
+from . import search
 
-# Not `grep_search`: it shows `.env`, follows links out of the folder, and takes a pattern for an option of git's.
-_READERS = ["read_file", "glob", "list_directory"]
+_READERS = ["read_file", "glob", "list_directory", search.TOOL]
+_LOWEST_PRIORITY, _HIGHEST_PRIORITY = 300, 999  # `tools.core` allows at 250.
+_ARGUMENTS = ("--output-format", "stream-json")
 _SWITCHES = {
     "GEMINI_RESTRICTED_MODE": "true",  # The folder is not trusted, so its settings, skills and memory stay out.
     "GEMINI_CLI_TRUST_WORKSPACE": "false",
@@ -68,46 +70,26 @@ class HeadlessGemini(Headless):
         config = own / "home/.gemini"
         (config / "policies").mkdir(parents=True)
         (own / "ignore").write_text(f"{SECRET_FILES}\n", "utf-8")
-        settings = self._settings(users, path_from(folder, own / "ignore"))
-        (config / "settings.json").write_text(json.dumps(settings), "utf-8")
-        if denials := list(self._denials(users)):
-            (config / "policies/user.toml").write_text(as_toml({"rule": denials}), "utf-8")
+        ignore_files = strings(lookup(users, "context", "fileFiltering", "customIgnoreFilePaths"))
+        ignore_files.append(path_from(folder, own / "ignore"))
+        (config / "settings.json").write_text(json.dumps(_settings(users, ignore_files)), "utf-8")
+        if rules := list(filter(None, map(_for_readers, self._policy_rules(users)))):
+            (config / "policies/user.toml").write_text(as_toml({"rule": rules}), "utf-8")
         (config / "GEMINI.md").write_text(_instructions(schema), "utf-8")
         link(config / "gemini-credentials.json", self.config / "gemini-credentials.json")
         variables = {name: value for name, value in self._variables().items() if not re.fullmatch(_DROPPED, name)}
-        variables |= {**_SWITCHES, "GEMINI_CLI_HOME": str(config.parent)}
+        variables |= {**_SWITCHES, "GEMINI_CLI_HOME": str(config.parent), search.IGNORE_FILES: json.dumps(ignore_files)}
         sign_in = self.config / "oauth_creds.json"
         if lookup(users, "security", "auth", "selectedType") == "oauth-personal" and sign_in.exists():
             variables["GOOGLE_APPLICATION_CREDENTIALS"] = str(sign_in)  # It would replace a link when it refreshes.
-        return Launch(["--output-format", "stream-json"], variables)
+        return Launch(_ARGUMENTS, variables)
 
-    def _settings(self, users: dict[str, Any], ignore_file: str) -> dict[str, Any]:
-        ignore_files = strings(lookup(users, "context", "fileFiltering", "customIgnoreFilePaths"))
-        model = string(lookup(users, "model", "name"))
-        return {
-            # With trust switched off, the folder that the variable distrusts is no longer refused.
-            "security": {"auth": lookup(users, "security", "auth") or {}, "folderTrust": {"enabled": False}},
-            "model": {"maxSessionTurns": MOST_TURNS, **({"name": model} if model else {})},
-            "modelConfigs": users.get("modelConfigs", {}),
-            "tools": {"core": _READERS, "exclude": strings(lookup(users, "tools", "exclude"))},
-            "context": {"fileFiltering": {"customIgnoreFilePaths": [*ignore_files, ignore_file]}},
-            "advanced": {"ignoreLocalEnv": True},
-            "hooksConfig": {"enabled": False},
-            "skills": {"enabled": False},
-            "experimental": {"enableAgents": False},
-            "privacy": {"usageStatisticsEnabled": False},
-            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False, "maxAttempts": 4},
-        }
-
-    def _denials(self, users: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        """The user's rules that deny or ask, raised above the list of tools, which would otherwise outrank them."""
+    def _policy_rules(self, users: dict[str, Any]) -> Iterator[dict[str, Any]]:
         named = [re.sub("^~", lambda _: str(self.env.home), path) for path in strings(users.get("policyPaths"))]
         for place in (self.config / "policies", *filter(Path.is_absolute, map(Path, named))):
             for path in sorted(place.glob("*.toml")) if place.is_dir() else [place]:
                 rules = read_or_fail(path, lambda file: tomli.loads(self.finder.disk.read(file).text)).get("rule")
-                for rule in rules if isinstance(rules, list) else ():
-                    if lookup(rule, "decision") in ("deny", "ask_user"):
-                        yield rule | {"decision": "deny", "priority": 999}
+                yield from (rule for rule in rules if isinstance(rule, dict)) if isinstance(rules, list) else ()
 
     def _variables(self) -> dict[str, str]:
         """With the user's `.env`. Of a link to that, it would take the key but not the provider's address."""
@@ -118,6 +100,38 @@ class HeadlessGemini(Headless):
 
     def _json(self, path: Path) -> dict[str, Any]:
         return self.finder.disk.json(path, comments=True)
+
+
+def _settings(users: dict[str, Any], ignore_files: list[str]) -> dict[str, Any]:
+    excluded = _with_search(strings(lookup(users, "tools", "exclude")))
+    model = string(lookup(users, "model", "name"))
+    return {
+        # With trust switched off, the folder that the variable distrusts is no longer refused.
+        "security": {"auth": lookup(users, "security", "auth") or {}, "folderTrust": {"enabled": False}},
+        "model": {"maxSessionTurns": MOST_TURNS, **({"name": model} if model else {})},
+        "modelConfigs": users.get("modelConfigs", {}),
+        "tools": {"core": _READERS, "exclude": excluded, **search.SETTINGS},
+        "context": {"fileFiltering": {"customIgnoreFilePaths": ignore_files}},
+        "advanced": {"ignoreLocalEnv": True},
+        "hooksConfig": {"enabled": False},
+        "skills": {"enabled": False},
+        "experimental": {"enableAgents": False},
+        "privacy": {"usageStatisticsEnabled": False},
+        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False, "maxAttempts": 4},
+    }
+
+
+def _for_readers(rule: dict[str, Any]) -> dict[str, Any] | None:
+    """A rule of the user's, as far as it is about reading. They keep their order, above the list of tools."""
+    names = _with_search(strings(rule.get("toolName", "*")))
+    readers = [name for name in _READERS if name in names or "*" in names]
+    share = number(rule.get("priority")) / _HIGHEST_PRIORITY
+    priority = round(_LOWEST_PRIORITY + share * (_HIGHEST_PRIORITY - _LOWEST_PRIORITY))
+    return rule | {"toolName": readers, "priority": priority} if readers else None
+
+
+def _with_search(tools: list[str]) -> list[str]:
+    return [search.TOOL if name in ("grep_search", "search_file_content") else name for name in tools]
 
 
 def _instructions(schema: Mapping[str, object]) -> str:
