@@ -75,14 +75,31 @@ async def test_a_change_is_reworded_and_sent_to_another_tier(inbox):
 
 async def test_a_repaired_patch_is_marked_and_one_beyond_repair_can_be_edited(world):
     write(world.index, BASE)
-    write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -4 +4 @@\n-- Port 1\n+- Port 2\n")
+    write(world.patch, f"--- {world.index}\n+++ {world.index}\n@@ -4 +4,9 @@\n-- Port 1\n+- Port 2\n")
     async with world.app() as app:
         await app.press("a")
         assert "cannot be repaired" in app.said
         await app.press("e", "pagedown", "up", "up", "end", "backspace", "8443. ", "ctrl+s")
-        assert "Stale, repaired" in app.screen
+        assert "Broken, repaired" in app.screen
         await app.press("a")
     assert read(world.index) == BASE.replace("8443.", "2")
+
+
+async def test_a_stale_patch_beyond_repair_is_decided_fact_by_fact(world):
+    write(world.index, "- Use pnpm.\n- Port 7000.\n")
+    world.propose("- Use pnpm.\n- Port 9443.\n- Lint with Biome.\n- Ship weekly.\n- Be brief.\n")
+    write(world.index, "- Use pnpm.\n- Port 8443.\n")
+    before = world.disk()
+    async with world.app() as app:
+        assert "+ - Port 9443." in app.screen and "@@" not in app.screen
+        assert "was to replace “Port 7000.”" in app.screen
+        await app.press("je", "!", "enter", "gjad", "Gm", "global", "enter")
+        assert "was to replace “Port 7000.”" in app.screen
+        await app.press("ww")
+        assert read(world.index) == "- Use pnpm.\n- Lint with Biome.!\n- Port 9443.\n"
+        assert (read(world.global_file), world.patch.exists()) == ("- Be brief.\n", False)
+        await app.press("uuuuu")
+    assert world.disk() == before
 
 
 async def test_a_skill_shows_every_file_and_goes_where_the_user_says(world):

@@ -43,6 +43,7 @@ class Proposal(ABC):
     reason = "It can be applied as it is."
     changes: Sequence[Change] = ()
     repair = ""  # For a stale or broken one: how it was repaired. Empty if it could not be.
+    is_salvaged = False  # A stale one that cannot be repaired. Its changes are its facts, for a person to decide on.
     has_happened = False  # The agent wrote it without asking: applying keeps it, and discarding reverts it.
     is_skill = False
     needs_tier = False  # It has no place of its own to go to.
@@ -52,14 +53,14 @@ class Proposal(ABC):
     def __init__(self, disk: Disk, agent: str, identifier: str, tier: Tier, path: Path) -> None:
         self.disk = disk
         self.agent = agent
-        self.id = identifier
+        self.id = self.title = identifier
         self.tier = tier
         self.path = path
         self.time = disk.read(path).modified
 
     @property
     def can_apply(self) -> bool:
-        return self.status is Readiness.READY or bool(self.repair)
+        return self.status is Readiness.READY or bool(self.repair) or self.is_salvaged
 
     @abstractmethod
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
@@ -93,8 +94,17 @@ class Proposal(ABC):
     def is_unreadable(self) -> bool:
         return self.changes[0].kind is ChangeKind.UNREADABLE
 
-    def _fail(self, status: Readiness, reason: str, title: str) -> None:
-        """Stand as one change that shows the file as it is."""
-        self.status, self.reason, self.repair = status, reason, ""
+    @property
+    def for_commands(self) -> Sequence[Change]:
+        """Only a person can decide on salvaged facts, so to a script their proposal is one that cannot be split."""
+        return [self.as_written] if self.is_salvaged else self.changes
+
+    @property
+    def as_written(self) -> Change:
+        """One change that shows the file as it is."""
         text = self.disk.read(self.path).text
-        self.changes = [Change(self.id, ChangeKind.UNREADABLE, title, self.path, added=text, is_file=True)]
+        return Change(self.id, ChangeKind.UNREADABLE, self.title, self.path, added=text, is_file=True)
+
+    def _fail(self, status: Readiness, reason: str) -> None:
+        self.status, self.reason, self.repair, self.is_salvaged = status, reason, "", False
+        self.changes = [self.as_written]

@@ -37,9 +37,9 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
         output.as_json(items=[_described(snapshot, proposal) for proposal in items])
     else:
         for proposal in items:
-            changes = count(len(proposal.changes), "change")
+            changes = count(len(proposal.for_commands), "change")
             output.row(proposal.id, proposal.agent, proposal.status, changes, _reason(proposal))
-            for change in proposal.changes:
+            for change in proposal.for_commands:
                 output.row("", change.kind.sign, output.short(change.title, 100))
     for agent in snapshot.agents:
         switch = agent.switch()
@@ -59,12 +59,12 @@ def show_command(workspace: Workspace, identifier: str) -> None:
     snapshot = workspace.scan()
     proposal = _find(snapshot, identifier)
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
-    for change in proposal.changes:
+    for change in proposal.for_commands:
         output.row("", change.kind.sign, output.short(change.title, 100))
         for remark in evidence.remarks(snapshot, Waiting(proposal, change)):
             output.row("", "", remark)
-    if proposal.is_unreadable:
-        output.data(proposal.changes[0].added.replace("\r\n", "\n").removesuffix("\n"))
+    if proposal.is_unreadable or proposal.is_salvaged:
+        output.data(proposal.as_written.added.replace("\r\n", "\n").removesuffix("\n"))
     else:
         output.diffs(evidence.preview(proposal, proposal.changes))
 
@@ -83,6 +83,8 @@ def apply_command(workspace: Workspace, identifier: str, only: tuple[str, ...], 
     """Apply a proposal, or keep what was written without asking."""
     snapshot = workspace.scan(nested=False)
     proposal = _find(snapshot, identifier)
+    if proposal.is_salvaged:
+        raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason} The app offers its facts one by one.")
     if proposal.repair and not repair:
         raise Refusal(f"{proposal.id} is {proposal.status}. {_reason(proposal)}")
     items, tier = review.select(proposal, only), Tier(to) if to else None
@@ -145,7 +147,7 @@ def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
             "added": change.added,
             "notes": evidence.remarks(snapshot, Waiting(proposal, change)),
         }
-        for change in proposal.changes
+        for change in proposal.for_commands
     ]
     fields = {"id": proposal.id, "agent": proposal.agent, "kind": proposal.kind, "status": proposal.status}
     return {**fields, "reason": proposal.reason, "repairable": bool(proposal.repair), "changes": changes}

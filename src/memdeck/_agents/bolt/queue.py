@@ -42,7 +42,7 @@ class Queue(Proposal):
         try:
             self._queue = self.disk.json(self.path)
         except ValueError as error:
-            self._fail(Readiness.BROKEN, f"Bolt reads it as empty, with review off: {error}.", NAME)
+            self._fail(Readiness.BROKEN, f"Bolt reads it as empty, with review off: {error}.")
             return
         items = self._queue.get("items")
         for item in items if isinstance(items, list) else ():

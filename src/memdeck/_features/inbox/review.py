@@ -43,7 +43,7 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
     """
     left_out = 0
     action.kind = ActionKind.REVIEW
-    action.asked.is_agents_own = to is None
+    action.asked.is_agents_own = to is None and not any(item.proposal.is_salvaged for item in items)
     for proposal, changes in _by_proposal(items).items():
         if not proposal.can_apply:
             raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")

@@ -31,7 +31,10 @@ def change_heading(item: Waiting) -> str:
 def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) -> list[Line]:
     proposal, change = item
     lines = []
-    if proposal.status is not Readiness.READY:
+    if proposal.is_salvaged:
+        about = "**Stale.** The patch no longer fits, so its facts are offered one by one, where they fit best."
+        lines.append(Line(about, "warning", styler=markdown))
+    elif proposal.status is not Readiness.READY:
         label = f"{proposal.status}, repaired" if proposal.repair else proposal.status
         lines.append(Line(f"**{label.capitalize()}.** {proposal.reason} {proposal.repair}", "warning", styler=markdown))
     elif proposal.has_happened or proposal.needs_tier:

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from unidiff.patch import Hunk
+
 from ...._compare.changes import Change, ChangeKind, ChangeSet
 from ...._compare.delta import Delta
 from ...._compare.units import merge
@@ -21,6 +23,7 @@ from ..notes import INDEX_HEADING, pointer_to
 from .applying import apply_hunks
 from .grammar import PatchError, Section, parse_patch
 from .repair import as_new_file, place_leniently, read_leniently, tidied
+from .salvage import Unplaced, preamble, read_preamble, salvaged
 from .targets import NEW_FILE, checked_target, require_editable
 
 _BOM = "\ufeff"
@@ -40,26 +43,27 @@ class Patch(Proposal):
         self._names: dict[Path, str] = {}  # Each target, as the patch spells it.
         self._displaced_bom: dict[Path, bytes] = {}
         self._set = ChangeSet({})
-        title = identifier.removeprefix(".inbox/")
+        self._unplaced: list[Unplaced] = []
+        self.title = identifier.removeprefix(".inbox/")
         try:
             texts = self._proposed(layout)
             if self._index in texts:  # A new note's pointer goes there without the patch naming it.
                 require_editable(layout, layout.memory_folder / INDEX)
             self._split(texts)
         except Refusal as error:
-            self._fail(Readiness.BLOCKED, str(error), title)
-        except PatchError as error:
-            self._fail(self.status, f"{self.reason} It cannot be repaired: {error}.", title)
+            self._fail(Readiness.BLOCKED, str(error))
+        except PatchError:
+            self._fail(self.status, self.reason)
 
     def _proposed(self, layout: Layout) -> Texts:
         content = self.disk.read(self.path)
-        notes: list[str] = []
         try:
             self.status = Readiness.BROKEN
             if content.error:
                 raise PatchError(content.error)
             self._sections = parse_patch(content.as_utf8)
             self._check_targets(layout)
+            self._unplaced = read_preamble(content.text, self._names)
             self.status = Readiness.STALE
             texts = self._apply_exactly(self._on_disk)
             self.status, self.reason = Readiness.READY, "Gemini CLI would apply it."
@@ -67,8 +71,19 @@ class Patch(Proposal):
         except PatchError as error:
             verb = "hides" if self.status is Readiness.BROKEN else "would refuse"
             self.reason = f"Gemini CLI {verb} it: {error}."
+        try:
+            return self._repaired(layout)
+        except PatchError as error:
+            self.reason = f"{self.reason} It cannot be repaired: {error}."
+            if self.status is Readiness.BROKEN or self.is_skill:  # Those have no lines that are sure to be facts.
+                raise
+        self.is_salvaged = True
+        return self._apply_loosely(self._on_disk, lambda path, text, hunks: salvaged(path, text, hunks, self._unplaced))
+
+    def _repaired(self, layout: Layout) -> Texts:
+        notes: list[str] = []
         if self.status is Readiness.BROKEN:
-            self._sections, prose = read_leniently(content.text)
+            self._sections, prose = read_leniently(self.disk.read(self.path).text)
             self._check_targets(layout)
             if prose:
                 notes.append(f"{count(len(prose), 'line')} of prose left out, from “{one_line(prose[0], 40)}”")
@@ -111,12 +126,15 @@ class Patch(Proposal):
         return texts
 
     def _apply_leniently(self, read: Reader, notes: list[str]) -> Texts:
+        return self._apply_loosely(read, lambda _, text, hunks: place_leniently(text, hunks, notes))
+
+    def _apply_loosely(self, read: Reader, place: Callable[[Path, str, Sequence[Hunk]], str]) -> Texts:
         texts: Texts = {}
         for old, new, hunks in self._sections:
             path = self._target(new)
             text = texts.get(path, read(path)) or ""
             tidy = list(map(tidied, hunks))
-            texts[path] = place_leniently(text, as_new_file(tidy, text) if old == NEW_FILE else tidy, notes)
+            texts[path] = place(path, text, as_new_file(tidy, text) if old == NEW_FILE else tidy)
         return self._with_pointers(texts, read)
 
     def _with_pointers(self, texts: Texts, read: Reader) -> Texts:
@@ -139,7 +157,11 @@ class Patch(Proposal):
             deltas[path] = Delta(old, new, whole=is_whole)
         self._set = ChangeSet(deltas, self._index)
         nothing = Change(self.id, ChangeKind.REWORD, f"{self.path.name} (changes nothing)", self.path)
-        self.changes = self._set.changes or [nothing]
+        alone = (each.as_change() for each in self._unplaced if not any(map(each.belongs_to, self._set.changes)))
+        self.changes = [*self._set.changes, *dict.fromkeys(alone)] or [nothing]
+
+    def _unplaced_of(self, change: Change) -> list[Unplaced]:
+        return [each for each in self._unplaced if each.belongs_to(change) or each.as_change() == change]
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
         for path, text in self._set.texts({change.key for change in changes}).items():
@@ -148,6 +170,9 @@ class Patch(Proposal):
                 draft.write_bytes(path, self._displaced_bom[path])
             elif text != old:
                 draft.write(path, merge(old or "", current or "", text or ""))
+        for each in (each for change in changes for each in self._unplaced_of(change)):
+            if each.places_in(text := draft.text(each.path) or ""):
+                draft.warnings.append(each.remark(text))
 
     def settle(self, draft: Draft, decision: Decision) -> None:
         waiting = decision.waiting(self.changes)
@@ -155,15 +180,35 @@ class Patch(Proposal):
             draft.remove(self.path, Purpose.BOOKKEEPING)
         elif decision.reworded and not self._set.changes:
             draft.write(self.path, decision.reworded[self.id], Purpose.BOOKKEEPING)
-        elif decision or (any(map(draft.touches, self._set.deltas)) and not (self.repair and self.survives(draft))):
+        elif decision or self._is_unsettled_by(draft):
             wanted = self._wanted(draft, decision, waiting)
-            if decision or self.repair or not self._still_gives(wanted, draft):
-                remainder = "".join(self._section(path, draft.text(path), text) for path, text in wanted.items())
-                if remainder:
+            if decision or self.status is not Readiness.READY or not self._still_gives(wanted, draft):
+                if remainder := self._remainder(draft, wanted, self._still_unplaced(draft, decision, waiting)):
                     draft.write_bytes(self.path, UTF8.encode(remainder), Purpose.BOOKKEEPING)
                 else:
                     draft.remove(self.path, Purpose.BOOKKEEPING)
         draft.keep_time(self.path)
+
+    def _is_unsettled_by(self, draft: Draft) -> bool:
+        """One that cannot be repaired does not become ready behind the user's back, as long as its files are there."""
+        if self.is_salvaged:
+            return any(path in draft.renamed for path in self._set.deltas)
+        return any(map(draft.touches, self._set.deltas)) and not (self.repair and self.survives(draft))
+
+    def _still_unplaced(self, draft: Draft, decision: Decision, waiting: Sequence[Change]) -> list[Unplaced]:
+        found = []
+        for change in waiting:
+            first = decision.reworded.get(change.key, "").strip().partition("\n")[0].strip()
+            for path, lines, successor in self._unplaced_of(change):
+                found.append(Unplaced(draft.renamed.get(path, path), lines, first or successor))
+        return list(dict.fromkeys(found))
+
+    def _remainder(self, draft: Draft, wanted: Texts, unplaced: Sequence[Unplaced]) -> str:
+        """A file that has only unplaced removals left is named with a hunk that changes nothing."""
+        sections = {path: self._section(path, draft.text(path), text) for path, text in wanted.items()}
+        for path in (each.path for each in unplaced if draft.text(each.path) is not None):
+            sections.setdefault(path, "--- {0}\n+++ {0}\n@@ -0,0 +0,0 @@\n".format(self._name_of(path)))
+        return preamble([each for each in unplaced if each.path in sections]) + "".join(sections.values())
 
     def _wanted(self, draft: Draft, decision: Decision, waiting: Sequence[Change]) -> Texts:
         """Each file that the waiting changes still alter, as it will be after them."""
@@ -178,7 +223,7 @@ class Patch(Proposal):
 
     def survives(self, draft: Draft) -> bool:
         try:
-            if any(map(draft.touches, self._set.deltas)):
+            if any(map(draft.touches, self._set.deltas)) and not self.is_salvaged:
                 self._apply_leniently(draft.text, []) if self.repair else self._apply_exactly(draft.text)
         except PatchError:
             return False
@@ -194,9 +239,11 @@ class Patch(Proposal):
             wanted = {**wanted, self._index: given[self._index]}
         return given == wanted
 
+    def _name_of(self, path: Path) -> str:
+        return self._names.get(path, str(path)).replace("\\", "\\\\")
+
     def _section(self, path: Path, old: str | None, new: str) -> str:
-        name = self._names.get(path, str(path)).replace("\\", "\\\\")
-        encoding = self.disk.read(path).encoding
+        name, encoding = self._name_of(path), self.disk.read(path).encoding
         bom = _BOM if encoding.bom and not encoding.is_wide else ""
         return unified(
             NEW_FILE if old is None else name, name, bom + (old or ""), bom + new, _as_gemini_reads(encoding)
@@ -206,6 +253,8 @@ class Patch(Proposal):
         return self._set.is_redundant(change)
 
     def remarks(self, change: Change) -> list[str]:
+        if unplaced := self._unplaced_of(change):
+            return list(dict.fromkeys(each.remark(self._on_disk(each.path) or "") for each in unplaced))
         delta = self._set.deltas.get(change.path)
         if delta and change.removed and delta.old and len(delta.new or "") * 2 < len(delta.old):
             share = 1 - len(delta.new or "") / len(delta.old)

@@ -1,6 +1,7 @@
 """Rescue a patch that a model got nearly right. Every line is used, named as left out, or stops the repair."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.patch import Hunk
 from unidiff.patch import Line as HunkLine
 
+from ...._markdown.bans import ban_over, labels, with_ban
+from ...._markdown.dialect import end_of_text
 from ...._markdown.document import Block, Document, Kind, parse
 from ...._system.paths import slashed
 from ...._text.display import count, one_line
@@ -100,50 +103,115 @@ def _end_of_hunk(body: Sequence[str]) -> int:
     return end
 
 
-def place_leniently(text: str, hunks: Sequence[Hunk], notes: list[str]) -> str:
-    """Apply hunks whose context may have drifted. Raises PatchError rather than guess which line to remove."""
-    document = parse(terminated(text))
-    lines = [line.rstrip() for line in document.lines]
-    removed: set[int] = set()
-    inserted: dict[int, list[str]] = {}
-    for hunk in hunks:
-        for at, gone, added in _placed(hunk, lines, document, notes):
+class Run(NamedTuple):
+    """Changed lines that follow each other, with all that their hunk expects above and below them."""
+
+    above: list[str]
+    gone: list[str]
+    added: list[str]
+    below: list[str]
+
+
+class Placement(NamedTuple):
+    at: int
+    removed: int  # How many lines.
+    added: list[str]
+
+
+def _expected(hunk: Hunk) -> list[str]:
+    return [line.value.rstrip() for line in hunk if not line.is_added]
+
+
+def runs(hunk: Hunk) -> Iterator[Run]:
+    expected, offset = _expected(hunk), 0
+    for is_change, group in groupby(hunk, lambda line: line.line_type in ("+", "-")):
+        lines = list(group)
+        added = [line.value for line in lines if line.is_added]
+        end = offset + len(lines) - len(added)
+        if is_change:
+            yield Run(expected[:offset], expected[offset:end], added, expected[end:])
+        offset = end
+
+
+class Target:
+    """A file's text, in which changes are placed by their text rather than their line numbers."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._document = parse(terminated(text))
+        self.lines = [line.rstrip() for line in self._document.lines]
+
+    def sure_place(self, hunk: Hunk) -> int | None:
+        """Where all of the hunk's lines stand, if they do."""
+        expected, stated = _expected(hunk), hunk.source_start - 1
+        places = occurrences(expected, self.lines) if expected else []
+        is_sure = len(places) == 1 or stated in places or not hunk.removed
+        return nearest(places, stated) if places and is_sure else None
+
+    def removal(self, run: Run) -> Placement:
+        """Raises PatchError rather than guess which line to remove."""
+        if not (places := occurrences(run.gone, self.lines)):
+            missing = next((line for line in run.gone if line not in self.lines), run.gone[0])
+            raise PatchError(f"the line it removes, “{one_line(missing)}”, is not in the file")
+        at = _removal_point(places, run.above, run.gone, run.below, self.lines, self._document)
+        return Placement(at, len(run.gone), run.added)
+
+    def insertion(self, run: Run, stated: int) -> Placement:
+        """What the hunk has under a ban stays under one. What has no context left goes above a ban."""
+        above, gone, added, below = run
+        if gone and not above and not below:  # Its line number was that of a line which is not there.
+            stated = -1
+        at = _insertion_point(above, below, stated, self.lines, self._document, added[0])
+        has_bans = any(label.forbids for label in labels(self._document))
+        if own := _ban_over(above, added):
+            if not (has_bans and _ban_over(self.lines[:at], added)):
+                added = with_ban(own, textwrap.dedent("\n".join(added))).split("\n")
+        elif has_bans and not any(line and line in self.lines for line in (*above, *below)):
+            while ban := _ban_over(self.lines[:at], added):
+                at = end_of_text(self._document.lines, ban.start)
+        return Placement(at, 0, added)
+
+    def with_changes(self, placements: Iterable[Placement]) -> str:
+        removed: set[int] = set()
+        inserted: dict[int, list[str]] = {}
+        for at, gone, added in placements:
             if removed & set(range(at, at + gone)):
                 raise PatchError("two of its hunks remove the same line")
             removed |= set(range(at, at + gone))
             inserted.setdefault(at, []).extend(added)
-    newline = newline_of(text)
-    result = "".join(
-        "".join(chomp(added) + newline for added in inserted.get(at, ())) + ("" if at in removed else line)
-        for at, line in enumerate([*document.lines, ""])
-    )
-    return chomp(result) if is_open_ended(text) else result
+        newline = newline_of(self._text)
+        result = "".join(
+            "".join(chomp(added) + newline for added in inserted.get(at, ())) + ("" if at in removed else line)
+            for at, line in enumerate([*self._document.lines, ""])
+        )
+        return chomp(result) if is_open_ended(self._text) else result
 
 
-def _placed(hunk: Hunk, lines: list[str], document: Document, notes: list[str]) -> Iterator[tuple[int, int, list[str]]]:
-    """For each run of changed lines: where it goes, how many lines it removes, and what it adds."""
+def _ban_over(above: Sequence[str], added: Sequence[str]) -> Block | None:
+    """One among the lines above that would govern an added fact."""
+    document = parse("".join(f"{line}\n" for line in (*above, *added)))
+    bans = (ban_over(document, fact) for fact in document.facts if fact.start >= len(above))
+    return next((ban for ban in bans if ban and ban.start < len(above)), None)
+
+
+def place_leniently(text: str, hunks: Sequence[Hunk], notes: list[str]) -> str:
+    """Apply hunks whose context may have drifted. Raises PatchError rather than guess which line to remove."""
+    target = Target(text)
+    return target.with_changes(placement for hunk in hunks for placement in _placed(hunk, target, notes))
+
+
+def _placed(hunk: Hunk, target: Target, notes: list[str]) -> Iterator[Placement]:
+    lines, top = target.lines, target.sure_place(hunk)
     _account_for_context(hunk, lines, notes)
-    start = hunk.source_start - 1
-    expected = [line.value.rstrip() for line in hunk if not line.is_added]
-    whole = occurrences(expected, lines) if expected else []
-    is_certain = len(whole) == 1 or start in whole or not hunk.removed
-    offset = 0
-    for is_change, group in groupby(hunk, lambda line: line.line_type in ("+", "-")):
-        run = list(group)
-        added = [line.value for line in run if line.is_added]
-        length = len(run) - len(added)
-        above, gone, below = expected[:offset], expected[offset : offset + length], expected[offset + length :]
-        if is_change and whole and is_certain:
-            yield nearest(whole, start) + offset, length, added
-        elif is_change and not gone:
-            yield _insertion_point(above, below, start, lines, document, added[0]), 0, added
-        elif is_change and (places := occurrences(gone, lines)):
-            yield _removal_point(places, above, gone, below, lines, document), length, added
-        elif is_change and added and occurrences([line.rstrip() for line in added], lines):
-            notes.append(f"{count(len(added), 'changed line')} already in the file")
-        elif is_change:
-            raise PatchError(f"the line it removes, “{one_line(_first_missing(gone, lines))}”, is not in the file")
-        offset += length
+    for run in runs(hunk):
+        if top is not None:
+            yield Placement(top + len(run.above), len(run.gone), run.added)
+        elif not run.gone:
+            yield target.insertion(run, hunk.source_start - 1)
+        elif run.added and not occurrences(run.gone, lines) and occurrences([*map(str.rstrip, run.added)], lines):
+            notes.append(f"{count(len(run.added), 'changed line')} already in the file")
+        else:
+            yield target.removal(run)
 
 
 def _account_for_context(hunk: Hunk, lines: list[str], notes: list[str]) -> None:
@@ -173,10 +241,6 @@ def as_new_file(hunks: Sequence[Hunk], existing: str) -> list[Hunk]:
     if lines and lines[0].value.startswith("#") and lines[0].value in existing.splitlines():
         del lines[0]  # Its title is there already.
     return [_hunk(0, lines)]
-
-
-def _first_missing(gone: Sequence[str], lines: Sequence[str]) -> str:
-    return next((line for line in gone if line not in lines), gone[0])
 
 
 def _removal_point(
