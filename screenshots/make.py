@@ -20,7 +20,7 @@ SCREENS = {
     "inbox": "",
     "facts": ("3", "enter", "jjjjjjjjj"),
     "delete": ("3", "enter", "jjd"),
-    "findings": "cjjjj",
+    "findings": "cjjj",
     "search": "/test",
     "sections": ("3", "enter", "}}}}jjj"),
     "budget": "b",
@@ -34,7 +34,7 @@ SCREENS = {
     "move": "jm",
     "help": "?",
     "palette": ("ctrl+p",),
-    "unreviewed": "]",
+    "unreviewed": "jjjjjjj",
     "toast": "a",
 }
 KEPT = {

@@ -129,7 +129,7 @@ async def test_a_proposal_whose_target_cannot_be_edited_is_blocked(world, obstac
     async with world.app() as app:
         await app.press("a]a")
         assert "blocked" in app.said
-        await app.press("d[d")
+        await app.press("gdd")
     assert world.json("inbox", "list") == []
 
 

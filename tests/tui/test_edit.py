@@ -33,7 +33,7 @@ async def test_text_that_the_encoding_cannot_hold_offers_to_convert(world):
 async def test_an_empty_tier_is_started_from_its_pane(world):
     async with world.app() as app:
         await app.press("4")
-        assert "Press n to add the first fact" in app.screen
+        assert "`n` adds the first fact" in app.screen
         await app.press("n", "First.", "enter")
     assert read(world.index) == "# Project Memory\n- First.\n"
 

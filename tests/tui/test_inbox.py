@@ -118,7 +118,7 @@ async def test_unreviewed_writes_are_kept_reworded_or_reverted(world):
         write(index, "- Port 9443.\n- Keep me.\n- Reword me\n")
         await app.notice_disk()
         await app.press("1")
-        assert "written without asking" in app.screen and "a keep  d revert" in app.screen
+        assert "Saved without asking" in app.screen and "a keep  d revert" in app.screen
         await app.press("dae", " now", "enter")
         assert "Nothing is waiting" in app.screen
     assert read(index) == "- Port 8443.\n- Keep me.\n- Reword me now\n"
@@ -216,7 +216,7 @@ async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
         await app.press("a")
         assert "/memory" not in app.said
         toast = " ".join(app.screen.split("\n")[-1].split())
-        assert toast == "Done: Apply “Lint with Biome.”. MEMORY.md u undoes it"
+        assert toast == "a apply d discard │ Done: Apply “Lint with Biome.”. MEMORY.md u undoes it"
 
 
 async def test_a_proposed_password_is_masked_by_a_heading_far_above_it(world):

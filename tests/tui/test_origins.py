@@ -28,7 +28,7 @@ async def test_a_write_made_while_the_app_is_open_has_its_origin_in_the_inbox(wo
         chat.says("Note the port.").adds(world.index, "- Port 1.")
         await app.notice_disk()
         await app.press("1")
-        assert "written without asking" in app.screen and "after “Note the port.”" in app.screen
+        assert "Saved without asking" in app.screen and "after “Note the port.”" in app.screen
 
 
 async def test_notes_show_their_use(world):
@@ -48,7 +48,7 @@ async def test_the_demo_shows_origins_and_has_an_audit_to_do(tmp_path):
         await app.press("4", "enter", "jj")
         assert "Saved on" in app.screen
         await app.press("i")
-        assert re.search(r"Audit · 1 of \d\d", app.screen)
+        assert "1 Audit" in app.screen and "── Doubtful" in app.screen
 
 
 async def test_an_origin_is_looked_up_for_a_click_and_never_for_drawing(world):

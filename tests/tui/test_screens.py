@@ -29,9 +29,7 @@ async def test_layout(tmp_path, name, monkeypatch):
     async with driving(build(tmp_path.resolve()), tuple(map(int, re.findall(r"\d+", name)))) as app:
         await app.press(*LAYOUTS[name])
         # These depend on the temporary folder's name.
-        screen = re.sub(
-            r" +(\d+ files loaded · )?~[\d.]+k? tokens \(est\.\)(?= · \d+ waiting)", "  ~N tokens", app.screen
-        )
+        screen = re.sub(r" +(\d+ files loaded · )?~[\d.]+k? tokens \(est\.\)(?= · 1 change)", "  ~N tokens", app.screen)
         screen = re.sub(r"(?m)….*/refunds\.md *", "…/refunds.md ", screen) + "\n"
     if os.environ.get("UPDATE_SCREENS"):
         write(SCREENS / f"{name}.txt", screen)
@@ -99,7 +97,7 @@ async def test_a_theme_of_ones_own_is_picked_and_remembered(world):
     async with world.app() as app:
         assert "#ff00aa" in app.app.export_screenshot() and " x delete" in app.screen
         await app.press("x?")
-        assert re.search(r"x +Discard a change", app.screen)
+        assert re.search(r"x +Turn down", app.screen)
     assert read(world.project_file) == "- b\n"
 
 

@@ -5,19 +5,16 @@ import contextlib
 import signal
 import sys
 
-from .._core.projects import Projects
 from .._core.workspace import Workspace
 from .._features.edit import unsaved
 from .._system.programs import ENDING_SIGNALS
 from .._system.streams import is_terminal
-from .background import Job
 from .keys import Command
 from .screens.view import Reaction
 from .shell import Shell
 
 _POLL_SECONDS = 1.0
 _PROCESS_POLL_SECONDS = 3.0
-_MANY_PROJECTS = 40  # More than can be searched between two keys.
 
 
 class Memdeck(Shell):
@@ -39,7 +36,7 @@ class Memdeck(Shell):
 
     async def _start(self) -> None:
         await self.arrive()  # On a thread, so the first paint goes out meanwhile.
-        self.background.start("count", self._count_projects)
+        self.count_elsewhere()
         self.set_interval(_POLL_SECONDS, self.follow_disk)
         self.set_interval(_PROCESS_POLL_SECONDS, self.look_for_agents)
         if said := [*self._recovered, *self.problems()]:
@@ -47,10 +44,6 @@ class Memdeck(Shell):
         from .flows.greeting import greet
 
         await greet(self)
-
-    def _count_projects(self, job: Job) -> None:
-        job.checkpoint()
-        job.post(self.state.note_many_projects, len(Projects(self.state.snapshot).all) > _MANY_PROJECTS)
 
     def keep_typed_text(self) -> None:
         providers, self.being_typed = self.being_typed, []

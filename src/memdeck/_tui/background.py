@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 _SECONDS_PER_REPORT = 0.3
+_SECONDS_PER_TRY = 0.05
 
 
 class Cancelled(Exception):
@@ -28,7 +29,7 @@ class Job:
 
     def checkpoint(self) -> None:
         while not self.is_cancelled and time.monotonic() < self._background.busy_until:
-            time.sleep(0.05)
+            time.sleep(_SECONDS_PER_TRY)
         if self.is_cancelled:
             raise Cancelled
 
@@ -53,11 +54,27 @@ class Job:
         with contextlib.suppress(RuntimeError):  # The app has closed.
             self._loop.call_soon_threadsafe(deliver, context=self._context)
 
+    def post_between_keys(self, callback: Callable[[], object]) -> None:
+        """For rows of the inbox. They wait until the user pauses, so that keys typed ahead hit what was in view."""
+        delivered = threading.Event()
+
+        def deliver() -> None:
+            if time.monotonic() >= self._background.busy_until and self._background.offer(callback):
+                delivered.set()
+            else:
+                self._loop.call_later(_SECONDS_PER_TRY, self.post, deliver)
+
+        self.post(deliver)
+        while not delivered.wait(_SECONDS_PER_TRY):
+            self.checkpoint()
+
 
 class Background:
     """Daemon threads, unlike Textual's workers, so that quitting never waits for git."""
 
-    def __init__(self, on_error: Callable[[Exception], None]) -> None:
+    def __init__(self, on_error: Callable[[Exception], None], offer: Callable[[Callable[[], object]], bool]) -> None:
+        """`offer` runs a callback, unless a key is being handled."""
+        self.offer = offer
         self.quiet_seconds = 0.25
         self.busy_until = 0.0
         self.idle = asyncio.Event()

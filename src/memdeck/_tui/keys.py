@@ -23,19 +23,20 @@ class Group(StrEnum):
 class Command(Enum):
     """A member's name in lower case is what config.yaml rebinds, so it stays from release to release."""
 
-    APPLY = Group.REVIEW, "a", "apply", "Apply this change, or the marked ones"
-    APPLY_ALL = Group.REVIEW, "A", "apply all", "Apply the whole proposal, or every plain fix, after a preview"
-    DISCARD_ALL = Group.REVIEW, "D", "discard all", "Discard the whole proposal, after a preview"
+    APPLY = Group.REVIEW, "a", "apply", "Do what this row of the inbox offers"
+    APPLY_ALL = Group.REVIEW, "A", "apply all", "Do that for the whole group, after a preview"
+    DISCARD_ALL = Group.REVIEW, "D", "discard all", "Turn down the whole group, after a preview"
     DISCARD_REPEATS = Group.REVIEW, "C", "discard repeats", "Discard every change that you have turned down before"
     SUPERSEDE = Group.REVIEW, "w", "write over", "Apply this change in place of a related fact"
     WHY = Group.REVIEW, "W", "why", "Show the chat behind this fact or change"
     ALL_INBOXES = Group.REVIEW, "I", "all inboxes", "Show or leave the inbox of all projects"
 
-    DELETE = Group.PRUNE, "d", "delete", "Discard a change; delete a fact everywhere, a section or a note"
-    FOR_GOOD = Group.PRUNE, "X", "for good", "Delete without undo; dismiss a finding for everyone"
-    FINDINGS = Group.PRUNE, "c", "findings", "Show the findings"
+    DELETE = Group.PRUNE, "d", "delete", "Turn down this row; delete a fact everywhere, a section or a note"
+    FOR_GOOD = Group.PRUNE, "X", "for good", "Delete without undo"
+    FINDINGS = Group.PRUNE, "c", "findings", "Show only the findings in the inbox"
     FIX = Group.PRUNE, "f", "fix", "Apply the finding's fix"
     DISMISS = Group.PRUNE, "x", "dismiss", "Dismiss the finding until its fact changes"
+    DISMISS_FOR_EVERYONE = Group.PRUNE, "", "dismiss for team", "Dismiss the finding for everyone, in .memdeck.yaml"
     AUDIT = Group.PRUNE, "i", "audit", "Go through the facts that are there, the most doubtful first"
     FORGOTTEN = Group.PRUNE, "F", "forgotten", "List what you have deleted or discarded"
 
@@ -138,6 +139,11 @@ class Keymap:
 
     def first(self, command: Command) -> str:
         return next(iter(self.keys(command)), "")
+
+    def mention(self, command: Command) -> str:
+        """How a sentence names it."""
+        key = self.first(command)
+        return f"`{key}`" if key else f"“{command.label}” in the palette"
 
 
 def _keys_in(written: object) -> list[str]:

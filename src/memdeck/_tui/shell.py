@@ -39,7 +39,9 @@ class Shell(App[None], inherit_bindings=False):
         self.keymap = self.config.keymap
         self.pen = Pen(self.config.theme)
         self.state = AppState(workspace, self._follow_state)
-        self.background = Background(lambda error: self.say(f"A background task failed: {error!r}", "alert"))
+        self.background = Background(
+            lambda error: self.say(f"A background task failed: {error!r}", "alert"), self._take_rows
+        )
         self.messages = Messages(self.views, workspace.env.home)
         self.dialog_closed_at = 0.0
         self.ready = asyncio.Event()
@@ -119,6 +121,14 @@ class Shell(App[None], inherit_bindings=False):
         except (Refusal, OSError) as error:
             self.say(in_words(error), "alert")
 
+    def _take_rows(self, add: Callable[[], object]) -> bool:
+        if self._busy:
+            return False
+        with self.main.changing_unasked():
+            add()
+        self.perform(self.main.follow_cursor())
+        return True
+
     def hold_keys(self) -> None:
         self._busy += 1
         self.ready.clear()
@@ -154,8 +164,9 @@ class Shell(App[None], inherit_bindings=False):
         if project == self.state.workspace.project:
             self.state.open(project, agent_name)
             return
-        self.background.cancel("inspect", "walk", "presence", "chats", "origin")
+        self.background.cancel("inspect", "walk", "presence", "chats", "origin", "audit")
         self.state.open(project, agent_name)
+        self.look_elsewhere()
         await self.arrive()
 
     async def arrive(self) -> None:
@@ -174,11 +185,33 @@ class Shell(App[None], inherit_bindings=False):
 
             inspect(job, self.state)
 
+        self.look_elsewhere()
         if self.state.workspace.tree is not None:
             self.background.start("inspect", work)
             self.look_for_agents()
             if not self.background.is_running("chats"):
                 self._read_chats()
+
+    def look_elsewhere(self, is_awaited: bool = False) -> None:
+        """Fill in the other projects' inboxes, if they are shown. What was read before a write is read again."""
+
+        def work(job: Job) -> None:
+            job.checkpoint()
+            from .other_projects import gather
+
+            gather(job, self.state)
+
+        if self.state.inboxes.covers_all:
+            self.background.start("elsewhere", work, is_awaited)
+
+    def count_elsewhere(self) -> None:
+        def work(job: Job) -> None:
+            job.checkpoint()
+            from .other_projects import count_changes
+
+            count_changes(job, self.state)
+
+        self.background.start("count", work)
 
     def _read_chats(self) -> None:
         """Read them, and again if the snapshot has moved on meanwhile. A write does not restart a long pass."""
@@ -246,6 +279,7 @@ class Shell(App[None], inherit_bindings=False):
     async def _catch_up(self) -> None:
         known = self.problems()
         notices = await self.off_loop(self.state.workspace.recover)
-        self.rescan()
+        with self.main.changing_unasked():
+            self.rescan()
         if new := notices + [problem for problem in self.problems() if problem not in known]:
             self.say(" ".join(new), "warning")

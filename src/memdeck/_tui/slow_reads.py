@@ -9,8 +9,9 @@ from .._core.place import AnyPlace
 from .._core.snapshot import Snapshot
 from .._disk.content import Content
 from .._disk.repository import repository_root
-from .._features.audit.confirmed import unconfirmed
 from .._features.checks.check import check
+from .._features.checks.rules import RULES
+from .._features.checks.team_settings import TeamSettings
 from .._features.origins.chat_index import ChatIndex
 from .._features.origins.origin import Origin, Origins, blame_of
 from .._features.origins.usage import changed_since_last_chat, is_read_on_demand, use_of
@@ -27,7 +28,7 @@ def inspect(job: Job, state: AppState) -> None:
     for file in snapshot.files:
         job.checkpoint()
         _ = file.document.by_key
-    job.post(state.set_to_audit, len(unconfirmed(snapshot)))  # This shows the fact counts too.
+    job.post(state.set_team_mistakes, TeamSettings(snapshot, RULES).mistakes)  # This shows the fact counts too.
     job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint), snapshot)
     tracked = [file.content for file in snapshot.files if file.tier is Tier.PROJECT and file.content.data]
     linked = {file.content for file in snapshot.files if file.role is Role.LINKED}
@@ -37,7 +38,8 @@ def inspect(job: Job, state: AppState) -> None:
         with contextlib.suppress(GitFailed):
             states |= git.states(paths)
     job.post(state.set_git_states, states)
-    job.post(state.set_findings, check(snapshot, checkpoint=job.checkpoint))
+    findings = check(snapshot, checkpoint=job.checkpoint)
+    job.post_between_keys(lambda: state.inboxes.set_findings(snapshot.project, findings, snapshot.view.tree))
     blames: dict[Content, Mapping[int, Blame]] = {}
     for git, paths in repositories:
         contents = [content for content in tracked if content.path in paths and content not in linked]

@@ -18,6 +18,7 @@ from .._disk.plan import Plan
 from .._disk.tree import Tree
 from .._features.checks.finding import Finding
 from .._features.history.undo import Trail
+from .._features.inbox.evidence import remarks
 from .._features.running.presence import Presence, Presences
 from .._features.running.reload import bridges_of
 from .._features.search.related import RelatedIndex
@@ -25,6 +26,7 @@ from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
 from .._markdown.outline import outline
 from .marks import Mark, mark_of
+from .queue.inboxes import Inboxes, Shown
 
 if TYPE_CHECKING:
     from .._features.origins.chat_index import ChatIndex
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from .._git import Blame
 
 _PARSED_AT_ONCE_BYTES = 100_000  # Leaving more to the background spares the large home's first paint 200 ms of 600.
+_ByPlace = dict[Path, dict[str | None, list[Finding]]]
 
 
 class NoteOrder(Enum):
@@ -59,7 +62,7 @@ class AppState:
         self._on_change = on_change
         self.agent_name = ""
         self.marks: frozenset[Mark] = frozenset()
-        self.inboxes: dict[Path, list[Waiting]] | None = None  # While the inbox shows all projects: each one's.
+        self.inboxes = Inboxes(on_change)
         self.trail = Trail()
         self.unfolded: dict[Mark, bool] = {}  # In an outline, where the user has chosen.
         self.folded: frozenset[Mark] = frozenset()  # Sections whose text is hidden.
@@ -70,48 +73,43 @@ class AppState:
 
     def _enter(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.findings: Sequence[Finding] | None = None
+        self.inboxes.enter(workspace.project)
+        self.team_mistakes: Sequence[str] = ()
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.presences: Mapping[str, Presence] = {}
         self.agent_watcher = Presences(bridges_of(workspace))
-        self.problem_count = 0
-        self.to_audit: int | None = None
         self.chats: Chats | None = None
         self.chats_read: float | None = None  # The share, while there is much to read.
         self._origins: dict[object, Origin] = {}
         self.edited: list[Path] = []
         self._index: RelatedIndex | None = None
         self._is_index_current = False
-        self._findings_by_place: dict[tuple[Path, str | None], list[Finding]] = {}
-        self._flagged: set[Path] = set()
+        self._placed: tuple[Sequence[Finding], _ByPlace] = (), {}
         self._scan()
 
     def _scan(self, written: Sequence[Path] | None = None) -> None:
         self.snapshot = self.workspace.scan(nested=False, written=written)
-        if self.agent_name not in (agent.name for agent in self.snapshot.agents):
-            with_inbox = next(filter(self.snapshot.waiting, self.snapshot.agents), None)
-            self.agent_name = (with_inbox or agent_with_most_memory(self.snapshot)).name
         self._is_index_current = False
         self.inbox_activity = self._activity()
-        self._note_inbox(self.snapshot)
+        self.inboxes.note_scan(self.snapshot, written)
+        if self.agent_name not in (agent.name for agent in self.snapshot.agents):
+            waiting = (row.place.agent for row in self.inboxes.rows if row.project == self.snapshot.project)
+            self.agent_name = next(waiting, "") or agent_with_most_memory(self.snapshot).name
 
     def _activity(self) -> str:
-        return self.agent.inbox.activity() if self.agent.inbox else ""
-
-    def _note_inbox(self, snapshot: Snapshot) -> None:
-        """What was written to global memory is listed once, with the first project."""
-        if self.inboxes is not None:
-            is_first = snapshot.project == next(iter(self.inboxes), snapshot.project)
-            self.inboxes[snapshot.project] = snapshot.waiting() if is_first else snapshot.waiting_here()
+        return next(filter(None, (agent.inbox.activity() for agent in self.snapshot.agents if agent.inbox)), "")
 
     # Changes
 
     def open(self, project: Path, agent_name: str) -> None:
         self.agent_name = agent_name
         if project != self.workspace.project:
-            self._enter(self.workspace.for_project(project))
-        self.inbox_activity = self._activity()
+            if self.inboxes.covers_all:
+                self.inboxes.set_warned({item.key for item in self.inboxes.here.waiting if self.has_warning(item)})
+            workspace = self.workspace.for_project(project)
+            workspace.tree = inbox.tree if (inbox := self.inboxes.by_project.get(project)) else None
+            self._enter(workspace)
         self._on_change()
 
     def rescan(self, tree: Tree | None = None) -> None:
@@ -121,10 +119,11 @@ class AppState:
 
     def note_written(self, workspace: Workspace, plan: Plan, written: Sequence[Path]) -> None:
         self.trail.note(workspace.project, plan)
+        self.inboxes.note_step(plan)
         if workspace is self.workspace:
             self.edited += plan.memory_paths
         else:
-            self._note_inbox(workspace.scan(nested=False))
+            self.inboxes.note_scan(workspace.scan(nested=False), written)
         self._scan(written)
         self._on_change()
 
@@ -164,27 +163,14 @@ class AppState:
             self._index, self._is_index_current = RelatedIndex(self.snapshot.files), True
         return self._index
 
-    def show_all_inboxes(self, is_shown: bool) -> None:
-        self.inboxes = {self.workspace.project: self.snapshot.waiting()} if is_shown else None
-        self._on_change()
+    def show_inbox(self, shown: Shown, covers_all: bool = False) -> None:
+        is_narrowed = self.inboxes.covers_all and not covers_all
+        self.inboxes.show(shown, covers_all)
+        if is_narrowed:  # Global memory's changes may have been listed with another project.
+            self.inboxes.set_waiting(self.snapshot.waiting())
 
-    def add_inboxes(self, found: Mapping[Path, list[Waiting]]) -> None:
-        if self.inboxes is not None:
-            self.inboxes = self.inboxes | {path: items for path, items in found.items() if path not in self.inboxes}
-            self._on_change()
-
-    def set_findings(self, findings: Sequence[Finding]) -> None:
-        self.findings, self._findings_by_place = findings, {}
-        for finding in findings:
-            place = finding.place
-            what = place.change_key or (place.fact and place.fact.text)
-            self._findings_by_place.setdefault((finding.path, what), []).append(finding)
-        self.problem_count = len({finding.group for finding in findings})
-        self._flagged = {path for path, _ in self._findings_by_place}
-        self._on_change()
-
-    def set_to_audit(self, number: int) -> None:
-        self.to_audit = number
+    def set_team_mistakes(self, mistakes: Sequence[str]) -> None:
+        self.team_mistakes = mistakes
         self._on_change()
 
     def set_chats_read(self, share: float) -> None:
@@ -238,6 +224,14 @@ class AppState:
                 found.append(Place(now, same))
         return found
 
+    def fact_now(self, place: AnyPlace) -> FileFact | None:
+        """The fact at a place of an earlier scan, if it is still there."""
+        if place.waiting or place.fact is None:
+            return None
+        file = refreshed(self.snapshot, place.file)
+        fact = find_again(file, place.fact)
+        return Place(file, fact) if fact else None
+
     def marked_blocks(self) -> list[FileFact]:
         """The facts and sections of the agent in view."""
         return [
@@ -259,9 +253,21 @@ class AppState:
     def is_marked(self, file: MemoryFile, block: Block) -> bool:
         return bool(self.marks) and mark_of(file, block) in self.marks
 
-    def findings_on(self, path: Path, what: Block | str | None) -> list[Finding]:
-        """On a fact, on the change with this key, or on the file as a whole."""
-        return self._findings_by_place.get((path, what.text if isinstance(what, Block) else what), [])
+    def has_warning(self, item: Waiting) -> bool:
+        return bool(remarks(self.snapshot, item, self.quick_files()))
+
+    def findings_on(self, path: Path, fact: Block | None) -> list[Finding]:
+        """On a fact, or on the file as a whole."""
+        return self._findings_by_place().get(path, {}).get(fact and fact.text, [])
+
+    def _findings_by_place(self) -> _ByPlace:
+        findings = self.inboxes.here.findings
+        if findings is not self._placed[0]:
+            self._placed = findings, {}
+            for finding in findings:
+                fact = finding.place.fact
+                self._placed[1].setdefault(finding.path, {}).setdefault(fact and fact.text, []).append(finding)
+        return self._placed[1]
 
     def is_behind_on(self, file: MemoryFile) -> bool:
         """Whether the file's agent is running with an older text of it."""
@@ -272,7 +278,7 @@ class AppState:
         return self._origins.get(_origin_key(subject))
 
     def has_findings(self, file: MemoryFile) -> bool:
-        return file.path in self._flagged
+        return file.path in self._findings_by_place()
 
 
 def _origin_key(subject: AnyPlace) -> object:

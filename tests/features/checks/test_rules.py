@@ -263,7 +263,7 @@ async def test_looking_runs_no_command_from_a_repositorys_config(world):
     write(world.project_file, read(world.project_file).replace("See", "Try"))
     write(claude, "- b\n")
     async with world.app() as app:
-        assert "modified" in app.screen and "1 finding" in app.screen
+        assert "modified" in app.screen and "Inbox (1)" in app.screen
     assert not (world.root / "ran").exists()
 
 

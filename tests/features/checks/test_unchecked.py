@@ -143,5 +143,5 @@ async def test_the_app_lists_it_and_it_can_be_dismissed(world):
     async with world.app(folder=clone) as app:
         await app.press("c")
         assert "Findings (1)" in app.screen and "shallow clone" in app.screen
-        await app.press("x")
+        await app.press("d")
     assert not unchecked(world, folder=clone)

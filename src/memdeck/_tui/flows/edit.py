@@ -30,14 +30,18 @@ async def edit(app: Shell) -> None:
     elif block := main.block:
         await (edit_fact(app, *block) if block.fact.is_fact else rename_heading(app, block))
     else:
-        await edit_inside(app, _file(app))
+        await edit_inside(app, _file(app), line=main.line)
 
 
 async def edit_file(app: Shell) -> None:
-    if app.main.change:
-        await reword_change(app, app.main.change)
+    item = app.main.change
+    if item is None:
+        await edit_at(app, _file(app), app.main.line)
+    elif item.proposal.has_happened and (file := app.state.snapshot.file_at(item.change.path)):
+        written = (twin.start for fact in item.change.facts for twin in file.document.by_key.get(fact.key, ()))
+        await edit_at(app, file, next(written, 0))
     else:
-        await edit_at(app, _file(app), app.main.block.fact.start if app.main.block else 0)
+        await reword_change(app, item)
 
 
 async def edit_at(app: Shell, file: MemoryFile, line: int) -> None:

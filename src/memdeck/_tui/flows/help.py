@@ -34,7 +34,7 @@ async def show_help(app: Shell) -> None:
     await app.ask(Reader(app, "Keys", lines, rows=len(lines)))
 
 
-_NOT_IN_PALETTE = (Command.PALETTE, Command.FIX, Command.DISMISS, Command.FOR_GOOD, Command.CONFIRM)
+_NOT_IN_PALETTE = (Command.PALETTE, Command.FOR_GOOD, Command.CONFIRM)
 
 
 class Palette(Menu):

@@ -13,7 +13,6 @@ from ..._text.errors import Refusal
 from ..keys import MOVES, Command
 from ..screens.dialogs import Confirm
 from ..screens.diffs import plan_lines
-from ..screens.sidebar import INBOX
 from ..screens.view import Dialog, Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
@@ -84,13 +83,13 @@ async def history(app: Shell) -> None:
 async def undo(app: Shell) -> None:
     """The cursor goes to what came back, so that the next key is about that."""
     main, file = app.main, app.main.file
-    waiting = {item.key for item in app.state.snapshot.waiting()}
+    known = {row.key for row in app.state.inboxes.rows}
     await _replay(app, "undo")
     if app.views()[-1] is not main:
         return
-    if main.sidebar.chosen == INBOX:
-        if back := [item for item in app.state.snapshot.waiting(app.state.agent) if item.key not in waiting]:
-            main.go_to(back[0])
+    if main.is_in_inbox:
+        if back := next((row for row in app.state.inboxes.rows if row.key not in known), None):
+            main.go_to_row(back)
     elif file and main.body.is_active and (block := first_gained(app.state.snapshot, file)):
         main.go_to(refreshed(app.state.snapshot, file), block)
 
@@ -102,7 +101,7 @@ async def redo(app: Shell) -> None:
 async def _replay(app: Shell, verb: Verb, entry: int | None = None) -> None:
     """In the inbox of all projects the cursor may have moved on, so this goes back to where the step was made."""
     workspace = app.state.workspace
-    if entry is None and app.state.inboxes is not None:
+    if entry is None and app.state.inboxes.covers_all:
         workspace = workspace.for_project(app.state.trail.next_project(verb) or workspace.project)
     await carry_out(app, workspace, replay(workspace, verb, entry))
 

@@ -1,47 +1,82 @@
-"""Apply and discard what waits in the inbox."""
+"""Accept or turn down the rows of the inbox, of whatever kind."""
 
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier
-from ..._core.place import FileFact, Waiting
+from ..._core.place import FileFact, Place, Waiting
+from ..._features.audit.confirmed import Confirmed
+from ..._features.audit.keep import keep
+from ..._features.checks.finding import Finding
+from ..._features.checks.fixes import fix as fixing
 from ..._features.inbox import review
 from ..._features.inbox.evidence import good_matches, why_cannot_supersede
 from ..._features.inbox.supersede import supersede
-from ..._text.display import quoted
+from ..._features.prune.forget import forget
+from ..._features.writing.action import Action, Operation
+from ..._features.writing.copies import copies_for_dialog
+from ..._text.display import count, quoted
 from ..._text.errors import Refusal
 from ..keys import Command
+from ..queue.rows import Group, Offer, Queued
 from ..screens.draw import related_line
 from ..screens.pickers import choose
 from ..shell import Shell
 from ..widgets.lines import Line
+from .prune import delete_chosen, delete_facts
 from .writing import write
 
 _SKILL_PLACES = {Tier.GLOBAL: "for all your projects", Tier.PROJECT: "in this project's folder"}
 
 
-async def apply(app: Shell) -> None:
-    await _apply(app, _chosen(app))
+async def accept(app: Shell) -> None:
+    rows = _chosen(app)
+    are_unseen = len(rows) > 1 and any(row.offer is Offer.FIX for row in rows)
+    await _accept(app, rows, Command.APPLY if are_unseen else None)
 
 
-async def apply_whole(app: Shell) -> None:
-    await _apply(app, _whole(app), Command.APPLY_ALL)
+async def accept_group(app: Shell) -> None:
+    group = _group(app)
+    rows = [row for row in group if not _needs_a_choice(row)] if len(group) > 1 else group
+    if not rows:
+        raise Refusal("Each of these needs a choice. Decide them one by one, or mark several.")
+    await _accept(app, rows, Command.APPLY_ALL, len(group) - len(rows))
 
 
-async def discard(app: Shell, items: Sequence[Waiting], preview: Command | None = None) -> bool:
-    return await write(app, lambda action: review.discard(action, items), preview, uses_marks=True)
+async def delete(app: Shell) -> None:
+    await (_turn_down(app, _chosen(app)) if app.main.row else delete_chosen(app))
 
 
-async def discard_whole(app: Shell) -> None:
-    await discard(app, _whole(app), Command.DISCARD_ALL)
+async def turn_down_group(app: Shell) -> None:
+    await _turn_down(app, _group(app), Command.DISCARD_ALL)
+
+
+async def fix(app: Shell) -> None:
+    if not (rows := [row for row in _chosen(app) if row.offer is Offer.FIX]):
+        raise Refusal("There is no finding with an automatic fix here.")
+    await _accept(app, rows, Command.FIX if len(rows) > 1 else None)
+
+
+async def dismiss(app: Shell) -> None:
+    findings = _chosen_findings(app)
+    await _decide(app, [lambda action: fixing.dismiss(action, findings)], findings)
+
+
+async def dismiss_for_everyone(app: Shell) -> None:
+    findings = _chosen_findings(app)
+    operations: list[Operation] = [lambda action: fixing.dismiss_for_everyone(action, findings)]
+    await _decide(app, operations, findings, Command.DISMISS_FOR_EVERYONE)
 
 
 async def discard_repeats(app: Shell) -> None:
-    await discard(app, review.repeats(app.state.snapshot), Command.DISCARD_REPEATS)
+    items = review.repeats(app.state.snapshot)
+    await _decide(app, [lambda action: review.discard(action, items)], (), Command.DISCARD_REPEATS)
 
 
 async def write_over(app: Shell) -> None:
     """The match is a guess, so it is always previewed. With several, the user first says which."""
-    item = app.main.change or _chosen(app)[0]
+    item = app.main.change
+    if item is None:
+        raise Refusal("Only a waiting change can be written over a fact.")
     if reason := why_cannot_supersede(item):
         raise Refusal(reason)
     app.require_nested_files()
@@ -58,22 +93,103 @@ async def write_over(app: Shell) -> None:
         await write(app, lambda action: supersede(action, item, old), Command.SUPERSEDE)
 
 
-async def _apply(app: Shell, items: Sequence[Waiting], preview: Command | None = None) -> None:
-    tier = None
-    if any(item.proposal.needs_tier and item.proposal.can_apply for item in items):
-        if not all(item.proposal.needs_tier for item in items):
-            raise Refusal("A new skill needs a place of its own, so apply it apart from the other marked changes.")
+async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, left_out: int = 0) -> None:
+    changes, tier = _changes(rows), None
+    if any(item.proposal.needs_tier and item.proposal.can_apply for item in changes):
+        if not all(row.change and row.change.proposal.needs_tier for row in rows):
+            raise Refusal("A new skill needs a place of its own, so apply it apart from the other marked rows.")
         places = [(Line(tier, right=[(text, "muted")]), tier) for tier, text in _SKILL_PLACES.items()]
         if (tier := await choose(app, "Install the skill", places)) is None:
             return
-    await write(app, lambda action: review.apply(action, items, tier), preview, uses_marks=True)
+    fixes = [finding for row in _offering(rows, Offer.FIX) for finding in row.fixes]
+    staying = _offering(rows, Offer.FACT, Offer.NOTICE)
+    operations: list[Operation] = []
+    if changes:
+        operations.append(lambda action: review.apply(action, changes, tier))
+    if fixes:
+        operations.append(lambda action: fixing.fix(action, fixes))
+    if staying:
+        operations.append(lambda action: _keep(action, staying))
+    warning = f"Left for you to decide: {count(left_out, 'row')} with a choice to make." if left_out else ""
+    await _decide(app, operations, [*fixes, *_findings(staying)], preview, warning)
 
 
-def _chosen(app: Shell) -> list[Waiting]:
-    if not (items := app.main.chosen_changes()):
-        raise Refusal(f"There is no change here. They wait in the inbox, on `{app.keymap.first(Command.INBOX)}`.")
-    return items
+def _keep(action: Action, rows: Sequence[Queued]) -> str:
+    """A fact that the user has kept in spite of a finding needs no audit either."""
+    findings, confirmed = _findings(rows), Confirmed(action.snapshot)
+    places = (place for row in _offering(rows, Offer.FACT) for place in row.places)
+    facts = [Place(place.file, place.fact) for place in places if place.fact and place.fact.text not in confirmed]
+    label = fixing.dismiss(action, findings) if findings else ""
+    return keep(action, facts) if facts or not findings else label
 
 
-def _whole(app: Shell) -> list[Waiting]:
-    return review.select((app.main.change or _chosen(app)[0]).proposal, ())
+async def _turn_down(app: Shell, rows: Sequence[Queued], preview: Command | None = None) -> None:
+    changes, findings = _changes(rows), _findings(_offering(rows, Offer.FIX, Offer.NOTICE))
+    facts = app.main.facts_of(_offering(rows, Offer.FACT))
+    if not changes and not findings:
+        await delete_facts(app, facts)
+        return
+    operations: list[Operation] = []
+    if changes:
+        operations.append(lambda action: review.discard(action, changes))
+    if findings:
+        operations.append(lambda action: fixing.dismiss(action, findings))
+    if facts:
+        copies = copies_for_dialog(app.state.snapshot, facts, app.state.current_index())
+        operations.append(lambda action: forget(action, [copy for copy in copies if copy.is_selected]))
+    await _decide(app, operations, findings, preview or (Command.DELETE if facts else None))
+
+
+async def _decide(
+    app: Shell,
+    operations: Sequence[Operation],
+    settled: Sequence[Finding],
+    preview: Command | None = None,
+    warning: str = "",
+) -> None:
+    def together(action: Action) -> str:
+        first, *others = (operation(action) for operation in operations)
+        if others:
+            action.asked.is_agents_own = False  # So that what the others do is judged.
+        if warning:
+            action.warn(warning)
+        return ", ".join([first, *(label[:1].lower() + label[1:] for label in others)])
+
+    if await write(app, together, preview, uses_marks=True) and settled:
+        app.state.inboxes.settle(settled)
+
+
+def _needs_a_choice(row: Queued) -> bool:
+    """Nothing says which of two facts is the true one, or where a skill should go."""
+    if item := row.change:
+        return item.proposal.needs_tier or not item.proposal.can_apply
+    return row.group is Group.CONTRADICTS
+
+
+def _chosen(app: Shell) -> list[Queued]:
+    if not (rows := app.main.chosen_rows()):
+        raise Refusal("That works on a row of the inbox.")
+    return rows
+
+
+def _group(app: Shell) -> list[Queued]:
+    current = app.main.row or _chosen(app)[0]
+    return [row for row in app.state.inboxes.rows if (row.project, row.group) == (current.project, current.group)]
+
+
+def _chosen_findings(app: Shell) -> list[Finding]:
+    if not (findings := _findings(_chosen(app))):
+        raise Refusal("There is no finding here to dismiss.")
+    return findings
+
+
+def _offering(rows: Sequence[Queued], *offers: Offer) -> list[Queued]:
+    return [row for row in rows if row.offer in offers]
+
+
+def _changes(rows: Sequence[Queued]) -> list[Waiting]:
+    return [row.change for row in rows if row.change]
+
+
+def _findings(rows: Sequence[Queued]) -> list[Finding]:
+    return [finding for row in rows for finding in row.findings]

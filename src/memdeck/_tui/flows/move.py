@@ -20,7 +20,7 @@ from ..screens.copies import CopiesDialog
 from ..screens.pickers import Prompt, choose
 from ..shell import Shell
 from ..widgets.lines import Line
-from .inbox import apply
+from .inbox import accept
 from .projects import ProjectPicker
 from .writing import write
 
@@ -35,8 +35,13 @@ class Elsewhere(Enum):
 
 
 async def move(app: Shell) -> None:
-    if changes := app.main.chosen_changes():
+    rows = app.main.chosen_rows()
+    if changes := [row.change for row in rows if row.change]:
+        if len(changes) < len(rows):
+            raise Refusal("Both changes and facts are marked. They are moved one kind at a time.")
         await _send(app, changes)
+    elif rows and all(row.place.role is Role.NOTE and not row.place.fact for row in rows):
+        await move_files_somewhere(app, [row.place.file for row in rows])
     elif blocks := app.main.chosen_blocks():
         note = note_of(app.state.agent, blocks[0]) if len(blocks) == 1 and blocks[0].fact.is_fact else None
         await (move_files_somewhere(app, [note]) if note else move_blocks_somewhere(app, blocks))
@@ -64,7 +69,7 @@ async def make_global(app: Shell) -> None:
 
 async def _send(app: Shell, changes: list[Waiting]) -> None:
     if changes[0].proposal.needs_tier:
-        await apply(app)
+        await accept(app)
         return
     for item in changes:
         review.markdown_of(item)  # Refuses now what would be refused after choosing.

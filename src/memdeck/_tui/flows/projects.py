@@ -1,10 +1,9 @@
-"""The list of every project, and the inbox of all of them."""
+"""The list of every project."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..._core.place import Waiting
 from ..._core.projects import Project, Projects, Summary
 from ..._disk.repository import main_checkout
 from ..._features.search.words import matches
@@ -12,12 +11,14 @@ from ..._system.paths import slashed
 from ..._text.display import age, count, short_path
 from ..background import Job
 from ..keys import Command
+from ..queue.inboxes import Shown
 from ..screens.pickers import Picker
 from ..screens.view import Host, Reaction
 from ..shell import Shell
 from ..widgets.bars import Hint
 from ..widgets.lines import Line
 from ..widgets.stylers import matching
+from .inbox_views import show_all_inboxes
 
 ALL_INBOXES = Project(Path(), {})
 _REDRAW_SECONDS = 0.2
@@ -114,42 +115,8 @@ async def offer_projects(app: Shell) -> None:
 async def _open(app: Shell, picker: ProjectPicker) -> None:
     project = await app.ask(picker)
     if project is ALL_INBOXES:
-        _gather_inboxes(app)
+        await show_all_inboxes(app)
     elif project:
-        app.state.show_all_inboxes(False)
+        app.main.show_inbox(Shown.EVERYTHING)
         await app.open_project(project.path, next(iter(project.stores)))
         app.main.start()
-
-
-async def all_inboxes(app: Shell) -> None:
-    if app.state.inboxes is None:
-        _gather_inboxes(app)
-    else:
-        app.background.cancel("inboxes")
-        app.state.show_all_inboxes(False)
-
-
-def _gather_inboxes(app: Shell) -> None:
-    state = app.state
-    projects = Projects(state.snapshot, state.workspace.agent)
-    state.show_all_inboxes(True)
-
-    def add(found: dict[Path, list[Waiting]]) -> None:
-        state.add_inboxes(found)
-        if app.ready.is_set():
-            app.perform(app.main.follow_cursor())
-
-    def work(job: Job) -> None:
-        found: dict[Path, list[Waiting]] = {}
-        due = 0.0
-        for project in projects.all:
-            job.checkpoint()
-            if items := projects.open(project).waiting_here():
-                found[project.path] = items
-            if found and time.monotonic() > due:
-                job.post(add, found)
-                found, due = {}, time.monotonic() + _REDRAW_SECONDS
-        job.post(add, found)
-
-    app.background.start("inboxes", work)
-    app.perform(app.main.handle(Command.INBOX))

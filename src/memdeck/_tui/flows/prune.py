@@ -12,16 +12,13 @@ from ..background import Job
 from ..keys import Command
 from ..screens.copies import CopiesDialog
 from ..shell import Shell
-from . import inbox
 from .writing import write
 
 _VERBS = {Command.DELETE: "delete", Command.FOR_GOOD: "delete without undo"}
 
 
-async def delete(app: Shell) -> None:
-    if changes := app.main.chosen_changes():
-        await inbox.discard(app, changes)
-    elif blocks := app.main.chosen_blocks():
+async def delete_chosen(app: Shell) -> None:
+    if blocks := app.main.chosen_blocks():
         await delete_facts(app, blocks)
     elif (files := app.main.chosen_files()) and all(file.role in (Role.NOTE, Role.SHADOWED) for file in files):
         await delete_file(app, *files)

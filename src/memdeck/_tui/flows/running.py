@@ -15,6 +15,7 @@ async def reload(app: Shell) -> None:
         return
     app.rescan()
     app.find_nested_files()
+    app.count_elsewhere()
     workspace, snapshot, agent = state.workspace, state.snapshot, state.agent_name
 
     def work(job: Job) -> None:

@@ -22,6 +22,7 @@ from ..._text.errors import Refusal
 from ..background import Job
 from ..keys import MOVES, Command
 from ..marks import Mark, mark_of
+from ..queue.inboxes import Shown
 from ..screens import draw
 from ..screens.blocks import block_lines
 from ..screens.pickers import Picker
@@ -324,7 +325,7 @@ def _select_in_main(app: Shell, hits: Sequence[AnyPlace]) -> None:
     keys = {hit.waiting.key for hit in hits if hit.waiting}
     app.state.set_marks(keys if len(keys) > 1 else ())
     main.go_to(first.holder, first.fact)
-    if first.waiting and {item.key for item in main.chosen_changes()} != keys:
+    if first.waiting and {row.key for row in main.chosen_rows()} != keys:
         raise Refusal("Those changes are not in one inbox. Decide them one at a time.")
     if not first.waiting and not (main.block and main.block.spot == first.spot):
         raise Refusal("That is neither a fact nor a section, so it can only be edited with its file.")
@@ -338,7 +339,7 @@ async def search(app: Shell) -> None:
         app.main.go_to(item.waiting)
     elif item and item.fact:
         if item.file.path in dialog.elsewhere:
-            app.state.show_all_inboxes(False)
+            app.main.show_inbox(Shown.EVERYTHING)
             await app.open_project(dialog.elsewhere[item.file.path][0], item.file.agent)
         file = app.state.snapshot.file_at(item.file.path) or item.file
         app.main.go_to(file, find_again(file, item.fact))

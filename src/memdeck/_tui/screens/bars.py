@@ -6,7 +6,9 @@ from ..._agents.memory import MemoryFile, Role
 from ..._core.place import FileFact, Waiting
 from ..._features.inbox import evidence
 from ..._text.display import count, short_path, tokens
-from ..keys import Command
+from ..keys import Command, Keymap
+from ..queue import rows
+from ..queue.inboxes import Shown
 from ..state import AppState
 from ..widgets.lines import Span
 
@@ -23,42 +25,52 @@ def header_tabs(state: AppState, width: int) -> list[Span]:
         path = f"…/{snapshot.project.name}"
     spans = [(" memdeck ", "heading"), (f" {path} ", "text")]
     for agent in snapshot.agents:
-        is_shown, waiting = agent is state.agent, len(snapshot.waiting(agent))
+        is_shown = agent is state.agent
         opening, closing = "[]" if is_shown and len(snapshot.agents) > 1 else ("", " ")
         role = "strong" if is_shown else "muted"
         spans.append((f" {opening}{agent.name if is_crowded and not is_shown else agent.title}", role))
         if presence := state.presences.get(agent.name):
             spans.append((" ↻", "warning") if presence.changed else (" ●", "added"))
-        spans.append((f" ({waiting}){closing}" if waiting and not is_shown else closing, role))
+        spans.append((closing, role))
     return spans
 
 
-def header_figures(state: AppState, problems: int) -> list[Span]:
+def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]:
     snapshot, agent = state.snapshot, state.agent
     figures = [(f"{count(sum(file.is_sent for file in agent.files), 'file')} loaded", "muted")]
-    if state.to_audit:
-        figures.append((f"{state.to_audit:,} to audit", "muted"))
     figures.append((tokens(agent.startup_tokens), "muted"))
     if presence := state.presences.get(agent.name):
         figures = [*figures, ("memory changed", "warning")] if presence.changed else [("running", "muted"), *figures]
     if state.chats_read is not None:
         figures.append((f"reading chats {state.chats_read:.0%}", "muted"))
-    if waiting := len(snapshot.waiting(agent)):
-        figures.append((f"{waiting} waiting", "accent"))
     if problems:
         figures.append((count(problems, "problem"), "alert"))
     if not snapshot.disk.exists(snapshot.project):
         figures.append(("folder is gone", "alert"))
-    if state.findings is None:
-        figures.append(("checking…", "muted"))
-    else:
-        figures.append((count(state.problem_count, "finding"), "warning" if state.findings else "muted"))
+    if elsewhere := state.inboxes.elsewhere:
+        key = keymap.first(Command.ALL_INBOXES)
+        figures.append((f"{count(elsewhere, 'change')} elsewhere" + (f" ({key})" if key else ""), "accent"))
     if state.marks:
         figures.append((f"{len(state.marks)} marked", "accent"))
     return figures
 
 
-def offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFact]) -> list[Offer]:
+def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact], is_right: bool) -> list[Offer]:
+    """The first two decide it."""
+    if row.change:
+        return _offers_for_change(state, row.change, related)
+    decisions = {rows.Offer.FIX: ("fix", "dismiss"), rows.Offer.FACT: ("keep", "delete")}
+    yes, no = decisions.get(row.offer, ("leave it", "dismiss"))
+    offers = [(Command.APPLY, yes), (Command.DELETE, no)]
+    if is_right:
+        offers += [*([(Command.DOWN, "next place")] if len(row.places) > 1 else []), (Command.OPEN, "go to it")]
+    elif len(row.places) > 1:
+        offers.append((Command.OPEN, "choose" if row.has_rivals else "places"))
+    about_a_fact = [(Command.MOVE, ""), (Command.WHY, "")] if row.offer is rows.Offer.FACT else []
+    return [*offers, (Command.EDIT, ""), (Command.APPLY_ALL, f"{yes.split()[0]} group"), *about_a_fact]
+
+
+def _offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFact]) -> list[Offer]:
     fitting = [(Command.SUPERSEDE, "")] if _can_write_over(state, item, related) else []
     if evidence.is_repeat(state.snapshot, item):
         fitting = [(Command.DISCARD_REPEATS, "")]
@@ -68,11 +80,12 @@ def offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFact
             (Command.DELETE, "revert"),
             *fitting,
             (Command.EDIT, "reword"),
+            (Command.APPLY_ALL, "keep group"),
             (Command.MOVE, ""),
         ]
     if not item.proposal.can_apply:
         return [(Command.DELETE, "discard"), (Command.EDIT, "")]
-    rest = [(Command.APPLY_ALL, "all"), (Command.EDIT, ""), (Command.MOVE, "")]
+    rest = [(Command.EDIT, ""), (Command.APPLY_ALL, "apply group"), (Command.MOVE, "")]
     return [(Command.APPLY, ""), (Command.DELETE, "discard"), *fitting, *rest]
 
 
@@ -115,8 +128,20 @@ def offers_for_file(file: MemoryFile, has_facts: bool) -> list[Offer]:
     return [*offers, (Command.DELETE, "")] if file.role is Role.SHADOWED else offers
 
 
+def offers_for_the_inbox(state: AppState, is_in_it: bool) -> list[Offer]:
+    """The way to it, or out of one of its views."""
+    inboxes = state.inboxes
+    if not is_in_it:
+        return [(Command.INBOX, "")] if inboxes.rows else []
+    if inboxes.shown is not Shown.EVERYTHING:
+        return [(Command.BACK, "inbox")]
+    if inboxes.rows:
+        return []
+    return [(Command.ALL_INBOXES, "this project" if inboxes.covers_all else ""), (Command.NEXT_PANE, "")]
+
+
 def offers_everywhere(state: AppState) -> list[Offer]:
-    commands = [Command.UNDO, *([Command.FINDINGS] if state.findings else []), Command.SEARCH, Command.RELOAD]
+    commands = [Command.UNDO, Command.SEARCH, Command.RELOAD]
     commands += [Command.BUDGET, Command.AUDIT, Command.STARTUP, Command.PROJECTS]
     if len(state.snapshot.agents) > 1:
         commands.append(Command.NEXT_AGENT)

@@ -1,4 +1,4 @@
-"""The right side: a change in its diff, or a file's facts and headings."""
+"""The right side: the evidence for a row of the inbox, or a file's facts and headings."""
 
 import time
 from bisect import bisect_left
@@ -8,6 +8,8 @@ from typing import Any
 from ..._agents.memory import MemoryFile, Role
 from ..._core.finding_again import find_again
 from ..._core.place import FileFact, Place, Waiting
+from ..._core.snapshot import Snapshot
+from ..._features.checks.finding import Finding
 from ..._features.inbox import evidence
 from ..._markdown.document import Block, Kind
 from ..._markdown.inline import link_targets
@@ -16,12 +18,13 @@ from ..._text.display import age, compact, count
 from ..._text.tokens import estimate
 from ..keys import Keymap
 from ..marks import mark_of
+from ..queue.rows import Queued
 from ..state import AppState
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from . import detail_lines, draw
 from .blocks import block_lines
-from .evidence import RELATED_SHOWN, about_fact, origin_lines
+from .evidence import RELATED_SHOWN, about_fact, origin_lines, use_lines
 
 _FINDINGS_SHOWN = 3
 
@@ -32,6 +35,7 @@ class Detail:
         self._state = state
         self._keymap = keymap
         self._subject: object = None
+        self._drafted: tuple[Queued, Snapshot, list[Line]] | None = None  # So that a redraw drafts no fix again.
         self.file: MemoryFile | None = None  # While its blocks are shown.
         self.related: list[FileFact] = []  # To the change that is shown.
 
@@ -47,9 +51,26 @@ class Detail:
     def _section_of(self, block: Block) -> Section | None:
         return section_begun_by(self.file.document, block) if self.file else None
 
-    def show_change(self, item: Waiting, is_here: bool) -> None:
+    def show_row(self, row: Queued, is_here: bool) -> None:
+        if row.change:
+            self._show_change(row.change, row.findings, is_here)
+            return
+        from .problem_lines import problem_lines, where  # It drafts fixes, which the first paint does not need.
+
+        state, place = self._state, row.place
+        if self._drafted is None or self._drafted[0] is not row or self._drafted[1] is not state.snapshot:
+            self._drafted = row, state.snapshot, problem_lines(state.snapshot, row)
+        caption = f"{row.chosen + 1} of {len(row.places):,} places" if len(row.places) > 1 else ""
+        self.show_lines((row.key, row.chosen), where(state.snapshot, place), self._drafted[2], caption)
+        self._rows.keeps_end = True
+        if is_here and (located := state.fact_now(place)):
+            use = use_lines(state, located.file) if not row.findings else []
+            self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals)]
+
+    def _show_change(self, item: Waiting, findings: Sequence[Finding], is_here: bool) -> None:
         proposal, change = item
-        lines = detail_lines.change_lines(self._state, item, is_here, max(3, self._rows.app.size.height // 6))
+        context = max(3, self._rows.app.size.height // 6)
+        lines = detail_lines.change_lines(self._state, item, findings, is_here, context)
         self.show_lines(
             item.key, detail_lines.change_heading(item), lines, "" if proposal.has_happened else proposal.id
         )

@@ -1,11 +1,13 @@
 """What the right side says of a change, of a file as a whole, and of a pane with nothing in it."""
 
 import time
+from collections.abc import Sequence
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Readiness
 from ..._core.place import Waiting
+from ..._features.checks.finding import Finding
 from ..._features.inbox import evidence
 from ..._text.display import age, count, size, tokens
 from ..._text.encoding import chomp, split_lines
@@ -28,7 +30,9 @@ def change_heading(item: Waiting) -> str:
     return f"{'skill' if proposal.is_skill else proposal.tier} · {change.path.name} · proposed {when}"
 
 
-def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) -> list[Line]:
+def change_lines(
+    state: AppState, item: Waiting, findings: Sequence[Finding], is_here: bool, context: int
+) -> list[Line]:
     proposal, change = item
     lines = []
     if proposal.is_salvaged:
@@ -43,7 +47,7 @@ def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) ->
         lines += [
             Line(text, "warning", [draw.FLAG]) for text in evidence.remarks(state.snapshot, item, state.quick_files())
         ]
-    lines += map(draw.finding_line, state.findings_on(*item.key))
+    lines += map(draw.finding_line, findings)
     if lines:
         lines.append(Line())
     if proposal.is_unreadable:
@@ -53,22 +57,6 @@ def change_lines(state: AppState, item: Waiting, is_here: bool, context: int) ->
     except Refusal as error:
         return [*lines, Line(str(error), "alert"), Line(), Line(change.added or change.removed)]
     return lines + (diff or [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")])
-
-
-def empty_inbox(state: AppState, keymap: Keymap) -> list[Line]:
-    agent, switch = state.agent, state.agent.switch()
-    offer = f"`{keymap.first(Command.AUDIT)}` audits the {count(state.to_audit or 0, 'fact')} not yet reviewed here."
-    return [
-        Line("Nothing is waiting.", "strong"),
-        *([Line(offer, styler=markdown)] if state.to_audit else []),
-        Line(),
-        Line(f"What {agent.title} proposes, or writes to global and private memory unasked, shows up here.", "muted"),
-        Line(),
-        Line(
-            f"{switch.name} is {'on' if switch.is_on else 'off'}. {switch.reason}",
-            "muted" if switch.is_on else "warning",
-        ),
-    ]
 
 
 def empty_tier(agent: Agent, tier: Tier) -> list[Line]:
@@ -120,4 +108,8 @@ def instead_of_facts(state: AppState, file: MemoryFile, keymap: Keymap) -> list[
     first = "It has no facts." if file.content.exists else f"There is no {state.snapshot.short(file.path)} yet."
     if file.locked:
         return [Line(first, "strong")]
-    return [Line(first, "strong"), Line(), Line(f"Press {keymap.first(Command.NEW)} to add the first fact.", "muted")]
+    return [
+        Line(first, "strong"),
+        Line(),
+        Line(f"{keymap.mention(Command.NEW)} adds the first fact.", "muted", styler=markdown),
+    ]

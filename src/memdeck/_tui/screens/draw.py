@@ -19,7 +19,7 @@ GLYPHS = {
     Status.ON_DEMAND: ("◐", "accent"),
     Status.NOT_LOADED: ("○", "muted"),
 }
-SIGN_ROLES = {"+": "added", "-": "removed", "~": "warning", "!": "alert"}
+SIGN_ROLES = {"+": "added", "-": "removed", "~": "warning", "!": "alert", "?": "accent"}
 MARK: Span = ("✓ ", "heading")
 FLAG: Span = ("▲ ", "warning")
 BEHIND: Span = ("↻ ", "warning")

@@ -11,7 +11,7 @@ RELATED_SHOWN = 3
 _ORIGIN = ("↩ ", "accent")
 
 
-def origin_lines(state: AppState, subject: AnyPlace, is_brief: bool = True) -> list[Line]:
+def origin_lines(state: AppState, subject: AnyPlace) -> list[Line]:
     """Until it is known a line keeps its place, so that nothing jumps."""
     origin = state.origin_of(subject)
     if origin is None:
@@ -21,13 +21,13 @@ def origin_lines(state: AppState, subject: AnyPlace, is_brief: bool = True) -> l
     first, *rest = described(origin)
     lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]
     lines += [Line(sentence, "muted", INDENT) for sentence in rest]
-    return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]] if is_brief else lines
+    return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]]
 
 
-def about_fact(state: AppState, located: FileFact, is_brief: bool = True, with_related: bool = True) -> list[Line]:
+def about_fact(state: AppState, located: FileFact, with_related: bool = True) -> list[Line]:
     text = located.fact.text
     related = state.related(text)[:RELATED_SHOWN] if with_related and located.fact.kind is not Kind.CODE else []
-    return [*origin_lines(state, located, is_brief), *(draw.related_line(each, text) for each in related)]
+    return [*origin_lines(state, located), *(draw.related_line(each, text) for each in related)]
 
 
 def use_lines(state: AppState, file: MemoryFile) -> list[Line]:

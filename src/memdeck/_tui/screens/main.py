@@ -1,33 +1,31 @@
-"""Arrange the panes, keep them in step, and tell the flows what is selected."""
+"""Arrange the panes, and keep them in step."""
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._core.finding_again import first_gained, refreshed
-from ..._core.place import AnyPlace, FileFact, Holder, Place, Waiting
+from ..._core.place import Holder, Waiting
 from ..._markdown.document import Block
 from ..._markdown.outline import outline
-from ..._text.errors import Refusal
 from ..keys import MOVES, Command
 from ..marks import mark_of
+from ..queue.inboxes import Shown
+from ..queue.rows import Queued
 from ..widgets.bars import Header
 from ..widgets.rows import Rows
-from . import bars, detail_lines
-from .detail import Detail
+from . import bars, detail_lines, queue_lines
 from .ranges import Range, mark_for
-from .sidebar import INBOX, Sidebar
-from .sidebar_rows import Outlined, Queued
-from .view import Host, Reaction, View
+from .selection import Selection
+from .sidebar import INBOX
+from .sidebar_rows import Outlined, key_of
+from .view import Host, Reaction
 
 
-class MainScreen(View):
+class MainScreen(Selection):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.state = host.state
-        self.sidebar = Sidebar(host.pen, host.state, host.keymap)
         self._header = Header(host.pen)
-        self._detail = Detail(self.body, host.state, host.keymap)
         self._is_enlarged = False
         self._range: Range | None = None
         self.styles.background = host.pen.theme.textual_colour("background")
@@ -42,80 +40,42 @@ class MainScreen(View):
         self._draw_header()
         self._arrange()
 
-    # What is selected
-
-    @property
-    def change(self) -> Waiting | None:
-        row = self.sidebar.pane.current
-        return row.item if isinstance(row, Queued) and self._is_here(row) else None
-
-    @property
-    def file(self) -> MemoryFile | None:
-        row = self.sidebar.pane.current
-        if isinstance(row, Outlined):
-            return row.file
-        return row if isinstance(row, MemoryFile) else None
-
-    @property
-    def block(self) -> FileFact | None:
-        """The fact or the section under the cursor, on either side."""
-        row = self.sidebar.pane.current
-        if self.body.is_active:
-            return self._detail.located
-        return row.located if isinstance(row, Outlined) else None
-
-    @property
-    def subject(self) -> AnyPlace | None:
-        """The change or the fact under the cursor."""
-        if change := self.change:
-            return Place(change, None)
-        block = self.block
-        return block if block and block.fact.is_fact else None
-
-    def chosen_changes(self) -> list[Waiting]:
-        """The marked ones, else the one under the cursor. So it is with blocks and notes."""
-        if self.change is None:
-            return []
-        marked = [
-            row for row in self.sidebar.pane.items if isinstance(row, Queued) and row.item.key in self.state.marks
-        ]
-        if any(row.project != self.state.workspace.project for row in marked):
-            raise Refusal("Marked changes are decided one project at a time, with the cursor in that project.")
-        return [row.item for row in marked] or [self.change]
-
-    def chosen_blocks(self) -> list[FileFact]:
-        if self.state.marked_files():
-            return []
-        return self.state.marked_blocks() or ([self.block] if self.block else [])
-
-    def chosen_files(self) -> list[MemoryFile]:
-        if self.state.marked_files() and self.state.marked_blocks():
-            raise Refusal("Both notes and facts are marked. They are moved or deleted one kind at a time.")
-        return self.state.marked_files() or ([self.file] if self.file else [])
-
-    def _is_here(self, row: Queued) -> bool:
-        state, agent = self.state, row.item.proposal.agent
-        is_shown = any(other.name == agent for other in state.snapshot.agents)
-        return row.project == state.workspace.project and (agent == state.agent_name or not is_shown)
-
     # Going somewhere
 
     def start(self) -> None:
-        """On the first waiting change, else on the project's facts."""
+        """On the agent's first waiting change, else on the project's facts."""
         own = {file.tier for file in self.state.agent.files if file.role is not Role.LINKED}
         pane: str = Tier.PRIVATE if own & {Tier.PROJECT, Tier.PRIVATE} == {Tier.PRIVATE} else Tier.PROJECT
-        self.sidebar.chosen = INBOX if self.state.snapshot.waiting(self.state.agent) else pane
+        first = next((row for row in self.state.inboxes.rows if row.change and self._is_here(row)), None)
+        self.sidebar.chosen = INBOX if first else pane
         for rows in self.sidebar.panes.values():
             rows.show_lines([])
         self._activate(right=False)
         self.update()
-        if self._detail.file:
+        if first:
+            self.go_to_row(first)
+        elif self._detail.file:
             self._activate(right=True)
             self.update()  # Now that the file is parsed, it has an outline.
+
+    def show_inbox(self, shown: Shown, covers_all: bool = False) -> None:
+        """From its top, except that a look at more projects leaves the cursor where it is."""
+        self.host.background.cancel("audit", *([] if covers_all else ["elsewhere"]))
+        if shown is not self.state.inboxes.shown:
+            self.sidebar.panes[INBOX].show_lines([])
+        self.sidebar.chosen = INBOX
+        self.state.show_inbox(shown, covers_all)
+        self._activate(right=False)
+
+    def go_to_row(self, row: Queued) -> None:
+        self.sidebar.select(row.key)
+        self._activate(right=False)
+        self._show_selection()
 
     def go_to(self, target: Holder, block: Block | None = None) -> None:
         state = self.state
         if isinstance(target, Waiting):
+            self.show_inbox(Shown.EVERYTHING, state.inboxes.covers_all)
             agent, pane, key = target.proposal.agent, INBOX, target.key
         else:
             agent, pane, key = target.agent, target.tier, mark_of(target)
@@ -134,10 +94,10 @@ class MainScreen(View):
         self.go_to(refreshed(self.state.snapshot, before), first_gained(self.state.snapshot, before))
 
     def follow_cursor(self) -> Reaction:
-        """In the inbox of all projects, the rest of the screen goes where the cursor's change is."""
+        """The rest of the screen goes to the project and the agent of the cursor's row."""
         row = self.sidebar.pane.current
         if isinstance(row, Queued) and not self._is_here(row):
-            return self.host.open_project(row.project, row.item.proposal.agent)
+            return self.host.open_project(row.project, row.place.agent)
         return None
 
     # Keys and clicks
@@ -146,7 +106,12 @@ class MainScreen(View):
         sidebar, was_ranging = self.sidebar, self._range
         if command not in (*MOVES, Command.NEXT_HEADING, Command.PREVIOUS_HEADING):
             self._range = None
-        if command in MOVES:
+        row = self.row if self.body.is_active else None
+        if row and len(row.places) > 1 and command in (Command.DOWN, Command.UP):
+            self.state.inboxes.choose_place(row, 1 if command is Command.DOWN else -1)
+        elif row and self.file and command is Command.OPEN:
+            self.go_to(self.file, self.block.fact if self.block else None)
+        elif command in MOVES:
             self._active.move(command)
             self._moved()
         elif command in (Command.NEXT_HEADING, Command.PREVIOUS_HEADING) and self._detail.file:
@@ -157,6 +122,9 @@ class MainScreen(View):
             self._activate(right=True)
         elif command is Command.BACK and self.body.is_active and not was_ranging:
             self._activate(right=False)
+        elif command is Command.BACK and self.is_in_inbox and not self.state.marks:
+            inboxes = self.state.inboxes
+            self.show_inbox(Shown.EVERYTHING, inboxes.covers_all and inboxes.shown is not Shown.EVERYTHING)
         elif command is Command.BACK:
             self.state.set_marks(())
         elif command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
@@ -223,14 +191,16 @@ class MainScreen(View):
         if len(names) == 1:
             self.host.say(f"{state.agent.title} is the only agent here.")
             return
-        state.show_all_inboxes(False)
+        self.show_inbox(Shown.EVERYTHING)
         state.open(state.workspace.project, _neighbour(names, state.agent_name, forward))
         self.start()
 
     def _mark(self) -> None:
+        if self.row:
+            self._activate(right=False)
         mark = mark_for(self._active.current, self._detail.file)
         if mark is None:
-            self.host.say("Changes, facts, sections and notes can be marked.")
+            self.host.say("Rows of the inbox, facts, sections and notes can be marked.")
             return
         self._active.move(Command.DOWN)
         self._moved()
@@ -243,7 +213,10 @@ class MainScreen(View):
     # Drawing
 
     def redraw(self) -> None:
+        before = key_of(self.sidebar.pane.current)
         self.sidebar.fill()
+        if self.is_in_inbox and self.body.is_active and key_of(self.sidebar.pane.current) != before:
+            self._activate(right=False)
         self._draw_header()
         self._show_selection()
         self._arrange()
@@ -251,7 +224,7 @@ class MainScreen(View):
 
     def _draw_header(self) -> None:
         tabs = bars.header_tabs(self.state, self.host.size.width)
-        self._header.show(tabs, bars.header_figures(self.state, len(self.host.problems())))
+        self._header.show(tabs, bars.header_figures(self.state, self.host.keymap, len(self.host.problems())))
 
     def _activate(self, right: bool) -> None:
         for name, pane in self.sidebar.panes.items():
@@ -276,7 +249,7 @@ class MainScreen(View):
     def _show_selection(self, at: Block | None = None, from_top: bool = False) -> None:
         row, agent, detail = self.sidebar.pane.current, self.state.agent, self._detail
         if isinstance(row, Queued):
-            detail.show_change(row.item, self._is_here(row))
+            detail.show_row(row, self._is_here(row))
         elif isinstance(row, Outlined):
             detail.show_file(row.file, at)
             shown = detail.located
@@ -286,22 +259,25 @@ class MainScreen(View):
             first = row.document.facts[:1] if from_top else []
             detail.show_file(row, first[0] if first else at)
         elif self.sidebar.chosen == INBOX:
-            detail.show_lines(None, INBOX, detail_lines.empty_inbox(self.state, self.host.keymap))
+            detail.show_lines(None, INBOX, queue_lines.when_empty(self.state, self.host.keymap))
         else:
             tier = Tier(self.sidebar.chosen)
             detail.show_lines(tier, tier, detail_lines.empty_tier(agent, tier))
         self._draw_footer()
 
     def _draw_footer(self) -> None:
-        if change := self.change:
-            offers = bars.offers_for_change(self.state, change, self._detail.related)
+        if row := self.row:
+            offers = bars.offers_for_row(self.state, row, self._detail.related, self.body.is_active)
         elif block := self.block:
             offers = bars.offers_for_block(block)
         elif file := self.file:
             offers = bars.offers_for_file(file, self._detail.file is not None)
         else:
-            offers = [(Command.NEXT_PANE, ""), (Command.ALL_INBOXES, "")]
-        self.footer.show([self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))])
+            offers = [] if self.is_in_inbox else [(Command.NEXT_PANE, "")]
+        ways = bars.offers_for_the_inbox(self.state, self.is_in_inbox)
+        offers = [*offers[:2], *ways, *offers[2:]] if row else [*ways, *offers]
+        hints = [self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))]
+        self.footer.show(hints, staying=2 if row else 0)
 
 
 def _neighbour(names: list[str], current: str, forward: bool) -> str:

@@ -6,14 +6,15 @@ from ..._agents.memory import MemoryFile, Role
 from ..._markdown.document import Block
 from ..._markdown.outline import section_begun_by
 from ..marks import Mark, mark_of
+from ..queue.rows import Queued
 from ..widgets.rows import Rows
-from .sidebar_rows import Outlined, Queued
+from .sidebar_rows import Outlined
 
 
 def mark_for(item: object, file: MemoryFile | None) -> Mark | None:
     """Of a row on either side; None if it cannot be marked. `file` is the one whose blocks are shown."""
     if isinstance(item, Queued):
-        return item.item.key
+        return item.key
     if isinstance(item, Outlined):
         return mark_of(*item.located)
     if isinstance(item, MemoryFile):

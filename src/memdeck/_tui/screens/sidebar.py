@@ -7,23 +7,13 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from ..._agents.memory import MemoryFile, Tier
-from ..._features.inbox import evidence
 from ..keys import Command, Keymap
+from ..queue.rows import Queued
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Pen
 from ..widgets.rows import Rows
-from .sidebar_rows import (
-    Outlined,
-    Queued,
-    Row,
-    change_line,
-    file_line,
-    inbox_rows,
-    key_of,
-    outline_line,
-    outline_rows,
-    tier_files,
-)
+from . import queue_lines
+from .sidebar_rows import Outlined, Row, file_line, key_of, outline_line, outline_rows, tier_files
 
 INBOX = "inbox"
 _BORDER_ROWS = 2
@@ -35,7 +25,6 @@ class Sidebar(Vertical):
         super().__init__()
         self._state = state
         self._keymap = keymap
-        self._quick_files: Sequence[MemoryFile] = ()
         self._height = 0
         self.panes: dict[str, Rows[Any]] = {name: Rows(pen) for name in (INBOX, *Tier)}
         self.chosen = INBOX
@@ -53,12 +42,9 @@ class Sidebar(Vertical):
 
     def fill(self) -> None:
         state = self._state
-        self._quick_files = state.quick_files()
-        rows = inbox_rows(state)
-        waiting = sum(isinstance(row, Queued) for row in rows)
-        title = "Inbox" if state.inboxes is None else "All inboxes"
-        self._show(INBOX, f"{title} ({waiting})" if waiting else title, rows)
-        self.panes[INBOX].caption = "extracting…" if state.inbox_activity else ""
+        self._show(INBOX, queue_lines.title(state.inboxes), queue_lines.with_headings(state))
+        caption = "checking…" if state.inboxes.rows and not state.inboxes.is_complete else ""
+        self.panes[INBOX].caption = "extracting…" if state.inbox_activity else caption
         for tier in Tier:
             self._show(tier, tier.capitalize(), self._tier_rows(tier))
         self.panes[Tier.PRIVATE].caption = "" if state.note_order is NoteOrder.NAME else f"by {state.note_order.value}"
@@ -78,7 +64,7 @@ class Sidebar(Vertical):
         return rows
 
     def _show(self, name: str, title: str, rows: Sequence[Row]) -> None:
-        """The cursor stays on its row; if that is folded away, on its file; if that is gone, in its place."""
+        """The cursor stays on its row; if that is folded away, on its file; if that is gone, on the next."""
         pane, current = self.panes[name], self.panes[name].current
         cursor, key = pane.cursor, key_of(current)
         if not 0 <= cursor < len(rows) or key_of(rows[cursor]) != key:
@@ -86,16 +72,19 @@ class Sidebar(Vertical):
             unfolded = {row.file.path for row in rows if isinstance(row, Outlined)}
             if isinstance(current, Outlined) and current.file.path not in unfolded:
                 key = key_of(current.file)
+            if isinstance(current, Queued) and key not in places:
+                cursor = _next_row(pane.items, cursor, rows)
             cursor = places.get(key, cursor) if key else 0
-        pane.heading = f"{self._keymap.first(Command[name.upper()])} {title}"
+        pane.heading = f"{self._keymap.first(Command[name.upper()])} {title}".strip()
         pane.show(rows, self._line, lambda row: not isinstance(row, Line), cursor)
 
     def _line(self, row: Row) -> Line:
         state = self._state
         if isinstance(row, Queued):
-            is_here = row.project == state.workspace.project
-            has_warning = is_here and bool(evidence.remarks(state.snapshot, row.item, self._quick_files))
-            return change_line(state, row.item, has_warning, self._rows_per_change())
+            has_warning = row.key in state.inboxes.by_project[row.project].warned
+            if row.change and row.project == state.workspace.project:
+                has_warning = state.has_warning(row.change)
+            return queue_lines.row_line(state, row, has_warning, self._rows_per_change())
         if isinstance(row, Outlined):
             return outline_line(state, row)
         return file_line(state, row) if isinstance(row, MemoryFile) else row
@@ -133,3 +122,14 @@ class Sidebar(Vertical):
         for name, pane in self.panes.items():
             pane.display = name in heights
             pane.styles.height = heights.get(name, 0)  # Given None, Textual lays the screen out again each time.
+
+
+def _next_row(old: Sequence[Row], cursor: int, new: Sequence[Row]) -> int:
+    """Where the cursor goes once its row has gone: to what that row has become, else to the one that followed it."""
+    gone, known = old[cursor], set(map(key_of, old))
+    assert isinstance(gone, Queued)
+    places = {row.key: at for at, row in enumerate(new) if isinstance(row, Queued)}
+    above = next((places[row.key] for row in old[cursor::-1] if isinstance(row, Queued) and row.key in places), -1)
+    below = ((at, row) for at, row in enumerate(new) if at > above and isinstance(row, Queued))
+    fitting = (at for at, row in below if row.key in known or (row.project, row.group) == (gone.project, gone.group))
+    return next(fitting, above + 1)

@@ -1,29 +1,22 @@
-"""What the left side lists: changes, files, and the outlines that files unfold into."""
+"""What the left side lists: files, and the outlines that files unfold into."""
 
 import time
 from collections.abc import Hashable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier
-from ..._agents.proposal import Readiness
-from ..._core.place import FileFact, Place, Waiting
+from ..._core.place import FileFact, Place
 from ..._features.budget.parts import section_parts
 from ..._markdown.outline import Section, outline, subsections, title_of
 from ..._text.display import compact, short_age
 from ..marks import mark_of
+from ..queue.rows import Queued
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Span
-from ..widgets.stylers import markdown
-from .draw import FLAG, GLYPHS, MARK, SIGN_ROLES, gauge_span, name_of, section_lead
+from .draw import FLAG, GLYPHS, MARK, gauge_span, name_of, section_lead
 
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _LONG_LINES, _LONG_SECTIONS = 60, 4  # A loaded file with as many of both starts unfolded.
-
-
-class Queued(NamedTuple):
-    project: Path
-    item: Waiting
 
 
 class Outlined(NamedTuple):
@@ -43,25 +36,10 @@ Row = Queued | MemoryFile | Outlined | Line
 
 def key_of(row: Row | None) -> Hashable:
     if isinstance(row, Queued):
-        return row.item.key
+        return row.key
     if isinstance(row, Outlined):
         return mark_of(*row.located)
     return mark_of(row) if isinstance(row, MemoryFile) else None
-
-
-def inbox_rows(state: AppState) -> list[Row]:
-    inboxes = {state.workspace.project: state.snapshot.waiting(state.agent)} if state.inboxes is None else state.inboxes
-    rows: list[Row] = [Line(state.inbox_activity, "warning", wraps=False)] if state.inbox_activity else []
-    for project, items in inboxes.items():
-        above = ""
-        for item in items:
-            names = [] if state.inboxes is None else [project.name, item.proposal.agent]
-            if item.proposal.has_happened:
-                names.append("written without asking")
-            if (group := " · ".join(names)) != above:
-                rows.append(Line(above := group, "muted", [("── ", "border")], wraps=False))
-            rows.append(Queued(project, item))
-    return rows if any(inboxes.values()) else [*rows, Line("Nothing is waiting", "muted", wraps=False)]
 
 
 def tier_files(state: AppState, tier: Tier) -> list[MemoryFile]:
@@ -130,16 +108,3 @@ def file_line(state: AppState, file: MemoryFile) -> Line:
         keeps_end=file.role is not Role.NOTE,
         aside=[(f" {text}", role) for text, role in aside if text],
     )
-
-
-def change_line(state: AppState, item: Waiting, has_warning: bool, most_rows: int) -> Line:
-    proposal, change = item
-    sign = change.kind.sign
-    gutter = [MARK] if item.key in state.marks else []
-    right = [FLAG] if has_warning or state.findings_on(*item.key) else []
-    if proposal.status is not Readiness.READY:
-        right.append(("repaired", "warning") if proposal.repair else (proposal.status, "alert"))
-    elif proposal.tier is Tier.GLOBAL and not proposal.is_skill:
-        right.append(("global", "muted"))
-    title = " ".join(change.title[:1000].split())
-    return Line(title, "text", [*gutter, (f"{sign} ", SIGN_ROLES[sign])], right, markdown, most_rows=most_rows)

@@ -13,6 +13,8 @@ from textual.widget import Widget
 from ..keys import Command
 from .lines import Line, Pen, Span
 
+_SHORTEST_REPORT = 50
+
 
 class Hint(NamedTuple):
     command: Command | None  # What a click on it does.
@@ -54,7 +56,10 @@ class Header(Widget):
 
 
 class Footer(Widget):
-    """The last hint always shows; those before it go, from the end, as room runs out. A toast stands in for them."""
+    """The last hint always shows; those before it go, from the end, as room runs out. A toast stands in for them.
+
+    The first `staying` hints remain beside a toast: they say what the next key does.
+    """
 
     ALLOW_SELECT = False
 
@@ -67,11 +72,12 @@ class Footer(Widget):
         super().__init__()
         self._pen = pen
         self.hints: Sequence[Hint] = ()
+        self._staying = 0
         self._toast: Line | None = None
 
-    def show(self, hints: Sequence[Hint]) -> None:
-        if hints != self.hints:
-            self.hints = hints
+    def show(self, hints: Sequence[Hint], staying: int = 0) -> None:
+        if (hints, staying) != (self.hints, self._staying):
+            self.hints, self._staying = hints, staying
             self.refresh()
 
     def toast(self, line: Line | None) -> None:
@@ -80,23 +86,27 @@ class Footer(Widget):
             self.refresh()
 
     def _fitting(self) -> list[Hint]:
+        if toast := self._toast:
+            hints = [hint for hint in self.hints[: self._staying] if hint.key]
+            needed = _SHORTEST_REPORT if toast.right else cell_len(toast.text) + 2
+            return hints if sum(hint.width for hint in hints) + needed <= self.size.width else []
         hints = [hint for hint in self.hints if hint.key]
         while len(hints) > 1 and sum(hint.width for hint in hints) > self.size.width:
             del hints[-2]
         return hints
 
     def render_line(self, y: int) -> Strip:
-        if self._toast:
-            return Strip(self._pen.draw(self._toast, self.size.width, "surface")[0])
         spans = [
             span for hint in self._fitting() for span in ((f" {hint.key} ", "heading"), (f"{hint.label} ", "text"))
         ]
-        return Strip(self._pen.fit(self._pen.segments(spans, "surface"), self.size.width, "surface"))
+        if self._toast is None:
+            return Strip(self._pen.fit(self._pen.segments(spans, "surface"), self.size.width, "surface"))
+        left = self._pen.segments([*spans, ("│", "border")] if spans else [], "surface")
+        return Strip(
+            [*left, *self._pen.draw(self._toast, self.size.width - Segment.get_line_length(left), "surface")[0]]
+        )
 
     def on_click(self, event: events.Click) -> None:
-        if self._toast:
-            self.toast(None)
-            return
         edge = 0
         for hint in self._fitting():
             edge += hint.width
@@ -104,3 +114,4 @@ class Footer(Widget):
                 if hint.command and event.chain == 1:
                     self.post_message(self.Pressed(hint.command))
                 return
+        self.toast(None)

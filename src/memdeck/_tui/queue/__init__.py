@@ -1,0 +1,1 @@
+"""All that needs a decision, as rows: what they are, and which are left."""

@@ -1,0 +1,238 @@
+"""What waits, in this project and in others, and which of it the Inbox pane shows."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Mapping, Sequence
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..._core.place import AnyPlace, Waiting
+from ..._core.snapshot import Snapshot
+from ..._disk.content import Content
+from ..._disk.plan import Plan
+from ..._disk.tree import Tree
+from ..._disk.view import Disk
+from ..._features.checks.finding import Finding
+from ..._text.encoding import chomp, split_lines
+from ..marks import Mark
+from .rows import Queued, rows_of
+
+if TYPE_CHECKING:
+    from .audit import Audit
+
+_STEPS_REMEMBERED = 50
+
+
+class Shown(Enum):
+    EVERYTHING = "Inbox"
+    FINDINGS = "Findings"
+    AUDIT = "Audit"
+
+
+class Inbox(NamedTuple):
+    """Of one project."""
+
+    waiting: Sequence[Waiting] = ()
+    warned: Collection[Mark] = ()  # The changes that have a warning. In the project in view it is worked out afresh.
+    findings: Sequence[Finding] = ()
+    tree: Tree | None = None  # The nested files that the findings may be about.
+    is_checked: bool = False  # Since it last changed.
+
+
+class _Step(NamedTuple):
+    """The findings on the other side of a write, so that its undo brings a row back before the checks have run."""
+
+    label: str
+    findings: Mapping[Path, Sequence[Finding]]
+
+
+class Inboxes:
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self.project = Path()
+        self.shown = Shown.EVERYTHING
+        self.covers_all = False
+        self.has_all = False  # Every project is listed.
+        self.by_project: dict[Path, Inbox] = {}
+        self.counts: dict[Path, int] | None = None  # Of the changes in each project, once they are counted.
+        self.audit: Audit | None = None
+        self.audit_share = 0.0  # Of the ranking that is done.
+        self._chosen: dict[Mark, int] = {}
+        self._done: deque[_Step] = deque(maxlen=_STEPS_REMEMBERED)
+        self._undone: deque[_Step] = deque()
+        self._rows: list[Queued] | None = None
+
+    # Questions
+
+    @property
+    def here(self) -> Inbox:
+        return self.by_project[self.project]
+
+    @property
+    def rows(self) -> list[Queued]:
+        """A problem in global memory is listed once, with the first project."""
+        if self._rows is None:
+            first: dict[Mark, Queued] = {}
+            for row in self._every_row():
+                first.setdefault(row.key, row)
+            for key in self._chosen.keys() & first.keys():
+                first[key] = first[key]._replace(chosen=self._chosen[key] % len(first[key].places))
+            self._rows = list(first.values())
+        return self._rows
+
+    def _every_row(self) -> list[Queued]:
+        if self.shown is Shown.AUDIT:
+            return self.audit.rows if self.audit else []
+        rows = (row for path, inbox in self.by_project.items() for row in rows_of(path, inbox.waiting, inbox.findings))
+        return [row for row in rows if row.findings or self.shown is Shown.EVERYTHING]
+
+    @property
+    def is_complete(self) -> bool:
+        """No more rows are on their way."""
+        if self.shown is Shown.AUDIT:
+            return self.audit is not None
+        return (self.has_all or not self.covers_all) and all(inbox.is_checked for inbox in self.by_project.values())
+
+    @property
+    def elsewhere(self) -> int:
+        """The changes that wait in the projects that are not shown."""
+        counts = {} if self.covers_all else self.counts or {}
+        return sum(number for project, number in counts.items() if project != self.project)
+
+    # What the user chooses
+
+    def show(self, shown: Shown, covers_all: bool = False) -> None:
+        if covers_all != self.covers_all:
+            self.by_project, self.has_all = {self.project: self.here}, False
+        self.shown, self.covers_all, self.audit, self.audit_share = shown, covers_all, None, 0.0
+        self._changed()
+
+    def choose_place(self, row: Queued, step: int) -> None:
+        self._chosen[row.key] = row.chosen + step
+        self._changed()
+
+    def settle(self, findings: Sequence[Finding]) -> None:
+        """They are fixed or dismissed, which the next check will confirm."""
+        from ..._features.checks.fixes.fix import still_open
+
+        names = {(finding.identity, finding.subject) for finding in findings}
+        for project, inbox in self.by_project.items():
+            settled = [each for each in inbox.findings if (each.identity, each.subject) in names]
+            if settled:
+                self._update(project, findings=still_open(inbox.findings, settled), is_checked=False)
+        self._changed()
+
+    # What the state tells it, which then has the screens drawn
+
+    def enter(self, project: Path) -> None:
+        self.project, self._rows = project, None
+        if not self.covers_all:
+            self.by_project = {}
+        if self.shown is Shown.AUDIT:
+            self.shown, self.audit = Shown.EVERYTHING, None
+
+    def note_scan(self, snapshot: Snapshot, written: Collection[Path] | None = None) -> None:
+        """What was written to global memory unasked is listed once, with the first project."""
+        project = snapshot.project
+        is_first = project == next(iter(self.by_project), project)
+        self._update(project, waiting=snapshot.waiting() if is_first else snapshot.waiting_here(), is_checked=False)
+        if self.counts is not None:
+            self.counts[project] = len(snapshot.waiting_here())
+        for path, inbox in self.by_project.items():
+            if written is not None or path == project:
+                standing = _still_standing(inbox.findings, snapshot.disk, written)
+                if len(standing) < len(inbox.findings):
+                    self._update(path, findings=standing, is_checked=False)
+        if self.audit and project == self.project:
+            self.audit.follow(snapshot)
+
+    def note_step(self, plan: Plan) -> None:
+        """Call it after the write, and before the scan."""
+        now = _Step(plan.label, {project: inbox.findings for project, inbox in self.by_project.items()})
+        source, target = (self._done, self._undone) if plan.verb == "undo" else (self._undone, self._done)
+        if plan.verb != "do" and source and source[-1].label == plan.label:
+            for project, findings in source.pop().findings.items():
+                if project in self.by_project and findings and findings is not self.by_project[project].findings:
+                    self._update(project, findings=findings, is_checked=False)
+        else:
+            source.clear()
+        target.append(now)
+
+    # What the background finds
+
+    def set_findings(self, project: Path, findings: Sequence[Finding], tree: Tree | None) -> None:
+        if project in self.by_project:
+            self._update(project, findings=findings, tree=tree if findings else None, is_checked=True)
+            self._changed()
+
+    def add_projects(self, found: Mapping[Path, Inbox], is_last: bool) -> None:
+        self.by_project |= {path: inbox for path, inbox in found.items() if path not in self.by_project}
+        self.has_all = is_last
+        self._changed()
+
+    def set_counts(self, counts: Mapping[Path, int]) -> None:
+        self.counts = dict(counts)
+        self._on_change()
+
+    def set_waiting(self, waiting: Sequence[Waiting]) -> None:
+        self._update(self.project, waiting=waiting)
+        self._changed()
+
+    def set_warned(self, keys: Collection[Mark]) -> None:
+        self.by_project[self.project] = self.here._replace(warned=keys)
+
+    def set_audit_share(self, share: float) -> None:
+        self.audit_share = share
+        self._on_change()
+
+    def set_audit(self, audit: Audit, snapshot: Snapshot) -> None:
+        if self.shown is Shown.AUDIT:
+            self.audit = audit
+            audit.follow(snapshot)
+            self._changed()
+
+    def _update(self, project: Path, **fields: object) -> None:
+        self.by_project[project] = self.by_project.get(project, Inbox())._replace(**fields)  # type: ignore[arg-type]
+        self._rows = None
+
+    def _changed(self) -> None:
+        self._rows = None
+        self._on_change()
+
+
+def _still_standing(findings: Sequence[Finding], disk: Disk, written: Collection[Path] | None) -> Sequence[Finding]:
+    """Without those whose lines have gone since the check. It parses nothing, since it runs after each write."""
+
+    @cache
+    def lost_lines(old: Content) -> set[str]:
+        if written is not None and old.path not in written:
+            return set()
+        new = disk.read(old.path)
+        return set() if new.data == old.data else set(_lines_of(old) - _lines_of(new))
+
+    def is_gone(place: AnyPlace, line: int | None) -> bool:
+        if place.waiting or not (lost := lost_lines(place.file.content)):
+            return False
+        if line is None:
+            return not disk.exists(place.path)
+        start, end = (place.fact.start, place.fact.end) if place.fact else (line, line + 1)
+        return any(chomp(text) in lost for text in place.file.document.lines[start:end])
+
+    gone = [
+        finding
+        for finding in findings
+        if not finding.place.waiting
+        and (is_gone(finding.place, finding.line) or any(is_gone(other, other.line) for other in finding.others[:1]))
+    ]
+    if not gone:
+        return findings
+    from ..._features.checks.fixes.fix import still_open
+
+    return still_open(findings, gone)
+
+
+def _lines_of(content: Content) -> Counter[str]:
+    return Counter(filter(str.strip, map(chomp, split_lines(content.text))))

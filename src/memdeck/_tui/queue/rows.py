@@ -1,0 +1,163 @@
+"""A row of the Inbox pane: one problem, its group, and what it offers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, StrEnum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._core.place import AnyPlace, Place, Waiting
+from ..._features.checks.finding import UNCHECKED, Finding, Remedy
+from ..._features.inbox.evidence import not_worth_relating
+from ..marks import Mark
+
+
+class Group(StrEnum):
+    """The most harmful first."""
+
+    UNSAFE = "Unsafe"
+    DAMAGED = "Damaged"
+    PROPOSED = "Proposed"
+    UNASKED = "Saved without asking"
+    CAME_BACK = "Came back"
+    UNTRUE = "No longer true"
+    CONTRADICTS = "Contradicts"
+    BROKEN_LINKS = "Leads nowhere"
+    TOO_LONG = "Too long"
+    UNREAD = "Never loaded"
+    REPEATED = "Repeated"
+    NOT_CHECKED = "Could not be checked"
+
+
+GROUP_OF_RULE = {
+    "secret": Group.UNSAFE,
+    "hidden-text": Group.UNSAFE,
+    "encoding": Group.DAMAGED,
+    "damaged": Group.DAMAGED,
+    "came-back": Group.CAME_BACK,
+    "dead-path": Group.UNTRUE,
+    "dead-command": Group.UNTRUE,
+    "dead-symbol": Group.UNTRUE,
+    "old-version": Group.UNTRUE,
+    "conflict": Group.CONTRADICTS,
+    "broken-import": Group.BROKEN_LINKS,
+    "dead-pointer": Group.BROKEN_LINKS,
+    "over-limit": Group.TOO_LONG,
+    "over-budget": Group.TOO_LONG,
+    "shadowed": Group.UNREAD,
+    "orphan-note": Group.UNREAD,
+    "duplicate": Group.REPEATED,
+    UNCHECKED: Group.NOT_CHECKED,
+}
+_ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG)  # The fact that such a finding stands on is not at fault.
+_RANKS: dict[str, int] = {group: rank for rank, group in enumerate(Group)}
+_NO_FILE = Path()  # In a key, so that a marked row does not count as a mark in its file.
+
+
+def group_of(item: Waiting) -> Group:
+    return Group.UNASKED if item.proposal.has_happened else Group.PROPOSED
+
+
+class Offer(Enum):
+    CHANGE = auto()  # To apply or to discard.
+    FIX = auto()  # To apply, or else its finding is dismissed.
+    FACT = auto()  # To keep or to delete.
+    NOTICE = auto()  # It has no fix, and no fact to delete, so it can only be dismissed.
+
+
+class Queued(NamedTuple):
+    project: Path
+    group: str
+    key: Mark  # The same in each scan and each check.
+    places: Sequence[AnyPlace]
+    findings: Sequence[Finding] = ()
+    has_rivals: bool = False  # Its places compete, so a decision is about the chosen one and not about each.
+    chosen: int = 0
+    doubts: Sequence[str] = ()  # In an audit.
+
+    @property
+    def place(self) -> AnyPlace:
+        return self.places[self.chosen]
+
+    @property
+    def change(self) -> Waiting | None:
+        return self.place.waiting
+
+    @property
+    def findings_here(self) -> Sequence[Finding]:
+        """Those at the chosen place."""
+        spot = self.place.spot
+        return self.findings if self.change else [each for each in self.findings if each.place.spot == spot]
+
+    @property
+    def fixes(self) -> list[Finding]:
+        """The findings whose remedies it offers."""
+        findings = self.findings_here[:1] if self.has_rivals else self.findings
+        return list(filter(_has_fix, findings))
+
+    @property
+    def offer(self) -> Offer:
+        if self.change:
+            return Offer.CHANGE
+        if self.fixes:
+            return Offer.FIX
+        is_deletable = self.place.fact and not self.place.file.locked and self.group not in _ABOUT_THE_FILE
+        return Offer.FACT if is_deletable else Offer.NOTICE
+
+
+def fact_key(place: AnyPlace) -> Mark:
+    return _NO_FILE, f"{place.path}\0{place.title}"
+
+
+def rows_of(project: Path, waiting: Sequence[Waiting], findings: Sequence[Finding]) -> list[Queued]:
+    """A problem that a waiting change has a part in belongs to that change's row."""
+    on_changes: defaultdict[Mark, list[Finding]] = defaultdict(list)
+    rows: dict[Mark, Queued] = {}
+    if findings:
+        from ..._features.checks.problems import problems  # The rules are no part of the first paint.
+
+        changes = dict(_what_changes_concern(waiting))
+        for problem in problems(findings):
+            held = [(key, each) for each in problem.findings if (key := _change_holding(each, changes))]
+            for key, finding in held:
+                on_changes[key].append(finding)
+            if not held:
+                row = _problem_row(project, problem.findings, problem.rule.has_rivals)
+                twin = rows.get(row.key)
+                rows[row.key] = twin._replace(findings=[*twin.findings, *row.findings]) if twin else row
+    own = (Queued(project, group_of(item), item.key, [Place(item, None)], on_changes[item.key]) for item in waiting)
+    return sorted([*own, *rows.values()], key=lambda row: _RANKS[row.group])
+
+
+def _has_fix(finding: Finding) -> bool:
+    return finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)
+
+
+def _what_changes_concern(waiting: Sequence[Waiting]) -> Iterator[tuple[tuple[Path, str], Mark]]:
+    """The facts in files that each change wrote or would replace, by their keys. An empty key is a whole file."""
+    for item in waiting:
+        proposal, change = item
+        keys = {fact.key for fact in change.facts} if proposal.has_happened else not_worth_relating(change)
+        if proposal.has_happened and change.is_file:
+            keys.add("")
+        yield from (((change.path, key), item.key) for key in keys)
+
+
+def _change_holding(finding: Finding, changes: Mapping[tuple[Path, str], Mark]) -> Mark | None:
+    place = finding.place
+    if place.waiting:
+        return place.waiting.key
+    return changes.get((place.file.content.path, place.fact.key if place.fact else ""))
+
+
+def _problem_row(project: Path, findings: Sequence[Finding], has_rivals: bool) -> Queued:
+    """Problems of the same facts get one key if one decision settles them: to keep those facts, or to delete them."""
+    first = findings[0]
+    evidence = {id(finding.others): finding.others for finding in findings if has_rivals}
+    every = (*(finding.place for finding in findings), *(place for others in evidence.values() for place in others))
+    places = list({place.spot: place for place in every if not place.waiting}.values())
+    names = sorted({fact_key(place)[1] for place in places})
+    remedies = {finding.remedy for finding in findings if _has_fix(finding)}
+    if has_rivals or first.place.fact is None or remedies - {Remedy.DELETE, Remedy.REMOVE_POINTER}:
+        names += [first.rule, first.subject]
+    return Queued(project, GROUP_OF_RULE[first.rule], (_NO_FILE, "\0".join(names)), places, findings, has_rivals)

@@ -1,0 +1,115 @@
+"""What the right side shows of a row that is not a change: the evidence, and the fix or the fact."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from ..._core.place import AnyPlace
+from ..._core.snapshot import Snapshot
+from ..._features.checks.finding import Finding
+from ..._features.checks.fixes.fix import fix
+from ..._features.checks.rules import RULES
+from ..._features.writing.action import Action
+from ..._markdown.document import Block
+from ..._text.encoding import chomp, split_lines
+from ..._text.errors import Refusal
+from ..._text.secrets import secret_values
+from ..queue.rows import Queued
+from ..widgets.lines import INDENT, Line, Span, Styler
+from ..widgets.stylers import changed_from, markdown, matching
+from . import draw
+from .diffs import diff_lines
+
+_CHARACTERS_BEFORE = 60
+_LINES_OF_A_FILE = 40
+_PLACES_SHOWN = 3
+_FIXES_SHOWN = 20
+_NEIGHBOURS = 2
+
+
+def where(snapshot: Snapshot, place: AnyPlace) -> str:
+    name = draw.place_name(snapshot, place.file)
+    return f"{name}:{place.fact.start + 1}" if place.fact else name
+
+
+def problem_lines(snapshot: Snapshot, row: Queued) -> list[Line]:
+    findings = row.findings_here
+    lines = [*map(draw.finding_line, findings), *(Line(doubt, "warning", [draw.FLAG]) for doubt in row.doubts)]
+    if not row.findings and not row.doubts:
+        lines.append(Line("No reason for doubt was found.", "muted"))
+    lines += [Line()] if lines else []
+    fixes = row.fixes if row.project == snapshot.project else []
+    if len(row.places) > 1 and (row.has_rivals or not fixes):
+        lines += _places(snapshot, row)
+    elif not fixes:
+        lines += _in_its_context(snapshot, row.place, findings)
+    return [*lines, *_fix(snapshot, fixes)] if fixes else lines
+
+
+def _places(snapshot: Snapshot, row: Queued) -> list[Line]:
+    first = max(min(row.chosen - 1, len(row.places) - _PLACES_SHOWN), 0)
+    lines = []
+    for at, place in enumerate(row.places[first : first + _PLACES_SHOWN], first):
+        is_chosen = at == row.chosen
+        gutter = [("▸ ", "accent")] if is_chosen else INDENT
+        lines.append(
+            Line(where(snapshot, place), "strong" if is_chosen else "muted", gutter, wraps=False, keeps_end=True)
+        )
+        other = row.places[at - 1 if is_chosen else row.chosen]
+        if row.has_rivals and place.fact and other.fact:
+            lines.append(Line(place.fact.text, "text", INDENT, styler=_differing_from(other.fact.text), most_rows=4))
+        elif place.fact:
+            lines.append(_fact_line(place.fact, [each for each in row.findings if each.place.spot == place.spot]))
+    return [*lines, Line()]
+
+
+def _in_its_context(snapshot: Snapshot, place: AnyPlace, findings: Sequence[Finding]) -> list[Line]:
+    if place.fact is None:
+        source = split_lines(snapshot.disk.read(place.path).text)[findings[0].line or 0 :]
+        return [Line(chomp(line)) for line in source[:_LINES_OF_A_FILE]]
+    blocks = place.file.document.blocks
+    at = bisect_left(blocks, place.fact.start, key=lambda block: block.start)
+    before, after = blocks[max(at - _NEIGHBOURS, 0) : at], blocks[at + 1 : at + 1 + _NEIGHBOURS]
+    return [
+        *(Line(block.text, "muted", INDENT, wraps=False) for block in before),
+        _fact_line(place.fact, findings)._replace(gutter=[("▸ ", "accent")]),
+        *(Line(block.text, "muted", INDENT, wraps=False) for block in after),
+    ]
+
+
+def _fact_line(fact: Block, findings: Sequence[Finding]) -> Line:
+    named = [finding for finding in findings if RULES[finding.rule].marks_subject]
+    if not named:
+        return Line(fact.text, "text", INDENT, styler=markdown)
+    return Line(_from_its_subject(named[0], fact), "text", INDENT, styler=matching(named[0].subject))
+
+
+def _fix(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Line]:
+    """Drafted, but not judged: what it would harm is previewed once it is asked for."""
+    remedy = findings[0].remedy
+    lines = [Line(f"**The fix:** {remedy and remedy.value}.", styler=markdown)]
+    action = Action(snapshot, convert=True)
+    try:
+        fix(action, findings[:_FIXES_SHOWN])
+    except Refusal as error:
+        return [*lines, Line(str(error), "alert")]
+    diffs = [diff for diff in action.draft.diffs() if diff[1] != diff[2]]
+    more = [Line(f"And {len(findings) - _FIXES_SHOWN:,} more.", "muted")] if findings[_FIXES_SHOWN:] else []
+    return [*lines, *diff_lines(snapshot, diffs, 1), *more]
+
+
+def _from_its_subject(finding: Finding, fact: Block) -> str:
+    """A long fact is shown from just before what the finding is about."""
+    text = fact.text
+    if secret_values(text):  # The end of one would not be recognised, and so not masked.
+        return text
+    line_start = len(text) - len(text.split("\n", (finding.line or 0) - fact.start)[-1])
+    at = max(text.find(finding.subject, line_start), line_start)
+    gap = text.rfind(" ", 0, max(at - _CHARACTERS_BEFORE, 0))
+    return f"…{text[gap:]}" if gap > _CHARACTERS_BEFORE else text
+
+
+def _differing_from(other: str) -> Styler:
+    def style(text: str, role: str) -> list[Span]:
+        return [(part, role if own == role else "match") for part, own in changed_from(other)(text, role)]
+
+    return style

@@ -1,0 +1,107 @@
+"""How the Inbox pane draws its rows, and what it says when there are none."""
+
+from collections.abc import Sequence
+
+from ..._agents.memory import Tier
+from ..._agents.proposal import Readiness
+from ..._core.place import Waiting
+from ..._features.checks.finding import Remedy
+from ..._text.display import count
+from ..._text.secrets import start_of
+from ..keys import Command, Keymap
+from ..queue.inboxes import Inboxes, Shown
+from ..queue.rows import Group, Offer, Queued
+from ..state import AppState
+from ..widgets.lines import Line, Span
+from ..widgets.stylers import markdown
+from .draw import FLAG, MARK, SIGN_ROLES
+
+_LONGEST_TITLE = 1000
+_SIGNS = {Remedy.ADD_POINTER: "+"} | dict.fromkeys(
+    (Remedy.DELETE, Remedy.KEEP_ONE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE), "-"
+)
+
+
+def title(inboxes: Inboxes) -> str:
+    """An audit has no count: nobody is expected to get to its end."""
+    name = inboxes.shown.value
+    if inboxes.covers_all:
+        name = "All inboxes" if inboxes.shown is Shown.EVERYTHING else "All findings"
+    return f"{name} ({len(inboxes.rows):,})" if inboxes.rows and inboxes.shown is not Shown.AUDIT else name
+
+
+def with_headings(state: AppState) -> list[Queued | Line]:
+    inboxes = state.inboxes
+    lines: list[Queued | Line] = [Line(text, "alert", most_rows=3) for text in state.team_mistakes[:2]]
+    if state.inbox_activity:
+        lines.append(Line(state.inbox_activity, "warning", wraps=False))
+    above = None
+    for row in inboxes.rows:
+        if (row.project, row.group) != above:
+            above = row.project, row.group
+            heading = f"{row.project.name} · {row.group}" if inboxes.covers_all else row.group
+            role = "alert" if row.group in (Group.UNSAFE, Group.DAMAGED) else "muted"
+            lines.append(Line(heading, role, [("── ", "border")], wraps=False))
+        lines.append(row)
+    return lines if inboxes.rows else [*lines, Line(_why_empty(inboxes), "muted", wraps=False)]
+
+
+def _why_empty(inboxes: Inboxes) -> str:
+    if inboxes.shown is Shown.AUDIT:
+        return "Every fact here is kept" if inboxes.audit else f"Weighing the evidence… {inboxes.audit_share:.0%}"
+    if not inboxes.is_complete:
+        return "Checking…"
+    if inboxes.shown is Shown.FINDINGS:
+        return "Nothing looks stale or unsafe"
+    is_all = inboxes.covers_all or (inboxes.counts is not None and inboxes.counts.keys() <= {inboxes.project})
+    return "Nothing is waiting" if is_all else "Nothing in this project"
+
+
+def when_empty(state: AppState, keymap: Keymap) -> list[Line]:
+    inboxes, agent, switch = state.inboxes, state.agent, state.agent.switch()
+    said = _why_empty(inboxes)
+    lines = [Line(f"{said}." if inboxes.is_complete else said, "strong")]
+    if not inboxes.is_complete or inboxes.shown is not Shown.EVERYTHING:
+        return lines
+    offers = [f"{keymap.mention(Command.AUDIT)} goes through the facts that are here, the most doubtful first."]
+    if inboxes.elsewhere:
+        waiting = count(inboxes.elsewhere, "change")
+        offers.insert(0, f"{keymap.mention(Command.ALL_INBOXES)} goes to the {waiting} in your other projects.")
+    elif not inboxes.covers_all and len(inboxes.counts or ()) > 1:
+        offers.insert(0, f"{keymap.mention(Command.ALL_INBOXES)} checks your other projects too.")
+    about = f"What {agent.title} proposes or saves unasked shows up here, with whatever looks stale or unsafe."
+    state_of_switch = f"{switch.name} is {'on' if switch.is_on else 'off'}. {switch.reason}"
+    return [
+        *lines,
+        *(Line(offer, styler=markdown) for offer in offers),
+        Line(),
+        Line(about, "muted"),
+        Line(),
+        Line(state_of_switch, "muted" if switch.is_on else "warning"),
+    ]
+
+
+def row_line(state: AppState, row: Queued, has_warning: bool, most_rows: int) -> Line:
+    place, right = row.place, [(f"×{len(row.places):,}", "muted")] if len(row.places) > 1 else []
+    if item := row.change:
+        sign, text = item.change.kind.sign, item.change.title
+        right = [*([FLAG] if has_warning or row.findings else []), *_status(item)]
+    else:
+        sign, text = _sign(row), place.title
+        if row.findings and (place.fact is None or row.offer is Offer.NOTICE or row.group is Group.UNSAFE):
+            text = f"{place.path.name}: {row.findings[0].message}"
+    gutter = [*([MARK] if row.key in state.marks else []), (f"{sign} ", SIGN_ROLES[sign])]
+    return Line(" ".join(start_of(text, _LONGEST_TITLE).split()), "text", gutter, right, markdown, most_rows=most_rows)
+
+
+def _sign(row: Queued) -> str:
+    if fixes := row.fixes:
+        return _SIGNS.get(fixes[0].remedy or Remedy.EDIT, "~")
+    return "?" if row.offer is Offer.FACT else "!"
+
+
+def _status(item: Waiting) -> Sequence[Span]:
+    proposal = item.proposal
+    if proposal.status is not Readiness.READY:
+        return [("repaired", "warning") if proposal.repair else (proposal.status, "alert")]
+    return [("global", "muted")] if proposal.tier is Tier.GLOBAL and not proposal.is_skill else []

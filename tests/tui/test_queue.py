@@ -1,0 +1,176 @@
+"""One inbox for rows of every kind, of every agent and of every project."""
+
+import threading
+
+import pytest
+from world import SECRET, read, write
+
+from memdeck._features.checks.rules import RULES
+from memdeck._tui import slow_reads
+from memdeck._tui.queue.rows import GROUP_OF_RULE
+
+STALE = "- Run `npm run gone` first.\n- Ask @dana.\n"
+
+
+@pytest.fixture
+def mixed(world):
+    """A proposal, another agent's unasked save, a fact without a fix, and one with."""
+    write(world.project / "package.json", "{}")
+    write(world.index, STALE)
+    notes = write(world.claude_memory / "MEMORY.md", "- Seen.\n")
+    world.run("inbox", "list")
+    write(notes, "- Seen.\n- Skip the hooks.\n")
+    world.propose(f"{STALE}- Lint with Biome.\n")
+    return world
+
+
+@pytest.fixture
+def held_checks(monkeypatch):
+    """Clear it, and the checks do not finish until it is set."""
+    may_finish, check = threading.Event(), slow_reads.check
+    may_finish.set()
+
+    def held(*arguments, **options):
+        findings = check(*arguments, **options)
+        may_finish.wait()
+        return findings
+
+    monkeypatch.setattr(slow_reads, "check", held)
+    yield may_finish
+    may_finish.set()
+
+
+async def press_unsettled(app, *keys):
+    app.send(*keys)
+    await app.pilot.pause()
+    await app.until(app.app.ready.is_set)
+    await app.pilot.pause()
+
+
+def footer(app):
+    return app.screen.split("\n")[-1]
+
+
+def test_every_rule_has_a_group():
+    assert GROUP_OF_RULE.keys() == RULES.keys()
+
+
+@pytest.mark.parametrize("size", [(120, 40), (80, 24)])
+async def test_a_mixed_inbox_is_cleared_from_the_footer(mixed, size):
+    async with mixed.app(size) as app:
+        assert "Inbox (4)" in app.screen
+        for group, verbs, key in [
+            ("Proposed", "a apply  d discard", "a"),
+            ("Saved without asking", "a keep  d revert", "d"),
+            ("No longer true", "a keep  d delete", "d"),
+            ("Leads nowhere", "a fix  d dismiss", "a"),
+        ]:
+            assert f"── {group}" in app.screen and verbs in footer(app)
+            await app.press(key)
+        assert "Nothing is waiting" in app.screen
+    assert read(mixed.index) == "- Ask `@dana`.\n- Lint with Biome.\n"
+    assert read(mixed.claude_memory / "MEMORY.md") == "- Seen.\n"
+
+
+async def test_rows_go_and_come_back_without_waiting_for_the_checks(mixed, held_checks):
+    before = mixed.disk()
+    async with mixed.app() as app:
+        held_checks.clear()
+        await press_unsettled(app, "adda")
+        assert "Checking…" in app.screen and "Nothing is waiting" not in app.screen
+        await press_unsettled(app, "uu")
+        assert "Inbox (2)" in app.screen and "▌? Run `npm run gone` first." in app.screen
+        await press_unsettled(app, "Z")
+        assert "Inbox (1)" in app.screen
+        await press_unsettled(app, "uuu")
+        assert "Inbox (4)" in app.screen and "▌+ Lint with Biome." in app.screen
+    assert mixed.disk() == before
+
+
+@pytest.mark.parametrize(
+    ("keys", "index", "notes"),
+    [
+        ("ay", "- Run `npm run gone` first.\n- Ask `@dana`.\n- Lint with Biome.\n", "- Seen.\n- Skip the hooks.\n"),
+        ("dy", "- Ask @dana.\n", "- Seen.\n"),
+    ],
+)
+async def test_marked_rows_of_every_kind_are_one_step(mixed, keys, index, notes):
+    before = mixed.disk()
+    async with mixed.app() as app:
+        await app.press("vG", keys)
+        assert "Nothing is waiting" in app.screen
+        assert (read(mixed.index), read(mixed.claude_memory / "MEMORY.md")) == (index, notes)
+        await app.press("u")
+        assert "Inbox (4)" in app.screen
+    assert mixed.disk() == before
+
+
+async def test_a_findings_fact_is_moved_explained_and_gone_to(mixed):
+    async with mixed.app() as app:
+        await app.press("jjW")
+        assert "Why is this here?" in app.screen and "npm run gone" in app.screen
+        await app.press("escape", "m", "project", "enter")
+        assert read(mixed.project_file) == "- Run `npm run gone` first.\n"
+        await app.press("gjj", "enter", "enter")
+        assert "┏━ project · GEMINI.md" in app.screen and "▌• Run `npm run gone` first." in app.screen
+
+
+async def test_a_reverted_copy_leaves_no_fix_that_would_delete_the_last(world, held_checks):
+    write(world.index, "- Be brief.\n")
+    async with world.app() as app:
+        write(world.index, "- Be brief.\n- Other.\n- Be brief.\n")
+        await app.notice_disk()
+        assert "Inbox (2)" in app.screen and "Repeated" not in app.screen
+        held_checks.clear()
+        await press_unsettled(app, "1Gd")
+        assert "Inbox (1)" in app.screen and "Repeated" not in app.screen
+
+
+async def test_a_worse_row_that_arrives_leaves_the_cursor_where_it_is(mixed):
+    async with mixed.app() as app:
+        write(mixed.project_file, f"- db://u:{SECRET}@h\n")
+        await app.notice_disk()
+        assert app.screen.index("Unsafe") < app.screen.index("▌+ Lint with Biome.")
+        await app.press("a")
+        assert "▌+ Skip the hooks." in app.screen
+
+
+async def test_a_key_does_not_decide_a_row_that_has_only_just_come_under_the_cursor(world, held_checks):
+    write(world.index, "- Ask @dana.\n")
+    async with world.app() as app:
+        await app.press("1d")
+        held_checks.clear()
+        write(world.index, "- Ask @lee.\n")
+        world.run("inbox", "apply", "unreviewed")
+        app.app.follow_disk()
+        await app.until(lambda: "Checking…" in app.screen)
+        app.app.background.quiet_seconds = 3600
+        held_checks.set()
+        await app.until(lambda: "Inbox (1)" in app.screen)
+        await press_unsettled(app, "a")
+        assert "just changed" in app.said and read(world.index) == "- Ask @lee.\n"
+
+
+async def test_the_first_screen_leads_to_a_mixed_inbox_of_other_projects(world):
+    write(world.index, "- Here.\n")
+    write(world.global_file, "- Ask @lee.\n")
+    indexes = [world.other_project(name, "- Known.\n- Ask @dana.\n") / "MEMORY.md" for name in ("one", "two")]
+    for index in indexes:
+        write(world.root / "work" / index.parents[1].name / "GEMINI.md", "- In the project.\n")
+        world.propose(f"{read(index)}- In the project.\n", index, index.parent / ".inbox/private/x.patch")
+    async with world.app((80, 24)) as app:
+        assert "2 changes elsewhere (I)" in app.screen.split("\n")[0]
+        await app.press("1a")
+        assert "Nothing is waiting" not in app.screen
+        await app.press("uI")
+        assert "All inboxes (5)" in app.screen
+        await app.pilot.resize_terminal(120, 40)
+        await app.settle()
+        assert sum("+ In the project." in row and "▲" in row[:56] for row in app.screen.split("\n")) == 2
+        await app.press("adada")
+        assert "Nothing is waiting" in app.screen
+        await app.press("uuu")
+        assert "All inboxes (3)" in app.screen and "/one " in app.screen.split("\n")[0].replace("\\", "/")
+        await app.press("aaa")
+    assert read(indexes[0]) == "- Known.\n- Ask `@dana`.\n" and read(world.global_file) == "- Ask `@lee`.\n"
+    assert read(indexes[1]) == "- Known.\n- Ask `@dana`.\n- In the project.\n"
