@@ -113,6 +113,29 @@ class Home:
                     json.loads(line)
         return {"ms": (time.perf_counter() - start) * 1e3}
 
+    def with_verdicts(self):
+        """One for each fact, on a line of code of its own. One in 50 is stale, and cites an absent word too."""
+        command = [*self.command, "verify", "--all", "--dry-run", "--json"]
+        batches = json.loads(subprocess.run(command, env=self.env, capture_output=True, check=True).stdout)["batches"]
+        verdicts = []
+        for number, batch in enumerate(batches):
+            lines = [f"setting_{fact['id']} = {at}\n" for at, fact in enumerate(batch["facts"])]
+            (self.project / f"part_{number}.py").write_text("".join(lines) + "# Padding.\n" * 200)
+            for fact, line in zip(batch["facts"], lines, strict=True):
+                verdict = {"id": fact["id"], "verdict": "holds"}
+                evidence = [{"path": f"part_{number}.py", "quote": line}]
+                if len(verdicts) % 50 == 0:
+                    verdict |= {"verdict": "stale", "fix": f"Now: {fact['text']}"}
+                    evidence.append({"absent": f"gone_{fact['id']}"})
+                verdicts.append(verdict | {"evidence": evidence})
+        subprocess.run(["git", "init", "-q", self.project], env=self.env, check=True)
+        answer = json.dumps({"verdicts": verdicts}).encode()
+        done = subprocess.run(
+            [*self.command, "verify", "--answer", "-"], input=answer, env=self.env, capture_output=True
+        )
+        assert done.returncode == 0 and b"unsure" not in done.stderr, done.stderr
+        return self
+
     def with_one_fact(self, copies):
         (self.project / "GEMINI.md").write_text("- Always run the linter before a commit.\n" * copies)
         return self
@@ -127,7 +150,9 @@ def trials(root):
     unreviewed = Home(root / "unreviewed", "--changes", "0")
     unreviewed.timed("inbox", "list")
     chats = Home(root / "chats").with_chats()
-    for home in (default, large, repository, long, chats):
+    few_verdicts = Home(root / "few verdicts", "--facts", "1000").with_verdicts()
+    verdicts = Home(root / "verdicts", "--facts", "10000").with_verdicts()
+    for home in (default, large, repository, long, chats, verdicts):
         home.app()  # The first launch compiles bytecode and takes the baseline.
     return {
         "floor": lambda: measure([sys.executable, str(HERE / "floor_app.py")], default.env, keys="j" * 15),
@@ -151,6 +176,9 @@ def trials(root):
         "apply": large.applying,
         "list": lambda: default.timed("list", "--json"),
         "bridge": large.bridge,
+        "verdicts": verdicts.app,
+        "recheck few": lambda: few_verdicts.timed("check", "--rule", "lapsed"),
+        "recheck many": lambda: verdicts.timed("check", "--rule", "lapsed"),
         "check small": lambda: small.timed("check"),
         "check many": lambda: many.timed("check"),
         "check copies": lambda: copies.timed("check"),
@@ -182,6 +210,8 @@ ROWS = (
     ("Transcripts: a second `why`", ("second why", "ms"), ("floor", "paint_ms"), 1),
     ("Transcripts: peak memory of a first `why`", ("first why", "peak_rss_mb"), None, 150),
     ("Transcripts: peak memory of the app", ("chats read", "peak_rss_mb"), None, 150),
+    ("Verdicts: first paint with 10,000", ("verdicts", "paint_ms"), ("floor", "paint_ms"), 1.5),
+    ("Verdicts: rechecking 10,000 against 1,000", ("recheck many", "ms"), ("recheck few", "ms"), 10),
     ("`check`, 10,000 facts against 1,000", ("check many", "ms"), ("check small", "ms"), 12),
     ("`check`, 10,000 copies against 10,000 facts", ("check copies", "ms"), ("check many", "ms"), 1),
 )

@@ -21,16 +21,6 @@ async def test_an_audit_goes_through_the_facts_and_survives_a_restart(world):
     async with world.app() as app:
         await app.press("i")
         await app.press("m", "global", "enter", "a")
-        assert "Every fact here is kept" in app.screen and read(world.global_file) == "- Four.\n"
+        assert "Every fact here holds or is kept" in app.screen and read(world.global_file) == "- Four.\n"
         await app.press("escape")
         assert "1 Inbox" in app.screen
-
-
-async def test_a_first_visit_offers_the_audit(world):
-    write(world.project_file, "".join(f"- Fact {n}.\n" for n in range(300)))
-    async with world.app() as app:
-        assert "`i` starts an audit" in app.said
-        await app.press("i")
-        await app.press("a")
-    async with world.app() as app:
-        assert app.said == ""

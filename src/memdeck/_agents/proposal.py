@@ -45,6 +45,7 @@ class Proposal(ABC):
     repair = ""  # For a stale or broken one: how it was repaired. Empty if it could not be.
     is_salvaged = False  # A stale one that cannot be repaired. Its changes are its facts, for a person to decide on.
     has_happened = False  # The agent wrote it without asking: applying keeps it, and discarding reverts it.
+    spans_tiers = False  # Each change has the tier of its file.
     is_skill = False
     needs_tier = False  # It has no place of its own to go to.
     locked = ""  # Why memdeck may not even discard it.

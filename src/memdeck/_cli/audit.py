@@ -4,15 +4,14 @@ import click
 
 from .._core.place import Place
 from .._core.workspace import Workspace
-from .._features.audit.confirmed import is_audited
 from .._features.audit.doubts import ranked_by_doubt
-from .._features.audit.keep import keep
 from .._features.checks.check import check
+from .._features.verify.keep import keep
+from .._features.verify.standing import is_verified
 from .._features.writing.copies import keys_for
 from .._text.display import one_line
 from .._text.errors import Refusal
 from . import output
-from .origins import read_chats
 from .session import Group, json_option, report_problems, required_text, with_workspace
 from .writing import dry_run_option, write
 
@@ -26,9 +25,9 @@ def audit_command() -> None:
 @json_option
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
-    """List the facts that are not confirmed, the most doubtful first."""
+    """List the facts that nothing confirms: lapsed, unsure and overdue ones first, then the startup text."""
     snapshot = workspace.scan()
-    ranked = ranked_by_doubt(snapshot, check(snapshot), read_chats(snapshot))
+    ranked = ranked_by_doubt(snapshot, check(snapshot))
     if as_json:
         output.as_json(
             facts=[{**output.fact_fields(*located), "doubts": [d.words for d in doubts]} for located, doubts in ranked]
@@ -46,9 +45,9 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @dry_run_option
 @with_workspace
 def keep_command(workspace: Workspace, text: str) -> None:
-    """Confirm a fact, so that the audit leaves it out until it changes."""
+    """Keep a fact, so that the audit and verdicts leave it alone until it changes."""
     snapshot = workspace.scan()
-    keys, files = keys_for(snapshot, text), filter(is_audited, snapshot.files)
+    keys, files = keys_for(snapshot, text), filter(is_verified, snapshot.files)
     copies = [Place(file, fact) for file in files for fact in file.document.facts_with(keys)]
     if not copies:
         raise Refusal(f"No fact in the audit is the same as “{one_line(text, 200)}”.")

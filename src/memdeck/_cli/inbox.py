@@ -8,6 +8,8 @@ from .._core.place import Waiting
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.inbox import evidence, review
+from .._features.inbox.waiting import notes_on, proposals_of, scan_for_inbox
+from .._features.verify.fixes import Fixes
 from .._features.writing.action import planned
 from .._system.paths import slashed
 from .._text.display import count
@@ -31,8 +33,8 @@ def inbox_command() -> None:
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
     """List what is waiting."""
-    snapshot = workspace.scan(nested=False)
-    items = [proposal for agent in snapshot.agents for proposal in snapshot.inbox(agent)]
+    snapshot = scan_for_inbox(workspace)
+    items = proposals_of(snapshot)
     if as_json:
         output.as_json(items=[_described(snapshot, proposal) for proposal in items])
     else:
@@ -61,7 +63,7 @@ def show_command(workspace: Workspace, identifier: str) -> None:
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
     for change in proposal.for_commands:
         output.row("", change.kind.sign, output.short(change.title, 100))
-        for remark in evidence.remarks(snapshot, Waiting(proposal, change)):
+        for remark in notes_on(snapshot, Waiting(proposal, change)):
             output.row("", "", remark)
     if proposal.is_unreadable or proposal.is_salvaged:
         output.data(proposal.as_written.added.replace("\r\n", "\n").removesuffix("\n"))
@@ -81,13 +83,16 @@ def show_command(workspace: Workspace, identifier: str) -> None:
 @with_workspace
 def apply_command(workspace: Workspace, identifier: str, only: tuple[str, ...], to: str | None, repair: bool) -> None:
     """Apply a proposal, or keep what was written without asking."""
-    snapshot = workspace.scan(nested=False)
+    snapshot = scan_for_inbox(workspace)
     proposal = _find(snapshot, identifier)
     if proposal.is_salvaged:
         raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason} The app offers its facts one by one.")
     if proposal.repair and not repair:
         raise Refusal(f"{proposal.id} is {proposal.status}. {_reason(proposal)}")
     items, tier = review.select(proposal, only), Tier(to) if to else None
+    if isinstance(proposal, Fixes) and only and len(items) == 1 and proposal.behind(items[0].change).is_choice:
+        write(workspace, snapshot, lambda action: proposal.choose(action, items[0].change, keeps_other=True))
+        return
     plan = planned(snapshot, lambda action: review.apply(action, items, tier, repair), is_given("convert"))
     if proposal.repair:
         output.note(f"Repaired. {proposal.repair}")
@@ -102,7 +107,7 @@ def apply_command(workspace: Workspace, identifier: str, only: tuple[str, ...], 
 @with_workspace
 def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...]) -> None:
     """Discard a proposal, or revert what was written without asking."""
-    snapshot = workspace.scan(nested=False)
+    snapshot = scan_for_inbox(workspace)
     items = review.select(_find(snapshot, identifier), only)
     write(workspace, snapshot, lambda action: review.discard(action, items))
 
@@ -118,12 +123,7 @@ def discard_repeats_command(workspace: Workspace) -> None:
 
 
 def _find(snapshot: Snapshot, identifier: str) -> Proposal:
-    found = [
-        item
-        for agent in snapshot.agents
-        for item in snapshot.inbox(agent)
-        if item.id == slashed(identifier).rstrip("/")
-    ]
+    found = [item for item in proposals_of(snapshot) if item.id == slashed(identifier).rstrip("/")]
     if len(found) > 1:
         raise Refusal(
             f"{identifier} is waiting for {' and '.join(item.agent for item in found)}. Choose one with --agent."
@@ -145,7 +145,7 @@ def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
             "text": change.title,
             "removed": change.removed,
             "added": change.added,
-            "notes": evidence.remarks(snapshot, Waiting(proposal, change)),
+            "notes": notes_on(snapshot, Waiting(proposal, change)),
         }
         for change in proposal.for_commands
     ]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from .._agents.memory import MemoryFile
+from .._core.place import FileFact
 from .._core.projects import Projects
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
@@ -76,7 +77,7 @@ def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -
     if MASK in text:
         facts = [each for each in facts if matches(masked(each.fact.text), folded(text).split())]
     if as_json:
-        output.as_json(facts=[output.fact_fields(*located) for located in facts])
+        output.as_json(facts=_with_verdicts(snapshot, facts))
     else:
         for located in facts:
             output.fact_row(*located)
@@ -84,6 +85,23 @@ def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -
     if text and not facts:
         output.note(f"No fact holds “{text}”.")
     return int(bool(text) and not facts)
+
+
+def _with_verdicts(snapshot: Snapshot, facts: Sequence[FileFact]) -> list[dict[str, object]]:
+    from .._features.verify.sentences import evidence_fields  # Late: these spare `list` 20 ms of 120.
+    from .._features.verify.standing import Verdicts
+
+    verdicts = Verdicts(snapshot)
+    for problem in verdicts.stored.problems:
+        output.warn(problem)
+    return [
+        {
+            **output.fact_fields(*place),
+            "verdict": standing and standing.ruling,
+            "evidence": [evidence_fields(verdicts.code.root, item) for item in standing.evidence] if standing else [],
+        }
+        for place, standing in zip(facts, verdicts.of_all(facts), strict=True)
+    ]
 
 
 @click.command("projects", cls=Command)

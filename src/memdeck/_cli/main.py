@@ -19,6 +19,7 @@ _MODULES = {
     "related": "related",
     "why": "origins",
     "traces": "origins",
+    "verify": "verify",
     "audit": "audit",
     "forgotten": "forgotten",
     "check": "checks",

@@ -22,6 +22,7 @@ class Unreviewed(Proposal):
     kind = "unreviewed"
     reason = "It is in memory already, written since you last looked."
     has_happened = True
+    spans_tiers = True
 
     def __init__(self, agent: Agent, baselines: Baselines) -> None:
         super().__init__(agent.disk, agent.name, self.kind, Tier.PRIVATE, agent.project / agent.name)

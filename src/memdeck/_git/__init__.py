@@ -101,6 +101,26 @@ class Git:
         deleted = self.run("ls-files", "-z", "--deleted")
         return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
+    def holding_any(self, texts: Sequence[str]) -> set[str]:
+        """The text files among `files` that hold one of these, even within a word."""
+        options = ["-z", "-l", "-I", "-F", "--untracked", "--no-textconv", "--no-color", "--full-name"]
+        patterns = ([f"-e{text}" for text in batch] for batch in _batches(texts))
+        listed = (self.run("grep", *options, *each, may_find_none=True) for each in patterns)
+        return {name for said in listed for name in said.split("\0") if name}
+
+    def moves_since(self, commit: str) -> tuple[dict[str, str], list[str]]:
+        """From that commit to the working tree: the new name of each renamed file, and the files that are new."""
+        renames, new = {}, self.run("ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
+        options = ["-z", "-M", "--name-status", "--diff-filter=AR", "--no-ext-diff", "--ignore-submodules=all"]
+        fields = iter(self.run("diff-index", *options, commit, "--").split("\0")[:-1] if commit.isalnum() else ())
+        for status in fields:
+            name = next(fields)
+            if status == "A":
+                new.append(name)
+            else:
+                renames[name] = next(fields)
+        return renames, new
+
     def ignored(self, names: Iterable[str]) -> dict[str, IgnoreRule]:
         """The rule for each of these that git would ignore, whether or not it exists or is tracked."""
         # A path through a link would fail the whole call.

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from world import PATCH, TOKEN, World, read, write
 
-from memdeck._features.audit.confirmed import hashed_fact
 from memdeck._features.checks.check import check
 from memdeck._features.checks.fixes.fix import dismiss
 from memdeck._features.checks.scope import Selection
 from memdeck._features.edit import unsaved
+from memdeck._features.verify.verdict import hashed_fact
 
 SECRET = f"Deploy with {TOKEN}"
 

@@ -71,7 +71,7 @@ class HeadlessCodex(Headless):
             settings["model_providers"] = {name: _without_secrets(provider, variables)}
         settings |= _SETTINGS | {"permissions": {_PROFILE: {"filesystem": self._filesystem(users)}}}
         (home / "config.toml").write_text(as_toml(settings), "utf-8")
-        (own / "schema.json").write_text(json.dumps(schema), "utf-8")
+        (own / "schema.json").write_text(json.dumps(_strict(schema)), "utf-8")
         return Launch([*_ARGUMENTS, "--output-schema", str(own / "schema.json")], variables)
 
     def _users_settings(self) -> LayeredSettings:
@@ -100,6 +100,16 @@ class HeadlessCodex(Headless):
         standalone = [folder for folder in program.parents[:2] if (folder / "codex-package.json").exists()]
         beside = [folder for folder in [program.parent / "node_modules"] if folder.is_dir()]
         return next(iter([*packages[-1:], *standalone, *beside]), program)
+
+
+def _strict(schema: Any) -> Any:
+    """Its provider refuses a schema that leaves a property optional."""
+    if isinstance(schema, list):
+        return list(map(_strict, schema))
+    if not isinstance(schema, Mapping):
+        return schema
+    inner = {name: _strict(value) for name, value in schema.items()}
+    return inner | {"required": list(schema["properties"])} if "properties" in schema else inner
 
 
 def _add_denials(rules: dict[str, Any], users: dict[str, Any]) -> None:

@@ -17,11 +17,6 @@ _DEADLINE = (
     r"|until|till|before|through|due|deadline|expires?|ends?|scheduled|planned|eta|target)|截止)"
     r"[^\w\0]*(?:(?:on|for|is|date)[^\w\0]+)*\0|\0[日일]?(?:まで|前|까지)"
 )
-_STATE = r"\b(?:as of|updated|status|current|currently|checked|verified)[^\w\0]+(?:on )?\0"
-_OPEN_WORK = (
-    r"\A\[ \]|\b(?:TODO|FIXME|WIP|TBD)\b|(?i:\b(?:in progress|for now|temporar\w+|not yet|next steps?|still needs?"
-    r"|left to|pending|planned|currently|at the moment|this (?:week|month|sprint)|next (?:week|month|sprint))\b)"
-)
 
 
 def _dates(text: str) -> Iterator[tuple[float, re.Match[str]]]:
@@ -34,24 +29,11 @@ def _dates(text: str) -> Iterator[tuple[float, re.Match[str]]]:
                 yield day.timestamp(), match
 
 
-def _date_in(phrase: str, text: str, latest: float) -> str:
-    for when, match in _dates(text):
-        around = f"{text[max(match.start() - 40, 0) : match.start()]}\0{text[match.end() : match.end() + 5]}"
-        if when < latest and re.search(phrase, around, re.IGNORECASE):
-            return match[0]
-    return ""
-
-
 def passed_deadline(text: str, now: float) -> str:
     """The date that has passed, as written. Empty if another is still to come, as at the end of a range."""
-    return "" if any(when >= now for when, _ in _dates(text)) else _date_in(_DEADLINE, text, now)
-
-
-def dated_state(text: str, before: float) -> str:
-    """The date of an "as of"."""
-    return _date_in(_STATE, text, before)
-
-
-def open_work(text: str) -> str:
-    match = re.search(_OPEN_WORK, text)
-    return match[0] if match else ""
+    dates = list(_dates(text))
+    for _, match in dates if all(when < now for when, _ in dates) else ():
+        around = f"{text[max(match.start() - 40, 0) : match.start()]}\0{text[match.end() : match.end() + 5]}"
+        if re.search(_DEADLINE, around, re.IGNORECASE):
+            return match[0]
+    return ""

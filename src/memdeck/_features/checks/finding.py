@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..._core.place import AnyPlace, Place
 
 UNCHECKED = "unchecked"
+LAPSED = "lapsed"
 
 
 class Remedy(Enum):

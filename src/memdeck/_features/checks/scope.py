@@ -14,7 +14,9 @@ from ..._git.past import NoCommits
 from ..._markdown.document import Block, Kind
 from ..._system.paths import is_absolute
 from ..._text import limits
-from .evidence.audience import Audiences
+from ..verify.fixes import Fixes
+from ..verify.standing import verdicts_of
+from ..writing.audience import Audiences
 from .evidence.repository import Repository
 from .finding import UNCHECKED
 from .gaps import Gap, Needs, git_gap
@@ -77,13 +79,11 @@ class Scope:
 
     @cached_property
     def proposed_changes(self) -> list[Waiting]:
-        return [
-            Waiting(item, change)
-            for agent in self.snapshot.agents
-            for item in agent.proposals
-            for change in item.changes
-            if not self.selection.is_isolated
-        ]
+        if self.selection.is_isolated:
+            return []
+        proposals = [item for agent in self.snapshot.agents for item in agent.proposals]
+        proposals.append(Fixes(verdicts_of(self.snapshot), self.checkpoint))
+        return [Waiting(item, change) for item in proposals for change in item.changes]
 
     @cached_property
     def proposed(self) -> list[Place[Waiting, Block]]:
@@ -103,7 +103,12 @@ class Scope:
     @cached_property
     def _all_about_the_project(self) -> list[AnyFact]:
         facts = [place for file in self.files_about_the_project for place in self.facts_of(file)]
-        return facts + [place for place in self.proposed if place.tier is Tier.PRIVATE]
+        return facts + [place for place in self.proposed if self._is_about_the_project(place.holder)]
+
+    def _is_about_the_project(self, item: Waiting) -> bool:
+        if item.proposal.spans_tiers:
+            return any(file.content.path == item.change.path for file in self.files_about_the_project)
+        return item.proposal.tier is Tier.PRIVATE
 
     @cached_property
     def about_the_project(self) -> list[AnyFact]:

@@ -21,8 +21,8 @@ def forgotten_list(snapshot: Snapshot) -> ForgottenList:
 
 
 def tier_of(snapshot: Snapshot, item: Waiting) -> Tier:
-    """The tier that a change is for. What was written without asking is one proposal, whichever tiers it is in."""
-    file = snapshot.file_at(item.change.path) if item.proposal.has_happened else None
+    """The tier that a change is for."""
+    file = snapshot.file_at(item.change.path) if item.proposal.spans_tiers else None
     return file.tier if file else item.proposal.tier
 
 

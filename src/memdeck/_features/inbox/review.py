@@ -21,6 +21,7 @@ from ..._text.errors import Refusal
 from ..forgotten.recognising import tier_of
 from ..forgotten.stored import How
 from ..forgotten.updating import TurnedDown
+from ..verify.fixes import STAYS_IN_PLACE, Fixes
 from ..writing.action import Action
 from ..writing.chosen import reword_within, still_waiting, warn_of_pointer
 from ..writing.insert import insert
@@ -47,6 +48,11 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
     for proposal, changes in _by_proposal(items).items():
         if not proposal.can_apply:
             raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
+        if isinstance(proposal, Fixes) and not to:
+            action.asked.is_agents_own = False
+            taken_keys = {change.key for change in proposal.accept(action, changes)}
+            items = [item for item in items if item.proposal is not proposal or item.change.key in taken_keys]
+            continue
         if to and not proposal.needs_tier:
             agent = action.snapshot.agent(proposal.agent)
             send(action, [Waiting(proposal, c) for c in changes], Destination(agent, main_file(agent, to)), repair)
@@ -94,6 +100,8 @@ def _bans_awaiting(items: Sequence[Waiting]) -> Iterator[tuple[tuple[Path, str],
 def markdown_of(item: Waiting) -> str:
     """What the change adds, fit to stand in another file."""
     proposal, change = item
+    if isinstance(proposal, Fixes):
+        raise Refusal(STAYS_IN_PLACE)
     if proposal.is_skill or not change.facts or not proposal.can_apply:
         raise Refusal(f"{quoted(change.title)} adds no fact that could go to another file.")
     if change.is_file:
@@ -110,7 +118,12 @@ def markdown_of(item: Waiting) -> str:
 def discard(action: Action, items: Sequence[Waiting]) -> str:
     action.kind = ActionKind.REVIEW
     action.asked.is_agents_own = True
-    for proposal, change in items:
+    for proposal, changes in _by_proposal(items).items():
+        if isinstance(proposal, Fixes):
+            label = proposal.decline(action, changes)
+            if len(changes) == len(items):
+                return label
+    for proposal, change in (item for item in items if not isinstance(item.proposal, Fixes)):
         action.decisions[proposal].dropped.add(change.key)
         texts = [fact.text for fact in change.facts] or filter(None, [change.removed])
         how = How.DISCARDED if change.facts else How.SPARED
@@ -126,8 +139,11 @@ def repeats(snapshot: Snapshot) -> list[Waiting]:
     return found
 
 
-def wording(change: Change) -> str:
+def wording(item: Waiting) -> str:
     """What there is to edit: a lone fact's text, else all that the change adds."""
+    proposal, change = item
+    if isinstance(proposal, Fixes):
+        return proposal.wording(change)
     if not change.added:
         raise Refusal("This change adds no text to reword.")
     return change.facts[0].text if _is_lone_fact(change) else change.added
@@ -136,6 +152,9 @@ def wording(change: Change) -> str:
 def reword(action: Action, item: Waiting, text: str) -> str:
     if not text.strip():
         raise Refusal("A change cannot be empty. Discard it instead.")
+    if isinstance(item.proposal, Fixes):
+        item.proposal.reword(action, item.change, text)
+        return f"Reword {quoted(text)}"
     current = still_waiting(action.snapshot, item)  # The inbox may have been rewritten while the user typed.
     proposal, change = current
     if _is_lone_fact(change):

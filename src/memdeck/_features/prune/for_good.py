@@ -19,11 +19,12 @@ from ..._markdown.splice import without
 from ..._system.environment import real
 from ..._text.display import count, first_few
 from ..._text.encoding import decode, split_lines
-from ..audit.confirmed import CONFIRMED
 from ..checks import team_settings
 from ..checks.dismissals import DISMISSED
 from ..edit import unsaved
 from ..forgotten.stored import ForgottenList
+from ..verify.confirmed import CONFIRMED
+from ..verify.stored import VERDICTS
 from .earlier_wordings import Rewrite, earlier_wordings, is_reworded
 from .history_rewriting import Rewriting
 from .scrubbing import Scrubber
@@ -48,7 +49,7 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     scrubber, draft = Scrubber(unwanted), Draft(baselines.disk)
     watched = _clear_baselines(draft, plan, baselines, unwanted, texts)
     ForgottenList(state, baselines.disk).drop(draft, None, scrubber.unlists)
-    for name in (CONFIRMED, DISMISSED):
+    for name in (CONFIRMED, DISMISSED, VERDICTS):
         _clear_files(draft, state / name, scrubber)
     copies = [*_clear_files(draft, state / RESCUED, scrubber), *_clear_unsaved(draft, state, scrubber)]
     plan = plan._replace(steps=(*plan.steps, *draft.steps), is_recorded=False)

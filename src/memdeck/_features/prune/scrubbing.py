@@ -7,6 +7,7 @@ from pathlib import Path
 from ..._agents import AGENTS
 from ..._agents.parts import FactsToErase
 from ..._compare.echoes import echo_in
+from ..._core.store.history import digest
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.front_matter import field_of, with_field
@@ -15,9 +16,10 @@ from ..._markdown.splice import Splice, removals, spliced
 from ..._text.encoding import split_lines
 from ..._text.secrets import MASK
 from ..._text.secrets.redaction import REDACTED, Redaction
-from ..audit.confirmed import hashed_fact
 from ..checks.dismissals import DISMISSED, is_about
 from ..forgotten.stored import FORGOTTEN, Forgotten, without_entries
+from ..verify.stored import holds_verdicts, without_verdicts
+from ..verify.verdict import Verdict, hashed_fact
 from .unwanted import Unwanted
 
 _NOT_MARKDOWN = (".patch", ".json", ".yaml")
@@ -30,6 +32,7 @@ class Scrubber:
     def __init__(self, unwanted: Unwanted) -> None:
         self._unwanted = unwanted
         self._redacted = Redaction([*unwanted.secrets, *map(hashed_fact, unwanted.texts)])
+        self._hashes = {*map(hashed_fact, unwanted.texts), *map(digest, unwanted.keys)}
 
     def text(self, path: Path, text: str, present: str = "") -> str:
         """The file's text, scrubbed.
@@ -38,6 +41,8 @@ class Scrubber:
         """
         if path.parent.name == FORGOTTEN:
             return self._redacted(without_entries(text, self.unlists))
+        if holds_verdicts(path):
+            return self._redacted(without_verdicts(text, self._tells_of_them))
         if path.parent.name == DISMISSED and is_about(path, text, self._unwanted.texts):
             return ""  # Its name is a hash, by which a guess at the secret could be tried.
         for agent in AGENTS.values():
@@ -49,6 +54,11 @@ class Scrubber:
 
     def unlists(self, entry: Forgotten) -> bool:
         return self._unwanted.are_listed(entry) or self._unwanted.are_mentioned(entry.text)
+
+    def _tells_of_them(self, verdict: Verdict) -> bool:
+        hashes = (verdict.fact.text_hash, verdict.key_hash, verdict.other and verdict.other.text_hash)
+        texts = [verdict.reason, verdict.fix, *(str(part) for item in verdict.evidence for part in item)]
+        return not self._hashes.isdisjoint(hashes) or self._unwanted.are_mentioned("\n".join(texts))
 
     def label(self, label: str) -> str:
         return self._redacted(_QUOTED.sub(lambda quote: "“…”" if self._is_quoted(quote[1]) else quote[0], label))

@@ -95,7 +95,7 @@ async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> b
     if proposal.has_happened:
         about = "Saving writes it to memory, and counts as reviewed."
     heading = f"Reword · {change.path.name}"
-    editor = Editor(app, heading, kept or review.wording(change), save, change.is_file, about, bool(kept))
+    editor = Editor(app, heading, kept or review.wording(item), save, change.is_file, about, bool(kept))
     return await _run(app, editor, Subject.CHANGE, item, change.key)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from ..._agents.memory import Tier
 from ..._core.place import FileFact, Place, Waiting
-from ..._features.audit.confirmed import Confirmed
-from ..._features.audit.keep import keep
 from ..._features.checks.finding import Finding
 from ..._features.checks.fixes import fix as fixing
 from ..._features.inbox import review
 from ..._features.inbox.evidence import good_matches, why_cannot_supersede
 from ..._features.inbox.supersede import supersede
 from ..._features.prune.forget import forget
+from ..._features.verify.keep import keep
+from ..._features.verify.standing import verdicts_of
 from ..._features.writing.action import Action, Operation
 from ..._features.writing.copies import copies_for_dialog
 from ..._text.display import count, quoted
@@ -116,9 +116,10 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
 
 def _keep(action: Action, rows: Sequence[Queued]) -> str:
     """A fact that the user has kept in spite of a finding needs no audit either."""
-    findings, confirmed = _findings(rows), Confirmed(action.snapshot)
+    findings, verdicts = _findings(rows), verdicts_of(action.snapshot)
     places = (place for row in _offering(rows, Offer.FACT) for place in row.places)
-    facts = [Place(place.file, place.fact) for place in places if place.fact and place.fact.text not in confirmed]
+    facts = [Place(place.file, place.fact) for place in places if place.fact]
+    facts = [place for place in facts if not verdicts.is_kept(place)]
     label = fixing.dismiss(action, findings) if findings else ""
     return keep(action, facts) if facts or not findings else label
 

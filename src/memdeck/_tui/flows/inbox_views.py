@@ -2,7 +2,6 @@
 
 from ..._features.audit.doubts import ranked_by_doubt
 from ..._features.checks.check import check
-from ..._features.origins.chat_index import ChatIndex
 from ..background import Job
 from ..queue.audit import Audit
 from ..queue.inboxes import Shown
@@ -33,9 +32,8 @@ async def audit(app: Shell) -> None:
     snapshot = state.snapshot
 
     def rank(job: Job) -> None:
-        report = job.reporter(state.inboxes.set_audit_share)
         found = check(snapshot, checkpoint=job.checkpoint)
-        ranked = ranked_by_doubt(snapshot, found, ChatIndex(snapshot, report), report)
+        ranked = ranked_by_doubt(snapshot, found, job.checkpoint)
         result = Audit(snapshot, ((each.located, [doubt.words for doubt in each.doubts]) for each in ranked))
         job.post_between_keys(lambda: state.inboxes.set_audit(result, state.snapshot))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ..._core.place import FileFact
 from ..._core.snapshot import Snapshot
-from ..._features.audit.confirmed import unconfirmed
+from ..._features.verify.standing import not_kept
 from ..._markdown.outline import section_at
 from .rows import Queued, fact_key
 
@@ -20,11 +20,11 @@ class Audit:
             for fact, doubts in ranked
         )
         self._ranked = self.rows = list(rows)
-        self._known = set(map(fact_key, unconfirmed(snapshot)))
+        self._known = set(map(fact_key, not_kept(snapshot)))
 
     def follow(self, snapshot: Snapshot) -> None:
         """Leave out what is kept or gone. A fact that was reworded or moved takes its old place, to be kept there."""
-        facts = {fact_key(fact): fact for fact in unconfirmed(snapshot)}
+        facts = {fact_key(fact): fact for fact in not_kept(snapshot)}
         if gone := next((row for row in self.rows if row.key not in facts), None):
             at = [row.key for row in self._ranked].index(gone.key)
             new = [gone._replace(key=key, doubts=()) for key in facts if key not in self._known]

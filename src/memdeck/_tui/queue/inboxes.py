@@ -59,7 +59,6 @@ class Inboxes:
         self.by_project: dict[Path, Inbox] = {}
         self.counts: dict[Path, int] | None = None  # Of the changes in each project, once they are counted.
         self.audit: Audit | None = None
-        self.audit_share = 0.0  # Of the ranking that is done.
         self._chosen: dict[Mark, int] = {}
         self._done: deque[_Step] = deque(maxlen=_STEPS_REMEMBERED)
         self._undone: deque[_Step] = deque()
@@ -107,7 +106,7 @@ class Inboxes:
     def show(self, shown: Shown, covers_all: bool = False) -> None:
         if covers_all != self.covers_all:
             self.by_project, self.has_all = {self.project: self.here}, False
-        self.shown, self.covers_all, self.audit, self.audit_share = shown, covers_all, None, 0.0
+        self.shown, self.covers_all, self.audit = shown, covers_all, None
         self._changed()
 
     def choose_place(self, row: Queued, step: int) -> None:
@@ -183,10 +182,6 @@ class Inboxes:
 
     def set_warned(self, keys: Collection[Mark]) -> None:
         self.by_project[self.project] = self.here._replace(warned=keys)
-
-    def set_audit_share(self, share: float) -> None:
-        self.audit_share = share
-        self._on_change()
 
     def set_audit(self, audit: Audit, snapshot: Snapshot) -> None:
         if self.shown is Shown.AUDIT:

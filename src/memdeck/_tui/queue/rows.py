@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._core.place import AnyPlace, Place, Waiting
-from ..._features.checks.finding import UNCHECKED, Finding, Remedy
+from ..._features.checks.finding import LAPSED, UNCHECKED, Finding, Remedy
 from ..._features.inbox.evidence import not_worth_relating
 from ..marks import Mark
 
@@ -21,11 +21,13 @@ class Group(StrEnum):
     UNASKED = "Saved without asking"
     CAME_BACK = "Came back"
     UNTRUE = "No longer true"
+    LAPSED = "The code has changed"
     CONTRADICTS = "Contradicts"
     BROKEN_LINKS = "Leads nowhere"
     TOO_LONG = "Too long"
     UNREAD = "Never loaded"
     REPEATED = "Repeated"
+    NEEDLESS = "Not needed"
     NOT_CHECKED = "Could not be checked"
 
 
@@ -47,6 +49,7 @@ GROUP_OF_RULE = {
     "shadowed": Group.UNREAD,
     "orphan-note": Group.UNREAD,
     "duplicate": Group.REPEATED,
+    LAPSED: Group.LAPSED,
     UNCHECKED: Group.NOT_CHECKED,
 }
 _ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG)  # The fact that such a finding stands on is not at fault.

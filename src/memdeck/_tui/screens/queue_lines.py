@@ -48,7 +48,7 @@ def with_headings(state: AppState) -> list[Queued | Line]:
 
 def _why_empty(inboxes: Inboxes) -> str:
     if inboxes.shown is Shown.AUDIT:
-        return "Every fact here is kept" if inboxes.audit else f"Weighing the evidence… {inboxes.audit_share:.0%}"
+        return "Every fact here holds or is kept" if inboxes.audit else "Checking…"
     if not inboxes.is_complete:
         return "Checking…"
     if inboxes.shown is Shown.FINDINGS:

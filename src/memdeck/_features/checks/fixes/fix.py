@@ -15,6 +15,7 @@ from ...._text.display import count, first_few
 from ...._text.errors import Outdated, Refusal
 from ...edit.reword import convert_to_utf8
 from ...inbox import review
+from ...inbox.waiting import proposals_of
 from ...writing.action import Action
 from ...writing.copies import Copy
 from ...writing.remove import remove
@@ -157,7 +158,7 @@ def _in_its_file(snapshot: Snapshot, place: AnyPlace) -> Place[MemoryFile, Block
 
 
 def _change_at(snapshot: Snapshot, place: AnyPlace) -> Waiting:
-    for item in snapshot.waiting():
+    for item in (Waiting(proposal, change) for proposal in proposals_of(snapshot) for change in proposal.changes):
         if item.key == place.holder_key:
             return item
     raise Refusal("That change is no longer in the inbox.")

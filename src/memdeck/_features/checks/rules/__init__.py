@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..finding import UNCHECKED, Finding
+from ..finding import LAPSED, UNCHECKED, Finding
 from ..gaps import Needs
 from ..scope import Scope
 from . import (
@@ -15,6 +15,7 @@ from . import (
     duplicates,
     files,
     imports,
+    lapsed,
     old_versions,
     pointers,
     text,
@@ -27,10 +28,7 @@ class Rule(NamedTuple):
     rank: int  # The worst is listed first.
     find: Callable[[Scope], Iterator[Finding]]  # Rules that share one share a single run of it.
     needs: Needs
-    weight: int = 10  # In an audit, of a finding on a fact.
-    file_weight: int = 0  # In an audit, of a finding on a whole file.
     has_rivals: bool = False  # A problem's places compete: a fix is for the one that the user chooses, not for each.
-    reports_differences: bool = False  # It names a fact that says otherwise, so an audit need not look for one.
     is_urgent: bool = False
     marks_subject: bool = False  # A finding's subject is a name in its fact, which the app highlights.
     may_quote: bool = True  # Its messages may hold words of the facts, and so a piece of a secret.
@@ -43,18 +41,19 @@ _RECORDS = (
     Rule("encoding", 3, files.check, Needs.TEXT, is_urgent=True),
     Rule("over-limit", 6, files.check, Needs.FACTS),
     Rule("over-budget", 7, files.check, Needs.TEXT),
-    Rule("shadowed", 16, files.check, Needs.TEXT, weight=3),
-    Rule("damaged", 4, damage.check, Needs.FACTS, file_weight=2, is_urgent=True),
-    Rule("broken-import", 8, imports.check, Needs.FACTS, weight=3, marks_subject=True),
+    Rule("shadowed", 16, files.check, Needs.TEXT),
+    Rule("damaged", 4, damage.check, Needs.FACTS, is_urgent=True),
+    Rule("broken-import", 8, imports.check, Needs.FACTS, marks_subject=True),
     Rule("dead-pointer", 15, pointers.check, Needs.FACTS, marks_subject=True),
-    Rule("orphan-note", 17, pointers.check, Needs.FACTS, weight=3, file_weight=2),
+    Rule("orphan-note", 17, pointers.check, Needs.FACTS),
     Rule("came-back", 9, came_back.check, Needs.FACTS),
-    Rule("conflict", 10, duplicates.check, Needs.FACTS, has_rivals=True, reports_differences=True),
-    Rule("duplicate", 18, duplicates.check, Needs.FACTS, weight=3, has_rivals=True),
+    Rule("conflict", 10, duplicates.check, Needs.FACTS, has_rivals=True),
+    Rule("duplicate", 18, duplicates.check, Needs.FACTS, has_rivals=True),
     Rule("dead-command", 12, dead_commands.check, Needs.CODE, marks_subject=True),
     Rule("dead-path", 11, dead_paths.check, Needs.CODE, marks_subject=True),
     Rule("dead-symbol", 13, dead_symbols.check, Needs.CODE, marks_subject=True),
     Rule("old-version", 14, old_versions.check, Needs.CODE, marks_subject=True),
+    Rule(LAPSED, 19, lapsed.check, Needs.FACTS),
     Rule(UNCHECKED, 5, unchecked.check, Needs.TEXT),
 )
 RULES = {rule.name: rule for rule in sorted(_RECORDS, key=lambda rule: rule.rank)}

@@ -225,7 +225,7 @@ class _Paths:
         return finding
 
     def _is_outside_git(self, place: AnyFact) -> bool:
-        if place.tier is Tier.PRIVATE or is_personal(place.path):
+        if place.waiting or place.tier is Tier.PRIVATE or is_personal(place.path):
             return True
         return slashed(place.file.content.path).removeprefix(f"{self._top}/") not in self._repository.files
 

@@ -16,7 +16,7 @@ from ...._markdown.bans import ban_over
 from ...._markdown.document import Document, Kind
 from ...._markdown.matching import differ_in_case, same_key
 from ...._text.display import count
-from ..evidence.audience import loss
+from ...writing.audience import loss
 from ..finding import Finding, Remedy
 from ..prose.context import is_in_a_log, is_in_a_procedure, is_record
 from ..prose.position import heading_of, introduction_of, is_a_step, surroundings

@@ -1,13 +1,12 @@
-"""The facts that an audit has kept: for each action, one JSON file with their hashes. Format 1."""
+"""The facts that the user has kept: for each action, one JSON file with their hashes. Format 1."""
 
 import json
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from time import time_ns
 
-from ..._agents.memory import MemoryFile, Role
-from ..._core.place import FileFact, Place
 from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
 from ..._disk.draft import PRIVATE_FILE, Draft
@@ -15,11 +14,11 @@ from ..._disk.plan import Purpose
 from ..._disk.repository import main_checkout
 from ..._disk.view import Disk
 from ..._text.structured import strings
+from .verdict import hashed_fact
 
 VERSION = 1
 CONFIRMED = "confirmed"
 _GLOBAL = "global"
-_AUDITED_ROLES = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE)
 
 
 class Confirmed:
@@ -29,37 +28,18 @@ class Confirmed:
         self._folder = snapshot.env.state_folder / CONFIRMED
         self._prefixes = {False: digest(main_checkout(snapshot.project)), True: _GLOBAL}
         names = [name for name in snapshot.disk.names(self._folder) if name.startswith(tuple(self._prefixes.values()))]
-        self._hashes = {each for name in names for each in _hashes_in(self._folder / name)}
+        times = {name: int(digits[0]) for name in names if (digits := re.search(r"(?<=-)\d+", name))}
+        by_time = sorted(times, key=times.__getitem__)
+        self.since_ns = {each: times[name] for name in by_time for each in _hashes_in(self._folder / name)}
 
-    def __bool__(self) -> bool:
-        return bool(self._hashes)
-
-    def __contains__(self, text: str) -> bool:
-        return bool(self._hashes) and hashed_fact(text) in self._hashes
-
-    def add(self, draft: Draft, texts: Iterable[str], is_global: bool) -> None:
-        """A global fact is kept for every project."""
+    def add(self, draft: Draft, texts: Iterable[str], is_global: bool, after_ns: int) -> None:
+        """A global fact is kept for every project. It counts as later than `after_ns`, whatever the clock says."""
         stored = json.dumps({"version": VERSION, "facts": sorted(set(map(hashed_fact, texts)))})
-        path = self._folder / f"{self._prefixes[is_global]}-{time_ns()}.json"
+        path = self._folder / f"{self._prefixes[is_global]}-{max(time_ns(), after_ns + 1)}.json"
         draft.write_bytes(path, stored.encode(), Purpose.OWN, PRIVATE_FILE)
 
 
-def is_audited(file: MemoryFile) -> bool:
-    return file.role in _AUDITED_ROLES and not file.locked
-
-
-def unconfirmed(snapshot: Snapshot) -> list[FileFact]:
-    """What an audit has yet to go through."""
-    confirmed = Confirmed(snapshot)
-    files = filter(is_audited, snapshot.files)
-    return [Place(file, fact) for file in files for fact in file.document.facts if fact.text not in confirmed]
-
-
-def hashed_fact(text: str) -> str:
-    return digest(" ".join(text.split()))
-
-
-@cache  # Spares 29 ms of 34 at each step of an audit, once 1,000 facts are kept.
+@cache  # Spares 29 ms of 34 at each write, once 1,000 facts are kept.
 def _hashes_in(path: Path) -> list[str]:
     """The hashes in one of the files, which never gains any."""
     stored = Disk().json_or_empty(path)

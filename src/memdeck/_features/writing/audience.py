@@ -1,15 +1,15 @@
-"""How far a copy of a fact reaches, so that a duplicate's fix keeps the right one."""
+"""How far a copy of a fact reaches, so that the right one of several is kept."""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ...._agents.memory import MemoryFile, Status, Tier, is_personal
-from ...._core.place import AnyFact
-from ...._core.snapshot import Snapshot
-from ...._git import Git, GitFailed
-from ...._system.environment import is_below
+from ..._agents.memory import MemoryFile, Status, Tier, is_personal
+from ..._core.place import AnyFact
+from ..._core.snapshot import Snapshot
+from ..._git import Git, GitFailed
+from ..._system.environment import is_below
 
 _TEAM, _PROJECTS, _AT_STARTUP = "your team", "your other projects", " at startup"
 

@@ -1,0 +1,41 @@
+"""All that waits for a decision in a project. The code behind a verdict is read, which may take a moment."""
+
+from ..._agents.proposal import Proposal
+from ..._core.place import Waiting
+from ..._core.snapshot import Snapshot
+from ..._core.workspace import Workspace
+from ..._text.display import tokens
+from ..verify.fixes import Fixes
+from ..verify.questions import waiting_facts
+from ..verify.sentences import grounds, headline
+from ..verify.standing import verdicts_of
+from ..verify.stored import StoredVerdicts
+from ..verify.verdict import Ruling
+from .evidence import remarks
+
+
+def scan_for_inbox(workspace: Workspace) -> Snapshot:
+    """Only a verdict can be about a nested file, and a large project takes time to search for those."""
+    snapshot = workspace.scan(nested=False)
+    return workspace.scan() if StoredVerdicts(snapshot).latest else snapshot
+
+
+def proposals_of(snapshot: Snapshot) -> list[Proposal]:
+    """Each agent's inbox, then memdeck's own proposals."""
+    fixes = Fixes(verdicts_of(snapshot))
+    return [*(item for agent in snapshot.agents for item in snapshot.inbox(agent)), *([fixes] if fixes.changes else [])]
+
+
+def notes_on(snapshot: Snapshot, item: Waiting) -> list[str]:
+    """The verdicts behind a change or on its facts, then the remarks."""
+    proposal, change = item
+    if isinstance(proposal, Fixes):
+        fix = proposal.behind(change)
+        saved = [f"Saves {tokens(fix.tokens)}."] if fix.is_removal and fix.standing.ruling is Ruling.NEEDLESS else []
+        return [headline(fix.standing), *grounds(snapshot, fix.standing), *saved, *remarks(snapshot, item)]
+    notes = []
+    for standing in filter(None, verdicts_of(snapshot).of_all(waiting_facts([item]))):
+        if standing.verdict:
+            better = [f"It suggests: {standing.verdict.fix}"] if standing.ruling is Ruling.STALE else []
+            notes += [headline(standing), *grounds(snapshot, standing), *(better if standing.verdict.fix else [])]
+    return notes + remarks(snapshot, item)
