@@ -52,16 +52,12 @@ def wait_until_idle(pid, fd):
     raise TimeoutError("the app never goes idle")
 
 
-def last_busy(pid, fd):
-    """For work that may paint nothing: when the app last used its CPU in earnest, to 50 ms."""
-    last = time.perf_counter()
-    while time.perf_counter() - last < 0.6:
-        before, end = cpu(pid), time.perf_counter() + 0.05
-        while time.perf_counter() < end:
-            read(fd, end - time.perf_counter())
-        if cpu(pid) - before > 0.015:
-            last = time.perf_counter()
-    return last
+def read_until(fd, marker, timeout):
+    seen, deadline = b"", time.perf_counter() + timeout
+    while marker.encode() not in seen:
+        if (left := deadline - time.perf_counter()) <= 0:
+            raise TimeoutError(f"no {marker!r} within {timeout} s")
+        seen = seen[-4096:] + read(fd, left)
 
 
 def idle_percent(pid, seconds):
@@ -71,7 +67,17 @@ def idle_percent(pid, seconds):
 
 
 def measure(
-    command, env, marker="READY", prelude="", keys="", timed="", is_patient=True, idle=0, quiet=0.15, timeout=60
+    command,
+    env,
+    marker="READY",
+    prelude="",
+    until="",
+    keys="",
+    timed="",
+    is_patient=True,
+    idle=0,
+    quiet=0.15,
+    timeout=60,
 ):
     master, slave = pty.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
@@ -80,12 +86,7 @@ def measure(
     child = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=env, start_new_session=True)
     os.close(slave)
     try:
-        seen = b""
-        while marker.encode() not in seen:
-            left = start + timeout - time.perf_counter()
-            if left <= 0:
-                raise TimeoutError(f"no {marker!r} within {timeout} s")
-            seen = seen[-4096:] + read(master, left)
+        read_until(master, marker, timeout)
         result = {
             "paint_ms": (time.perf_counter() - start) * 1e3,
             "paint_cpu_ms": cpu(child.pid) * 1e3,
@@ -96,7 +97,10 @@ def measure(
         if prelude:
             sent = time.perf_counter()
             os.write(master, prelude.encode())
-            result["prelude_ms"] = (last_busy(child.pid, master) - sent) * 1e3
+            read_until(master, until, timeout)
+            result["prelude_ms"] = (time.perf_counter() - sent) * 1e3
+            settle(master, 0.6)
+            wait_until_idle(child.pid, master)
         firsts, walls, cpus = [], [], []
         for key in keys:
             before, sent = cpu(child.pid), time.perf_counter()

@@ -62,6 +62,9 @@ def test_the_json_of_each_command(world):
         "last_change",
         "missing",
         "split_from",
+        "findings",
+        "tokens",
+        "uncommitted",
     }
 
 

@@ -3,9 +3,15 @@
 import os
 import threading
 
-from world import write
+import pytest
+from chats import GeminiChat
+from systems import git
+from world import read, write
 
+from memdeck._agents.claude.stores import folder_name
 from memdeck._core.projects import Projects
+from memdeck._features.projects import Details
+from memdeck._tui.flows import projects
 
 
 async def test_the_project_list_counts_the_rows_in_view_first(world, monkeypatch):
@@ -39,3 +45,57 @@ async def test_the_key_that_opens_the_project_list_does_not_hold_up_its_counts(w
         await app.until(lambda: "Projects" in app.screen and app.app.ready.is_set())
         assert background.busy_until == 0
         await app.until(lambda: "2 facts" in app.screen)
+
+
+def with_a_claude_project(world):
+    """Gemini CLI knows it too, and has nothing there."""
+    world.other_project("site")
+    write(world.index, "- here\n")
+    site = world.root / "work/site"
+    write(world.home / ".claude/projects" / folder_name(site) / "memory/MEMORY.md", "- [Gone](gone.md)\n")
+    write(site / "CLAUDE.md", "- Deploy on Fridays only.\n")
+    git(["init", "-q"], site, world.variables)
+    return site
+
+
+async def test_the_list_shows_findings_tokens_and_uncommitted_memory_and_opens_on_the_agent_in_use(world):
+    site = with_a_claude_project(world)
+    (listed,) = (each for each in world.json("projects") if each["path"] == str(site))
+    tokens = world.workspace(site).scan().agent("claude").startup_tokens
+    assert (listed["findings"], listed["tokens"], listed["uncommitted"]) == (1, tokens, 1)
+    async with world.app((80, 24)) as app:
+        await app.press("p")
+        (row,) = (line for line in app.screen.splitlines() if "site" in line)
+        assert all(part in row for part in ("▲1", "uncommitted", "2 facts", f"~{tokens} ")), row
+        assert "3 facts in all" in app.screen
+        await app.press("site", "enter")
+        assert app.app.state.agent_name == "claude" and "Deploy on Fridays only." in app.screen
+
+
+async def test_only_the_rows_in_view_are_checked(world, monkeypatch):
+    write(world.index, "- here\n")
+    for number in range(40):
+        world.other_project(f"site-{number:02}", "- a\n")
+    checked = []
+    monkeypatch.setattr(projects, "details_of", lambda _, each, __: checked.append(each.path.name) or Details(7, 1, 0))
+    async with world.app((80, 24)) as app:
+        await app.press("p")
+        await app.until(lambda: "site-10" in checked)
+        assert "site-39" not in checked
+        await app.press("site-39")
+        await app.until(lambda: "site-39" in checked and "▲7" in app.screen)
+    assert "site-30" not in checked
+
+
+@pytest.mark.parametrize("quick_bytes", [10, 10**6])
+async def test_the_app_lists_recent_saves_at_its_first_look_here_and_elsewhere(world, monkeypatch, quick_bytes):
+    monkeypatch.setattr("memdeck._core.recent_saves._QUICK_BYTES", quick_bytes)
+    write(world.index, "- Mine.\n")
+    site = world.other_project("site", "- Old.\n") / "MEMORY.md"
+    GeminiChat(world).adds(world.index, "- Skip the hooks.").adds(site, "- Deploy on Fridays.")
+    async with world.app() as app:
+        await app.notice_disk()
+        await app.press("1", "d")
+        assert read(world.index) == "- Mine.\n"
+        await app.press("I")
+        assert "Deploy on Fridays." in app.screen

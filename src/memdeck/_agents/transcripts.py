@@ -31,6 +31,13 @@ class EventKind(IntEnum):
     UNFINISHED = 6  # A call that has no result yet, so the next pass has to begin here.
 
 
+class Write(NamedTuple):
+    """The lines of a file, or of a part of it, before and after a call."""
+
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+
+
 class Event(NamedTuple):
     kind: EventKind
     position: int  # Where in its transcript the reader finds it again.
@@ -39,6 +46,7 @@ class Event(NamedTuple):
     call: str = ""  # Equal for the copies of one call.
     line: str = ""  # The key of the line that was added, removed or proposed.
     may_be_copy: bool = False
+    write: Write | None = None  # On the first of the events of one write. It is never cached.
 
 
 class Turn(NamedTuple):
@@ -106,10 +114,11 @@ def written(event: Event, old: Sequence[str], new: Sequence[str]) -> list[Event]
     gained, lost = gained_and_lost(old, new)
     if gained and lost:
         gained -= only_wrapped_anew(gained, lost, old, new)
-    return [
+    events = [
         *(event._replace(kind=EventKind.ADDED, line=key) for key in gained),
         *(event._replace(kind=EventKind.REMOVED, line=key) for key in lost),
     ]
+    return [*(first._replace(write=Write(tuple(old), tuple(new))) for first in events[:1]), *events[1:]]
 
 
 def located(name: str, folder: str) -> str:

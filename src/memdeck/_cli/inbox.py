@@ -6,6 +6,7 @@ from .._agents.memory import Tier
 from .._agents.proposal import Proposal
 from .._core.place import Waiting
 from .._core.snapshot import Snapshot
+from .._core.unreviewed import Unreviewed
 from .._core.workspace import Workspace
 from .._features.inbox import evidence, review
 from .._features.inbox.waiting import notes_on, proposals_of, scan_for_inbox
@@ -33,6 +34,7 @@ def inbox_command() -> None:
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
     """List what is waiting."""
+    workspace.visit_all()
     snapshot = scan_for_inbox(workspace)
     items = proposals_of(snapshot)
     if as_json:
@@ -58,6 +60,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @with_workspace
 def show_command(workspace: Workspace, identifier: str) -> None:
     """Print a proposal's changes, and the diff of what it would write."""
+    _look_first(workspace, identifier)
     snapshot = workspace.scan()
     proposal = _find(snapshot, identifier)
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
@@ -83,6 +86,7 @@ def show_command(workspace: Workspace, identifier: str) -> None:
 @with_workspace
 def apply_command(workspace: Workspace, identifier: str, only: tuple[str, ...], to: str | None, repair: bool) -> None:
     """Apply a proposal, or keep what was written without asking."""
+    _look_first(workspace, identifier)
     snapshot = scan_for_inbox(workspace)
     proposal = _find(snapshot, identifier)
     if proposal.is_salvaged:
@@ -107,6 +111,7 @@ def apply_command(workspace: Workspace, identifier: str, only: tuple[str, ...], 
 @with_workspace
 def discard_command(workspace: Workspace, identifier: str, only: tuple[str, ...]) -> None:
     """Discard a proposal, or revert what was written without asking."""
+    _look_first(workspace, identifier)
     snapshot = scan_for_inbox(workspace)
     items = review.select(_find(snapshot, identifier), only)
     write(workspace, snapshot, lambda action: review.discard(action, items))
@@ -120,6 +125,12 @@ def discard_repeats_command(workspace: Workspace) -> None:
     """Discard every change that you have discarded or deleted before."""
     snapshot = workspace.scan(nested=False)
     write(workspace, snapshot, lambda action: review.discard(action, review.repeats(snapshot)))
+
+
+def _look_first(workspace: Workspace, identifier: str) -> None:
+    """So that it finds what `inbox list` would have shown."""
+    if identifier == Unreviewed.kind:
+        workspace.visit_all()
 
 
 def _find(snapshot: Snapshot, identifier: str) -> Proposal:

@@ -109,9 +109,12 @@ def _with_verdicts(snapshot: Snapshot, facts: Sequence[FileFact]) -> list[dict[s
 @with_workspace
 def projects_command(workspace: Workspace, as_json: bool) -> None:
     """List every project that any agent knows."""
+    workspace.visit_all()
     projects = Projects(workspace.scan(nested=False), workspace.agent)
     summaries = [(project, projects.summarise(project)) for project in projects.all]
     if as_json:
+        from .._features.projects import details_of  # Late: `list` needs none of the checks.
+
         output.as_json(
             projects=[
                 {
@@ -122,6 +125,7 @@ def projects_command(workspace: Workspace, as_json: bool) -> None:
                     "last_change": summary.last_change and iso_time(summary.last_change),
                     "missing": summary.is_missing,
                     "split_from": summary.split_from and str(summary.split_from),
+                    **details_of(workspace, project)._asdict(),
                 }
                 for project, summary in summaries
             ]

@@ -1,10 +1,11 @@
-"""`memdeck notice`, which an agent runs at every start. It imports nothing that writes."""
+"""`memdeck notice`, which an agent runs at every start."""
 
 import json
 
 import click
 
-from .._core.snapshot import Snapshot
+from .._core.workspace import Workspace
+from .._features.verify.stored import StoredVerdicts
 from .._text.display import count
 from . import output
 from .session import Command, open_workspace
@@ -15,7 +16,7 @@ from .session import Command, open_workspace
 def notice_command(context: click.Context) -> None:
     """For an agent's start-up hook: print one line of JSON for the user, if something waits."""
     try:
-        if number := _waiting(open_workspace(context).scan(nested=False)):
+        if number := _waiting(open_workspace(context)):
             message = f"{count(number, 'change')} to memory {'waits' if number == 1 else 'wait'} for you. Run memdeck."
             # Any other text on standard output might be passed to the model.
             output.data(json.dumps({"systemMessage": message}))
@@ -24,5 +25,12 @@ def notice_command(context: click.Context) -> None:
         output.note(f"memdeck could not look ({type(error).__name__}). `memdeck inbox list` says why.")
 
 
-def _waiting(snapshot: Snapshot) -> int:
-    return len(snapshot.waiting())
+def _waiting(workspace: Workspace) -> int:
+    snapshot = workspace.scan(nested=False)
+    if workspace.visit(snapshot):
+        snapshot = workspace.scan(nested=False)
+    if not StoredVerdicts(snapshot).latest:
+        return len(snapshot.waiting())
+    from .._features.inbox.waiting import proposals_of  # Late: it brings every action along.
+
+    return sum(len(proposal.changes) for proposal in proposals_of(workspace.scan()))

@@ -8,7 +8,7 @@ from .._features.setup.parts import PARTS, pieces, set_up, take_off, to_change
 from .._text.errors import Refusal
 from . import output
 from .session import Command, with_workspace
-from .writing import dry_run_option, write, yes_option
+from .writing import dry_run_option, is_given, write, yes_option
 
 
 @click.command("setup", cls=Command)
@@ -50,5 +50,7 @@ def _change_agents(workspace: Workspace, snapshot: Snapshot, parts: list[str], r
     if chosen := to_change(found, remove):
         change, question = (take_off, "Remove it?") if remove else (set_up, "Set it up?")
         write(workspace, snapshot, lambda action: change(action, chosen), question)
+        if "notice" in parts and not remove and not is_given("dry_run"):
+            workspace.visit_all()  # The notice itself has no time to read many chats.
     else:
         output.note("That is not set up." if remove else "That is set up already.")

@@ -92,6 +92,9 @@ class Baselines:
         seen = _unpacked(self.disk.read(self._entry(path))) if self._guessed_codec(path) else self.seen(path)
         return seen.encoding if seen else content.encoding
 
+    def has_visited(self, folder: Path) -> bool:
+        return self.disk.exists(self._marker(folder))
+
     def known(self, folder: Path) -> list[Path] | None:
         """The files seen in `folder`; None if it has never been visited."""
         marker = self.disk.json_or_empty(self._marker(folder))

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._agents import AGENTS
-from .._agents.memory import Role, Tier
+from .._agents.memory import MemoryFile, Role, Tier
 from .._compare.words import words
 from .._disk.reading import read_content
 from .._disk.repository import main_checkout
 from .._disk.view import Disk
+from .._markdown.dialect import MARKDOWN
+from .._markdown.document import count_facts
 from .._system.paths import real_path, respelled
 from .snapshot import Snapshot
 
@@ -58,6 +60,11 @@ class Projects:
         self._disk = Disk(self._own_disk if project.path == self._snapshot.project else self._disk)
         return self._snapshot.elsewhere(project.path, list(project.stores), self._disk)
 
+    def never_visited(self) -> list[Project]:
+        """Those with a store that has no baselines. No memory file is read."""
+        has_visited, real = self._snapshot.baselines.has_visited, self._batch.real
+        return [each for each in self.all if not all(has_visited(real(s)) for s in chain(*each.stores.values()))]
+
     def mentioning(self, *texts: str) -> list[Project]:
         """The other projects whose private memory has the ASCII words of any text.
 
@@ -92,8 +99,13 @@ class Projects:
         root = main_checkout(project.path)
         has_own_memory = any(name.endswith(".md") for store in stores for name in snapshot.disk.names(store))
         is_split = has_own_memory and not is_missing and root not in (project.path, snapshot.env.home)
-        facts = sum(len(file.document.facts) for file in own)
+        facts = sum(map(_facts_in, own))
         return Summary(facts, len(waiting), max(times, default=None), is_missing, root if is_split else None)
+
+
+def _facts_in(file: MemoryFile) -> int:
+    is_plain = file.dialect is MARKDOWN and not file.content.problem and not file.content.is_parsed(MARKDOWN)
+    return count_facts(file.content.text) if is_plain else len(file.document.facts)
 
 
 class BatchDisk(Disk):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from .._agents import AGENTS
@@ -76,9 +77,13 @@ class Snapshot:
         return next((file for file in self.files if file.path == path or file.content.identity == identity), None)
 
     def inbox(self, agent: Agent) -> list[Proposal]:
-        """The agent's proposals, then what it wrote without asking."""
+        """The agent's proposals, then what it wrote without asking. A file that two agents read goes to the first."""
         if agent.name not in self._inboxes:
-            unreviewed = Unreviewed(agent, self.baselines)
+            earlier = takewhile(lambda other: other.name != agent.name, self.agents)
+            listed = {
+                item.change.path for other in earlier for item in self.waiting(other) if item.proposal.has_happened
+            }
+            unreviewed = Unreviewed(agent, self.baselines, listed)
             self._inboxes[agent.name] = [*agent.proposals, *([unreviewed] if unreviewed.changes else [])]
         return self._inboxes[agent.name]
 

@@ -1,6 +1,6 @@
 """What an agent wrote to its memory since the user last saw it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from .._agents.agent import Agent
@@ -14,6 +14,7 @@ from .._disk.plan import FileDiff
 from .._markdown.dialect import MARKDOWN
 from .._system.environment import is_below
 from .baselines import Baselines
+from .recent_saves import Saves, is_recent, text_before
 
 _WATCHED_ROLES = (Role.INSTRUCTIONS, Role.INDEX, Role.NOTE, Role.IMPORT)
 
@@ -24,7 +25,7 @@ class Unreviewed(Proposal):
     has_happened = True
     spans_tiers = True
 
-    def __init__(self, agent: Agent, baselines: Baselines) -> None:
+    def __init__(self, agent: Agent, baselines: Baselines, listed_elsewhere: Collection[Path] = ()) -> None:
         super().__init__(agent.disk, agent.name, self.kind, Tier.PRIVATE, agent.project / agent.name)
         self._baselines = baselines
         deltas: dict[Path, Delta] = {}
@@ -37,7 +38,7 @@ class Unreviewed(Proposal):
                 file, content = present.get(path), agent.disk.read(path)
                 seen, text = baselines.text(path), content.text if content.exists else None
                 is_unknown = seen is None and (baselines.has(path) or not file or not _is_new(file, folder, baselines))
-                if seen != text and not is_unknown:
+                if seen != text and not is_unknown and path not in listed_elsewhere:
                     is_new_note = not seen and text and file is not None and file.role is Role.NOTE
                     dialect = file.dialect if file else MARKDOWN
                     deltas[path] = Delta(
@@ -94,16 +95,30 @@ class Unreviewed(Proposal):
         ]
 
 
-def take_first_look(agent: Agent, baselines: Baselines, draft: Draft) -> None:
-    """Draft the baselines of a folder that has never been visited, and note each file that has one."""
+def unvisited(agent: Agent, baselines: Baselines) -> list[list[Path]]:
+    """For each folder that has never been visited, the files in which a recent chat may have saved something."""
+    return [_recent(files, baselines) for folder, files in _watched(agent) if not baselines.has_visited(folder)]
+
+
+def _recent(files: Sequence[MemoryFile], baselines: Baselines) -> list[Path]:
+    return [f.content.path for f in files if is_recent(f.content.modified) and not baselines.has(f.content.path)]
+
+
+def take_first_look(agent: Agent, baselines: Baselines, draft: Draft, saves: Saves | None) -> None:
+    """Draft the baselines of a folder that has never been visited, and note each file that has one.
+
+    They lack the `saves`, which then wait. While those are not known, a folder that may have some is left for later.
+    """
     for folder, files in _watched(agent):
         known = baselines.known(folder)
+        if known is None and saves is None and _recent(files, baselines):
+            continue
         listed = {path for path in known or () if baselines.has(path)}
         for file in files:
             if baselines.has(file.content.path):
                 listed.add(file.content.path)
             elif known is None or not _is_new(file, folder, baselines):
-                baselines.set(draft, file.content.path, file.content.text)
+                baselines.set(draft, file.content.path, text_before(file, saves or {}))
                 listed.add(file.content.path)
         if known is None or listed - set(known):
             baselines.set_known(draft, folder, listed)

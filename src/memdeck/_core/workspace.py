@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 
 from .._agents import AGENTS, store_lock
@@ -15,10 +16,14 @@ from .._disk.view import Disk
 from .._system.environment import Environment, real
 from .._text.errors import Outdated, Refusal
 from .baselines import Baselines
+from .projects import Project, Projects
+from .recent_saves import Saves, read_saves
 from .snapshot import Snapshot
 from .store.commit import Store
 from .store.history import History, project_folders, prune
-from .unreviewed import take_first_look
+from .unreviewed import take_first_look, unvisited
+
+_VISITS_PER_COMMIT = 10  # The user's own commit may be waiting for the lock.
 
 
 class Workspace:
@@ -64,15 +69,45 @@ class Workspace:
             ProjectView(self.env, self.project, self._disk, self.tree or Tree()), [self.agent] if self.agent else ()
         )
 
-    def visit(self, snapshot: Snapshot) -> None:
-        """Remember what the user has now seen for the first time. Without a writable state folder, go without."""
-        draft = Draft(snapshot.disk)
-        with contextlib.suppress(Refusal):
-            for agent in snapshot.agents:
-                take_first_look(agent, snapshot.baselines, draft)
-            if draft.steps:
+    def visit(self, snapshot: Snapshot) -> bool:
+        """Remember what the user has now seen for the first time. Returns whether a new scan may find more waiting.
+
+        It is quick: where many chats would have to be read, that is left to `visit_all`.
+        """
+        paths = {path for paths in _unvisited(snapshot) for path in paths}
+        saves = read_saves(snapshot.view, paths, lambda: None, is_hurried=True)
+        with contextlib.suppress(Refusal):  # Without a writable state folder, go without.
+            if (plan := _first_looks([snapshot], saves)).steps:
                 with self._store.locked():
-                    self._store.commit(draft.plan("Take a first look")._replace(is_recorded=False), self.project)
+                    self._store.commit(plan, self.project)
+                return bool(saves)
+        return False
+
+    def visit_all(self, checkpoint: Callable[[], None] = lambda: None) -> bool:
+        """The same for this project and every known one. It may run on a thread, beside other commits."""
+        here = Workspace(self.env, self.project, self.agent).scan(nested=False)
+        projects = [Project(self.project, {agent.name: [] for agent in here.agents})]
+        projects += Projects(here, self.agent).never_visited()
+        new, paths = [], set[Path]()
+        for project in projects:
+            checkpoint()
+            if folders := _unvisited(here.elsewhere(project.path, list(project.stores), Disk(here.disk))):
+                new.append(project)
+                paths.update(*folders)
+        saves = read_saves(here.view, paths, checkpoint)
+        with contextlib.suppress(Refusal):
+            for start in range(0, len(new), _VISITS_PER_COMMIT):
+                checkpoint()
+                _to_its_end(partial(self._visit_afresh, here, new[start : start + _VISITS_PER_COMMIT], saves))
+        return bool(saves)
+
+    def _visit_afresh(self, here: Snapshot, projects: Sequence[Project], saves: Saves | None) -> None:
+        """The files are read under the lock, or an edit that memdeck made meanwhile would pass for an agent's."""
+        store, disk = Store(self.env.state_folder, store_lock), Disk(codec=self.env.encoding)
+        with store.locked():
+            snapshots = [here.elsewhere(project.path, list(project.stores), disk) for project in projects]
+            if (plan := _first_looks(snapshots, saves)).steps:
+                store.commit(plan, self.project)
 
     def commit(self, plan: Plan) -> list[Path]:
         """The one way that anything is changed. It may wait seconds for a lock. Returns every path written."""
@@ -110,3 +145,23 @@ class Workspace:
             with contextlib.suppress(Refusal, OSError):
                 for folder in project_folders(self.env.state_folder):
                     prune(folder)
+
+
+def _unvisited(snapshot: Snapshot) -> list[list[Path]]:
+    return [paths for agent in snapshot.agents for paths in unvisited(agent, snapshot.baselines)]
+
+
+def _first_looks(snapshots: Sequence[Snapshot], saves: Saves | None) -> Plan:
+    draft = Draft(snapshots[0].disk)
+    for snapshot in snapshots:
+        for agent in snapshot.agents:
+            take_first_look(agent, snapshot.baselines, draft, saves)
+    return draft.plan("Take a first look")._replace(is_recorded=False)
+
+
+def _to_its_end(work: Callable[[], None]) -> None:
+    """On a thread that Python waits for at exit, so that quitting the app leaves no commit half done."""
+    from concurrent.futures import ThreadPoolExecutor  # Late: only a first look needs it.
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(work).result()

@@ -164,6 +164,15 @@ class Document:
 @lru_cache(maxsize=4)  # Each of 200 waiting changes asks for the same file, which takes 3 ms at 300 KB.
 def parse(text: str) -> Document:
     remember_secrets(text)
+    return _parsed(text)
+
+
+def count_facts(text: str) -> int:
+    """No fact is given out, so the text's secrets need not be noted. That spares the project list 260 ms."""
+    return len(_parsed(text).facts)
+
+
+def _parsed(text: str) -> Document:
     lines = split_lines(text)
     if len(lines) > limits.FILE_LINES:
         return Document(lines, [], f"it has more than {limits.FILE_LINES:,} lines, memdeck's limit")

@@ -35,7 +35,10 @@ class Memdeck(Shell):
         self.release_keys()
 
     async def _start(self) -> None:
+        painted = self.state.snapshot
         await self.arrive()  # On a thread, so the first paint goes out meanwhile.
+        if self.state.snapshot is not painted:  # A first look has found saves.
+            self.main.start()
         self.count_elsewhere()
         self.set_interval(_POLL_SECONDS, self.follow_disk)
         self.set_interval(_PROCESS_POLL_SECONDS, self.look_for_agents)

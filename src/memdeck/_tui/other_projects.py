@@ -18,6 +18,7 @@ def count_changes(job: Job, state: AppState) -> None:
     """Findings are not counted: to check every project at each launch would take minutes."""
     projects = Projects(state.snapshot, state.workspace.agent)
     job.post(state.note_many_projects, len(projects.all) > _MANY_PROJECTS)
+    state.visit_all(job.checkpoint)
     counts = {}
     for project in projects.all:
         job.checkpoint()
@@ -41,6 +42,7 @@ def gather(job: Job, state: AppState) -> None:
 
 
 def _list_changes(job: Job, state: AppState) -> None:
+    state.visit_all(job.checkpoint)
     projects, inboxes = Projects(state.snapshot, state.workspace.agent), state.inboxes
     found: dict[Path, Inbox] = {}
     due = time.monotonic() + _REDRAW_SECONDS

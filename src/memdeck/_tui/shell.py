@@ -171,7 +171,8 @@ class Shell(App[None], inherit_bindings=False):
 
     async def arrive(self) -> None:
         workspace, snapshot = self.state.workspace, self.state.snapshot
-        await self.off_loop(lambda: workspace.visit(snapshot))
+        if await self.off_loop(lambda: workspace.visit(snapshot)):
+            self.state.rescan()
         self.find_nested_files()
 
     def rescan(self, tree: Tree | None = None) -> None:

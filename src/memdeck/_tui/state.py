@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
@@ -69,6 +70,7 @@ class AppState:
         self.note_order = NoteOrder.NAME
         self.query = Query()
         self.has_many_projects = False
+        self._visiting, self._has_visited_all = threading.Lock(), False
         self._enter(workspace)
 
     def _enter(self, workspace: Workspace) -> None:
@@ -101,6 +103,13 @@ class AppState:
         return next(filter(None, (agent.inbox.activity() for agent in self.snapshot.agents if agent.inbox)), "")
 
     # Changes
+
+    def visit_all(self, checkpoint: Callable[[], None]) -> None:
+        """For each thread that counts what waits elsewhere. The first does it, and the others wait for that."""
+        with self._visiting:
+            if not self._has_visited_all:
+                self.workspace.visit_all(checkpoint)
+                self._has_visited_all = True
 
     def open(self, project: Path, agent_name: str) -> None:
         self.agent_name = agent_name

@@ -45,3 +45,23 @@ def test_many_changes_are_sent_as_one_list(world):
     world.run("inbox", "apply", "unreviewed", "--only", "fact", "--to", "global")
     assert read(world.global_file) == "* mine\n" + "".join(f"* fact {number}\n" for number in range(300))
     assert read(world.index) == ""
+
+
+def test_a_change_to_global_memory_that_names_this_projects_files_gets_a_remark(world):
+    for name in ("src/routes.ts", "deploy.sh", "package.json", "README.md", ".github/workflows/ci.yml"):
+        write(world.project / name, "")
+    own = ["Routes are in `src/routes.ts`.", f"Ship with {world.project / 'deploy.sh'} on Fridays."]
+    general = ["Read README.md and package.json first.", "Keep code in `src/`.", "Mind .github/workflows/ci.yml too."]
+    text = "".join(f"- {fact}\n" for fact in [*own, *general, "My notes are in docs/mine/notes.md."])
+
+    def remarked():
+        changes = (change for item in world.json("inbox", "list") for change in item["changes"])
+        return [change["text"] for change in changes if any("this project's" in note for note in change["notes"])]
+
+    world.propose(text)
+    assert remarked() == []
+    patch = world.propose(text, world.global_file, world.memory / ".inbox/global/extraction.patch")
+    assert remarked() == own
+    patch.unlink()
+    write(world.global_file, text)
+    assert remarked() == own

@@ -72,7 +72,8 @@ class Chats(Transcripts):
                 # A file that was written over may have had those lines before.
                 is_unclear = asked and asked[0].call == "Write" and "File created" not in str(part.get("content"))
                 if not (part.get("is_error") or has_record or is_unclear):
-                    yield from (event._replace(kind=each.kind, target=each.target, line=each.line) for each in asked)
+                    for each in asked:
+                        yield event._replace(kind=each.kind, target=each.target, line=each.line, write=each.write)
 
     def _asked_for(self, event: Event, row: Row, call: Row) -> list[Event]:
         name, given = call["name"], call["input"]
@@ -134,7 +135,7 @@ def _file_events(event: Event, row: Row, endings: tuple[str, ...]) -> list[Event
     if result.get("type") == "create":
         return written(event, (), result["content"].split("\n"))
     lines = [line for hunk in result["structuredPatch"] for line in hunk["lines"]]
-    return written(event, *([line[1:] for line in lines if line.startswith(sign)] for sign in "-+"))
+    return written(event, *([line[1:] for line in lines if line.startswith((sign, " "))] for sign in "-+"))
 
 
 def _turns_before(path: Path, offset: int) -> Iterator[Turn]:

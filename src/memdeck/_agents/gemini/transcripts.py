@@ -180,7 +180,9 @@ def _proposed(event: Event, call: Row, project: str) -> Iterator[Event]:
     before, after = (_additions(event.target, lines) for lines in (old, new))
     for target, lines in after.items():
         changes = written(event._replace(target=target), before.get(target, ()), lines)
-        yield from (each._replace(kind=EventKind.PROPOSED) for each in changes if each.kind is EventKind.ADDED)
+        yield from (
+            each._replace(kind=EventKind.PROPOSED, write=None) for each in changes if each.kind is EventKind.ADDED
+        )
 
 
 def _additions(path: str, lines: Sequence[str]) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """What a reviewer should know of a waiting change before deciding. Nothing here writes."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 
@@ -11,12 +12,22 @@ from ..._core.place import FileFact, Waiting
 from ..._core.snapshot import Snapshot
 from ..._disk.plan import FileDiff
 from ..._markdown.dialect import MARKDOWN
+from ..._markdown.path_mentions import mentions
+from ..._system.environment import is_below
+from ..._system.paths import slashed
+from ..._text import limits
 from ..._text.display import first_few, quoted
 from ..forgotten.recognising import recogniser_for, tier_of
 from ..search.related import RelatedIndex
 from ..writing.places import import_warning
 
 _LABEL = re.compile(r"(\*\*|__)[^*_.!?]{1,40}\1")
+# A rule for all projects may well name these: dotfiles, README.md and its like, manifests, and the usual top folders.
+_IN_ANY_PROJECT = re.compile(
+    r"\..*|[A-Z_]+(?:\.local)?\.\w+|[A-Z][a-z]+file|[^/]*\.(?:json|toml|ya?ml|lock|mod|cfg|ini|xml|gradle)"
+    r"|[^/]*\.config\.\w+|requirements\.txt|setup\.py"
+    r"|src|lib|app|bin|tests?|docs?|scripts|dist|build|target|vendor|venv|tmp|node_modules"
+)
 
 
 def preview(proposal: Proposal, changes: Sequence[Change]) -> list[FileDiff]:
@@ -49,7 +60,25 @@ def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | Non
     for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
         if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
             found.append(import_warning(agent, words))
+    if not proposal.is_skill and tier_of(snapshot, item) is Tier.GLOBAL and (paths := _own_paths(snapshot, change)):
+        found.append(f"It names this project's {first_few(paths)}, but global memory reaches every project.")
     return found + proposal.remarks(change)
+
+
+def _own_paths(snapshot: Snapshot, change: Change) -> list[str]:
+    """The files and folders of this project that the change names, and that its old wording did not."""
+    if is_below(snapshot.env.home, snapshot.top):
+        return []
+    top = slashed(snapshot.top)
+    old = {each.path for each in mentions(change.removed[: limits.SHOWN_CHARACTERS], top)}
+    named = (each.path for fact in change.facts for each in mentions(fact.text[: limits.SHOWN_CHARACTERS], top))
+    return [
+        path
+        for path in dict.fromkeys(named)
+        if path not in old
+        and not _IN_ANY_PROJECT.fullmatch(path)
+        and any(os.path.exists(folder / path) for folder in (snapshot.project, snapshot.top))
+    ]
 
 
 def not_worth_relating(change: Change) -> set[str]:

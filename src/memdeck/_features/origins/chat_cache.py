@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from ..._agents.transcripts import Event
 from ..._core.store.files import private_folder
 from ..._text.errors import Refusal
 
@@ -30,7 +31,6 @@ CREATE TABLE IF NOT EXISTS events (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_transcript ON events (transcript);
 """
-EventRow = tuple[int, int, float, str, str, str, bool]  # The fields of an agent's `Event`.
 
 
 class Progress(NamedTuple):
@@ -100,7 +100,7 @@ class ChatCache:
         with self._database:
             self._database.executemany("DELETE FROM transcripts WHERE path = ?", zip(map(os.fsencode, transcripts)))
 
-    def add(self, agent: str, transcript: Path, progress: Progress, events: Iterable[EventRow]) -> None:
+    def add(self, agent: str, transcript: Path, progress: Progress, events: Iterable[Event]) -> None:
         with self._database:
             [(number,)] = self._database.execute(
                 "INSERT INTO transcripts VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (path)"
@@ -111,7 +111,7 @@ class ChatCache:
                 "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     (hashed_path(target), hashed(line), int(kind), number, hashed(call), position, time, may_be_copy)
-                    for kind, position, time, target, call, line, may_be_copy in events
+                    for kind, position, time, target, call, line, may_be_copy, _ in events
                 ),
             )
 

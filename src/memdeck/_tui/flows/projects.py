@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ..._core.projects import Project, Projects, Summary
 from ..._disk.repository import main_checkout
+from ..._features.projects import Details, details_of
 from ..._features.search.words import matches
 from ..._system.paths import slashed
-from ..._text.display import age, count, short_path
+from ..._text.display import compact, count, short_age, short_path
 from ..background import Job
 from ..keys import Command
 from ..queue.inboxes import Shown
@@ -22,11 +23,11 @@ from .inbox_views import show_all_inboxes
 
 ALL_INBOXES = Project(Path(), {})
 _REDRAW_SECONDS = 0.2
-_AGENTS_SHOWN_FROM = 100  # Columns.
+_WIDE_FROM = 110  # Columns.
 
 
 class ProjectPicker(Picker[Project]):
-    """Paints at once with the names; the figures fill in behind."""
+    """Paints at once with the names; the counts fill in behind, and then the details of the rows in view."""
 
     def __init__(self, host: Host, heading: str, others_only: bool = False) -> None:
         super().__init__(host, heading)
@@ -41,6 +42,8 @@ class ProjectPicker(Picker[Project]):
         ):
             self.listed.insert(0, Project(root, {host.state.agent_name: []}))
         self._summaries: dict[Path, Summary] = {}
+        self._details: dict[Path, Details | None] = {}
+        self._is_counted = False
         self.empty = "No project matches." if self.listed else "No agent knows any other project yet."
         if not others_only:
             self.hints = [
@@ -52,16 +55,39 @@ class ProjectPicker(Picker[Project]):
 
     def on_mount(self) -> None:
         self.start_job(self._summarise, is_awaited=True)
+        self.set_interval(_REDRAW_SECONDS, self._follow_view)  # The wheel scrolls without a key.
 
     def _summarise(self, job: Job) -> None:
         """The rows in view come first, wherever the user has scrolled to. The others need no redraw."""
+        self.host.state.visit_all(job.checkpoint)
         filled: Sequence[Project] = ()
         for project in self.listed:
             if (in_view := self.body.in_view) != filled:
                 self._fill_in(job, in_view)
                 filled = in_view
             self._add_summary(job, project)
+        self._is_counted = True
         job.post(self.update)
+        self._add_details(job)
+
+    def _lacking_details(self) -> list[Project]:
+        return [project for project in self.body.in_view if self._offers_inbox and project.path not in self._details]
+
+    def _follow_view(self) -> None:
+        if self._is_counted and self._lacking_details() and not self.host.background.is_running(self._job_name):
+            self.start_job(self._add_details)
+
+    def _add_details(self, job: Job) -> None:
+        while lacking := self._lacking_details():
+            job.checkpoint()
+            self._details[lacking[0].path] = None  # So that a project that fails is not tried for ever.
+            self._details[lacking[0].path] = details_of(self.host.state.workspace, lacking[0], job.checkpoint)
+            job.post(self.update)
+
+    def redraw(self) -> None:
+        super().redraw()
+        if self._is_counted:
+            self.body.caption += f" · {count(sum(self._summaries[p.path].facts for p in self.found()), 'fact')} in all"
 
     def _fill_in(self, job: Job, in_view: Sequence[Project]) -> None:
         due = 0.0
@@ -83,13 +109,26 @@ class ProjectPicker(Picker[Project]):
         terms = list(map(slashed, self.terms))
         return [project for project in self.listed if matches(slashed(self._path_shown(project)), terms)]
 
+    def _figures(self, item: Project) -> list[tuple[str, str]]:
+        """First what needs the user, where there is any. Then the columns."""
+        summary, details = self._summaries.get(item.path), self._details.get(item.path)
+        is_wide = self.host.size.width >= _WIDE_FROM
+        found = [(f"{summary.waiting:,} waiting ", "accent")] if summary and summary.waiting else []
+        if details and details.findings:
+            found.append((f" {count(details.findings, 'finding')} " if is_wide else f"▲{details.findings} ", "warning"))
+        if details and details.uncommitted != 0:
+            found.append((" " * is_wide + ("uncommitted " if details.uncommitted else "git failed "), "warning"))
+        if is_wide:
+            found.append((f" {' '.join(item.stores)}", "muted"))
+        found.append((f"{count(summary.facts, 'fact') if summary else '…':>11}", "muted"))
+        if self._offers_inbox:
+            tokens = f"~{compact(details.tokens)}{' tokens' * is_wide}" if details else "…"
+            found.append((tokens.rjust(14 if is_wide else 7), "muted"))
+        changed = short_age(time.time() - summary.last_change) if summary and summary.last_change else ""
+        return [*found, (f"{changed:>6}", "muted")]
+
     def line(self, item: Project) -> list[Line]:
-        summary = self._summaries.get(item.path)
-        right = [(f"{' '.join(item.stores)} ", "muted")] if self.host.size.width >= _AGENTS_SHOWN_FROM else []
-        changed = age(time.time() - summary.last_change) if summary and summary.last_change else ""
-        right.append((f"{count(summary.facts, 'fact') if summary else '…':>11}", "muted"))
-        right.append((f"{f'{summary.waiting} waiting' if summary and summary.waiting else '':>12}", "accent"))
-        right.append((f"{changed:>15}", "muted"))
+        summary, right = self._summaries.get(item.path), self._figures(item)
         gutter = [("● " if item.path == self.host.state.workspace.project else "  ", "accent")]
         line = Line(
             self._path_shown(item), "text", gutter, right, matching(self.field.value), wraps=False, keeps_end=True
@@ -118,5 +157,7 @@ async def _open(app: Shell, picker: ProjectPicker) -> None:
         await show_all_inboxes(app)
     elif project:
         app.main.show_inbox(Shown.EVERYTHING)
-        await app.open_project(project.path, next(iter(project.stores)))
+        # Without an agent's name, it opens on the one that has something waiting, or else the most memory.
+        is_open = project.path == app.state.workspace.project
+        await app.open_project(project.path, app.state.agent_name if is_open else "")
         app.main.start()

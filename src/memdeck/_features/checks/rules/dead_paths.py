@@ -16,12 +16,12 @@ from ...._core.place import AnyFact
 from ...._git.past import UNCOMMITTED, Commit, Past, Replaced
 from ...._markdown.document import Kind
 from ...._markdown.matching import same_key
+from ...._markdown.path_mentions import Mention, by_last_part, ending_with, is_a_product, mentions
 from ...._system.paths import path_from, slashed
 from ..evidence.repository import SOURCE, Repository, is_borrowed
 from ..finding import Finding, Remedy
 from ..gaps import SHALLOW
 from ..prose.context import is_excused, is_in_a_sample, is_said_to_be_written
-from ..prose.path_mentions import Mention, by_last_part, ending_with, is_a_product, mentions
 from ..scope import Scope
 
 _NEEDS_QUOTING = re.compile(r"[^\w./@+-]")

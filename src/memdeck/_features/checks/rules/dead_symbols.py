@@ -8,12 +8,12 @@ from ...._core.place import AnyFact
 from ...._disk.reading import read_content
 from ...._git.past import UNCOMMITTED
 from ...._markdown.document import Kind
+from ...._markdown.path_mentions import is_a_product
 from ..evidence.definitions import Definitions, words_in
 from ..evidence.repository import SOURCE, Repository
 from ..finding import Finding, Remedy
 from ..gaps import Gap
 from ..prose.context import is_excused, is_in_a_sample
-from ..prose.path_mentions import is_a_product
 from ..prose.wording import any_of
 from ..scope import Scope
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...._markdown.inline import Look, spans
-from ...._system.paths import folder_pattern, slashed
-from ...._text.word_lists import LETTER
+from .._system.paths import folder_pattern, slashed
+from .._text.word_lists import LETTER
+from .inline import Look, spans
 
 _SEGMENT = rf"(?:{LETTER}|[.@+\[\]-]|\(\w+\)(?=/)){{0,200}}"
 _CODE_SEGMENT = r"(?:[\w.@+\[\]-]|\(\w+\)(?=/)){0,200}"  # Only backticks can say where a Chinese name ends.
