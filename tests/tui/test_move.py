@@ -1,6 +1,11 @@
 """Moving facts and notes to another tier, file or project."""
 
+import re
+
+import pytest
 from world import read, write
+
+TOOLS = "<!-- BEGIN:tool -->\n## Tool\n- t\n<!-- END:tool -->\n"
 
 
 async def test_a_fact_moves_to_another_tier_or_into_a_new_note(world):
@@ -54,3 +59,49 @@ async def test_a_fact_that_projects_share_is_made_global(world):
     async with world.app() as app:
         await app.press("MM")
     assert (read(world.global_file), read(world.index), read(other)) == ("- Use pnpm.\n", "- Ours.\n", "")
+
+
+@pytest.mark.parametrize(
+    ("there", "result"),
+    [
+        ("# G\n## Style\n- x\n## tests\n- y\n## Z\n", "# G\n## Style\n- x\n## tests\n- y\n- a\n## Z\n"),
+        ("- a\n## One\n## Two\n", "- a\n## One\n## Two\n"),
+        (f"## One\n- x\n\n{TOOLS}", f"## One\n- x\n- a\n\n{TOOLS}"),
+    ],
+)
+async def test_no_heading_is_asked_for_where_there_is_one_sensible_place(world, there, result):
+    write(world.project_file, "## Tests\n- a\n- b\n")
+    write(world.global_file, there)
+    async with world.app() as app:
+        await app.press("m", "global", "enter")
+    assert (read(world.global_file), read(world.project_file)) == (result, "## Tests\n- b\n")
+
+
+async def test_within_its_file_a_fact_is_offered_only_other_headings(world):
+    write(world.project_file, "# T\n## A\n- a\n## B\n- b\n")
+    async with world.app() as app:
+        await app.press("m", "project", "enter")
+        assert read(world.project_file) == "# T\n## A\n## B\n- b\n- a\n"
+        write(world.project_file, "## A\n- a\n## B\n## C\n")
+        await app.notice_disk()
+        await app.press("m", "project", "enter")
+        assert [app.app.screen.line(at).text for at in app.app.screen.body.items] == ["B", "C"]
+
+
+async def test_a_section_goes_back_to_its_pointer_without_a_question(world):
+    text = "# T\n\n## A\n\n- a\n\n## B\n\n- b\n\n## C\n\n- c\n"
+    write(world.project_file, text)
+    world.run("section", "move", "GEMINI.md", "B", "--to", "docs/b.md")
+    async with world.app() as app:
+        await app.press("/b", "down")
+        hits = app.app.screen.body.items
+        await app.press("j" * next(at for at, hit in enumerate(hits) if hit.path.name == "b.md"))
+        await app.press("m", "project", "enter")
+    assert read(world.project_file) == text
+
+
+async def test_a_tiny_saving_has_no_percentage(world):
+    write(world.project_file, "- Tiny.\n  - Child.\n" + "".join(f"- Filler number {n}.\n" for n in range(400)))
+    async with world.app() as app:
+        await app.press("dX")
+        assert re.search(r"Saves ~\d tokens \(est\.\) at every start\.", app.screen)

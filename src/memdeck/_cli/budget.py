@@ -6,7 +6,7 @@ from .._agents.agent import Agent
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.budget.parts import Part, by_tier, file_parts, ranked, ranked_below, section_parts
-from .._text.display import bar, compact, tokens
+from .._text.display import bar, compact, percent, tokens
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
 
@@ -51,7 +51,7 @@ def _described(part: Part) -> dict[str, object]:
 def _print(snapshot: Snapshot, agent: Agent) -> None:
     def row(size: int, name: str) -> None:
         share = size / max(agent.startup_tokens, 1)
-        output.row(f"{compact(size):>7}", f"{share:4.0%}", bar(share, _BAR_CELLS), name)
+        output.row(f"{compact(size):>7}", f"{percent(share):>4}", bar(share, _BAR_CELLS), name)
 
     output.row(f"{agent.title}: {tokens(agent.startup_tokens)} at startup")
     for tier, files in by_tier(file_parts(agent)).items():

@@ -45,11 +45,13 @@ def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, question: st
     if plan.harms and not is_given("force"):
         raise Refusal("\n".join([*plan.harms, "Nothing was written. --dry-run shows the diff, and --force writes it."]))
     if plan.guesses:
-        _confirm(plan, _question_about_encodings(plan))
-    elif question and not is_given("yes"):
+        question = _question_about_encodings(plan)
+    elif is_given("yes"):
+        question = ""
+    if question:
         _confirm(plan, question)
     workspace.commit(plan)
-    _report(workspace, snapshot, plan)
+    _report(workspace, snapshot, plan._replace(harms=(), warnings=(), notices=()) if question else plan)
 
 
 def _preview(plan: Plan, to_stderr: bool = False) -> None:
@@ -85,8 +87,8 @@ def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
     elif plan.is_recorded:
         output.note(f"Done: {plan.label}. `memdeck undo` takes it back.")
     else:
-        cleared = count(len(plan.erased), "history record")
-        output.note(f"Done: {plan.label}. There is no undo, and it went from {cleared} too.")
+        cleared = f", and it went from {count(len(plan.erased), 'history record')} too" if plan.erased else ""
+        output.note(f"Done: {plan.label}. There is no undo{cleared}.")
     for path in plan.memory_paths:
         output.note(f"  {path}")
     for line in (*plan.notices, *plan.remains, *advice(workspace, plan, before, workspace.scan(nested=False))):

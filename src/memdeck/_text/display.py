@@ -4,7 +4,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .._system.paths import slashed
@@ -24,6 +24,8 @@ _RUN = f"[{_WIDTHLESS}\xad]{{{SHORTEST_RUN},}}"
 _AMONG_ASCII = f"(?<=[ -~])[{_WIDTHLESS}]++(?![^\0-~])"
 _ANYWHERE = f"[{_CONTROLS}{_DIRECTION_OVERRIDES}{_TAGS}\u200b\u2028\u2029\ufeff\ud800-\udfff]"
 _UNSEEN = re.compile(f"{_FLAG}|({_RUN}|{_AMONG_ASCII}|{_ANYWHERE})")
+_QUOTATION = re.compile("“[^“”]*”")
+_ALIKE_NAMED = 3
 _UNITS = ((365 * 86400, "year"), (30 * 86400, "month"), (86400, "day"), (3600, "hour"), (60, "minute"))
 
 
@@ -78,6 +80,36 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def first_few(names: Sequence[str], most: int = 3) -> str:
     listed = ", ".join(names[:most])
     return listed if len(names) <= most else f"{listed}, …"
+
+
+def said_once(sentences: Iterable[str]) -> tuple[str, ...]:
+    """Without repeats. Those that differ only in one quotation become the first, with the others' quotations."""
+    others: dict[str, list[str]] = {}
+    firsts: dict[tuple[str, str], str] = {}  # By the words around a quotation.
+    for sentence in dict.fromkeys(sentences):
+        frames = {(sentence[: m.start()], sentence[m.end() :]): m[0] for m in _QUOTATION.finditer(sentence)}
+        if known := next((frame for frame in frames if frame in firsts), None):
+            first = firsts[known]
+            others[first].append(frames[known])
+            # From now on the group is about this quotation alone.
+            firsts = {frame: each for frame, each in firsts.items() if each != first or frame == known}
+        else:
+            others[sentence] = []
+            firsts |= dict.fromkeys(frames, sentence)
+    return tuple(_with_others(*pair) for pair in others.items())
+
+
+def _with_others(sentence: str, others: Sequence[str]) -> str:
+    if not others:
+        return sentence
+    more = f" and {len(others) - _ALIKE_NAMED:,} more" if others[_ALIKE_NAMED:] else ""
+    return f"{sentence.removesuffix('.')}. The same goes for {', '.join(others[:_ALIKE_NAMED])}{more}."
+
+
+def percent(share: float) -> str:
+    """Never 0% for something, nor 100% for less than all."""
+    text = f"{share:.0%}"
+    return "<1%" if text == "0%" and share > 0 else ">99%" if text == "100%" and share < 1 else text
 
 
 def size(length: int) -> str:

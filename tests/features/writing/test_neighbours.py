@@ -130,7 +130,7 @@ def test_what_cannot_be_kept_is_refused_by_a_command_that_does_not_ask(world, be
 def test_a_patch_and_an_editor_get_their_bytes_and_pass_the_same_check(world):
     write(world.index, "Steps:\n1. a\n2. b\n")
     world.propose("Steps:\n2. b\n")
-    assert "“b” would no longer read" in world.run("inbox", "apply", PATCH).stderr
+    assert "same parent. The same goes for “b”" in world.run("inbox", "apply", PATCH).stderr
     assert read(world.index) == "Steps:\n2. b\n"
     write(world.index, "- a\n- b\n")
     snapshot = world.workspace().scan()

@@ -16,14 +16,12 @@ from ..._markdown.document import Block, Document
 from ..._markdown.outline import section_of
 from ..._markdown.revision import Imports, Revision, revision_between
 from ..._markdown.splice import Splice
-from ..._text.display import quoted
+from ..._text.display import quoted, said_once
 from ..._text.errors import LeftAlone, Outdated
 from ..forgotten.updating import TurnedDown, put_on_list, take_off_list
 from .harms import judge
 from .harms.edits import Asked, Edit
 from .harms.other_tools import edit_sources
-
-_SIDE_EFFECTS_NAMED = 3
 
 
 class Action:
@@ -110,7 +108,9 @@ class Action:
         known = [*self._harms, *self._disturbances()]
         harms, warnings, notices = judge(self.snapshot, self.readers, self.draft, self._edits(), self.asked, known)
         self.draft.warnings += warnings
-        plan = self.draft.plan(label)._replace(harms=harms, notices=notices, kind=self.kind)
+        plan = self.draft.plan(label)
+        warnings = said_once(each for each in plan.warnings if each not in harms)
+        plan = plan._replace(harms=said_once(harms), warnings=warnings, notices=said_once(notices), kind=self.kind)
         return self.erase(plan) if self.erase else plan
 
     def _warn_of_overtaken(self, proposal: Proposal) -> None:
@@ -181,10 +181,7 @@ def planned(snapshot: Snapshot, operation: Operation, convert: bool = False) -> 
 def _described(path: Path, revision: Revision) -> list[str]:
     if revision.document.problem and revision.disturbed:
         return [f"The facts of {path.name} would no longer be listed: {revision.document.problem}."]
-    effects = [
+    return [
         f"In {path.name}, {quoted(block.text)} would no longer read as it does, or stand under the same parent."
-        for block in revision.disturbed[:_SIDE_EFFECTS_NAMED]
+        for block in revision.disturbed
     ]
-    if len(revision.disturbed) > _SIDE_EFFECTS_NAMED:
-        effects.append(f"The same goes for {len(revision.disturbed) - _SIDE_EFFECTS_NAMED} more in {path.name}.")
-    return effects

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..._core.place import Place
 from ..._features.budget.parts import Part, by_tier, file_parts, ranked_below
 from ..._markdown.outline import Section
-from ..._text.display import bar, compact, tokens
+from ..._text.display import bar, compact, percent, tokens
 from ..._text.errors import Refusal
 from ..keys import Command
 from ..marks import Mark, mark_of
@@ -49,7 +49,7 @@ class Budget(Dialog[Part]):
             cursor = marks.index(body.current.mark)
         body.heading = f"{agent.title} · {tokens(agent.startup_tokens)} at startup"
         if (saved := self._at_first - agent.startup_tokens) > 0:
-            body.heading += f" · {compact(saved)} less ({saved / self._at_first:.0%})"
+            body.heading += f" · {compact(saved)} less ({percent(saved / self._at_first)})"
         body.pinned = [] if rows else [Line(f"{agent.title} loads nothing here.", "muted")]
         body.show(rows, self._line, lambda row: isinstance(row, Ranked), cursor)
         hints = [self.hint(command) for command in (Command.SHELVE, Command.DELETE, Command.MOVE, Command.MARK)]
@@ -77,7 +77,7 @@ class Budget(Dialog[Part]):
         return [
             (bar(share, self.host.size.width // 4), role),
             (f"{compact(size):>7}", "text"),
-            (f"{share:5.0%}", "muted"),
+            (f"{percent(share):>5}", "muted"),
         ]
 
     def _line(self, row: Ranked | Line) -> Line:

@@ -5,13 +5,14 @@ from enum import Enum
 
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._core.place import FileFact, Waiting
+from ..._features.edit.headings import places_within
 from ..._features.edit.make_global import private_copies, promote
 from ..._features.edit.move_files import move_files, note_of
 from ..._features.edit.sections import move_blocks
 from ..._features.inbox import review
 from ..._features.writing.action import Action
 from ..._features.writing.places import Destination, destination_named, destinations, main_file, new_note
-from ..._markdown.outline import outline, title_of
+from ..._markdown.outline import outline
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
 from ..keys import Command
@@ -24,7 +25,6 @@ from .inbox import accept
 from .projects import ProjectPicker
 from .writing import write
 
-_HEADINGS_TO_ASK = 2
 Finish = Callable[[Destination], Awaitable[bool]]
 
 
@@ -75,17 +75,16 @@ async def _send(app: Shell, changes: list[Waiting]) -> None:
         review.markdown_of(item)  # Refuses now what would be refused after choosing.
     what = quoted(changes[0].change.title) if len(changes) == 1 else count(len(changes), "marked change")
     finish = _writing(app, lambda action, to: review.send(action, changes, to))
-    await _ask_where(app, what, _under_heading(app, finish, _HEADINGS_TO_ASK))
+    await _ask_where(app, what, _under_heading(app, finish))
 
 
 async def move_blocks_somewhere(app: Shell, blocks: Sequence[FileFact]) -> None:
     first = blocks[0]
     what = quoted(first.fact.text) if len(blocks) == 1 else f"{len(blocks)} marked"
-    has_sections = not all(block.is_fact for _, block in blocks)
     finish = _writing(app, lambda action, to: move_blocks(action, blocks, to))
     # Its own file is a place only if there is another heading to go under.
-    stays = [first.file] if len(blocks) == 1 and len(outline(first.file.document)) < _HEADINGS_TO_ASK else []
-    await _ask_where(app, what, _under_heading(app, finish, 1 if has_sections else _HEADINGS_TO_ASK, blocks), stays)
+    stays = [first.file] if len(blocks) == 1 and len(outline(first.file.document)) < 2 else []
+    await _ask_where(app, what, _under_heading(app, finish, blocks), stays)
 
 
 async def move_files_somewhere(app: Shell, files: Sequence[MemoryFile]) -> None:
@@ -95,20 +94,18 @@ async def move_files_somewhere(app: Shell, files: Sequence[MemoryFile]) -> None:
     await _ask_where(app, what if len(files) == 1 else count(len(files), "note"), finish, files, takes_new_files=False)
 
 
-def _under_heading(app: Shell, finish: Finish, fewest: int, moving: Sequence[FileFact] = ()) -> Finish:
-    """Asks first, if the destination has at least so many headings besides its title."""
+def _under_heading(app: Shell, finish: Finish, moving: Sequence[FileFact] = ()) -> Finish:
+    """Asks first, if the destination has several sensible places."""
+
+    def line(place: Destination) -> Line:
+        if place.under is None:
+            return Line("At the end of the file", "accent")
+        return Line(place.under.title, gutter=[("  " * (len(place.under.trail) - 1), "text")])
 
     async def ask(to: Destination) -> bool:
-        document = to.file.document
-        own = [block for file, block in moving if file.path == to.file.path]
-        sections = [s for s in outline(document) if not any(block.start <= s.start < block.stop for block in own)]
-        if len(sections) - bool(title_of(document)) < fewest and not own:
-            return await finish(to)
-        choices = [(Line("At the end of the file", "accent"), to)]
-        choices += [
-            (Line(s.title, gutter=[("  " * (len(s.trail) - 1), "text")]), to._replace(under=s)) for s in sections
-        ]
-        place = await choose(app, f"Under which heading of {to.file.path.name}", choices)
+        places = places_within(app.state.snapshot, to, moving)
+        choices = [(line(each), each) for each in places]
+        place = await choose(app, f"Under which heading of {to.file.path.name}", choices) if places[1:] else places[0]
         return place is not None and await finish(place)
 
     return ask

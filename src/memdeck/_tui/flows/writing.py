@@ -7,7 +7,7 @@ from ..._disk.plan import Plan, Purpose
 from ..._features.budget.parts import tokens_after
 from ..._features.running.reload import advice
 from ..._features.writing.action import Operation, planned
-from ..._text.display import compact, count, tokens
+from ..._text.display import compact, count, percent, tokens
 from ..._text.errors import CannotEncode, Outdated
 from ..keys import Command
 from ..screens.dialogs import Confirm
@@ -37,6 +37,7 @@ async def write(app: Shell, operation: Operation, preview: Command | None = None
             lines = [Line(_ABOUT_GUESSES, "strong"), *lines]
         if not await app.ask(Confirm(app, question, lines, preview)):
             return False
+        plan = plan._replace(notices=())  # They have just been read.
     await carry_out(app, app.state.workspace, plan)
     if uses_marks:
         app.state.set_marks(())
@@ -48,8 +49,9 @@ def _tokens_saved(app: Shell, plan: Plan) -> list[Line]:
     before, after = agent.startup_tokens, tokens_after(app.state.snapshot, plan, agent)
     if after >= before:
         return []
-    totals = f"{compact(before)} → {compact(after)}, {1 - after / before:.0%} less"
-    return [Line(f"Saves {tokens(before - after)} at every start: {totals}.", "strong"), Line()]
+    is_noticeable = before - after >= before / 100 and compact(before) != compact(after)
+    totals = f": {compact(before)} → {compact(after)}, {percent(1 - after / before)} less" if is_noticeable else ""
+    return [Line(f"Saves {tokens(before - after)} at every start{totals}.", "strong"), Line()]
 
 
 async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:

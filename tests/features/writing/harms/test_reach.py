@@ -134,3 +134,12 @@ def test_loading_when_needed_leaves_a_pointer_for_other_readers(world):
     plan = shelved(world, "AGENTS.md", "rule", "src/api/**")
     world.workspace().commit(plan)
     assert not plan.harms and ".claude/rules/api.md" in startup_text(world, "codex")
+
+
+def test_agents_that_lose_the_same_are_named_in_one_warning(world):
+    write(world.gemini / "settings.json", '{"context": {"fileName": "AGENTS.md"}}')
+    write(world.home / ".codex/config.toml", "")
+    write(world.project / "AGENTS.md", "- a\n- b\n")
+    said = world.refused("move", "a", "--to", write(world.home / ".claude/CLAUDE.md", "- c\n"))
+    assert said.count("would not get") == 1
+    assert "Gemini CLI and Codex CLI would not get “a”. They would not load ~/.claude/CLAUDE.md." in said

@@ -13,7 +13,7 @@ from ...._disk.draft import Draft
 from ...._disk.plan import Purpose
 from ...._system.environment import real
 from ...._text.diff import unified
-from ...._text.display import count, one_line
+from ...._text.display import count, one_line, percent
 from ...._text.encoding import UTF8, Encoding
 from ...._text.errors import Refusal
 from ...memory import Tier
@@ -258,7 +258,7 @@ class Patch(Proposal):
         delta = self._set.deltas.get(change.path)
         if delta and change.removed and delta.old and len(delta.new or "") * 2 < len(delta.old):
             share = 1 - len(delta.new or "") / len(delta.old)
-            return [f"The whole proposal removes most of {change.path.name} ({share:.0%})."]
+            return [f"The whole proposal removes most of {change.path.name} ({percent(share)})."]
         return []
 
 

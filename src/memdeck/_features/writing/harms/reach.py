@@ -1,7 +1,8 @@
 """What reaches each agent: does any text stop reaching one?"""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain
@@ -95,14 +96,31 @@ def _own_way(file: MemoryFile) -> Way:
     return Way.AT_STARTUP if file.is_sent else Way.WHEN_NEEDED if file.status is Status.ON_DEMAND else Way.NONE
 
 
+class Loss(NamedTuple):
+    who: str
+    what: str
+    why: str = ""
+
+
+def _worded(losses: Iterable[Loss]) -> Iterator[str]:
+    """One sentence for all the agents that lose the same, for the same reason."""
+    agents: dict[tuple[str, str], list[str]] = {}
+    for who, what, why in dict.fromkeys(losses):
+        agents.setdefault((what, why), []).append(who)
+    for (what, why), (*others, last) in agents.items():
+        if others:
+            why = re.sub(r"\AIt (?:(would)|(cut)s)", r"They \1\2", why)
+        yield f"{' and '.join(filter(None, [', '.join(others), last]))} {what}. {why}".rstrip()
+
+
 class Reader(NamedTuple):
     before: Reach
     after: Reach
 
-    def loses(self, facts: Sequence[Block], path: Path, project: Path) -> str:
+    def loses(self, facts: Sequence[Block], path: Path, project: Path) -> Loss:
         agent = self.after.agent
         who = agent.title if agent.project == project else f"{agent.title} in {agent.project.name}"
-        return f"{who} would not get {some(facts)}. {self.after.why_not(path, project)}"
+        return Loss(who, f"would not get {some(facts)}", self.after.why_not(path, project))
 
 
 def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> list[Reader]:
@@ -114,6 +132,10 @@ def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> l
 
 def losses_in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[str]:
     """Facts that stay where they are, in a file that loads less than it did; and new ones beyond a cut."""
+    return _worded(_in_place(readers, edits, asked, project))
+
+
+def _in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[Loss]:
     edited = {edit.path: edit for edit in edits}
     for reader in chain(readers, *map(_started_further_down, readers)):
         for path, file in reader.before.files.items():
@@ -133,7 +155,7 @@ def losses_in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Ask
             if lost:
                 yield reader.loses(lost, path, project)
             elif not is_markdown(path) and not file.document.facts and reader.after.way(path) < _own_way(file):
-                yield f"{reader.after.agent.title} would no longer load {path.name}."
+                yield Loss(reader.after.agent.title, f"would no longer load {path.name}")
 
 
 def _started_further_down(reader: Reader) -> Iterator[Reader]:
@@ -171,4 +193,4 @@ def losses_on_the_way(readers: Sequence[Reader], edits: Sequence[Edit], asked: A
             holders = (place for each in readers for place in each.after.by_gist.get(wanted, ()))
             path, _ = arrival or next(holders, places[0])
             lost.setdefault((reader, path), []).append(places[0][1])
-    yield from (reader.loses(facts, path, project) for (reader, path), facts in lost.items())
+    yield from _worded(reader.loses(facts, path, project) for (reader, path), facts in lost.items())
