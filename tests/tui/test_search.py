@@ -74,7 +74,9 @@ async def test_waiting_changes_are_decided_among_the_hits(world):
         assert "one kind at a time" in app.said
         await app.press("escape", "space", "space", "a")
         assert read(world.index) == "- Port 0.\n- Port 2.\n- Port 3.\n"
-        await app.press("Gd")
+        await app.press("G")
+        assert "+ - Port 1." in app.screen
+        await app.press("d")
     assert world.changes() == [("add", "Other.")]
 
 

@@ -70,6 +70,14 @@ def test_an_ambiguous_line_is_never_removed_and_that_is_said_first(world):
     assert "MEMORY.md has that on lines 2, 4" in warning and read(world.index) == f"{now}- Spaces.\n"
 
 
+def test_applying_several_names_every_line_that_was_not_removed(world):
+    stale(world)
+    assert world.act(lambda action: review.apply(action, action.snapshot.waiting())).warnings == (
+        "The patch was to replace “Port 7000.”, which MEMORY.md no longer has.",
+        "The patch was to remove “Old tip.”, which MEMORY.md no longer has.",
+    )
+
+
 def test_the_commands_list_it_whole_and_refuse_it(world):
     stale(world)
     before = world.disk()

@@ -25,6 +25,7 @@ from ..marks import Mark, mark_of
 from ..queue.inboxes import Shown
 from ..screens import draw
 from ..screens.blocks import block_lines
+from ..screens.detail_lines import change_lines
 from ..screens.pickers import Picker
 from ..screens.view import Reaction, View
 from ..search_scope import Scope, Start
@@ -149,15 +150,15 @@ class Search(Picker[AnyPlace]):
         return Line(text, role, [lead], [(where, "muted")], matching(self.field.value), wraps=False)
 
     def moved(self) -> None:
-        """The hit in its section."""
+        """The hit in its section, or a change with what it would write."""
         item, preview = self.body.current, self._preview
         self.footer.show(self._hints())
         if self._marks:
             self.body.caption = f"{len(self._marked())} of {len(self.body.items):,} marked"
         preview.heading = self._where(item) if item else ""
         if item is None or item.fact is None:
-            added = [item.waiting.change.added] if item and item.waiting else []
-            preview.show_lines([Line(text, styler=matching(self.field.value)) for text in added])
+            waiting = item.waiting if item else None
+            preview.show_lines(change_lines(self.host.state, waiting, (), True, 1) if waiting else [])
             return
         file, hit = item.file, item.fact
         section = section_at(file.document, hit.start)

@@ -171,7 +171,8 @@ class Patch(Proposal):
             elif text != old:
                 draft.write(path, merge(old or "", current or "", text or ""))
         for each in (each for change in changes for each in self._unplaced_of(change)):
-            if each.places_in(text := draft.text(each.path) or ""):
+            # One change is decided with its remark in view, and several are not.
+            if each.places_in(text := self._on_disk(each.path) or "") or len(changes) > 1:
                 draft.warnings.append(each.remark(text))
 
     def settle(self, draft: Draft, decision: Decision) -> None:
