@@ -70,6 +70,7 @@ def measure(
     command,
     env,
     marker="READY",
+    later="",  # A second marker, for what arrives after the first paint.
     prelude="",
     until="",
     keys="",
@@ -91,6 +92,9 @@ def measure(
             "paint_ms": (time.perf_counter() - start) * 1e3,
             "paint_cpu_ms": cpu(child.pid) * 1e3,
         }
+        if later:
+            read_until(master, later, timeout)
+            result["later_ms"] = (time.perf_counter() - start) * 1e3
         settle(master, 0.5 if is_patient else 0.1)
         if is_patient:
             wait_until_idle(child.pid, master)

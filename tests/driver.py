@@ -37,6 +37,10 @@ class Driver:
         await self.pilot.pause()
         await self.settle()
 
+    async def choose(self, name):
+        """A command in the palette."""
+        await self.press(":", name, "enter")
+
     async def until(self, condition):
         while not condition():
             await self.pilot.pause()

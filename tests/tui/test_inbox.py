@@ -165,15 +165,17 @@ async def test_a_label_a_chance_word_or_another_agents_fact_is_not_written_over(
     assert world.disk() == before
 
 
-async def test_one_key_discards_what_was_discarded_before_and_the_list_can_be_cleared(world):
+async def test_one_step_discards_what_was_discarded_before_and_the_list_can_be_cleared(world):
     world.propose("- One.\n- Two.\n", write(world.index, ""))
     world.run("inbox", "discard", PATCH)
     world.propose("- One.\n- New.\n- Two.\n")
     async with world.app() as app:
-        assert "You discarded this on" in app.screen and "C discard repeats" in app.screen
-        await app.press("CC")
+        assert "You discarded this on" in app.screen
+        await app.choose("discard repeats")
+        await app.press("y")
         assert world.changes() == [("add", "New.")]
-        await app.press("Fd")
+        await app.choose("forgotten")
+        await app.press("d")
         assert len(world.json("forgotten", "list")) == 1
         await app.press("D")
     assert world.json("forgotten", "list") == []

@@ -57,7 +57,8 @@ async def test_a_fact_that_projects_share_is_made_global(world):
     write(world.index, "- Use pnpm.\n- Ours.\n")
     other = world.other_project("web", "- Use pnpm.\n") / "MEMORY.md"
     async with world.app() as app:
-        await app.press("MM")
+        await app.choose("make global")
+        await app.press("m")
     assert (read(world.global_file), read(world.index), read(other)) == ("- Use pnpm.\n", "- Ours.\n", "")
 
 

@@ -39,12 +39,12 @@ async def test_layout(tmp_path, name, monkeypatch):
 @pytest.mark.parametrize("is_empty", [True, False])
 async def test_no_key_crashes_any_screen_at_any_size(world, is_empty):
     workspace = world.workspace() if is_empty else build(world.root / "demo")
-    keys = [command.keys[0] for command in Command if command.keys and command is not Command.QUIT]
+    keys = [[c.keys[0]] if c.keys else [":", c.label, "enter"] for c in Command if c is not Command.QUIT]
     async with driving(workspace, (80, 24)) as app:
-        for size, place in (((80, 24), "1"), ((200, 60), "3l"), ((20, 5), "]4")):
+        for size, place in (((80, 24), "1"), ((80, 24), "1G"), ((200, 60), "3l"), ((20, 5), "]4")):
             await app.pilot.resize_terminal(*size)
             for key in keys:
-                await app.press(place, key, "down", "escape", "escape")
+                await app.press(place, *key, "down", "escape", "escape")
                 assert app.app.screen is app.app.main and "failed" not in app.said, key
 
 
@@ -108,7 +108,7 @@ async def test_a_theme_of_ones_own_is_picked_and_remembered(world):
         ("theme: missing", "no theme named missing"),
         ("keys: {delete: nokey}", "nokey is not a key"),
         ("keys: {frobnicate: f2}", "no command named frobnicate"),
-        ("keys: {edit: n}", "new has lost its key"),
+        ("keys: {edit: f2, new: f2}", "f2 is given to both edit and new"),
         ("keys: [", "not valid YAML"),
         ("version: 2", "knows up to 1"),
     ],
@@ -182,3 +182,15 @@ async def test_it_opens_on_the_agent_with_something_waiting_else_with_the_most_m
     world.propose("- b\n")
     async with world.app() as app:
         assert "[Gemini CLI]" in app.screen
+
+
+async def test_linked_documents_are_one_row_until_one_is_wanted(world):
+    write(world.project_file, "- See [a](docs/a.md).\n- See [b](docs/b.md).\n")
+    for name in "ab":
+        write(world.project / f"docs/{name}.md", f"- In {name}.\n")
+    async with world.app() as app:
+        assert "▸ 2 linked documents" in app.screen and "◐ docs/a.md" not in app.screen
+        await app.press("j", "enter")
+        assert "▌• In b." in app.screen and "◐ docs/a.md" in app.screen
+        await app.press("escape", "kk", "enter")
+        assert "▌▸ 2 linked documents" in app.screen and "◐ docs/a.md" not in app.screen

@@ -122,7 +122,7 @@ async def test_replace_shows_each_hit_and_leaves_some_out(world):
         await app.press("space", "y")
         assert read(world.project_file) == "- npm one\n- bun two, see [g](g.md)\n" and "npm" in read(linked)
         await app.press("%npm", "enter", "bun", "enter", "tab")
-        await app.press("Ay")
+        await app.press("vy")
     assert not any("npm" in read(path) for path in (world.project_file, linked, other))
 
 

@@ -80,10 +80,14 @@ async def test_notes_are_sorted_renamed_and_merged_several_at_once(world):
         write(world.memory / f"{name}.md", text)
     os.utime(world.memory / "c.md", (0, 0))
     async with world.app() as app:
-        await app.press("4S")
+        await app.press("4")
+        await app.choose("sort")
         assert re.findall(r"◐ (\w)\.md", app.screen)[0] == "b"
-        await app.press("S")
+        await app.choose("sort")
         assert re.findall(r"◐ (\w)\.md", app.screen)[0] == "c"
-        await app.press("SjN", "all", "enter", "j", "space", "space", "m", "enter")
+        await app.choose("sort")
+        await app.press("j")
+        await app.choose("rename")
+        await app.press("all", "enter", "j", "space", "space", "m", "enter")
     assert read(world.memory / "all.md") == "- One.\n- Two, which is the longest.\n- Three.\n"
     assert sorted(path.name for path in world.memory.iterdir()) == ["MEMORY.md", "all.md"]

@@ -24,31 +24,31 @@ class Command(Enum):
     """A member's name in lower case is what config.yaml rebinds, so it stays from release to release."""
 
     APPLY = Group.REVIEW, "a", "apply", "Do what this row of the inbox offers"
-    APPLY_ALL = Group.REVIEW, "A", "apply all", "Do that for the whole group, after a preview"
-    DISCARD_ALL = Group.REVIEW, "D", "discard all", "Turn down the whole group, after a preview"
-    DISCARD_REPEATS = Group.REVIEW, "C", "discard repeats", "Discard every change that you have turned down before"
-    SUPERSEDE = Group.REVIEW, "w", "write over", "Apply this change in place of a related fact"
+    APPLY_ALL = Group.REVIEW, "A", "apply all", "Do that for its whole group, previewed"
+    DISCARD_ALL = Group.REVIEW, "D", "discard all", "Turn down its whole group, previewed"
+    DISCARD_REPEATS = Group.REVIEW, "", "discard repeats", "Discard every change that you have turned down before"
+    SUPERSEDE = Group.REVIEW, "w", "write over", "Apply a change in place of a related fact"
     WHY = Group.REVIEW, "W", "why", "Show the chat behind this fact or change"
     ALL_INBOXES = Group.REVIEW, "I", "all inboxes", "Show or leave the inbox of all projects"
 
-    DELETE = Group.PRUNE, "d", "delete", "Turn down this row; delete a fact everywhere, a section or a note"
-    FOR_GOOD = Group.PRUNE, "X", "for good", "Delete without undo"
+    DELETE = Group.PRUNE, "d", "delete", "Turn down a row; delete a fact everywhere"
+    FOR_GOOD = Group.PRUNE, "X", "for good", "Delete a fact or a note without undo"
     FINDINGS = Group.PRUNE, "c", "findings", "Show only the findings in the inbox"
-    FIX = Group.PRUNE, "f", "fix", "Apply the finding's fix"
-    DISMISS = Group.PRUNE, "x", "dismiss", "Dismiss the finding until its fact changes"
-    DISMISS_FOR_EVERYONE = Group.PRUNE, "", "dismiss for team", "Dismiss the finding for everyone, in .memdeck.yaml"
-    AUDIT = Group.PRUNE, "i", "audit", "Go through the facts that are there, the most doubtful first"
-    FORGOTTEN = Group.PRUNE, "F", "forgotten", "List what you have deleted or discarded"
+    FIX = Group.PRUNE, "", "fix", "Apply the finding's fix"
+    DISMISS = Group.PRUNE, "", "dismiss", "Dismiss the finding until its fact changes"
+    DISMISS_FOR_EVERYONE = Group.PRUNE, "", "dismiss for everyone", "Dismiss the finding in the team's .memdeck.yaml"
+    AUDIT = Group.PRUNE, "i", "audit", "Go through the facts, doubtful ones first"
+    FORGOTTEN = Group.PRUNE, "", "forgotten", "List what you have deleted or discarded"
 
-    EDIT = Group.EDIT, "e", "edit", "Edit this fact, rename this section, or reword this change"
-    EDIT_FILE = Group.EDIT, "E", "edit file", "Edit the whole file in $VISUAL or $EDITOR, at this line"
-    NEW = Group.EDIT, "n", "new", "Add a fact, or a section if it begins with #"
-    MOVE = Group.EDIT, "m", "move", "Move to another tier, file, heading or project; merge a note"
+    EDIT = Group.EDIT, "e", "edit", "Edit a fact, a change or a section's name"
+    EDIT_FILE = Group.EDIT, "E", "edit file", "Edit the whole file in your own editor"
+    NEW = Group.EDIT, "n", "new", "Add a fact, or with # a section"
+    MOVE = Group.EDIT, "m", "move", "Move it elsewhere; merge a note"
     MOVE_DOWN = Group.EDIT, "J", "move down", "Move this fact or section down"
     MOVE_UP = Group.EDIT, "K", "move up", "Move this fact or section up"
     REPLACE = Group.EDIT, "%", "replace", "Replace a word everywhere"
-    RENAME = Group.EDIT, "N", "rename", "Rename this note or section"
-    PROMOTE = Group.EDIT, "M", "make global", "Make this fact global, and take it out of every project's private memory"
+    RENAME = Group.EDIT, "", "rename", "Rename this note or section"
+    PROMOTE = Group.EDIT, "", "make global", "Make this fact global, and take it out of every project's private memory"
 
     STARTUP = Group.SEE, "s", "startup text", "Show the exact text that the agent loads"
     BUDGET = Group.SEE, "b", "budget", "Show where the startup tokens go"
@@ -57,13 +57,13 @@ class Command(Enum):
     PROJECTS = Group.SEE, "p", "projects", "List every project"
     NEXT_AGENT = Group.SEE, "]", "agent", "Go to the next agent"
     PREVIOUS_AGENT = Group.SEE, "[", "agent", "Go to the previous agent"
-    SORT = Group.SEE, "S", "sort", "Sort the notes by name, size or age"
+    SORT = Group.SEE, "", "sort", "Sort the notes by name, size or age"
     REVEAL = Group.SEE, "*", "reveal", "Reveal or mask secrets"
-    RELOAD = Group.SEE, "r R", "reload", "Read everything again, and reload the running agent"
+    RELOAD = Group.SEE, "r R", "reload", "Read again, and reload the running agent"
 
-    MARK = Group.ANY_JOB, "space", "mark", "Mark this change, fact, section or note"
+    MARK = Group.ANY_JOB, "space", "mark", "Mark this row, fact, section or note"
     RANGE = Group.ANY_JOB, "v", "range", "Begin or end marking a range"
-    CONFIRM = Group.ANY_JOB, "y", "yes", "Confirm"
+    CONFIRM = Group.ANY_JOB, "y ctrl+y", "yes", "Confirm"
     UNDO = Group.ANY_JOB, "u z", "undo", "Undo"
     REDO = Group.ANY_JOB, "Z", "redo", "Redo"
     HISTORY = Group.ANY_JOB, "H", "history", "Show the history"
@@ -74,12 +74,12 @@ class Command(Enum):
     PAGE_UP = Group.MOVE_AROUND, "pageup ctrl+b", "page up", "Go up a page"
     TOP = Group.MOVE_AROUND, "g home", "top", "Go to the top"
     BOTTOM = Group.MOVE_AROUND, "G end", "bottom", "Go to the bottom"
-    OPEN = Group.MOVE_AROUND, "enter l right", "open", "Go to the right side; there, open a fact's link"
+    OPEN = Group.MOVE_AROUND, "enter l right", "open", "Go to the right side; follow a link"
     BACK = Group.MOVE_AROUND, "escape h left", "back", "Go back, or clear the marks"
     NEXT_HEADING = Group.MOVE_AROUND, "}", "next heading", "Go to the next heading"
     PREVIOUS_HEADING = Group.MOVE_AROUND, "{", "last heading", "Go to the previous heading"
-    FOLD = Group.MOVE_AROUND, "o", "fold", "Fold or unfold this file's outline, or this section"
-    FOLD_ALL = Group.MOVE_AROUND, "O", "fold all", "Fold or unfold every section of this file"
+    FOLD = Group.MOVE_AROUND, "o", "fold", "Fold or unfold an outline or a section"
+    FOLD_ALL = Group.MOVE_AROUND, "", "fold all", "Fold or unfold every section of this file"
     NEXT_PANE = Group.MOVE_AROUND, "tab", "pane", "Go to the next pane"
     PREVIOUS_PANE = Group.MOVE_AROUND, "shift+tab", "pane", "Go to the previous pane"
     INBOX = Group.MOVE_AROUND, "1", "inbox", "Go to the Inbox pane"
@@ -90,7 +90,7 @@ class Command(Enum):
     ENLARGE = Group.MOVE_AROUND, "+", "enlarge", "Give this side the whole width"
 
     HELP = Group.APP, "? f1", "help", "Show the keys"
-    PALETTE = Group.APP, "ctrl+p :", "palette", "Find any command by name"
+    PALETTE = Group.APP, ": ctrl+p", "more", "Find any command by name"
     THEME = Group.APP, "", "theme", "Choose a theme"
     AUTO_MEMORY = Group.APP, "", "auto memory", "Switch the agent's auto memory"
     SETUP = Group.APP, "", "setup", "Set up or remove the notice at an agent's start, the skill or the bridge"
@@ -111,10 +111,13 @@ _SHORT = {"escape": "esc", "down": "↓", "up": "↑", "left": "←", "right": "
 
 
 class Keymap:
+    """A key that the user binds is taken from whatever had it by default, which is then in the palette."""
+
     def __init__(self, rebound: Mapping[str, object]) -> None:
         self.problems: list[str] = []
         self._commands = {key: command for command in Command for key in command.keys}
         by_name = {name.lower(): command for name, command in Command.__members__.items()}
+        taken: dict[str, str] = {}
         for name, written in rebound.items():
             keys = _keys_in(written)
             if name not in by_name:
@@ -123,9 +126,9 @@ class Keymap:
                 wrong = next((key for key in keys if not _is_key(key)), "that")
                 self.problems.append(f"{name} keeps its keys, as {wrong} is not a key")
             else:
+                self.problems += [f"{key} is given to both {taken[key]} and {name}" for key in keys if key in taken]
+                taken |= dict.fromkeys(keys, name)
                 self._rebind(by_name[name], keys)
-        bound = set(self._commands.values())
-        self.problems += [f"{name} has lost its key" for name, c in by_name.items() if c.keys and c not in bound]
 
     def _rebind(self, command: Command, keys: list[str]) -> None:
         others = {key: owner for key, owner in self._commands.items() if owner is not command and key not in keys}

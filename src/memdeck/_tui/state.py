@@ -234,8 +234,12 @@ class AppState:
         return found
 
     def fact_now(self, place: AnyPlace) -> FileFact | None:
-        """The fact at a place of an earlier scan, if it is still there."""
-        if place.waiting or place.fact is None:
+        """The fact at a place of an earlier scan, or the first that an unasked save wrote, if it is still there."""
+        if item := place.waiting:
+            saved = self.snapshot.file_at(item.change.path) if item.proposal.has_happened else None
+            twins = saved.document.by_key.get(item.change.facts[0].key) if saved and item.change.facts else None
+            return Place(saved, twins[-1]) if saved and twins else None
+        if place.fact is None:
             return None
         file = refreshed(self.snapshot, place.file)
         fact = find_again(file, place.fact)

@@ -118,7 +118,7 @@ class Budget(Dialog[Part]):
         current = [Place(part.file, part.section.block)] if part.section else []
         sections = current if command is Command.EDIT else app.state.marked_blocks() or current
         if not sections:
-            raise Refusal(f"That works on a section. `{app.keymap.first(Command.OPEN)}` goes to the file's facts.")
+            raise Refusal(f"That works on a section. {app.keymap.mention(Command.OPEN)} goes to the file's facts.")
         if command is Command.EDIT:
             await rename_heading(app, sections[0])
         elif command is Command.SHELVE:

@@ -34,14 +34,13 @@ async def edit(app: Shell) -> None:
 
 
 async def edit_file(app: Shell) -> None:
-    item = app.main.change
-    if item is None:
-        await edit_at(app, _file(app), app.main.line)
-    elif item.proposal.has_happened and (file := app.state.snapshot.file_at(item.change.path)):
-        written = (twin.start for fact in item.change.facts for twin in file.document.by_key.get(fact.key, ()))
-        await edit_at(app, file, next(written, 0))
+    main = app.main
+    if block := main.block:
+        await edit_at(app, block.file, block.fact.start)
+    elif main.change:
+        await reword_change(app, main.change)
     else:
-        await reword_change(app, item)
+        await edit_at(app, _file(app), main.line)
 
 
 async def edit_at(app: Shell, file: MemoryFile, line: int) -> None:

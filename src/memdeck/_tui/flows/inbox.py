@@ -161,7 +161,9 @@ async def _decide(
 
 
 def _needs_a_choice(row: Queued) -> bool:
-    """Nothing says which of two facts is the true one, or where a skill should go."""
+    """Nothing says which of two facts is the true one, where a skill should go, or that a secret may stay."""
+    if row.group is Group.UNSAFE and row.offer is not Offer.FIX:
+        return True
     if item := row.change:
         return item.proposal.needs_tier or not item.proposal.can_apply
     return row.group is Group.CONTRADICTS

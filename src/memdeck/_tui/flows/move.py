@@ -48,8 +48,8 @@ async def move(app: Shell) -> None:
     elif (files := app.main.chosen_files()) and all(f.content.exists and f.tier is Tier.PRIVATE for f in files):
         await move_files_somewhere(app, files)
     else:
-        key = app.keymap.first(Command.OPEN)
-        raise Refusal(f"Changes, facts, sections and private files can be moved. `{key}` goes to the facts.")
+        key = app.keymap.mention(Command.OPEN)
+        raise Refusal(f"Changes, facts, sections and private files can be moved. {key} goes to the facts.")
 
 
 async def make_global(app: Shell) -> None:
@@ -58,9 +58,7 @@ async def make_global(app: Shell) -> None:
         raise Refusal("A fact in private memory can be made global.")
     copies = private_copies(app.state.snapshot, origin)
     if len(copies) > 1:
-        chosen = await app.ask(
-            CopiesDialog(app, "Make it global, and take it out of", copies, {Command.PROMOTE: "move"})
-        )
+        chosen = await app.ask(CopiesDialog(app, "Make it global, and take it out of", copies, {Command.MOVE: "move"}))
         if chosen is None:
             return
         copies = chosen.copies

@@ -17,40 +17,43 @@ from .writing import write
 _VERBS = {Command.DELETE: "delete", Command.FOR_GOOD: "delete without undo"}
 
 
-async def delete_chosen(app: Shell) -> None:
+async def delete_chosen(app: Shell, verb: Command = Command.DELETE) -> None:
     if blocks := app.main.chosen_blocks():
-        await delete_facts(app, blocks)
+        await delete_facts(app, blocks, verb)
     elif (files := app.main.chosen_files()) and all(file.role in (Role.NOTE, Role.SHADOWED) for file in files):
-        await delete_file(app, *files)
+        await delete_file(app, *files, verb=verb)
     else:
-        key = app.keymap.first(Command.OPEN)
-        raise Refusal(f"Facts, sections and notes can be deleted. `{key}` goes to a file's facts.")
+        key = app.keymap.mention(Command.OPEN)
+        raise Refusal(f"Facts, sections and notes can be deleted. {key} goes to a file's facts.")
 
 
-async def delete_facts(app: Shell, blocks: Sequence[FileFact]) -> bool:
+async def delete_for_good(app: Shell) -> None:
+    await delete_chosen(app, Command.FOR_GOOD)
+
+
+async def delete_facts(app: Shell, blocks: Sequence[FileFact], verb: Command = Command.DELETE) -> bool:
     app.require_nested_files()
     state, snapshot = app.state, app.state.snapshot
     copies = copies_for_dialog(snapshot, blocks, state.current_index())
     if all(copy.locked for copy in copies[: len(blocks)]) and not any(copy.is_selected for copy in copies):
         raise Refusal(f"{blocks[0].file.path.name} is left alone: {copies[0].locked}.")
     is_plain = len(copies) == 1 and blocks[0].fact.is_fact and not copies[0].children and not holds_secret(copies[0])
-    needs_dialog = not is_plain or bool(state.marks)
+    needs_dialog = not is_plain or bool(state.marks) or verb is Command.FOR_GOOD
     if needs_dialog and state.has_many_projects:
-        dialog = _dialog(app, copies)
+        dialog = _dialog(app, copies, verb)
         dialog.is_searching = True
         dialog.start_job(lambda job: _search(job, dialog, snapshot, blocks))
         return await _ask(app, dialog)
     elsewhere = in_other_projects(snapshot, blocks)
     if needs_dialog or elsewhere:
-        return await _ask(app, _dialog(app, [*copies, *elsewhere]))
+        return await _ask(app, _dialog(app, [*copies, *elsewhere], verb))
     return await write(app, lambda action: forget(action, copies))
 
 
-async def delete_file(app: Shell, *files: MemoryFile) -> bool:
+async def delete_file(app: Shell, *files: MemoryFile, verb: Command = Command.DELETE) -> bool:
     pointers = {c.place.spot: c for file in files for c in pointers_to(app.state.snapshot.agent(file.agent), file)}
-    return await _ask(
-        app, _dialog(app, [*(Copy(Place(file, None), locked=file.locked) for file in files), *pointers.values()])
-    )
+    copies = [*(Copy(Place(file, None), locked=file.locked) for file in files), *pointers.values()]
+    return await _ask(app, _dialog(app, copies, verb))
 
 
 def _search(job: Job, dialog: CopiesDialog, snapshot: Snapshot, blocks: Sequence[FileFact]) -> None:
@@ -58,10 +61,12 @@ def _search(job: Job, dialog: CopiesDialog, snapshot: Snapshot, blocks: Sequence
     job.post(dialog.add, in_other_projects(snapshot, blocks))
 
 
-def _dialog(app: Shell, copies: Sequence[Copy]) -> CopiesDialog:
+def _dialog(app: Shell, copies: Sequence[Copy], verb: Command) -> CopiesDialog:
+    if verb is Command.FOR_GOOD:
+        return CopiesDialog(app, "Delete without undo", copies, {verb: _VERBS[verb]})
     advice = ""
     if holds_secret(copies[0]):
-        advice = f"It holds a secret, which undo would keep. `{app.keymap.first(Command.FOR_GOOD)}` keeps no copy."
+        advice = f"It holds a secret, which undo would keep. {app.keymap.mention(Command.FOR_GOOD)} keeps no copy."
     return CopiesDialog(app, "Delete", copies, _VERBS, advice)
 
 

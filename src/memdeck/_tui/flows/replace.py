@@ -72,7 +72,9 @@ class Replacing(Dialog[list[Hit]]):
         body.show(list(enumerate(found)), lambda pair: self._lines(*pair), lambda _: True, max(body.cursor, 0))
         other_scope = self.hint(Command.NEXT_PANE, "this project" if self._covers_all else "all projects")
         hints = [self.hint(Command.CONFIRM, f"replace {chosen}"), self.hint(Command.MARK, "select")]
-        self.footer.show([*hints, self.hint(Command.APPLY_ALL, "all"), other_scope, self.hint(Command.BACK, "cancel")])
+        self.footer.show(
+            [*hints, self.hint(Command.RANGE, "select all"), other_scope, self.hint(Command.BACK, "cancel")]
+        )
 
     def _lines(self, at: int, hit: Hit) -> list[Line]:
         snapshot, is_selected = self.host.state.snapshot, self._is_selected(at, hit)
@@ -90,7 +92,7 @@ class Replacing(Dialog[list[Hit]]):
             self._toggled ^= {self.body.cursor}
             self.body.move(Command.DOWN)
             self.update()
-        elif command is Command.APPLY_ALL:
+        elif command is Command.RANGE:
             self._select_all_or_none()
         elif command is Command.NEXT_PANE:
             self._covers_all = not self._covers_all

@@ -29,8 +29,8 @@ async def reload(app: Shell) -> None:
         copied = where_copied(f"`{to_type}`", is_copied)
         lines = [f"{result.message} {copied}" if result.to_type else result.message for result in results]
         if to_type and (entry := snapshot.agent(agent).bridge_entry()) and not entry.is_there:
-            palette = app.keymap.first(Command.PALETTE)
-            lines.append(f"Or press `{palette}`, choose `setup` and then the bridge. It then reloads by itself.")
+            palette = app.keymap.mention(Command.PALETTE)
+            lines.append(f"Or press {palette}, choose `setup` and then the bridge. It then reloads by itself.")
         app.look_for_agents()
         app.say(
             "\n".join([*lines, *app.problems()]), "warning" if any(result.is_refusal for result in results) else "text"

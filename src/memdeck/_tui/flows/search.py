@@ -234,7 +234,7 @@ class Search(Picker[AnyPlace]):
         elif item is None or command not in (Command.MARK, Command.RANGE, *_ON_MARKED, *_ON_ONE):
             return super().handle(command)
         elif not self._is_here(item) and not (command in _ON_MARKED and self._marked()):
-            raise Refusal(f"That is in another project. `{self.host.keymap.first(Command.OPEN)}` goes there.")
+            raise Refusal(f"That is in another project. {self.host.keymap.mention(Command.OPEN)} goes there.")
         elif command is Command.MARK:
             self.body.move(Command.DOWN)
             self._set_marks(self._marks ^ {_mark(item)})

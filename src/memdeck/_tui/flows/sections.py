@@ -77,7 +77,7 @@ def sections_around(blocks: Sequence[FileFact]) -> list[FileFact]:
 
 async def shelve_sections(app: Shell, sections: Sequence[FileFact]) -> None:
     if not sections:
-        raise Refusal(f"Choose a section first. `{app.keymap.first(Command.BUDGET)}` shows which are the largest.")
+        raise Refusal(f"Choose a section first. {app.keymap.mention(Command.BUDGET)} shows which are the largest.")
     if unsent := next((file for file, _ in sections if not file.is_sent), None):
         raise Refusal(f"{unsent.path.name} does not load at startup, so there is nothing to save.")
     what = quoted(sections[0].fact.text) if len(sections) == 1 else count(len(sections), "section")

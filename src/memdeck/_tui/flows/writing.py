@@ -86,6 +86,6 @@ def _files_written(plan: Plan) -> str:
 def _way_back(app: Shell, plan: Plan) -> str:
     if not plan.is_recorded:
         return "no undo"
-    if plan.verb == "undo":
-        return f"{app.keymap.first(Command.REDO)} redoes it"
-    return f"{app.keymap.first(Command.UNDO)} undoes it"
+    command = Command.REDO if plan.verb == "undo" else Command.UNDO
+    key = app.keymap.first(command)
+    return f"{key} {command.label}es it" if key else f"{command.label} is in the palette"

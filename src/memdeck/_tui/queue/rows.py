@@ -57,7 +57,9 @@ _RANKS: dict[str, int] = {group: rank for rank, group in enumerate(Group)}
 _NO_FILE = Path()  # In a key, so that a marked row does not count as a mark in its file.
 
 
-def group_of(item: Waiting) -> Group:
+def group_of(item: Waiting, findings: Sequence[Finding]) -> Group:
+    if any(GROUP_OF_RULE[finding.rule] is Group.UNSAFE for finding in findings):
+        return Group.UNSAFE
     return Group.UNASKED if item.proposal.has_happened else Group.PROPOSED
 
 
@@ -128,7 +130,10 @@ def rows_of(project: Path, waiting: Sequence[Waiting], findings: Sequence[Findin
                 row = _problem_row(project, problem.findings, problem.rule.has_rivals)
                 twin = rows.get(row.key)
                 rows[row.key] = twin._replace(findings=[*twin.findings, *row.findings]) if twin else row
-    own = (Queued(project, group_of(item), item.key, [Place(item, None)], on_changes[item.key]) for item in waiting)
+    own = []
+    for item in waiting:
+        found = on_changes[item.key]
+        own.append(Queued(project, group_of(item, found), item.key, [Place(item, None)], found))
     return sorted([*own, *rows.values()], key=lambda row: _RANKS[row.group])
 
 

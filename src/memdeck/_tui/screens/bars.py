@@ -58,7 +58,9 @@ def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]
 def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact], is_right: bool) -> list[Offer]:
     """The first two decide it."""
     if row.change:
-        return _offers_for_change(state, row.change, related)
+        offers = _offers_for_change(state, row.change, related)
+        is_saved_secret = row.group is rows.Group.UNSAFE and row.change.proposal.has_happened
+        return [*offers[:2], (Command.FOR_GOOD, "erase"), *offers[2:]] if is_saved_secret else offers
     decisions = {rows.Offer.FIX: ("fix", "dismiss"), rows.Offer.FACT: ("keep", "delete")}
     yes, no = decisions.get(row.offer, ("leave it", "dismiss"))
     offers = [(Command.APPLY, yes), (Command.DELETE, no)]
@@ -141,7 +143,7 @@ def offers_for_the_inbox(state: AppState, is_in_it: bool) -> list[Offer]:
 
 
 def offers_everywhere(state: AppState) -> list[Offer]:
-    commands = [Command.UNDO, Command.SEARCH, Command.RELOAD]
+    commands = [Command.UNDO, Command.SEARCH, Command.PALETTE, Command.RELOAD]
     commands += [Command.BUDGET, Command.AUDIT, Command.STARTUP, Command.PROJECTS]
     if len(state.snapshot.agents) > 1:
         commands.append(Command.NEXT_AGENT)

@@ -56,6 +56,7 @@ class CopiesDialog(Dialog[Chosen]):
             self.body.caption += " · looking in other projects…"
         self.body.show(range(len(self._copies)), self._lines, lambda _: True, max(self.body.cursor, 0))
         (main, label), *others = self._verbs.items()
+        main = main if self.host.keymap.first(main) else Command.CONFIRM
         hints = [self.hint(main, f"{label} {len(self._selected)}"), self.hint(Command.MARK, "select")]
         self.footer.show([*hints, *(self.hint(*verb) for verb in others), self.hint(Command.BACK, "cancel")])
 

@@ -65,7 +65,7 @@ class Detail:
         self._rows.keeps_end = True
         if is_here and (located := state.fact_now(place)):
             use = use_lines(state, located.file) if not row.findings else []
-            self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals)]
+            self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals and not row.fixes)]
 
     def _show_change(self, item: Waiting, findings: Sequence[Finding], is_here: bool) -> None:
         proposal, change = item

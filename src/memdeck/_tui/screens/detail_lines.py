@@ -63,6 +63,12 @@ def empty_tier(agent: Agent, tier: Tier) -> list[Line]:
     return [Line(f"{agent.title} has no {tier} memory here.", "strong"), Line(), Line(agent.switch().reason, "muted")]
 
 
+def linked_documents(state: AppState, files: Sequence[MemoryFile]) -> list[Line]:
+    about = "Loaded memory names these, so the model may read them. They are not memory, and cost nothing at startup."
+    names = ((draw.name_of(state.snapshot, file), tokens(file.content.tokens)) for file in files)
+    return [Line(about, "muted"), Line(), *(Line(name, right=[(cost, "muted")], wraps=False) for name, cost in names)]
+
+
 def about_file(state: AppState, file: MemoryFile) -> list[Line]:
     content = file.content
     if not content.exists and not file.link_target:

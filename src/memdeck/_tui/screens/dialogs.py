@@ -33,7 +33,8 @@ class Confirm(Dialog[bool]):
         super().__init__(host, heading, max(height_of(host, lines), 1))
         self._again = again
         self.body.show_lines(lines)
-        self.body.caption = f"{host.keymap.first(Command.CONFIRM)} yes · {host.keymap.first(Command.BACK)} cancel"
+        answers = self.hint(Command.CONFIRM), self.hint(Command.BACK, "cancel")
+        self.body.caption = " · ".join(f"{hint.key} {hint.label}" for hint in answers if hint.key)
         self.footer.show(
             [self.hint(Command.CONFIRM), self.hint(Command.DOWN, "scroll"), self.hint(Command.BACK, "cancel")]
         )

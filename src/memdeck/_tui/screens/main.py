@@ -18,7 +18,7 @@ from . import bars, detail_lines, queue_lines
 from .ranges import Range, mark_for
 from .selection import Selection
 from .sidebar import INBOX
-from .sidebar_rows import Outlined, key_of
+from .sidebar_rows import LINKED, Linked, Outlined, key_of
 from .view import Host, Reaction
 
 
@@ -79,6 +79,8 @@ class MainScreen(Selection):
             agent, pane, key = target.proposal.agent, INBOX, target.key
         else:
             agent, pane, key = target.agent, target.tier, mark_of(target)
+            if target.role is Role.LINKED:
+                state.set_unfolded([LINKED], True)
             if block:
                 around = (section for section in outline(target.document) if section.start < block.start < section.stop)
                 state.set_folded([mark_of(target, section.heading) for section in around], False)
@@ -111,6 +113,8 @@ class MainScreen(Selection):
             self.state.inboxes.choose_place(row, 1 if command is Command.DOWN else -1)
         elif row and self.file and command is Command.OPEN:
             self.go_to(self.file, self.block.fact if self.block else None)
+        elif isinstance(sidebar.pane.current, Linked) and command in (Command.OPEN, Command.FOLD):
+            self.state.set_unfolded([LINKED], not self.state.unfolded.get(LINKED))
         elif command in MOVES:
             self._active.move(command)
             self._moved()
@@ -258,7 +262,9 @@ class MainScreen(Selection):
         elif isinstance(row, MemoryFile):
             first = row.document.facts[:1] if from_top else []
             detail.show_file(row, first[0] if first else at)
-        elif self.sidebar.chosen == INBOX:
+        elif isinstance(row, Linked):
+            detail.show_lines(LINKED, "linked documents", detail_lines.linked_documents(self.state, row.files))
+        elif self.is_in_inbox:
             detail.show_lines(None, INBOX, queue_lines.when_empty(self.state, self.host.keymap))
         else:
             tier = Tier(self.sidebar.chosen)
@@ -272,6 +278,8 @@ class MainScreen(Selection):
             offers = bars.offers_for_block(block)
         elif file := self.file:
             offers = bars.offers_for_file(file, self._detail.file is not None)
+        elif isinstance(self.sidebar.pane.current, Linked):
+            offers = [(Command.OPEN, "fold" if self.state.unfolded.get(LINKED) else "unfold")]
         else:
             offers = [] if self.is_in_inbox else [(Command.NEXT_PANE, "")]
         ways = bars.offers_for_the_inbox(self.state, self.is_in_inbox)

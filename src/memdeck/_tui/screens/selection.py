@@ -107,7 +107,7 @@ class Selection(View):
             return False
         if place.agent == state.agent_name or all(agent.name != place.agent for agent in state.snapshot.agents):
             return True
-        return not place.waiting and any(file.path == place.file.path for file in state.agent.files)
+        return not place.waiting and any(file.content.path == place.file.content.path for file in state.agent.files)
 
     @contextlib.contextmanager
     def changing_unasked(self) -> Iterator[None]:

@@ -13,7 +13,18 @@ from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Pen
 from ..widgets.rows import Rows
 from . import queue_lines
-from .sidebar_rows import Outlined, Row, file_line, key_of, outline_line, outline_rows, tier_files
+from .sidebar_rows import (
+    Linked,
+    Outlined,
+    Row,
+    file_line,
+    key_of,
+    linked_line,
+    outline_line,
+    outline_rows,
+    tier_files,
+    with_linked_folded,
+)
 
 INBOX = "inbox"
 _BORDER_ROWS = 2
@@ -53,14 +64,14 @@ class Sidebar(Vertical):
 
     def _tier_rows(self, tier: Tier) -> Sequence[Row]:
         state = self._state
-        files = tier_files(state, tier)
+        files = with_linked_folded(state, tier_files(state, tier))
         if not files and tier is not Tier.EXTENSION:
             return [state.agent.main_file(tier) or Line("Nothing here", "muted")]
         if tier != self.chosen:
             return files
         rows: list[Row] = []
         for file in files:
-            rows += [file, *outline_rows(state, file)]
+            rows += [file] if isinstance(file, Linked) else [file, *outline_rows(state, file)]
         return rows
 
     def _show(self, name: str, title: str, rows: Sequence[Row]) -> None:
@@ -85,6 +96,8 @@ class Sidebar(Vertical):
             if row.change and row.project == state.workspace.project:
                 has_warning = state.has_warning(row.change)
             return queue_lines.row_line(state, row, has_warning, self._rows_per_change())
+        if isinstance(row, Linked):
+            return linked_line(state, row)
         if isinstance(row, Outlined):
             return outline_line(state, row)
         return file_line(state, row) if isinstance(row, MemoryFile) else row

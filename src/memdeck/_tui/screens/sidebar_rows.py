@@ -1,15 +1,16 @@
 """What the left side lists: files, and the outlines that files unfold into."""
 
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._core.place import FileFact, Place
 from ..._features.budget.parts import section_parts
 from ..._markdown.outline import Section, outline, subsections, title_of
-from ..._text.display import compact, short_age
-from ..marks import mark_of
+from ..._text.display import compact, count, short_age
+from ..marks import Mark, mark_of
 from ..queue.rows import Queued
 from ..state import AppState, NoteOrder
 from ..widgets.lines import Line, Span
@@ -31,12 +32,21 @@ class Outlined(NamedTuple):
         return Place(self.file, self.section.block)
 
 
-Row = Queued | MemoryFile | Outlined | Line
+class Linked(NamedTuple):
+    """One row for the documents that memory names, which are not memory themselves."""
+
+    files: Sequence[MemoryFile]
+
+
+LINKED: Mark = Path(), "linked documents"
+Row = Queued | MemoryFile | Outlined | Linked | Line
 
 
 def key_of(row: Row | None) -> Hashable:
     if isinstance(row, Queued):
         return row.key
+    if isinstance(row, Linked):
+        return LINKED
     if isinstance(row, Outlined):
         return mark_of(*row.located)
     return mark_of(row) if isinstance(row, MemoryFile) else None
@@ -51,6 +61,21 @@ def tier_files(state: AppState, tier: Tier) -> list[MemoryFile]:
     by_size = state.note_order is NoteOrder.SIZE
     ordered = iter(sorted(notes, key=lambda note: -note.content.tokens if by_size else note.content.modified))
     return [next(ordered) if _is_plain_note(file) else file for file in files]
+
+
+def with_linked_folded(state: AppState, files: Sequence[MemoryFile]) -> list[MemoryFile | Linked]:
+    linked = [file for file in files if file.role is Role.LINKED]
+    if len(linked) < 2:
+        return list(files)
+    own = [file for file in files if file.role is not Role.LINKED]
+    return [*own, Linked(linked), *(linked if state.unfolded.get(LINKED) else ())]
+
+
+def linked_line(state: AppState, row: Linked) -> Line:
+    gutter = [("▾ " if state.unfolded.get(LINKED) else "▸ ", "muted")]
+    right = [FLAG] if any(map(state.has_findings, row.files)) else []
+    size = (f"{compact(sum(file.content.tokens for file in row.files)):>4}", "muted")
+    return Line(count(len(row.files), "linked document"), "muted", gutter, [*right, size], wraps=False)
 
 
 def _is_plain_note(file: MemoryFile) -> bool:

@@ -27,7 +27,7 @@ class Hint(NamedTuple):
 
 
 class Header(Widget):
-    """Where there is no room for all, the figures on the right go one by one, from the first."""
+    """Where there is no room for all, the figures on the right go one by one, from the first. News stays."""
 
     ALLOW_SELECT = False
 
@@ -45,9 +45,10 @@ class Header(Widget):
     def render_line(self, y: int) -> Strip:
         pen, width = self._pen, self.size.width
         left, figures = pen.segments(self._left, "surface"), list(self._figures)
-        while (
-            len(figures) > 1 and Segment.get_line_length(left) + sum(cell_len(text) + 3 for text, _ in figures) > width
-        ):
+        room = width - Segment.get_line_length(left)
+        while figures and sum(cell_len(text) + 3 for text, _ in figures) > room:
+            if len(figures) == 1 and figures[0][1] != "muted":
+                break
             del figures[0]
         right = pen.segments(
             [*[span for figure in figures for span in ((" · ", "muted"), figure)][1:], (" ", "text")], "surface"
