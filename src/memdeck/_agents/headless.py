@@ -86,15 +86,19 @@ class Events(ABC):
 class Headless(ABC):
     sign_in: ClassVar[str]  # A sentence that says how.
     events: ClassVar[type[Events]]
-    oldest_version: ClassVar[tuple[int, ...]] = ()  # Only for an agent that passes over a setting that it lacks.
+    home_variable: ClassVar[str] = ""  # For an agent that gets a home of its own, and whose version is looked at.
 
     def __init__(self, finder: Finder, config: Path) -> None:
         self.finder, self.config = finder, config
         self.env, self.title = finder.env, finder.title
+        self._is_version_taken = False
 
     @abstractmethod
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
         """Write what the run needs into `own`, its private folder."""
+
+    def take_version(self, printed: str, home: Path) -> None:  # noqa: B027
+        """With what `--version` printed, and the home that it ran in. May raise RunFailed."""
 
     @property
     def is_installed(self) -> bool:
@@ -107,11 +111,22 @@ class Headless(ABC):
             raise RunFailed(f"{self.title} is not installed: there is no `{name}` on the PATH, outside this project.")
         return self._found
 
-    def require_usable(self) -> None:
-        """A missing flag shows only in `ask`, where the agent refuses it before it does anything."""
-        if self.program and self.oldest_version and () < self._version < self.oldest_version:
-            have, need = (".".join(map(str, version)) for version in (self._version, self.oldest_version))
-            raise RunFailed(f"{self.title} {have} cannot be kept read-only. Update it to {need} or later.")
+    def require_usable(self, checkpoint: Callable[[int], None] = lambda _: None) -> None:
+        """A missing option shows only in `ask`, where the agent refuses it before it does anything."""
+        words = [str(self.program), "--version"]
+        if self._is_version_taken or not self.home_variable:
+            return
+        with self._child() as child:
+            home = child.folder / "home"
+            with self._starting():
+                home.mkdir()
+                variables = {**self.env.variables, self.home_variable: str(home)}
+                child.start(words, home, self._confined(variables, child.folder, self.finder.project), "")
+            deadline = time.monotonic() + _VERSION_SECONDS
+            while child.wait(_POLL_SECONDS) is None and time.monotonic() < deadline:
+                checkpoint(0)
+            self.take_version(b"\n".join(child.new_lines()).decode(errors="replace"), home)
+        self._is_version_taken = True
 
     def ask(
         self, folder: Path, prompt: str, schema: Mapping[str, object], model: str, checkpoint: Callable[[int], None]
@@ -123,11 +138,9 @@ class Headless(ABC):
         for private in (self.env.home, self.config):
             if is_below(real(private), folder):
                 raise RunFailed(f"{self.title} could read all of {private} from {folder}. Start in a project's folder.")
-        self.require_usable()
+        self.require_usable(checkpoint)
         events = self.events()
-        with self._starting():
-            child = Child(self.env.temporary_folder)
-        with child:
+        with self._child() as child:
             with self._starting():
                 arguments, variables = self.launch(folder, child.folder, schema)
                 words = [str(self.program), *arguments, *(("--model", model) if model else ())]
@@ -142,8 +155,8 @@ class Headless(ABC):
                     late = f"{self.title} timed out: it gave no answer in {MOST_MINUTES} minutes."
                     raise RunFailed(f"{late} Try again, or ask about less.", events.usage, is_lasting=False)
             events.end(status)
-            if status or events.error or events.text is None:
-                raise self._failure(events, status, child.errors())
+            if events.error or events.text is None:
+                raise self._failure(events, status, child.errors().replace(str(child.folder / "home"), "~"))
         return Reply(events.text, events.usage, events.reads, events.failed_reads, events.first_failure)
 
     @cached_property
@@ -152,16 +165,9 @@ class Headless(ABC):
         found = find_program(self.finder.agent, without_programs_from(foreign, self.env.variables))
         return None if found is None or any(is_below(real(found), folder) for folder in foreign) else found
 
-    @cached_property
-    def _version(self) -> tuple[int, ...]:
-        """Empty if it does not say."""
-        with self._starting(), Child(self.env.temporary_folder) as child:
-            own = child.folder
-            variables = self._confined(self.launch(own, own, {}).variables, own, self.finder.project)
-            child.start([str(self.program), "--version"], own, variables, "")
-            child.wait(_VERSION_SECONDS)
-            found = re.search(rb"(?m)^(\d+)\.(\d+)\.(\d+)", b"\n".join(child.new_lines()))
-        return tuple(map(int, found.groups())) if found else ()
+    def _child(self) -> Child:
+        with self._starting():
+            return Child(self.env.temporary_folder)
 
     def _folders_of(self, project: Path) -> list[Path]:
         """Those that a repository may have filled. The home folder is the user's, even if it is a repository."""

@@ -58,7 +58,8 @@ class _Events(Events):
             cost if isinstance(cost, int | float) else None,
         )
         answer, said, kind = event.get("structured_output"), string(event.get("result")), string(event.get("subtype"))
-        if not event.get("is_error"):
+        # An answer that misses the schema may still be good in part.
+        if not event.get("is_error") or kind == "error_max_structured_output_retries":
             self.text = json.dumps(answer) if answer is not None else self._last_attempt or said
             return
         self.error = said or " ".join(strings(event.get("errors"))) or kind

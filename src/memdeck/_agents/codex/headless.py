@@ -29,6 +29,7 @@ _SETTINGS = {
     "allow_login_shell": False,
     "shell_environment_policy": {"inherit": "core"},
     "check_for_update_on_startup": False,
+    "features": {"unbounded_connection_retries": False},  # Or without a network it would wait for ever.
 }
 _USERS_SETTINGS = """
 model model_provider model_reasoning_effort model_context_window service_tier openai_base_url chatgpt_base_url
@@ -37,15 +38,20 @@ forced_login_method forced_chatgpt_workspace_id analytics
 
 
 class _Events(Events):
+    """It may report no event for a command that its sandbox has refused something, so the counts can be low."""
+
+    _last_message: str | None = None
+
     def take(self, event: dict[str, Any]) -> None:
         kind, item = event.get("type"), event.get("item")
         if kind == "item.completed" and lookup(item, "type") == "agent_message":
-            self.text = string(lookup(item, "text"))
+            self._last_message = string(lookup(item, "text"))
         elif kind == "item.completed" and lookup(item, "type") == "command_execution":
             status, output = lookup(item, "exit_code"), string(lookup(item, "aggregated_output"))
             found_nothing = status == 1 and not output
             self.count_read(status == 0 or found_nothing, output)
         elif kind == "turn.completed":
+            self.text = self._last_message
             self.usage = Usage(*(number(lookup(event, "usage", key)) for key in ("input_tokens", "output_tokens")))
         elif kind == "turn.failed":  # An `error` event may be a warning, or a retry.
             self.error = string(lookup(event, "error", "message")) or "The turn failed."
@@ -56,6 +62,16 @@ class _Events(Events):
 class HeadlessCodex(Headless):
     sign_in = "Run `codex login`. memdeck can use a sign-in in auth.json, but not one in the keyring."
     events = _Events
+    home_variable = "CODEX_HOME"
+    _installation: Path
+
+    def take_version(self, printed: str, home: Path) -> None:
+        """Its sandbox starts each command through its own binary, which so has to be readable.
+
+        What is on the PATH is often only a launcher. But the binary leaves links to itself in its home.
+        """
+        binary = real(next(home.glob("tmp/*/*/apply_patch"), self.program))
+        self._installation = next((up for up in binary.parents[:2] if (up / "codex-package.json").exists()), binary)
 
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
         """Only a home of its own keeps the global AGENTS.md out. It trusts no project, so it reads no `.codex`."""
@@ -63,7 +79,7 @@ class HeadlessCodex(Headless):
         home.mkdir()
         for name in ("auth.json", ".env"):  # A refresh token works once, so a copy would sign the user out.
             link(home / name, self.config / name)
-        variables = {**self.env.variables, "CODEX_HOME": str(home), "CODEX_SQLITE_HOME": str(home)}
+        variables = {**self.env.variables, self.home_variable: str(home), "CODEX_SQLITE_HOME": str(home)}
         users = self._users_settings()
         settings = {key: users.value(key) for key in _USERS_SETTINGS.split() if users.value(key) is not None}
         name = string(users.value("model_provider"))
@@ -84,7 +100,7 @@ class HeadlessCodex(Headless):
         return parsed(self.finder.disk.read(path))
 
     def _filesystem(self, users: LayeredSettings) -> dict[str, Any]:
-        rules: dict[str, Any] = {"glob_scan_max_depth": 64, ":minimal": "read", str(self._installation()): "read"}
+        rules: dict[str, Any] = {"glob_scan_max_depth": 64, ":minimal": "read", str(self._installation): "read"}
         rules[":workspace_roots"] = {".": "read", f"**/{SECRET_FILES}": "deny"}
         name, seen = string(users.value("default_permissions")), set()
         while name not in seen:
@@ -92,14 +108,6 @@ class HeadlessCodex(Headless):
             _add_denials(rules, users.merged("permissions", name, "filesystem"))
             name = string(users.value("permissions", name, "extends"))
         return rules
-
-    def _installation(self) -> Path:
-        """Its sandbox starts each command through Codex's own program, so that has to be readable."""
-        program = real(self.program)
-        packages = [folder for folder in program.parents if folder.name == "node_modules"]
-        standalone = [folder for folder in program.parents[:2] if (folder / "codex-package.json").exists()]
-        beside = [folder for folder in [program.parent / "node_modules"] if folder.is_dir()]
-        return next(iter([*packages[-1:], *standalone, *beside]), program)
 
 
 def _strict(schema: Any) -> Any:

@@ -11,11 +11,12 @@ import tomli
 from ..._system.children import link
 from ..._system.paths import path_from
 from ..._text.structured import as_toml, lookup, string, strings
-from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, Usage, number, read_or_fail
+from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, RunFailed, Usage, number, read_or_fail
 from . import search
 
 _READERS = ["read_file", "glob", "list_directory", search.TOOL]
 _LOWEST_PRIORITY, _HIGHEST_PRIORITY = 300, 999  # `tools.core` allows at 250.
+_OLDEST_VERSION = (0, 59)  # The first with GEMINI_RESTRICTED_MODE.
 _ARGUMENTS = ("--output-format", "stream-json")
 _SWITCHES = {
     "GEMINI_RESTRICTED_MODE": "true",  # The folder is not trusted, so its settings, skills and memory stay out.
@@ -63,7 +64,14 @@ class _Events(Events):
 class HeadlessGemini(Headless):
     sign_in = "Run `gemini` and sign in, or set GEMINI_API_KEY."
     events = _Events
-    oldest_version = (0, 59, 0)
+    home_variable = "GEMINI_CLI_HOME"
+
+    def take_version(self, printed: str, home: Path) -> None:
+        """It passes over a setting or a variable that it does not know, so only its version tells."""
+        version = re.search(r"(?m)^(\d+)\.(\d+)\.\d+", printed)
+        if version and (int(version[1]), int(version[2])) < _OLDEST_VERSION:
+            oldest = ".".join(map(str, _OLDEST_VERSION))
+            raise RunFailed(f"{self.title} {version[0]} cannot be kept read-only. Update it to {oldest} or later.")
 
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
         users = read_or_fail(self.config / "settings.json", self._json)
@@ -78,7 +86,11 @@ class HeadlessGemini(Headless):
         (config / "GEMINI.md").write_text(_instructions(schema), "utf-8")
         link(config / "gemini-credentials.json", self.config / "gemini-credentials.json")
         variables = {name: value for name, value in self._variables().items() if not re.fullmatch(_DROPPED, name)}
-        variables |= {**_SWITCHES, "GEMINI_CLI_HOME": str(config.parent), search.IGNORE_FILES: json.dumps(ignore_files)}
+        variables |= {
+            **_SWITCHES,
+            self.home_variable: str(config.parent),
+            search.IGNORE_FILES: json.dumps(ignore_files),
+        }
         sign_in = self.config / "oauth_creds.json"
         if lookup(users, "security", "auth", "selectedType") == "oauth-personal" and sign_in.exists():
             variables["GOOGLE_APPLICATION_CREDENTIALS"] = str(sign_in)  # It would replace a link when it refreshes.
