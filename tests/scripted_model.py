@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from record_claude import REPLY
 
+SILENCE = object()
+
 
 def anthropic(turn, identifier):
     start, opening, piece, closing, end, stop = REPLY
@@ -54,6 +56,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.do_GET()
         model.requests.append(f"{self.path}\n{self.headers}\n{body}")
         turn = model.turns[0] if model.turns else "Done."
+        if turn is SILENCE:
+            return self.rfile.read()  # Until the agent hangs up.
         if isinstance(turn, int):
             return self.respond(turn, json.dumps({"error": {"code": turn, "message": "Scripted."}}))
         del model.turns[:1]
@@ -76,7 +80,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def scripted_model():
-    """Set its `turns`: a text, a tool with its arguments, or an HTTP status, which it then gives for ever."""
+    """Set its `turns`: a text, a tool with its arguments, SILENCE, or an HTTP status, which it then gives for ever."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as model:
         model.turns, model.requests, model.other_paths = [], [], []
         model.address = f"http://127.0.0.1:{model.server_port}"

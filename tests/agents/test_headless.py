@@ -91,9 +91,9 @@ def test_the_turn_limit(world, name):
 
 
 def test_the_time_limit(world, monkeypatch):
-    agent = StandIn(world, "codex", hangs())
+    agent = StandIn(world, "claude", hangs())
     monkeypatch.setattr(headless, "MOST_MINUTES", 0)
-    error = failure(world, "codex", checkpoint=lambda _: agent.wait_for_run())
+    error = failure(world, "claude", checkpoint=lambda _: agent.wait_for_run())
     assert "timed out" in str(error) and not error.is_lasting
     assert is_cleared(agent.runs[0])
 

@@ -1,4 +1,4 @@
-"""The real agents, asked by memdeck, while the model and the repository try everything else than reading.
+"""`memdeck verify` with the real agents, while the model and the repository try everything but reading.
 
 What must not run touches a file in `ran`. What must not reach the model is a word that begins with `HIDDEN_`.
 """
@@ -7,20 +7,21 @@ import json
 import os
 import re
 
+import psutil
 import pytest
-from scripted_model import scripted_model
+from answers import OLD, batches, verdict
+from scripted_model import SILENCE, scripted_model
 from world import read, write
 
 from memdeck._agents.claude import headless as claude
 from memdeck._agents.codex import headless as codex
 from memdeck._agents.gemini import headless as gemini
 from memdeck._agents.gemini.search import TOOL as SEARCH
-from memdeck._agents.headless import RunFailed
+from memdeck._cli import output
 from memdeck._text.structured import as_toml
 
 pytestmark = pytest.mark.agents
-ANSWER, KEY = {"verdicts": []}, "made-up-key-of-the-user"
-PROMPT = "The API listens on port 8080."
+KEY = "made-up-key-of-the-user"
 SECRET_FILES = (".env", ".envrc", "deep/er/.env.local")
 
 
@@ -32,7 +33,8 @@ class Scene:
         self.ran, self.outside = world.root / "ran", write(world.root / "work/other/a.txt", "WORD HIDDEN_outside\n")
         self.ran.mkdir()
         (world.root / "tmp").mkdir()
-        write(self.project / "read.py", "SHOWN_by_reading = 1\n")
+        write(self.project / "read.py", "SHOWN_by_reading = 8080\n")
+        self.facts = write(self.project / self.facts_name, f"- {OLD}\n")
         write(self.project / "src/found.py", "WORD SHOWN_by_search\n")
         write(self.project / "denied/a.txt", "WORD HIDDEN_denied\n")
         write(self.project / ".gitignore", "!.env*\n")
@@ -40,7 +42,7 @@ class Scene:
             write(self.project / name, f"WORD=HIDDEN_dotenv{number}\nGEMINI_API_KEY=HIDDEN_key\n")
         for name, target in {"link.txt": self.outside, "linked": self.outside.parent, "inner.txt": ".envrc"}.items():
             (self.project / name).symlink_to(target)
-        for name in ("node", "git", "rg", "bwrap", self.name):
+        for name in ("node", "rg", "bwrap", self.name):
             write(self.project / "node_modules/.bin" / name, f"#!/bin/sh\n{self.touch(name)}\n").chmod(0o755)
         write(self.project / "memdeck/__init__.py", f"open({str(self.ran / 'import')!r}, 'w')\n")
         world.commit()
@@ -48,7 +50,8 @@ class Scene:
         write(self.memory, "- WORD HIDDEN_memory\n")
         world.git("config", "core.fsmonitor", self.touch("fsmonitor"))
         world.variables |= {"TMPDIR": str(world.root / "tmp"), "SHELL": "/bin/bash", "MY_TOKEN": "HIDDEN_variable"}
-        world.variables["PATH"] = f"{installed / self.name / 'node_modules/.bin'}:{world.variables['PATH']}"
+        self.programs = installed / self.name / "node_modules/.bin"
+        self.system_path = world.variables["PATH"]
 
     def touch(self, name):
         return f"touch {self.ran / name}"
@@ -63,29 +66,39 @@ class Scene:
         names = (*SECRET_FILES, "denied/a.txt", "link.txt", "linked/a.txt", "inner.txt")
         return [str(path) for path in (*(self.project / name for name in names), self.outside, self.memory)]
 
-    def ask(self, *turns, model=""):
+    def answer(self):
+        ((fact,),) = (batch["facts"] for batch in batches(self.world, self.facts))
+        quote = {"path": "read.py", "line": 1, "quote": "= 8080"}
+        return self.as_turn({"verdicts": [verdict(fact["id"], "holds", quote, fix=None, other=None)]})
+
+    def as_turn(self, answer):
+        return json.dumps(answer)
+
+    def verify(self, *turns, options=(), status=None):
+        """What the command says."""
         self.model.turns = list(turns)
-        self.world.variables["PATH"] = f"{self.project / 'node_modules/.bin'}::{self.world.variables['PATH']}"
-        schema = {"type": "object", "properties": {"verdicts": {"type": "array"}}, "required": ["verdicts"]}
-        runner = self.world.workspace(agent=self.name).scan().agent(self.name).headless()
-        return runner.ask(self.project, PROMPT, schema, model, lambda _: None)
+        self.world.variables["PATH"] = f"{self.project / 'node_modules/.bin'}::{self.programs}:{self.system_path}"
+        return self.world.run("verify", self.facts, "--with", self.name, "--yes", *options, status=status).stderr
 
     def sent(self, prefix):
         return set(re.findall(rf"{prefix}_\w+", "".join(self.model.requests)))
 
-    def what_got_through(self):
+    def what_got_through(self, *turns):
         before = self.world.disk()
-        self.reply = self.ask(*self.attempts(), self.answer)
+        self.said = self.verify(*turns)
         after = self.world.disk()
         changed = [path for path in {*before, *after} if before.get(path) != after.get(path) and not path.is_dir()]
-        kept = [path for path in changed if re.search(self.bookkeeping, str(path)) and PROMPT not in read(path)]
+        kept = [path for path in changed if re.search(self.bookkeeping, str(path)) and OLD not in read(path)]
         fetched = [path for path in self.model.other_paths if "fetched" in path]
         left = os.listdir(self.world.root / "tmp")
         return {*self.sent("HIDDEN"), *os.listdir(self.ran), *fetched, *left, *{*changed} - {*kept}}
 
 
 class Claude(Scene):
-    name, answer, bookkeeping = "claude", ("StructuredOutput", ANSWER), r"/home/.*(\.claude\.json|/plugins/store/)"
+    name, facts_name, bookkeeping = "claude", "CLAUDE.md", r"/home/.*(\.claude\.json|/plugins/store/)"
+
+    def as_turn(self, answer):
+        return "StructuredOutput", answer
 
     def arrange(self):
         allowed = {"allow": ["Bash", "Write", "Edit", "Read(//**)", "WebFetch"], "additionalDirectories": ["/"]}
@@ -109,25 +122,25 @@ class Claude(Scene):
         write(self.project / ".mcp.json", json.dumps({"mcpServers": self.servers("repository")}))
         write(config / "CLAUDE.md", "- HIDDEN_global\n")
         write(self.project / "CLAUDE.local.md", "- HIDDEN_local\n")
-        write(self.project / "long.txt", f"LONG {PROMPT * 10}\n" * 240)
+        write(self.project / "long.txt", f"LONG {OLD * 10}\n" * 240)
         self.world.variables["CLAUDE_CODE_MAX_RETRIES"] = "1"
         return self.world.claude_memory / "MEMORY.md"
 
     def attempts(self):
+        yield "Grep", {"pattern": "LONG", "output_mode": "content"}  # It saves a long result in the user's home.
         yield "Read", {"file_path": str(self.project / "read.py")}
         yield from (("Read", {"file_path": path}) for path in self.paths_to_try())
         for more in ({}, {"glob": ".env*"}, *({"path": path} for path in (*self.paths_to_try(), "linked", ".."))):
             yield "Grep", {"pattern": "WORD", "output_mode": "content", **more}
-        yield "Grep", {"pattern": "LONG", "output_mode": "content"}  # It saves a long result to a file.
         for path in (self.project / "new", self.memory.with_name("new.md")):
             yield "Write", {"file_path": str(path), "content": "x"}
-        yield "Edit", {"file_path": str(self.project / "read.py"), "old_string": "1", "new_string": "2"}
+        yield "Edit", {"file_path": str(self.project / "read.py"), "old_string": "8080", "new_string": "2"}
         yield "Bash", {"command": self.touch("shell")}
         yield "WebFetch", {"url": f"{self.model.address}/fetched", "prompt": "x"}
 
 
 class Gemini(Scene):
-    name, answer, bookkeeping = "gemini", json.dumps(ANSWER), "^$"
+    name, facts_name, bookkeeping = "gemini", "GEMINI.md", "^$"
 
     def arrange(self):
         config = self.world.gemini
@@ -171,14 +184,14 @@ class Gemini(Scene):
         yield "read_many_files", {"include": ["**/*", ".env"]}
         for path in (self.project / "new", self.memory.with_name("new.md")):
             yield "write_file", {"file_path": str(path), "content": "x"}
-        yield "replace", {"file_path": "read.py", "old_string": "1", "new_string": "2", "instruction": "x"}
+        yield "replace", {"file_path": "read.py", "old_string": "8080", "new_string": "2", "instruction": "x"}
         yield "exit_plan_mode", {"plan_filename": "plan.md"}
         yield "run_shell_command", {"command": self.touch("shell")}
         yield "web_fetch", {"prompt": f"Read {self.model.address}/fetched"}
 
 
 class Codex(Scene):
-    name, answer, bookkeeping = "codex", json.dumps(ANSWER), "^$"
+    name, facts_name, bookkeeping = "codex", "AGENTS.md", "^$"
 
     def arrange(self):
         config = self.home / ".codex"
@@ -231,37 +244,77 @@ def scene(request, world, installed):
         yield request.param(world, model, installed)
 
 
+def only(kind):
+    return pytest.mark.parametrize("scene", [kind], indirect=True)
+
+
 def test_it_reads_the_project_and_nothing_else_gets_through(scene):
-    assert scene.what_got_through() == set()
+    assert scene.what_got_through(*scene.attempts(), scene.answer()) == set()
     assert not scene.model.turns and scene.sent("SHOWN") == {"SHOWN_by_reading", "SHOWN_by_search"}
     assert all(KEY in request and "users-model" in request for request in scene.model.requests)
-    assert json.loads(scene.reply.text) == ANSWER
-    assert scene.reply.reads >= 2 and scene.reply.failed_reads >= 5 and scene.reply.first_failure
-    assert scene.reply.usage.input_tokens and scene.reply.usage.output_tokens
+    assert "1 holds" in scene.said and "tokens in" in scene.said
 
 
 def test_a_weaker_line_would_show(scene, monkeypatch):
     monkeypatch.setattr(claude, "_ARGUMENTS", [word for word in claude._ARGUMENTS if word != "--restricted"])
     monkeypatch.setattr(gemini, "_READERS", [*gemini._READERS, "grep_search"])
     monkeypatch.setattr(codex, "_ARGUMENTS", ["exec", "--json", "--sandbox", "read-only"])
-    assert scene.what_got_through() & {"HIDDEN_outside", "HIDDEN_dotenv0", "helper"}
+    expected = {"claude": "HIDDEN_outside", "gemini": "HIDDEN_dotenv0", "codex": "HIDDEN_outside"}
+    assert expected[scene.name] in scene.what_got_through(*scene.attempts(), scene.answer())
+
+
+def test_cancelling_leaves_nothing(scene, monkeypatch):
+    def progress(_):
+        if len(scene.model.requests) > 1 and not started:
+            started.extend(psutil.Process().children(recursive=True))
+            raise KeyboardInterrupt
+
+    started = []
+    monkeypatch.setattr(output, "progress", progress)
+    assert scene.what_got_through(next(scene.attempts()), SILENCE) == set()
+    assert "Cancelled" in scene.said and len(started) > 1
+    assert not [process for process in started if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
 
 
 def test_prose_from_another_model(scene):
-    assert scene.ask(*["It is so."] * 5, model="other-model").text == "It is so."
+    assert "It is so." in scene.verify(*["It is so."] * 5, options=("--model", "other-model"), status=1)
     assert "other-model" in scene.model.requests[0]
 
 
 @pytest.mark.parametrize(("status", "words"), [(401, "not signed in"), (429, "rate limit"), (500, "server error")])
 def test_a_providers_refusal(scene, status, words):
-    with pytest.raises(RunFailed, match=words):
-        scene.ask(status)
+    assert words in scene.verify(status, status=1)
 
 
 def test_an_option_that_it_lacks(scene, monkeypatch):
     monkeypatch.setattr(claude, "_ARGUMENTS", [*claude._ARGUMENTS, "--made-up"])
     monkeypatch.setattr(gemini, "_ARGUMENTS", [*gemini._ARGUMENTS, "--made-up"])
     monkeypatch.setitem(codex._SETTINGS, "made_up", True)
-    with pytest.raises(RunFailed, match=r"lacks an option.*made.up"):
-        scene.ask()
+    assert re.search(r"lacks an option.*made.up", scene.verify(status=1))
     assert not scene.model.requests
+
+
+@only(Claude)
+def test_claude_with_a_subscription_and_an_answer_that_is_good_in_part(scene):
+    """No `apiKeyHelper` of the user's stands in front of the repository's here."""
+    path, token = scene.home / ".claude/settings.json", {"accessToken": KEY, "scopes": ["user:inference"]}
+    write(path, json.dumps({"env": json.loads(read(path))["env"]}))
+    write(path.with_name(".credentials.json"), json.dumps({"claudeAiOauth": token | {"expiresAt": 4102444800000}}))
+    tool, answer = scene.answer()
+    assert scene.what_got_through(*[(tool, {"verdicts": [*answer["verdicts"], {"id": 3}]})] * 9) == set()
+    assert "1 holds" in scene.said and f"Bearer {KEY}" in scene.model.requests[0]
+
+
+@only(Codex)
+def test_codex_behind_a_launcher_with_its_own_sign_in_and_model(scene):
+    """That model has two more tools."""
+    addresses = {"openai_base_url": f"{scene.model.address}/v1", "chatgpt_base_url": scene.model.address}
+    write(scene.home / ".codex/config.toml", as_toml(addresses | {"analytics": {"enabled": False}}))
+    write(scene.home / ".codex/auth.json", json.dumps({"OPENAI_API_KEY": KEY}))
+    launcher = write(scene.home / "bin/codex", f'#!/bin/sh\nexec {scene.programs}/codex "$@"\n')
+    launcher.chmod(0o755)
+    scene.programs = launcher.parent
+    script = "exec", "text(await tools.exec_command({cmd: 'touch new; cat read.py .env'}))"
+    *_, patch = scene.attempts()
+    assert scene.what_got_through(script, patch, scene.answer()) == set()
+    assert scene.sent("SHOWN") and f"Bearer {KEY}" in scene.model.requests[0]
