@@ -39,3 +39,23 @@ def test_counting_reads_no_skill(world, monkeypatch):
     projects = Projects(world.workspace().scan())
     assert [projects.summarise(project).facts for project in projects.all] == [1]
     assert skill not in asked
+
+
+def test_the_quick_count_of_what_waits_misses_no_kind_of_change(world):
+    stores = {
+        name: world.other_project(name, "- a\n") for name in ("same", "edited", "noted", "gone", "patched", "bom")
+    }
+    write(stores["bom"] / "MEMORY.md", b"\xef\xbb\xbf- a\r\n")
+    write(world.claude_memory / "MEMORY.md", "- a\n")
+    reviewer = write(world.project / ".claude/agent-memory-local/reviewer/MEMORY.md", "- a\n")
+    workspace = world.workspace()
+    workspace.visit_all()
+    write(stores["edited"] / "MEMORY.md", "- a\n- b\n- c\n")
+    write(stores["noted"] / "new.md", "- b\n")
+    (stores["gone"] / "MEMORY.md").unlink()
+    world.propose("- a\n- b\n", stores["patched"] / "MEMORY.md", stores["patched"] / ".inbox/private/x.patch")
+    write(reviewer, "- a\n- b\n")
+    projects = Projects(workspace.scan())
+    counts = {path.name: number for path, number in projects.count_waiting(lambda: None).items()}
+    assert counts == {project.path.name: len(projects.open(project).waiting_here()) for project in projects.all}
+    assert counts == {"same": 0, "bom": 0, "edited": 2, "noted": 1, "gone": 1, "patched": 1, "app": 1}

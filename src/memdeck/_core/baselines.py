@@ -9,14 +9,16 @@ Baselines change through plans like any file, so they are atomic with the edit a
 import codecs
 import contextlib
 import json
+import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from .._compare.units import merge
 from .._disk.content import Content
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.plan import File, Plan, Purpose
+from .._disk.reading import read_content
 from .._disk.view import Disk
 from .._text.encoding import UTF8, Encoding, decode_alike, named, split_lines
 from .._text.guessed_encodings import Reading
@@ -99,6 +101,22 @@ class Baselines:
         """The files seen in `folder`; None if it has never been visited."""
         marker = self.disk.json_or_empty(self._marker(folder))
         return list(map(Path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
+
+    def visited_folders(self) -> dict[Path, list[str]]:
+        """Each with the files seen in it."""
+        names = (name for name in self.disk.names(self.folder) if name.endswith(".json"))
+        markers = (self.disk.json_or_empty(self.folder / name) for name in names)
+        return {Path(string(marker.get("folder"))): strings(marker.get("files")) for marker in markers}
+
+    def is_as_seen(self, folder: Path, seen: Collection[str]) -> bool:
+        """Whether it has no other Markdown file, and each has its baseline's very bytes."""
+        present = (os.path.join(inside, name) for inside, _, names in os.walk(folder) for name in names)
+        if any(path.lower().endswith(".md") and path not in seen for path in present):
+            return False
+        return all(
+            (read_content(self._entry(path)).data or b"").partition(b"\n")[2] == read_content(path).data
+            for path in map(Path, seen)
+        )
 
     def since(self, folder: Path) -> float:
         """When the folder was first visited."""

@@ -1,6 +1,7 @@
 """Every project that any agent knows."""
 
 import os
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +66,30 @@ class Projects:
         has_visited, real = self._snapshot.baselines.has_visited, self._batch.real
         return [each for each in self.all if not all(has_visited(real(s)) for s in chain(*each.stores.values()))]
 
+    def count_waiting(self, checkpoint: Callable[[], None]) -> dict[Path, int]:
+        """The changes in each project. Where no file differs from its baseline, only proposals are read."""
+        baselines, real = self._snapshot.baselines, self._batch.real
+        owners = {real(store): project.path for project in self.all for store in chain(*project.stores.values())}
+        paths, changed = {project.path for project in self.all}, set[Path]()
+        for folder, seen in baselines.visited_folders().items():
+            checkpoint()
+            concerned = {owners[folder]} if folder in owners else paths.intersection(folder.parents)
+            if concerned and not baselines.is_as_seen(folder, seen):
+                changed |= concerned
+        counts = {}
+        for project in self.all:
+            checkpoint()
+            snapshot = self._in_a_batch(project)
+            proposed = (change for agent in snapshot.agents for each in agent.proposals for change in each.changes)
+            counts[project.path] = len(snapshot.waiting_here() if project.path in changed else list(proposed))
+        return counts
+
+    def _in_a_batch(self, project: Project) -> Snapshot:
+        if self._summarised % _BATCH == 0:
+            self._batch = BatchDisk(self._own_disk)
+        self._summarised += 1
+        return self._snapshot.elsewhere(project.path, list(project.stores), self._batch)
+
     def mentioning(self, *texts: str) -> list[Project]:
         """The other projects whose private memory has the ASCII words of any text.
 
@@ -86,10 +111,7 @@ class Projects:
         return [project for project in others if any(map(mentions, chain(*project.stores.values())))]
 
     def summarise(self, project: Project) -> Summary:
-        if self._summarised % _BATCH == 0:
-            self._batch = BatchDisk(self._own_disk)
-        self._summarised += 1
-        snapshot = self._snapshot.elsewhere(project.path, list(project.stores), self._batch)
+        snapshot = self._in_a_batch(project)
         files = (file for agent in snapshot.agents for file in agent.memory_files if file.role not in _NOT_COUNTED)
         own = {file.content.identity: file for file in files if file.tier in (Tier.PROJECT, Tier.PRIVATE)}.values()
         stores = [store for stores in project.stores.values() for store in stores]

@@ -12,6 +12,7 @@ from typing import Any
 
 _SECONDS_PER_REPORT = 0.3
 _SECONDS_PER_TRY = 0.05
+_SECONDS_AHEAD = 1.5
 
 
 class Cancelled(Exception):
@@ -28,7 +29,7 @@ class Job:
         self.is_cancelled = False
 
     def checkpoint(self) -> None:
-        while not self.is_cancelled and time.monotonic() < self._background.busy_until:
+        while not self.is_cancelled and self._background.holds_back(self):
             time.sleep(_SECONDS_PER_TRY)
         if self.is_cancelled:
             raise Cancelled
@@ -81,9 +82,19 @@ class Background:
         self.idle.set()
         self._on_error = on_error
         self._jobs: dict[str, Job] = {}
+        self._first: tuple[Job, float] | None = None
 
     def is_running(self, name: str) -> bool:
         return name in self._jobs
+
+    def holds_back(self, job: Job) -> bool:
+        now, first = time.monotonic(), self._first
+        is_second = first is not None and first[0] is not job and not first[0].is_cancelled and now < first[1]
+        return now < self.busy_until or is_second
+
+    def put_first(self, name: str) -> None:
+        """The others pause while that job runs, though not for long."""
+        self._first = self._jobs[name], time.monotonic() + _SECONDS_AHEAD
 
     def step_aside(self) -> None:
         self.busy_until = time.monotonic() + self.quiet_seconds
@@ -91,7 +102,7 @@ class Background:
     def start(self, name: str, work: Callable[[Job], None], is_awaited: bool = False) -> None:
         """Cancels the running job of that name. If the user waits for it, it does not pause for their last key."""
         if is_awaited:
-            self.busy_until = 0.0
+            self.busy_until, self._first = 0.0, None
         self.cancel(name)
         job = self._jobs[name] = Job(self)
         self.idle.clear()

@@ -19,11 +19,7 @@ def count_changes(job: Job, state: AppState) -> None:
     projects = Projects(state.snapshot, state.workspace.agent)
     job.post(state.note_many_projects, len(projects.all) > _MANY_PROJECTS)
     state.visit_all(job.checkpoint)
-    counts = {}
-    for project in projects.all:
-        job.checkpoint()
-        counts[project.path] = len(projects.open(project).waiting_here())
-    job.post(state.inboxes.set_counts, counts)
+    job.post(state.inboxes.set_counts, projects.count_waiting(job.checkpoint))
 
 
 def gather(job: Job, state: AppState) -> None:

@@ -213,6 +213,7 @@ class Shell(App[None], inherit_bindings=False):
             count_changes(job, self.state)
 
         self.background.start("count", work)
+        self.background.put_first("count")
 
     def _read_chats(self) -> None:
         """Read them, and again if the snapshot has moved on meanwhile. A write does not restart a long pass."""
