@@ -174,3 +174,15 @@ async def test_the_first_screen_leads_to_a_mixed_inbox_of_other_projects(world):
         await app.press("aaa")
     assert read(indexes[0]) == "- Known.\n- Ask `@dana`.\n" and read(world.global_file) == "- Ask `@lee`.\n"
     assert read(indexes[1]) == "- Known.\n- Ask `@dana`.\n- In the project.\n"
+
+
+async def test_the_screen_follows_a_rows_agent_unless_the_user_only_passes_through(mixed):
+    async with mixed.app() as app:
+        await app.press("j", "4")
+        assert "[Claude Code]" in app.screen
+        await app.press("1d")
+        assert "[Gemini CLI]" in app.screen
+        await app.press("]1")
+        assert "[Gemini CLI]" in app.screen and "a apply" in footer(app)
+        await app.press("tab")
+        assert "[Claude Code]" in app.screen

@@ -3,7 +3,6 @@
 from ..._agents.memory import Role, Tier
 from ..._features.edit import unsaved
 from ..shell import Shell
-from .projects import offer_projects
 
 
 async def greet(app: Shell) -> None:
@@ -15,4 +14,6 @@ async def greet(app: Shell) -> None:
             await offer_kept_text(app, path, typed)
     own = (file for file in snapshot.files if file.tier in (Tier.PROJECT, Tier.PRIVATE))
     if all(file.role in (Role.FOREIGN, Role.LINKED) for file in own) and not snapshot.waiting():
+        from .projects import offer_projects  # It brings the rules along, which take 80 ms.
+
         await offer_projects(app)

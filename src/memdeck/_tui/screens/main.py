@@ -1,5 +1,7 @@
 """Arrange the panes, and keep them in step."""
 
+from collections.abc import Hashable
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -28,6 +30,7 @@ class MainScreen(Selection):
         self._header = Header(host.pen)
         self._is_enlarged = False
         self._range: Range | None = None
+        self._entered_at: tuple[Hashable, str] = None, ""  # The inbox's row, and the agent in view until then.
         self.styles.background = host.pen.theme.textual_colour("background")
         self.start()
 
@@ -63,7 +66,7 @@ class MainScreen(Selection):
         self.host.background.cancel("audit", *([] if covers_all else ["elsewhere"]))
         if shown is not self.state.inboxes.shown:
             self.sidebar.panes[INBOX].show_lines([])
-        self.sidebar.chosen = INBOX
+        self.sidebar.chosen, self._entered_at = INBOX, (None, "")
         self.state.show_inbox(shown, covers_all)
         self._activate(right=False)
 
@@ -185,6 +188,13 @@ class MainScreen(Selection):
         self._draw_footer()
 
     def _choose(self, pane: str) -> None:
+        """To pass through the inbox, whose row may be another agent's, leaves the user with the agent that they had."""
+        state, (row, agent) = self.state, self._entered_at
+        if not self.is_in_inbox:
+            self._entered_at = key_of(self.sidebar.panes[INBOX].current), state.agent_name
+        elif pane != INBOX and self.row and self.row.key == row and not state.inboxes.covers_all:
+            self._entered_at = None, ""
+            state.open(state.workspace.project, agent)
         self.sidebar.chosen = pane
         self._activate(right=False)
         self.update()
