@@ -24,6 +24,8 @@ SCREENS = {
     "search": "/test",
     "sections": ("3", "enter", "}}}}jjj"),
     "budget": "b",
+    "verify": "j" * 8,
+    "lapsed": "j" * 11,
     "audit": "i",
     "why": ("4", "enter", "jW"),
     "replace": ("%", "pnpm", "enter", "bun", "enter"),
@@ -39,7 +41,7 @@ SCREENS = {
 }
 KEPT = {
     name: (name, "dark", WIDE)
-    for name in ("inbox", "facts", "sections", "budget", "audit", "delete", "findings", "projects")
+    for name in ("inbox", "facts", "sections", "budget", "verify", "delete", "findings", "projects")
 }
 KEPT |= {f"theme-{theme}": ("inbox", theme, NARROW) for theme in ("light", "high-contrast", "terminal")}
 

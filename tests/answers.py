@@ -1,12 +1,16 @@
 """Stand in for a model that answers `memdeck verify`."""
 
 import json
+import shutil
 
+import pytest
+from stand_in_agent import NAMES, computes
 from world import write
 
 CONFIG = 'export const defaults = {\n  port: 9090,\n  host: "localhost",\n};\nexport const TIMEOUT = 30\n'
 PORT = {"path": "src/config.ts", "line": 2, "quote": "port: 9090"}
 OLD, NEW = "The API listens on port 8080.", "The API listens on port 9090."
+without_real_agents = pytest.mark.skipif(any(map(shutil.which, NAMES)), reason="an agent is installed here")
 
 
 def with_code(world, memory=f"- {OLD}\n"):
@@ -47,3 +51,14 @@ def answer(world, *verdicts, status=0):
 
 def rulings(world):
     return {fact["text"]: fact["verdict"] for fact in world.json("facts")}
+
+
+def ruling_on_all(ruling, before="", reads=1, **more):
+    fields = {"verdict": ruling, **more}
+    source = f"""def answer(prompt):
+    {before}
+    return {{"verdicts": [{{"id": each, **{fields!r}}} for each in re.findall(r'(?m)^{{"id": "(\\w+)"', prompt)]}}"""
+    return computes(source, reads)
+
+
+HOLDS = ruling_on_all("holds", evidence=[PORT])

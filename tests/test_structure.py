@@ -17,7 +17,8 @@ LAYERS = [
     {"_disk"},
     {"_git", "_agents"},
     {"_core"},
-    {"_features", "_demo"},
+    {"_features"},
+    {"_demo"},
     {"_cli", "_tui"},
     {"__main__", "__init__"},
 ]

@@ -26,7 +26,9 @@ def test_each_project_keeps_its_own_figures_across_batches(world):
         if number % 7 == 1:
             world.propose("- a\n" * number + "- b\n", index, index.parent / ".inbox/private/one.patch")
     projects = Projects(world.workspace().scan())
-    figures = [projects.summarise(project)[:2] for project in projects.all if project.path != world.project]
+    figures = [
+        projects.summarise(project, lambda _: 0)[:2] for project in projects.all if project.path != world.project
+    ]
     assert figures == [(number, number % 7 == 1) for number in range(60)]
 
 
@@ -37,7 +39,7 @@ def test_counting_reads_no_skill(world, monkeypatch):
     asked, read = [], Disk.read
     monkeypatch.setattr(Disk, "read", lambda disk, path: asked.append(path) or read(disk, path))
     projects = Projects(world.workspace().scan())
-    assert [projects.summarise(project).facts for project in projects.all] == [1]
+    assert [projects.summarise(project, lambda _: 0).facts for project in projects.all] == [1]
     assert skill not in asked
 
 
@@ -56,6 +58,6 @@ def test_the_quick_count_of_what_waits_misses_no_kind_of_change(world):
     world.propose("- a\n- b\n", stores["patched"] / "MEMORY.md", stores["patched"] / ".inbox/private/x.patch")
     write(reviewer, "- a\n- b\n")
     projects = Projects(workspace.scan())
-    counts = {path.name: number for path, number in projects.count_waiting(lambda: None).items()}
+    counts = {path.name: number for path, number in projects.count_waiting(lambda _: 0, lambda: None).items()}
     assert counts == {project.path.name: len(projects.open(project).waiting_here()) for project in projects.all}
     assert counts == {"same": 0, "bom": 0, "edited": 2, "noted": 1, "gone": 1, "patched": 1, "app": 1}

@@ -88,6 +88,10 @@ class Proposal(ABC):
         """What a reviewer should know that only this kind of proposal can tell."""
         return []
 
+    def grounds(self, change: Change) -> str:
+        """For one of memdeck's own: the name of the verdict that calls for the change."""
+        return ""
+
     def proposed_at(self, change: Change) -> float:
         return self.time
 

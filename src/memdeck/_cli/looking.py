@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
@@ -10,6 +11,7 @@ from .._core.place import FileFact
 from .._core.projects import Projects
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
+from .._features.inbox.counting import fixes_waiting
 from .._features.search.words import folded, matches, search
 from .._text.display import age, count, iso_time
 from .._text.secrets import MASK, masked
@@ -111,7 +113,10 @@ def projects_command(workspace: Workspace, as_json: bool) -> None:
     """List every project that any agent knows."""
     workspace.visit_all()
     projects = Projects(workspace.scan(nested=False), workspace.agent)
-    summaries = [(project, projects.summarise(project)) for project in projects.all]
+    summaries = [
+        (project, projects.summarise(project, partial(fixes_waiting, agent=workspace.agent)))
+        for project in projects.all
+    ]
     if as_json:
         from .._features.projects import details_of  # Late: `list` needs none of the checks.
 

@@ -5,7 +5,7 @@ import json
 import click
 
 from .._core.workspace import Workspace
-from .._features.verify.stored import StoredVerdicts
+from .._features.inbox.counting import fixes_waiting
 from .._text.display import count
 from . import output
 from .session import Command, open_workspace
@@ -29,8 +29,4 @@ def _waiting(workspace: Workspace) -> int:
     snapshot = workspace.scan(nested=False)
     if workspace.visit(snapshot):
         snapshot = workspace.scan(nested=False)
-    if not StoredVerdicts(snapshot).latest:
-        return len(snapshot.waiting())
-    from .._features.inbox.waiting import proposals_of  # Late: it brings every action along.
-
-    return sum(len(proposal.changes) for proposal in proposals_of(workspace.scan()))
+    return len(snapshot.waiting()) + fixes_waiting(snapshot, workspace.agent)

@@ -129,17 +129,12 @@ def _take(workspace: Workspace, snapshot: Snapshot, text: str, dry_run: bool) ->
 
 def _run(workspace: Workspace, snapshot: Snapshot, agent: Agent, batches: Sequence[Batch], model: str) -> int:
     _agree(snapshot, agent, batches)
-    answers: list[asking.Answered] = []
-
-    def report(progress: asking.Progress) -> None:
-        output.progress(f"Run {progress.run} of {progress.runs}: {count(progress.reads, 'read')} so far…")
-
+    run = asking.Run(batches)
     handlers = {number: signal.signal(number, signal.default_int_handler) for number in _ending_signals()}
     try:
-        for answer in asking.ask(workspace, agent, batches, model, report):
-            answers.append(answer)
+        for answer in run.answers_from(workspace, agent, model, lambda: output.progress(f"Verifying: {run.progress}…")):
             output.progress("")
-            output.note(f"Run {len(answers)} of {len(batches)}: {answer.failure or answer.outcome}")
+            output.note(f"Run {len(run.answers)} of {len(batches)}: {answer.failure or answer.outcome}")
             for problem in answer.outcome.problems:
                 output.warn(problem)
     except KeyboardInterrupt:
@@ -148,9 +143,9 @@ def _run(workspace: Workspace, snapshot: Snapshot, agent: Agent, batches: Sequen
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-    output.note(asking.summary(answers, batches))
+    output.note(run.summary)
     _point_to_inbox(workspace)
-    return int(len(answers) < len(batches) or not all(answer.outcome.verdicts for answer in answers))
+    return int(not run.is_whole)
 
 
 def _ending_signals() -> list[signal.Signals]:

@@ -20,6 +20,7 @@ from .snapshot import Snapshot
 _NOT_COUNTED = (Role.FOREIGN, Role.DERIVED)
 # Projects that share a view, which keeps all their text in memory. Spares the project list 450 ms of 1,770.
 _BATCH = 25
+OwnChanges = Callable[[Snapshot], int]  # Counts what memdeck itself proposes in a project.
 
 
 class Project(NamedTuple):
@@ -66,7 +67,7 @@ class Projects:
         has_visited, real = self._snapshot.baselines.has_visited, self._batch.real
         return [each for each in self.all if not all(has_visited(real(s)) for s in chain(*each.stores.values()))]
 
-    def count_waiting(self, checkpoint: Callable[[], None]) -> dict[Path, int]:
+    def count_waiting(self, also_waiting: OwnChanges, checkpoint: Callable[[], None]) -> dict[Path, int]:
         """The changes in each project. Where no file differs from its baseline, only proposals are read."""
         baselines, real = self._snapshot.baselines, self._batch.real
         owners = {real(store): project.path for project in self.all for store in chain(*project.stores.values())}
@@ -82,6 +83,7 @@ class Projects:
             snapshot = self._in_a_batch(project)
             proposed = (change for agent in snapshot.agents for each in agent.proposals for change in each.changes)
             counts[project.path] = len(snapshot.waiting_here() if project.path in changed else list(proposed))
+            counts[project.path] += also_waiting(snapshot)
         return counts
 
     def _in_a_batch(self, project: Project) -> Snapshot:
@@ -110,7 +112,7 @@ class Projects:
         others = (project for project in self.all if project.path != self._snapshot.project)
         return [project for project in others if any(map(mentions, chain(*project.stores.values())))]
 
-    def summarise(self, project: Project) -> Summary:
+    def summarise(self, project: Project, also_waiting: OwnChanges) -> Summary:
         snapshot = self._in_a_batch(project)
         files = (file for agent in snapshot.agents for file in agent.memory_files if file.role not in _NOT_COUNTED)
         own = {file.content.identity: file for file in files if file.tier in (Tier.PROJECT, Tier.PRIVATE)}.values()
@@ -122,7 +124,13 @@ class Projects:
         has_own_memory = any(name.endswith(".md") for store in stores for name in snapshot.disk.names(store))
         is_split = has_own_memory and not is_missing and root not in (project.path, snapshot.env.home)
         facts = sum(map(_facts_in, own))
-        return Summary(facts, len(waiting), max(times, default=None), is_missing, root if is_split else None)
+        return Summary(
+            facts,
+            len(waiting) + also_waiting(snapshot),
+            max(times, default=None),
+            is_missing,
+            root if is_split else None,
+        )
 
 
 def _facts_in(file: MemoryFile) -> int:

@@ -1,6 +1,7 @@
 """A throwaway sample home: real files in a temporary folder, read by the real code."""
 
 import contextlib
+import json
 import os
 import re
 import subprocess
@@ -11,6 +12,9 @@ from pathlib import Path
 
 from .._agents.claude.stores import folder_name
 from .._core.workspace import Workspace
+from .._features.verify.answers import read_answer, storing
+from .._features.verify.questions import all_facts, id_of
+from .._features.verify.standing import verdicts_of
 from .._system.environment import Environment, real
 from .._text.display import iso_time
 
@@ -36,6 +40,11 @@ def build(home: Path) -> Workspace:
             _commit(workspace, rest[0], when)
         elif name == "@visit":
             workspace.visit(workspace.scan(nested=False))
+        elif name == "@answer":
+            _answer(workspace, body)
+        elif name == "@replace":
+            path, old, new = rest[0].split()
+            (home / path).write_bytes((home / path).read_bytes().replace(old.encode(), new.encode()))
         elif name == "@rename":
             os.renames(*(home / path for path in rest[0].split()))
         else:
@@ -44,6 +53,14 @@ def build(home: Path) -> Workspace:
                 file.write(body.replace("{TIME}", iso_time(when)))
             os.utime(home / name, (when, when))
     return workspace
+
+
+def _answer(workspace: Workspace, body: str) -> None:
+    """Hand in sample verdicts, which name their facts by text. Their evidence is checked like any other."""
+    snapshot = workspace.scan(nested=False)
+    ids = {place.fact.text: id_of(verdicts_of(snapshot), place) for place in all_facts(snapshot)}
+    answer = json.dumps([entry | {"id": ids[entry["fact"]]} for entry in json.loads(body)])
+    workspace.commit(storing(snapshot, read_answer(snapshot, answer, by="a sample").verdicts))
 
 
 def _commit(workspace: Workspace, message: str, when: int) -> None:

@@ -37,11 +37,12 @@ class Command(Enum):
     FIX = Group.PRUNE, "", "fix", "Apply the finding's fix"
     DISMISS = Group.PRUNE, "", "dismiss", "Dismiss the finding until its fact changes"
     DISMISS_FOR_EVERYONE = Group.PRUNE, "", "dismiss for everyone", "Dismiss the finding in the team's .memdeck.yaml"
+    VERIFY = Group.PRUNE, "V", "verify", "Have your agent check it against the code"
     AUDIT = Group.PRUNE, "i", "audit", "Go through the facts, doubtful ones first"
     FORGOTTEN = Group.PRUNE, "", "forgotten", "List what you have deleted or discarded"
 
     EDIT = Group.EDIT, "e", "edit", "Edit a fact, a change or a section's name"
-    EDIT_FILE = Group.EDIT, "E", "edit file", "Edit the whole file in your own editor"
+    EDIT_FILE = Group.EDIT, "E", "edit file", "Open its file or cited code in your editor"
     NEW = Group.EDIT, "n", "new", "Add a fact, or with # a section"
     MOVE = Group.EDIT, "m", "move", "Move it elsewhere; merge a note"
     MOVE_DOWN = Group.EDIT, "J", "move down", "Move this fact or section down"

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from .._core.projects import Projects
+from .._features.inbox.counting import fixes_waiting
 from .._features.inbox.evidence import remarks
 from .background import Job
 from .queue.inboxes import Inbox
@@ -19,12 +20,13 @@ def count_changes(job: Job, state: AppState) -> None:
     projects = Projects(state.snapshot, state.workspace.agent)
     job.post(state.note_many_projects, len(projects.all) > _MANY_PROJECTS)
     state.visit_all(job.checkpoint)
-    job.post(state.inboxes.set_counts, projects.count_waiting(job.checkpoint))
+    fixes = partial(fixes_waiting, agent=state.workspace.agent)
+    job.post(state.inboxes.set_counts, projects.count_waiting(fixes, job.checkpoint))
 
 
 def gather(job: Job, state: AppState) -> None:
     """Every project's changes first, and then their findings, which take longer."""
-    from .._features.checks.check import check
+    from .slow_reads import post_checks
 
     inboxes = state.inboxes
     if not inboxes.has_all:
@@ -33,8 +35,7 @@ def gather(job: Job, state: AppState) -> None:
         if not inbox.is_checked and project != inboxes.project:
             workspace = state.workspace.for_project(project)
             workspace.tree = inbox.tree or workspace.walk(job.checkpoint)
-            findings = check(workspace.scan(), checkpoint=job.checkpoint)
-            job.post_between_keys(partial(inboxes.set_findings, project, findings, workspace.tree))
+            post_checks(job, state, workspace.scan())
 
 
 def _list_changes(job: Job, state: AppState) -> None:

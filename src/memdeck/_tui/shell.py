@@ -61,7 +61,8 @@ class Shell(App[None], inherit_bindings=False):
         return [view for view in self.screen_stack if isinstance(view, View)]
 
     def problems(self) -> list[str]:
-        return [*self.config.problems, *self.state.snapshot.problems()]
+        verdicts = self.state.verdicts
+        return [*self.config.problems, *self.state.snapshot.problems(), *(verdicts.stored.problems if verdicts else ())]
 
     def say(self, text: str, role: str = "text") -> None:
         self.messages.say(text, role)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from .._agents.memory import Role, Tier
@@ -11,11 +12,15 @@ from .._disk.content import Content
 from .._disk.repository import repository_root
 from .._features.checks.check import check
 from .._features.checks.rules import RULES
+from .._features.checks.scope import Selection
 from .._features.checks.team_settings import TeamSettings
 from .._features.origins.chat_index import ChatIndex
 from .._features.origins.origin import Origin, Origins, blame_of
 from .._features.origins.usage import changed_since_last_chat, is_read_on_demand, use_of
 from .._features.search.related import RelatedIndex
+from .._features.verify.fixes import Fixes
+from .._features.verify.questions import all_facts
+from .._features.verify.standing import verdicts_of
 from .._git import Blame, Git, GitFailed
 from .._system.environment import is_below
 from .background import Job
@@ -38,13 +43,22 @@ def inspect(job: Job, state: AppState) -> None:
         with contextlib.suppress(GitFailed):
             states |= git.states(paths)
     job.post(state.set_git_states, states)
-    findings = check(snapshot, checkpoint=job.checkpoint)
-    job.post_between_keys(lambda: state.inboxes.set_findings(snapshot.project, findings, snapshot.view.tree))
+    post_checks(job, state, snapshot)
     blames: dict[Content, Mapping[int, Blame]] = {}
     for git, paths in repositories:
         contents = [content for content in tracked if content.path in paths and content not in linked]
         blames |= _blames(job, git, contents, known_blames)
     job.post(state.set_blames, blames)
+
+
+def post_checks(job: Job, state: AppState, snapshot: Snapshot) -> None:
+    """The findings and the verdicts. All evidence is checked here, so that drawing a verdict reads no code."""
+    findings = check(snapshot, Selection(rules=RULES), job.checkpoint)
+    verdicts, fixes = verdicts_of(snapshot), None
+    if verdicts.stored.latest or verdicts.stored.problems or verdicts.confirmed.since_ns:
+        verdicts.of_all(all_facts(snapshot), job.checkpoint)
+        fixes = Fixes(verdicts, job.checkpoint)
+    job.post_between_keys(partial(state.inboxes.set_findings, snapshot.project, findings, fixes, snapshot.view.tree))
 
 
 def read_chats(snapshot: Snapshot, report: Callable[[float], None]) -> Chats:

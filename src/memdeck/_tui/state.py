@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from .._features.origins.chat_index import ChatIndex
     from .._features.origins.origin import Origin
     from .._features.origins.usage import Use
+    from .._features.verify.asking import Run
+    from .._features.verify.standing import Verdicts
     from .._git import Blame
 
 _PARSED_AT_ONCE_BYTES = 100_000  # Leaving more to the background spares the large home's first paint 200 ms of 600.
@@ -70,6 +72,7 @@ class AppState:
         self.note_order = NoteOrder.NAME
         self.query = Query()
         self.has_many_projects = False
+        self.run: Run | None = None  # While an agent verifies.
         self._visiting, self._has_visited_all = threading.Lock(), False
         self._enter(workspace)
 
@@ -115,7 +118,7 @@ class AppState:
         self.agent_name = agent_name
         if project != self.workspace.project:
             if self.inboxes.covers_all:
-                self.inboxes.set_warned({item.key for item in self.inboxes.here.waiting if self.has_warning(item)})
+                self.inboxes.set_warned({item.key for item in self.inboxes.here.changes if self.has_warning(item)})
             workspace = self.workspace.for_project(project)
             workspace.tree = inbox.tree if (inbox := self.inboxes.by_project.get(project)) else None
             self._enter(workspace)
@@ -178,6 +181,10 @@ class AppState:
         if is_narrowed:  # Global memory's changes may have been listed with another project.
             self.inboxes.set_waiting(self.snapshot.waiting())
 
+    def set_run(self, run: Run | None) -> None:
+        self.run = run
+        self._on_change()
+
     def set_team_mistakes(self, mistakes: Sequence[str]) -> None:
         self.team_mistakes = mistakes
         self._on_change()
@@ -212,6 +219,11 @@ class AppState:
     @property
     def agent(self) -> Agent:
         return self.snapshot.agent(self.agent_name)
+
+    @property
+    def verdicts(self) -> Verdicts | None:
+        """None until their evidence has been checked, and where there are none."""
+        return fixes.verdicts if (fixes := self.inboxes.here.fixes) else None
 
     def is_out_of_date(self) -> bool:
         return self.snapshot.disk.has_changed() or self._activity() != self.inbox_activity
@@ -267,7 +279,8 @@ class AppState:
         return bool(self.marks) and mark_of(file, block) in self.marks
 
     def has_warning(self, item: Waiting) -> bool:
-        return bool(remarks(self.snapshot, item, self.quick_files()))
+        is_refuted = self.verdicts and self.verdicts.refute(item)
+        return bool(is_refuted or remarks(self.snapshot, item, self.quick_files()))
 
     def findings_on(self, path: Path, fact: Block | None) -> list[Finding]:
         """On a fact, or on the file as a whole."""

@@ -6,22 +6,11 @@ import subprocess
 
 import psutil
 import pytest
-from answers import NEW, OLD, PORT, asked, rulings, with_code
-from stand_in_agent import NAMES, READ_FAILURE, UNKNOWN_OPTION, StandIn, computes, fails, hangs, says
+from answers import HOLDS, NEW, OLD, PORT, asked, ruling_on_all, rulings, with_code, without_real_agents
+from stand_in_agent import NAMES, READ_FAILURE, UNKNOWN_OPTION, StandIn, fails, hangs, says
 from world import MEMDECK, not_on_windows, read, write
 
 MANY = "".join(f"- Fact number {number}.\n" for number in range(120))
-
-
-def ruling_on_all(ruling, before="", reads=1, **more):
-    fields = {"verdict": ruling, **more}
-    source = f"""def answer(prompt):
-    {before}
-    return {{"verdicts": [{{"id": each, **{fields!r}}} for each in re.findall(r'(?m)^{{"id": "(\\w+)"', prompt)]}}"""
-    return computes(source, reads)
-
-
-HOLDS = ruling_on_all("holds", evidence=[PORT])
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -54,6 +43,7 @@ def test_the_question_names_another_agents_private_memory(world):
     assert "Claude Code's private memory" in world.run("verify", "--with", "gemini", "--all", status=1).stderr
 
 
+@without_real_agents
 def test_no_other_agent_is_asked_in_place_of_one_that_is_missing(world):
     with_code(world)
     assert "Gemini CLI is not installed" in world.run("verify", "--yes", status=1).stderr

@@ -4,13 +4,11 @@ from ..._agents.proposal import Proposal
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
 from ..._core.workspace import Workspace
-from ..._text.display import tokens
 from ..verify.fixes import Fixes
 from ..verify.questions import waiting_facts
-from ..verify.sentences import grounds, headline
-from ..verify.standing import verdicts_of
+from ..verify.sentences import headline, other_fact, saving, suggestion
+from ..verify.standing import Standing, verdicts_of
 from ..verify.stored import StoredVerdicts
-from ..verify.verdict import Ruling
 from .evidence import remarks
 
 
@@ -31,11 +29,12 @@ def notes_on(snapshot: Snapshot, item: Waiting) -> list[str]:
     proposal, change = item
     if isinstance(proposal, Fixes):
         fix = proposal.behind(change)
-        saved = [f"Saves {tokens(fix.tokens)}."] if fix.is_removal and fix.standing.ruling is Ruling.NEEDLESS else []
-        return [headline(fix.standing), *grounds(snapshot, fix.standing), *saved, *remarks(snapshot, item)]
-    notes = []
-    for standing in filter(None, verdicts_of(snapshot).of_all(waiting_facts([item]))):
-        if standing.verdict:
-            better = [f"It suggests: {standing.verdict.fix}"] if standing.ruling is Ruling.STALE else []
-            notes += [headline(standing), *grounds(snapshot, standing), *(better if standing.verdict.fix else [])]
+        notes = [*_told(snapshot, fix.standing), *saving(fix)]
+    else:
+        standings = filter(None, verdicts_of(snapshot).of_all(waiting_facts([item])))
+        notes = [text for each in standings if each.verdict for text in (*_told(snapshot, each), *suggestion(each))]
     return notes + remarks(snapshot, item)
+
+
+def _told(snapshot: Snapshot, standing: Standing) -> list[str]:
+    return [headline(standing), *map(str, standing.evidence), *other_fact(snapshot, standing)]

@@ -1,6 +1,7 @@
 """Put the questions to the user's own agent, a batch at a time, and store each answer as it comes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ..._agents import AGENTS
@@ -19,12 +20,6 @@ from .standing import facts_in
 from .verdict import NEED_EVIDENCE, Ruling, code_folder, path_of
 
 _FAILURES_IN_A_ROW = 2  # Each costs the user tokens.
-
-
-class Progress(NamedTuple):
-    run: int  # Counted from 1.
-    runs: int
-    reads: int
 
 
 class Answered(NamedTuple):
@@ -55,6 +50,11 @@ def agent_named(snapshot: Snapshot, name: str) -> Agent:
 def installed_agents(snapshot: Snapshot) -> list[Agent]:
     every = (agent_named(snapshot, name) for name in AGENTS)
     return [agent for agent in every if (headless := agent.headless()) and headless.is_installed]
+
+
+def askable_titles(snapshot: Snapshot) -> str:
+    *others, last = (agent.title for agent in map(partial(agent_named, snapshot), AGENTS) if agent.headless())
+    return f"{', '.join(others)} or {last}"
 
 
 def usable(snapshot: Snapshot, agent: Agent) -> Headless:
@@ -88,27 +88,67 @@ def question(snapshot: Snapshot, agent: Agent, batches: Sequence[Batch]) -> list
     ]
 
 
-def ask(
-    workspace: Workspace, agent: Agent, batches: Sequence[Batch], model: str, report: Callable[[Progress], None]
-) -> Iterator[Answered]:
-    """`report` is called often, and may raise to stop. Only the batch in hand is then lost."""
-    snapshot, failures = workspace.scan(), 0
-    headless, folder = usable(snapshot, agent), code_folder(snapshot)
-    for number, batch in enumerate(batches, 1):
+class Run:
+    """The batches that the user has agreed to send, and what has come of them so far."""
 
-        def checkpoint(reads: int, run: int = number) -> None:
-            report(Progress(run, len(batches), reads))
+    def __init__(self, batches: Sequence[Batch]) -> None:
+        self.batches = batches
+        self.answers: list[Answered] = []
+        self.failures: list[str] = []
+        self._reads = 0
 
-        checkpoint(0)
-        try:
-            answered = _stored(workspace, agent, batch, headless.ask(folder, batch.prompt, SCHEMA, model, checkpoint))
-            failures = failures + 1 if answered.failure else 0
-        except RunFailed as error:
-            answered = Answered(Outcome(), error.usage, str(error))
-            failures += _FAILURES_IN_A_ROW if error.is_lasting else 1
-        yield answered
-        if failures >= _FAILURES_IN_A_ROW:
-            return
+    def answers_from(
+        self, workspace: Workspace, agent: Agent, model: str, checkpoint: Callable[[], None]
+    ) -> Iterator[Answered]:
+        """`checkpoint` is called often, and may raise to stop. Only the batch in hand is then lost."""
+
+        def note_reads(reads: int) -> None:
+            self._reads = reads
+            checkpoint()
+
+        snapshot, in_a_row = workspace.scan(), 0
+        headless, folder = usable(snapshot, agent), code_folder(snapshot)
+        for batch in self.batches:
+            note_reads(0)
+            try:
+                answer = _stored(workspace, agent, batch, headless.ask(folder, batch.prompt, SCHEMA, model, note_reads))
+                in_a_row = 0 if answer.outcome.verdicts else in_a_row + 1
+            except RunFailed as error:
+                answer = Answered(Outcome(), error.usage, str(error))
+                in_a_row += _FAILURES_IN_A_ROW if error.is_lasting else 1
+            self.answers.append(answer)
+            self.failures += filter(None, [answer.failure])
+            yield answer
+            if in_a_row >= _FAILURES_IN_A_ROW:
+                return
+
+    @property
+    def is_whole(self) -> bool:
+        return sum(bool(answer.outcome.verdicts) for answer in self.answers) == len(self.batches)
+
+    @property
+    def problems(self) -> list[str]:
+        return [problem for answer in self.answers for problem in answer.outcome.problems]
+
+    @property
+    def progress(self) -> str:
+        number = min(len(self.answers) + 1, len(self.batches))
+        return f"run {number} of {len(self.batches)}, {count(self._reads, 'read')}"
+
+    @property
+    def summary(self) -> str:
+        """The verdicts, what is still open, and what it all cost."""
+        verdicts = [verdict for answer in self.answers for verdict in answer.outcome.verdicts]
+        sentences = [str(Outcome(verdicts))]
+        if left := sum(len(batch.facts) for batch in self.batches) - len(verdicts):
+            sentences.append(f"Still without one: {count(left, 'fact')}.")
+        usages = [answer.usage for answer in self.answers]
+        read, written = sum(usage.input_tokens for usage in usages), sum(usage.output_tokens for usage in usages)
+        cost = sum(usage.cost or 0 for usage in usages)
+        if read or written:
+            price = f", ${cost:.2f} at list price" if cost else ""
+            sentences.append(f"It used {compact(read)} tokens in and {compact(written)} out{price}.")
+        return " ".join(sentences)
 
 
 def _stored(workspace: Workspace, agent: Agent, batch: Batch, reply: Reply) -> Answered:
@@ -125,18 +165,3 @@ def _stored(workspace: Workspace, agent: Agent, batch: Batch, reply: Reply) -> A
     if outcome.verdicts:
         workspace.commit(storing(snapshot, outcome.verdicts))
     return Answered(outcome, reply.usage, failure)
-
-
-def summary(answers: Sequence[Answered], batches: Sequence[Batch]) -> str:
-    """The verdicts, what is still open, and what it all cost."""
-    verdicts = [verdict for answer in answers for verdict in answer.outcome.verdicts]
-    sentences = [str(Outcome(verdicts))]
-    if left := sum(len(batch.facts) for batch in batches) - len(verdicts):
-        sentences.append(f"Still without one: {count(left, 'fact')}.")
-    usages = [answer.usage for answer in answers]
-    read, written = sum(usage.input_tokens for usage in usages), sum(usage.output_tokens for usage in usages)
-    cost = sum(usage.cost or 0 for usage in usages)
-    if read or written:
-        price = f", ${cost:.2f} at list price" if cost else ""
-        sentences.append(f"It used {compact(read)} tokens in and {compact(written)} out{price}.")
-    return " ".join(sentences)

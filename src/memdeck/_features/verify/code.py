@@ -86,7 +86,7 @@ class Code:
         words = {item.absent for item in evidence if isinstance(item, Absent)} - set(self._holders)
         if not words:
             return
-        self._holders |= {word: [] for word in words}
+        holders: dict[str, list[str]] = {word: [] for word in words}
         patterns = {word: _whole_word(word) for word in words}
         for name in self._that_may_hold(sorted(words)):
             path = self.root / name
@@ -94,13 +94,16 @@ class Code:
                 content = read_content(path)
                 for word in words:
                     if (word in content.text and patterns[word].search(content.text)) or content.error:
-                        self._holders[word].append(name)
+                        holders[word].append(name)
+        self._holders |= holders  # Only when whole, since another thread may ask meanwhile.
 
     def source_of(self, quote: Quote, commit: str) -> tuple[str, Source] | None:
         """The name and the text that its file has now, if it still has any."""
         with contextlib.suppress(Unfounded):
             name = self._renamed(quote, commit)
-            return name, _source(self._content(name))
+            content = self._content(name)
+            remember_secrets(content.text)  # Its lines are shown one by one.
+            return name, _source(content)
         return None
 
     def _found_again(self, item: Evidence, commit: str) -> Evidence:

@@ -1,5 +1,7 @@
 """The rewordings and removals that verdicts call for, as one proposal in the inbox."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -9,6 +11,7 @@ from ..._agents.memory import Tier
 from ..._agents.proposal import Decision, Proposal
 from ..._compare.changes import Change, ChangeKind
 from ..._core.place import FileFact, Place
+from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
 from ..._disk.draft import Draft
 from ..._disk.plan import ActionKind, FileDiff
@@ -26,10 +29,9 @@ from ..writing.remove import remove, turn_down
 from .keep import keep
 from .standing import Standing, Verdicts
 from .stored import StoredVerdicts
-from .verdict import Ruling, Verdict
+from .verdict import CALL_FOR_A_FIX, Ruling, Verdict
 
 STAYS_IN_PLACE = "A verdict's fix stays where its fact is. Accept it, and then move the fact."
-_IN_THE_INBOX = (Ruling.STALE, Ruling.CONTRADICTS, Ruling.REPEATS, Ruling.NEEDLESS)  # The most harmful first.
 
 
 class Fix(NamedTuple):
@@ -40,7 +42,7 @@ class Fix(NamedTuple):
     @property
     def is_choice(self) -> bool:
         """Of two facts that contradict each other, only a person can say which goes."""
-        return self.verdict.ruling is Ruling.CONTRADICTS
+        return self.verdict.ruling is Ruling.CONTRADICTS and not self.verdict.fix
 
     @property
     def is_removal(self) -> bool:
@@ -77,8 +79,15 @@ class Fixes(Proposal):
         self.time = max((fix.verdict.time for _, fix in pairs), default=0.0)
         self._fixes = {change.key: fix for change, fix in pairs}
 
+    def following(self, snapshot: Snapshot) -> Fixes:
+        """After a write to memory. The code is not read again, so this is quick."""
+        return Fixes(Verdicts(snapshot, self.verdicts.code))
+
     def behind(self, change: Change) -> Fix:
         return self._fixes[change.key]
+
+    def grounds(self, change: Change) -> Ruling:
+        return self.behind(change).verdict.ruling
 
     def proposed_at(self, change: Change) -> float:
         return self.behind(change).verdict.time
@@ -210,11 +219,11 @@ def _remove(action: Action, copies: Sequence[Copy]) -> None:
 def _called_for(verdicts: Verdicts, checkpoint: Callable[[], None]) -> list[Fix]:
     found = [
         Fix(place, standing.verdict, standing)
-        for place, standing in verdicts.in_files(*_IN_THE_INBOX, checkpoint=checkpoint)
-        if standing.verdict and standing.ruling in _IN_THE_INBOX and not place.file.locked
+        for place, standing in verdicts.in_files(*CALL_FOR_A_FIX, checkpoint=checkpoint)
+        if standing.verdict and standing.ruling in CALL_FOR_A_FIX and not place.file.locked
         if not (standing.other and standing.other.waiting)
     ]
-    return sorted(found, key=lambda fix: _IN_THE_INBOX.index(fix.verdict.ruling))
+    return sorted(found, key=lambda fix: CALL_FOR_A_FIX.index(fix.verdict.ruling))
 
 
 def _one_for_each_problem(fixes: Sequence[Fix]) -> Iterator[Fix]:

@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
-from ..._core.place import AnyFact
 from ..._core.snapshot import Snapshot
-from ..._text.display import day, quoted
+from ..._text.display import day, quoted, tokens
+from .fixes import Fix
 from .standing import Standing
 from .verdict import Absent, Evidence, Quote, Ruling
 
@@ -34,9 +34,21 @@ def headline(standing: Standing) -> str:
     return f"{TITLES[standing.ruling]} ({source}){': ' if verdict.reason else '.'}{verdict.reason}"
 
 
-def grounds(snapshot: Snapshot, standing: Standing) -> list[str]:
-    other = [f"The other fact: {_named(snapshot, standing.other)}"] if standing.other else []
-    return [*map(str, standing.evidence), *other]
+def other_fact(snapshot: Snapshot, standing: Standing, whole: bool = False) -> list[str]:
+    if (other := standing.other) is None:
+        return []
+    where = "in the inbox" if other.waiting else f"in {snapshot.short(other.path)}:{other.fact.start + 1}"
+    return [f"The other fact, {where}: {other.fact.text if whole else quoted(other.fact.text)}"]
+
+
+def saving(fix: Fix) -> list[str]:
+    return [f"It saves {tokens(fix.tokens)}."] if fix.is_removal and fix.verdict.ruling is Ruling.NEEDLESS else []
+
+
+def suggestion(standing: Standing) -> list[str]:
+    """For a waiting change, which gets no fix of its own."""
+    fix = standing.verdict.fix if standing.verdict and standing.ruling is Ruling.STALE else ""
+    return [f"It suggests: {fix}"] if fix else []
 
 
 def evidence_fields(root: Path, item: Evidence) -> dict[str, object]:
@@ -44,8 +56,3 @@ def evidence_fields(root: Path, item: Evidence) -> dict[str, object]:
     if isinstance(item, Quote):
         return {"path": str(root / item.path), "line": item.line, "quote": item.quote}
     return item._asdict() if isinstance(item, Absent) else {"files": item.files, "count": item.number}
-
-
-def _named(snapshot: Snapshot, place: AnyFact) -> str:
-    where = "in the inbox" if place.waiting else f"{snapshot.short(place.path)}:{place.fact.start + 1}"
-    return f"{quoted(place.fact.text)}, {where}"

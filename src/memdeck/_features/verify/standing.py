@@ -7,13 +7,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ..._agents.memory import MemoryFile, Role
-from ..._core.place import AnyFact, FileFact, Place
+from ..._core.place import AnyFact, FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block, Document
 from .code import Code
 from .confirmed import Confirmed
 from .stored import StoredVerdicts
-from .verdict import Evidence, FactName, Ruling, Verdict, file_name, hashed_fact, path_of
+from .verdict import CALL_FOR_A_FIX, Evidence, FactName, Ruling, Verdict, file_name, hashed_fact, path_of
 
 _VERIFIED_ROLES = (Role.INSTRUCTIONS, Role.IMPORT, Role.INDEX, Role.NOTE)
 _BY_HASH: WeakKeyDictionary[Document, dict[str, Block]] = WeakKeyDictionary()
@@ -67,6 +67,11 @@ class Verdicts:
             checkpoint()
             found.append(self.of(place))
         return found
+
+    def refute(self, item: Waiting) -> bool:
+        """Whether a verdict speaks against a fact that the change adds."""
+        standings = (self.of(Place(item, fact)) for fact in item.change.facts)
+        return any(standing and standing.ruling in CALL_FOR_A_FIX for standing in standings)
 
     def in_files(
         self, *given: Ruling, checkpoint: Callable[[], None] = lambda: None

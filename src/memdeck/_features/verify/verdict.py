@@ -27,6 +27,7 @@ class Ruling(StrEnum):
 
 ANSWERED = [ruling for ruling in Ruling if ruling not in (Ruling.LAPSED, Ruling.KEPT)]
 NEED_EVIDENCE = (Ruling.HOLDS, Ruling.STALE, Ruling.NEEDLESS)
+CALL_FOR_A_FIX = (Ruling.STALE, Ruling.CONTRADICTS, Ruling.REPEATS, Ruling.NEEDLESS)  # The most harmful first.
 NEED_ANOTHER_FACT = (Ruling.REPEATS, Ruling.CONTRADICTS)
 
 

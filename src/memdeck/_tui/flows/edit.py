@@ -20,6 +20,7 @@ from ..screens.editor import Editor
 from ..shell import Shell
 from .outside_editor import edit_outside
 from .sections import rename_heading
+from .verify import cited_code, open_code
 from .writing import write
 
 
@@ -35,7 +36,9 @@ async def edit(app: Shell) -> None:
 
 async def edit_file(app: Shell) -> None:
     main = app.main
-    if block := main.block:
+    if cited := cited_code(app):
+        await open_code(app, *cited)
+    elif block := main.block:
         await edit_at(app, block.file, block.fact.start)
     elif main.change:
         await reword_change(app, main.change)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from ..._agents.memory import Tier
 from ..._core.place import FileFact, Place, Waiting
-from ..._features.checks.finding import Finding
+from ..._features.checks.finding import LAPSED, Finding
 from ..._features.checks.fixes import fix as fixing
 from ..._features.inbox import review
 from ..._features.inbox.evidence import good_matches, why_cannot_supersede
 from ..._features.inbox.supersede import supersede
 from ..._features.prune.forget import forget
+from ..._features.verify.fixes import Fixes
 from ..._features.verify.keep import keep
 from ..._features.verify.standing import verdicts_of
 from ..._features.writing.action import Action, Operation
@@ -30,8 +31,20 @@ _SKILL_PLACES = {Tier.GLOBAL: "for all your projects", Tier.PROJECT: "in this pr
 
 async def accept(app: Shell) -> None:
     rows = _chosen(app)
+    if len(rows) == 1 and (item := rows[0].change) and rows[0].group is Group.CONTRADICTS and not item.change.added:
+        await _choose_between(app, item)
+        return
     are_unseen = len(rows) > 1 and any(row.offer is Offer.FIX for row in rows)
     await _accept(app, rows, Command.APPLY if are_unseen else None)
+
+
+async def _choose_between(app: Shell, item: Waiting) -> None:
+    fixes, change = item
+    assert isinstance(fixes, Fixes)
+    fix = fixes.behind(change)
+    sides = [(related_line(place, ""), place is not fix.place) for place in (fix.place, fix.other) if place]
+    if (keeps_other := await choose(app, "Which is right? The other is deleted", sides)) is not None:
+        await write(app, lambda action: fixes.choose(action, change, keeps_other), uses_marks=True)
 
 
 async def accept_group(app: Shell) -> None:
@@ -116,7 +129,8 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
 
 def _keep(action: Action, rows: Sequence[Queued]) -> str:
     """A fact that the user has kept in spite of a finding needs no audit either."""
-    findings, verdicts = _findings(rows), verdicts_of(action.snapshot)
+    findings = [each for each in _findings(rows) if each.rule != LAPSED]  # A later verdict may lapse too.
+    verdicts = verdicts_of(action.snapshot)
     places = (place for row in _offering(rows, Offer.FACT) for place in row.places)
     facts = [Place(place.file, place.fact) for place in places if place.fact]
     facts = [place for place in facts if not verdicts.is_kept(place)]
@@ -165,7 +179,7 @@ def _needs_a_choice(row: Queued) -> bool:
     if row.group is Group.UNSAFE and row.offer is not Offer.FIX:
         return True
     if item := row.change:
-        return item.proposal.needs_tier or not item.proposal.can_apply
+        return item.proposal.needs_tier or not item.proposal.can_apply or row.group is Group.CONTRADICTS
     return row.group is Group.CONTRADICTS
 
 

@@ -35,11 +35,26 @@ def editor_command(editor: str, path: Path, line: int) -> list[str]:
     return [*words, *(argument.format(path=path, line=line + 1) for argument in arguments or ["{path}"])]
 
 
+def _editor(app: Shell) -> str:
+    variables = app.state.workspace.env.variables
+    return variables.get("VISUAL", "").strip() or variables.get("EDITOR", "").strip()
+
+
+def open_in_editor(app: Shell, path: Path, line: int) -> bool:
+    """For a file that is not memory, and so not memdeck's to save. False if there is no editor."""
+    if not (editor := _editor(app)):
+        return False
+    try:
+        if failure := with_terminal(app, lambda: _run(app, editor, path, line)):
+            app.say(failure, "alert")
+    except SuspendNotSupported:
+        return False
+    return True
+
+
 async def edit_outside(app: Shell, file: MemoryFile, line: int) -> bool:
     """False if there is no editor to hand the terminal to."""
-    variables = app.state.workspace.env.variables
-    editor = variables.get("VISUAL", "").strip() or variables.get("EDITOR", "").strip()
-    if not editor:
+    if not (editor := _editor(app)):
         return False
     original = file.content.data or b""
     try:
@@ -75,7 +90,7 @@ async def edit_outside(app: Shell, file: MemoryFile, line: int) -> bool:
 async def _save(app: Shell, file: MemoryFile, failure: str, edited: bytes) -> None:
     app.rescan()
     if failure:
-        raise Refusal(failure)
+        raise Refusal(f"{failure} Nothing was saved.")
     if edited == (file.content.data or b""):
         app.say("Nothing changed. An editor that opens its own window needs its wait flag, as in `code -w`.")
     elif not await write(app, lambda action: rewrite_file(action, file, edited)):
@@ -89,4 +104,4 @@ def _run(app: Shell, editor: str, copy: Path, line: int) -> str:
         status = subprocess.call(command_line(editor_command(editor, copy, line)), env=variables)
     except (OSError, ValueError) as error:
         return f"Cannot run the editor {editor}: {cause(error) if isinstance(error, OSError) else error}."
-    return f"The editor exited with status {status}, so nothing was saved." if status else ""
+    return f"The editor exited with status {status}." if status else ""

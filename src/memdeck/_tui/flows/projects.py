@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ..._core.projects import Project, Projects, Summary
 from ..._disk.repository import main_checkout
+from ..._features.inbox.counting import fixes_waiting
 from ..._features.projects import Details, details_of
 from ..._features.search.words import matches
 from ..._system.paths import slashed
@@ -100,7 +102,8 @@ class ProjectPicker(Picker[Project]):
     def _add_summary(self, job: Job, project: Project) -> None:
         job.checkpoint()
         if project.path not in self._summaries:
-            self._summaries[project.path] = self.projects.summarise(project)
+            fixes = partial(fixes_waiting, agent=self.host.state.workspace.agent)
+            self._summaries[project.path] = self.projects.summarise(project, fixes)
 
     def _path_shown(self, project: Project) -> str:
         return short_path(project.path, self.host.state.snapshot.env.home)

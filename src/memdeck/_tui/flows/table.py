@@ -25,10 +25,12 @@ from . import (
     settings,
     setup,
     startup_text,
+    verify,
 )
 
 FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.AUDIT: inbox_views.audit,
+    Command.VERIFY: verify.verify,
     Command.BUDGET: budget.budget,
     Command.FINDINGS: inbox_views.findings,
     Command.EDIT: edit.edit,

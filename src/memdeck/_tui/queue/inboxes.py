@@ -21,6 +21,7 @@ from ..marks import Mark
 from .rows import Queued, rows_of
 
 if TYPE_CHECKING:
+    from ..._features.verify.fixes import Fixes
     from .audit import Audit
 
 _STEPS_REMEMBERED = 50
@@ -40,6 +41,12 @@ class Inbox(NamedTuple):
     findings: Sequence[Finding] = ()
     tree: Tree | None = None  # The nested files that the findings may be about.
     is_checked: bool = False  # Since it last changed.
+    fixes: Fixes | None = None  # With the verdicts, if there are any. They come with the findings.
+
+    @property
+    def changes(self) -> Sequence[Waiting]:
+        fixes = self.fixes
+        return [*self.waiting, *(Waiting(fixes, change) for change in fixes.changes)] if fixes else self.waiting
 
 
 class _Step(NamedTuple):
@@ -85,7 +92,7 @@ class Inboxes:
     def _every_row(self) -> list[Queued]:
         if self.shown is Shown.AUDIT:
             return self.audit.rows if self.audit else []
-        rows = (row for path, inbox in self.by_project.items() for row in rows_of(path, inbox.waiting, inbox.findings))
+        rows = (row for path, inbox in self.by_project.items() for row in rows_of(path, inbox.changes, inbox.findings))
         return [row for row in rows if row.findings or self.shown is Shown.EVERYTHING]
 
     @property
@@ -138,8 +145,10 @@ class Inboxes:
         project = snapshot.project
         is_first = project == next(iter(self.by_project), project)
         self._update(project, waiting=snapshot.waiting() if is_first else snapshot.waiting_here(), is_checked=False)
+        if (fixes := self.by_project[project].fixes) and snapshot.view.tree.is_walked:
+            self._update(project, fixes=(fixes := fixes.following(snapshot)))
         if self.counts is not None:
-            self.counts[project] = len(snapshot.waiting_here())
+            self.counts[project] = len(snapshot.waiting_here()) + len(fixes.changes if fixes else ())
         for path, inbox in self.by_project.items():
             if written is not None or path == project:
                 standing = _still_standing(inbox.findings, snapshot.disk, written)
@@ -162,9 +171,11 @@ class Inboxes:
 
     # What the background finds
 
-    def set_findings(self, project: Path, findings: Sequence[Finding], tree: Tree | None) -> None:
+    def set_findings(self, project: Path, findings: Sequence[Finding], fixes: Fixes | None, tree: Tree) -> None:
         if project in self.by_project:
-            self._update(project, findings=findings, tree=tree if findings else None, is_checked=True)
+            self._update(
+                project, findings=findings, fixes=fixes, tree=tree if findings or fixes else None, is_checked=True
+            )
             self._changed()
 
     def add_projects(self, found: Mapping[Path, Inbox], is_last: bool) -> None:

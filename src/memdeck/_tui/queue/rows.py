@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..._core.place import AnyPlace, Place, Waiting
 from ..._features.checks.finding import LAPSED, UNCHECKED, Finding, Remedy
 from ..._features.inbox.evidence import not_worth_relating
+from ..._features.verify.verdict import Ruling
 from ..marks import Mark
 
 
@@ -52,6 +53,12 @@ GROUP_OF_RULE = {
     LAPSED: Group.LAPSED,
     UNCHECKED: Group.NOT_CHECKED,
 }
+_GROUP_OF_RULING: dict[str, Group] = {
+    Ruling.STALE: Group.UNTRUE,
+    Ruling.CONTRADICTS: Group.CONTRADICTS,
+    Ruling.REPEATS: Group.REPEATED,
+    Ruling.NEEDLESS: Group.NEEDLESS,
+}
 _ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG)  # The fact that such a finding stands on is not at fault.
 _RANKS: dict[str, int] = {group: rank for rank, group in enumerate(Group)}
 _NO_FILE = Path()  # In a key, so that a marked row does not count as a mark in its file.
@@ -60,6 +67,8 @@ _NO_FILE = Path()  # In a key, so that a marked row does not count as a mark in 
 def group_of(item: Waiting, findings: Sequence[Finding]) -> Group:
     if any(GROUP_OF_RULE[finding.rule] is Group.UNSAFE for finding in findings):
         return Group.UNSAFE
+    if ruling := item.proposal.grounds(item.change):
+        return _GROUP_OF_RULING[ruling]
     return Group.UNASKED if item.proposal.has_happened else Group.PROPOSED
 
 

@@ -50,6 +50,8 @@ def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]
     if elsewhere := state.inboxes.elsewhere:
         key = keymap.first(Command.ALL_INBOXES)
         figures.append((f"{count(elsewhere, 'change')} elsewhere" + (f" ({key})" if key else ""), "accent"))
+    if state.run:
+        figures.append((f"verifying: {state.run.progress}", "accent"))
     if state.marks:
         figures.append((f"{len(state.marks)} marked", "accent"))
     return figures
@@ -57,6 +59,11 @@ def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]
 
 def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact], is_right: bool) -> list[Offer]:
     """The first two decide it."""
+    if row.change and row.change.proposal.grounds(row.change.change):
+        is_choice = row.group is rows.Group.CONTRADICTS
+        yes, no = ("choose", "keep both") if is_choice else ("accept", "keep the fact")
+        more = [] if is_choice else [(Command.EDIT_FILE, "code"), (Command.APPLY_ALL, "accept group")]
+        return [(Command.APPLY, yes), (Command.DELETE, no), (Command.EDIT, ""), *more]
     if row.change:
         offers = _offers_for_change(state, row.change, related)
         is_saved_secret = row.group is rows.Group.UNSAFE and row.change.proposal.has_happened
@@ -68,6 +75,8 @@ def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact
         offers += [*([(Command.DOWN, "next place")] if len(row.places) > 1 else []), (Command.OPEN, "go to it")]
     elif len(row.places) > 1:
         offers.append((Command.OPEN, "choose" if row.has_rivals else "places"))
+    if row.group is rows.Group.LAPSED or not row.findings:
+        offers.append((Command.VERIFY, ""))
     about_a_fact = [(Command.MOVE, ""), (Command.WHY, "")] if row.offer is rows.Offer.FACT else []
     return [*offers, (Command.EDIT, ""), (Command.APPLY_ALL, f"{yes.split()[0]} group"), *about_a_fact]
 
@@ -83,11 +92,12 @@ def _offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFac
             *fitting,
             (Command.EDIT, "reword"),
             (Command.APPLY_ALL, "keep group"),
+            (Command.VERIFY, ""),
             (Command.MOVE, ""),
         ]
     if not item.proposal.can_apply:
         return [(Command.DELETE, "discard"), (Command.EDIT, "")]
-    rest = [(Command.EDIT, ""), (Command.APPLY_ALL, "apply group"), (Command.MOVE, "")]
+    rest = [(Command.EDIT, ""), (Command.APPLY_ALL, "apply group"), (Command.VERIFY, ""), (Command.MOVE, "")]
     return [(Command.APPLY, ""), (Command.DELETE, "discard"), *fitting, *rest]
 
 
@@ -105,6 +115,7 @@ def offers_for_block(located: FileFact) -> list[Offer]:
         return [
             (Command.DELETE, ""),
             (Command.EDIT, ""),
+            (Command.VERIFY, ""),
             (Command.NEW, ""),
             (Command.MOVE, ""),
             *link,
@@ -116,6 +127,7 @@ def offers_for_block(located: FileFact) -> list[Offer]:
         (Command.EDIT, "rename"),
         (Command.MOVE, ""),
         *shelving,
+        (Command.VERIFY, ""),
         (Command.NEW, ""),
         (Command.FOLD, ""),
     ]
@@ -126,7 +138,7 @@ def offers_for_file(file: MemoryFile, has_facts: bool) -> list[Offer]:
     if file.role is Role.NOTE:
         return [*offers[:1], (Command.DELETE, ""), (Command.MOVE, "merge"), (Command.RENAME, ""), (Command.SORT, "")]
     if not file.locked:
-        offers += [(Command.NEW, ""), (Command.EDIT_FILE, "")]
+        offers += [*([(Command.VERIFY, "")] if has_facts else []), (Command.NEW, ""), (Command.EDIT_FILE, "")]
     return [*offers, (Command.DELETE, "")] if file.role is Role.SHADOWED else offers
 
 
@@ -139,7 +151,11 @@ def offers_for_the_inbox(state: AppState, is_in_it: bool) -> list[Offer]:
         return [(Command.BACK, "inbox")]
     if inboxes.rows:
         return []
-    return [(Command.ALL_INBOXES, "this project" if inboxes.covers_all else ""), (Command.NEXT_PANE, "")]
+    return [
+        (Command.ALL_INBOXES, "this project" if inboxes.covers_all else ""),
+        (Command.VERIFY, ""),
+        (Command.NEXT_PANE, ""),
+    ]
 
 
 def offers_everywhere(state: AppState) -> list[Offer]:

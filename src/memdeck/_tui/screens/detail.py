@@ -9,7 +9,7 @@ from ..._agents.memory import MemoryFile, Role
 from ..._core.finding_again import find_again
 from ..._core.place import FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
-from ..._features.checks.finding import Finding
+from ..._features.checks.finding import LAPSED, Finding
 from ..._features.inbox import evidence
 from ..._markdown.document import Block, Kind
 from ..._markdown.inline import link_targets
@@ -24,7 +24,7 @@ from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from . import detail_lines, draw
 from .blocks import block_lines
-from .evidence import RELATED_SHOWN, about_fact, origin_lines, use_lines
+from .evidence import RELATED_SHOWN, about_fact, origin_lines, use_lines, verdict_lines
 
 _FINDINGS_SHOWN = 3
 
@@ -60,10 +60,12 @@ class Detail:
         state, place = self._state, row.place
         if self._drafted is None or self._drafted[0] is not row or self._drafted[1] is not state.snapshot:
             self._drafted = row, state.snapshot, problem_lines(state.snapshot, row)
+        located = state.fact_now(place) if is_here else None
+        lines = [*self._drafted[2], *(verdict_lines(state, located, in_full=True) if located else ())]
         caption = f"{row.chosen + 1} of {len(row.places):,} places" if len(row.places) > 1 else ""
-        self.show_lines((row.key, row.chosen), where(state.snapshot, place), self._drafted[2], caption)
+        self.show_lines((row.key, row.chosen), where(state.snapshot, place), lines, caption)
         self._rows.keeps_end = True
-        if is_here and (located := state.fact_now(place)):
+        if located:
             use = use_lines(state, located.file) if not row.findings else []
             self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals and not row.fixes)]
 
@@ -160,7 +162,8 @@ class Detail:
         rows.repaint()
 
     def _about(self, file: MemoryFile, fact: Block) -> list[Line]:
-        lines = [draw.finding_line(each) for each in self._state.findings_on(file.path, fact)[:_FINDINGS_SHOWN]]
+        findings = [each for each in self._state.findings_on(file.path, fact) if each.rule != LAPSED]
+        lines = [*map(draw.finding_line, findings[:_FINDINGS_SHOWN]), *verdict_lines(self._state, Place(file, fact))]
         if fact.kind is not Kind.CODE and (targets := link_targets(fact.text)):
             lines.append(Line(" · ".join(targets), "muted", [("→ ", "accent")], most_rows=2))
         return lines + about_fact(self._state, Place(file, fact))

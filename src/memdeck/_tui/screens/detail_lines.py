@@ -9,6 +9,7 @@ from ..._agents.proposal import Readiness
 from ..._core.place import Waiting
 from ..._features.checks.finding import Finding
 from ..._features.inbox import evidence
+from ..._features.verify.verdict import Ruling
 from ..._text.display import age, count, size, tokens
 from ..._text.encoding import chomp, split_lines
 from ..._text.errors import Refusal
@@ -19,12 +20,14 @@ from ..widgets.lines import INDENT, Line
 from ..widgets.stylers import markdown
 from . import draw
 from .diffs import diff_lines
-from .evidence import use_lines
+from .evidence import use_lines, verdict_lines
 
 
 def change_heading(item: Waiting) -> str:
     proposal, change = item
     when = age(time.time() - proposal.proposed_at(change))
+    if proposal.grounds(change):
+        return f"verdict · {change.path.name} · {when}"
     if proposal.has_happened:
         return f"unreviewed · {change.path.name} · written {when}"
     return f"{'skill' if proposal.is_skill else proposal.tier} · {change.path.name} · proposed {when}"
@@ -52,11 +55,14 @@ def change_lines(
         lines.append(Line())
     if proposal.is_unreadable:
         return lines + [Line(chomp(line)) for line in split_lines(change.added)]
+    verdicts = verdict_lines(state, item) if is_here else []
+    if proposal.grounds(change) == Ruling.CONTRADICTS and not change.added:
+        return [*lines, Line(change.title, styler=markdown), *verdicts]
     try:
-        diff = diff_lines(state.snapshot, evidence.preview(proposal, [change]), context)
+        diff = diff_lines(state.snapshot, evidence.preview(proposal, [change]), 1 if verdicts else context)
     except Refusal as error:
         return [*lines, Line(str(error), "alert"), Line(), Line(change.added or change.removed)]
-    return lines + (diff or [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")])
+    return lines + (diff or [Line("Applying it writes nothing, and takes it out of the inbox.", "muted")]) + verdicts
 
 
 def empty_tier(agent: Agent, tier: Tier) -> list[Line]:

@@ -1,7 +1,7 @@
-"""What is known of a fact or a file beyond its text: its origin, its use, and what is related."""
+"""What is known of a fact or a file beyond its text: its verdict, its origin, its use, and what is related."""
 
 from ..._agents.memory import MemoryFile
-from ..._core.place import AnyPlace, FileFact
+from ..._core.place import AnyPlace, FileFact, Waiting
 from ..._markdown.document import Kind
 from ..state import AppState
 from ..widgets.lines import INDENT, Line
@@ -22,6 +22,23 @@ def origin_lines(state: AppState, subject: AnyPlace) -> list[Line]:
     lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]
     lines += [Line(sentence, "muted", INDENT) for sentence in rest]
     return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]]
+
+
+def verdict_lines(state: AppState, subject: Waiting | FileFact, in_full: bool = False) -> list[Line]:
+    if state.verdicts is None:
+        return []
+    from . import verdicts  # It brings every action along, which the first paint does not need.
+
+    if isinstance(subject, Waiting):
+        return verdicts.about_change(state.verdicts, subject)
+    standing = state.verdicts.of(subject)
+    return (
+        []
+        if standing is None
+        else verdicts.in_full(state.verdicts, standing)
+        if in_full
+        else verdicts.in_brief(standing)
+    )
 
 
 def about_fact(state: AppState, located: FileFact, with_related: bool = True) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..._core.place import AnyPlace
 from ..._core.snapshot import Snapshot
-from ..._features.checks.finding import Finding
+from ..._features.checks.finding import LAPSED, Finding
 from ..._features.checks.fixes.fix import fix
 from ..._features.checks.rules import RULES
 from ..._features.writing.action import Action
@@ -33,7 +33,8 @@ def where(snapshot: Snapshot, place: AnyPlace) -> str:
 
 def problem_lines(snapshot: Snapshot, row: Queued) -> list[Line]:
     findings = row.findings_here
-    lines = [*map(draw.finding_line, findings), *(Line(doubt, "warning", [draw.FLAG]) for doubt in row.doubts)]
+    told = [each for each in findings if each.rule != LAPSED]  # The verdict itself follows, with the code.
+    lines = [*map(draw.finding_line, told), *(Line(doubt, "warning", [draw.FLAG]) for doubt in row.doubts)]
     if not row.findings and not row.doubts:
         lines.append(Line("No reason for doubt was found.", "muted"))
     lines += [Line()] if lines else []

@@ -6,8 +6,10 @@ from ..._agents.memory import Tier
 from ..._agents.proposal import Readiness
 from ..._core.place import Waiting
 from ..._features.checks.finding import Remedy
-from ..._text.display import count
+from ..._markdown.matching import LIST_MARKER
+from ..._text.display import compact, count
 from ..._text.secrets import start_of
+from ..._text.tokens import estimate
 from ..keys import Command, Keymap
 from ..queue.inboxes import Inboxes, Shown
 from ..queue.rows import Group, Offer, Queued
@@ -63,7 +65,10 @@ def when_empty(state: AppState, keymap: Keymap) -> list[Line]:
     lines = [Line(f"{said}." if inboxes.is_complete else said, "strong")]
     if not inboxes.is_complete or inboxes.shown is not Shown.EVERYTHING:
         return lines
-    offers = [f"{keymap.mention(Command.AUDIT)} goes through the facts that are here, the most doubtful first."]
+    offers = [
+        f"{keymap.mention(Command.VERIFY)} has your agent check the startup text against the code.",
+        f"{keymap.mention(Command.AUDIT)} goes through the facts that are here, the most doubtful first.",
+    ]
     if inboxes.elsewhere:
         waiting = count(inboxes.elsewhere, "change")
         offers.insert(0, f"{keymap.mention(Command.ALL_INBOXES)} goes to the {waiting} in your other projects.")
@@ -86,6 +91,12 @@ def row_line(state: AppState, row: Queued, has_warning: bool, most_rows: int) ->
     if item := row.change:
         sign, text = item.change.kind.sign, item.change.title
         right = [*([FLAG] if has_warning or row.findings else []), *_status(item)]
+        if item.proposal.grounds(item.change):  # Its group speaks of the fact as it is.
+            text = item.change.removed[marker.end() if (marker := LIST_MARKER.match(item.change.removed)) else 0 :]
+        if row.group is Group.NEEDLESS and not item.change.added:
+            right.append((f"-{compact(estimate(item.change.removed))} tokens", "muted"))
+        elif row.group is Group.CONTRADICTS and not item.change.added:
+            sign = "?"
     else:
         sign, text = _sign(row), place.title
         if row.findings and (place.fact is None or row.offer is Offer.NOTICE or row.group is Group.UNSAFE):
