@@ -200,3 +200,9 @@ def test_a_queued_item_is_saved_as_kilo_saves_it(world, kilo):
             differing.append(operation)
     assert differing == []
     assert "Never deploy" in read(kilo.store / "project.md")
+
+
+def test_kilo_finds_the_skill_that_is_set_up_for_bolt(world, request):
+    world.variables["OPENCODE_CONFIG_DIR"] = str(world.home / ".config/kilo")
+    world.run("setup", "skill", "--yes", "--agent", "bolt")
+    assert "memdeck-verify" in request.getfixturevalue("kilo").next_request()

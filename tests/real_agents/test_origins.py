@@ -85,3 +85,5 @@ def test_claude(world, installed):
         world.variables |= {"ANTHROPIC_API_KEY": "unused", "ANTHROPIC_BASE_URL": address, "TMPDIR": str(world.root)}
         world.variables |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
         save_and_resume(world, [installed / "claude/node_modules/.bin/claude"], path)
+    world.run("inbox", "discard", "unreviewed")  # At a first look, the transcript alone tells that the note is new.
+    assert not path.exists()

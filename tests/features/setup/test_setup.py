@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -156,3 +157,19 @@ def test_the_hook_runs_without_a_path_from_a_folder_with_spaces(world, monkeypat
     command = groups(world.gemini / "settings.json")[0]["hooks"][0]["command"]
     said = subprocess.check_output(command, shell=True, cwd=world.project, env={**world.variables, "PATH": "/none"})
     assert "1 change" in json.loads(said)["systemMessage"] and states(world)["notice", "gemini"] == "set up"
+
+
+@not_on_windows("sh")
+def test_the_skills_commands_work_and_give_an_agent_only_its_own_memory(world, settings):
+    write(world.index, "- Only Gemini CLI is told this, and it is the longer one.\n")
+    write(world.claude_memory / "MEMORY.md", "- The port is 8080.\n")
+    write(world.project / "config.py", "PORT = 9090\n")
+    world.run("setup", "skill", "--yes")
+    ask, answer = re.findall(r"`([^`]* verify [^`]*)`", read(world.home / ".claude/skills/memdeck-verify/SKILL.md"))
+    options = {"shell": True, "cwd": world.project, "env": {**world.variables, "PATH": "/none"}, "text": True}
+    (batch,) = json.loads(subprocess.check_output(ask, **options))["batches"]
+    assert "Only Gemini" not in batch["prompt"] and world.run("notice").stdout == ""
+    verdict = {"id": batch["facts"][0]["id"], "verdict": "stale", "reason": "Changed.", "fix": "The port is 9090."}
+    verdict["evidence"] = [{"path": "config.py", "line": 1, "quote": "PORT = 9090"}]
+    subprocess.check_output(answer.replace("FILE", "-"), input=json.dumps({"verdicts": [verdict]}), **options)
+    assert "1 change" in world.run("notice").stdout

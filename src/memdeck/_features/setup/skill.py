@@ -20,7 +20,7 @@ class Skill(Piece):
 
     def __init__(self, agent: Agent, folder: Path) -> None:
         template = Path(__file__).with_name("skill.txt").read_text("utf-8")
-        self._text = template.format(name=NAME, memdeck=own_command_line(agent.uses_powershell))
+        self._text = template.format(name=NAME, agent=agent.name, memdeck=own_command_line(agent.uses_powershell))
         path = folder / NAME / "SKILL.md"
         content = agent.disk.read(path)
         state = State.SET_UP if content.text == self._text else State.DIFFERS if content.exists else State.ABSENT
