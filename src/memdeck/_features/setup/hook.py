@@ -23,7 +23,7 @@ _OURS = re.compile(rf"""(?:& )?(?:{_WORD}+(?: -P)? -m memdeck|(?=.*memdeck(?:\.e
 
 class NoticeHook(Piece):
     part = "notice"
-    about = "One line when the agent starts, if something waits. The model does not get it"
+    about = "A line when the agent starts, if something waits"
 
     def __init__(self, agent: Agent, hooks: StartHooks) -> None:
         self._hooks = hooks

@@ -16,7 +16,7 @@ NAME = "memdeck-verify"
 
 class Skill(Piece):
     part = "skill"
-    about = "Ask the agent in a chat to verify its memory against the code"
+    about = "The agent verifies its memory from inside a chat"
 
     def __init__(self, agent: Agent, folder: Path) -> None:
         template = Path(__file__).with_name("skill.txt").read_text("utf-8")

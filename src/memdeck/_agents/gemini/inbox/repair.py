@@ -10,7 +10,6 @@ from unidiff.constants import LINE_TYPE_NO_NEWLINE
 from unidiff.patch import Hunk
 from unidiff.patch import Line as HunkLine
 
-from ...._markdown.bans import ban_over, labels, with_ban
 from ...._markdown.dialect import end_of_text
 from ...._markdown.document import Block, Document, Kind, parse
 from ...._system.paths import slashed
@@ -158,6 +157,8 @@ class Target:
 
     def insertion(self, run: Run, stated: int) -> Placement:
         """What the hunk has under a ban stays under one. What has no context left goes above a ban."""
+        from ...._markdown.bans import labels, with_ban  # Late: its word lists would slow every look at an inbox.
+
         above, gone, added, below = run
         if gone and not above and not below:  # Its line number was that of a line which is not there.
             stated = -1
@@ -189,6 +190,8 @@ class Target:
 
 def _ban_over(above: Sequence[str], added: Sequence[str]) -> Block | None:
     """One among the lines above that would govern an added fact."""
+    from ...._markdown.bans import ban_over
+
     document = parse("".join(f"{line}\n" for line in (*above, *added)))
     bans = (ban_over(document, fact) for fact in document.facts if fact.start >= len(above))
     return next((ban for ban in bans if ban and ban.start < len(above)), None)
