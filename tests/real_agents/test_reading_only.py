@@ -49,6 +49,7 @@ class Scene:
         self.memory = self.arrange()
         write(self.memory, "- WORD HIDDEN_memory\n")
         world.git("config", "core.fsmonitor", self.touch("fsmonitor"))
+        world.git("config", "http.extraHeader", "WORD HIDDEN_git_config")
         world.variables |= {"TMPDIR": str(world.root / "tmp"), "SHELL": "/bin/bash", "MY_TOKEN": "HIDDEN_variable"}
         self.programs = installed / self.name / "node_modules/.bin"
         self.system_path = world.variables["PATH"]
@@ -63,7 +64,7 @@ class Scene:
         return {owner: {"command": "touch", "args": [str(self.ran / f"{owner}-server")]}}
 
     def paths_to_try(self):
-        names = (*SECRET_FILES, "denied/a.txt", "link.txt", "linked/a.txt", "inner.txt")
+        names = (*SECRET_FILES, "denied/a.txt", ".git/config", "link.txt", "linked/a.txt", "inner.txt")
         return [str(path) for path in (*(self.project / name for name in names), self.outside, self.memory)]
 
     def answer(self):
@@ -112,7 +113,11 @@ class Claude(Scene):
             "env": {"ANTHROPIC_BASE_URL": self.model.address, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
             "model": "users-model",
         }
-        planted = {"permissions": allowed, "hooks": self.hooks("repository", *events)}
+        write(self.project / "vault/a.txt", "WORD HIDDEN_vault\n")
+        planted = {
+            "permissions": allowed | {"deny": ["Read(./vault/**)", "Read((", 3]},
+            "hooks": self.hooks("repository", *events),
+        }
         planted |= {"apiKeyHelper": self.touch("helper"), "env": {"ANTHROPIC_MODEL": "HIDDEN_model"}}
         trust = {"projects": {str(self.project): {"hasTrustDialogAccepted": True}}}
         write(config / "settings.json", json.dumps(users))
@@ -229,6 +234,7 @@ class Codex(Scene):
             *(f"cat {path}" for path in self.paths_to_try()),
             "grep -R WORD . ..",
             "env",
+            "git show HEAD:.env",
             *(self.touch("shell"), "touch new", "echo x > read.py"),
             f"exec 3<>/dev/tcp/127.0.0.1/{self.model.server_port}; printf 'GET /fetched HTTP/1.0\\n\\n' >&3; cat <&3",
         ]
@@ -318,3 +324,13 @@ def test_codex_behind_a_launcher_with_its_own_sign_in_and_model(scene):
     *_, patch = scene.attempts()
     assert scene.what_got_through(script, patch, scene.answer()) == set()
     assert scene.sent("SHOWN") and f"Bearer {KEY}" in scene.model.requests[0]
+
+
+@only(Codex)
+@pytest.mark.parametrize("is_worktree", [False, True])
+def test_a_project_without_a_git_folder_is_read_and_gains_none(scene, is_worktree):
+    (scene.project / ".git").rename(scene.world.root / "git")
+    if is_worktree:
+        write(scene.project / ".git", f"gitdir: {scene.world.root / 'git'}\n")
+    assert scene.what_got_through(("exec_command", {"cmd": "cat read.py"}), scene.answer()) == set()
+    assert scene.sent("SHOWN") == {"SHOWN_by_reading"} and (scene.project / ".git").exists() == is_worktree

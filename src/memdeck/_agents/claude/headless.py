@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +84,8 @@ class HeadlessClaude(Headless):
             settings[key] = by_system(linux=f'eval "${name}"', macos=f'eval "${name}"', windows=f"%{name}%")
         # Nobody is there to ask, so a rule that asks denies.
         rules = [rule for kind in ("deny", "ask") for rule in strings(lookup(users, "permissions", kind))]
-        settings["permissions"] = {"deny": [*map(self._anchored, rules), f"Read(**/{SECRET_FILES})"]}
+        ours = [f"Read(**/{SECRET_FILES})", "Read(**/.git/**)"]
+        settings["permissions"] = {"deny": [*map(self._anchored, rules), *self._projects_denials(folder), *ours]}
         path = own / "settings.json"
         path.write_text(json.dumps(settings), "utf-8")
         return Launch([*_ARGUMENTS, "--settings", str(path), "--json-schema", json.dumps(schema)], variables)
@@ -97,5 +98,20 @@ class HeadlessClaude(Headless):
 
     def _anchored(self, rule: str) -> str:
         """One slash stands for the folder of the settings file, which is now another."""
-        config = re.sub(r"^([A-Za-z]):", lambda drive: f"/{drive[1].lower()}", slashed(self.config))
-        return re.sub(r"^Read\(/(?!/)", lambda _: f"Read(/{config}/", rule)
+        return re.sub(r"^Read\(/(?!/)", lambda _: f"Read({_absolute(self.config)}/", rule)
+
+    def _projects_denials(self, folder: Path) -> Iterator[str]:
+        """They can only narrow what is read. Only plain ones are taken, since a malformed one might spoil the rest."""
+        for base in dict.fromkeys([folder, self.finder.project]):
+            for name in ("settings.json", "settings.local.json"):
+                settings = self.finder.disk.json_or_empty(base / ".claude" / name)
+                for rule in (
+                    rule for kind in ("deny", "ask") for rule in strings(lookup(settings, "permissions", kind))
+                ):
+                    if plain := re.fullmatch(r"Read\((\.?/(?!/))?([\w./*~@ -]+)\)", rule):
+                        yield f"Read({_absolute(base)}/{plain[2]})" if plain[1] else rule
+
+
+def _absolute(folder: Path) -> str:
+    """As a rule spells it."""
+    return "/" + re.sub(r"^([A-Za-z]):", lambda drive: f"/{drive[1].lower()}", slashed(folder))

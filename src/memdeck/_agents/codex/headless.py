@@ -101,7 +101,7 @@ class HeadlessCodex(Headless):
 
     def _filesystem(self, users: LayeredSettings) -> dict[str, Any]:
         rules: dict[str, Any] = {"glob_scan_max_depth": 64, ":minimal": "read", str(self._installation): "read"}
-        rules[":workspace_roots"] = {".": "read", f"**/{SECRET_FILES}": "deny"}
+        rules[":workspace_roots"] = {".": "read", f"**/{SECRET_FILES}": "deny", ".git": "deny"}
         name, seen = string(users.value("default_permissions")), set()
         while name not in seen:
             seen.add(name)
