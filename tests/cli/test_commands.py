@@ -35,6 +35,7 @@ def test_the_json_of_each_command(world):
     index = str(world.index)
     assert world.json("facts") == [
         {"agent": "gemini", "tier": "private", "path": index, "line": 2, "end_line": 3, "text": "One\ntwo."}
+        | {"verdict": None, "evidence": []}
     ]
     assert world.json("inbox", "list") == [
         {
