@@ -5,8 +5,9 @@ CODEX_VERSION ?= 0.177.3
 KILO_VERSION ?= 7.7.9
 BIN := .venv/bin
 AGENTS := .agents/$(GEMINI_VERSION)-$(CLAUDE_VERSION)-$(CODEX_VERSION)-$(KILO_VERSION)
+MODELS := .venv/models
 
-.PHONY: demo test test-quick test-all lint test-agents test-windows bench fuzz screenshots wheel
+.PHONY: demo test test-quick test-all lint test-agents test-model test-windows bench fuzz screenshots wheel
 
 demo: .venv/app
 	$(BIN)/memdeck --demo
@@ -15,11 +16,11 @@ test: .venv/dev
 	$(BIN)/pytest -q -n auto
 
 test-quick: .venv/dev
-	$(BIN)/pytest -q -n auto -m 'not agents and not hypothesis' --ignore tests/tui --ignore tests/conformance
+	$(BIN)/pytest -q -n auto -m 'not agents and not model and not hypothesis' --ignore tests/tui --ignore tests/conformance
 
 test-all:
 	.ci/install git tmux npm wine bwrap
-	$(MAKE) lint test test-agents test-windows
+	$(MAKE) lint test test-agents test-model test-windows
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -29,11 +30,14 @@ lint: .venv/dev
 test-agents: .venv/dev $(AGENTS)/installed
 	MEMDECK_TEST_AGENTS=$(abspath $(AGENTS)) $(BIN)/pytest -q -n 2 -m agents --timeout 1200
 
+test-model: $(MODELS)/downloaded
+	MEMDECK_TEST_MODELS=$(abspath $(MODELS)) $(BIN)/pytest -q -m 'not agents' tests/features/meaning
+
 test-windows: .venv/dev
 	$(BIN)/python tests/wine/run_in_wine.py
 
-bench: .venv/app
-	$(BIN)/python bench/run.py
+bench: $(MODELS)/downloaded
+	$(BIN)/python bench/run.py --models $(MODELS)
 
 fuzz: .venv/dev
 	$(BIN)/pytest -q -n auto --timeout 7200 --hypothesis-profile=fuzz -m hypothesis -k "not Session"
@@ -56,6 +60,15 @@ wheel: .venv/dev
 
 .venv/dev: .venv/app
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv/meaning: .venv/dev
+	$(BIN)/pip install --quiet --editable '.[meaning]'
+	touch $@
+
+$(MODELS)/downloaded: .venv/meaning src/memdeck/_features/meaning/model.py
+	HF_HUB_CACHE=$(abspath $(MODELS)) XDG_CONFIG_HOME=$(abspath $(MODELS)) XDG_STATE_HOME=$(abspath $(MODELS)) \
+		$(BIN)/memdeck setup model --yes
 	touch $@
 
 $(AGENTS)/installed:

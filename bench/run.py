@@ -8,16 +8,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from statistics import median
 
 from make_chats import FACT, write_chats
-from make_home import facts
+from make_home import facts, write
 from pty_time import idle_percent, measure
 
 HERE = Path(__file__).parent
 MEMDECK = str(Path(sys.executable).with_name("memdeck"))
+CONFIG = ".config/memdeck/config.yaml"
 MARKER = "Quokka"
+TO_A_FACT = "3\r" + "j" * 20
 LARGE = ["--facts", "10000", "--changes", "200", "--projects", "500"]
 
 
@@ -27,6 +30,7 @@ class Home:
         self.project = root / "work/app"
         self.memory = root / "home/.gemini/tmp/app/memory"
         self.env = {"HOME": str(root / "home"), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+        write(root / "home" / CONFIG, "meaning: false\n")
         self.command = [MEMDECK, "-C", str(self.project)]
 
     def app(self, **options):
@@ -136,12 +140,23 @@ class Home:
         assert done.returncode == 0 and b"unsure" not in done.stderr, done.stderr
         return self
 
+    def with_model(self, models):
+        """With the cache warm. How long that took is in `indexing`."""
+        self.env["HF_HUB_CACHE"] = str(models.resolve())
+        write(Path(self.env["HOME"], CONFIG), "")
+        with subprocess.Popen([*self.command, "related", MARKER], env=self.env, stdout=subprocess.DEVNULL) as process:
+            usage = os.wait4(process.pid, 0)[2]  # With the worker's time, and the larger of the two in memory.
+        assert list(Path(self.env["HOME"]).glob(".local/state/memdeck/cache/vectors/*"))
+        self.indexing = {"s": usage.ru_utime + usage.ru_stime, "peak_rss_mb": usage.ru_maxrss / 1024}
+        self.app()
+        return self
+
     def with_one_fact(self, copies):
         (self.project / "GEMINI.md").write_text("- Always run the linter before a commit.\n" * copies)
         return self
 
 
-def trials(root):
+def trials(root, models):
     default, large = Home(root / "default"), Home(root / "large", *LARGE)
     repository = Home(root / "repository").with_repository()
     small, copies = Home(root / "small", "--facts", "1000"), Home(root / "copies", "--facts", "0").with_one_fact(10_000)
@@ -154,6 +169,7 @@ def trials(root):
     verdicts = Home(root / "verdicts", "--facts", "10000").with_verdicts()
     for home in (default, large, repository, long, chats, verdicts):
         home.app()  # The first launch compiles bytecode and takes the baseline.
+    with_model = cache(lambda: Home(root / "meaning", *LARGE).with_model(models))
     return {
         "floor": lambda: measure([sys.executable, str(HERE / "floor_app.py")], default.env, keys="j" * 15),
         "default": default.app,
@@ -163,7 +179,10 @@ def trials(root):
         "checking": lambda: large.app(keys="j" * 7, is_patient=False, quiet=0.35),
         "facts": lambda: large.app(prelude="4\r" + "j" * 30, keys="j" * 15),
         "long": lambda: long.app(prelude="}" * 40, keys="j" * 15),
-        "delete": lambda: large.app(prelude="3\r" + "j" * 20, keys="d\x1b" * 7, timed="d"),
+        "delete": lambda: large.app(prelude=TO_A_FACT, keys="d\x1b" * 7, timed="d"),
+        "indexing": lambda: with_model().indexing,
+        "meaning": lambda: with_model().app(keys="j" * 15),
+        "delete by meaning": lambda: with_model().app(prelude=TO_A_FACT, keys="d\x1b" * 7, timed="d"),
         "send few": lambda: unreviewed.sending_unreviewed(200),
         "send many": lambda: unreviewed.sending_unreviewed(2000),
         "chats": lambda: chats.without_cache().app(keys="jk" * 7, is_patient=False),
@@ -216,6 +235,17 @@ ROWS = (
     ("Transcripts: peak memory of the app", ("chats read", "peak_rss_mb"), None, 150),
     ("Verdicts: first paint with 10,000", ("verdicts", "paint_ms"), ("floor", "paint_ms"), 1.5),
     ("Verdicts: rechecking 10,000 against 1,000", ("recheck many", "ms"), ("recheck few", "ms"), 10),
+    ("Meaning: first paint", ("meaning", "paint_ms"), ("floor", "paint_ms"), 1.5),
+    ("Meaning: cursor key in the inbox, CPU", ("meaning", "key_cpu_ms"), ("floor", "key_cpu_ms"), 3.5),
+    ("Meaning: opening the delete dialog", ("delete by meaning", "key_ms"), ("floor", "key_ms"), 40),
+    (
+        "Meaning: peak memory of the app, with changes waiting",
+        ("meaning", "peak_rss_mb"),
+        ("large", "peak_rss_mb"),
+        1.1,
+    ),
+    ("Meaning: the first reading of 10,000 facts, CPU", ("indexing", "s"), None, 150),
+    ("Meaning: peak memory of the first reading", ("indexing", "peak_rss_mb"), None, 200),
     ("`check`, 10,000 facts against 1,000", ("check many", "ms"), ("check small", "ms"), 12),
     ("`check`, 10,000 copies against 10,000 facts", ("check copies", "ms"), ("check many", "ms"), 1),
 )
@@ -224,12 +254,17 @@ ROWS = (
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument(
+        "--models", type=Path, help="the Hugging Face cache that has the model, for the rows on meaning"
+    )
     parser.add_argument("words", nargs="?", default="", help="only the rows whose label has these words")
     options = parser.parse_args()
-    rows = [row for row in ROWS if options.words in row[0]]
+    rows = [row for row in ROWS if options.words in row[0] and (options.models or not row[0].startswith("Meaning"))]
     needed = {side[0] for row in rows for side in row[1:3] if side}
     with tempfile.TemporaryDirectory() as folder:
-        planned = {name: trial for name, trial in trials(Path(folder).resolve()).items() if name in needed}
+        planned = {
+            name: trial for name, trial in trials(Path(folder).resolve(), options.models).items() if name in needed
+        }
         # In rounds, so that a busy moment on the machine hits every trial alike.
         rounds = [{name: trial() for name, trial in planned.items()} for _ in range(options.runs)]
 
@@ -239,10 +274,10 @@ def main():
     print("| Measure | memdeck | Against | Result | At most |\n|---|---|---|---|---|")
     missed = 0
     for label, ours, theirs, limit in rows:
-        unit = "MB" if ours[1].endswith("mb") else "ms"
+        unit = "MB" if ours[1].endswith("mb") else "s" if ours[1] == "s" else "ms"
         result = figure(*ours) / figure(*theirs) if theirs else figure(*ours)
         both = f"{figure(*ours):.1f} {unit} | {figure(*theirs):.1f} {unit}" if theirs else " | "
-        sign = " x" if theirs else {"MB": " MB", "ms": "%"}[unit]
+        sign = " x" if theirs else {"MB": " MB", "s": " s", "ms": "%"}[unit]
         print(f"| {label} | {both} | {result:.2f}{sign} | {limit}{sign}{' MISSED' * (result > limit)} |")
         missed += result > limit
     return int(missed > 0)

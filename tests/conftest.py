@@ -2,9 +2,11 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from made_up_model import MadeUpModel
 from systems import IS_WINE
 from world import World
 
+from memdeck._features.meaning import model
 from memdeck._markdown.document import parse
 from memdeck._text import secrets
 
@@ -35,6 +37,18 @@ def no_secrets_remembered():
     parse.cache_clear()
 
 
+@pytest.fixture(autouse=True)
+def without_the_extra(request, monkeypatch):
+    """So that a test does the same whether or not the extra `meaning` is installed."""
+    if not request.node.get_closest_marker("model") and "hub" not in request.fixturenames:
+        monkeypatch.setattr(model, "find_spec", lambda name: None)
+
+
 @pytest.fixture
 def world(tmp_path):
     return World(tmp_path.resolve())
+
+
+@pytest.fixture
+def made_up_model(world, monkeypatch):
+    return MadeUpModel(world, monkeypatch)

@@ -10,7 +10,7 @@ def test_it_gives_facts_as_facts_does_with_a_score_and_writes_nothing(world):
     before = world.disk()
     (found,) = world.json("related", "- Do not use emojis in docs")
     assert 0 < found.pop("score") <= 1
-    assert [found] == world.json("facts", "playful")
+    assert [found | {"verdict": None, "evidence": []}] == world.json("facts", "playful")
     assert (
         world.run("related", "Do not use emojis in docs").stdout == f"{world.index}:2:  Use playful emojis in docs.\n"
     )

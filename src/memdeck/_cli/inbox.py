@@ -10,12 +10,14 @@ from .._core.unreviewed import Unreviewed
 from .._core.workspace import Workspace
 from .._features.inbox import evidence, review
 from .._features.inbox.waiting import notes_on, proposals_of, scan_for_inbox
+from .._features.search.related import RelatedIndex
 from .._features.verify.fixes import Fixes
 from .._features.writing.action import planned
 from .._system.paths import slashed
 from .._text.display import count
 from .._text.errors import Refusal
 from . import output
+from .related import related_index
 from .session import Group, json_option, report_problems, with_workspace
 from .writing import carry_out, convert_option, dry_run_option, is_given, write
 
@@ -38,7 +40,8 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
     snapshot = scan_for_inbox(workspace)
     items = proposals_of(snapshot)
     if as_json:
-        output.as_json(items=[_described(snapshot, proposal) for proposal in items])
+        index = related_index(snapshot) if items else None
+        output.as_json(items=[_described(snapshot, proposal, index) for proposal in items])
     else:
         for proposal in items:
             changes = count(len(proposal.for_commands), "change")
@@ -64,9 +67,10 @@ def show_command(workspace: Workspace, identifier: str) -> None:
     snapshot = workspace.scan()
     proposal = _find(snapshot, identifier)
     output.row(proposal.id, proposal.agent, proposal.status, _reason(proposal))
+    index = related_index(snapshot)
     for change in proposal.for_commands:
         output.row("", change.kind.sign, output.short(change.title, 100))
-        for remark in notes_on(snapshot, Waiting(proposal, change)):
+        for remark in notes_on(snapshot, Waiting(proposal, change), index):
             output.row("", "", remark)
     if proposal.is_unreadable or proposal.is_salvaged:
         output.data(proposal.as_written.added.replace("\r\n", "\n").removesuffix("\n"))
@@ -148,7 +152,7 @@ def _reason(proposal: Proposal) -> str:
     return f"{proposal.reason} It can be applied with --repair." if proposal.repair else proposal.reason
 
 
-def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
+def _described(snapshot: Snapshot, proposal: Proposal, index: RelatedIndex | None) -> dict[str, object]:
     changes = [
         {
             "action": change.kind.value,
@@ -156,7 +160,7 @@ def _described(snapshot: Snapshot, proposal: Proposal) -> dict[str, object]:
             "text": change.title,
             "removed": change.removed,
             "added": change.added,
-            "notes": notes_on(snapshot, Waiting(proposal, change)),
+            "notes": notes_on(snapshot, Waiting(proposal, change), index),
         }
         for change in proposal.for_commands
     ]

@@ -8,6 +8,7 @@ from .._features.writing.action import planned
 from .._features.writing.copies import keys_for, left_alone, related_facts, same_facts
 from .._text.errors import Refusal
 from . import output
+from .related import related_index
 from .session import Command, report_problems, required_text, with_workspace
 from .writing import carry_out, dry_run_option, yes_option
 
@@ -29,7 +30,8 @@ def forget_command(workspace: Workspace, text: str, with_children: bool, no_undo
     spots = {copy.place.spot for copy in same} | {
         (c.place.holder_key, child.start) for c in doomed for child in c.children
     }
-    for line in left_alone([*same, *(c for c in related_facts(snapshot, text, keys) if c.place.spot not in spots)]):
+    related = related_facts(snapshot, text, keys, related_index(snapshot, text))
+    for line in left_alone([*same, *(copy for copy in related if copy.place.spot not in spots)]):
         output.note(line)
     if not with_children:
         require_no_other_children(doomed, keys)
@@ -37,6 +39,6 @@ def forget_command(workspace: Workspace, text: str, with_children: bool, no_undo
         plan = planned(snapshot, lambda action: forget(action, doomed, no_undo))
     else:
         plan = planned(snapshot, lambda action: erase_forgotten(action, text) if no_undo else "")
-        if not plan.erased and not plan.steps:
+        if not (plan.steps or plan.erased or plan.caches):
             raise Refusal(f"No fact that memdeck may delete is the same as “{text}”.")
     carry_out(workspace, snapshot, plan, "Delete for good?" if no_undo else "Delete?")

@@ -21,6 +21,17 @@ def words(text: str) -> list[str]:
     return re.findall(f"[{UNSPACED}]{{1,2}}|{_SPACED}", unicodedata.normalize("NFC", text).lower())
 
 
+def overlapping_words(text: str) -> list[str]:
+    """Like `words`, with every two neighbouring characters as one: so one more character does not shift the rest."""
+    runs = re.findall(TOKEN, unicodedata.normalize("NFC", text).lower())
+    pairs = (re.findall(f"(?=([{UNSPACED}]{{2}}))", run) or [run] for run in runs)
+    return [word for each in pairs for word in each]
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])(?=.)", text)
+
+
 def stem(word: str) -> str:
     """What the forms of an English, Russian or Korean word share. The word is in lower case."""
     if HANGUL[0] <= word[0] <= HANGUL[-1]:  # Particles and endings are joined to a stem, most often of two syllables.

@@ -8,8 +8,8 @@ from .._system.environment import Environment
 from .._text.structured import require_version, yaml_mapping
 
 VERSION = 1
-SETTINGS = ("version", "theme", "keys", "transcripts")
-_ON, _OFF = ("true", "yes", "on"), ("false", "no", "off")
+SETTINGS = ("version", "theme", "keys", "meaning", "transcripts")
+ON, OFF = ("true", "yes", "on"), ("false", "no", "off")
 
 
 def config_path(env: Environment) -> Path:
@@ -32,7 +32,7 @@ def why_transcripts_are_not_read(env: Environment) -> str:
         value = str(read_settings(env).get("transcripts", "true")).lower()
     except ValueError as error:
         return f"Transcripts are not read, since {config_path(env)} cannot be used: {error}."
-    if value in _ON:
+    if value in ON:
         return ""
-    how = "turns that off" if value in _OFF else "has neither true nor false for transcripts"
+    how = "turns that off" if value in OFF else "has neither true nor false for transcripts"
     return f"Transcripts are not read: {config_path(env)} {how}."

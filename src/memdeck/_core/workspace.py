@@ -111,7 +111,7 @@ class Workspace:
 
     def commit(self, plan: Plan) -> list[Path]:
         """The one way that anything is changed. It may wait seconds for a lock. Returns every path written."""
-        if not plan.steps and not plan.erased:
+        if not (plan.steps or plan.erased or plan.caches):
             raise Refusal("That would change nothing.")
         with self._store.locked():
             written = self._write(plan) if plan.verb == "do" else self._replay(plan)

@@ -84,6 +84,7 @@ class Plan(NamedTuple):
     entry: int = 0  # Of the history, for an undo or a redo.
     is_recorded: bool = True
     erased: tuple[Erased, ...] = ()
+    caches: tuple[Erased, ...] = ()  # What is erased with them, and is not worth showing.
     remains: tuple[str, ...] = ()  # After deleting for good, each place that still holds the text.
     guesses: tuple[str, ...] = ()  # Each encoding that it rests on, and that a person has to confirm.
     codec: str = ""  # Of files that are not UTF-8, if the user has named it.

@@ -29,6 +29,11 @@ class Memdeck(Shell):
 
         return FLOWS[command](self) if command in FLOWS else None
 
+    def follow_meaning(self) -> None:
+        from .by_meaning import follow
+
+        follow(self)
+
     def on_ready(self) -> None:
         self.background.step_aside()
         self.perform(self._start())

@@ -53,6 +53,9 @@ class Shell(App[None], inherit_bindings=False):
         """Start the flow of a command that no screen handles itself."""
         raise NotImplementedError
 
+    def follow_meaning(self) -> None:
+        raise NotImplementedError
+
     def get_default_screen(self) -> MainScreen:
         self.main = MainScreen(self)
         return self.main
@@ -165,7 +168,7 @@ class Shell(App[None], inherit_bindings=False):
         if project == self.state.workspace.project:
             self.state.open(project, agent_name)
             return
-        self.background.cancel("inspect", "walk", "presence", "chats", "origin", "audit")
+        self.background.cancel("inspect", "meaning", "walk", "presence", "chats", "origin", "audit")
         self.state.open(project, agent_name)
         self.look_elsewhere()
         await self.arrive()
@@ -186,9 +189,11 @@ class Shell(App[None], inherit_bindings=False):
             from .slow_reads import inspect  # Here and below, this spares the first paint 60 ms of 335.
 
             inspect(job, self.state)
+            job.post(self.follow_meaning)
 
         self.look_elsewhere()
         if self.state.workspace.tree is not None:
+            self.background.cancel("meaning")
             self.background.start("inspect", work)
             self.look_for_agents()
             if not self.background.is_running("chats"):

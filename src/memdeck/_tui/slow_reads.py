@@ -19,6 +19,7 @@ from .._features.origins.origin import Origin, Origins, blame_of
 from .._features.origins.usage import changed_since_last_chat, is_read_on_demand, use_of
 from .._features.search.related import RelatedIndex
 from .._features.verify.fixes import Fixes
+from .._features.verify.pairs import verified_pairs
 from .._features.verify.questions import all_facts
 from .._features.verify.standing import verdicts_of
 from .._git import Blame, Git, GitFailed
@@ -34,7 +35,7 @@ def inspect(job: Job, state: AppState) -> None:
         job.checkpoint()
         _ = file.document.by_key
     job.post(state.set_team_mistakes, TeamSettings(snapshot, RULES).mistakes)  # This shows the fact counts too.
-    job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint), snapshot)
+    job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint, verified_pairs(snapshot)), snapshot)
     tracked = [file.content for file in snapshot.files if file.tier is Tier.PROJECT and file.content.data]
     linked = {file.content for file in snapshot.files if file.role is Role.LINKED}
     repositories = _by_repository([*(content.path for content in tracked), *edited], snapshot)

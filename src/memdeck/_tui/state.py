@@ -60,6 +60,11 @@ class Chats(NamedTuple):
     unlike_last_chat: Mapping[Path, str]
 
 
+class ByMeaning(NamedTuple):
+    snapshot: Snapshot
+    facts: RelatedIndex
+
+
 class AppState:
     def __init__(self, workspace: Workspace, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
@@ -73,6 +78,8 @@ class AppState:
         self.query = Query()
         self.has_many_projects = False
         self.run: Run | None = None  # While an agent verifies.
+        self.needs_meaning = False
+        self.meaning_progress = ""
         self._visiting, self._has_visited_all = threading.Lock(), False
         self._enter(workspace)
 
@@ -90,6 +97,8 @@ class AppState:
         self.edited: list[Path] = []
         self._index: RelatedIndex | None = None
         self._is_index_current = False
+        self.by_meaning: ByMeaning | None = None
+        self._further_remarks: Mapping[object, list[str]] = {}  # By the key of a waiting change.
         self._placed: tuple[Sequence[Finding], _ByPlace] = (), {}
         self._scan()
 
@@ -172,8 +181,24 @@ class AppState:
     def current_index(self) -> RelatedIndex:
         """Built now if need be, for a step that cannot wait for the background."""
         if self._index is None or not self._is_index_current:
-            self._index, self._is_index_current = RelatedIndex(self.snapshot.files), True
+            from .._features.verify.pairs import verified_pairs  # Late: the first paint reads no verdict.
+
+            self._index = RelatedIndex(self.snapshot.files, pairs=verified_pairs(self.snapshot))
+            self._is_index_current = True
         return self._index
+
+    def set_by_meaning(self, snapshot: Snapshot, index: RelatedIndex) -> None:
+        self.by_meaning = ByMeaning(snapshot, index)
+        self._on_change()
+
+    def set_meaning_progress(self, text: str) -> None:
+        self.meaning_progress = text
+        self._on_change()
+
+    def set_further_remarks(self, found: Mapping[object, list[str]]) -> None:
+        if found != self._further_remarks:
+            self._further_remarks = found
+            self._on_change()
 
     def show_inbox(self, shown: Shown, covers_all: bool = False) -> None:
         is_narrowed = self.inboxes.covers_all and not covers_all
@@ -234,12 +259,14 @@ class AppState:
         unparsed = sum(len(file.content.data or b"") for file in files if not file.content.is_parsed(file.dialect))
         return [file for file in files if unparsed <= _PARSED_AT_ONCE_BYTES or file.content.is_parsed(file.dialect)]
 
-    def related(self, text: str, without: Collection[str] = ()) -> list[FileFact]:
+    def related(self, text: str, without: Collection[str] = (), by_meaning: bool = False) -> list[FileFact]:
         """As far as is known. Until the index is built again after a write, it lacks the facts that are new."""
-        if self._index is None:
+        known = self.by_meaning if by_meaning else None
+        index = known.facts if known and known.facts.meaning.vectors else self._index
+        if index is None:
             return []
         found = []
-        for (file, fact), _ in self._index.related(text, without):
+        for (file, fact), _ in index.related(text, without):
             now = refreshed(self.snapshot, file)
             if now.content.is_parsed(now.dialect) and (same := find_again(now, fact)):
                 found.append(Place(now, same))
@@ -280,7 +307,10 @@ class AppState:
 
     def has_warning(self, item: Waiting) -> bool:
         is_refuted = self.verdicts and self.verdicts.refute(item)
-        return bool(is_refuted or remarks(self.snapshot, item, self.quick_files()))
+        return bool(is_refuted or self.remarks_on(item))
+
+    def remarks_on(self, item: Waiting) -> list[str]:
+        return [*remarks(self.snapshot, item, self.quick_files()), *self._further_remarks.get(item.key, ())]
 
     def findings_on(self, path: Path, fact: Block | None) -> list[Finding]:
         """On a fact, or on the file as a whole."""

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from world import read, write
 
+ENTRY = "- **Status:** all of the checks have passed\n"
+
 
 def found(world):
     return [(f["rule"], Path(f["path"]).name, f["line"]) for f in world.json("check")]
@@ -63,6 +65,13 @@ def test_what_is_alike_and_is_no_duplicate(world, one, other):
         ("# Cache\n\nWhy:\n\n- More speed\n\n# Pool\n\nWhy:\n\n- More speed\n", []),
         ("# 2026-03-01\n- All of the tests pass on main.\n# 2026-03-02\n- All of the tests pass on main.\n", []),
         ("# Session 1\n- Work\n  - Ran all tests.\n# Session 2\n- Work\n  - Ran all tests.\n", []),
+        (f"# Build\n{ENTRY}- Took: 3 s\n# Deploy\n{ENTRY}- Took: 9 s\n", []),
+        ("# Run 1\n- No problems were found at all.\n# Run 2\n- No problems were found at all.\n", []),
+        ("# API\n## Notes\n- Nothing to add so far.\n# Web\n## Notes\n- Nothing to add so far.\n", []),
+        ("".join(f"# GET /{name}\nNeeds a signed-in user.\n" for name in ("cart", "orders", "me")), []),
+        ("# Cart\nThis module has no public API.\n# Tax\nThis module has no public API.\n", []),
+        (f"# Build\n{ENTRY}{ENTRY}- Took: 3 s\n# Deploy\n{ENTRY}- Took: 9 s\n", [2, 3]),
+        ("# Git\n- Important: never push to main.\n# Rules\n- Important: never push to main.\n", [2, 4]),
         ("# Tools\n- Use pnpm.\n# Added memories\n- Use pnpm.\n", [2, 4]),
         ("- Manager: pnpm\n- Be brief.\n- Manager: pnpm\n", [1, 3]),
         ("# App\n\nOrder:\n\n1. The path argument\n\n# Plugins\n\nOrder:\n\n1. The path argument\n", []),

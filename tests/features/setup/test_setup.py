@@ -34,7 +34,8 @@ def settings(world):
 
 
 def states(world):
-    return {tuple(line.split()[:2]): line[16:26].strip() for line in world.run("setup").stdout.splitlines()}
+    *of_agents, _model = world.run("setup").stdout.splitlines()
+    return {tuple(line.split()[:2]): line[16:26].strip() for line in of_agents}
 
 
 def groups(path):

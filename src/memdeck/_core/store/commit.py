@@ -88,7 +88,7 @@ class Store:
                 files.remove(self._pending)
                 raise
         files.sync_folder(self.folder)
-        erase(plan.erased)
+        erase([*plan.erased, *plan.caches])
         with contextlib.suppress(OSError):  # The plan is committed, whatever becomes of old records.
             prune(history.folder)
 

@@ -1,12 +1,14 @@
 """Recognise what the user has turned down before."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..._agents.memory import MemoryFile, Tier
 from ..._compare.ranking import Ranking
 from ..._compare.terms import terms
+from ..._compare.vectors import Likeness, Vector
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block
@@ -31,6 +33,7 @@ class Recogniser:
 
     def __init__(self, entries: tuple[Forgotten, ...]) -> None:
         self.entries = entries
+        self._likeness: tuple[object, Likeness] | None = None  # With the vectors that it was built from.
         self._by_key: defaultdict[str, list[Forgotten]] = defaultdict(list)
         for entry in entries:
             for key in entry.keys:
@@ -52,7 +55,7 @@ class Recogniser:
         found = [self._turned_down(fact, tier) for fact in change.facts]
         return found[0][0] if all(found) else None
 
-    def remark(self, item: Waiting, tier: Tier) -> str:
+    def remark(self, item: Waiting, tier: Tier, vectors: Mapping[str, Vector]) -> str:
         if not self.entries:
             return ""
         if whole := self.of_whole(item, tier):
@@ -60,8 +63,13 @@ class Recogniser:
         for fact in item.change.facts:
             for entry in self._turned_down(fact, tier):
                 return entry.sentence(quoted(entry.text))
-        closest = self._ranking.closest(terms(item.change.added), lambda at: self.entries[at].how is not How.SPARED)
-        like = next((self.entries[at] for at, score in closest if score >= _LEAST_SCORE), None)
+        if self._likeness is None or self._likeness[0] is not vectors:
+            own = [vectors.get(entry.keys[0]) for entry in self.entries]
+            self._likeness = vectors, Likeness(self._ranking, _LEAST_SCORE, own)
+        change = item.change
+        vector = vectors.get(change.facts[0].key) if change.facts else None
+        closest = self._likeness[1].closest(change.added, vector, lambda at: self.entries[at].how is not How.SPARED)
+        like = next((self.entries[each.number] for each in closest if each.shares_words or each.is_close), None)
         return like.sentence(f"the related {quoted(like.text)}") if like else ""
 
     @cached_property

@@ -2,22 +2,26 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change, ChangeKind
 from ..._compare.terms import terms
+from ..._compare.words import sentences
 from ..._core.place import FileFact, Waiting
 from ..._core.snapshot import Snapshot
 from ..._disk.plan import FileDiff
 from ..._markdown.dialect import MARKDOWN
+from ..._markdown.document import Block, Kind
+from ..._markdown.matching import same_key
 from ..._markdown.path_mentions import mentions
 from ..._system.environment import is_below
 from ..._system.paths import slashed
 from ..._text import limits
 from ..._text.display import first_few, quoted
 from ..forgotten.recognising import recogniser_for, tier_of
+from ..meaning.known import Meaning
 from ..search.related import RelatedIndex
 from ..writing.places import import_warning
 
@@ -41,22 +45,18 @@ def is_repeat(snapshot: Snapshot, item: Waiting) -> bool:
     return recogniser_for(snapshot).of_whole(item, tier_of(snapshot, item)) is not None
 
 
-def remarks(snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None) -> list[str]:
-    """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all."""
+def remarks(
+    snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile] | None = None, index: RelatedIndex | None = None
+) -> list[str]:
+    """What a reviewer should know before deciding. Its fact is looked for in `files`, by default in all.
+
+    With an `index`, other wordings of it count too.
+    """
     proposal, change = item
-    found = [remark] if (remark := recogniser_for(snapshot).remark(item, tier_of(snapshot, item))) else []
+    vectors = (index.meaning if index else Meaning()).vectors
+    found = [remark] if (remark := recogniser_for(snapshot).remark(item, tier_of(snapshot, item), vectors)) else []
     if change.facts and not proposal.is_skill:
-        # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
-        own = change.path if proposal.has_happened or change.removed else None
-        key = change.facts[0].key
-        places = [
-            f"{file.tier} {snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name}:{twin.start + 1}"
-            for file in (snapshot.files if files is None else files)
-            for twin in file.document.by_key.get(key, ())
-            if file.content.path != own and file.role is not Role.LINKED
-        ]
-        if places:
-            found.append(f"Already known: {first_few(places)}.")
+        found += _already_known(snapshot, item, snapshot.files if files is None else files, index)
     for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
         if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
             found.append(import_warning(agent, words))
@@ -79,6 +79,30 @@ def _own_paths(snapshot: Snapshot, change: Change) -> list[str]:
         and not _IN_ANY_PROJECT.fullmatch(path)
         and any(os.path.exists(folder / path) for folder in (snapshot.project, snapshot.top))
     ]
+
+
+def _already_known(
+    snapshot: Snapshot, item: Waiting, files: Sequence[MemoryFile], index: RelatedIndex | None
+) -> Iterator[str]:
+    proposal, change = item
+    fact = change.facts[0]
+    # The change's own file has the fact if it has happened, and is meant to if it is a rewording.
+    own = change.path if proposal.has_happened or change.removed else None
+
+    def where(file: MemoryFile, twin: Block) -> str:
+        name = snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name
+        return f"{file.tier} {name}:{twin.start + 1}"
+
+    others = [file for file in files if file.content.path != own and file.role is not Role.LINKED]
+    if places := [where(file, twin) for file in others for twin in file.document.by_key.get(fact.key, ())]:
+        yield f"Already known: {first_few(places)}."
+    elif index and fact.kind is not Kind.CODE:
+        without = {*not_worth_relating(change), *(each.key for each in change.facts)}
+        related = (each.located for each in index.related(fact.text, without))
+        if holders := [where(*each) for each in related if fact.key in map(same_key, sentences(each.fact.text))]:
+            yield f"Already known, as a sentence of {first_few(holders)}."
+        elif close := index.close_in_meaning(fact.text, without):
+            yield f"Perhaps already known, or at odds: {where(*close[0])} says {quoted(close[0].fact.text)}."
 
 
 def not_worth_relating(change: Change) -> set[str]:
@@ -106,19 +130,21 @@ def why_cannot_supersede(item: Waiting) -> str:
 
 def good_matches(snapshot: Snapshot, index: RelatedIndex, item: Waiting) -> list[FileFact]:
     """The facts that the change may take the place of, the best first."""
-    return [each.located for each in index.related(item.change.facts[0].text, only=could_replace(snapshot, item))]
+    found = index.related(item.change.facts[0].text, only=could_replace(snapshot, item, index))
+    return [each.located for each in found]
 
 
-def could_replace(snapshot: Snapshot, item: Waiting) -> Callable[[FileFact], bool]:
+def could_replace(snapshot: Snapshot, item: Waiting, index: RelatedIndex | None) -> Callable[[FileFact], bool]:
     """A test of a related fact: is it on the change's subject, and read by its agent?"""
     text = item.change.facts[0].text
+    close = {fact.key for _, fact in index.close_in_meaning(text)} if index else set()
     own_files = {file.content.identity for file in snapshot.agent(item.proposal.agent).files}
 
     def fits(located: FileFact) -> bool:
         file, fact = located
         is_label = fact.is_lead_in or _LABEL.fullmatch(fact.text)
         is_within_reach = file.content.identity in own_files and not file.locked
-        return is_within_reach and not is_label and _share_a_subject(text, fact.text)
+        return is_within_reach and not is_label and (fact.key in close or _share_a_subject(text, fact.text))
 
     return fits
 

@@ -4,6 +4,7 @@ from ..._agents.proposal import Proposal
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
 from ..._core.workspace import Workspace
+from ..search.related import RelatedIndex
 from ..verify.fixes import Fixes
 from ..verify.questions import waiting_facts
 from ..verify.sentences import headline, other_fact, saving, suggestion
@@ -24,7 +25,7 @@ def proposals_of(snapshot: Snapshot) -> list[Proposal]:
     return [*(item for agent in snapshot.agents for item in snapshot.inbox(agent)), *([fixes] if fixes.changes else [])]
 
 
-def notes_on(snapshot: Snapshot, item: Waiting) -> list[str]:
+def notes_on(snapshot: Snapshot, item: Waiting, index: RelatedIndex | None = None) -> list[str]:
     """The verdicts behind a change or on its facts, then the remarks."""
     proposal, change = item
     if isinstance(proposal, Fixes):
@@ -33,7 +34,7 @@ def notes_on(snapshot: Snapshot, item: Waiting) -> list[str]:
     else:
         standings = filter(None, verdicts_of(snapshot).of_all(waiting_facts([item])))
         notes = [text for each in standings if each.verdict for text in (*_told(snapshot, each), *suggestion(each))]
-    return notes + remarks(snapshot, item)
+    return notes + remarks(snapshot, item, index=index)
 
 
 def _told(snapshot: Snapshot, standing: Standing) -> list[str]:

@@ -23,6 +23,7 @@ from ..checks import team_settings
 from ..checks.dismissals import DISMISSED
 from ..edit import unsaved
 from ..forgotten.stored import ForgottenList
+from ..meaning import cache
 from ..verify.confirmed import CONFIRMED
 from ..verify.stored import VERDICTS
 from .earlier_wordings import Rewrite, earlier_wordings, is_reworded
@@ -71,7 +72,9 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     ]
     if any(repository_root(path.parent) for path in plan.memory_paths):
         remains.append("Your git history may still hold it.")
-    return plan._replace(erased=tuple(erased), remains=tuple(remains))
+    is_known = plan.steps or erased or cache.has_any(state, list(map(same_key, facts)))
+    caches = _without_vectors(snapshot, unwanted, texts) if is_known else ()
+    return plan._replace(erased=tuple(erased), caches=tuple(caches), remains=tuple(remains))
 
 
 class _Afterwards:
@@ -106,6 +109,13 @@ def _with_earlier_wordings(
         for _, text in record.texts():
             unwanted.learn_from(text)
     return unwanted
+
+
+def _without_vectors(snapshot: Snapshot, unwanted: Unwanted, texts: _Afterwards) -> Iterator[Erased]:
+    """Only the facts that this project's memory will still have keep theirs. The rest are made again when needed."""
+    facts = (fact for file in snapshot.files for fact in file.dialect.parse(texts.text(file.source)).facts)
+    gone = set(map(same_key, unwanted.texts))
+    return cache.keeping_only(snapshot.env.state_folder, (fact.key for fact in facts if fact.key not in gone))
 
 
 def _is_label(text: str) -> bool:

@@ -23,6 +23,7 @@ from ..._text.display import one_line
 from ..._text.errors import Refusal
 from ..._text.secrets import masked
 from ..forgotten.recognising import tier_of
+from ..meaning.reading import meaning_of
 from ..search.related import RelatedIndex
 from .standing import Verdicts, facts_in
 from .verdict import ANSWERED, Ruling, path_of
@@ -101,6 +102,8 @@ def batches_of(
     _ = snapshot.known_secrets
     allowed = {file.content.path for file in agent.files} | {path_of(snapshot, place) for place in facts}
     index = RelatedIndex([file for file in snapshot.files if file.content.path in allowed], checkpoint)
+    if facts:
+        index = index.with_meaning(meaning_of(snapshot, (place.fact.text for place in facts), lambda _: checkpoint()))
     size = math.ceil(len(facts) / math.ceil(len(facts) / _FACTS_PER_BATCH)) if facts else 0
     groups: list[dict[str, tuple[AnyFact, str]]] = []
     characters = 0

@@ -169,7 +169,7 @@ def copies_to_reword(snapshot: Snapshot, origin: FileFact) -> list[Copy]:
 def related_facts(
     snapshot: Snapshot, text: str, keys: Collection[str], index: RelatedIndex | None = None
 ) -> list[Copy]:
-    """The best few by their words, then those that hold the whole text among much else. None starts selected."""
+    """The best few, then those that hold the whole text among much else. None starts selected."""
     found = [each.located for each in (index or RelatedIndex(snapshot.files)).related(text, keys)]
     if len(spelled := words(text)) > 1:
         holding = search((file for file in snapshot.files if not doubt_about(file)), " ".join(spelled))
@@ -188,8 +188,7 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: Re
     }
     consented = {child.key for copy in chosen for child in copy.children}
     others = same_facts(snapshot, keys)
-    prose = [fact.text for _, fact in facts if fact.kind is not Kind.CODE][:_MOST_RELATED]
-    others += [copy for text in prose for copy in related_facts(snapshot, text, keys, index)]
+    others += [copy for text in prose_of(origins) for copy in related_facts(snapshot, text, keys, index)]
     others += _copies_of_sections(snapshot, chosen)
     for copy in others:
         if copy.place.spot not in taken:
@@ -198,6 +197,11 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: Re
             doubt = f"has {count(unasked, 'other child', 'other children')}" if unasked else ""
             chosen.append(copy._replace(doubt=copy.doubt or doubt))
     return [*chosen, *_headings_left_empty(chosen), *_notes_concerned(snapshot, chosen)]
+
+
+def prose_of(origins: Sequence[FileFact]) -> list[str]:
+    """The texts whose related facts are looked for."""
+    return [fact.text for _, fact in origins if fact.is_fact and fact.kind is not Kind.CODE][:_MOST_RELATED]
 
 
 def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[Copy]:

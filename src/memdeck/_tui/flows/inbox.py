@@ -24,6 +24,7 @@ from ..screens.pickers import choose
 from ..shell import Shell
 from ..widgets.lines import Line
 from .prune import delete_chosen, delete_facts
+from .related import related_index
 from .writing import write
 
 _SKILL_PLACES = {Tier.GLOBAL: "for all your projects", Tier.PROJECT: "in this project's folder"}
@@ -94,9 +95,11 @@ async def write_over(app: Shell) -> None:
         raise Refusal(reason)
     app.require_nested_files()
     text = item.change.facts[0].text
-    related = good_matches(app.state.snapshot, app.state.current_index(), item)
+    if (index := await related_index(app, [text])) is None:
+        return
+    related = good_matches(app.state.snapshot, index, item)
     if not related:
-        raise Refusal("No fact of this agent is close enough to this change to write over.")
+        raise Refusal(f"No fact of this agent is close enough to write over. {index.meaning.caveat}".rstrip())
     old: FileFact | None = related[0]
     if len(related) > 1:
         old = await choose(

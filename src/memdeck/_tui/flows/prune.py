@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from ..._agents.memory import MemoryFile, Role
 from ..._core.place import FileFact, Place
 from ..._core.snapshot import Snapshot
+from ..._features.meaning.known import NotReadYet
 from ..._features.prune.forget import forget, holds_secret
-from ..._features.writing.copies import Copy, copies_for_dialog, in_other_projects, pointers_to
+from ..._features.writing.copies import Copy, copies_for_dialog, in_other_projects, pointers_to, prose_of
 from ..._text.errors import Refusal
 from ..background import Job
 from ..keys import Command
 from ..screens.copies import CopiesDialog
 from ..shell import Shell
+from .related import related_index
 from .writing import write
 
 _VERBS = {Command.DELETE: "delete", Command.FOR_GOOD: "delete without undo"}
@@ -34,20 +36,28 @@ async def delete_for_good(app: Shell) -> None:
 async def delete_facts(app: Shell, blocks: Sequence[FileFact], verb: Command = Command.DELETE) -> bool:
     app.require_nested_files()
     state, snapshot = app.state, app.state.snapshot
-    copies = copies_for_dialog(snapshot, blocks, state.current_index())
+    index = await related_index(app, prose_of(blocks))
+    if index is None:
+        return False
+    copies, gap = copies_for_dialog(snapshot, blocks, index), index.meaning.gap
     if all(copy.locked for copy in copies[: len(blocks)]) and not any(copy.is_selected for copy in copies):
         raise Refusal(f"{blocks[0].file.path.name} is left alone: {copies[0].locked}.")
     is_plain = len(copies) == 1 and blocks[0].fact.is_fact and not copies[0].children and not holds_secret(copies[0])
-    needs_dialog = not is_plain or bool(state.marks) or verb is Command.FOR_GOOD
-    if needs_dialog and state.has_many_projects:
-        dialog = _dialog(app, copies, verb)
+    # Deleting at once would say that there is no other wording.
+    needs_dialog = not is_plain or bool(state.marks) or verb is Command.FOR_GOOD or bool(gap and gap.is_a_fault)
+    is_slow = needs_dialog and state.has_many_projects
+    elsewhere = [] if is_slow else in_other_projects(snapshot, blocks)
+    if not needs_dialog and not elsewhere:
+        return await write(app, lambda action: forget(action, copies))
+    dialog = _dialog(app, [*copies, *elsewhere], verb)
+    if isinstance(gap, NotReadYet):
+        dialog.wait_for_meaning(lambda later: copies_for_dialog(snapshot, blocks, later))
+    else:
+        dialog.note_gap(index.meaning)
+    if is_slow:
         dialog.is_searching = True
         dialog.start_job(lambda job: _search(job, dialog, snapshot, blocks))
-        return await _ask(app, dialog)
-    elsewhere = in_other_projects(snapshot, blocks)
-    if needs_dialog or elsewhere:
-        return await _ask(app, _dialog(app, [*copies, *elsewhere], verb))
-    return await write(app, lambda action: forget(action, copies))
+    return await _ask(app, dialog)
 
 
 async def delete_file(app: Shell, *files: MemoryFile, verb: Command = Command.DELETE) -> bool:

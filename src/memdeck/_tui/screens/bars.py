@@ -104,7 +104,8 @@ def _offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFac
 def _can_write_over(state: AppState, item: Waiting, related: Sequence[FileFact]) -> bool:
     if not related or evidence.why_cannot_supersede(item):
         return False
-    return any(map(evidence.could_replace(state.snapshot, item), related))
+    index = state.by_meaning.facts if state.by_meaning else None
+    return any(map(evidence.could_replace(state.snapshot, item, index), related))
 
 
 def offers_for_block(located: FileFact) -> list[Offer]:

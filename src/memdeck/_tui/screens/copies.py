@@ -1,8 +1,10 @@
 """Choose which copies of a fact an action takes in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from ..._features.meaning.known import Meaning
+from ..._features.search.related import RelatedIndex
 from ..._features.writing.copies import Copy
 from ..._markdown.document import Block, Kind
 from ..._text.display import count
@@ -38,21 +40,55 @@ class CopiesDialog(Dialog[Chosen]):
         super().__init__(host, heading, self._height(pinned))
         self.body.pinned = pinned
         self.is_searching = False
+        self._find_by_meaning: Callable[[RelatedIndex], Sequence[Copy]] | None = None
+        self._earlier_meaning = host.state.by_meaning
 
     def _height(self, pinned: Sequence[Line]) -> int:
         shown = range(min(len(self._copies), self.host.size.height))
         return height_of(self.host, [*pinned, *(line for at in shown for line in self._lines(at))])
 
     def add(self, copies: Sequence[Copy]) -> None:
-        """Those that took longer to find. They start unselected, so nothing is decided unseen."""
-        self._copies += copies
+        """Those in other projects, which took longer to find."""
         self.is_searching = False
-        self.set_rows(self._height(self.body.pinned))
+        self._append(copies)
         self.update()
+
+    def _append(self, copies: Sequence[Copy]) -> None:
+        """They start unselected, so nothing is decided unseen."""
+        listed = {copy.place.spot for copy in self._copies}
+        self._copies += [copy for copy in copies if copy.place.spot not in listed]
+        self._fit()
+
+    def note_gap(self, meaning: Meaning) -> None:
+        role = "warning" if meaning.gap and meaning.gap.is_a_fault else "muted"
+        self._note([Line(meaning.caveat, role, styler=markdown)] if meaning.gap else [])
+
+    def _note(self, lines: Sequence[Line]) -> None:
+        self.body.below = lines
+        self._fit()
+
+    def _fit(self) -> None:
+        rows, below = self._height(self.body.pinned), height_of(self.host, self.body.below)
+        # The note has a rule above it, and gets at most a third of the box.
+        self.set_rows(max(rows + below + 1, 3 * below - 2) if below else rows)
+
+    def wait_for_meaning(self, find: Callable[[RelatedIndex], Sequence[Copy]]) -> None:
+        self._find_by_meaning = find
+        self._note([Line("Compared by words so far. There may be other wordings of it.", "warning")])
+
+    def state_changed(self) -> None:
+        known = self.host.state.by_meaning
+        if self._find_by_meaning and known and known is not self._earlier_meaning:
+            found, self._find_by_meaning = self._find_by_meaning(known.facts), None
+            self.note_gap(known.facts.meaning)
+            self._append([copy for copy in found if copy.related_to])
+        super().state_changed()
 
     def redraw(self) -> None:
         self.body.caption = f"{len(self._selected)} of {len(self._copies)} selected"
-        if self.is_searching:
+        if self._find_by_meaning:
+            self.body.caption += f" · {self.host.state.meaning_progress}"
+        elif self.is_searching:
             self.body.caption += " · looking in other projects…"
         self.body.show(range(len(self._copies)), self._lines, lambda _: True, max(self.body.cursor, 0))
         (main, label), *others = self._verbs.items()

@@ -80,7 +80,7 @@ class Detail:
             self._rows.below = origin_lines(self._state, Place(item, None))
         if is_here and change.facts and not change.is_file:
             text = change.facts[0].text
-            self.related = self._state.related(text, evidence.not_worth_relating(change))
+            self.related = self._state.related(text, evidence.not_worth_relating(change), by_meaning=True)
             shown = (draw.related_line(each, text) for each in self.related[:RELATED_SHOWN])
             self._rows.below = [*self._rows.below, *shown]
 

@@ -47,9 +47,7 @@ def change_lines(
     elif proposal.has_happened or proposal.needs_tier:
         lines.append(Line(proposal.reason, "muted"))
     if is_here:
-        lines += [
-            Line(text, "warning", [draw.FLAG]) for text in evidence.remarks(state.snapshot, item, state.quick_files())
-        ]
+        lines += [Line(text, "warning", [draw.FLAG]) for text in state.remarks_on(item)]
     lines += map(draw.finding_line, findings)
     if lines:
         lines.append(Line())

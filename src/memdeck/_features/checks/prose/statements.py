@@ -7,17 +7,19 @@ import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from itertools import groupby
 from operator import attrgetter
 
 from ...._agents.memory import Role, Status, Tier
-from ...._compare.words import stem, words
+from ...._compare.words import HAN, KATAKANA, UNSPACED, overlapping_words, stem, words
 from ...._core.place import AnyFact
 from ...._markdown.document import Kind
 from ...._markdown.pointers import names
 from ...._text import limits
 from ..scope import Scope
 from .context import is_record
+from .negation import subject_and_negation, without_negations
 from .wording import any_of, listed
 
 _LABEL = re.compile(
@@ -32,11 +34,9 @@ _NUMBER = re.compile(
     r"(\b(?:step|phase|stage|part|rule|case|option|example|issue|pr|tier|level) #?\d+|#\d+)"
     r"|(?<![^\W\d])v?\d+(?:[.,]\d+)*(?:\.x)?"
 )
-_NEGATIONS = {"not", "never", "no", "avoid", "cannot", "dont"}
-_NEGATIONS |= {f"{verb}n't" for verb in ("do", "does", "is", "are", "ca", "wo", "should", "must")}
 _NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
 _DIGIT = re.compile(r"\d")
-_NOT_THE_SUBJECT = _NEGATIONS | {"always", "do", "does", "is", "are", "can", "will", "should", "must", "ever"}
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _OPPOSITES = [pair.split() for pair in listed("opposites")]
 _FILLER = any_of("filler")
 
@@ -57,14 +57,17 @@ class Statement:
             key = _PATH_OR_DATE.sub(lambda match: _as_word(match[0]), key)
         terms = words(key)
         self.length = len(terms)
-        self.words = tuple(map(sys.intern, set(terms)))  # Spares 8 MB of 57 with 10,000 facts.
-        self.phrase = f" {' '.join(terms)} "
+        self.is_unspaced = not key.isascii() and bool(_UNSPACED.search(key))
+        compared = overlapping_words(key) if self.is_unspaced else terms
+        self.words = tuple(map(sys.intern, set(compared)))  # Spares 8 MB of 57 with 10,000 facts.
+        self.phrase = f" {' '.join(compared)} "
         numbers: tuple[str, ...] = ()
         if _DIGIT.search(key):
             numbers = tuple(match[0].lstrip("v") for match in _NUMBER.finditer(key) if not match[1])
-        plain = words(_NUMBER.sub(lambda match: match[1] or " 0 ", key)) if numbers else terms
-        self.subject = " ".join([stem(word) for word in plain if word not in _NOT_THE_SUBJECT])
-        self.claim = numbers, sum(map(_NEGATIONS.__contains__, plain)) % 2
+        if numbers:
+            key = _NUMBER.sub(lambda match: match[1] or " 0 ", key)
+        self.subject, is_negated = subject_and_negation(key, words(key) if numbers else terms)
+        self.claim = numbers, is_negated
 
     @property
     def only_file(self) -> str:
@@ -74,7 +77,7 @@ class Statement:
 
     @property
     def is_negated(self) -> bool:
-        return bool(self.claim[1])
+        return self.claim[1]
 
     def contradicts(self, other: Statement) -> bool:
         return self.subject == other.subject and self.claim != other.claim
@@ -172,7 +175,15 @@ def say_different_things(one: Statement, other: Statement) -> bool:
         return True
     if any((a in ours and b in theirs) or (b in ours and a in theirs) for a, b in _OPPOSITES):
         return True
+    if one.is_unspaced and _has_other_characters(one.first.fact.key, other.first.fact.key):
+        return True
     return not _slots(one, ours, theirs).isdisjoint(_slots(other, theirs, ours))
+
+
+def _has_other_characters(one: str, other: str) -> bool:
+    """In Chinese or Japanese, a word in the place of another. Hiragana is mostly grammar."""
+    ours, theirs = (re.findall(f"[{HAN}{KATAKANA}]", without_negations(text[:1000])[0]) for text in (one, other))
+    return any(tag == "replace" for tag, *_ in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes())
 
 
 def _slots(statement: Statement, own: set[str], others: set[str]) -> set[tuple[str, str]]:

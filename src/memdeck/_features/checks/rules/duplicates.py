@@ -2,24 +2,26 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache, partial
 from itertools import chain, pairwise
 
 from ...._agents.memory import Role, Status, Tier
-from ...._compare.words import overlap
+from ...._compare.words import overlap, sentences
 from ...._core.generated import sources_of
 from ...._core.place import AnyFact
 from ...._markdown.bans import ban_over
 from ...._markdown.document import Document, Kind
 from ...._markdown.matching import differ_in_case, same_key
+from ...._markdown.outline import section_at
+from ...._text import limits
 from ...._text.display import count
 from ...writing.audience import loss
 from ..finding import Finding, Remedy
 from ..prose.context import is_in_a_log, is_in_a_procedure, is_record
-from ..prose.position import heading_of, introduction_of, is_a_step, surroundings
+from ..prose.position import heading_of, headings_above, introduction_of, is_a_step, surroundings
 from ..prose.statements import (
     FIELD,
     SEE_ALSO,
@@ -38,7 +40,11 @@ from .test_counts import disagreeing_totals
 
 _SIMILAR_OVERLAP = 0.6
 _SIMILAR_WORDS = 5
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])")
+_MANY_SECTIONS = 3
+_LABEL = re.compile(r"[*_]*(\w+(?: \w+){0,2})[*_]*(?::[*_]*\s|：)")
+_OF_THIS_SECTION = re.compile(
+    r"(?i)\bthis (?:section|step|phase|stage|endpoint|command|module|package|service|task|entry|option|tool)\b"
+)
 
 
 class _Likeness(Enum):
@@ -131,6 +137,8 @@ def _context_within_a_file(statement: Statement, place: AnyFact) -> object:
         return surroundings(place)
     if (field := FIELD.fullmatch(fact.text)) and field[1] in _labels_of_records(document):
         return fact.start
+    if _is_boilerplate(statement, place):
+        return surroundings(place)
     if fact.parent >= 0:
         return document.parent_key(fact)
     introduction = introduction_of(place)
@@ -152,6 +160,28 @@ def _context_across_files(scope: Scope, statement: Statement, place: AnyFact) ->
     return None
 
 
+def _is_boilerplate(statement: Statement, place: AnyFact) -> bool:
+    """Whether it speaks of the section that it is in, as each of several sections of one pattern does."""
+    text, document = place.fact.text, place.file.document
+    if _OF_THIS_SECTION.search(text) or ((label := _LABEL.match(text)) and label[1] in _labels_of_sections(document)):
+        return True
+    trails = set(map(headings_above, statement.places[: limits.COMPARISONS_PER_WORD])) - {()}
+    names = {re.sub(r"\d+", "", trail[-1]) for trail in trails}
+    is_in_each_of_many = len(trails) >= _MANY_SECTIONS and len({trail[:-1] for trail in trails}) == 1
+    return len(trails) > 1 and (len(names) == 1 or is_in_each_of_many)
+
+
+@lru_cache(maxsize=64)  # Each copy of each fact asks.
+def _labels_of_sections(document: Document) -> set[str]:
+    """Those that several sections have together with another label, as the entries of a log do."""
+    by_section: defaultdict[int, set[str]] = defaultdict(set)
+    for fact in document.facts:
+        if (label := _LABEL.match(fact.text)) and (section := section_at(document, fact.start)):
+            by_section[section.start].add(label[1])
+    forms = Counter(label for labels in by_section.values() if len(labels) > 1 for label in labels)
+    return {label for label, sections in forms.items() if sections > 1}
+
+
 @lru_cache(maxsize=64)  # Spares 0.6 s of 1.0 on a log of 1,000 calls.
 def _labels_of_records(document: Document) -> set[str]:
     """A label that has several values, as `Tool:` has in a list of calls, belongs to the lines around it."""
@@ -166,10 +196,10 @@ def _sentences(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
     for longer in found:
         scope.checkpoint()
         whole = longer.first
-        sentences = _BETWEEN_SENTENCES.split(whole.fact.text)
-        if len(sentences) == 1 or whole.fact.kind in (Kind.CODE, Kind.ROW) or is_skill(whole):
+        parts = sentences(whole.fact.text)
+        if len(parts) == 1 or whole.fact.kind in (Kind.CODE, Kind.ROW) or is_skill(whole):
             continue
-        for shorter in filter(None, (by_key.get(same_key(sentence)) for sentence in sentences)):
+        for shorter in filter(None, (by_key.get(same_key(sentence)) for sentence in parts)):
             part = shorter.first
             if shorter is not longer and part.path == whole.path and part.fact.parent == whole.fact.parent:
                 yield _finding(scope, part, whole, _Likeness.CONTAINED)
