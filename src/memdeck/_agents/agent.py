@@ -132,6 +132,10 @@ class Agent(ABC):
         """For a file that loads at startup: what the model gets of each of its lines."""
         return split_lines(file.content.as_utf8)
 
+    def times_sent(self, file: MemoryFile) -> int:
+        """How often the model gets the file at startup: here, as often as `find_files` gives it as sent."""
+        return sum(each.is_sent and each.path == file.path for each in self._listed) or int(file.is_sent)
+
     def written_folders(self) -> list[tuple[Tier, Path]]:
         """Where it may write memory without asking."""
         mains = ((tier, self.main_path(tier)) for tier in (Tier.GLOBAL, Tier.PRIVATE))
@@ -191,8 +195,12 @@ class Agent(ABC):
         return _each_once([*self._found, *map(self.finder.withholding, self.find_skills())])
 
     @cached_property
+    def _listed(self) -> list[MemoryFile]:
+        return list(map(self.finder.withholding, self.find_files()))
+
+    @cached_property
     def _found(self) -> list[MemoryFile]:
-        return _each_once(map(self.finder.withholding, self.find_files()))
+        return _each_once(self._listed)
 
     @cached_property
     def files(self) -> list[MemoryFile]:
