@@ -217,7 +217,8 @@ def _still_standing(findings: Sequence[Finding], disk: Disk, written: Collection
         if written is not None and old.path not in written:
             return set()
         new = disk.read(old.path)
-        return set() if new.data == old.data else set(_lines_of(old) - _lines_of(new))
+        has_only_grown = new.text == old.text or (old.text.endswith("\n") and new.text.startswith(old.text))
+        return set() if has_only_grown else set(_lines_of(old) - _lines_of(new))
 
     def is_gone(place: AnyPlace, line: int | None) -> bool:
         if place.waiting or not (lost := lost_lines(place.file.content)):
