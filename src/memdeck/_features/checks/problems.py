@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..._core.place import AnyPlace
 from ..._core.store.history import digest
-from .finding import Finding, Remedy
+from .finding import Finding
 from .rules import RULES, Rule
 
 
@@ -26,11 +26,6 @@ class Problem(NamedTuple):
     def is_fixed_without_choice(self) -> bool:
         settles = any if self.rule.has_rivals else all
         return settles(finding.needs_no_choice for finding in self.findings)
-
-    def fixes(self, chosen: Finding) -> list[Finding]:
-        """The findings whose remedies settle it, as far as that needs no typing."""
-        findings = [chosen] if self.rule.has_rivals else self.findings
-        return [finding for finding in findings if finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)]
 
 
 def problems(findings: Iterable[Finding]) -> list[Problem]:

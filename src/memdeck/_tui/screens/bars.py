@@ -20,7 +20,7 @@ Offer = tuple[Command, str]  # With its label here; empty for its usual one.
 def header_tabs(state: AppState, width: int) -> list[Span]:
     snapshot = state.snapshot
     path = short_path(snapshot.project, snapshot.env.home)
-    is_crowded = len(snapshot.agents) > 3 and width < _ROOM_FOR_TITLES
+    is_crowded = (len(snapshot.agents) > 3 or state.inboxes.elsewhere > 0) and width < _ROOM_FOR_TITLES
     if len(path) > (_LONGEST_PATH // 2 if is_crowded else _LONGEST_PATH):
         path = f"…/{snapshot.project.name}"
     spans = [(" memdeck ", "heading"), (f" {path} ", "text")]

@@ -100,7 +100,8 @@ def row_line(state: AppState, row: Queued, has_warning: bool, most_rows: int) ->
     else:
         sign, text = _sign(row), place.title
         if row.findings and (place.fact is None or row.offer is Offer.NOTICE or row.group is Group.UNSAFE):
-            text = f"{place.path.name}: {row.findings[0].message}"
+            name, message = place.path.name, row.findings[0].message
+            text = message if message.startswith(name) else f"{name}: {message}"
     gutter = [*([MARK] if row.key in state.marks else []), (f"{sign} ", SIGN_ROLES[sign])]
     return Line(" ".join(start_of(text, _LONGEST_TITLE).split()), "text", gutter, right, markdown, most_rows=most_rows)
 

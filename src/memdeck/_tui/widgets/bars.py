@@ -51,7 +51,8 @@ class Header(Widget):
                 break
             del figures[0]
         right = pen.segments(
-            [*[span for figure in figures for span in ((" · ", "muted"), figure)][1:], (" ", "text")], "surface"
+            [(" ", "text"), *[span for figure in figures for span in ((" · ", "muted"), figure)][1:], (" ", "text")],
+            "surface",
         )
         return Strip([*pen.fit(left, width - Segment.get_line_length(right), "surface"), *right])
 

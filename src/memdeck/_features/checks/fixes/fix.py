@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from ...._agents.memory import MemoryFile, Role, Tier, is_personal
+from ...._agents.memory import MemoryFile, Tier, is_personal
 from ...._core.finding_again import find_again
 from ...._core.place import AnyPlace, Place, Waiting
 from ...._core.snapshot import Snapshot
@@ -26,19 +26,6 @@ from ..rules import RULES
 from ..team_settings import TeamSettings
 from .lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .pointers import add_pointers, keep_notes_reachable
-
-
-def found_again(snapshot: Snapshot, place: AnyPlace) -> AnyPlace:
-    """What stands at a finding's place now. Its fact may have moved since the check, or be gone."""
-    return Place(_change_at(snapshot, place), None) if place.waiting else _in_its_file(snapshot, place)
-
-
-def deletable(snapshot: Snapshot, finding: Finding) -> AnyPlace:
-    place = found_again(snapshot, finding.place)
-    is_about_a_note = finding.line is None and place.role in (Role.NOTE, Role.SHADOWED)
-    if not (place.waiting or place.fact or is_about_a_note):
-        raise Refusal("This finding is not about a fact or a note, so there is nothing to delete.")
-    return place
 
 
 def fix(action: Action, findings: Sequence[Finding]) -> str:

@@ -29,20 +29,19 @@ class Rule(NamedTuple):
     find: Callable[[Scope], Iterator[Finding]]  # Rules that share one share a single run of it.
     needs: Needs
     has_rivals: bool = False  # A problem's places compete: a fix is for the one that the user chooses, not for each.
-    is_urgent: bool = False
     marks_subject: bool = False  # A finding's subject is a name in its fact, which the app highlights.
     may_quote: bool = True  # Its messages may hold words of the facts, and so a piece of a secret.
 
 
 # In the order in which they run.
 _RECORDS = (
-    Rule("secret", 1, text.check, Needs.TEXT, is_urgent=True, may_quote=False),
-    Rule("hidden-text", 2, text.check, Needs.TEXT, is_urgent=True),
-    Rule("encoding", 3, files.check, Needs.TEXT, is_urgent=True),
+    Rule("secret", 1, text.check, Needs.TEXT, may_quote=False),
+    Rule("hidden-text", 2, text.check, Needs.TEXT),
+    Rule("encoding", 3, files.check, Needs.TEXT),
     Rule("over-limit", 6, files.check, Needs.FACTS),
     Rule("over-budget", 7, files.check, Needs.TEXT),
     Rule("shadowed", 16, files.check, Needs.TEXT),
-    Rule("damaged", 4, damage.check, Needs.FACTS, is_urgent=True),
+    Rule("damaged", 4, damage.check, Needs.FACTS),
     Rule("broken-import", 8, imports.check, Needs.FACTS, marks_subject=True),
     Rule("dead-pointer", 15, pointers.check, Needs.FACTS, marks_subject=True),
     Rule("orphan-note", 17, pointers.check, Needs.FACTS),
