@@ -20,10 +20,10 @@ async def test_the_project_list_counts_the_rows_in_view_first(world, monkeypatch
         world.other_project(f"site-{number:02}", "- a\n- b\n")
     counted, has_filtered, summarise = [], threading.Event(), Projects.summarise
 
-    def once_filtered(projects, project):
+    def once_filtered(projects, project, *more):
         has_filtered.wait()
         counted.append(project.path.name)
-        return summarise(projects, project)
+        return summarise(projects, project, *more)
 
     monkeypatch.setattr(Projects, "summarise", once_filtered)
     async with world.app((80, 24)) as app:
