@@ -71,6 +71,7 @@ class Runner(git.Git):
             output, said = process.communicate(timeout=_TIMEOUT_SECONDS)  # GitPython's own limit fails on Windows.
         except TimeoutExpired:
             _kill_with_children(process.pid)
+            process.proc = None  # GitPython would close its pipes, which on Windows waits for any child that is left.
             raise GitFailed(f"git {command} failed: no answer within {_TIMEOUT_SECONDS} seconds.") from None
         if process.returncode and not (may_find_none and process.returncode == 1):
             raise failure(command, said.decode(errors="replace").strip())
