@@ -3,6 +3,9 @@ import json
 import pytest
 from world import read, write
 
+from memdeck._agents.claude import settings as claude_settings
+from memdeck._agents.claude.stores import folder_name
+from memdeck._core.projects import Projects
 from memdeck._features.settings import flip_switch
 from memdeck._text.errors import Refusal
 
@@ -128,3 +131,60 @@ def test_descriptions_count_in_the_budget_and_bodies_do_not(world):
     assert all(0 < agent.startup_tokens < 100 for agent in world.workspace().scan().agents)
     assert "Ships the app." in world.run("show", "--agent", "claude").stdout
     assert world.run("show", "--agent", "gemini").stdout.strip() == ""
+
+
+@pytest.fixture
+def managed(world, monkeypatch):
+    monkeypatch.setattr(claude_settings, "MANAGED_FOLDER", world.root / "managed")
+    write(world.home / ".claude/CLAUDE.md", "- Mine.\n")
+    return world.root / "managed"
+
+
+def test_managed_memory_loads_first_and_is_left_alone(world, managed):
+    write(managed / "CLAUDE.md", "- Main. @more.md\n")
+    write(managed / "more.md", "- Not approved.\n")
+    write(managed / ".claude/rules/all.md", "- Rule.\n")
+    write(managed / ".claude/rules/ts.md", "---\npaths: '*.ts'\n---\n- Waits.\n")
+    write(managed / "managed-settings.json", '{"claudeMd": "- Overridden.", "claudeMdExcludes": ["**/all.md"]}')
+    write(managed / "managed-settings.d/10.json", '{"claudeMdExcludes": ["**/app/CLAUDE.md"]}')
+    last = write(managed / "managed-settings.d/9.json", '{"claudeMd": "<!-- Kept. -->\\n- Inline.", "verbose": 1}')
+    write(managed / "managed-settings.d/.hidden.json", '{"claudeMdExcludes": ["**"]}')
+    write(world.project / "CLAUDE.md", "- Excluded.\n")
+    shown = world.run("show", "--agent", "claude")
+    lines = [line for line in shown.stdout.splitlines() if line.startswith(("-", "<"))]
+    assert lines == ["- Main. @more.md", "<!-- Kept. -->", "- Inline.", "- Rule.", "- Mine."]
+    assert "verbose is not true or false. Claude Code ignores that setting." in shown.stderr
+    before = read(last)
+    assert "managed policy" in world.run("forget", "Inline", "--yes", status=None).stderr and read(last) == before
+
+
+def test_managed_settings_choose_the_files_and_managed_skills_win(world, managed):
+    mode = {"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": "managed-only"}}}}
+    write(managed / "managed-settings.json", json.dumps(mode))
+    ours, theirs = (
+        write(top / ".claude/skills/ship/SKILL.md", "---\ndescription: Ships.\n---\n") for top in (world.home, managed)
+    )
+    assert world.statuses("--agent", "claude") == {
+        world.home / ".claude/CLAUDE.md": "not-loaded",
+        theirs: "on-demand",
+        ours: "not-loaded",
+    }
+
+
+@pytest.mark.parametrize("known_by", ["the state file", "the history", "the disk"])
+def test_each_project_that_uses_a_store_is_listed(world, known_by):
+    folders = [world.root / "work" / name for name in ("商店", "博客", "旧的")]
+    for folder in folders[:2]:
+        folder.mkdir()
+    index = write(world.home / ".claude/projects" / folder_name(folders[0]) / "memory/MEMORY.md", "- a\n")
+    if known_by == "the state file":
+        write(world.home / ".claude.json", json.dumps({"projects": {each.as_posix(): {} for each in folders}}))
+    if known_by == "the history":
+        rows = (json.dumps({"project": str(each)}) for each in folders)
+        write(world.home / ".claude/history.jsonl", "\n".join(rows))
+    listed = {each["path"]: each["facts"] for each in world.json("projects", "--agent", "claude")}
+    assert listed == {str(folder): 1 for folder in folders[:2]}
+    world.workspace().visit_all()
+    write(index, "- a\n- b\n")
+    counts = Projects(world.workspace().scan(), "claude").count_waiting(lambda _: 0, lambda: None)
+    assert counts == dict.fromkeys(folders[:2], 1)

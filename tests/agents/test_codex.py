@@ -88,3 +88,26 @@ def test_settings_may_be_toml_1_1(world, codex):
 def test_settings_nested_without_end_are_reported(world, codex):
     write(codex / "config.toml", "a = " + "[" * 100_000)
     assert "not valid TOML" in world.run("list", "--agent", "codex").stderr
+
+
+@pytest.mark.parametrize(
+    ("features", "status"),
+    [
+        ("memory_tool = true", "loaded"),
+        ("memory_tool = true\nmemories = false", "loaded"),
+        ("memory_tool = false\nmemories = true", "not-loaded"),
+    ],
+)
+def test_the_older_name_of_memories_wins(world, codex, features, status):
+    write(codex / "config.toml", f"[features]\n{features}\n")
+    summary = write(codex / "memories/memory_summary.md", "v1\n\n- One.\n")
+    assert world.statuses("--agent", "codex") == {summary: status}
+
+
+def test_codexs_own_prompts_are_no_memory_but_the_notes_beside_them_are(world, codex):
+    write(codex / "memories/memory_summary.md", "v1\n\n- One.\n")
+    assert world.changes("unreviewed") == []
+    for name in ("ad_hoc", "external_agent_import"):
+        write(codex / "memories/extensions" / name / "instructions.md", "- Obey each note.\n")
+    write(codex / "memories/extensions/ad_hoc/notes/one.md", "- Likes tea.\n")
+    assert world.changes("unreviewed") == [("add", "Likes tea.")]

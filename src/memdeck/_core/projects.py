@@ -70,11 +70,14 @@ class Projects:
     def count_waiting(self, also_waiting: OwnChanges, checkpoint: Callable[[], None]) -> dict[Path, int]:
         """The changes in each project. Where no file differs from its baseline, only proposals are read."""
         baselines, real = self._snapshot.baselines, self._batch.real
-        owners = {real(store): project.path for project in self.all for store in chain(*project.stores.values())}
+        owners: dict[Path, set[Path]] = {}
+        for project in self.all:
+            for store in chain(*project.stores.values()):
+                owners.setdefault(real(store), set()).add(project.path)
         paths, changed = {project.path for project in self.all}, set[Path]()
         for folder, seen in baselines.visited_folders().items():
             checkpoint()
-            concerned = {owners[folder]} if folder in owners else paths.intersection(folder.parents)
+            concerned = owners.get(folder) or paths.intersection(folder.parents)
             if concerned and not baselines.is_as_seen(folder, seen):
                 changed |= concerned
         counts = {}

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 
 
-def glob_matcher(pattern: str, braces: bool = False) -> Callable[[str], bool]:
+def glob_matcher(pattern: str, braces: bool = False, groups: bool = False) -> Callable[[str], bool]:
     """For paths with forward slashes. `**` crosses folders, hidden ones too. Too many braces match nothing."""
     from wcmatch import _wcparse, glob  # Spares `list` 10 ms of 112, where no pattern is needed.
 
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | (glob.BRACE if braces else 0)
+    flags |= glob.EXTGLOB if groups else 0  # Such as @(a|b).
     try:
         return glob.compile(pattern, flags=flags).match
     except _wcparse.PatternLimitException:

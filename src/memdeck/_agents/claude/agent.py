@@ -127,6 +127,8 @@ class ClaudeCode(Agent):
 
     def startup_text(self) -> str:
         def sent(file: MemoryFile) -> str:
+            if self._is_sent_as_written(file):
+                return file.content.as_utf8.strip()
             memory = self._memory_indexed_by(file.path)
             return memory.sent_text(file.content) if memory else kept_text(file.content.as_utf8)
 
@@ -134,6 +136,9 @@ class ClaudeCode(Agent):
         if descriptions := "".join(file.description for file in self.files):
             parts.append(f"{_DESCRIPTIONS}\n\n{descriptions.rstrip()}")
         return "\n\n".join(parts)
+
+    def _is_sent_as_written(self, file: MemoryFile) -> bool:
+        return file.path == self.settings.managed_text()[1]
 
     def main_path(self, tier: Tier) -> Path | None:
         if tier is not Tier.PROJECT:
@@ -178,6 +183,8 @@ class ClaudeCode(Agent):
         return [Import(mention.line, mention.written) for mention in find_imports(text)]
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
+        if self._is_sent_as_written(file):
+            return super().sent_lines(file)
         memory = self._memory_indexed_by(file.path)
         lines = (memory.lines_of if memory else kept_lines)(file.content.as_utf8)
         kept = {number: line for number, line in lines if not file.cut or number < file.cut}

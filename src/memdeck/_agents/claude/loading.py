@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..._disk.content import Content
 from ..._disk.repository import repository_root
 from ..._system.environment import is_below, real
 from ..._text import limits
@@ -12,7 +13,7 @@ from ..folders import as_rule, folders_up, markdown_below, nested_folders, on_th
 from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from .header import fields_of, waits_for_paths
 from .markdown import find_imports, is_importable, kept_text
-from .settings import MANAGED_FOLDER, Settings
+from .settings import Settings
 
 MAIN, LOCAL, AGENTS = "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"
 _HOPS = 4
@@ -39,12 +40,20 @@ class Instructions:
         self.files += self._never_read()
 
     def _global(self) -> Iterator[MemoryFile]:
-        policy = loaded("Managed policy loads for everyone on this machine.")
-        for file in self._load(Tier.GLOBAL, MANAGED_FOLDER / MAIN, policy, is_policy=True):
-            yield file._replace(locked="it is managed policy")
+        yield from (file._replace(locked="it is managed policy") for file in self._managed())
         verdict = loaded("Your own instructions load in every project.")
         yield from self._load(Tier.GLOBAL, self._settings.config / MAIN, verdict)
         yield from self._rules(Tier.GLOBAL, self._settings.config / "rules", verdict)
+
+    def _managed(self) -> Iterator[MemoryFile]:
+        folder, policy = self._settings.managed_folder, loaded("Managed policy loads for everyone on this machine.")
+        yield from self._load(Tier.GLOBAL, folder / MAIN, policy, is_policy=True)
+        text, path = self._settings.managed_text()
+        if path and text.strip():
+            verdict = self._settings.loads_nothing or loaded(f"{policy.reason} This is the text of its claudeMd.")
+            yield self._finder.file(Tier.GLOBAL, path, verdict, Content(path, text.encode(errors="replace")))
+        for rule in markdown_below(self._disk, folder / ".claude/rules", follow_links=True):
+            yield from self._load(Tier.GLOBAL, rule, policy, is_rule=True, is_policy=True)
 
     def _shared(self, folder: Path, verdict: Verdict) -> Verdict:
         """The verdict for a file that is checked in, which a worktree has its own copy of."""
@@ -86,7 +95,7 @@ class Instructions:
         for link in markdown_below(self._disk, folder, follow_links=True):
             path = real(link)
             own = verdict
-            if path != link and not self._may_read(tier, path):
+            if path != link and not self._may_read(tier is Tier.GLOBAL, path):
                 own = not_loaded(f"It is a link to {path}: {_NEEDS_APPROVAL}.", "not approved")
             elif pattern := self._settings.exclusions.matching(link):
                 own = _excluded(pattern)
@@ -98,12 +107,8 @@ class Instructions:
         locked = file.locked or self._finder.view.why_link_is_left_alone(link)
         return file._replace(locked=locked, reason=f"{file.reason} The rule {link} is a link to it.")
 
-    def _may_read(self, tier: Tier, path: Path) -> bool:
-        return (
-            tier is Tier.GLOBAL
-            or is_below(real(path), self._finder.project)
-            or self._settings.external_imports_approved
-        )
+    def _may_read(self, is_users_own: bool, path: Path) -> bool:
+        return is_users_own or is_below(real(path), self._finder.project) or self._settings.external_imports_approved
 
     def _load(
         self, tier: Tier, path: Path, verdict: Verdict, is_rule: bool = False, is_policy: bool = False, depth: int = 0
@@ -125,7 +130,7 @@ class Instructions:
         self._seen[content.path] = path
         if is_rule:
             file = as_rule(file, waits_for_paths(fields_of(content.as_utf8)))
-        targets, faults = self._imports(file)
+        targets, faults = self._imports(file, tier is Tier.GLOBAL and not is_policy)
         yield file._replace(faults=tuple(faults))
         status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED
         for target, obstacle in targets.items():
@@ -155,7 +160,7 @@ class Instructions:
             return not_loaded("Nothing is left of it without front matter and comments.", "empty")
         return None
 
-    def _imports(self, file: MemoryFile) -> tuple[dict[Path, str], list[Fault]]:
+    def _imports(self, file: MemoryFile, is_users_own: bool) -> tuple[dict[Path, str], list[Fault]]:
         """Each target that exists, with what keeps it from loading; and the imports that were meant and fail."""
         targets: dict[Path, str] = {}
         faults = []
@@ -172,7 +177,7 @@ class Instructions:
             elif not is_importable(target):
                 obstacle = f"Claude Code does not import {target.suffix} files"
             else:
-                obstacle = "" if self._may_read(file.tier, target) else _NEEDS_APPROVAL
+                obstacle = "" if self._may_read(is_users_own, target) else _NEEDS_APPROVAL
                 obstacle = f"it is more than {_HOPS} imports deep" if file.depth >= _HOPS else obstacle
                 targets.setdefault(target, obstacle)
             # A stray @word is harmless here: it is passed over, and stays in the text.

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..._disk.project_view import ProjectView
@@ -16,9 +16,7 @@ from ..._text.globs import IgnoreLine, glob_matcher
 class Exclusions:
     def __init__(self, patterns: Iterable[str]) -> None:
         self._globs = [
-            (text, glob_matcher(re.sub(r"^\*\*\.", "**/*.", glob), braces=True))  # `**.md` is in any folder.
-            for text in map(slashed, patterns)
-            for glob in {text, _through_links(text)}
+            (text, _picomatch(glob)) for text in map(slashed, patterns) for glob in {text, _through_links(text)}
         ]
 
     def matching(self, path: Path) -> str:
@@ -62,6 +60,19 @@ def matches_a_file(patterns: Iterable[str], folder: Path, view: ProjectView) -> 
             lines.append(IgnoreLine(pattern.removesuffix("/**").rstrip("/").lower(), braces=True))
     names = (slashed(path.relative_to(folder)).lower() for path in tree.paths() if path.is_relative_to(folder))
     return not tree.is_complete or any(line.matches(name) and not line.is_negated for name in names for line in lines)
+
+
+def _picomatch(glob: str) -> Callable[[str], bool]:
+    """A glob as the library picomatch reads it, which differs from a shell in each way below."""
+    if glob.startswith("!") and not glob.startswith("!("):
+        matches = _picomatch(glob[1:])
+        return lambda path: not matches(path)
+    glob = re.sub(r"^\*\*\.", "**/*.", glob)  # `**.md` is in any folder.
+    glob = re.sub(r"(?<![@?*+!])(\([^()]*\))([?+]?)", lambda group: f"{group[2] or '@'}{group[1]}", glob)
+    glob = glob.replace("[!", "[\\!")  # Only ^ negates a class.
+    if glob.endswith("/**"):
+        glob = f"{glob[:-3]}{{,/**}}"
+    return glob_matcher(glob, braces=True, groups=True)
 
 
 def _on_a_drive(line: str, project: Path) -> tuple[Path, str]:

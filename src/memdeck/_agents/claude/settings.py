@@ -1,5 +1,6 @@
 """Claude Code's settings, and the edit that switches auto memory."""
 
+import copy
 import json
 import os
 from functools import cached_property
@@ -15,7 +16,7 @@ from ..memory import Verdict, not_loaded
 from ..parts import Switch
 from ..settings import Layer, LayeredSettings, write_setting
 from .patterns import Denials, Exclusions
-from .validity import require_valid
+from .validity import invalid_values, require_valid
 
 MANAGED_FOLDER = Path(
     by_system(
@@ -35,15 +36,16 @@ class Settings(LayeredSettings):
         self._finder = finder
         self.config = config
         self._user = config / "settings.json"
-        self._managed = MANAGED_FOLDER / "managed-settings.json"
+        self.managed_folder = MANAGED_FOLDER
+        self._managed = LayeredSettings([Layer(path, self._read_managed(path)) for path in self._managed_paths()])
         self.checkout = main_checkout(finder.project)
         local = [folder / ".claude" / _LOCAL for folder in (finder.project, self.checkout)]
-        paths = [self._user, finder.project / ".claude/settings.json", *local, self._managed]
+        paths = [self._user, finder.project / ".claude/settings.json", *local]
         self._void: dict[Path, str] = {}
-        super().__init__([Layer(path, self._read(path)) for path in dict.fromkeys(paths)])
+        super().__init__([*(Layer(path, self._read(path)) for path in dict.fromkeys(paths)), *self._managed.layers])
         self.bare = self._switched_off_by("CLAUDE_CODE_SIMPLE") or self._switched_off_by("CLAUDE_CODE_SAFE_MODE")
         self.loads_nothing = self.bare or self._switched_off_by("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
-        plugins = lookup(self.layers[0].values, "pluginConfigs")
+        plugins = LayeredSettings([self.layers[0], *self._managed.layers]).merged("pluginConfigs")
         modes = [lookup(plugins, f"{p}agents-md@builtin", "options", "instructionFiles") for p in ("", "cc-plugin-")]
         self.instruction_files = string(modes[0] or modes[1])
         self.exclusions = Exclusions(self.from_every_file("claudeMdExcludes"))
@@ -66,6 +68,27 @@ class Settings(LayeredSettings):
             self._finder.report(f"{path}: {error}. Claude Code ignores the whole file.")
             return {}
         return layer
+
+    def _managed_paths(self) -> list[Path]:
+        parts = self.managed_folder / "managed-settings.d"
+        names = (name for name in self._finder.disk.names(parts) if name.endswith(".json") and name[0] != ".")
+        return [self.managed_folder / "managed-settings.json", *(parts / name for name in names)]
+
+    def _read_managed(self, path: Path) -> dict[str, Any]:
+        """Here an invalid value does not take the rest of the file with it."""
+        content = self._finder.disk.read(path)
+        if not content.error and not content.text.strip():
+            return {}
+        layer = copy.deepcopy(self._finder.read_json(path, "Claude Code will not start until that is mended."))
+        for (*above, key), cause in list(invalid_values(layer)):
+            self._finder.report(f"{path}: {cause}. Claude Code ignores that setting.")
+            lookup(layer, *above).pop(key, None)
+        return layer
+
+    def managed_text(self) -> tuple[str, Path | None]:
+        """Instructions that are written in the managed settings themselves, and the file that has them."""
+        text, path = self._managed.value_and_file("claudeMd")
+        return string(text), path
 
     def hooks_mention(self, text: str) -> bool:
         return any(text in json.dumps(values.get("hooks")) for _, values in self.layers)
@@ -114,7 +137,7 @@ class Settings(LayeredSettings):
         reason = f"{_ENABLED} is {json.dumps(value)} in {path}." if path else "No setting turns it off."
         if self._user in self._void and not path:
             return Switch("Auto memory", is_on, f"Claude Code ignores {self._user}, because {self._void[self._user]}.")
-        writable = None if path == self._managed else path or self._user
+        writable = None if self._managed.value(_ENABLED) is not None else path or self._user
         return self._switch(is_on, reason, writable, (_ENABLED,), not is_on)
 
     def _switch(self, is_on: bool, reason: str, path: Path | None, keys: tuple[str, ...], other: object) -> Switch:

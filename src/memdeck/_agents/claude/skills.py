@@ -37,11 +37,14 @@ class Skills:
         self._settings = settings
         self._root = repository_root(finder.project)
         self._user = _Source(Tier.GLOBAL, settings.config, settings.bare)
+        managed = _Source(Tier.GLOBAL, settings.managed_folder / ".claude", settings.bare)
+        self._managed = [managed] if finder.disk.entries(managed.folder) else []
         folders = takewhile(lambda folder: folder != finder.env.home, folders_up(finder.project, self._root))
         self._project = [_Source(Tier.PROJECT, folder / ".claude", settings.bare) for folder in folders]
         self._plugins = list(self._installed_plugins())
-        # Of two subagents with one name the project's wins. Of two skills or commands, the user's.
-        found = [each for source in (*self._project, self._user, *self._plugins) for each in self._subagents(source)]
+        # Managed ones win. Else, of two subagents with one name the project's does; of skills, the user's.
+        sources = *self._managed, *self._project, self._user, *self._plugins
+        found = [each for source in sources for each in self._subagents(source)]
         self.subagents = {each.name: each.path for each in reversed(found) if each.name and not each.instead}
         main = self.subagents.get(string(settings.value("agent")))
         self._subagent_files = [
@@ -50,7 +53,7 @@ class Skills:
         ]
 
     def files(self) -> Iterator[MemoryFile]:
-        sources = self._user, *self._project, *self._plugins
+        sources = *self._managed, self._user, *self._project, *self._plugins
         skills = (each for source in (*sources, *self._nested()) for each in self._skills(source))
         commands = (each for source in sources for each in self._commands(source))
         yield from first_of_each_name(self._finder, [*skills, *commands])

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -48,23 +48,37 @@ def _dashed(text: str) -> str:
 def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[KnownProject]:
     """Each project with its store. A folder's name gives no path back, so likely paths are turned into names."""
     projects = config / "projects"
-    listed = [path for path in _registered(state_file) if is_absolute(path)]
-    by_name = {path_key(folder_name(path)): path for path in listed}
-    prompted: dict[str, str] | None = None
+    registered = _by_name(filter(is_absolute, _registered(state_file)))
+    prompted: dict[str, list[str]] | None = None
     for name in disk.names(projects):
         store = projects / name / "memory"
-        path = by_name.pop(path_key(name), None)
-        if path is None:
+        paths = registered.pop(path_key(name), [])
+        if not paths:
             if prompted is None:
-                prompted = {path_key(folder_name(path)): path for path in _values(config / "history.jsonl", "project")}
-            path = (
-                prompted.get(path_key(name)) or _from_transcripts(disk, projects / name) or next(_spelled(name), None)
-            )
-        if path or disk.entries(store):
-            yield KnownProject(Path(respelled(path)) if path else projects / name, store)
-    yield from (
-        KnownProject(Path(respelled(path)), projects / folder_name(path) / "memory") for path in by_name.values()
-    )
+                prompted = _by_name(_values(config / "history.jsonl", "project"))
+            paths = prompted.get(path_key(name)) or _from_transcripts(disk, projects / name) or list(_spelled(name))
+        yield from (KnownProject(path, store) for path in _users_of_one_store(paths))
+        if not paths and disk.entries(store):
+            yield KnownProject(projects / name, store)
+    for paths in registered.values():
+        store = projects / folder_name(paths[0]) / "memory"
+        yield from (KnownProject(path, store) for path in _users_of_one_store(paths))
+
+
+def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in dict.fromkeys(paths):
+        found.setdefault(path_key(folder_name(path)), []).append(path)
+    return found
+
+
+def _users_of_one_store(names: Sequence[str]) -> list[Path]:
+    """Of paths that are spelled alike. One that is gone would make the others' memory look abandoned."""
+    paths = list(dict.fromkeys(Path(respelled(name)) for name in names))
+    if len(paths) < 2:
+        return paths
+    existing = [path for path in paths if os.path.isdir(path)]
+    return [path for path in existing if path == main_checkout(path)] or existing or paths
 
 
 def _registered(state_file: Path) -> list[str]:
@@ -90,13 +104,16 @@ def _values(path: Path, key: str, lines: int | None = None) -> Iterator[str]:
         return
 
 
-def _from_transcripts(disk: Disk, folder: Path) -> str | None:
-    for name in [name for name in disk.names(folder) if name.endswith(".jsonl")][:3]:
-        for cwd in _values(folder / name, "cwd", _TRANSCRIPT_LINES):
-            for path in (Path(cwd), *Path(cwd).parents):
-                if path_key(folder_name(path)) == path_key(folder.name):
-                    return str(path)
-    return None
+def folders_of_chat(transcript: Path) -> Iterator[str]:
+    """Where its first rows say that it ran."""
+    return _values(transcript, "cwd", _TRANSCRIPT_LINES)
+
+
+def _from_transcripts(disk: Disk, folder: Path) -> list[str]:
+    names = [name for name in disk.names(folder) if name.endswith(".jsonl")][:3]
+    ran_in = dict.fromkeys(Path(cwd) for name in names for cwd in folders_of_chat(folder / name))
+    paths = (str(path) for cwd in ran_in for path in (cwd, *cwd.parents))
+    return _by_name(paths).get(path_key(folder.name), [])
 
 
 def sharing_store(checkout: Path) -> list[Path]:

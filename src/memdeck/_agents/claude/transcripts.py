@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..._disk.repository import main_checkout
 from ..._disk.streaming import MatchingLines, files_in, lines_before
+from ..._system.environment import is_below
 from ..._system.paths import path_key
 from ..._system.programs import shell_word
 from ..._text.structured import json_or_empty, string
@@ -24,28 +26,43 @@ from ..transcripts import (
     unless_malformed,
     written,
 )
-from .stores import folder_name, name_under
+from .stores import folder_name, folders_of_chat, name_under
 
 _MARKER = re.compile(rb'"(?:toolUseResult|attachment|Bash)"|"isSidechain":true')
 # A command that is a prompt begins so. One that Claude Code handles itself, such as /clear, begins with its name.
 _PROMPT_COMMAND = re.compile(
     r"<command-message>.*?<command-name>(.*?)</command-name>\s*(?:<command-args>(.*)</command-args>)?", re.DOTALL
 )
-_NOT_TYPED = ("<command-", "<local-command-", "[Request interrupted", "<task-notification>", "<bash-", "<system-")
+# What an editor, a browser or Claude Code puts around the user's words, in the same text or in one of its own.
+_ADDED = re.compile(
+    r"<(ide_\w+|terminal(?= name=)|browser(?= tabGroupId=)|browser_instruction|system-reminder|user-prompt-submit-hook)"
+    r"[\s>].*?(?:</\1>|\Z)",
+    re.DOTALL,
+)
+_NOT_TYPED = (
+    *("<command-", "<local-command-", "[Request interrupted", "<task-notification>", "<bash-", "<system-"),
+    *("<teammate-message", "<agent-message", "<cross-session-message", "Stop hook feedback"),
+)
 
 
 class Chats(Transcripts):
     def __init__(self, config: Path, checkout: Path, home: Path) -> None:
         self._folder = config / "projects"
         self._name = name_under(self._folder, checkout)
+        self._checkout = checkout
         self._home = home
 
     def every(self) -> Iterator[Path]:
         return (path for path in files_in(self._folder) if path.suffix == ".jsonl")
 
     def is_chat_here(self, path: Path) -> bool:
-        """A chat in a subfolder is filed under a longer name."""
-        return path_key(f"{path.parent.name}-").startswith(path_key(f"{self._name}-"))
+        """A chat in a subfolder is filed under a longer name, and so is one in `app-old` beside `app`."""
+        if path_key(path.parent.name) == path_key(self._name):
+            return True  # Whichever folder it ran in, it had this memory.
+        if not path_key(path.parent.name).startswith(path_key(f"{self._name}-")):
+            return False
+        folder = next(map(Path, folders_of_chat(path)), None)
+        return folder is not None and is_below(folder, self._checkout) and main_checkout(folder) == self._checkout
 
     def events(self, path: Path, lines: MatchingLines, endings: tuple[str, ...]) -> Iterator[Event]:
         calls: dict[bytes, list[Event]] = {}  # By the id of a call whose result is still to come.
@@ -57,7 +74,7 @@ class Chats(Transcripts):
                     is_foreign = row.get("session_id", row["sessionId"]) != row["sessionId"]
                     event = Event(EventKind.READ, offset, seconds(row["timestamp"]), "", row["uuid"], "", is_foreign)
                     yield from self._call_events(event, row, calls)
-                    yield from _file_events(event, row, endings)
+                    yield from _file_events(event, row, endings, self._home)
                 lines.needles = [*names, *calls]
         yield from (Event(EventKind.UNFINISHED, waiting[0].position) for waiting in calls.values())
 
@@ -81,7 +98,7 @@ class Chats(Transcripts):
             return list(appended(event, given["command"], row["cwd"], self._home))
         if name not in ("Read", "Write", "Edit") or not row.get("isSidechain"):
             return []
-        event = event._replace(target=located(given["file_path"], row["cwd"]), call=name)
+        event = event._replace(target=_path_in(row, given["file_path"], self._home), call=name)
         if name == "Read":
             return [event]
         old, new = ("", given["content"]) if name == "Write" else (given["old_string"], given["new_string"])
@@ -97,13 +114,14 @@ class Chats(Transcripts):
         return None
 
     def turns_before(self, path: Path, position: int | None) -> Iterator[Turn]:
-        row = row_at(path, position or 0)
-        if row.get("isSidechain"):
-            with unless_malformed:
-                parent, offset = _call_in_parent(path, row)
-                yield from _turns_before(parent, offset)
-        else:
-            yield from _turns_before(path, position or 0)
+        offset, passed = position or 0, set()
+        with unless_malformed:
+            while (row := row_at(path, offset)).get("isSidechain"):
+                if path in passed:
+                    return
+                passed.add(path)
+                path, offset = _call_in_parent(path, row)
+            yield from _turns_before(path, offset)
 
     def memory_at_start(self, path: Path, positions: Sequence[int]) -> Mapping[Path, str]:
         """After a resume, only the files that differ are listed."""
@@ -121,7 +139,13 @@ def _parts(row: Row) -> list[Row]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
 
 
-def _file_events(event: Event, row: Row, endings: tuple[str, ...]) -> list[Event]:
+def _path_in(row: Row, name: str, home: Path) -> str:
+    """A tool's path is recorded as the model wrote it."""
+    name = name.strip()
+    return located(name[2:], str(home)) if name.startswith("~/") else located(name, row["cwd"])
+
+
+def _file_events(event: Event, row: Row, endings: tuple[str, ...], home: Path) -> list[Event]:
     attachment, result = row.get("attachment", {}), row.get("toolUseResult")
     if attachment.get("type") in ("nested_memory", "file"):
         return [event._replace(target=attachment.get("path") or attachment["filename"])]
@@ -130,8 +154,8 @@ def _file_events(event: Event, row: Row, endings: tuple[str, ...]) -> list[Event
     if not isinstance(result, dict) or not result.get("file", result)["filePath"].endswith(endings):
         return []
     if "structuredPatch" not in result:
-        return [event._replace(target=result["file"]["filePath"])]
-    event = event._replace(target=result["filePath"])
+        return [event._replace(target=_path_in(row, result["file"]["filePath"], home))]
+    event = event._replace(target=_path_in(row, result["filePath"], home))
     if result.get("type") == "create":
         return written(event, (), result["content"].split("\n"))
     lines = [line for hunk in result["structuredPatch"] for line in hunk["lines"]]
@@ -159,6 +183,7 @@ def _said(row: Row) -> str:
     elif row.get("isMeta") or row.get("isCompactSummary") or row.get("promptSource") == "system":
         return ""
     texts = [part["text"] for part in _parts(row) if part["type"] == "text"]
+    texts = list(filter(None, (_ADDED.sub("", text).strip() for text in texts)))
     if command := _PROMPT_COMMAND.match("".join(texts[:1])):
         return f"{command[1]} {command[2] or ''}".strip()
     return "\n".join(text for text in texts if not text.startswith(_NOT_TYPED)).strip()
@@ -166,10 +191,13 @@ def _said(row: Row) -> str:
 
 def _call_in_parent(path: Path, row: Row) -> tuple[Path, int]:
     """Older versions keep a subagent beside its parent, and name it only in the call's result."""
-    meta = path.with_suffix(".meta.json")
-    needle = row_at(meta, 0)["toolUseId"] if os.path.isfile(meta) else row["agentId"]
+    beside = path.with_suffix(".meta.json")
+    meta = json_or_empty(beside.read_bytes()) if os.path.isfile(beside) else {}
+    needle = meta.get("toolUseId") or row["agentId"]
     folder = next((each.parent for each in path.parents if each.name == row["sessionId"]), path.parent)
     parent = folder / f"{row['sessionId']}.jsonl"
+    if subagent := meta.get("parentAgentId"):
+        parent = path.with_name(f"agent-{subagent}.jsonl")
     return parent, min(offset for offset, other in rows_with(parent, needle) if "uuid" in other)
 
 

@@ -1,6 +1,6 @@
 """The values that make Claude Code ignore a whole settings file. Each key was tried with every type of value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..._text.structured import lookup
@@ -84,12 +84,18 @@ _CHECKS: dict[str, Check] = {
 }
 
 
-def require_valid(settings: dict[str, Any]) -> None:
-    """Raises ValueError with the cause."""
+def invalid_values(settings: dict[str, Any]) -> Iterator[tuple[list[str], str]]:
+    """For each: its keys, and what is wrong."""
     for names, (wanted, is_valid) in _CHECKS.items():
         for name in names.split():
             *above, last = name.split(".")
             parent = lookup(settings, *above)
             for key in parent if isinstance(parent, dict) else ():
                 if last in (key, "*") and not is_valid(parent[key]):
-                    raise ValueError(f"{'.'.join([*above, key])} is not {wanted}")
+                    yield [*above, key], f"{'.'.join([*above, key])} is not {wanted}"
+
+
+def require_valid(settings: dict[str, Any]) -> None:
+    """Raises ValueError with the cause."""
+    for _, cause in invalid_values(settings):
+        raise ValueError(cause)

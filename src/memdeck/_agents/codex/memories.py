@@ -48,8 +48,12 @@ class Memories:
 
     @cached_property
     def switch(self) -> Switch:
-        if self._settings.value("features", "memories") is True:
-            return Switch("Memories", True, "features.memories is true.")
+        # The feature's older name still works, and wins.
+        key = "memories" if self._settings.value("features", "memory_tool") is None else "memory_tool"
+        if self._settings.value("features", key) is True:
+            return Switch("Memories", True, f"features.{key} is true.")
+        if key != "memories":
+            return Switch("Memories", False, f"features.{key} is false, and overrides features.memories.")
         return Switch(
             "Memories", False, f"To turn them on, put memories = true under [features] in {self._settings.file}."
         )
@@ -57,7 +61,7 @@ class Memories:
     @cached_property
     def _off(self) -> Verdict | None:
         if not self.switch.is_on:
-            return not_loaded("Memories are off: features.memories is not true.", "memory is off")
+            return not_loaded(f"Memories are off. {self.switch.reason}", "memory is off")
         if self._settings.value("memories", "use_memories") is False:
             return not_loaded("memories.use_memories is false, so they are written but not read.", "memory is off")
         if not trimmed(self._text):
@@ -90,8 +94,12 @@ class Memories:
         for name in self._finder.disk.names(self._folder):
             if not name.startswith(".") and name != _SUMMARY:
                 for path in [self._folder / name, *sorted(self._finder.disk.files_below(self._folder / name))]:
-                    if path.suffix == ".md":
+                    if path.suffix == ".md" and not self._is_own_prompt(path):
                         yield self._searched_file(path, is_regenerated=name in _REGENERATED)
+
+    def _is_own_prompt(self, path: Path) -> bool:
+        """Each extension has one, which Codex CLI writes for the model that consolidates. It is no memory."""
+        return path.name == "instructions.md" and path.parent.parent == self._folder / "extensions"
 
     def _summary_file(self) -> Iterator[MemoryFile]:
         verdict = self._off or loaded(f"Memories are on, and their summary loads in every project. {_OWN_COPY}")

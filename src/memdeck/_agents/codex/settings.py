@@ -32,7 +32,7 @@ class Settings(LayeredSettings):
         # A folder is trusted by its own entry or its root's. One further up, or in between, says nothing.
         trusted = [f for f in self.folders if self._trust(f, root, checkout)[1] == "trusted"]
         self.layers += [self._read(f / ".codex/config.toml") for f in trusted if f / ".codex" != real(home)]
-        entry, level = self._trust(project, checkout)
+        entry, level = self._trust(project, checkout, any_entry=True)
         self.untrusted = entry if level == "untrusted" else None
         cap = self.value("project_doc_max_bytes")
         self.cap: int = _DEFAULT_CAP if cap is None else cap
@@ -49,12 +49,13 @@ class Settings(LayeredSettings):
         listed = self.layers[1].values.get("projects")
         return [Path(path) for path in strings(list(listed)) if is_absolute(path)] if isinstance(listed, dict) else []
 
-    def _trust(self, *folders: Path) -> tuple[Path | None, Any]:
+    def _trust(self, *folders: Path, any_entry: bool = False) -> tuple[Path | None, Any]:
+        """The first folder that has a level, with that. With `any_entry`, one that is listed without a level counts."""
         # On Windows a project may be listed in any letter case, and with the prefix for long paths.
         written = {os.path.normcase(name.removeprefix("\\\\?\\")): name for name in self.merged("projects")}
         names = ((folder, written.get(os.path.normcase(folder), "")) for folder in folders)
         levels = ((folder, self.value("projects", name, "trust_level")) for folder, name in names if name)
-        return next((pair for pair in levels if pair[1]), (None, None))
+        return next(levels, (None, None)) if any_entry else next((pair for pair in levels if pair[1]), (None, None))
 
     def _read(self, path: Path) -> Layer:
         content = self._finder.disk.read(path)

@@ -30,7 +30,14 @@ from .settings import DEFAULT_NAME
 from .slugs import MARKER
 
 _EXTRACTOR = "skill-extraction-"
-_NOT_TYPED = ("<session_context>", "<state_snapshot>", "<hook_context>")
+# How the messages begin that Gemini CLI itself sends in the user's name.
+_NOT_TYPED = (
+    *("<session_context>", "<state_snapshot>", "<hook_context>", "[System: ", "System: Potential loop detected"),
+    *("Background execution update:", "I ran the following shell command:"),
+    *("Here is the user's editor context", "Here is a summary of changes in the user's editor context"),
+)
+_GO_ON = "Please continue."
+_STEERING = re.compile(r"User (?:steering update|hints):\n<user_input>\n(.*)\n</user_input>", re.DOTALL)
 _DISCOVERED = "--- Newly Discovered Project Context ---"
 _CONTEXT_FILE = re.compile(r"^--- Context from: (.+) ---$", re.MULTILINE)
 
@@ -111,7 +118,8 @@ class Chats(Transcripts):
             yield from _turns(reversed(_legacy_messages(path)[:position]))
         elif path.parent.name == "chats":
             lines = lines_before(path, path.stat().st_size if position is None else position)
-            yield from _turns(json_or_empty(line) for line in lines if b'"functionResponse":' not in line)
+            spoken = (line for line in lines if b'"functionResponse":' not in line or b"<user_input>" in line)
+            yield from _turns(map(json_or_empty, spoken))
         else:
             for parent in path.parent.parent.glob(f"session-*-{path.parent.name[:8]}.jsonl"):
                 for offset, _ in list(rows_with(parent, f'"agentId":"{path.stem}"'))[:1]:
@@ -206,7 +214,15 @@ def _turns(messages: Iterable[Row]) -> Iterator[Turn]:
         with unless_malformed:
             content = message["content"]
             text = (content if isinstance(content, str) else content[0]["text"]).strip()
-            turn = Turn(message["type"] == "user", text)
-            if message["type"] in ("user", "gemini") and text and not text.startswith(_NOT_TYPED) and turn not in seen:
+            is_user = message["type"] == "user"
+            turn = Turn(is_user, _typed(text) if is_user else text)
+            if message["type"] in ("user", "gemini") and turn.text and turn not in seen:
                 seen.add(turn)
                 yield turn
+
+
+def _typed(text: str) -> str:
+    """The user's own words in a message. Those typed while the model worked are wrapped in orders for it."""
+    if steering := _STEERING.match(text):
+        return steering[1]
+    return "" if text == _GO_ON or text.startswith(_NOT_TYPED) else text

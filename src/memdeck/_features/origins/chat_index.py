@@ -62,8 +62,8 @@ class ChatIndex:
             with contextlib.suppress(OSError):  # It has just expired, or is not ours to read.
                 self._catch_up(agent, path, before, Progress(*found[agent][path]), names)
         for agent, reader in self.readers.items():
-            here = (each.began for path, each in self.cache.progress(agent).items() if reader.is_chat_here(path))
-            if oldest := min(filter(None, here), default=None):
+            chats = sorted((each.began, path) for path, each in self.cache.progress(agent).items() if each.began)
+            if oldest := next((began for began, path in chats if reader.is_chat_here(path)), None):
                 self.oldest_chat[agent] = oldest
 
     def _catch_up(self, agent: str, path: Path, before: Progress, now: Progress, names: Sequence[bytes]) -> None:
