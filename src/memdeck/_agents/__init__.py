@@ -7,9 +7,10 @@ from .agent import Agent
 from .bolt import Bolt
 from .claude import ClaudeCode
 from .codex import Codex
+from .copilot import Copilot
 from .gemini import GeminiCli
 
-AGENTS: dict[str, type[Agent]] = {agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt, Codex)}
+AGENTS: dict[str, type[Agent]] = {agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt, Codex, Copilot)}
 
 
 def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None]:

@@ -77,7 +77,7 @@ class Agent(ABC):
         """Its files in the repository, without what it borrows from other agents."""
         top = top_of(self.project)
         paths = (file.path for file in self.memory_files if is_below(file.path, top))
-        return {path for path in paths if not set(self.project_names).isdisjoint(path.relative_to(top).parts)}
+        return {path for path in paths if is_named(path.relative_to(top), self.project_names)}
 
     def own_folders(self) -> list[Path]:
         """Folders that hold every project's memory, and so are not part of a project that contains them."""
@@ -244,6 +244,11 @@ class Agent(ABC):
         return file
 
 
+def is_named(path: Path, names: Iterable[str]) -> bool:
+    """Whether a part of the path has one of the names. A name with slashes stands for several parts in a row."""
+    return any(f"/{name}/" in f"/{path.as_posix()}/" for name in names)
+
+
 def framed(file: MemoryFile) -> str:
     return f"Instructions from {file.path}:\n\n{file.content.as_utf8.strip()}"
 
@@ -252,7 +257,9 @@ def _each_once(files: Iterable[MemoryFile]) -> list[MemoryFile]:
     first: dict[Path, MemoryFile] = {}
     for file in files:
         known = first.get(file.path)
-        if not known or (file.is_sent and not known.is_sent) or (known.is_withheld and not file.is_withheld):
+        if known and file.is_sent and known.role is Role.IMPORT and file.role is Role.INSTRUCTIONS:
+            first[file.path] = file
+        elif not known or (file.is_sent and not known.is_sent) or (known.is_withheld and not file.is_withheld):
             first.pop(file.path, None)
             first[file.path] = file
     return list(first.values())

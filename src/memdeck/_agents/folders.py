@@ -1,6 +1,6 @@
 """Where agents look for instructions: on the way to the root, in rule folders, and below the launch folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .._disk.project_view import ProjectView
@@ -10,6 +10,7 @@ from .._system.paths import path_key
 from .memory import MemoryFile, Status, Verdict, loaded, on_demand
 
 GLOBAL_INSTRUCTIONS = loaded("Global instructions load in every project.")
+_SCOPE_KEYS = ("applyto", "apply_to", "glob", "globs", "path", "paths")
 
 
 def marked_root(disk: Disk, start: Path, markers: Sequence[str] = (".git",)) -> Path:
@@ -37,6 +38,14 @@ def as_rule(file: MemoryFile, patterns: Sequence[str]) -> MemoryFile:
         return file
     reason = f"It loads when a file matching {', '.join(patterns)} is read."
     return file.with_verdict(on_demand(reason))._replace(patterns=tuple(patterns))
+
+
+def with_ignored_scope(file: MemoryFile, fields: Collection[str], title: str, right_key: str) -> MemoryFile:
+    """For a rule without patterns: note a key in its front matter that was meant to give it some."""
+    key = next((key for key in fields if key.lower() in _SCOPE_KEYS and key != right_key), "")
+    if not key or file.patterns or right_key in fields:
+        return file
+    return file._replace(reason=f"{file.reason} {title} ignores its {key}, and reads {right_key}.", ignored_key=key)
 
 
 def nested_paths(view: ProjectView, name: str) -> list[Path]:

@@ -25,7 +25,7 @@ def front_matter(text: str) -> dict[str, Any]:
         return yaml_mapping(source) if source else {}
     except ValueError:
         pairs = re.findall(r"(?m)^[ \t]*([\w-]+)[ \t]*:(.*)$", source[: limits.YAML_CHARACTERS])
-        return {key.lower(): value.strip().strip("\"'") for key, value in pairs}
+        return {name: value.strip().strip("\"'") for key, value in pairs for name in (key, key.lower())}
 
 
 def field_of(text: str, key: str) -> str:

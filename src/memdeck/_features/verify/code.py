@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from weakref import WeakKeyDictionary
 
 from ..._agents import AGENTS
+from ..._agents.agent import is_named
 from ..._agents.memory import Role
 from ..._core.snapshot import Snapshot
 from ..._disk.content import Content
@@ -145,7 +146,7 @@ class Code:
 
     def _is_memory(self, path: Path) -> bool:
         """Also that of an agent which is not on this machine."""
-        is_named_so = is_markdown(path) and not _MEMORY_NAMES.isdisjoint(path.relative_to(self.root).parts)
+        is_named_so = is_markdown(path) and is_named(path.relative_to(self.root), _MEMORY_NAMES)
         return is_named_so or path in self._memory
 
     @cached_property
