@@ -8,6 +8,7 @@ from made_up_agent import Wombat
 from world import read, write
 
 from memdeck._agents import AGENTS
+from memdeck._agents.agent import Agent
 from memdeck._agents.memory import Tier
 
 
@@ -63,7 +64,8 @@ class TestContract:
         for command in (["show"], ["facts"], ["check"], ["inbox", "list"], ["projects"], ["reload"], ["history"]):
             world.run(*command, "--agent", agent)
         assert all(file["reason"] for file in world.json("list", "--agent", agent))
-        assert [p["path"] for p in world.json("projects", "--agent", agent)] == [str(world.project)]
+        lists_projects = AGENTS[agent].known_projects is not Agent.known_projects
+        assert [p["path"] for p in world.json("projects", "--agent", agent)] == [str(world.project)] * lists_projects
         assert world.disk() == before
 
     def test_what_it_wrote_unasked_can_be_kept_or_reverted(self, world, agent):

@@ -32,13 +32,13 @@ class Part(NamedTuple):
 
 def file_parts(agent: Agent) -> list[Part]:
     """The files and the descriptions, the largest first. The agent's own lines around them are in no part."""
-    parts = (_part(file, None, agent.sent_lines(file) if file.is_sent else [file.description]) for file in agent.files)
+    parts = (_part(file, None, _sent(agent, file) if file.is_sent else [file.description]) for file in agent.files)
     return ranked([part for part in parts if part.characters])
 
 
 def section_parts(agent: Agent, file: MemoryFile) -> list[Part]:
     """In the file's order. For a file that does not load at startup, by all of its text."""
-    lines = agent.sent_lines(file) if file.is_sent else file.document.lines
+    lines = _sent(agent, file) if file.is_sent else file.document.lines
     sections = [] if file.role is Role.DERIVED else outline(file.document)
     return [_part(file, section, lines[section.start : section.stop]) for section in sections]
 
@@ -70,6 +70,12 @@ def ranked_below(agent: Agent, file: MemoryFile, is_unfolded: Callable[[Section]
 
 def tokens_after(snapshot: Snapshot, plan: Plan, agent: Agent) -> int:
     return snapshot.imagining(files_after(plan.steps)).agent(agent.name).startup_tokens
+
+
+def _sent(agent: Agent, file: MemoryFile) -> list[str]:
+    """A file that loads twice costs twice."""
+    times = agent.times_sent(file)
+    return [line * times for line in agent.sent_lines(file)]
 
 
 def _part(file: MemoryFile, section: Section | None, lines: Sequence[str]) -> Part:
