@@ -4,13 +4,16 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from .agent import Agent
+from .antigravity import Antigravity
 from .bolt import Bolt
 from .claude import ClaudeCode
 from .codex import Codex
 from .copilot import Copilot
 from .gemini import GeminiCli
 
-AGENTS: dict[str, type[Agent]] = {agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt, Codex, Copilot)}
+AGENTS: dict[str, type[Agent]] = {
+    agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt, Codex, Antigravity, Copilot)
+}
 
 
 def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None]:

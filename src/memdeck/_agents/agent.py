@@ -19,7 +19,18 @@ from .._text.tokens import estimate
 from .finder import Finder
 from .linked import linked_documents
 from .memory import MemoryFile, Role, Tier, not_loaded
-from .parts import Bridge, BridgeEntry, FactsToErase, Inbox, Notes, OnDemandPlace, Running, StartHooks, Switch
+from .parts import (
+    Bridge,
+    BridgeEntry,
+    FactsToErase,
+    Inbox,
+    LeftBehind,
+    Notes,
+    OnDemandPlace,
+    Running,
+    StartHooks,
+    Switch,
+)
 from .proposal import Proposal
 
 if TYPE_CHECKING:
@@ -72,6 +83,10 @@ class Agent(ABC):
 
     def is_present(self) -> bool:
         return self.disk.exists(self.config)
+
+    def has_run(self) -> bool:
+        """On this machine. It may be present without, by its files in a repository."""
+        return any(map(self.disk.exists, self.own_folders()))
 
     def files_meant_for_it(self) -> set[Path]:
         """Its files in the repository, without what it borrows from other agents."""
@@ -166,6 +181,9 @@ class Agent(ABC):
         folder = file.path.parent
         is_nested = file.role is Role.INSTRUCTIONS and is_below(folder, self.project) and folder != self.project
         return f"There is no folder {folder} yet." if is_nested and not os.path.isdir(folder) else ""
+
+    def left_behind(self) -> Iterable[LeftBehind]:
+        return ()
 
     def complete(self, draft: Draft) -> None:  # noqa: B027
         """Add what the agent's rules ask of an outside editor, and warn of what only it can know. May refuse."""

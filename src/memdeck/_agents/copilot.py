@@ -31,7 +31,7 @@ _OWN, _RULES, _RULE_SUFFIX = "copilot-instructions.md", ".github/instructions", 
 _BORROWED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _IN_OTHER_FOLDERS = (f".github/{_OWN}", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
 _EVERY_FILE = (["**"], ["**/*"], ["*"])
-_CODE_OR_IMPORT = r"`[^`]*`|(?<![\w*])@([^\s`\0]*[./][^\s`\0]*)"
+_CODE_OR_IMPORT = r"`[^`]*`|(?<![\w*])@(?!\[)([^\s`\0]*[./][^\s`\0]*)"
 _NESTED = on_demand("It loads when Copilot CLI reads a file in its folder.")
 
 

@@ -104,6 +104,17 @@ def in_a_subfolder(file_name: str) -> OnDemandPlace:
     )
 
 
+class LeftBehind(NamedTuple):
+    """Memory that another agent loads, and that this one, its successor, passes over without a word."""
+
+    file: MemoryFile
+    message: str
+    mended: str  # What takes the place of `written`, or else the text of `new_file`.
+    line: int | None = None
+    written: str = ""
+    new_file: Path | None = None
+
+
 class Reloaded(NamedTuple):
     message: str
     is_refusal: bool = False

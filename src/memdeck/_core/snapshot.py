@@ -31,7 +31,7 @@ class Snapshot:
         self.env, self.project, self.disk, _ = view
         self.baselines = Baselines(view.env.state_folder, view.disk)
         every = [AGENTS[name](view) for name in names or AGENTS]
-        self.agents = every if names else _present(every, view.disk) or every[:1]
+        self.agents = every if names else _present(every) or every[:1]
         self._inboxes: dict[str, list[Proposal]] = {}
 
     def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
@@ -121,10 +121,10 @@ class Snapshot:
         return short_path(path, self.env.home, self.project)
 
 
-def _present(every: Sequence[Agent], disk: Disk) -> list[Agent]:
+def _present(every: Sequence[Agent]) -> list[Agent]:
     """Where no agent has ever run, as in CI, also each one without which some of the project's memory goes unseen."""
     present = [agent for agent in every if agent.is_present()]
-    if not any(disk.exists(folder) for agent in every for folder in agent.own_folders()):
+    if not any(agent.has_run() for agent in every):
         for agent in (agent for agent in every if agent not in present):
             if agent.files_meant_for_it() - {file.path for other in present for file in other.memory_files}:
                 present.append(agent)

@@ -21,6 +21,8 @@ class Remedy(Enum):
     REMOVE_POINTER = "remove the pointer"
     BACKTICKS = "put backticks around it"
     ESCAPE = "escape the spaces"
+    IMPORT = "import it for this agent too"
+    ADD_RULE = "add a rule that imports it"
     NEW_PATH = "use the new path"
     STRIP = "remove the hidden characters"
     CONVERT = "convert to UTF-8"

@@ -15,7 +15,7 @@ PARTS: dict[str, Callable[[Agent], Piece | None]] = {"notice": NoticeHook.of, "s
 
 def pieces(snapshot: Snapshot, parts: Collection[str] = PARTS, is_named: bool = False) -> list[Piece]:
     """Unless the agent `is_named`, only of those that have run here. A cloned file is no reason to make a folder."""
-    agents = [a for a in snapshot.agents if is_named or any(map(snapshot.disk.exists, a.own_folders()))]
+    agents = [a for a in snapshot.agents if is_named or a.has_run()]
     found = (find(agent) for part, find in PARTS.items() if part in parts for agent in agents)
     return [piece for piece in found if piece]
 

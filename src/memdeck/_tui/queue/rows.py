@@ -48,6 +48,7 @@ GROUP_OF_RULE = {
     "over-limit": Group.TOO_LONG,
     "over-budget": Group.TOO_LONG,
     "shadowed": Group.UNREAD,
+    "left-behind": Group.UNREAD,
     "orphan-note": Group.UNREAD,
     "duplicate": Group.REPEATED,
     LAPSED: Group.LAPSED,

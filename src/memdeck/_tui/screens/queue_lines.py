@@ -19,7 +19,7 @@ from ..widgets.stylers import markdown
 from .draw import FLAG, MARK, SIGN_ROLES
 
 _LONGEST_TITLE = 1000
-_SIGNS = {Remedy.ADD_POINTER: "+"} | dict.fromkeys(
+_SIGNS = {Remedy.ADD_POINTER: "+", Remedy.ADD_RULE: "+"} | dict.fromkeys(
     (Remedy.DELETE, Remedy.KEEP_ONE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE), "-"
 )
 

@@ -45,6 +45,7 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
     orphans = [_in_its_file(snapshot, finding.place).file for finding in _with(findings, Remedy.ADD_POINTER)]
     for agent in snapshot.agents:
         add_pointers(action, agent, [note for note in orphans if note.agent == agent.name])
+    _add_rules(action, {finding.path for finding in _with(findings, Remedy.ADD_RULE)})
     if renamed := _with(findings, Remedy.NEW_PATH):
         warn_of_other_mentions(action, renamed)
     # Last, because every other write keeps a file's encoding.
@@ -134,6 +135,13 @@ def _mend_lines(action: Action, findings: Sequence[Finding], doomed: Collection[
             by_line.setdefault((finding.line or 0) + moved, []).append(finding)
     for file, by_line in by_file.values():
         mend_lines(action, file, by_line)
+
+
+def _add_rules(action: Action, for_files: Collection[Path]) -> None:
+    for lost in (lost for agent in action.snapshot.agents if for_files for lost in agent.left_behind()):
+        if lost.new_file and lost.file.path in for_files:
+            action.draft.write(lost.new_file, lost.mended)
+            action.warn(f"{lost.new_file.name} is for you alone: it names the file, and has none of its text.")
 
 
 def _in_its_file(snapshot: Snapshot, place: AnyPlace) -> Place[MemoryFile, Block | None]:

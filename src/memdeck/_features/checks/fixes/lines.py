@@ -12,7 +12,7 @@ from ...._text.errors import Outdated
 from ...writing.action import Action
 from ..finding import Finding, Remedy
 
-LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.NEW_PATH)
+LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.IMPORT, Remedy.NEW_PATH)
 # A longer path below a folder is judged by itself, unless it is a pattern.
 _ENDS_PATH = r"(?![\w-]|\.\w|/[\w.\[(@-]++(?![<{$]|\*(?!\*)))"
 
