@@ -32,6 +32,7 @@ class Snapshot:
         self.baselines = Baselines(view.env.state_folder, view.disk)
         every = [AGENTS[name](view) for name in names or AGENTS]
         self.agents = every if names else _present(every) or every[:1]
+        self.is_narrowed = bool(names)
         self._inboxes: dict[str, list[Proposal]] = {}
 
     def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..._agents import AGENTS
 from ..._core.config_file import why_transcripts_are_not_read
+from ..._core.other_files import other_files
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
 from ..._disk.databases import SUFFIXES, rows_hold_any
@@ -33,6 +34,7 @@ class Traces:
         projects = Projects(self._snapshot)
         snapshots = self._snapshot, *map(projects.open, projects.mentioning(*self._lines))
         files = [file for snapshot in snapshots for agent in snapshot.agents for file in agent.files]
+        files += [other.file for other in other_files(self._snapshot)]
         found = [file.source for file in files if any(line in file.content.text for line in self._lines)]
         team = self._snapshot.top / team_settings.NAME
         return found + self._holding([team, *(file.source for file in files if file.content.error)])

@@ -9,6 +9,7 @@ from ..._compare.changes import ChangeKind
 from ..._compare.echoes import echo_in
 from ..._compare.words import phrase, words
 from ..._core.generated import sources_of
+from ..._core.other_files import other_files
 from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
@@ -34,7 +35,7 @@ class Copy(NamedTuple):
     place: AnyPlace
     doubt: str = ""  # Why it starts unselected.
     locked: str = ""  # Why it cannot be selected.
-    agent: Agent | None = None  # If it is in another project.
+    agent: Agent | None = None  # If it is in another project, or its agent is not shown.
     echoes: str = ""  # For an index line or a description that only repeats a fact: that fact's key.
     related_to: str = ""  # For a fact that is only related: the text that it is related to.
     is_shared: bool = False  # For a pointer: it names another note too.
@@ -121,6 +122,15 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     return found
 
 
+def facts_to_delete(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
+    """`same_facts`, then the copies in the files of agents that are not shown."""
+    return same_facts(snapshot, keys) + [
+        Copy(Place(file, fact), "" if file.locked else doubt, file.locked, agent)
+        for file, agent, doubt in other_files(snapshot)
+        for fact in file.document.facts_with(keys)
+    ]
+
+
 def _echoes(snapshot: Snapshot, keys: Collection[str], taken: Collection[object]) -> Iterator[Copy]:
     """The index lines and descriptions that repeat one of the facts. They load even when their note does not."""
     for file in snapshot.files:
@@ -187,7 +197,7 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: Re
         (c.place.holder_key, child.start) for c in chosen for child in c.children
     }
     consented = {child.key for copy in chosen for child in copy.children}
-    others = same_facts(snapshot, keys)
+    others = facts_to_delete(snapshot, keys)
     others += [copy for text in prose_of(origins) for copy in related_facts(snapshot, text, keys, index)]
     others += _copies_of_sections(snapshot, chosen)
     for copy in others:

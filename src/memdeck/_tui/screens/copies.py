@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from ..._agents.memory import Tier
 from ..._features.meaning.known import Meaning
 from ..._features.search.related import RelatedIndex
 from ..._features.writing.copies import Copy
@@ -127,7 +128,8 @@ class CopiesDialog(Dialog[Chosen]):
         place = copy.place
         if place.waiting:
             return f"waiting in {place.waiting.proposal.id}"
-        if copy.agent:
+        is_here = not copy.agent or copy.agent.project == self.host.state.snapshot.project
+        if copy.agent and not (is_here and place.tier is Tier.PROJECT):
             return draw.place_in(copy.agent.project, place.file)
         return draw.place_name(self.host.state.snapshot, place.file) + (
             f":{place.fact.start + 1}" if place.fact else ""
