@@ -66,6 +66,12 @@ class Antigravity(Agent):
         listed = "".join(file.description for file in self.memory_files)
         return "\n\n".join([*parts, f"Rules to read when needed:\n\n{listed.rstrip()}"] if listed else parts)
 
+    def main_path(self, tier: Tier) -> Path | None:
+        """A new global file goes to the folder that is Antigravity's alone."""
+        path = super().main_path(tier)
+        is_new_global = tier is Tier.GLOBAL and path and not self.disk.exists(path)
+        return self.config / "config" / NAMES[0] if is_new_global else path
+
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         return self._includes.own_lines(file)[: file.cut]
 
