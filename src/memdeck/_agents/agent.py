@@ -64,6 +64,7 @@ class Agent(ABC):
     project_names: ClassVar[tuple[str, ...]] = ()  # Of the files and folders in which a project keeps memory for it.
     startup_frames: ClassVar[tuple[str, ...]] = ("Instructions from ",)  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
+    why_no_private_memory: ClassVar[str] = "It keeps none for one project alone."
     bridge: ClassVar[Bridge | None] = None
     uses_powershell: ClassVar[bool] = True  # For hooks and commands on Windows. If not, it uses Git's bash.
 

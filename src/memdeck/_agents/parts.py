@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from .._disk.draft import Draft
 from .._disk.view import Disk
+from .._markdown.front_matter import split_front_matter
 from .._system.paths import slashed
 from .memory import MemoryFile, Tier
 from .proposal import Proposal
@@ -35,6 +36,10 @@ class Notes(ABC):
 
     @abstractmethod
     def new_note(self, name: str, body: str) -> str: ...
+
+    def adopted(self, name: str, text: str) -> str:
+        """Another agent's note, in the form of its own."""
+        return text if split_front_matter(text)[0] else self.new_note(name, text)
 
     def first_index(self) -> str:
         """What the index starts as when memdeck creates it."""

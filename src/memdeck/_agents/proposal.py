@@ -45,6 +45,7 @@ class Proposal(ABC):
     repair = ""  # For a stale or broken one: how it was repaired. Empty if it could not be.
     is_salvaged = False  # A stale one that cannot be repaired. Its changes are its facts, for a person to decide on.
     has_happened = False  # The agent wrote it without asking: applying keeps it, and discarding reverts it.
+    is_agents_own = True  # Applying it gives the bytes that its agent would write, so they are not judged.
     spans_tiers = False  # Each change has the tier of its file.
     is_skill = False
     needs_tier = False  # It has no place of its own to go to.
@@ -87,6 +88,10 @@ class Proposal(ABC):
     def remarks(self, change: Change) -> list[str]:
         """What a reviewer should know that only this kind of proposal can tell."""
         return []
+
+    def standing_alone(self, change: Change) -> str:
+        """What the change adds, below the lead-ins that it brings along. Empty if it brings none."""
+        return ""
 
     def grounds(self, change: Change) -> str:
         """For one of memdeck's own: the name of the verdict that calls for the change."""

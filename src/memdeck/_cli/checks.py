@@ -116,7 +116,7 @@ def _selection(snapshot: Snapshot, files: Sequence[str], rules: Sequence[str], t
 def _names_of(snapshot: Snapshot, name: str) -> set[Path]:
     """As it is written, and with links followed."""
     path = Path(os.path.normpath(snapshot.project / os.path.expanduser(name)))
-    is_proposal = any(item.path == path for agent in snapshot.agents for item in agent.proposals)
+    is_proposal = any(item.path == path for item in snapshot.proposals())
     if not os.path.lexists(path):
         raise click.UsageError(f"{path} does not exist.")
     if not os.path.isdir(path) and not is_proposal and snapshot.file_at(path) is None:

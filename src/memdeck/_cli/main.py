@@ -33,6 +33,8 @@ _MODULES = {
     "section": "sections",
     "note": "sections",
     "forget": "prune",
+    "export": "transfer",
+    "import": "transfer",
     "undo": "history",
     "redo": "history",
     "history": "history",

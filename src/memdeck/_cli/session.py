@@ -19,6 +19,7 @@ from .._text.encoding import named
 from .._text.errors import (
     CannotEncode,
     HasChildren,
+    NeedsAgent,
     NeedsTier,
     NotText,
     OnlyWaiting,
@@ -33,6 +34,7 @@ from . import output
 _ADVICE: dict[type[Refusal], str] = {
     CannotEncode: "Add --convert to convert it to UTF-8, or name another encoding with --encoding NAME.",
     HasChildren: "Add --with-children to allow that.",
+    NeedsAgent: "Name one with --agent.",
     NeedsTier: "Add --to global or --to project.",
     NotText: "Or name the file's encoding with --encoding NAME.",
     OnlyWaiting: "A waiting change is moved with `inbox apply --to`.",

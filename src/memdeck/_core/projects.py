@@ -15,6 +15,7 @@ from .._disk.view import Disk
 from .._markdown.dialect import MARKDOWN
 from .._markdown.document import count_facts
 from .._system.paths import real_path, respelled
+from .offers import with_offers
 from .snapshot import Snapshot
 
 _NOT_COUNTED = (Role.FOREIGN, Role.DERIVED)
@@ -55,6 +56,9 @@ class Projects:
                 stores = found.setdefault(path, Project(path, {})).stores.setdefault(each.name, [])
                 if store:
                     stores.append(store)
+        for path, name in with_offers(self._snapshot.view):
+            if any(each.name == name for each in self._snapshot.agents):
+                found.setdefault(path, Project(path, {})).stores.setdefault(name, [])
         self.all = sorted(found.values(), key=lambda project: str(project.path))
 
     def open(self, project: Project) -> Snapshot:
@@ -84,7 +88,7 @@ class Projects:
         for project in self.all:
             checkpoint()
             snapshot = self._in_a_batch(project)
-            proposed = (change for agent in snapshot.agents for each in agent.proposals for change in each.changes)
+            proposed = (change for each in snapshot.proposals() for change in each.changes)
             counts[project.path] = len(snapshot.waiting_here() if project.path in changed else list(proposed))
             counts[project.path] += also_waiting(snapshot)
         return counts

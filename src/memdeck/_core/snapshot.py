@@ -20,6 +20,7 @@ from .._text import limits
 from .._text.display import short_path
 from .._text.secrets import remember_secrets
 from .baselines import Baselines
+from .offers import has_offers
 from .place import Waiting
 from .unreviewed import Unreviewed
 
@@ -33,6 +34,7 @@ class Snapshot:
         every = [AGENTS[name](view) for name in names or AGENTS]
         self.agents = every if names else _present(every) or every[:1]
         self.is_narrowed = bool(names)
+        self._proposals: dict[str, list[Proposal]] = {}
         self._inboxes: dict[str, list[Proposal]] = {}
 
     def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
@@ -77,6 +79,18 @@ class Snapshot:
         identity = self.disk.read(path).identity
         return next((file for file in self.files if file.path == path or file.content.identity == identity), None)
 
+    def proposals(self, agent: Agent | None = None) -> list[Proposal]:
+        """The agent's own, and what an import offers it. By default, every agent's."""
+        if agent is None:
+            return [proposal for each in self.agents for proposal in self.proposals(each)]
+        if agent.name not in self._proposals:
+            self._proposals[agent.name] = list(agent.proposals)
+            if has_offers(self.view, agent.name):
+                from .imported import Imported  # Late: it is no part of most first paints.
+
+                self._proposals[agent.name] += [each for each in [Imported(agent)] if each.changes]
+        return self._proposals[agent.name]
+
     def inbox(self, agent: Agent) -> list[Proposal]:
         """The agent's proposals, then what it wrote without asking. A file that two agents read goes to the first."""
         if agent.name not in self._inboxes:
@@ -85,7 +99,7 @@ class Snapshot:
                 item.change.path for other in earlier for item in self.waiting(other) if item.proposal.has_happened
             }
             unreviewed = Unreviewed(agent, self.baselines, listed)
-            self._inboxes[agent.name] = [*agent.proposals, *([unreviewed] if unreviewed.changes else [])]
+            self._inboxes[agent.name] = [*self.proposals(agent), *([unreviewed] if unreviewed.changes else [])]
         return self._inboxes[agent.name]
 
     def waiting(self, agent: Agent | None = None) -> list[Waiting]:
@@ -124,7 +138,7 @@ class Snapshot:
 
 def _present(every: Sequence[Agent]) -> list[Agent]:
     """Where no agent has ever run, as in CI, also each one without which some of the project's memory goes unseen."""
-    present = [agent for agent in every if agent.is_present()]
+    present = [agent for agent in every if agent.is_present() or has_offers(agent.view, agent.name)]
     if not any(agent.has_run() for agent in every):
         for agent in (agent for agent in every if agent not in present):
             if agent.files_meant_for_it() - {file.path for other in present for file in other.memory_files}:

@@ -150,11 +150,16 @@ def ban_at(document: Document, line: int) -> Block | None:
     return None
 
 
+def as_lead_in(block: Block) -> str:
+    """Its words on one line that ends in a colon."""
+    words = block.text.strip("<>").replace("_", " ") if block.kind is Kind.MARKUP else _HTML.sub("", block.text)
+    words = " ".join(words.split())
+    return words if block.is_lead_in else f"{words.rstrip('.。')}:"
+
+
 def with_ban(ban: Block, markdown: str) -> str:
     """With the ban's words above it. As a parent item, they cannot take in what an agent appends later."""
-    words = ban.text.strip("<>").replace("_", " ") if ban.kind is Kind.MARKUP else _HTML.sub("", ban.text)
-    words = " ".join(words.split())
-    lead_in = words if ban.is_lead_in else f"{words.rstrip('.。')}:"
+    lead_in = as_lead_in(ban)
     if not LIST_MARKER.match(markdown):
         return f"{lead_in}\n\n{markdown}"
     return f"- {lead_in}\n{textwrap.indent(markdown, '  ')}"

@@ -15,6 +15,8 @@ _BLOCK_START = re.compile(r"#{1,6} |```|~~~|\||> ")
 class Dialect:
     """Plain Markdown. An edit keeps the lines that it has no need to change."""
 
+    is_flat = False  # Each fact is one line, with no children.
+
     def parse(self, text: str) -> Document:
         return parse(text)
 

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .._system.paths import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_key, slashed
+from .._system.paths import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_from, path_key, slashed
 from .front_matter import field_of
 from .inline import Look, replaced, spans, without_code
 
@@ -75,6 +75,22 @@ def pointers(text: str, folder: Path, home: Path) -> Iterator[Pointer]:
             target = home / path[2:] if path.startswith("~/") else folder / path
             is_explicit = not is_bare or is_absolute(path) or path.startswith(("~/", "./"))
             yield Pointer(Path(os.path.normpath(target)), written, is_explicit)
+
+
+def relinked(text: str, folder: Path, home: Path, moves: Mapping[Path, Path]) -> str:
+    """`text`, which stands in a file in `folder`, with each pointer to a note that moves leading to its new place."""
+    found = pointers(text, folder, home) if any(old != new for old, new in moves.items()) else ()
+    addresses = {
+        each.written: str(new) if is_absolute(without_scheme(each.written)) else path_from(folder, new)
+        for each in found
+        if (new := moves.get(each.target))
+    }
+
+    def address(match: re.Match[str]) -> str:
+        return addresses[match[0]].replace(" ", "%20") if "%20" in match[0] else addresses[match[0]]
+
+    either = "|".join(map(re.escape, addresses))
+    return re.sub(rf"(?<![\w.~%{SEPARATORS}-])(?:{either})(?![\w-])", address, text) if addresses else text
 
 
 def _without_links(text: str) -> tuple[list[str], str]:

@@ -12,6 +12,7 @@ from . import IS_MACOS, IS_WINDOWS
 # For regular expressions: the inside of a character class, and what may stand before a full path's first separator.
 SEPARATORS = r"/\\" if IS_WINDOWS else "/"
 DRIVE = r"(?:[A-Za-z]:(?=[/\\]))?" if IS_WINDOWS else ""
+_LONGEST_NAME = 240
 _DEVICE = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?"
 
 
@@ -86,8 +87,20 @@ def _names_in(folder: str, modified: int) -> frozenset[str]:
 
 def why_impossible(name: str) -> str:
     """Why no file can have this name here; empty if one can."""
-    if not IS_WINDOWS:
-        return ""
+    return _why_not_on_windows(name) if IS_WINDOWS else ""
+
+
+def why_unsafe(relative: str) -> str:
+    """Why this path, with `/` between its parts, is not that of a Markdown file within a folder on every system."""
+    parts = relative.split("/")
+    if any(not part or part.startswith(".") or "\\" in part for part in parts):
+        return "its path is hidden, or may lead out of the folder"
+    if not relative.isprintable() or any(len(part.encode()) > _LONGEST_NAME for part in parts):
+        return "its name is too long, or has a character that cannot be shown"
+    return next(filter(None, map(_why_not_on_windows, parts)), "" if relative.endswith(".md") else "it is not Markdown")
+
+
+def _why_not_on_windows(name: str) -> str:
     if forbidden := re.search(r'[<>:"|?*\0-\x1f]', name):
         return f"Windows does not allow {forbidden[0]!r} in a name"
     if device := re.fullmatch(_DEVICE, name):

@@ -53,6 +53,10 @@ class NeedsTier(Refusal):
     """The proposal does not say where it is to go."""
 
 
+class NeedsAgent(Refusal):
+    """Nothing says which agent is meant."""
+
+
 def in_words(error: Refusal | OSError) -> str:
     """Also for a system error that no nearer code has given a sentence."""
     if isinstance(error, Refusal):

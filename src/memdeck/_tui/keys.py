@@ -96,6 +96,8 @@ class Command(Enum):
     AUTO_MEMORY = Group.APP, "", "auto memory", "Switch the agent's auto memory"
     SETUP = Group.APP, "", "setup", "Set up or remove the notice at an agent's start, the skill or the bridge"
     BRIDGE = SETUP
+    EXPORT = Group.APP, "", "export", "Copy private memory to a folder"
+    IMPORT = Group.APP, "", "import", "Offer what a folder or another agent has"
     COMMIT = Group.APP, "", "commit", "Commit the edited files to git"
     CLEAR_HISTORY = Group.APP, "", "clear history", "Empty this project's history"
     QUIT = Group.APP, "q ctrl+q ctrl+c", "quit", "Quit"

@@ -27,6 +27,7 @@ class Bolt(Agent):
     programs = ("bolt",)
     instruction_names = NAMES
     project_names = (".bolt",)
+    why_no_private_memory = "This project has no store yet; `/memory on` in Bolt creates one."
 
     @cached_property
     def config(self) -> Path:
@@ -133,7 +134,7 @@ class Bolt(Agent):
 
     def switch(self) -> Switch:
         if self._store is None:
-            return Switch("Memory", False, "This project has no store yet; `/memory on` in Bolt creates one.")
+            return Switch("Memory", False, self.why_no_private_memory)
         why_off = self._store.why_off
         return Switch("Memory", not why_off, f"{why_off or 'state.json enables it'}.")
 

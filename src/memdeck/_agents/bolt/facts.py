@@ -79,6 +79,8 @@ DIGEST = Digest()
 class KeyedLines(Dialect):
     """The fact is the text after `::`. Other lines are kept, but Bolt never reads them, so they are not facts."""
 
+    is_flat = True
+
     def __init__(self, section: str) -> None:
         self.section = section
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..._markdown.front_matter import split_front_matter
 from ..._text.display import topic
 from ..parts import Notes
 
@@ -19,6 +20,9 @@ class PrivateNotes(Notes):
 
     def new_note(self, name: str, body: str) -> str:
         return body if body.startswith("#") else f"# {topic(name).capitalize()}\n\n{body}"
+
+    def adopted(self, name: str, text: str) -> str:
+        return self.new_note(name, split_front_matter(text)[1].lstrip("\n"))
 
 
 def pointer_to(note: Path) -> str:

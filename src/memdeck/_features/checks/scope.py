@@ -81,7 +81,7 @@ class Scope:
     def proposed_changes(self) -> list[Waiting]:
         if self.selection.is_isolated:
             return []
-        proposals = [item for agent in self.snapshot.agents for item in agent.proposals]
+        proposals = self.snapshot.proposals()
         proposals.append(Fixes(verdicts_of(self.snapshot), self.checkpoint))
         return [Waiting(item, change) for item in proposals for change in item.changes]
 

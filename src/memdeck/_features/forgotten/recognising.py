@@ -39,20 +39,20 @@ class Recogniser:
             for key in entry.keys:
                 self._by_key[key].append(entry)
 
-    def _turned_down(self, fact: Block, tier: Tier) -> list[Forgotten]:
+    def turned_down(self, fact: Block, tier: Tier) -> list[Forgotten]:
         """What left global memory may well belong in some project."""
         entries = self._by_key.get(fact.key, ())
         return [e for e in entries if e.how is not How.SPARED and (tier is Tier.GLOBAL or not e.is_global)]
 
     def in_file(self, file: MemoryFile, fact: Block, project: Path) -> Forgotten | None:
-        return next((entry for entry in self._turned_down(fact, file.tier) if entry.was_gone_from(file, project)), None)
+        return next((entry for entry in self.turned_down(fact, file.tier) if entry.was_gone_from(file, project)), None)
 
     def of_whole(self, item: Waiting, tier: Tier) -> Forgotten | None:
         """The entry for a change that brings nothing but what the user has turned down."""
         change = item.change
         if not change.facts:
             return next((e for e in self.entries if e.how is How.SPARED and e.text == change.removed), None)
-        found = [self._turned_down(fact, tier) for fact in change.facts]
+        found = [self.turned_down(fact, tier) for fact in change.facts]
         return found[0][0] if all(found) else None
 
     def remark(self, item: Waiting, tier: Tier, vectors: Mapping[str, Vector]) -> str:
@@ -61,7 +61,7 @@ class Recogniser:
         if whole := self.of_whole(item, tier):
             return whole.sentence()
         for fact in item.change.facts:
-            for entry in self._turned_down(fact, tier):
+            for entry in self.turned_down(fact, tier):
                 return entry.sentence(quoted(entry.text))
         if self._likeness is None or self._likeness[0] is not vectors:
             own = [vectors.get(entry.keys[0]) for entry in self.entries]

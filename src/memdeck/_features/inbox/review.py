@@ -10,7 +10,7 @@ from ..._compare.changes import Change
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
 from ..._disk.plan import ActionKind
-from ..._markdown.bans import ban_over, with_ban
+from ..._markdown.bans import as_lead_in, ban_over, with_ban
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Kind
 from ..._markdown.front_matter import split_front_matter
@@ -44,12 +44,11 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
     """
     left_out = 0
     action.kind = ActionKind.REVIEW
-    action.asked.is_agents_own = to is None and not any(item.proposal.is_salvaged for item in items)
+    action.asked.is_agents_own = to is None and all(each.is_agents_own and not each.is_salvaged for each, _ in items)
     for proposal, changes in _by_proposal(items).items():
         if not proposal.can_apply:
             raise Refusal(f"{proposal.id} is {proposal.status}. {proposal.reason}")
         if isinstance(proposal, Fixes) and not to:
-            action.asked.is_agents_own = False
             taken_keys = {change.key for change in proposal.accept(action, changes)}
             items = [item for item in items if item.proposal is not proposal or item.change.key in taken_keys]
             continue
@@ -77,7 +76,11 @@ def send(action: Action, items: Sequence[Waiting], to: Destination, leaves_out_k
     for item in items:
         proposal, change = item
         markdown = carried(markdown_of(item), change.path, to.file.path, action.snapshot.top)
-        if (ban := bans.get((change.path, change.facts[0].text))) and ban.text not in change.added:
+        if (
+            (ban := bans.get((change.path, change.facts[0].text)))
+            and as_lead_in(ban) not in markdown
+            and ban.text not in markdown
+        ):
             markdown = with_ban(ban, markdown)
         if not all(fact.key in known for fact in change.facts):
             pieces.append(markdown)
@@ -104,6 +107,8 @@ def markdown_of(item: Waiting) -> str:
         raise Refusal(STAYS_IN_PLACE)
     if proposal.is_skill or not change.facts or not proposal.can_apply:
         raise Refusal(f"{quoted(change.title)} adds no fact that could go to another file.")
+    if markdown := proposal.standing_alone(change):
+        return markdown
     if change.is_file:
         return split_front_matter(change.added)[1].strip("\r\n") + "\n"
     if change.facts[0].kind is Kind.ROW:  # It needs its table's head.

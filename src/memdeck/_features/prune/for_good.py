@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..._compare.words import words
 from ..._core.baselines import Baselines
+from ..._core.offers import IMPORTS
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
 from ..._core.store.commit import RESCUED
@@ -13,7 +14,7 @@ from ..._disk.draft import Draft
 from ..._disk.plan import Erased, File, Plan, Purpose
 from ..._disk.repository import repository_root
 from ..._disk.view import Disk
-from ..._markdown.document import parse
+from ..._markdown.document import is_markdown, parse
 from ..._markdown.matching import code_key, same_key
 from ..._markdown.splice import without
 from ..._system.environment import real
@@ -50,11 +51,12 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     scrubber, draft = Scrubber(unwanted), Draft(baselines.disk)
     watched = _clear_baselines(draft, plan, baselines, unwanted, texts)
     ForgottenList(state, baselines.disk).drop(draft, None, scrubber.unlists)
+    plan = _without_offers(plan, draft, state / IMPORTS, scrubber)
     for name in (CONFIRMED, DISMISSED, VERDICTS):
         _clear_files(draft, state / name, scrubber)
     copies = [*_clear_files(draft, state / RESCUED, scrubber), *_clear_unsaved(draft, state, scrubber)]
     plan = plan._replace(steps=(*plan.steps, *draft.steps), is_recorded=False)
-    texts = _Afterwards(plan, snapshot.disk)
+    texts, exported = _Afterwards(plan, snapshot.disk), list(_exported(records))
     erased, records = Rewriting(baselines.following(plan).steps, scrubber, texts.text).of(records)
     erased += [Erased(path, f"the unreadable {path}") for path in unreadable if _may_hold(path, unwanted)]
     kept_copies = (path for name in (RESCUED, unsaved.UNSAVED) for path in baselines.disk.files_below(state / name))
@@ -63,6 +65,7 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
         snapshot.top / team_settings.NAME,
         *watched,
         *kept_copies,
+        *exported,
     ]
     remains = [
         *(f"It goes from {path} too." for path in copies),
@@ -179,6 +182,21 @@ def _clear_files(draft: Draft, folder: Path, scrubber: Scrubber) -> list[Path]:
     return changed
 
 
+def _without_offers(plan: Plan, draft: Draft, folder: Path, scrubber: Scrubber) -> Plan:
+    """The plan may write one of these files already, and a file has one step."""
+    own = [step for step in plan.steps if step.path.parent == real(folder)]
+    _clear_files(draft, folder, scrubber)
+    for path, _, after, _ in own:
+        text = scrubber.text(path, after.data.decode()) if isinstance(after, File) else ""
+        draft.write(path, text or None, Purpose.OWN)
+    return plan._replace(steps=tuple(step for step in plan.steps if step not in own))
+
+
+def _exported(records: Sequence[Record]) -> Iterator[Path]:
+    steps = (step for record in records for step in record.plan.steps)
+    return (step.path for step in steps if step.purpose is Purpose.BOOKKEEPING and is_markdown(step.path))
+
+
 def _clear_unsaved(draft: Draft, state: Path, scrubber: Scrubber) -> Iterator[Path]:
     for path, typed in unsaved.kept(state):
         original, text = (scrubber.text(typed.path, each) for each in (typed.original, typed.text))
@@ -207,7 +225,7 @@ def _memory_files(snapshot: Snapshot, unwanted: Unwanted) -> Iterator[Path]:
     for each in (snapshot, *map(projects.open, projects.mentioning(*unwanted.secrets, *unwanted.texts))):
         for agent in each.agents:
             yield from (file.content.path for file in agent.files)
-            for proposal in agent.proposals:
+            for proposal in each.proposals(agent):
                 yield from (proposal.path, *(content.path for content in proposal.attachments))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..._agents import AGENTS
 from ..._agents.parts import FactsToErase
 from ..._compare.echoes import echo_in
+from ..._core import offers
 from ..._core.store.history import digest
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document, Kind, parse
@@ -41,6 +42,8 @@ class Scrubber:
         """
         if path.parent.name == FORGOTTEN:
             return self._redacted(without_entries(text, self.unlists))
+        if offers.holds_offers(path):
+            return self._without_offers(path, text)
         if holds_verdicts(path):
             return self._redacted(without_verdicts(text, self._tells_of_them))
         if path.parent.name == DISMISSED and is_about(path, text, self._unwanted.texts):
@@ -51,6 +54,27 @@ class Scrubber:
             kept = set(split_lines(present))
             text = self._without_echoes(self._without_facts(parse(text), kept), kept)
         return self._redacted(text)
+
+    def _without_offers(self, path: Path, text: str) -> str:
+        try:
+            stored = offers.unpacked(text)
+        except ValueError:
+            return self._redacted(text)
+
+        def scrubbed(markdown: str) -> str:
+            return self.text(path.with_suffix(".md"), markdown)
+
+        left = [
+            offer._replace(
+                text=rest,
+                pointer=scrubbed(offer.pointer),
+                headings=tuple(map(self._redacted, offer.headings)),
+                leads=tuple(scrubbed(lead) or f"- {REDACTED}" for lead in offer.leads),
+            )
+            for offer in stored.offers
+            if (rest := scrubbed(offer.text)) == offer.text or parse(rest).facts
+        ]
+        return text if left == stored.offers else offers.packed(stored._replace(offers=left)) if left else ""
 
     def unlists(self, entry: Forgotten) -> bool:
         return self._unwanted.are_listed(entry) or self._unwanted.are_mentioned(entry.text)

@@ -68,6 +68,7 @@ class Fixes(Proposal):
 
     kind = "verdicts"
     reason = "A model proposed these, and memdeck has checked the evidence."
+    is_agents_own = False
     spans_tiers = True
 
     def __init__(self, verdicts: Verdicts, checkpoint: Callable[[], None] = lambda: None) -> None:

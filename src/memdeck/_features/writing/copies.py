@@ -104,7 +104,7 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
         for fact in file.document.facts_with(keys)
     ]
     found += _echoes(snapshot, keys, {copy.place.spot for copy in found})
-    for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
+    for proposal in snapshot.proposals():
         locked = "it is a skill" if proposal.is_skill else proposal.locked
         for change in proposal.changes:
             facts = change.facts

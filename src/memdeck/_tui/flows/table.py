@@ -25,6 +25,7 @@ from . import (
     settings,
     setup,
     startup_text,
+    transfer,
     verify,
 )
 
@@ -74,5 +75,7 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.THEME: settings.choose_theme,
     Command.AUTO_MEMORY: settings.flip_switch,
     Command.SETUP: setup.setup,
+    Command.EXPORT: transfer.export_memory,
+    Command.IMPORT: transfer.import_memory,
     Command.STARTUP: startup_text.startup_text,
 }

@@ -52,7 +52,7 @@ class Sharing:
                 yield self._enters_git(target)
             elif was and not will_be:
                 yield f"Your team loses this text: git does not keep {self._snapshot.short(target.path)}."
-        inboxes = (item for agent in self._snapshot.agents for item in agent.proposals)
+        inboxes = self._snapshot.proposals()
         proposed = {fact.text for item in inboxes for change in item.changes for fact in change.facts}
         for edit in self._in_repositories():
             if any(fact.text in proposed for fact in edit.arrived) and self._repository(edit.path):

@@ -1,0 +1,1 @@
+"""Take private memory to a folder, and offer what a folder or another agent has."""
