@@ -19,13 +19,13 @@ from .writing import carry_out, dry_run_option, is_given, write
 
 
 @click.command("export", cls=Command)
-@click.argument("folder", metavar="DIR", callback=required_text)
+@click.argument("target", metavar="DIR", callback=required_text)
 @dry_run_option
 @with_workspace
-def export_command(workspace: Workspace, folder: str) -> None:
+def export_command(workspace: Workspace, target: str) -> None:
     """Copy this project's private memory to a folder, without its secrets."""
     try:
-        write(workspace, workspace.scan(nested=False), lambda action: export(action, Path(os.path.abspath(folder))))
+        write(workspace, workspace.scan(nested=False), lambda action: export(action, Path(os.path.abspath(target))))
     except UpToDate as done:
         output.note(str(done))
 
