@@ -93,6 +93,10 @@ class Proposal(ABC):
         """What the change adds, below the lead-ins that it brings along. Empty if it brings none."""
         return ""
 
+    def bans_brought(self, change: Change) -> set[str]:
+        """The keys of the bans that the change is meant to stand under."""
+        return set()
+
     def grounds(self, change: Change) -> str:
         """For one of memdeck's own: the name of the verdict that calls for the change."""
         return ""

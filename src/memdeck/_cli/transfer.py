@@ -49,6 +49,7 @@ def import_command(workspace: Workspace, source: str) -> None:
     for name in found:
         for change in Imported(after.agent(name)).changes[len(Imported(snapshot.agent(name)).changes) :]:
             output.row(name, change.kind.sign, output.short(change.title, 100))
+    output.flush()
     if is_given("dry_run"):
         for warning in plan.warnings:
             output.warn(warning)

@@ -88,6 +88,11 @@ class Imported(Proposal):
         offer = self._offers[change.key]
         return "" if offer.is_note or not offer.leads else below(offer.leads, offer.text)
 
+    def bans_brought(self, change: Change) -> set[str]:
+        offer = self._offers[change.key]
+        above = (block for text in (*offer.headings, *offer.leads) for block in parse(text).blocks)
+        return {block.key.rstrip(":") + end for block in above for end in ("", ":")}
+
     def proposed_at(self, change: Change) -> float:
         return self._offers[change.key].time if change.key in self._offers else self.time
 

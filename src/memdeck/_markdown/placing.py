@@ -112,7 +112,10 @@ def _within(document: Document, dialect: Dialect, section: Section | None, leads
     markdown = below(leads, new)
     if row := _last_row_of(document, start, stop, markdown):
         return dialect.add(document, markdown.split("\n", 2)[2], row.stop, row)
-    return dialect.add(document, markdown, _clear_of_leads(document, start, stop, markdown))
+    splice = dialect.add(document, markdown, _clear_of_leads(document, start, stop, markdown))
+    if section and splice.start == section.heading.end and not dialect.is_flat:
+        return splice._replace(text=newline_of(document.text) + splice.text.lstrip("\r\n"))
+    return splice
 
 
 def _lead_key(block: Block) -> str:

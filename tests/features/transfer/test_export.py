@@ -119,4 +119,4 @@ def test_it_says_why_there_is_nothing_to_export_or_no_place_for_it(world, out):
 
 def test_deleting_for_good_names_the_export(world, out):
     world.run("export", out)
-    assert f"Still in {out / 'claude/MEMORY.md'}" in world.run("forget", "Tabs.", "--for-good", "--yes").stderr
+    assert f"Still in {out / 'claude/MEMORY.md'}" in world.run("forget", "Tabs.", "--no-undo", "--yes").stderr

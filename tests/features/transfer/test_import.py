@@ -38,7 +38,7 @@ def test_it_changes_no_memory_and_counts_as_waiting(world, folder):
     assert "2 changes" in world.run("notice").stdout
     assert "+- Tabs." in world.run("inbox", "show", "import").stdout
     accept(world, "--only", "tabs")
-    assert read(world.index) == "# Project Memory\n- Tabs.\n" and offered(world) == ["Use pnpm."]
+    assert read(world.index) == "# Project Memory\n\n- Tabs.\n" and offered(world) == ["Use pnpm."]
     assert not world.changes("unreviewed")
     world.run("undo")
     assert world.disk() == before and offered(world) == ["Use pnpm.", "Tabs."]
@@ -69,7 +69,11 @@ def test_nothing_is_offered_that_the_agent_gets_waits_for_or_was_refused(world, 
 @pytest.mark.parametrize(
     ("has", "comes", "gets"),
     [
-        ("# M\n\n## Db\n\n- A.\n\n## Web\n\n- B.\n", "# Other\n## Db\n- C.\n", "# M\n\n## Db\n\n- A.\n- C.\n\n## Web\n\n- B.\n"),
+        (
+            "# M\n\n## Db\n\n- A.\n\n## Web\n\n- B.\n",
+            "# Other\n## Db\n- C.\n",
+            "# M\n\n## Db\n\n- A.\n- C.\n\n## Web\n\n- B.\n",
+        ),
         ("# M\n\n- A.\n\n## Web\n\n- B.\n", "- C.\n", "# M\n\n- A.\n- C.\n\n## Web\n\n- B.\n"),
         ("# M\n\n## Never\n\n- A.\n", "# X\n# Db\n- C.\n", "# M\n\n## Never\n\n- A.\n\n## Db\n\n- C.\n"),
         ("- A.\n", "- B.\n  - C.\n", "- A.\n- B.\n  - C.\n"),
@@ -109,7 +113,7 @@ def test_notes_go_between_agents_in_each_ones_form(world):
     write(world.memory / "db.md", "- Postgres 16.\n")
     world.run("import", "claude")
     accept(world)
-    assert read(world.memory / "deploy.md") == "# Deploy\n\n- Tag first.\n- Then push.\n"
+    assert read(world.memory / "deploy.md") == "- Tag first.\n- Then push.\n"
     link = (world.memory / "deploy.md").as_posix()
     assert read(world.index).endswith(f"\n## Work\n\n- [Releases]({link}) — the order matters\n")
     world.run("import", "gemini")
@@ -187,18 +191,18 @@ def test_forget_reaches_it_and_for_good_clears_it(world, folder):
     world.run("import", folder)
     world.run("forget", "Tabs.", "--yes")
     assert SECRET.encode() in stored(world) and len(offered(world)) == 2
-    world.run("forget", f"The password is {SECRET}.", "--for-good", "--yes")
-    world.run("forget", "Zebras go first.", "--for-good", "--yes")
+    world.run("forget", f"The password is {SECRET}.", "--no-undo", "--yes")
+    world.run("forget", "Zebras go first.", "--no-undo", "--yes")
     assert SECRET.encode() not in stored(world) and b"Zebras" not in stored(world)
     assert f"{world.state}" not in world.run("traces", "Zebras", status=None).stdout
     accept(world)
-    assert read(world.memory / "deploy.md") == "# Deploy\n\n- Tag first.\n- Then push.\n"
+    assert read(world.memory / "deploy.md") == "- Tag first.\n- Then push.\n"
 
 
 def test_it_is_checked_like_any_proposal(world, folder):
-    write(folder / "MEMORY.md", f"- The password is {SECRET}.\n- Read @~/private.md first.\n")
+    write(folder / "MEMORY.md", f"- The password is {SECRET}.\n- Read @../private.md first.\n")
     result = world.run("import", folder)
-    assert SECRET not in result.output and "@~/private.md as an import" in result.stderr
+    assert SECRET not in result.output and "@../private.md as an import" in result.stderr
     assert world.findings("secret")
     assert "as an import" in world.run("inbox", "show", "import").stdout
     assert "as an import" in accept(world).stderr

@@ -22,7 +22,8 @@ class PrivateNotes(Notes):
         return body if body.startswith("#") else f"# {topic(name).capitalize()}\n\n{body}"
 
     def adopted(self, name: str, text: str) -> str:
-        return self.new_note(name, split_front_matter(text)[1].lstrip("\n"))
+        """No title is made up for it: "Avoid mocks" would turn all of its facts into bans."""
+        return split_front_matter(text)[1].lstrip("\n") or text
 
 
 def pointer_to(note: Path) -> str:

@@ -60,6 +60,7 @@ def apply(action: Action, items: Sequence[Waiting], to: Tier | None = None, repa
         redundant = {change.key for change in changes if tidy and proposal.is_redundant(change)}
         taken = [change for change in changes if change.key not in redundant]
         proposal.take(action.draft, taken, to)
+        action.asked.bans.update(*map(proposal.bans_brought, taken))
         action.decisions[proposal].taken |= {change.key for change in taken}
         action.decisions[proposal].dropped |= redundant
         left_out += len(redundant)

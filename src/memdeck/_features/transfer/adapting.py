@@ -7,7 +7,7 @@ from pathlib import Path
 from ..._agents.parts import Notes
 from ..._compare.words import words
 from ..._markdown.bans import labels
-from ..._markdown.document import Kind, parse
+from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.front_matter import field_of
 from ..._markdown.inline import unlinked
 from ..._markdown.outline import section_at, title_of
@@ -56,7 +56,6 @@ def flattened(page: Page, left_out: list[str]) -> Page:
 
 def _flat_lines(page: Page, left_out: list[str]) -> Iterator[str]:
     document, heading = parse(page.text), ""
-    bans = {label.block for label in labels(document) if label.forbids}
     leads = {block for fact in document.facts for block in governors(document, fact)}
     for fact in document.facts:
         text = in_full(document, fact)
@@ -66,10 +65,16 @@ def _flat_lines(page: Page, left_out: list[str]) -> Iterator[str]:
                 left_out.append(f"{page.name}:{fact.start + 1}")
                 continue
             text = f"{text.removesuffix(fact.text)}`{lines[0]}`"
-        section = section_at(document, fact.start)
-        is_titled = section and section != title_of(document) and section.heading not in bans
-        title = topic(Path(page.name).stem).capitalize() if page.is_note else section and is_titled and section.title
+        title = _heading_for(page, document, fact)
         if title and title != heading:
             yield f"\n## {(heading := title)}\n"
         if not (fact in leads and fact.is_lead_in):
             yield f"- {' '.join(text.split())}\n"
+
+
+def _heading_for(page: Page, document: Document, fact: Block) -> str:
+    """Never a ban: the lines that it is meant for say so themselves."""
+    section = section_at(document, fact.start)
+    title = section.title if section and section != title_of(document) else ""
+    title = topic(Path(page.name).stem).capitalize() if page.is_note else title
+    return "Notes" if labels(parse(f"## {title}\n")) else title
