@@ -44,7 +44,7 @@ def private_files(agent: Agent) -> dict[str, MemoryFile]:
 def private_files_elsewhere(agent: Agent) -> list[MemoryFile]:
     inside = {file.path for file in private_files(agent).values()}
     own = (file for file in agent.memory_files if file.tier is Tier.PRIVATE and file.role in _COPIED)
-    return [file for file in own if file.path not in inside]
+    return [file for file in own if file.path not in inside and memory_folder(agent)]
 
 
 def _places(agent: Agent) -> dict[str, Path]:
