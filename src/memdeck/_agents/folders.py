@@ -45,7 +45,8 @@ def with_ignored_scope(file: MemoryFile, fields: Collection[str], title: str, ri
     key = next((key for key in fields if key.lower() in _SCOPE_KEYS and key != right_key), "")
     if not key or file.patterns or right_key in fields:
         return file
-    return file._replace(reason=f"{file.reason} {title} ignores its {key}, and reads {right_key}.", ignored_key=key)
+    reason = f"{file.reason} {title} ignores its {key}, and reads {right_key}."
+    return file._replace(reason=reason, ignored_key=key, right_key=right_key)
 
 
 def nested_paths(view: ProjectView, name: str) -> list[Path]:

@@ -86,6 +86,7 @@ class MemoryFile(NamedTuple):
     faults: tuple[Fault, ...] = ()
     awaits_copy: bool = False
     ignored_key: str = ""  # In a rule's front matter: a trigger or a scope that means nothing to the agent.
+    right_key: str = ""  # What would take that key's value as it is written.
     cut: int | None = None  # The first line that the agent does not get.
     cut_end: int | None = None  # If only the middle is cut: the first line that it gets again.
     patterns: tuple[str, ...] = ()  # It loads when a file that matches one of these is read.

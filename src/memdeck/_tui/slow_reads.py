@@ -22,10 +22,11 @@ from .._features.verify.fixes import Fixes
 from .._features.verify.pairs import verified_pairs
 from .._features.verify.questions import all_facts
 from .._features.verify.standing import verdicts_of
+from .._features.writing.delivery import Deliveries
 from .._git import Blame, Git, GitFailed
 from .._system.environment import is_below
 from .background import Job
-from .state import AppState, Chats
+from .state import AppState, Chats, Reach
 
 
 def inspect(job: Job, state: AppState) -> None:
@@ -36,6 +37,7 @@ def inspect(job: Job, state: AppState) -> None:
         _ = file.document.by_key
     job.post(state.set_team_mistakes, TeamSettings(snapshot, RULES).mistakes)  # This shows the fact counts too.
     job.post(state.set_index, RelatedIndex(snapshot.files, job.checkpoint, verified_pairs(snapshot)), snapshot)
+    job.post(state.set_reach, Reach(snapshot, [Deliveries(each).prepared(job.checkpoint) for each in snapshot.agents]))
     tracked = [file.content for file in snapshot.files if file.tier is Tier.PROJECT and file.content.data]
     linked = {file.content for file in snapshot.files if file.role is Role.LINKED}
     repositories = _by_repository([*(content.path for content in tracked), *edited], snapshot)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from .._features.origins.usage import Use
     from .._features.verify.asking import Run
     from .._features.verify.standing import Verdicts
+    from .._features.writing.delivery import Deliveries
     from .._git import Blame
 
 _PARSED_AT_ONCE_BYTES = 100_000  # Leaving more to the background spares the large home's first paint 200 ms of 600.
@@ -63,6 +64,11 @@ class Chats(NamedTuple):
 class ByMeaning(NamedTuple):
     snapshot: Snapshot
     facts: RelatedIndex
+
+
+class Reach(NamedTuple):
+    snapshot: Snapshot
+    deliveries: Sequence[Deliveries]
 
 
 class AppState:
@@ -94,6 +100,7 @@ class AppState:
         self.chats: Chats | None = None
         self.chats_read: float | None = None  # The share, while there is much to read.
         self._origins: dict[object, Origin] = {}
+        self.reach: Reach | None = None
         self.edited: list[Path] = []
         self._index: RelatedIndex | None = None
         self._is_index_current = False
@@ -189,6 +196,10 @@ class AppState:
 
     def set_by_meaning(self, snapshot: Snapshot, index: RelatedIndex) -> None:
         self.by_meaning = ByMeaning(snapshot, index)
+        self._on_change()
+
+    def set_reach(self, reach: Reach) -> None:
+        self.reach = reach
         self._on_change()
 
     def set_meaning_progress(self, text: str) -> None:

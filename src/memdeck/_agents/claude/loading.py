@@ -3,15 +3,17 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ..._disk.content import Content
 from ..._disk.repository import repository_root
 from ..._system.environment import is_below, real
 from ..._text import limits
+from ..._text.structured import strings
 from ..finder import Finder, looks_accidental
-from ..folders import as_rule, folders_up, markdown_below, nested_folders, on_the_way_up
+from ..folders import as_rule, folders_up, markdown_below, nested_folders, on_the_way_up, with_ignored_scope
 from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
-from .header import fields_of, waits_for_paths
+from .header import fields_of, text_field, waits_for_paths
 from .markdown import find_imports, is_importable, kept_text
 from .settings import Settings
 
@@ -129,7 +131,7 @@ class Instructions:
             return
         self._seen[content.path] = path
         if is_rule:
-            file = as_rule(file, waits_for_paths(fields_of(content.as_utf8)))
+            file = _scoped(file, fields_of(content.as_utf8))
         targets, faults = self._imports(file, tier is Tier.GLOBAL and not is_policy)
         yield file._replace(faults=tuple(faults))
         status = Status.ON_DEMAND if verdict.status is Status.ON_DEMAND else Status.IMPORTED
@@ -191,6 +193,18 @@ class Instructions:
             yield from finder.never_read(tier, folder / LOCAL)
             yield from finder.wrong_case(tier, folder, [MAIN])
         yield from finder.wrong_case(Tier.PROJECT, finder.project, [MAIN, LOCAL])
+
+
+def _scoped(rule: MemoryFile, fields: dict[str, Any]) -> MemoryFile:
+    """Rules are often copied from another agent's folder, with keys that were to keep them from always loading."""
+    if "paths" in fields or text_field(fields, "alwaysApply") == "true" or text_field(fields, "trigger") == "always_on":
+        return as_rule(rule, waits_for_paths(fields))
+    narrowing = [key for key, value in fields.items() if set(strings(value)) - {"**", "**/*", "*", "null"}]
+    rule = with_ignored_scope(rule, narrowing, "Claude Code", "paths")
+    if not rule.ignored_key and (key := next((key for key in ("alwaysApply", "trigger") if fields.get(key)), "")):
+        reason = f"{rule.reason} Claude Code ignores its {key}: a rule without paths always loads."
+        return rule._replace(reason=reason, ignored_key=key)
+    return rule
 
 
 def _hiding(files: list[MemoryFile], status: Status) -> list[MemoryFile]:

@@ -96,9 +96,18 @@ class Instructions:
     def _nested(self) -> Iterator[MemoryFile]:
         reason = "It loads when Codex CLI starts in or below its folder. From here, only if the model opens it."
         verdict = self._off() or on_demand(reason)
+        sizes: dict[Path, int] = {}
+
+        def as_file(path: Path) -> MemoryFile:
+            """Its gauge is for a start in its folder."""
+            sizes[path.parent] = self._disk.read(path).size
+            used = self._used + sum(sizes.get(folder, 0) for folder in path.parents)
+            gauge = None if self._off() else Gauge(used, self._settings.cap, "bytes")
+            return self._finder.file(Tier.PROJECT, path, verdict, gauge=gauge)
+
         for folder in nested_folders(self._finder.view, self._settings.names):
             if folder != self._finder.project / ".codex":
-                yield from self._one_of(folder, lambda path: self._finder.file(Tier.PROJECT, path, verdict))
+                yield from self._one_of(folder, as_file)
 
     def _never_read(self) -> Iterator[MemoryFile]:
         finder, home = self._finder, self._settings.home

@@ -24,6 +24,7 @@ class Remedy(Enum):
     IMPORT = "import it for this agent too"
     ADD_RULE = "add a rule that imports it"
     NEW_PATH = "use the new path"
+    RENAME_KEY = "use the key that the agent reads"
     STRIP = "remove the hidden characters"
     CONVERT = "convert to UTF-8"
     DELETE_FILE = "delete the file"

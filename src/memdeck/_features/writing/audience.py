@@ -1,6 +1,6 @@
 """How far a copy of a fact reaches, so that the right one of several is kept."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from ..._core.place import AnyFact
 from ..._core.snapshot import Snapshot
 from ..._git import Git, GitFailed
 from ..._system.environment import is_below
+from .delivery import Deliveries
 
 _TEAM, _PROJECTS, _AT_STARTUP = "your team", "your other projects", " at startup"
 
@@ -17,16 +18,22 @@ _TEAM, _PROJECTS, _AT_STARTUP = "your team", "your other projects", " at startup
 class Audiences:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self.deliveries = [Deliveries(agent) for agent in snapshot.agents]
 
     def of(self, place: AnyFact) -> set[str]:
         """Who gets this copy, each in words."""
         found = set()
-        for title, file in self._readers.get(place.file.content.identity, ()):
-            if not file.is_cut_off(place.fact):
+        for reader, file in self.readers_of(place.file):
+            if reader.of_copy(file, place.fact).arrives:
+                title = reader.agent.title
                 found |= {title, title + _AT_STARTUP} if file.is_sent else {title}
                 if file.tier is Tier.GLOBAL or self._is_above_the_project(file):
                     found.add(_PROJECTS)
         return found | {_TEAM} if place.file.content.path in self._in_git else found
+
+    def readers_of(self, file: MemoryFile) -> Sequence[tuple[Deliveries, MemoryFile]]:
+        """The agents that may load it, each with the file as that agent sees it."""
+        return self._readers.get(file.content.identity, ())
 
     def furthest_first(self, copies: Iterable[AnyFact]) -> list[AnyFact]:
         def rank(place: AnyFact) -> tuple[int, bool, int, int]:
@@ -40,12 +47,12 @@ class Audiences:
         return file.tier is Tier.PROJECT and is_below(self._snapshot.top.parent, file.path.parent)
 
     @cached_property
-    def _readers(self) -> dict[object, list[tuple[str, MemoryFile]]]:
-        found: dict[object, list[tuple[str, MemoryFile]]] = {}
-        for agent in self._snapshot.agents:
-            for file in agent.files:
+    def _readers(self) -> dict[object, list[tuple[Deliveries, MemoryFile]]]:
+        found: dict[object, list[tuple[Deliveries, MemoryFile]]] = {}
+        for reader in self.deliveries:
+            for file in reader.agent.files:
                 if file.status is not Status.NOT_LOADED:
-                    found.setdefault(file.content.identity, []).append((agent.title, file))
+                    found.setdefault(file.content.identity, []).append((reader, file))
         return found
 
     @cached_property

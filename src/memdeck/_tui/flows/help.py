@@ -30,7 +30,7 @@ _IN_ONE_LINE = {
 _LEGEND = (
     "● loaded   ↳ imported   ◐ on demand   ○ not loaded",
     "+ adds   - removes   ~ rewords   ? keep it or not",
-    "▲ finding or warning   ◆ verdict   ≈ related   ↩ origin   ✓ marked",
+    "▲ finding or warning   ◆ verdict   ≈ related   ↩ origin   ⇉ reach   ✓ marked",
     "After an agent:   ● running   ↻ with older memory",
 )
 _NOT_IN_PALETTE = (Command.PALETTE, Command.CONFIRM)

@@ -27,6 +27,8 @@ class Group(StrEnum):
     BROKEN_LINKS = "Leads nowhere"
     TOO_LONG = "Too long"
     UNREAD = "Never loaded"
+    IGNORED = "Setting is ignored"
+    UNSHARED = "Kept from an agent"
     REPEATED = "Repeated"
     NEEDLESS = "Not needed"
     NOT_CHECKED = "Could not be checked"
@@ -50,6 +52,9 @@ GROUP_OF_RULE = {
     "shadowed": Group.UNREAD,
     "left-behind": Group.UNREAD,
     "orphan-note": Group.UNREAD,
+    "ignored-key": Group.IGNORED,
+    "stub": Group.UNSHARED,
+    "drifted": Group.UNSHARED,
     "duplicate": Group.REPEATED,
     LAPSED: Group.LAPSED,
     UNCHECKED: Group.NOT_CHECKED,
@@ -60,7 +65,7 @@ _GROUP_OF_RULING: dict[str, Group] = {
     Ruling.REPEATS: Group.REPEATED,
     Ruling.NEEDLESS: Group.NEEDLESS,
 }
-_ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG)  # The fact that such a finding stands on is not at fault.
+_ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG, Group.UNSHARED)  # The fact at such a finding is not at fault.
 _RANKS: dict[str, int] = {group: rank for rank, group in enumerate(Group)}
 _NO_FILE = Path()  # In a key, so that a marked row does not count as a mark in its file.
 

@@ -11,7 +11,7 @@ from ..._core.place import FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
 from ..._features.checks.finding import LAPSED, Finding
 from ..._features.inbox import evidence
-from ..._markdown.document import Block, Kind
+from ..._markdown.document import Block, Kind, parse
 from ..._markdown.inline import link_targets
 from ..._markdown.outline import Section, outline, section_at, section_begun_by, title_of
 from ..._text.display import age, compact, count
@@ -24,7 +24,7 @@ from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from . import detail_lines, draw
 from .blocks import block_lines
-from .evidence import RELATED_SHOWN, about_fact, origin_lines, use_lines, verdict_lines
+from .evidence import RELATED_SHOWN, about_fact, origin_lines, reach_lines, use_lines, verdict_lines
 
 _FINDINGS_SHOWN = 3
 
@@ -78,6 +78,8 @@ class Detail:
         )
         if is_here and change.added:
             self._rows.below = origin_lines(self._state, Place(item, None))
+        if is_here and (present := _in_memory_now(item)):
+            self._rows.below = [*self._rows.below, *reach_lines(self._state, present[0])]
         if is_here and change.facts and not change.is_file:
             text = change.facts[0].text
             self.related = self._state.related(text, evidence.not_worth_relating(change), by_meaning=True)
@@ -175,3 +177,8 @@ class Detail:
             return ""
         last = max(known, key=lambda blame: blame.time)
         return f"{last.author}, {age(time.time() - last.time)} · "
+
+
+def _in_memory_now(item: Waiting) -> Sequence[Block]:
+    """The facts that an unasked save wrote, or that a proposal would take away."""
+    return item.change.facts if item.proposal.has_happened else parse(item.change.removed).facts

@@ -1,14 +1,15 @@
-"""What is known of a fact or a file beyond its text: its verdict, its origin, its use, and what is related."""
+"""What is known of a fact or a file beyond its text: its verdict, origin, reach and use, and what is related."""
 
 from ..._agents.memory import MemoryFile
 from ..._core.place import AnyPlace, FileFact, Waiting
-from ..._markdown.document import Kind
+from ..._markdown.document import Block, Kind
 from ..state import AppState
 from ..widgets.lines import INDENT, Line
 from . import draw
 
 RELATED_SHOWN = 3
 _ORIGIN = ("↩ ", "accent")
+_REACH = ("⇉ ", "accent")
 
 
 def origin_lines(state: AppState, subject: AnyPlace) -> list[Line]:
@@ -44,7 +45,23 @@ def verdict_lines(state: AppState, subject: Waiting | FileFact, in_full: bool = 
 def about_fact(state: AppState, located: FileFact, with_related: bool = True) -> list[Line]:
     text = located.fact.text
     related = state.related(text)[:RELATED_SHOWN] if with_related and located.fact.kind is not Kind.CODE else []
-    return [*origin_lines(state, located), *(draw.related_line(each, text) for each in related)]
+    known = [*origin_lines(state, located), *reach_lines(state, located.fact)]
+    return [*known, *(draw.related_line(each, text) for each in related)]
+
+
+def reach_lines(state: AppState, fact: Block) -> list[Line]:
+    """Which agents get the fact. With one agent, only if that is not as one expects."""
+    if state.reach is None:
+        return []
+    found = {reader.agent.title: reader.of(fact.key) for reader in state.reach.deliveries}
+    is_amiss = any(each.times > 1 or not each.arrives for each in found.values())
+    if len(found) == 1 and not is_amiss:
+        return []
+    if state.reach.snapshot is not state.snapshot:
+        return [Line("…", "muted", [_REACH])] if len(found) > 1 else []
+    from ..._features.writing.delivery import in_a_sentence  # It is loaded by now, and no part of the first paint.
+
+    return [Line(in_a_sentence(found), "text" if is_amiss else "muted", [_REACH], most_rows=2)]
 
 
 def use_lines(state: AppState, file: MemoryFile) -> list[Line]:

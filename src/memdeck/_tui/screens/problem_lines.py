@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import groupby
 
 from ..._core.place import AnyPlace
 from ..._core.snapshot import Snapshot
@@ -23,6 +24,7 @@ _CHARACTERS_BEFORE = 60
 _LINES_OF_A_FILE = 40
 _PLACES_SHOWN = 3
 _FIXES_SHOWN = 20
+_FACTS_SHOWN = 12
 _NEIGHBOURS = 2
 
 
@@ -39,7 +41,10 @@ def problem_lines(snapshot: Snapshot, row: Queued) -> list[Line]:
         lines.append(Line("No reason for doubt was found.", "muted"))
     lines += [Line()] if lines else []
     fixes = row.fixes if row.project == snapshot.project else []
-    if len(row.places) > 1 and (row.has_rivals or not fixes):
+    elsewhere = [] if row.has_rivals else [place for each in findings if not each.place.fact for place in each.others]
+    if elsewhere:
+        lines += _facts_elsewhere(snapshot, elsewhere)
+    elif len(row.places) > 1 and (row.has_rivals or not fixes):
         lines += _places(snapshot, row)
     elif not fixes:
         lines += _in_its_context(snapshot, row.place, findings)
@@ -61,6 +66,23 @@ def _places(snapshot: Snapshot, row: Queued) -> list[Line]:
         elif place.fact:
             lines.append(_fact_line(place.fact, [each for each in row.findings if each.place.spot == place.spot]))
     return [*lines, Line()]
+
+
+def _facts_elsewhere(snapshot: Snapshot, places: Sequence[AnyPlace]) -> list[Line]:
+    """What a file as a whole is held against."""
+    lines = []
+    facts = {(place.path, place.fact.start): place.fact for place in places if place.fact}
+    for path, own in groupby(sorted(facts), key=lambda spot: spot[0]):
+        spots = list(own)
+        lines.append(Line(f"In {snapshot.short(path)}:", "muted", wraps=False, keeps_end=True))
+        for spot in spots[:_FACTS_SHOWN]:
+            lines.append(
+                Line(facts[spot].text, "text", [(f"{spot[1] + 1:>4} ", "muted")], styler=markdown, most_rows=2)
+            )
+        if spots[_FACTS_SHOWN:]:
+            lines.append(Line(f"And {len(spots) - _FACTS_SHOWN:,} more.", "muted", INDENT))
+        lines.append(Line())
+    return lines
 
 
 def _in_its_context(snapshot: Snapshot, place: AnyPlace, findings: Sequence[Finding]) -> list[Line]:

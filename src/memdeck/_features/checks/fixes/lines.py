@@ -12,7 +12,7 @@ from ...._text.errors import Outdated
 from ...writing.action import Action
 from ..finding import Finding, Remedy
 
-LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.IMPORT, Remedy.NEW_PATH)
+LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.IMPORT, Remedy.NEW_PATH, Remedy.RENAME_KEY)
 # A longer path below a folder is judged by itself, unless it is a pattern.
 _ENDS_PATH = r"(?![\w-]|\.\w|/[\w.\[(@-]++(?![<{$]|\*(?!\*)))"
 
@@ -53,6 +53,8 @@ def _replacement(by_subject: Mapping[str, Finding], written: str) -> str:
 def _pattern(action: Action, finding: Finding) -> str:
     """Whole words only, and not one that has its backticks already."""
     subject = re.escape(finding.subject)
+    if finding.remedy is Remedy.RENAME_KEY:
+        return f"^{subject}(?=:)"
     if finding.remedy is not Remedy.NEW_PATH:
         return rf"(?<!\S){subject}(?![\w-]|[./]\w)"
     root, subject = folder_pattern(action.snapshot.top), subject.replace("/", f"[{SEPARATORS}]")

@@ -21,6 +21,7 @@ from . import (
     pointers,
     text,
     unchecked,
+    unshared,
 )
 
 
@@ -42,6 +43,7 @@ _RECORDS = (
     Rule("over-limit", 6, files.check, Needs.FACTS),
     Rule("over-budget", 7, files.check, Needs.TEXT),
     Rule("shadowed", 16, files.check, Needs.TEXT),
+    Rule("ignored-key", 18, files.check, Needs.TEXT),
     Rule("damaged", 4, damage.check, Needs.FACTS),
     Rule("broken-import", 8, imports.check, Needs.FACTS, marks_subject=True),
     Rule("left-behind", 8, left_behind.check, Needs.FACTS),
@@ -49,12 +51,14 @@ _RECORDS = (
     Rule("orphan-note", 17, pointers.check, Needs.FACTS),
     Rule("came-back", 9, came_back.check, Needs.FACTS),
     Rule("conflict", 10, duplicates.check, Needs.FACTS, has_rivals=True),
-    Rule("duplicate", 18, duplicates.check, Needs.FACTS, has_rivals=True),
+    Rule("duplicate", 21, duplicates.check, Needs.FACTS, has_rivals=True),
+    Rule("stub", 19, unshared.check, Needs.FACTS),
+    Rule("drifted", 20, unshared.check, Needs.FACTS),
     Rule("dead-command", 12, dead_commands.check, Needs.CODE, marks_subject=True),
     Rule("dead-path", 11, dead_paths.check, Needs.CODE, marks_subject=True),
     Rule("dead-symbol", 13, dead_symbols.check, Needs.CODE, marks_subject=True),
     Rule("old-version", 14, old_versions.check, Needs.CODE, marks_subject=True),
-    Rule(LAPSED, 19, lapsed.check, Needs.FACTS),
+    Rule(LAPSED, 22, lapsed.check, Needs.FACTS),
     Rule(UNCHECKED, 5, unchecked.check, Needs.TEXT),
 )
 RULES = {rule.name: rule for rule in sorted(_RECORDS, key=lambda rule: rule.rank)}

@@ -19,10 +19,11 @@ from ...._markdown.matching import same_key
 from ...._markdown.path_mentions import Mention, by_last_part, ending_with, is_a_product, mentions
 from ...._system.paths import path_from, slashed
 from ..evidence.repository import SOURCE, Repository, is_borrowed
-from ..finding import Finding, Remedy
+from ..finding import UNCHECKED, Finding, Remedy
 from ..gaps import SHALLOW
 from ..prose.context import is_excused, is_in_a_sample, is_said_to_be_written
 from ..scope import Scope
+from . import dead_patterns
 
 _NEEDS_QUOTING = re.compile(r"[^\w./@+-]")
 _CHANGES_FOLDER = re.compile(r"(?:\b(?:cd|pushd)| -C) +\S")
@@ -31,6 +32,12 @@ _SURELY_A_FILE = re.compile(rf"{_WRITTEN_BY_PEOPLE.pattern}|\.(json|toml|sql|css
 
 
 def check(scope: Scope) -> Iterator[Finding]:
+    found = list(_in_the_text(scope))
+    yield from found
+    yield from dead_patterns.check(scope, [finding for finding in found if finding.rule != UNCHECKED])
+
+
+def _in_the_text(scope: Scope) -> Iterator[Finding]:
     found = []
     for place in scope.texts_about_the_project:
         scope.checkpoint()

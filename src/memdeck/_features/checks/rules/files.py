@@ -1,4 +1,4 @@
-"""`encoding`, `over-limit`, `over-budget` and `shadowed`: what the agent makes of a file."""
+"""`encoding`, `over-limit`, `over-budget`, `shadowed` and `ignored-key`: what the agent makes of a file."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from ...._core.place import AnyPlace, Place
 from ...._text.display import count
 from ...._text.encoding import UTF8
 from ...budget.parts import file_parts
+from ...writing.delivery import started_where_it_cuts
 from ..finding import Finding, Remedy
 from ..scope import Scope
 
@@ -27,6 +28,32 @@ def check(scope: Scope) -> Iterator[Finding]:
                 yield from _encoding(agent, file, whole)
             if file.cut is not None:
                 yield Finding("over-limit", whole, _what_is_cut(agent, file), Remedy.EDIT).on_line(file.cut)
+            if file.ignored_key:
+                yield _ignored_key(agent, file)
+        yield from _cut_further_down(scope, agent)
+
+
+def _ignored_key(agent: Agent, file: MemoryFile) -> Finding:
+    lines = (number for number, line in enumerate(file.document.lines) if line.startswith(f"{file.ignored_key}:"))
+    line = next(lines, None)
+    # Behind a link, the key may be right for another agent.
+    is_plain = file.right_key and line is not None and file.content.path == file.path
+    remedy = Remedy.RENAME_KEY if is_plain else Remedy.EDIT
+    place = Place(file, None)
+    always = f"{agent.title} ignores its `{file.ignored_key}`, so this rule always loads."
+    message = f"{always} It reads `{file.right_key}`." if file.right_key else always
+    message = message if file.is_sent else file.reason
+    return Finding("ignored-key", place, message, remedy, file.ignored_key, file.right_key, own_line=line)
+
+
+def _cut_further_down(scope: Scope, agent: Agent) -> Iterator[Finding]:
+    for there in started_where_it_cuts(agent):
+        scope.checkpoint()
+        for file in there.files:
+            if file.path.parent == there.project and file.cut is not None and scope.takes_in(file):
+                message = f"Started in {scope.snapshot.short(there.project)}, {_what_is_cut(there, file)}"
+                evidence = f"With the files above it, it has {file.gauge}."
+                yield Finding("over-limit", Place(file, None), f"{message} {evidence}", Remedy.EDIT).on_line(file.cut)
 
 
 def _what_is_cut(agent: Agent, file: MemoryFile) -> str:

@@ -1,6 +1,5 @@
 """What reaches each agent: does any text stop reaching one?"""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -10,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...._agents.agent import Agent
-from ...._agents.memory import MemoryFile, Role, Status, Tier
+from ...._agents.memory import MemoryFile, Role, Status
 from ...._markdown.document import Block, is_markdown
 from ...._markdown.pointers import pointers
 from ...._text.display import short_path
+from ..delivery import Deliveries, started_in, started_where_it_cuts
 from .edits import Asked, Edit, gist, some
 
 
@@ -30,6 +30,7 @@ class Reach:
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
+        self._deliveries = Deliveries(agent)
         self._pointed_to: dict[Path, bool] = {}
 
     @cached_property
@@ -42,7 +43,7 @@ class Reach:
         file = self.files.get(path)
         if file is None or file.role in (Role.LINKED, Role.NOTE):
             return file is not None and file.is_sent
-        return file.is_sent or (_own_way(file) is Way.WHEN_NEEDED and not self.agent.why_never_needed(file))
+        return self._deliveries.of_file(file).arrives
 
     def way(self, path: Path) -> Way:
         file = self.files.get(path)
@@ -120,7 +121,8 @@ class Reader(NamedTuple):
     def loses(self, facts: Sequence[Block], path: Path, project: Path) -> Loss:
         agent = self.after.agent
         who = agent.title if agent.project == project else f"{agent.title} in {agent.project.name}"
-        return Loss(who, f"would not get {some(facts)}", self.after.why_not(path, project))
+        when = " at startup" if all(self.after.way_of(path, fact) is Way.WHEN_NEEDED for fact in facts) else ""
+        return Loss(who, f"would not get {some(facts)}{when}", self.after.why_not(path, project))
 
 
 def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> list[Reader]:
@@ -160,15 +162,8 @@ def _in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, pr
 
 def _started_further_down(reader: Reader) -> Iterator[Reader]:
     """Where the project's files share one limit, a file at the top can push a subfolder's past it."""
-    files = [
-        file for file in reader.after.files.values() if file.tier is Tier.PROJECT and file.role is Role.INSTRUCTIONS
-    ]
-    room = min((file.gauge.limit - file.gauge.used for file in files if file.gauge), default=math.inf)
-    sizes = {file.path.parent: file.content.size for file in files if file.status is Status.ON_DEMAND}
-    for folder in sizes:
-        if sum(sizes.get(above, 0) for above in (folder, *folder.parents)) > room:
-            before, after = (type(side.agent)(side.agent.view._replace(project=folder)) for side in reader)
-            yield Reader(Reach(before), Reach(after))
+    for after in started_where_it_cuts(reader.after.agent):
+        yield Reader(Reach(started_in(reader.before.agent, after.project)), Reach(after))
 
 
 def losses_on_the_way(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[str]:
