@@ -144,7 +144,8 @@ class Home:
         """With the cache warm. How long that took is in `indexing`."""
         self.env["HF_HUB_CACHE"] = str(models.resolve())
         write(Path(self.env["HOME"], CONFIG), "")
-        with subprocess.Popen([*self.command, "related", MARKER], env=self.env, stdout=subprocess.DEVNULL) as process:
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen([*self.command, "related", MARKER], env=self.env, stdout=quiet, stderr=quiet) as process:
             usage = os.wait4(process.pid, 0)[2]  # With the worker's time, and the larger of the two in memory.
         assert list(Path(self.env["HOME"]).glob(".local/state/memdeck/cache/vectors/*"))
         self.indexing = {"s": usage.ru_utime + usage.ru_stime, "peak_rss_mb": usage.ru_maxrss / 1024}
