@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +30,7 @@ from .parts import (
     Running,
     StartHooks,
     Switch,
+    Wire,
 )
 from .proposal import Proposal
 
@@ -62,6 +63,7 @@ class Agent(ABC):
     programs: ClassVar[tuple[str, ...]]  # What its process is known by: see `_system.processes.runs`.
     instruction_names: ClassVar[tuple[str, ...]] = ("AGENTS.md",)  # For `main_path`. A new file gets the first.
     project_names: ClassVar[tuple[str, ...]] = ()  # Of the files and folders in which a project keeps memory for it.
+    twin_names: ClassVar[tuple[str, ...]] = ("AGENTS.md",)  # Of the files that people write for it at a project's top.
     startup_frames: ClassVar[tuple[str, ...]] = ("Instructions from ",)  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
     why_no_private_memory: ClassVar[str] = "It keeps none for one project alone."
@@ -120,6 +122,20 @@ class Agent(ABC):
         loading = (file.path for file in self.memory_files if file.tier is tier and file.is_sent)
         named = (path for path in loading if path.name in self.instruction_names)
         return folder and next(named, folder / self.instruction_names[0])
+
+    def twin_paths(self, tier: Tier, top: Path) -> list[Path]:
+        """Its instruction files for a whole project or for every project, which need not exist."""
+        if tier is Tier.PROJECT:
+            return [top / name for name in self.twin_names]
+        return [self.config / Path(self.twin_names[0]).name] if self.main_path(tier) else []
+
+    def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:
+        """Ways that may make it load all of `source`, the best first. Each is tried on an imagined disk."""
+        return [Wire(path) for path in self.twin_paths(tier, top)[:1] if tier is Tier.GLOBAL]
+
+    def trusting_files(self) -> Mapping[Path, str]:
+        """What a new user's home holds once they have told it to trust the project."""
+        return {}
 
     def switch(self) -> Switch:
         return Switch("Memory", False, f"{self.title} gathers no memory of its own.")

@@ -40,6 +40,7 @@ class Copilot(Agent):
     title = "Copilot CLI"
     programs = ("copilot", "/@github/copilot/")
     instruction_names = (_OWN, *_BORROWED)
+    twin_names = (".github/copilot-instructions.md",)
     project_names = (_OWN, _RULES)
     startup_frames = ("Instructions from ", "<imported_custom_instruction", "Rules for some files:")
 

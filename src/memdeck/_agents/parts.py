@@ -93,6 +93,14 @@ class BridgeEntry(NamedTuple):
     is_there: bool
 
 
+class Wire(NamedTuple):
+    """A way to make an agent load a file. With neither `line` nor `edit`, `path` becomes a link to that file."""
+
+    path: Path
+    line: str = ""  # An import, for an instruction file.
+    edit: Callable[[str], str] | None = None  # For a file of settings. It raises ValueError with the cause.
+
+
 class OnDemandPlace(NamedTuple):
     """A kind of file in the project that the agent loads by itself, when the work calls for it."""
 

@@ -30,6 +30,7 @@ _MODULES = {
     "edit": "edit",
     "move": "edit",
     "replace": "replace",
+    "share": "share",
     "section": "sections",
     "note": "sections",
     "forget": "prune",

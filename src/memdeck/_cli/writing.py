@@ -1,7 +1,7 @@
 """How every command writes: show the plan, or ask, commit it and say what was done."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import click
@@ -33,14 +33,19 @@ def is_given(flag: str) -> bool:
     return f"memdeck.{flag}" in click.get_current_context().meta
 
 
-def write(workspace: Workspace, snapshot: Snapshot, operation: Operation, question: str = "") -> None:
-    carry_out(workspace, snapshot, planned(snapshot, operation, is_given("convert")), question)
+def write(
+    workspace: Workspace, snapshot: Snapshot, operation: Operation, question: str = "", summary: Sequence[str] = ()
+) -> None:
+    """`summary` is shown below the diff, or else before the result."""
+    carry_out(workspace, snapshot, planned(snapshot, operation, is_given("convert")), question, summary)
 
 
-def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, question: str = "") -> None:
+def carry_out(
+    workspace: Workspace, snapshot: Snapshot, plan: Plan, question: str = "", summary: Sequence[str] = ()
+) -> None:
     """Commit the plan and report it. With a `question`, show it first. One that does harm has to be forced."""
     if is_given("dry_run"):
-        _preview(plan)
+        _preview(plan, summary)
         return
     if plan.harms and not is_given("force"):
         raise Refusal("\n".join([*plan.harms, "Nothing was written. --dry-run shows the diff, and --force writes it."]))
@@ -49,14 +54,19 @@ def carry_out(workspace: Workspace, snapshot: Snapshot, plan: Plan, question: st
     elif is_given("yes"):
         question = ""
     if question:
-        _confirm(plan, question)
+        _confirm(plan, question, summary)
     workspace.commit(plan)
+    for line in () if question else summary:
+        output.note(line)
     _report(workspace, snapshot, plan._replace(harms=(), warnings=(), notices=()) if question else plan)
 
 
-def _preview(plan: Plan, to_stderr: bool = False) -> None:
+def _preview(plan: Plan, summary: Sequence[str], to_stderr: bool = False) -> None:
     diffs = plan.diffs(Purpose.MEMORY, Purpose.BOOKKEEPING, Purpose.DERIVED) or plan.diffs(Purpose.OWN)
     output.diffs(diffs, to_stderr)
+    output.flush()
+    for line in summary:
+        output.note(line)
     for description in dict.fromkeys(record.description for record in plan.erased):
         output.note(f"Erases from the history: {description}")
     for caution in (*plan.cautions, *plan.notices):
@@ -71,10 +81,10 @@ def _question_about_encodings(plan: Plan) -> str:
     return "Does the text read right? If not, name its encoding with --encoding NAME. Write?"
 
 
-def _confirm(plan: Plan, question: str) -> None:
+def _confirm(plan: Plan, question: str, summary: Sequence[str]) -> None:
     if not is_terminal(sys.stdin):
         raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
-    _preview(plan, to_stderr=True)
+    _preview(plan, summary, to_stderr=True)
     if not click.confirm(question, err=True):
         raise Refusal("Nothing was changed.")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -12,6 +12,7 @@ from .._agents import AGENTS
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Proposal
+from .._disk.plan import Imagined
 from .._disk.project_view import ProjectView
 from .._disk.repository import top_of
 from .._disk.tree import Tree
@@ -41,7 +42,7 @@ class Snapshot:
         """Another project, without its nested files."""
         return Snapshot(ProjectView(self.env, project, disk or self.disk, Tree()), names)
 
-    def imagining(self, files: Mapping[Path, bytes | None]) -> Snapshot:
+    def imagining(self, files: Imagined) -> Snapshot:
         """As it would be with these files written."""
         return Snapshot(self.view.imagining(files), [agent.name for agent in self.agents])
 

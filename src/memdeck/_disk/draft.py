@@ -15,7 +15,7 @@ from .._text.errors import CannotEncode, LeftAlone, Refusal
 from .._text.guessed_encodings import Reading, guesses
 from .content import Content
 from .links import why_dead
-from .plan import File, FileDiff, Folder, Link, Plan, Purpose, State, Step, files_after
+from .plan import File, FileDiff, Folder, Imagined, Link, Plan, Purpose, State, Step, files_after
 from .view import Disk
 
 PRIVATE_FILE = 0o600
@@ -88,6 +88,8 @@ class Draft:
         if step is None:
             content = self._editable(path)
             return content.text if content.exists else None
+        if isinstance(step.after, Link) and step.before:
+            return self.text(real(step.path.parent / step.after.target))
         if not isinstance(step.after, File):
             return None
         written = self._texts.get(step.path)
@@ -146,6 +148,12 @@ class Draft:
         for name, state in (self._contents(path) or {path: None}).items():
             self._put(Step(real(name.parent) / name.name, state, None, purpose))
 
+    def replace(self, path: Path, by: bytes | Link) -> None:
+        """Puts a file or a link in the place of whatever is there. Unlike `write`, it does not follow a link."""
+        _require_possible(path)
+        after = by if isinstance(by, Link) else File(by, 0o666 & ~_UMASK)
+        self._put(Step(real(path.parent) / path.name, self._contents(path).get(path), after))
+
     def note_rewording(self, path: Path, lines: Sequence[str], splices: Sequence[Splice]) -> None:
         """These splices leave the same facts in other words, so that what waits for one of them can follow it."""
         self._rewordings.append((self.disk.read(path).path, lines, splices))
@@ -179,8 +187,7 @@ class Draft:
                 state = state._replace(attributes=attributes_of(name))
             self._put(Step(target / name.relative_to(source), None, state))
 
-    def files(self) -> dict[Path, bytes | None]:
-        """The bytes of each file that it writes; None for one that it removes."""
+    def files(self) -> Imagined:
         return files_after(self.steps)
 
     def diffs(self) -> list[FileDiff]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, StrEnum
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -28,6 +29,7 @@ class Folder(NamedTuple):
 
 
 State = File | Link | Folder | None
+Imagined = Mapping[Path, bytes | Path | None]  # For each file its bytes, the target of a link, or None if it is gone.
 
 
 class Purpose(Enum):
@@ -110,9 +112,13 @@ class Plan(NamedTuple):
                 yield step
 
 
-def files_after(steps: Iterable[Step]) -> dict[Path, bytes | None]:
+def files_after(steps: Iterable[Step]) -> Imagined:
     files = (step for step in steps if not isinstance(step.before or step.after, Folder))
-    return {path: after.data if isinstance(after, File) else None for path, _, after, _ in files}
+    return {path: after.data if isinstance(after, File) else _target(path, after) for path, _, after, _ in files}
+
+
+def _target(path: Path, state: State) -> Path | None:
+    return Path(os.path.normpath(path.parent / state.target)) if isinstance(state, Link) else None
 
 
 def same_content(one: State, other: State) -> bool:

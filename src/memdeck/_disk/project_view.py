@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from .._system.environment import Environment
 from .content import Content
 from .links import why_dead, why_foreign
+from .plan import Imagined
 from .tree import Tree
 from .view import Disk, Entry
 
@@ -19,7 +19,7 @@ class ProjectView(NamedTuple):
     disk: Disk
     tree: Tree
 
-    def imagining(self, files: Mapping[Path, bytes | None]) -> ProjectView:
+    def imagining(self, files: Imagined) -> ProjectView:
         """As it would be with these files written."""
         new = [path for path, data in files.items() if data is not None and not self.disk.read(path).exists]
         return self._replace(disk=ImaginedDisk(self.disk, files), tree=self.tree.with_files(self.project, new))
@@ -34,15 +34,18 @@ class ProjectView(NamedTuple):
 class ImaginedDisk(Disk):
     """The disk as it would be with some files written, so that an agent can say what it would then load."""
 
-    def __init__(self, base: Disk, files: Mapping[Path, bytes | None]) -> None:
-        """`files` are by their real paths; None stands for one that is removed."""
+    def __init__(self, base: Disk, files: Imagined) -> None:
+        """`files` are by their real paths, or by that of a link that they replace."""
         super().__init__(base)
         self._reads, self._listings, self._existing = dict(base._reads), dict(base._listings), dict(base._existing)
-        self._contents = {path: Content(path, data, codec=self.codec) for path, data in files.items()}
+        self._contents = {
+            path: Content(path, data, codec=self.codec) for path, data in files.items() if not isinstance(data, Path)
+        }
+        self._contents |= {path: self.read(target) for path, target in files.items() if isinstance(target, Path)}
         self._folders = {folder for path, data in files.items() if data is not None for folder in path.parents}
 
     def read(self, path: Path) -> Content:
-        content = super().read(path)
+        content = self._contents.get(path) or super().read(path)
         return self._contents.get(content.path, content)
 
     def exists(self, path: Path) -> bool:

@@ -89,7 +89,7 @@ def _labels(blocks: Sequence[Block], end: int) -> Iterator[Label]:
             if (forbids := _verdict(block.text, block.is_lead_in)) is not None:
                 yield Label(block, block.stop, forbids)
         elif _may_lead_in(block) and (forbids := _verdict(block.text, _is_open(block))) is not None:
-            stop = _end_of_introduced(block, blocks[at + 1 :])
+            stop = end_of_introduced(block, blocks[at + 1 :])
             if stop > block.end or block.is_lead_in:
                 yield Label(block, stop, forbids)
 
@@ -106,7 +106,7 @@ def _is_tag(block: Block) -> bool:
     return block.kind is Kind.MARKUP and block.text[:1] == "<" and block.text[1:2].isalpha()
 
 
-def _end_of_introduced(lead_in: Block, below: Sequence[Block]) -> int:
+def end_of_introduced(lead_in: Block, below: Sequence[Block]) -> int:
     """Where the one list, table, paragraph or run of code that a lead-in is for ends."""
     stop, first = lead_in.end, None
     for block in below:

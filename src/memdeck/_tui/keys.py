@@ -50,6 +50,7 @@ class Command(Enum):
     REPLACE = Group.EDIT, "%", "replace", "Replace a word everywhere"
     RENAME = Group.EDIT, "", "rename", "Rename this note or section"
     PROMOTE = Group.EDIT, "", "make global", "Make this fact global, and take it out of every project's private memory"
+    SHARE = Group.EDIT, "", "share", "Merge the instruction files into one, which every agent gets once"
 
     STARTUP = Group.SEE, "s", "startup text", "Show the exact text that the agent loads"
     BUDGET = Group.SEE, "b", "budget", "Show where the startup tokens go"

@@ -13,10 +13,12 @@ from ..._disk.repository import top_of
 from ..._system import by_system
 from ..._system.environment import Environment, is_below
 from ..._system.files import user_number
+from ..._system.paths import path_from, slashed
+from ..._text.display import short_path
 from ..agent import Agent, Import, KnownProject
 from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
-from ..parts import OnDemandPlace, Running, StartHooks, Switch, hook_after_a_start, in_a_subfolder
+from ..parts import OnDemandPlace, Running, StartHooks, Switch, Wire, hook_after_a_start, in_a_subfolder
 from .auto_memory import AutoMemory
 from .header import fields_of, split_patterns, waits_for_paths
 from .loading import AGENTS, Instructions
@@ -41,6 +43,7 @@ class ClaudeCode(Agent):
     startup_frames = ("Contents of ", _DESCRIPTIONS)
     programs = ("claude", "/claude-code/")
     project_names = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
+    twin_names = ("CLAUDE.md", ".claude/CLAUDE.md")
     uses_powershell = False
 
     @cached_property
@@ -151,6 +154,14 @@ class ClaudeCode(Agent):
         if not loading or self.settings.instruction_files == "claude-md-and-agents-md":
             return paths[0]
         return next((path for path in loading if is_below(path, self.project)), self.project / AGENTS)
+
+    def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:
+        """Other agents read CLAUDE.md too, and leave the one in `.claude` alone."""
+        wires = []
+        for path in self.twin_paths(tier, top):
+            address = short_path(source, self.env.home) if tier is Tier.GLOBAL else path_from(path.parent, source)
+            wires.append(Wire(path, "@" + slashed(address).replace(" ", "\\ ")))
+        return wires
 
     def known_projects(self) -> Iterator[KnownProject]:
         return known_projects(self.disk, self.config, self.settings.state_file)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,10 @@ from ..._disk.draft import Draft
 from ..._text.encoding import split_lines
 from ..agent import Agent, KnownProject
 from ..memory import MemoryFile, Tier
-from ..parts import BridgeLine, Process, Running, StartHooks, Switch, hook_after_a_start
+from ..parts import BridgeLine, Process, Running, StartHooks, Switch, Wire, hook_after_a_start
 from .instructions import Instructions
 from .memories import Memories
-from .settings import Settings
+from .settings import Settings, with_cap
 
 if TYPE_CHECKING:
     from ..headless import Headless
@@ -71,6 +72,18 @@ class Codex(Agent):
     def main_path(self, tier: Tier) -> Path | None:
         """Its memories are one for all projects, so it has no private tier."""
         return self._instructions.main_paths.get(tier)
+
+    def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:
+        """It has no imports. The project's settings count only where it is trusted."""
+        needed = max((file.gauge.used for file in self.memory_files if file.gauge and file.tier is tier), default=0)
+        if tier is Tier.GLOBAL or not 0 < self._settings.cap < needed:
+            return super().wires(source, tier, top)
+        raising = partial(with_cap, 2 ** (needed * 5 // 4).bit_length())
+        return [Wire(path, edit=raising) for path in (top / ".codex/config.toml", self._settings.file)]
+
+    def trusting_files(self) -> Mapping[Path, str]:
+        name = json.dumps(str(self.project), ensure_ascii=False)
+        return {self._settings.file: f'[projects.{name}]\ntrust_level = "trusted"\n'}
 
     def switch(self) -> Switch:
         return self._memories.switch

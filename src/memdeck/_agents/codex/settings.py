@@ -1,6 +1,7 @@
 """Codex CLI's settings, and whether it trusts a folder."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from ..._disk.repository import main_checkout
 from ..._system import by_system
 from ..._system.environment import real
 from ..._system.paths import is_absolute, slashed
+from ..._text.encoding import newline_of
 from ..._text.structured import string, strings
 from ..finder import Finder
 from ..folders import folders_up, marked_root
@@ -80,3 +82,11 @@ def parsed(content: Content) -> dict[str, Any]:
         if not isinstance(layer.get(key, []), list):
             raise ValueError(f"{key} is not a list")
     return layer
+
+
+def with_cap(cap: int, text: str) -> str:
+    """The settings with that `project_doc_max_bytes`, which has to stand above their first table."""
+    setting = f"project_doc_max_bytes = {cap}"
+    if "project_doc_max_bytes" not in parsed(Content(Path(), text.encode())):
+        return setting + newline_of(text) + text
+    return re.sub(r"(?m)^[ \t]*project_doc_max_bytes[ \t]*=[ \t]*\w+", setting, text, count=1)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,8 @@ from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
 from ..._disk.project_view import ProjectView
 from ..._system.environment import is_below, real
+from ..._system.paths import path_from
+from ..._text.json_edit import with_value
 from ..._text.tokens import estimate
 from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Status, Tier
@@ -25,6 +28,7 @@ from ..parts import (
     Running,
     StartHooks,
     Switch,
+    Wire,
     in_a_subfolder,
 )
 from ..proposal import Decision
@@ -53,6 +57,7 @@ class GeminiCli(Agent):
     startup_errors = ("<!-- Import failed",)
     programs = PROGRAMS
     project_names = (DEFAULT_NAME,)
+    twin_names = (DEFAULT_NAME,)
     bridge = Bridge(
         f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
         f"Register it once. By hand, that is: {REGISTER}",
@@ -152,6 +157,21 @@ class GeminiCli(Agent):
             return None
         paths = [folder / name for name in self._layout.settings.names]
         return next((path for path in paths if self.disk.read(path).exists), paths[0])
+
+    def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:
+        (own,) = self.twin_paths(tier, top)
+        name = path_from(own.parent, source)
+        if name.startswith("../"):  # An import cannot leave its folder.
+            return super().wires(source, tier, top)
+
+        def naming_it(settings: str) -> str:
+            return with_value(settings, ("context", "fileName"), [*self._layout.settings.names, name], comments=True)
+
+        in_settings = [Wire(self.project / ".gemini/settings.json", edit=naming_it)] if tier is Tier.PROJECT else []
+        return [Wire(own, f"@./{name}"), *in_settings]
+
+    def trusting_files(self) -> Mapping[Path, str]:
+        return {self._layout.runtime / "trustedFolders.json": json.dumps({str(self.project): "TRUST_FOLDER"})}
 
     def switch(self) -> Switch:
         if self._layout.settings.auto_memory:

@@ -24,6 +24,7 @@ from . import (
     sections,
     settings,
     setup,
+    share,
     startup_text,
     transfer,
     verify,
@@ -77,5 +78,6 @@ FLOWS: dict[Command, Callable[[Shell], Awaitable[None]]] = {
     Command.SETUP: setup.setup,
     Command.EXPORT: transfer.export_memory,
     Command.IMPORT: transfer.import_memory,
+    Command.SHARE: share.share,
     Command.STARTUP: startup_text.startup_text,
 }

@@ -1,5 +1,6 @@
 """How every flow writes: make the plan, preview it if there is reason to, commit it, and say so."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..._core.workspace import Workspace
@@ -19,7 +20,13 @@ _DONE = {"do": "Done", "undo": "Undone", "redo": "Redone"}
 _ABOUT_GUESSES = "Confirm only if the text reads right. If not, start memdeck with --encoding NAME."
 
 
-async def write(app: Shell, operation: Operation, preview: Command | None = None, uses_marks: bool = False) -> bool:
+async def write(
+    app: Shell,
+    operation: Operation,
+    preview: Command | None = None,
+    uses_marks: bool = False,
+    summary: Sequence[Line] = (),
+) -> bool:
     """Plan and commit it; False if the user said no. `preview` asks first, and its key also confirms."""
     snapshot = app.state.snapshot
     try:
@@ -32,7 +39,7 @@ async def write(app: Shell, operation: Operation, preview: Command | None = None
         plan = plan._replace(warnings=(f"{error} Convert the file?", *plan.warnings))
     if preview or plan.cautions:
         question = f"{plan.label}?" if plan.is_recorded else f"{plan.label}, without undo?"
-        lines = [*_tokens_saved(app, plan), *plan_lines(snapshot, plan)]
+        lines = [*summary, *_tokens_saved(app, plan), *plan_lines(snapshot, plan)]
         if plan.guesses:
             lines = [Line(_ABOUT_GUESSES, "strong"), *lines]
         if not await app.ask(Confirm(app, question, lines, preview)):

@@ -1,7 +1,7 @@
 """What reaches each agent: does any text stop reaching one?"""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import chain
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...._agents.agent import Agent
 from ...._agents.memory import MemoryFile, Role, Status
+from ...._disk.plan import Imagined
 from ...._markdown.document import Block, is_markdown
 from ...._markdown.pointers import pointers
 from ...._text.display import short_path
@@ -103,7 +104,7 @@ class Loss(NamedTuple):
     why: str = ""
 
 
-def _worded(losses: Iterable[Loss]) -> Iterator[str]:
+def worded(losses: Iterable[Loss]) -> Iterator[str]:
     """One sentence for all the agents that lose the same, for the same reason."""
     agents: dict[tuple[str, str], list[str]] = {}
     for who, what, why in dict.fromkeys(losses):
@@ -125,7 +126,7 @@ class Reader(NamedTuple):
         return Loss(who, f"would not get {some(facts)}{when}", self.after.why_not(path, project))
 
 
-def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> list[Reader]:
+def readers_of(agents: Sequence[Agent], files: Imagined) -> list[Reader]:
     """Each agent as it is, and as it would be with these files written."""
     views = {agent.project: agent.view for agent in reversed(agents)}
     after = {project: view.imagining(files) for project, view in views.items()}
@@ -134,7 +135,7 @@ def readers_of(agents: Sequence[Agent], files: Mapping[Path, bytes | None]) -> l
 
 def losses_in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[str]:
     """Facts that stay where they are, in a file that loads less than it did; and new ones beyond a cut."""
-    return _worded(_in_place(readers, edits, asked, project))
+    return worded(_in_place(readers, edits, asked, project))
 
 
 def _in_place(readers: Sequence[Reader], edits: Sequence[Edit], asked: Asked, project: Path) -> Iterator[Loss]:
@@ -171,7 +172,7 @@ def losses_on_the_way(readers: Sequence[Reader], edits: Sequence[Edit], asked: A
     arrivals = {gist(fact): (edit.path, fact) for edit in edits for fact in edit.arrived}
     departures: dict[str, list[tuple[Path, Block]]] = {}
     for edit in edits:
-        for fact in edit.left:
+        for fact in filter(gist, edit.left):  # An import alone says nothing. What it loads is judged in place.
             departures.setdefault(gist(fact), []).append((edit.path, fact))
     lost: dict[tuple[Reader, Path], list[Block]] = {}
     for wanted, places in departures.items():
@@ -188,4 +189,4 @@ def losses_on_the_way(readers: Sequence[Reader], edits: Sequence[Edit], asked: A
             holders = (place for each in readers for place in each.after.by_gist.get(wanted, ()))
             path, _ = arrival or next(holders, places[0])
             lost.setdefault((reader, path), []).append(places[0][1])
-    yield from _worded(reader.loses(facts, path, project) for (reader, path), facts in lost.items())
+    yield from worded(reader.loses(facts, path, project) for (reader, path), facts in lost.items())

@@ -9,6 +9,7 @@ from ...._core.snapshot import Snapshot
 from ...._disk.draft import Draft
 from ...._disk.repository import repository_root
 from ...._git import Git, GitFailed
+from ...._system.environment import Environment
 from ...._text.secrets import secrets, values_of
 from .edits import Edit, gist
 
@@ -76,11 +77,15 @@ class Sharing:
         return self._was_open(path) and not self._draft.creates(path)
 
     def _repository(self, path: Path) -> Path | None:
-        """The one that tracks the file, or would take it in with `git add .`."""
         if path not in self._repositories:
-            git = Git.at(path.parent, self._snapshot.env)
-            self._repositories[path] = git.root if git and _shares(git, path) else None
+            self._repositories[path] = repository_sharing(path, self._snapshot.env)
         return self._repositories[path]
+
+
+def repository_sharing(path: Path, env: Environment) -> Path | None:
+    """The one that tracks the file, or would take it in with `git add .`."""
+    git = Git.at(path.parent, env)
+    return git.root if git and _shares(git, path) else None
 
 
 def _shares(git: Git, path: Path) -> bool:

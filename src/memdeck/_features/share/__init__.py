@@ -1,0 +1,1 @@
+"""One source of instructions, which every agent gets once."""
