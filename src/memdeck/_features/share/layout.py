@@ -42,23 +42,20 @@ class Layout:
 
     def _take_in(self, file: MemoryFile, choices: Choices) -> None:
         document = self.twins.unwired(file.document, file.path)
+        title = title_node(tree_of(document), file.path.name)
+        self._titles[file.path] = "".join(document.lines[title.block.start : title.block.end]) if title else ""
+        self.rests[file.path] = "" if document.text.strip() == self._titles[file.path].strip() else document.text
         if file not in self.twins.holders:
-            self.rests[file.path] = document.text if document.facts or file.document.text == document.text else ""
-            self._titles[file.path] = "" if self.rests[file.path] else document.text
             return
-        document = choices.applied_to(document)
-        moving, self.rests[file.path], self.reasons[file.path] = self.twins.parted(
-            document, file.path, self.document.by_key
-        )
-        if title := title_node(tree_of(document), file.path.name):
-            self._titles[file.path] = "".join(document.lines[title.block.start : title.block.end])
-        if moving.facts:
+        facts, document = len(document.facts), choices.applied_to(document)
+        moving, rest, self.reasons[file.path] = self.twins.parted(document, file.path, self.document.by_key)
+        if len(parse(rest).facts) < facts:
             moving = parse(carried_to(Action(self.twins.snapshot), moving.text.lstrip("\r\n"), file, self.source))
             if not self.document.blocks:
                 moving = _retitled(moving, file.path.name, self.source.path.name)
-            self.document = merged(self.document, moving, file.path.name)
+            self.document, self.rests[file.path] = merged(self.document, moving, file.path.name), rest
             self.joining.append(file)
-        self._originals.append(moving)
+            self._originals.append(moving)
 
     @cached_property
     def wanted(self) -> dict[str, Wanted]:
