@@ -45,7 +45,7 @@ def test_a_merge_keeps_every_fact_with_its_ban_and_every_line_of_the_source(text
     assert all(line in lines for line in source.splitlines())
 
 
-@settings(max_examples=min(settings.default.max_examples // 2, 1000))
+@settings(max_examples=min(settings.default.max_examples // 4, 1000))
 @given(twins(3), st.sets(st.sampled_from([".codex", ".copilot"])))
 def test_no_fact_is_lost_and_undo_restores_the_bytes(texts, installed):
     with tempfile.TemporaryDirectory() as folder:

@@ -112,6 +112,15 @@ def test_codexs_cap_is_raised_for_the_team_and_for_the_user(world):
     assert times(world, "Last.")["codex"] == 1 and has_nothing_to_do(world)
 
 
+def test_antigravity_reads_the_source_itself_and_losing_text_to_its_limit_is_a_harm(world):
+    (world.gemini / "antigravity-cli").mkdir()
+    files(world, AGENTS="- One.\n", GEMINI="- Two.\n")
+    world.run("share", "--yes")
+    assert times(world, "Two.") == {"gemini": 1, "antigravity": 1} and not world.json("check")
+    files(world, AGENTS=f"- {'Ours ' * 4000}\n", GEMINI=f"- {'Theirs ' * 3000}\n")
+    assert "Antigravity would no longer get “Theirs" in world.refused("share", "--yes")
+
+
 def test_it_says_what_no_wiring_can_do(world):
     install(world, "codex")
     files(world, AGENTS="- One.\n", CLAUDE="@docs/more.md\n", **{"docs/more": "- Imported.\n"})

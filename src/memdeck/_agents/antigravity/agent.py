@@ -72,6 +72,10 @@ class Antigravity(Agent):
         is_new_global = tier is Tier.GLOBAL and path and not self.disk.exists(path)
         return self.config / "config" / NAMES[0] if is_new_global else path
 
+    def twin_paths(self, tier: Tier, top: Path) -> list[Path]:
+        folders = (top, top / _FOLDERS[0]) if tier is Tier.PROJECT else (self.config / "config", self.config)
+        return [folder / name for folder in folders for name in NAMES]
+
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         return self._includes.own_lines(file)[: file.cut]
 
