@@ -197,8 +197,11 @@ def test_global_files_are_joined_by_an_import_or_else_a_link(world):
         assert times(world, fact) == {"gemini": 1, "claude": 1, "codex": 1, "copilot": 1}
     assert [change["text"] for item in world.json("inbox", "list") for change in item["changes"]] == ["Waiting."]
     assert has_nothing_to_do(world, "--tier", "global")
+    shared = world.disk()
     world.run("undo")
     assert world.disk() == before
+    world.run("redo")
+    assert world.disk() == shared
 
 
 def test_without_links_no_agent_loses_its_global_file(world, monkeypatch):

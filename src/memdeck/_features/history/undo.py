@@ -8,7 +8,7 @@ from ..._core.snapshot import Snapshot
 from ..._core.store.history import records_in
 from ..._core.workspace import Workspace
 from ..._disk.draft import Draft
-from ..._disk.plan import Erased, File, Plan, Purpose, Step, Verb
+from ..._disk.plan import Erased, File, Link, Plan, Purpose, Step, Verb
 from ..._disk.view import Disk
 from ..._system.environment import real
 from ..._text.encoding import decode_alike
@@ -48,8 +48,12 @@ def _sparing_proposals(snapshot: Snapshot, plan: Plan) -> Plan:
     """The plan, with each patch that arrived after the action fitted to the files that its undo or redo leaves."""
     draft, planned = Draft(snapshot.disk), {step.path for step in plan.steps}
     with contextlib.suppress(Refusal):
+        relinked = {path: after for path, before, after, _ in plan.steps if Link in (type(before), type(after))}
         for path, _, text in plan.diffs(Purpose.MEMORY):
-            draft.write(path, text)
+            if isinstance(state := relinked.get(path), File | Link):  # Written through, the link's target would change.
+                draft.replace(path, state.data if isinstance(state, File) else state)
+            else:
+                draft.write(path, text)
         for proposal in (proposal for agent in snapshot.agents for proposal in agent.proposals):
             if real(proposal.path) not in planned and not proposal.survives(draft):
                 proposal.settle(draft, Decision())

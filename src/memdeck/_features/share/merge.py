@@ -194,7 +194,8 @@ class _Merge:
         after = anchor if anchor and anchor.is_section else siblings[-1] if siblings else None
         level = after.block.depth if after and not after.is_sealed else target.block.depth + 1
         for text in texts:
-            self._add(target, (after or target).stop, _at_level(text, level), _Order.SECTION)
+            fitted = _at_level(text, level) if after or target.parent else text
+            self._add(target, (after or target).stop, fitted, _Order.SECTION)
 
     def _place_own(self, new: Sequence[tuple[Node, str]], target: Node, anchor: Node | None) -> None:
         own = [node for node in target.children if not node.is_section]
