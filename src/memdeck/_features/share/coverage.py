@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..._agents.agent import Agent
 from ..._markdown.document import Block
 from ..._text.display import short_path
-from ..writing.delivery import Delivery, delivery
+from ..writing.delivery import Deliveries, Delivery
 from ..writing.harms.edits import some
 from ..writing.harms.reach import Reach
 
@@ -30,7 +30,8 @@ class Coverage:
     def __init__(self, agent: Agent, wanted: Mapping[str, Wanted]) -> None:
         self.agent = agent
         self._wanted = wanted
-        self.ways = {key: _way(delivery(agent, key), each.times) for key, each in wanted.items()}
+        deliveries = Deliveries(agent)
+        self.ways = {key: _way(deliveries.of(key), each.times) for key, each in wanted.items()}
         self._counts = Counter(self.ways.values())
 
     @property
