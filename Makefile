@@ -3,6 +3,8 @@ GEMINI_VERSION ?= 0.72.0
 CLAUDE_VERSION ?= 2.1.358
 CODEX_VERSION ?= 0.177.3
 KILO_VERSION ?= 7.7.9
+OPENCODE_VERSION ?= 1.19.5
+QWEN_VERSION ?= 0.24.4
 BIN := .venv/bin
 AGENTS := .agents/$(GEMINI_VERSION)-$(CLAUDE_VERSION)-$(CODEX_VERSION)-$(KILO_VERSION)
 MODELS := .venv/models
@@ -27,6 +29,7 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 
+test-agents: $(AGENTS)/opencode/$(OPENCODE_VERSION) $(AGENTS)/qwen/$(QWEN_VERSION)
 test-agents: .venv/dev $(AGENTS)/installed
 	MEMDECK_TEST_AGENTS=$(abspath $(AGENTS)) $(BIN)/pytest -q -n 2 -m agents --timeout 1200
 
@@ -76,4 +79,14 @@ $(AGENTS)/installed:
 	npm install --prefix $(AGENTS)/claude @anthropic-ai/claude-code@$(CLAUDE_VERSION)
 	npm install --prefix $(AGENTS)/codex --ignore-scripts @openai/codex@$(CODEX_VERSION)
 	npm install --prefix $(AGENTS)/kilo --ignore-scripts @kilocode/cli-$$(node -p 'process.platform + "-" + process.arch')@$(KILO_VERSION)
+	touch $@
+
+$(AGENTS)/opencode/$(OPENCODE_VERSION):
+	rm -rf $(@D)
+	npm install --prefix $(@D) --ignore-scripts opencode-$$(node -p 'process.platform + "-" + process.arch')@$(@F)
+	touch $@
+
+$(AGENTS)/qwen/$(QWEN_VERSION):
+	rm -rf $(@D)
+	npm install --prefix $(@D) --ignore-scripts @qwen-code/qwen-code@$(@F)
 	touch $@

@@ -59,8 +59,9 @@ def test_no_features_form_a_circle():
 
 
 def test_no_code_outside_an_agents_package_names_it():
-    """The sample home has to, and a comment may give an agent as an example."""
-    named = re.compile("|".join([*AGENTS, r"memory\.md", " :: ", "jsdiff"]), re.IGNORECASE)
+    """The sample home has to, and a comment may give an agent as an example. A cursor is also just that."""
+    names = [r"(?<![\w)\]])\.cursor|(?-i:\bCursor\b)" if name == "cursor" else name for name in AGENTS]
+    named = re.compile("|".join([*names, r"memory\.md", " :: ", "jsdiff"]), re.IGNORECASE)
     for path in TOP.rglob("*.py"):
         if path.relative_to(TOP).parts[0] not in ("_agents", "_demo"):
             assert not named.search(ast.unparse(ast.parse(path.read_text("utf-8")))), path

@@ -28,7 +28,11 @@ def add(world, agent, tier, text):
 
 def own_tier(world, agent):
     """Where the agent writes by itself."""
-    return Tier.PRIVATE if world.workspace(agent=agent).scan().agents[0].main_path(Tier.PRIVATE) else Tier.GLOBAL
+    return next(tier for tier in (Tier.PRIVATE, Tier.GLOBAL, Tier.PROJECT) if has(world, agent, tier))
+
+
+def has(world, agent, tier):
+    return world.workspace(agent=agent).scan().agents[0].main_path(tier) is not None
 
 
 @pytest.mark.parametrize("agent", [*AGENTS, Wombat.name])
@@ -43,15 +47,14 @@ class TestContract:
     @pytest.mark.parametrize("tier", [Tier.GLOBAL, Tier.PROJECT, Tier.PRIVATE])
     def test_a_fact_added_to_an_empty_tier_loads_and_can_be_forgotten(self, world, agent, tier):
         before = world.disk()
-        if tier is Tier.PRIVATE and own_tier(world, agent) is not tier:
-            assert "has no private file" in world.run("add", "One.", "--to", tier, "--agent", agent, status=1).stderr
+        if not has(world, agent, tier):
+            assert f"has no {tier} file" in world.run("add", "One.", "--to", tier, "--agent", agent, status=1).stderr
             return
         path = add(world, agent, tier, "Quokkas are welcome.")
         assert world.statuses("--agent", agent)[path] == "loaded"
         assert "Quokkas are welcome." in world.run("show", "--agent", agent).stdout
-        assert [(f["text"], f["tier"]) for f in world.json("facts", "--agent", agent)] == [
-            ("Quokkas are welcome.", tier)
-        ]
+        facts = [(f["text"], f["tier"]) for f in world.json("facts", "--agent", agent) if ".md)" not in f["text"]]
+        assert facts == [("Quokkas are welcome.", tier)]
         world.run("forget", "quokkas are welcome", "--yes")
         assert "Quokka" not in world.run("show", "--agent", agent).stdout
         world.run("undo")
@@ -69,6 +72,8 @@ class TestContract:
         assert world.disk() == before
 
     def test_what_it_wrote_unasked_can_be_kept_or_reverted(self, world, agent):
+        if own_tier(world, agent) is Tier.PROJECT:
+            pytest.skip("It keeps no memory in files of its own")
         path = add(world, agent, own_tier(world, agent), "Seen before.")
         assert world.json("inbox", "list") == []
         seen = read(path)

@@ -8,6 +8,7 @@ from chats import GeminiChat
 from systems import git
 from world import read, write
 
+from memdeck._agents import AGENTS
 from memdeck._agents.claude.stores import folder_name
 from memdeck._core.projects import Projects
 from memdeck._features.projects import Details
@@ -99,3 +100,21 @@ async def test_the_app_lists_recent_saves_at_its_first_look_here_and_elsewhere(w
         assert read(world.index) == "- Mine.\n"
         await app.press("I")
         assert "Deploy on Fridays." in app.screen
+
+
+@pytest.mark.parametrize("width", [80, 120, 200])
+async def test_with_every_agent_present_the_header_shows_the_one_in_view(world, width):
+    world.with_bolt()
+    write(world.home / ".opencode/bin/opencode", "")
+    write(world.home / ".gemini/antigravity-cli/settings.json", "{}")
+    for folder in (".claude", ".codex", ".copilot", ".qwen", ".cursor"):
+        (world.home / folder).mkdir()
+    write(world.project / "AGENTS.md", "- Use pnpm.\n")
+    async with world.app((width, 24)) as app:
+        seen = set()
+        for _ in AGENTS:
+            header = app.screen.splitlines()[0]
+            seen |= {agent for agent in AGENTS.values() if f"[{agent.title}]" in header}
+            assert "tokens" in header and (f" of {len(AGENTS)}" in header) == (width == 80)
+            await app.press("]")
+        assert len(seen) == len(AGENTS)

@@ -9,10 +9,14 @@ from .bolt import Bolt
 from .claude import ClaudeCode
 from .codex import Codex
 from .copilot import Copilot
+from .cursor import Cursor
 from .gemini import GeminiCli
+from .opencode import OpenCode
+from .qwen import QwenCode
 
 AGENTS: dict[str, type[Agent]] = {
-    agent.name: agent for agent in (GeminiCli, ClaudeCode, Bolt, Codex, Antigravity, Copilot)
+    agent.name: agent
+    for agent in (GeminiCli, ClaudeCode, Bolt, Codex, Antigravity, Copilot, OpenCode, QwenCode, Cursor)
 }
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from .._disk.content import Content
 from .._disk.project_view import ProjectView
 from .._disk.view import Disk
+from .._markdown.document import is_markdown
 from .._system.environment import is_below
 from .._system.paths import path_key
 from .memory import MemoryFile, Status, Verdict, loaded, on_demand
@@ -58,3 +60,9 @@ def nested_folders(view: ProjectView, names: Iterable[str]) -> list[Path]:
     """The project's subfolders that hold one of the names, in a letter case that this system takes for it."""
     found = (path for name in names for path in nested_paths(view, name) if path_key(path.name) == path_key(name))
     return sorted({path.parent for path in found})
+
+
+def why_not_edited(content: Content, path: Path) -> str:
+    """Empty for Markdown, which is also what a `.cursorrules` holds unless someone has made it JSON."""
+    is_prose = path.name == ".cursorrules" and not content.text.lstrip().startswith("{")
+    return "" if is_prose or is_markdown(path) else "it is not Markdown"

@@ -49,6 +49,10 @@ class Notes(ABC):
         """What a note says about itself."""
         return ""
 
+    def as_reviewed(self, seen: str | None, text: str | None) -> str | None:
+        """The index that the user has `seen`, with whatever needs no review in the `text` that it has now."""
+        return seen
+
 
 class Inbox(ABC):
     """What the agent proposes, and waits for a person to decide."""

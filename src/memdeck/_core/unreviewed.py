@@ -37,6 +37,8 @@ class Unreviewed(Proposal):
             for path in (*present, *(path for path in known if not agent.disk.read(path).exists)):
                 file, content = present.get(path), agent.disk.read(path)
                 seen, text = baselines.text(path), content.text if content.exists else None
+                if file and file.role is Role.INDEX and (notes := agent.notes_holding(file.path)):
+                    seen = notes.as_reviewed(seen, text)
                 is_unknown = seen is None and (baselines.has(path) or not file or not _is_new(file, folder, baselines))
                 if seen != text and not is_unknown and path not in listed_elsewhere:
                     is_new_note = not seen and text and file is not None and file.role is Role.NOTE

@@ -6,7 +6,8 @@ from typing import Any
 
 from . import limits
 
-_STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)'
+_STRING = r'("(?:[^"\\\n]|\\.)*")'
+_STRING_OR_COMMENT = _STRING + r"|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 
 
 class InvalidYaml(ValueError):
@@ -16,10 +17,12 @@ class InvalidYaml(ValueError):
         self.problem = problem
 
 
-def json_object(text: str, comments: bool = False) -> dict[str, Any]:
+def json_object(text: str, comments: bool = False, trailing_commas: bool = False) -> dict[str, Any]:
     """Raises ValueError with the cause."""
     if comments and ("//" in text or "/*" in text):
         text = re.sub(_STRING_OR_COMMENT, lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
+    if trailing_commas:
+        text = re.sub(rf"{_STRING}|,(?=\s*[}}\]])", lambda match: match[1] or " ", text)
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:

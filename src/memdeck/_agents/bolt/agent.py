@@ -12,10 +12,11 @@ from ..._text.encoding import split_lines
 from ..._text.structured import json_or_empty, lookup, string
 from ..agent import Agent, KnownProject, framed
 from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
+from ..opencode.inherited import NAMES, config_folder, data_home, state_home
 from ..parts import FactsToErase, Inbox, OnDemandPlace, Running, Switch, in_a_subfolder
 from . import lock, queue
 from .facts import DIGEST, key_for, without_keys
-from .instructions import NAMES, instruction_files
+from .instructions import instruction_files
 from .store import LEDGERS, SOURCES, TITLES, BoltStore, as_json
 
 _INDEX_BYTES = 8192
@@ -31,12 +32,11 @@ class Bolt(Agent):
 
     @cached_property
     def config(self) -> Path:
-        shared = self.env.path("XDG_CONFIG_HOME") or self.env.home / ".config"
-        return self.env.path("OPENCODE_CONFIG_DIR") or shared / "opencode"
+        return config_folder(self.env)
 
     @cached_property
     def _bases(self) -> list[Path]:
-        data = self.env.path("XDG_DATA_HOME") or self.env.home / ".local/share"
+        data = data_home(self.env)
         return [data / "opencode/memory", data / "bolt/memory"]
 
     @cached_property
@@ -69,7 +69,7 @@ class Bolt(Agent):
 
     def other_places(self) -> list[Path]:
         """Where it keeps what was typed."""
-        state = self.env.path("XDG_STATE_HOME") or self.env.home / ".local/state"
+        state = state_home(self.env)
         return [state / "opencode", state / "bolt"]
 
     def skills_folder(self) -> Path:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +18,11 @@ from ..agent import Agent, Import, KnownProject
 from ..folders import markdown_below
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import OnDemandPlace, Running, StartHooks, Switch, Wire, hook_after_a_start, in_a_subfolder
+from ..rules import rule_with_paths, why_unmatched
 from .auto_memory import AutoMemory
-from .header import fields_of, split_patterns, waits_for_paths
+from .header import fields_of, waits_for_paths
 from .loading import AGENTS, Instructions
 from .markdown import find_imports, kept_lines, kept_text
-from .patterns import matches_a_file
 from .running import RunningClaude
 from .settings import Settings
 from .skills import Skills
@@ -202,29 +201,20 @@ class ClaudeCode(Agent):
         return [kept.get(number, "") for number in range(max(kept, default=-1) + 1)]
 
     def on_demand_places(self) -> Sequence[OnDemandPlace]:
-        rule = OnDemandPlace("A rule with paths:", "The files that it is about, such as src/api/**, *.sql", _rule)
-        return [in_a_subfolder("CLAUDE.md"), rule]
+        return [in_a_subfolder("CLAUDE.md"), rule_with_paths(".claude/rules", "src/api/**, *.sql")]
 
     def why_never_needed(self, file: MemoryFile) -> str:
         patterns = waits_for_paths(fields_of(file.content.as_utf8)) if "rules" in file.path.parts else []
         if not patterns:
             return super().why_never_needed(file)
         base = next((folder.parent for folder in file.path.parents if folder.name == ".claude"), self.project)
-        if file.tier is Tier.GLOBAL or not is_below(base, self.project) or matches_a_file(patterns, base, self.view):
-            return ""
-        return f"No file matches {', '.join(patterns)}."
+        return "" if file.tier is Tier.GLOBAL else why_unmatched(patterns, base, self.view)
 
     def complete(self, draft: Draft) -> None:
         for memory in self.notebooks:
             memory.complete(draft)
         if any(map(draft.touches, (self.notes.index, *self.notes.topics))) and self._sharing:
             draft.warnings.append(self._sharing)
-
-
-def _rule(patterns: str, name: str) -> tuple[str, str]:
-    plain = (pattern.removeprefix("./") for pattern in split_patterns(patterns))  # With `./` it matches nothing.
-    listed = "".join(f"  - {json.dumps(pattern, ensure_ascii=False)}\n" for pattern in plain)
-    return f".claude/rules/{name}.md", f"---\npaths:\n{listed}---\n"
 
 
 def _outside_config(env: Environment) -> Iterator[Path]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._markdown.front_matter import split_front_matter
 from ..._text.structured import string, strings, yaml_mapping
+from ..rules import split_patterns
 
 _NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")
 
@@ -39,10 +40,6 @@ def _repaired(source: str) -> str:
 
 def text_field(fields: dict[str, Any], key: str) -> str:
     return string(fields.get(key)).strip()
-
-
-def split_patterns(written: str) -> list[str]:
-    return [part.strip() for part in re.split(r",(?![^{]*\})", written) if part.strip()]
 
 
 def waits_for_paths(fields: dict[str, Any]) -> list[str]:

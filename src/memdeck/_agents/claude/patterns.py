@@ -6,8 +6,6 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..._disk.project_view import ProjectView
-from ..._disk.tree import Tree
 from ..._system.environment import is_below, real
 from ..._system.paths import is_absolute, slashed
 from ..._text.globs import IgnoreLine, glob_matcher
@@ -49,17 +47,6 @@ class Denials:
             if is_below(path, folder) and line.matches(slashed(path.relative_to(folder)).lower()):
                 return "" if line.is_negated else rule
         return ""
-
-
-def matches_a_file(patterns: Iterable[str], folder: Path, view: ProjectView) -> bool:
-    """Whether a rule's `paths:` may match anything. They are lines of a `.gitignore` in `folder`, with braces."""
-    tree = view.tree if view.tree.is_walked else Tree.walk(folder, view.env, (), lambda: None)
-    lines = []
-    for pattern in patterns:
-        with contextlib.suppress(ValueError):
-            lines.append(IgnoreLine(pattern.removesuffix("/**").rstrip("/").lower(), braces=True))
-    names = (slashed(path.relative_to(folder)).lower() for path in tree.paths() if path.is_relative_to(folder))
-    return not tree.is_complete or any(line.matches(name) and not line.is_negated for name in names for line in lines)
 
 
 def _picomatch(glob: str) -> Callable[[str], bool]:

@@ -2,9 +2,7 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 from ..._disk.repository import main_checkout
@@ -13,15 +11,14 @@ from ..._system.environment import real
 from ..._system.paths import composed, is_absolute, path_key, respelled
 from ..._text.structured import string
 from ..agent import KnownProject
+from ..dashed_names import dashed, folders_of_chat, paths_in, spelled
 from ..javascript import utf16_units
 
 _LONGEST_NAME = 200
-_TRANSCRIPT_LINES = 20
-_LONGEST_LINE = 1 << 20
 
 
 def folder_name(path: Path | str) -> str:
-    name = _dashed(str(path))
+    name = dashed(str(path))
     if len(name) <= _LONGEST_NAME:
         return name
     data, number = utf16_units(str(path)), 0
@@ -41,10 +38,6 @@ def name_under(projects: Path, project: Path) -> str:
     return as_on_disk if is_other else name
 
 
-def _dashed(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", text)
-
-
 def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[KnownProject]:
     """Each project with its store. A folder's name gives no path back, so likely paths are turned into names."""
     projects = config / "projects"
@@ -55,8 +48,8 @@ def known_projects(disk: Disk, config: Path, state_file: Path) -> Iterator[Known
         paths = registered.pop(path_key(name), [])
         if not paths:
             if prompted is None:
-                prompted = _by_name(_values(config / "history.jsonl", "project"))
-            paths = prompted.get(path_key(name)) or _from_transcripts(disk, projects / name) or list(_spelled(name))
+                prompted = _by_name(paths_in(config / "history.jsonl", "project"))
+            paths = prompted.get(path_key(name)) or _from_transcripts(disk, projects / name) or list(spelled(name))
         yield from (KnownProject(path, store) for path in _users_of_one_store(paths))
         if not paths and disk.entries(store):
             yield KnownProject(projects / name, store)
@@ -93,22 +86,6 @@ def _registered(state_file: Path) -> list[str]:
         return []
 
 
-def _values(path: Path, key: str, lines: int | None = None) -> Iterator[str]:
-    pattern = re.compile(rb'"%s":\s*("(?:[^"\\]|\\.)*")' % key.encode())
-    try:
-        if path.is_file():
-            with open(path, "rb") as file:
-                for line in islice(iter(lambda: file.readline(_LONGEST_LINE), b""), lines):
-                    yield from filter(is_absolute, map(string, map(json.loads, pattern.findall(line))))
-    except (OSError, ValueError):
-        return
-
-
-def folders_of_chat(transcript: Path) -> Iterator[str]:
-    """Where its first rows say that it ran."""
-    return _values(transcript, "cwd", _TRANSCRIPT_LINES)
-
-
 def _from_transcripts(disk: Disk, folder: Path) -> list[str]:
     names = [name for name in disk.names(folder) if name.endswith(".jsonl")][:3]
     ran_in = dict.fromkeys(Path(cwd) for name in names for cwd in folders_of_chat(folder / name))
@@ -118,25 +95,5 @@ def _from_transcripts(disk: Disk, folder: Path) -> list[str]:
 
 def sharing_store(checkout: Path) -> list[Path]:
     """The other projects whose path Claude Code spells the same, such as `my-app` and `my_app`."""
-    alike = map(Path, _spelled(folder_name(checkout)))
+    alike = map(Path, spelled(folder_name(checkout)))
     return sorted(path for path in alike if path != checkout and path == real(path) == main_checkout(path))
-
-
-def _spelled(name: str) -> Iterator[str]:
-    """The folders on disk that have this name under `projects`. `C--` stands for a drive."""
-    top = next((top for top in ("/", f"{name[:1]}:\\") if is_absolute(top) and name.startswith(_dashed(top))), None)
-    return _on_disk(top, name[len(top) :]) if top else iter(())
-
-
-def _on_disk(folder: str, rest: str) -> Iterator[str]:
-    """Descend into each folder whose name spells the beginning of `rest`."""
-    try:
-        names = os.listdir(folder)
-    except OSError:
-        return
-    for name in names:
-        path, dashed = os.path.join(folder, name), _dashed(name)
-        if dashed == rest and os.path.isdir(path):
-            yield path
-        elif rest.startswith(f"{dashed}-"):
-            yield from _on_disk(path, rest[len(dashed) + 1 :])

@@ -11,6 +11,7 @@ from ..._system.environment import is_below
 from ..._system.paths import path_key
 from ..._system.programs import shell_word
 from ..._text.structured import json_or_empty, string
+from ..dashed_names import folders_of_chat
 from ..shell_appends import appended
 from ..transcripts import (
     Event,
@@ -26,7 +27,7 @@ from ..transcripts import (
     unless_malformed,
     written,
 )
-from .stores import folder_name, folders_of_chat, name_under
+from .stores import folder_name, name_under
 
 _MARKER = re.compile(rb'"(?:toolUseResult|attachment|Bash)"|"isSidechain":true')
 # A command that is a prompt begins so. One that Claude Code handles itself, such as /clear, begins with its name.

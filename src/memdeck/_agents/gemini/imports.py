@@ -74,10 +74,13 @@ def _code_regions(text: str) -> Iterator[tuple[int, int]]:
 class Expansion:
     """One root file with its imports. Past a limit, `why_unexpanded` says which and `text` is the file unexpanded."""
 
+    guards_its_root = False  # Gemini CLI lets an import bring the root file in once more.
+
     def __init__(self, disk: Disk, path: Path, content: Content, boundary: Callable[[], Path], is_flat: bool) -> None:
         self._disk = disk
         self._find_boundary = boundary
         self._characters = self._count = 0
+        self._root = path if self.guards_its_root else None
         self.imported: dict[Path, int] = {}  # With its depth.
         self.faults: dict[Path, dict[tuple[int, str], Fault]] = {}
         self.why_unexpanded = ""
@@ -104,8 +107,8 @@ class Expansion:
             written = match[1]
             target, error = self._resolve(path, match, len(chain) + 1)
             if error:
-                insert = f"<!-- Import failed: {written} - {error} -->"
-            elif target in chain:
+                insert = self.failure(written, error)
+            elif target in (*chain, self._root):
                 insert = f"<!-- File already processed: {written} -->"
             else:
                 inner = self._tree(target, self._disk.read(target), (*chain, target))
@@ -113,6 +116,10 @@ class Expansion:
             parts += [text[at : match.start()], insert]
             at = match.end()
         return "".join(parts) + text[at:]
+
+    def failure(self, written: str, error: str) -> str:
+        """What the model gets in place of an import that fails."""
+        return f"<!-- Import failed: {written} - {error} -->"
 
     def _flat(self, path: Path, content: Content, depth: int, seen: set[Path]) -> Iterator[str]:
         if depth > limits.NESTING:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
+from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role
 from ..._core.place import FileFact, Waiting
 from ..._features.inbox import evidence
@@ -17,22 +20,33 @@ _ROOM_FOR_TITLES = 100
 Offer = tuple[Command, str]  # With its label here; empty for its usual one.
 
 
-def header_tabs(state: AppState, width: int) -> list[Span]:
-    snapshot = state.snapshot
+def header_tabs(state: AppState, width: int, figures: Sequence[Span]) -> list[Span]:
+    """As room runs out, the other agents go by their short names, and then only by their number."""
+    snapshot, agents = state.snapshot, state.snapshot.agents
     path = short_path(snapshot.project, snapshot.env.home)
-    is_crowded = (len(snapshot.agents) > 3 or state.inboxes.elsewhere > 0) and width < _ROOM_FOR_TITLES
+    is_crowded = (len(agents) > 3 or state.inboxes.elsewhere > 0) and width < _ROOM_FOR_TITLES
     if len(path) > (_LONGEST_PATH // 2 if is_crowded else _LONGEST_PATH):
         path = f"…/{snapshot.project.name}"
-    spans = [(" memdeck ", "heading"), (f" {path} ", "text")]
-    for agent in snapshot.agents:
-        is_shown = agent is state.agent
-        opening, closing = "[]" if is_shown and len(snapshot.agents) > 1 else ("", " ")
-        role = "strong" if is_shown else "muted"
-        spans.append((f" {opening}{agent.name if is_crowded and not is_shown else agent.title}", role))
-        if presence := state.presences.get(agent.name):
-            spans.append((" ↻", "warning") if presence.changed else (" ●", "added"))
-        spans.append((closing, role))
-    return spans
+        path = path if len(path) <= _LONGEST_PATH else f"{path[: _LONGEST_PATH - 1]}…"
+    start = [(" memdeck ", "heading"), (f" {path} ", "text")]
+    room = width - cell_len(figures[-1][0]) - 2  # The last figure is the one that stays.
+    for is_short in (True,) if is_crowded else (False, True):
+        spans = [*start, *(span for agent in agents for span in _tab(state, agent, is_short))]
+        if len(agents) == 1 or sum(cell_len(text) for text, _ in spans) <= room:
+            return spans
+    spans = [*start, *_tab(state, state.agent), (f" {agents.index(state.agent) + 1} of {len(agents)}", "muted")]
+    is_behind = any(presence.changed for name, presence in state.presences.items() if name != state.agent.name)
+    return [*spans, (" ↻", "warning")] if is_behind else spans
+
+
+def _tab(state: AppState, agent: Agent, is_short: bool = False) -> list[Span]:
+    is_shown = agent is state.agent
+    opening, closing = "[]" if is_shown and len(state.snapshot.agents) > 1 else ("", " ")
+    role = "strong" if is_shown else "muted"
+    spans = [(f" {opening}{agent.name if is_short and not is_shown else agent.title}", role)]
+    if presence := state.presences.get(agent.name):
+        spans.append((" ↻", "warning") if presence.changed else (" ●", "added"))
+    return [*spans, (closing, role)]
 
 
 def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]:

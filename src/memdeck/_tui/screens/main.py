@@ -237,8 +237,8 @@ class MainScreen(Selection):
         self._follow_right_side()
 
     def _draw_header(self) -> None:
-        tabs = bars.header_tabs(self.state, self.host.size.width)
-        self._header.show(tabs, bars.header_figures(self.state, self.host.keymap, len(self.host.problems())))
+        figures = bars.header_figures(self.state, self.host.keymap, len(self.host.problems()))
+        self._header.show(bars.header_tabs(self.state, self.host.size.width, figures), figures)
 
     def _activate(self, right: bool) -> None:
         for name, pane in self.sidebar.panes.items():
