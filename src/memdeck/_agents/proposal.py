@@ -97,6 +97,10 @@ class Proposal(ABC):
         """The keys of the bans that the change is meant to stand under."""
         return set()
 
+    def imported_from(self, change: Change) -> str:
+        """The folder or the agent, if an import offers it."""
+        return ""
+
     def grounds(self, change: Change) -> str:
         """For one of memdeck's own: the name of the verdict that calls for the change."""
         return ""

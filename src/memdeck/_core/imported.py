@@ -12,7 +12,7 @@ from .._agents.proposal import Decision, Proposal, Readiness
 from .._compare.changes import Change, ChangeKind
 from .._disk.draft import Draft
 from .._markdown.dialect import MARKDOWN, joined
-from .._markdown.document import parse
+from .._markdown.document import Block, parse
 from .._markdown.placing import Setting, below, heading_over, in_full, placed, sense
 from .._markdown.pointers import names, relinked
 from .._system.paths import folded
@@ -79,10 +79,8 @@ class Imported(Proposal):
             pointer = relinked(offer.pointer, self._folder, self._agent.env.home, {self._folder / offer.file: path})
             title = f"{path.name} (new file)"
             return Change(key, ChangeKind.ADD, title, self.disk.real(path), "", offer.text, facts, True, pointer)
-        whole = parse("\n\n".join([*offer.headings, below(offer.leads, offer.text)]))
-        title = in_full(whole, whole.facts[-len(facts)]) if 0 < len(facts) <= len(whole.facts) else offer.text.strip()
         path = self._folder / offer.file if offer.file else self._main or self.path
-        return Change(key, ChangeKind.ADD, title, self.disk.read(path).path, "", offer.text, facts)
+        return Change(key, ChangeKind.ADD, _title(offer, facts), self.disk.read(path).path, "", offer.text, facts)
 
     def standing_alone(self, change: Change) -> str:
         offer = self._offers[change.key]
@@ -92,6 +90,9 @@ class Imported(Proposal):
         offer = self._offers[change.key]
         above = (block for text in (*offer.headings, *offer.leads) for block in parse(text).blocks)
         return {block.key.rstrip(":") + end for block in above for end in ("", ":")}
+
+    def imported_from(self, change: Change) -> str:
+        return self._offers[change.key].source if change.key in self._offers else ""
 
     def proposed_at(self, change: Change) -> float:
         return self._offers[change.key].time if change.key in self._offers else self.time
@@ -180,3 +181,13 @@ class Imported(Proposal):
 
     def _store(self, draft: Draft, offers: Sequence[Offer]) -> None:
         store(draft, self.path, Offers(str(self._agent.project), self.agent, offers))
+
+
+def _title(offer: Offer, facts: Sequence[Block]) -> str:
+    """With what governs the fact. A label says nothing without what it introduces."""
+    whole = parse("\n\n".join([*offer.headings, below(offer.leads, offer.text)]))
+    if not 0 < len(facts) <= len(whole.facts):
+        return offer.text.strip()
+    first, *rest = whole.facts[-len(facts) :]
+    children = "; ".join(fact.text for fact in rest if fact.parent == first.start) if first.is_lead_in else ""
+    return f"{in_full(whole, first)} {children}".rstrip()

@@ -35,6 +35,7 @@ def test_it_changes_no_memory_and_counts_as_waiting(world, folder):
     assert "Tabs." in world.run("import", folder, "--dry-run").stdout and not offered(world)
     world.run("import", folder)
     assert world.disk() == before and offered(world) == ["Use pnpm.", "Tabs."]
+    assert f"from {folder}." in world.run("why", "Tabs.").stdout
     assert "2 changes" in world.run("notice").stdout
     assert "+- Tabs." in world.run("inbox", "show", "import").stdout
     accept(world, "--only", "tabs")
@@ -99,10 +100,12 @@ def test_a_fact_keeps_its_heading_its_lead_in_and_its_children(world, folder, ha
 
 
 def test_a_fact_that_is_sent_elsewhere_takes_its_ban_along(world, folder):
-    write(folder / "MEMORY.md", "## Never\n\n- Push.\n\n## Db\n\nAvoid:\n\n- Joins.\n")
+    write(
+        folder / "MEMORY.md", "## Never\n\n- Push.\n\n## Db\n\nAvoid:\n\n- Joins.\n\n## Web\n\n- Use:\n  - A\n  - B\n"
+    )
     world.run("import", folder)
-    assert offered(world) == ["Never: Push.", "Avoid: Joins."]
-    accept(world, "--to", "project")
+    assert offered(world) == ["Never: Push.", "Avoid: Joins.", "Use: A; B"]
+    accept(world, "--to", "project", "--only", "Push", "--only", "Joins")
     assert read(world.project_file) == "- Never:\n  - Push.\n- Avoid:\n  - Joins.\n"
 
 

@@ -51,6 +51,7 @@ class Origin(NamedTuple):
     chats_read: Sequence[Session] = ()  # By the run that proposed it.
     commit: Blame | None = None
     steps: Sequence[OwnStep] = ()  # What memdeck has done with it, in order.
+    imported_from: str = ""
 
 
 class Origins:
@@ -81,6 +82,8 @@ class Origins:
 
     def of_change(self, snapshot: Snapshot, item: Waiting) -> Origin:
         proposal, change = item
+        if source := proposal.imported_from(change):
+            return Origin(Source.PROPOSAL, proposal.proposed_at(change), imported_from=source)
         names = {change.path, *(file.path for file in snapshot.files if file.content.path == change.path)}
         keys = list(filter(None, map(line_key, split_lines(change.added))))
         if proposal.has_happened:

@@ -14,6 +14,8 @@ def described(origin: Origin) -> list[str]:
         return steps
     if origin.time is None:
         return ["Origin unknown."]
+    if origin.imported_from:
+        return [f"Imported on {day(origin.time)} from {origin.imported_from}."]
     if commit := origin.commit:
         return [f"Committed on {day(origin.time)} by {commit.author}, in {commit.hash[:7]} {_quote(commit.subject)}."]
     title, prompts = AGENTS[origin.agent].title, origin.chat.prompts if origin.chat else []
