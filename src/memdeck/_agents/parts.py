@@ -29,6 +29,7 @@ class Notes(ABC):
     index: Path
     index_heading = ""
     tier = Tier.PRIVATE
+    is_rebuilt = False  # The agent writes the index anew from the notes, so nothing but pointers lasts there.
 
     @abstractmethod
     def pointer(self, note: Path, text: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..._agents.parts import Notes
 from ..._compare.words import words
+from ..._core.offers import Offer
 from ..._markdown.bans import labels
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.front_matter import field_of
@@ -15,7 +16,10 @@ from ..._markdown.placing import governors, in_full
 from ..._markdown.pointers import pointers, relinked
 from ..._system.paths import folder_pattern, slashed
 from ..._text.display import topic
+from .export import without_secrets
 from .pages import Page
+
+_LONGEST_STEM = 40
 
 
 def own_words(pointer: str) -> str:
@@ -24,7 +28,7 @@ def own_words(pointer: str) -> str:
 
 
 def says_more(pointer: str, note: Path, than: str) -> bool:
-    said = own_words(re.sub(folder_pattern(note.parent), "", pointer))
+    said = own_words(re.sub(rf"{folder_pattern(note.parent)}|\w*…", "", pointer))  # A word may be cut short.
     return not set(words(topic(f"{than} {note.name} see for notes"))).issuperset(words(topic(said)))
 
 
@@ -40,6 +44,15 @@ def own_pointer(notes: Notes, home: Path, note: Path, text: str, pointer: str, d
         if each.target == note:
             pointer = pointer.replace(f"]({each.written}", f"]({slashed(note).replace(' ', '%20')}")
     return pointer
+
+
+def for_a_rebuilt_index(offer: Offer) -> Offer:
+    """A fact goes to a note that is named after its heading, and a pointer under no heading."""
+    if offer.is_note:
+        return offer._replace(headings=(), leads=())
+    heading = without_secrets(offer.headings[-1]) if offer.headings else ""
+    stem = "-".join(["imported", *re.findall(r"[^\W_]+", heading.lower())])[:_LONGEST_STEM]
+    return offer._replace(file=offer.file or f"{stem}.md")
 
 
 def with_notes_moved(text: str, page: Path, home: Path, moves: dict[Path, Path]) -> str:

@@ -19,7 +19,7 @@ from ..._markdown.placing import Setting, governors, setting_of
 from ..._markdown.pointers import names, pointers, referrers
 from ..._text.display import count, first_few
 from ..writing.places import main_file
-from .adapting import flattened, own_pointer, own_words, says_more, with_notes_moved
+from .adapting import flattened, for_a_rebuilt_index, own_pointer, own_words, says_more, with_notes_moved
 from .known import Known
 from .pages import Page, Source, local
 
@@ -52,7 +52,7 @@ class Lacking:
         offers = list(self._with_notes(notes, pages, is_own_form) if notes else self._without_notes(pages))
         for page in pages:
             self._known.add(parse(page.text))
-        return offers
+        return list(map(for_a_rebuilt_index, offers)) if notes and notes.is_rebuilt else offers
 
     def _without_notes(self, pages: Sequence[Page]) -> Iterator[Offer]:
         notes = {self._folder / page.name: page.text for page in pages if page.is_note}
