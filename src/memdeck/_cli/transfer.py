@@ -41,7 +41,7 @@ def import_command(workspace: Workspace, source: str) -> None:
     sources = reading.of_agent(giver) if giver else reading.of_folder(Path(os.path.abspath(source)))
     found = routes(snapshot, sources, giver, workspace.agent or "")
     try:
-        plan = planned(snapshot, lambda action: offer(action, found, reading.warnings))
+        plan = planned(snapshot, lambda action: offer(action, sources, found, reading.warnings))
     except UpToDate as done:
         output.note(str(done))
         return

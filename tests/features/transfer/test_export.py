@@ -40,6 +40,15 @@ def test_pointers_and_paths_work_on_another_machine(world, out):
     assert other.statuses()[other.memory / "ops/db.md"] == "on-demand"
 
 
+def test_each_agent_that_is_present_gets_its_own_back(world, out):
+    world.with_bolt("## Facts\n- port :: The port is 80.\n")
+    world.run("export", out)
+    other = World(world.root / "other")
+    (other.home / ".claude").mkdir()
+    assert "the memory of bolt" in other.run("import", out).stderr
+    assert {item["agent"]: len(item["changes"]) for item in other.json("inbox", "list")} == {"gemini": 2, "claude": 1}
+
+
 def test_secrets_are_left_out_and_their_places_named(world, out):
     write(world.index, f"- Use pnpm.\n- The token is {TOKEN}.\n- password: {SECRET}\n")
     write(world.memory / "ops/db.md", f"- Log in with {SECRET} at once.\n")

@@ -6,6 +6,7 @@ import os
 import pytest
 from world import SECRET, read, write
 
+from memdeck._agents.qwen import QwenCode
 from memdeck._text import limits
 
 NOTE = "---\nname: deploy\ndescription: How releases go out\ntype: feedback\n---\n\n- Tag first.\n- Then push.\n"
@@ -143,6 +144,25 @@ def test_bolt_gets_lines_that_stand_alone_and_gives_plain_facts(world):
     world.run("undo")
     accept(world)
     assert "nothing new" in world.run("import", world.bolt, "--agent", "claude").stderr
+
+
+def test_qwen_gets_everything_in_notes_that_outlast_its_index(world):
+    memory = QwenCode(world.workspace().scan().view).index.parent
+    hook = "first " + "a long line of words " * 9
+    write(
+        world.claude_memory / "MEMORY.md", f"## Work\n\n- [Go](deploy.md) — {hook}\n\n## Never\n\n- Push.\n- Force.\n"
+    )
+    write(world.claude_memory / "deploy.md", NOTE.replace("type:", "metadata:\n  type:"))
+    world.run("import", "claude", "--agent", "qwen")
+    accept(world, "--only", "Force.")
+    accept(world)
+    assert "\ntype: feedback\n" in read(memory / "deploy.md")
+    assert read(memory / "imported-never.md").endswith("type: project\n---\n\n## Never\n\n- Force.\n- Push.\n")
+    lines = [line for line in read(memory / "MEMORY.md").splitlines() if line]
+    assert [line.partition("](")[2].partition(")")[0] for line in lines] == ["imported-never.md", "deploy.md"]
+    assert "Never" in lines[0]
+    assert "nothing new" in world.run("import", "claude", "--agent", "qwen").stderr
+    assert "nothing new" in world.run("import", "qwen", "--agent", "claude").stderr
 
 
 def test_it_says_who_cannot_take_it_and_asks_where_several_could(world, folder):

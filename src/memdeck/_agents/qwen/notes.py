@@ -12,7 +12,8 @@ from ..._compare.words import words
 from ..._disk.draft import Draft
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
-from ..._markdown.front_matter import split_front_matter
+from ..._markdown.front_matter import front_matter, split_front_matter
+from ..._markdown.placing import in_full
 from ..._markdown.pointers import names
 from ..._markdown.splice import Splice, removals, spliced
 from ..._system.environment import is_below
@@ -20,6 +21,7 @@ from ..._system.paths import folded
 from ..._text.display import one_line, topic
 from ..._text.encoding import chomp, newline_of, split_lines, with_newlines
 from ..._text.secrets import masked
+from ..._text.structured import lookup, string
 from ..finder import Finder
 from ..folders import markdown_below
 from ..javascript import js_trim, utf16_units
@@ -35,6 +37,8 @@ _POINTER = r"\[(?P<name>.*?)\]\((?P<address>[^)]*)\)?(?: — (?P<description>.*?
 
 
 class Notebook(Notes):
+    is_rebuilt = True
+
     def __init__(self, finder: Finder, tier: Tier, folder: Path, off: Verdict | None) -> None:
         self._finder = finder
         self._disk = finder.disk
@@ -93,12 +97,17 @@ class Notebook(Notes):
     def new_note(self, name: str, body: str) -> str:
         """With whichever it lacks of the three fields that Qwen Code reads."""
         text = body
-        first = next((fact.text for fact in MARKDOWN.parse(text).facts), name)
+        document = MARKDOWN.parse(text)  # The description loads without the note, so it has to say its own ban.
+        first = next((in_full(document, fact) for fact in document.facts), name)
         description = one_line(first, _FIELD_WIDTH) if masked(first) == first else topic(name)
         kind = "user" if self.tier is Tier.GLOBAL else "project"
         for key, value in {"name": name, "description": description}.items():
             text = text if _field(text, key) else _with_field(text, key, value)
         return text if _is_note(text) else _with_field(text, "type", kind)
+
+    def adopted(self, name: str, text: str) -> str:
+        kind = string(lookup(front_matter(text), "metadata", "type"))  # Where Claude Code has it.
+        return self.new_note(name, _with_field(text, "type", kind) if kind in _TYPES and not _is_note(text) else text)
 
     def complete(self, draft: Draft) -> None:
         folder = self._disk.real(self.folder)

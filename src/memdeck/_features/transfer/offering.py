@@ -9,7 +9,7 @@ from ..._agents.memory import Tier
 from ..._core.imported import Imported
 from ..._core.snapshot import Snapshot
 from ..._text import limits
-from ..._text.display import count
+from ..._text.display import count, first_few
 from ..._text.errors import LeftAlone, NeedsAgent, Refusal
 from ..writing.action import Action
 from ..writing.places import main_file
@@ -32,13 +32,15 @@ def routes(snapshot: Snapshot, sources: Sequence[Source], giver: str = "", chose
     if chosen or len(able) == 1:
         name = chosen or able[0]
         return {name: sorted(sources, key=lambda source: source.agent != name)}
-    if all(source.agent in able for source in sources):
-        return {source.agent: [source] for source in sources}
+    if any(source.agent in able for source in sources):
+        return {source.agent: [source] for source in sources if source.agent in able}
     raise NeedsAgent(f"Which agent is to get it: {' or '.join(able)}?" if able else "No agent here could take it.")
 
 
-def offer(action: Action, found: Routes, warnings: Sequence[str] = ()) -> str:
+def offer(action: Action, sources: Sequence[Source], found: Routes, warnings: Sequence[str] = ()) -> str:
     action.draft.warnings += warnings
+    if left := [source.agent for source in sources if not any(source in routed for routed in found.values())]:
+        action.warn(f"Not offered: the memory of {first_few(left)}, which cannot take it here. Another agent can.")
     labels = [label for name, sources in found.items() if (label := _offer_to(action, name, sources))]
     if not labels:
         titles = " and ".join(AGENTS[name].title for name in found)

@@ -57,7 +57,7 @@ async def _offer(app: Shell, reading: Reading, sources: Sequence[Source], giver:
         if not (chosen := await choose(app, "Offer it to", [(Line(each.title), each.name) for each in agents])):
             return False
         found = routes(snapshot, sources, giver, chosen)
-    plan = await app.off_loop(lambda: planned(snapshot, lambda action: offer(action, found, reading.warnings)))
+    plan = await app.off_loop(lambda: planned(snapshot, lambda action: offer(action, sources, found, reading.warnings)))
     await carry_out(app, app.state.workspace, plan._replace(notices=plan.warnings))
     return True
 
