@@ -167,7 +167,7 @@ def test_a_git_that_does_not_answer_is_ended(world, monkeypatch):
 
 
 def test_our_own_folders_are_under_local_app_data(world):
-    code = "from memdeck._system.environment import *; print(*Environment.current()[2:], sep='|', end='')"
+    code = "from memdeck._system.environment import *; print(*Environment.current()[2:4], sep='|', end='')"
     del world.variables["XDG_STATE_HOME"], world.variables["XDG_CONFIG_HOME"]
     folders = world.spawn("-c", code, program=(sys.executable,)).stdout.decode().split("|")
     assert [Path(folder).parts[-3:] for folder in folders] == [("AppData", "Local", "memdeck")] * 2

@@ -53,7 +53,7 @@ def test_an_answer_comes_with_its_reads_and_tokens(world, name):
     assert reply[1:] == (Usage(1000, 200, 0.25 if name == "claude" else None), 2, 1, READ_FAILURE)
     (run,) = agent.runs
     assert (run["stdin"], Path(run["cwd"]), run["argv"][-2:]) == (prompt, world.project, ["--model", "opus[1m]"])
-    assert any(json.dumps(SCHEMA) in text for text in (*run["argv"], *run["files"].values()))
+    assert any(json.dumps(SCHEMA) in text for text in (*run["argv"], *run["files"].values())), run["argv"]
     assert is_cleared(run)
 
 
@@ -206,8 +206,8 @@ def test_claude_keeps_the_users_settings_and_takes_none_from_the_repository(worl
     ask(world, "claude")
     (run,) = agent.runs
     settings = json.loads(run["files"]["settings.json"])
-    keys, notes, dotenv = settings["permissions"].pop("deny")
-    assert (keys, dotenv) == ("Read(./keys/**)", "Read(**/.env*)")
+    keys, notes, *ours = settings["permissions"].pop("deny")
+    assert (keys, ours) == ("Read(./keys/**)", ["Read(**/.env*)", "Read(**/.git/**)"])
     assert notes.startswith("Read(//") and notes.endswith("/home/.claude/notes)")
     assert (settings["model"], settings["permissions"], run["env"]["KEY"], run["env"]["N"]) == ("m", {}, SECRET, "1")
     assert TOKEN not in in_the_open(run) and SECRET not in in_the_open(run)

@@ -186,3 +186,24 @@ async def test_the_screen_follows_a_rows_agent_unless_the_user_only_passes_throu
         assert "[Gemini CLI]" in app.screen and "a apply" in footer(app)
         await app.press("tab")
         assert "[Claude Code]" in app.screen
+
+
+@pytest.mark.parametrize("copy", ["1. Plan it.\n2. {}\n3. Ship it.\n", "{}\n\n**Why:** It broke once.\n"])
+async def test_a_group_is_fixed_without_a_copy_that_other_text_leans_on(world, copy):
+    step, plain = "Add the route to the main router.", "Run the linter before each commit."
+    write(world.project_file, f"- {step}\n- {plain}\n")
+    write(world.index, f"- {plain}\n\n## Pages\n\n{copy.format(step)}")
+    async with world.app() as app:
+        await app.press("1Ay")
+        assert step in read(world.index) and plain not in read(world.index)
+        await app.press("a")
+        assert "is a step, or has text below it" in app.screen
+
+
+async def test_keeping_a_group_previews_what_is_kept(world):
+    write(world.index, "- One.\n")
+    world.run("inbox", "list")
+    write(world.index, "- One.\n- Two.\n- Three.\n")
+    async with world.app() as app:
+        await app.press("A")
+        assert "Keeps Two." in app.screen and "Keeps Three." in app.screen

@@ -32,7 +32,7 @@ async def test_nothing_is_sent_without_a_yes_and_the_fix_arrives_beside_its_code
     agent = StandIn(world, "gemini", ruling_on_all("stale", evidence=[PORT], fix=NEW, reason="The default moved."))
     async with world.app() as app:
         await app.press("VV")
-        assert "Ask Gemini CLI about 1 fact, in 1 run?" in app.screen and "go to its provider" in app.screen
+        assert "Ask Gemini CLI about 1 fact, in 1 run?" in app.screen and "provider" in app.screen
         await app.press("escape")
         assert agent.runs == []
         await app.press("Vy")
@@ -142,13 +142,20 @@ async def test_a_fact_comes_back_with_the_code_as_it_was_and_is_each_time_that_i
             answer(world, verdict(NEW, "holds", {**PORT, "quote": "port"}))
 
 
+async def test_the_app_opens_on_a_waiting_fix(world):
+    with_code(world)
+    answer(world, STALE)
+    async with world.app() as app:
+        assert "a accept  d keep the fact" in app.screen
+
+
 async def test_the_editor_opens_on_the_cited_line(world, monkeypatch):
     with_code(world)
     answer(world, STALE)
     opened = []
     monkeypatch.setattr(verify, "open_in_editor", lambda _, path, line: opened.append((path, line)) or True)
     async with world.app() as app:
-        await app.press("E1E")
+        await app.press("E3", "enter", "E")
     assert opened == [(world.project / "src/config.ts", 1)] * 2
 
 

@@ -47,6 +47,7 @@ class Shell(App[None], inherit_bindings=False):
         self.ready = asyncio.Event()
         self.being_typed: list[Callable[[], Typed | None]] = []
         self._busy = 1  # The flows that are running rather than waiting for the user. Starting up counts as one.
+        self._is_untouched = True
         self._queued: deque[events.Key | events.Paste] = deque()
 
     def run_command(self, command: Command) -> Reaction:
@@ -88,6 +89,7 @@ class Shell(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """A key waits for the one before it. With Textual's bindings, a quickly typed "/d" could delete a fact."""
+        self._is_untouched &= not isinstance(event, events.Key | events.MouseDown)
         if isinstance(event, events.Key | events.Paste):
             self._queued.append(event)
             self.background.step_aside()
@@ -130,6 +132,8 @@ class Shell(App[None], inherit_bindings=False):
             return False
         with self.main.changing_unasked():
             add()
+            if self._is_untouched and not self.main.is_in_inbox and self.state.inboxes.here.changes:
+                self.main.start()  # It would have opened on these, had they been known.
         self.perform(self.main.follow_cursor())
         return True
 

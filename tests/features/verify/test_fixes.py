@@ -185,3 +185,31 @@ def test_deleting_for_good_clears_verdicts_also_from_the_history(world):
     assert not any(word in stored for word in (b"Zebra", b"listens", b"reworded to fit", b"repeats"))
     write(world.project_file, f"- {OLD}\n- {NEW}\n- Other.\n")
     assert rulings(world) == {OLD: None, NEW: None, "Other.": "holds"}
+
+
+@pytest.mark.parametrize(
+    ("memory", "fix", "written"),
+    [
+        ("| A | B |\n|---|---|\n| api | 8080 |\n", "| A | B |\n|---|---|\n| api | 9090 |", True),
+        ("| A | B |\n|---|---|\n| api | 8080 |\n", "api is on 9090", False),
+        ("- Run:\n\n  ```sh\n  serve 8080\n  ```\n", "serve 9090", True),
+        ("- Start:\n  - On 8080\n    - Then wait\n", "- On 9090\n  - Then wait", True),
+        ("- Start:\n  - On 8080\n    - Then wait\n", "On 9090\n  - Then go", False),
+        ("- On 8080, by default.\n", "On 9090 ... (rest unchanged)", False),
+        ("- On 8080, by default.\n", "N/A", False),
+        ("- On 8080, by default.\n", "Remove this line.", False),
+    ],
+)
+def test_a_sloppy_fix_takes_its_facts_shape_or_is_not_offered(world, memory, fix, written):
+    with_code(world, memory)
+    (text,) = (fact["text"] for fact in world.json("facts", "8080"))
+    answer(world, verdict(text, "stale", PORT, fix=fix))
+    world.run("inbox", "apply", "verdicts", status=0 if written else 1)
+    assert read(world.project_file) == (memory.replace("8080", "9090") if written else memory)
+
+
+def test_a_ban_does_not_go_on_a_models_word_alone(world):
+    with_code(world, "- Never commit keys.\n- Passwords are hashed.\n")
+    assert "it is a ban" in answer(world, verdict("Never commit keys.", "repeats", other="Passwords are hashed."))
+    answer(world, verdict("Never commit keys.", "stale", PORT))
+    assert "is a ban" in world.refused("inbox", "apply", "verdicts")

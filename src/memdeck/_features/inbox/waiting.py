@@ -31,6 +31,9 @@ def notes_on(snapshot: Snapshot, item: Waiting, index: RelatedIndex | None = Non
     if isinstance(proposal, Fixes):
         fix = proposal.behind(change)
         notes = [*_told(snapshot, fix.standing), *saving(fix)]
+        notes += (
+            ["It is a choice: applied by itself, it deletes this fact and keeps the other."] if fix.is_choice else []
+        )
     else:
         standings = filter(None, verdicts_of(snapshot).of_all(waiting_facts([item])))
         notes = [text for each in standings if each.verdict for text in (*_told(snapshot, each), *suggestion(each))]

@@ -12,15 +12,14 @@ from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
 from ..._disk.draft import Draft
 from ..._disk.plan import Plan
-from ..._markdown.bans import ban_over, forbids_by_itself
-from ..._text import limits
 from ..._text.display import count, first_few, one_line, quoted
 from ..._text.errors import Refusal
 from ..._text.secrets import masked
 from ..._text.structured import string
 from .code import Unfounded
+from .fix_text import as_text, fitted
 from .questions import id_of, waiting_facts
-from .standing import Verdicts
+from .standing import Verdicts, is_ban
 from .verdict import (
     ANSWERED,
     NEED_ANOTHER_FACT,
@@ -144,13 +143,13 @@ class _Reader:
         return [self._verdict(self._present[identifier], entry) for identifier, entry in entries.items()]
 
     def _verdict(self, place: AnyFact, entry: Mapping[str, Any]) -> Verdict:
-        reason = _as_text(one_line(string(entry.get("reason")), _LONGEST_REASON))
+        reason = as_text(one_line(string(entry.get("reason")), _LONGEST_REASON))
         verdict = Verdict(self._verdicts.name_of(place), digest(place.fact.key), Ruling(_ruling(entry)), reason)
         verdict = verdict._replace(by=self._by, time=time.time())
         try:
             return self._checked(verdict, place, entry)
         except Unfounded as error:
-            self.doubts.append(why := _as_text(masked(str(error))))
+            self.doubts.append(why := as_text(masked(str(error))))
             reason = f"It was called {verdict.ruling}, but {why}. {reason}".strip()
             return verdict._replace(ruling=Ruling.UNSURE, reason=reason)
 
@@ -159,12 +158,14 @@ class _Reader:
             other = self._present.get(str(entry.get("other")).strip())
             if other is None or self._verdicts.name_of(other) == verdict.fact:
                 raise Unfounded("no other fact is named")
+            if verdict.ruling is Ruling.REPEATS and is_ban(place) and not _is_a_wish(other):
+                raise Unfounded("it is a ban, and the other fact is none")
             return verdict._replace(other=self._verdicts.name_of(other))
         if verdict.ruling not in NEED_EVIDENCE:
             return verdict
         verdict = verdict._replace(evidence=self._evidence(place, entry), commit=self._verdicts.code.head)
         if verdict.ruling is Ruling.STALE:
-            return verdict._replace(fix=_fix(place, entry.get("fix")))
+            return verdict._replace(fix=fitted(place, entry.get("fix")))
         return verdict._replace(ruling=Ruling.HOLDS) if _is_a_wish(place) else verdict
 
     def _evidence(self, place: AnyFact, entry: Mapping[str, Any]) -> tuple[Evidence, ...]:
@@ -194,22 +195,6 @@ def _claim(item: Any) -> Evidence | None:
     return Files(files, int(number)) if files and re.fullmatch("[0-9]{1,9}", number) else None
 
 
-def _fix(place: AnyFact, given: Any) -> str:
-    """An empty one deletes the fact, so nothing that is merely unreadable may count as empty."""
-    fix = "" if given is None else given
-    if string(fix) != fix or _as_text(fix) != fix or len(fix) > limits.SHOWN_CHARACTERS:
-        raise Unfounded("its fix is not text that memory can hold")
-    if fix.strip() and masked(place.fact.text).split() in (fix.split(), fix.removeprefix("- ").split()):
-        raise Unfounded("its fix changes nothing")
-    return str(fix.strip("\r\n") if fix.strip() else "")
-
-
-def _as_text(text: str) -> str:
-    """JSON can hold half a character, and a file cannot."""
-    return text.encode(errors="replace").decode()
-
-
 def _is_a_wish(place: AnyFact) -> bool:
     """A ban, a preference or a reason is never needless, whatever the model says: the code may follow it today."""
-    is_under_a_ban = not place.waiting and ban_over(place.file.document, place.fact)
-    return bool(is_under_a_ban or forbids_by_itself(place.fact) or _A_WISH.search(place.fact.text))
+    return is_ban(place) or bool(_A_WISH.search(place.fact.text))

@@ -27,7 +27,7 @@ from ..writing.copies import Copy, copies_to_reword
 from ..writing.insert import require_valid
 from ..writing.remove import remove, turn_down
 from .keep import keep
-from .standing import Standing, Verdicts
+from .standing import Standing, Verdicts, is_ban
 from .stored import StoredVerdicts
 from .verdict import CALL_FOR_A_FIX, Ruling, Verdict
 
@@ -106,7 +106,7 @@ class Fixes(Proposal):
 
     def preview(self, changes: Sequence[Change]) -> list[FileDiff]:
         action = Action(self.verdicts.snapshot, convert=True)
-        self._write(action, [self.behind(change) for change in changes])
+        self._write(action, [fix for fix in map(self.behind, changes) if not fix.is_choice])
         return action.draft.diffs()
 
     def accept(self, action: Action, changes: Sequence[Change]) -> list[Change]:
@@ -170,6 +170,8 @@ class Fixes(Proposal):
             action.warn("Its global copy changes too, though only this project's code was read.")
         if fix.verdict.ruling is Ruling.REPEATS and fix.is_removal and (lost := self._lost(fix, fix.place)):
             action.harm(loss(lost))
+        if fix.verdict.ruling is Ruling.STALE and fix.is_removal and is_ban(fix.place):
+            action.harm(f"{quoted(fix.place.fact.text)} is a ban, which may hold whatever the code does today.")
         return [first, *rest]
 
     def _goes_along(self, fix: Fix, copy: Copy) -> bool:

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from ..._agents.memory import MemoryFile, Role
 from ..._core.place import AnyFact, FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
+from ..._markdown.bans import ban_over, forbids_by_itself
 from ..._markdown.document import Block, Document
 from .code import Code
 from .confirmed import Confirmed
@@ -137,3 +138,7 @@ def facts_in(files: Sequence[MemoryFile]) -> list[FileFact]:
 def not_kept(snapshot: Snapshot) -> list[FileFact]:
     verdicts = verdicts_of(snapshot)
     return [place for place in facts_in(snapshot.files) if not verdicts.is_kept(place)]
+
+
+def is_ban(place: AnyFact) -> bool:
+    return forbids_by_itself(place.fact) or bool(not place.waiting and ban_over(place.file.document, place.fact))

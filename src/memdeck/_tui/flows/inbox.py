@@ -23,6 +23,7 @@ from ..screens.draw import related_line
 from ..screens.pickers import choose
 from ..shell import Shell
 from ..widgets.lines import Line
+from ..widgets.stylers import markdown
 from .prune import delete_chosen, delete_facts
 from .related import related_index
 from .writing import write
@@ -127,7 +128,23 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
     if staying:
         operations.append(lambda action: _keep(action, staying))
     warning = f"Left for you to decide: {count(left_out, 'row')} with a choice to make." if left_out else ""
-    await _decide(app, operations, [*fixes, *_findings(staying)], preview, warning)
+    await _decide(
+        app,
+        operations,
+        [*fixes, *_findings(staying)],
+        preview,
+        warning,
+        _listed([row for row in rows if _writes_nothing(row)]),
+    )
+
+
+def _writes_nothing(row: Queued) -> bool:
+    return row.change.proposal.has_happened if row.change else row.offer is not Offer.FIX
+
+
+def _listed(rows: Sequence[Queued]) -> list[Line]:
+    """For a preview, whose diff does not show them."""
+    return [Line(row.place.title, "text", [("Keeps ", "muted")], styler=markdown, most_rows=2) for row in rows]
 
 
 def _keep(action: Action, rows: Sequence[Queued]) -> str:
@@ -164,6 +181,7 @@ async def _decide(
     settled: Sequence[Finding],
     preview: Command | None = None,
     warning: str = "",
+    summary: Sequence[Line] = (),
 ) -> None:
     def together(action: Action) -> str:
         first, *others = (operation(action) for operation in operations)
@@ -173,17 +191,17 @@ async def _decide(
             action.warn(warning)
         return ", ".join([first, *(label[:1].lower() + label[1:] for label in others)])
 
-    if await write(app, together, preview, uses_marks=True) and settled:
+    if await write(app, together, preview, uses_marks=True, summary=summary) and settled:
         app.state.inboxes.settle(settled)
 
 
 def _needs_a_choice(row: Queued) -> bool:
-    """Nothing says which of two facts is the true one, where a skill should go, or that a secret may stay."""
+    """Nothing says which of two facts is true, where a skill goes, that a secret may stay, or that a loss is fine."""
     if row.group is Group.UNSAFE and row.offer is not Offer.FIX:
         return True
     if item := row.change:
         return item.proposal.needs_tier or not item.proposal.can_apply or row.group is Group.CONTRADICTS
-    return row.group is Group.CONTRADICTS
+    return row.group is Group.CONTRADICTS or any(finding.loss for finding in row.fixes)
 
 
 def _chosen(app: Shell) -> list[Queued]:

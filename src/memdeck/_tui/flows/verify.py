@@ -157,6 +157,7 @@ async def _offer_to_stop(app: Shell) -> None:
     lines = [Line("The answers so far are kept. Only the batch in hand is lost.")]
     if await app.ask(Confirm(app, "Stop verifying?", lines, Command.VERIFY)) and (run := app.state.run):
         app.background.cancel(_JOB)
+        run.failures.append("Stopped.")
         _end(app, run)
 
 

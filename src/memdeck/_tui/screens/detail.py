@@ -61,7 +61,9 @@ class Detail:
         if self._drafted is None or self._drafted[0] is not row or self._drafted[1] is not state.snapshot:
             self._drafted = row, state.snapshot, problem_lines(state.snapshot, row)
         located = state.fact_now(place) if is_here else None
-        lines = [*self._drafted[2], *(verdict_lines(state, located, in_full=True) if located else ())]
+        verdict = verdict_lines(state, located, in_full=True) if located else []
+        told = {line.text for line in verdict if line.text}  # An audit's doubt may be this verdict.
+        lines = [*(line for line in self._drafted[2] if line.text not in told), *verdict]
         caption = f"{row.chosen + 1} of {len(row.places):,} places" if len(row.places) > 1 else ""
         self.show_lines((row.key, row.chosen), where(state.snapshot, place), lines, caption)
         self._rows.keeps_end = True

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache, partial
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from ...._agents.memory import Role, Status, Tier
 from ...._compare.words import overlap, sentences
@@ -109,6 +109,7 @@ def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
     # Between files or sections, which copy stays is a choice.
     spots = set(map(surroundings, twins))
     is_plain_repeat = len(spots) == 1 and all(map(_is_plain_item, twins)) and len(set(map(_spelling, twins))) == 1
+    bound = list(islice(filter(_holds_others_up, places), 2))
     for place, audience in zip(places, audiences, strict=True):
         is_first = place is places[0]
         message = f"The same fact is in {where[1] if is_first else where[0]}{more}."
@@ -116,7 +117,21 @@ def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
         if not any(audience < other for other in distinct):
             is_plain = is_plain_repeat and is_first
             finding = finding._replace(remedy=Remedy.KEEP_ONE, needs_no_choice=is_plain, loss=loss(everyone - audience))
+            going = [other for other in bound if other is not place]
+        else:
+            going = [place] if _holds_others_up(place) else []
+        if going and not finding.loss:
+            gap = f"The copy in {scope.where(going[0])} is a step, or has text below it that would be left without it."
+            finding = finding._replace(loss=gap, needs_no_choice=False)
         yield finding
+
+
+def _holds_others_up(place: AnyFact) -> bool:
+    """As a numbered step does, a lead-in, and a rule that is followed by its `**Why:**`."""
+    fact, starts = place.fact, place.file.document.by_start
+    below = starts.get(fact.stop) or starts.get(fact.stop + 1)
+    is_explained = below is not None and below.kind is Kind.PARAGRAPH and below.text.startswith("**Why")
+    return is_explained or fact.is_lead_in or is_a_step(place)
 
 
 def _is_plain_item(place: AnyFact) -> bool:
