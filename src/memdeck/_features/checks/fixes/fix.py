@@ -141,7 +141,9 @@ def _add_rules(action: Action, for_files: Collection[Path]) -> None:
     for lost in (lost for agent in action.snapshot.agents if for_files for lost in agent.left_behind()):
         if lost.new_file and lost.file.path in for_files:
             action.draft.write(lost.new_file, lost.mended)
-            action.warn(f"{lost.new_file.name} is for you alone: it names the file, and has none of its text.")
+            action.warn(
+                f"{lost.new_file.name} has none of the memory's text, but is for you alone: keep it out of git."
+            )
 
 
 def _in_its_file(snapshot: Snapshot, place: AnyPlace) -> Place[MemoryFile, Block | None]:
