@@ -3,6 +3,8 @@ GEMINI_VERSION ?= 0.72.0
 CLAUDE_VERSION ?= 2.1.358
 CODEX_VERSION ?= 0.177.3
 KILO_VERSION ?= 7.7.9
+ANTIGRAVITY_VERSION ?= 0.1.22
+COPILOT_VERSION ?= 1.0.102
 OPENCODE_VERSION ?= 1.19.5
 QWEN_VERSION ?= 0.24.4
 BIN := .venv/bin
@@ -29,6 +31,7 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 
+test-agents: $(AGENTS)/antigravity/$(ANTIGRAVITY_VERSION) $(AGENTS)/copilot/$(COPILOT_VERSION)
 test-agents: $(AGENTS)/opencode/$(OPENCODE_VERSION) $(AGENTS)/qwen/$(QWEN_VERSION)
 test-agents: .venv/dev $(AGENTS)/installed
 	MEMDECK_TEST_AGENTS=$(abspath $(AGENTS)) $(BIN)/pytest -q -n 2 -m agents --timeout 1200
@@ -79,6 +82,16 @@ $(AGENTS)/installed:
 	npm install --prefix $(AGENTS)/claude @anthropic-ai/claude-code@$(CLAUDE_VERSION)
 	npm install --prefix $(AGENTS)/codex --ignore-scripts @openai/codex@$(CODEX_VERSION)
 	npm install --prefix $(AGENTS)/kilo --ignore-scripts @kilocode/cli-$$(node -p 'process.platform + "-" + process.arch')@$(KILO_VERSION)
+	touch $@
+
+$(AGENTS)/antigravity/$(ANTIGRAVITY_VERSION):
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet google-antigravity==$(@F)
+	touch $@
+
+$(AGENTS)/copilot/$(COPILOT_VERSION):
+	rm -rf $(@D)
+	npm install --prefix $(@D) --ignore-scripts @github/copilot@$(@F)
 	touch $@
 
 $(AGENTS)/opencode/$(OPENCODE_VERSION):

@@ -53,6 +53,9 @@ def test_a_rule_waits_for_its_pattern_and_an_unknown_key_is_told(world, installe
     ]
     assert "a.instructions.md | Types |" in agent.startup_text() and "No any" not in agent.startup_text()
     assert [path.name for path, _, _ in world.findings("shadowed")] == ["c.md"]
+    assert agent.why_never_needed(agent.files[0]) == "No file matches **/*.ts, **/*.tsx."
+    write(world.project / "src/app.tsx", "")
+    assert copilot(world).why_never_needed(agent.files[0]) == ""
 
 
 def test_an_import_that_is_there_for_another_agent_is_no_finding(world, installed):
@@ -70,3 +73,18 @@ def test_a_first_fact_goes_to_its_own_file_and_reload_says_what_it_needs(world, 
     world.run("add", "One.", "--to", "project", "--agent", "copilot")
     assert "- One.\n" in read(world.project / ".github/copilot-instructions.md")
     assert "copilot --continue" in world.run("reload", "--agent", "copilot").output
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "header"),
+    [
+        ("copilot", ".github/instructions/a.instructions.md", ""),
+        ("antigravity", ".agents/rules/a.md", "---\ntrigger: always_on\n---\n"),
+    ],
+)
+def test_a_rule_is_searched_replaced_verified_and_counted(world, agent, name, header):
+    rule = write(world.project / name, f"{header}- Serve on port 8080.\n")
+    assert [fact["path"] for fact in world.json("facts", "8080")] == [str(rule)]
+    world.run("replace", "8080", "9090", "--yes")
+    assert "Serve on port 9090." in world.run("verify", "--dry-run", "--json", "--agent", agent).stdout
+    assert rule.name in world.run("budget", "--agent", agent).stdout

@@ -26,6 +26,7 @@ from .folders import (
 from .inlining import Inlined, Inliner, Mention
 from .memory import MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from .parts import Running, Switch
+from .rules import split_patterns, why_unmatched_anywhere
 
 _OWN, _RULES, _RULE_SUFFIX = "copilot-instructions.md", ".github/instructions", ".instructions.md"
 _BORROWED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -70,6 +71,9 @@ class Copilot(Agent):
     def imports(self, text: str, path: Path) -> Sequence[Import]:
         mentions = self._inliner.mentions(text) if "@" in text and _may_import(path) else ()
         return [Import(mention.line, mention.written) for mention in mentions]
+
+    def why_never_needed(self, file: MemoryFile) -> str:
+        return why_unmatched_anywhere(file, self.view) if file.patterns else super().why_never_needed(file)
 
     def switch(self) -> Switch:
         return Switch("Memory", False, "GitHub keeps Copilot's memory, not files here. See its settings, or /memory.")
@@ -150,8 +154,9 @@ class Copilot(Agent):
             return file.with_verdict(not_loaded(f"Its excludeAgent keeps it from {self.title}.", "excluded"))
         scope = strings(fields.get("applyTo") or fields.get("paths"))
         if not scope:
-            return with_ignored_scope(file, fields.keys() - {"paths"}, self.title, "applyTo")
-        rule = as_rule(file, [] if scope in _EVERY_FILE else scope)
+            right_key = "applyTo" if file.path.name.endswith(_RULE_SUFFIX) else "paths"  # Claude Code's rules.
+            return with_ignored_scope(file, fields.keys() - {"applyTo", "paths"}, self.title, right_key)
+        rule = as_rule(file, [] if scope in _EVERY_FILE else split_patterns(",".join(scope)))
         if not file.is_sent or rule.status is not Status.ON_DEMAND:
             return rule
         path = file.path.relative_to(self._root).as_posix() if is_below(file.path, self._root) else file.path

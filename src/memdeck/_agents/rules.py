@@ -11,6 +11,7 @@ from .._disk.tree import Tree
 from .._system.environment import is_below
 from .._system.paths import slashed
 from .._text.globs import IgnoreLine
+from .memory import MemoryFile
 from .parts import OnDemandPlace
 
 
@@ -33,6 +34,13 @@ def why_unmatched(patterns: Sequence[str], folder: Path, view: ProjectView, is_a
     if not patterns or not is_below(folder, view.project) or matches_a_file(lines, folder, view):
         return ""
     return f"No file matches {', '.join(patterns)}."
+
+
+def why_unmatched_anywhere(file: MemoryFile, view: ProjectView) -> str:
+    """For an agent of which it is not known where a rule's patterns start: each folder above the rule is tried."""
+    folders = (folder for folder in file.path.parents if is_below(folder, view.project))
+    reasons = [why_unmatched(file.patterns, folder, view) for folder in folders]
+    return reasons[0] if reasons and all(reasons) else ""
 
 
 def matches_a_file(patterns: Iterable[str], folder: Path, view: ProjectView) -> bool:

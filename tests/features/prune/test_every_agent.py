@@ -13,6 +13,8 @@ OF_AGENTS = (
     "web/.github/instructions/web.instructions.md",
     "web/.agents/rules/web.md",
     ".agents/AGENTS.md",
+    "web/QWEN.md",
+    "web/.cursor/rules/web.mdc",
 )
 OF_OTHER_TOOLS = (".windsurfrules", ".clinerules/team.md", ".junie/guidelines.md")
 
@@ -64,6 +66,6 @@ def test_a_link_out_of_the_repository_is_not_written_through(world):
 async def test_the_dialog_offers_them_all(world, files):
     async with world.app(size=(120, 60)) as app:
         await app.press("d")
-        assert all(said in app.screen for said in ("8 of 11 selected", "for Junie", "web/CLAUDE.md:1"))
+        assert all(said in app.screen for said in ("10 of 13 selected", "for Junie", "web/CLAUDE.md:1"))
         await app.press("G", "space", "d")
         assert len(holding(files)) == 2 and holding(files) < set(OF_OTHER_TOOLS)

@@ -24,6 +24,7 @@ from ..folders import (
 from ..inlining import Inlined
 from ..memory import Gauge, MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import LeftBehind, Running, Switch
+from ..rules import split_patterns, why_unmatched_anywhere
 from .from_gemini import lost_imports, lost_memory, private_memory
 from .includes import FILE_BYTES, NAMES, Includes
 
@@ -78,6 +79,9 @@ class Antigravity(Agent):
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         return self._includes.own_lines(file)[: file.cut]
+
+    def why_never_needed(self, file: MemoryFile) -> str:
+        return why_unmatched_anywhere(file, self.view) if file.patterns else super().why_never_needed(file)
 
     def switch(self) -> Switch:
         return Switch("Memory", False, "Antigravity's /learn writes rules only after you approve them.")
@@ -171,7 +175,7 @@ def _triggered(file: MemoryFile) -> MemoryFile:
             return file.with_verdict(on_demand("It loads when you mention it with @ in the app. The CLI cannot."))
         case "glob":
             if patterns := string(fields.get("globs") or fields.get("glob")):
-                return as_rule(file, [patterns])
+                return as_rule(file, split_patterns(patterns))
             meant = with_ignored_scope(file, fields, "Antigravity", "globs").ignored_key
             return ignored(
                 "Its trigger is glob, and Antigravity reads patterns only from a text in globs.", meant or "globs"
