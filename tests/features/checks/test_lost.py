@@ -38,6 +38,15 @@ def test_files_that_have_not_drifted(world, app, claude):
     assert world.findings("drifted") == []
 
 
+def test_a_rule_is_the_twin_only_of_a_rule_with_its_name(world, app):
+    write(app / "AGENTS.md", COMMON + "- Sign commits.\n")
+    write(app / "CLAUDE.md", "- Other.\n")
+    rule = write(app / ".claude/rules/build.md", COMMON)
+    assert world.findings("drifted") == []
+    write(app / ".agents/rules/build.md", f"---\ntrigger: always_on\n---\n{COMMON}- Cache builds.\n")
+    assert [found[0] for found in world.findings("drifted")] == [rule]
+
+
 def test_global_twins_drift_too_and_no_secret_is_quoted(world, app):
     write(world.home / ".claude/CLAUDE.md", COMMON + f"- The staging password is {SECRET}\n")
     codex = write(world.home / ".codex/AGENTS.md", COMMON)

@@ -28,17 +28,17 @@ _NAMES_AN_AGENT = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, sorted(_NA
 
 
 def check(scope: Scope) -> Iterator[Finding]:
-    by_folder: dict[Path | None, list[MemoryFile]] = {}
+    alike: dict[tuple[Path | None, str], list[MemoryFile]] = {}
     for file in scope.files:
         is_ours = file.tier is Tier.GLOBAL or (file.tier is Tier.PROJECT and file.path.is_relative_to(scope.top))
         if is_ours and file.role in (Role.INSTRUCTIONS, Role.IMPORT) and not file.locked and not is_personal(file.path):
-            by_folder.setdefault(_folder_served(scope, file), []).append(file)
-    for folder, files in by_folder.items():
-        keyed = [(file, {gist(fact) for fact in file.document.facts}) for file in files]
+            alike.setdefault((_folder_served(scope, file), _rules_name(scope, file)), []).append(file)
+    for purpose, files in alike.items():
+        keyed = [(file, {gist(fact) for fact in file.document.facts}) for file in files if files[1:]]
         for (one, ones), (other, others) in combinations(keyed, 2):
             scope.checkpoint()
             if _are_twins(ones, others) and (finding := _drift(scope, one, other, ones & others)):
-                yield finding._replace(group=str(folder))
+                yield finding._replace(group=str(purpose))
     for reader in scope.audiences.deliveries:
         yield from _stubs(scope, reader)
 
@@ -48,6 +48,12 @@ def _folder_served(scope: Scope, file: MemoryFile) -> Path | None:
     if file.tier is Tier.GLOBAL:
         return None
     return scope.top.joinpath(*takewhile(lambda name: name[0] != ".", file.path.parent.relative_to(scope.top).parts))
+
+
+def _rules_name(scope: Scope, file: MemoryFile) -> str:
+    """Empty for a main file. A rule may be an excerpt of one, so its only twins are rules of the same name."""
+    folders = file.path.parent.parts[-2 if file.tier is Tier.GLOBAL else len(scope.top.parts) :]
+    return file.path.name.partition(".")[0] if {"rules", "instructions"} & set(folders) else ""
 
 
 def _are_twins(ones: set[str], others: set[str]) -> bool:
