@@ -80,3 +80,20 @@ async def test_an_ignored_key_is_renamed(world):
         assert "would not get “The globs: are strict.” at startup" in app.screen
         await app.press("y")
     assert read(rule) == "---\npaths: *.ts\n---\n- The globs: are strict.\n"
+
+
+@pytest.mark.parametrize(
+    "claude", [COMMON + "- Type the tests.\n", "The rules are in AGENTS.md.\n"], ids=["twin", "stub"]
+)
+async def test_sharing_is_the_fix_and_then_each_agent_gets_the_fact_once(world, claude):
+    for name in (".codex", ".copilot"):
+        (world.home / name).mkdir()
+    write(world.project / "AGENTS.md", COMMON)
+    write(world.project / "CLAUDE.md", claude)
+    world.commit()
+    async with world.app((160, 40)) as app:
+        await app.press("c")
+        assert "a share" in app.screen
+        await app.press("a", "y", "/", "Pin dependencies", "enter")
+        assert reach(app) == "Reaches all 4 agents"
+    assert world.json("check") == []

@@ -20,7 +20,7 @@ def test_twins_are_one_finding_that_names_what_each_lacks(world, app):
     write(app / "AGENTS.md", COMMON + "- Sign commits.\n- Rebase first.\n- Codex reads this.\n")
     said = (
         "CLAUDE.md and AGENTS.md have 4 facts in common. CLAUDE.md lacks “Sign commits.” and 1 other. "
-        "AGENTS.md lacks “Type the tests.”."
+        "AGENTS.md lacks “Type the tests.”. `memdeck share` can mend that."
     )
     assert world.findings("drifted") == [(claude, None, said)]
 
@@ -60,6 +60,7 @@ def test_a_stub_that_only_mentions_agents_md(world, app, name):
     stub = write(app / name, "# Shop\n\nThe rules are in [AGENTS.md](AGENTS.md).\n")
     ((path, line, message),) = world.findings("stub")
     assert (path, line) == (stub, 3) and "does not load the 4 facts in AGENTS.md" in message
+    assert ("memdeck share" in message) == ("api" not in name)
     write(stub, "@../AGENTS.md\n" if ".claude" in name else "@./AGENTS.md\n")
     assert world.findings("stub") == []
 

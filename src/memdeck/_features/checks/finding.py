@@ -29,6 +29,10 @@ class Remedy(Enum):
     CONVERT = "convert to UTF-8"
     DELETE_FILE = "delete the file"
     DISCARD = "discard the change"
+    SHARE = "share one file among the agents"
+
+
+_FLOWS = (Remedy.EDIT, Remedy.FORGET, Remedy.SHARE)  # These have questions of their own for the user.
 
 
 class Finding(NamedTuple):
@@ -54,6 +58,11 @@ class Finding(NamedTuple):
     def line(self) -> int | None:
         """Counted from 0, and None for a whole file."""
         return self.place.line if self.own_line is None else self.own_line
+
+    @property
+    def has_fix(self) -> bool:
+        """Whether its remedy needs nothing more from the user."""
+        return self.remedy is not None and self.remedy not in _FLOWS
 
     @property
     def change_key(self) -> str:

@@ -26,6 +26,7 @@ from ..widgets.lines import Line
 from ..widgets.stylers import markdown
 from .prune import delete_chosen, delete_facts
 from .related import related_index
+from .share import share_tier
 from .writing import write
 
 _SKILL_PLACES = {Tier.GLOBAL: "for all your projects", Tier.PROJECT: "in this project's folder"}
@@ -35,6 +36,9 @@ async def accept(app: Shell) -> None:
     rows = _chosen(app)
     if len(rows) == 1 and (item := rows[0].change) and rows[0].group is Group.CONTRADICTS and not item.change.added:
         await _choose_between(app, item)
+        return
+    if len(rows) == 1 and rows[0].offers_to_share and rows[0].project == app.state.snapshot.project:
+        await share_tier(app, rows[0].place.tier)
         return
     are_unseen = len(rows) > 1 and any(row.offer is Offer.FIX for row in rows)
     await _accept(app, rows, Command.APPLY if are_unseen else None)
@@ -197,7 +201,7 @@ async def _decide(
 
 def _needs_a_choice(row: Queued) -> bool:
     """Nothing says which of two facts is true, where a skill goes, that a secret may stay, or that a loss is fine."""
-    if row.group is Group.UNSAFE and row.offer is not Offer.FIX:
+    if row.offers_to_share or (row.group is Group.UNSAFE and row.offer is not Offer.FIX):
         return True
     if item := row.change:
         return item.proposal.needs_tier or not item.proposal.can_apply or row.group is Group.CONTRADICTS

@@ -113,7 +113,11 @@ class Queued(NamedTuple):
     def fixes(self) -> list[Finding]:
         """The findings whose remedies it offers."""
         findings = self.findings_here[:1] if self.has_rivals else self.findings
-        return list(filter(_has_fix, findings))
+        return [finding for finding in findings if finding.has_fix]
+
+    @property
+    def offers_to_share(self) -> bool:
+        return any(finding.remedy is Remedy.SHARE for finding in self.findings)
 
     @property
     def offer(self) -> Offer:
@@ -152,10 +156,6 @@ def rows_of(project: Path, waiting: Sequence[Waiting], findings: Sequence[Findin
     return sorted([*own, *rows.values()], key=lambda row: _RANKS[row.group])
 
 
-def _has_fix(finding: Finding) -> bool:
-    return finding.remedy not in (None, Remedy.EDIT, Remedy.FORGET)
-
-
 def _what_changes_concern(waiting: Sequence[Waiting]) -> Iterator[tuple[tuple[Path, str], Mark]]:
     """The facts in files that each change wrote or would replace, by their keys. An empty key is a whole file."""
     for item in waiting:
@@ -175,13 +175,13 @@ def _change_holding(finding: Finding, changes: Mapping[tuple[Path, str], Mark]) 
 
 def _problem_row(project: Path, findings: Sequence[Finding], has_rivals: bool) -> Queued:
     """Problems of the same facts get one key if one decision settles them: to keep those facts, or to delete them."""
-    findings = sorted(findings, key=lambda finding: not _has_fix(finding))
+    findings = sorted(findings, key=lambda finding: not finding.has_fix)
     first = findings[0]
     evidence = {id(finding.others): finding.others for finding in findings if has_rivals}
     every = (*(finding.place for finding in findings), *(place for others in evidence.values() for place in others))
     places = list({place.spot: place for place in every if not place.waiting}.values())
     names = sorted({fact_key(place)[1] for place in places})
-    remedies = {finding.remedy for finding in findings if _has_fix(finding)}
+    remedies = {finding.remedy for finding in findings if finding.has_fix}
     if has_rivals or first.place.fact is None or remedies - {Remedy.DELETE, Remedy.REMOVE_POINTER}:
         names += [first.rule, first.subject]
     return Queued(project, GROUP_OF_RULE[first.rule], (_NO_FILE, "\0".join(names)), places, findings, has_rivals)

@@ -84,7 +84,7 @@ def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact
         return [*offers[:2], (Command.FOR_GOOD, "erase"), *offers[2:]] if is_saved_secret else offers
     decisions = {rows.Offer.FIX: ("fix", "dismiss"), rows.Offer.FACT: ("keep", "delete")}
     yes, no = decisions.get(row.offer, ("leave it", "dismiss"))
-    offers = [(Command.APPLY, yes), (Command.DELETE, no)]
+    offers = [(Command.APPLY, "share" if row.offers_to_share else yes), (Command.DELETE, no)]
     if is_right:
         offers += [*([(Command.DOWN, "next place")] if len(row.places) > 1 else []), (Command.OPEN, "go to it")]
     elif len(row.places) > 1:

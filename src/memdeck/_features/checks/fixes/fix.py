@@ -31,7 +31,7 @@ from .pointers import add_pointers, keep_notes_reachable
 def fix(action: Action, findings: Sequence[Finding]) -> str:
     """Apply, as one step, remedies that need nothing more from the user."""
     snapshot = action.snapshot
-    if not findings or any(finding.remedy in (None, Remedy.EDIT, Remedy.FORGET) for finding in findings):
+    if not findings or not all(finding.has_fix for finding in findings):
         raise Refusal("This finding has no automatic fix.")
     changes = [_change_at(snapshot, finding.place) for finding in _with(findings, Remedy.DISCARD)]
     label = review.discard(action, list({item.key: item for item in changes}.values())) if changes else ""

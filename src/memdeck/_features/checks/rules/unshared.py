@@ -11,6 +11,7 @@ from ...._core.place import FileFact, Place
 from ...._core.store.history import digest
 from ...._markdown.dialect import MARKDOWN
 from ...._markdown.document import Block
+from ...._markdown.generated import generators_header
 from ...._text.display import count, quoted
 from ...writing.delivery import Deliveries
 from ...writing.harms.edits import gist
@@ -38,9 +39,20 @@ def check(scope: Scope) -> Iterator[Finding]:
         for (one, ones), (other, others) in combinations(keyed, 2):
             scope.checkpoint()
             if _are_twins(ones, others) and (finding := _drift(scope, one, other, ones & others)):
-                yield finding._replace(group=str(purpose))
+                yield _with_remedy(scope, finding._replace(group=str(purpose)), one, other)
     for reader in scope.audiences.deliveries:
         yield from _stubs(scope, reader)
+
+
+def _with_remedy(scope: Scope, finding: Finding, *files: MemoryFile) -> Finding:
+    """Sharing merges the main files of the launch folder, or the global ones."""
+    snapshot = scope.snapshot
+    agents = [kind(snapshot.view) for kind in AGENTS.values()]
+    main = {path for agent in agents for path in agent.twin_paths(finding.place.tier, snapshot.project)}
+    if not all(file.path in main and not generators_header(file.document) for file in files):
+        return finding
+    which = " for the global tier" if finding.place.tier is Tier.GLOBAL else ""
+    return finding._replace(message=f"{finding.message} `memdeck share`{which} can mend that.", remedy=Remedy.SHARE)
 
 
 def _folder_served(scope: Scope, file: MemoryFile) -> Path | None:
@@ -119,7 +131,7 @@ def _stubs(scope: Scope, reader: Deliveries) -> Iterator[Finding]:
         facts = content.document(MARKDOWN).facts
         for file in filter(scope.takes_in, files):
             if file.role is Role.INSTRUCTIONS and (finding := _stub(reader, file, files, facts, listed)):
-                yield finding
+                yield _with_remedy(scope, finding, file)
                 break
 
 
