@@ -125,3 +125,26 @@ def test_a_pattern_is_dead_only_if_it_once_matched_and_something_is_lost(world, 
     assert ["backend/Order.php was removed" in found[2] for found in world.findings("dead-path")] == [True]
     write(rule, RULE.format('  - "*.go"\n'))
     assert world.findings("dead-path") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        (".cursor/rules/a.mdc", "globs: *.sql,backend/**/*.php"),
+        (".github/instructions/a.instructions.md", "applyTo: '*.sql, backend/**/*.php'"),
+        (".agents/rules/a.md", "trigger: glob\nglobs: backend/**/*.php"),
+        (".qwen/rules/a.md", "paths: backend/**/*.php"),
+    ],
+)
+def test_every_agents_rules_are_checked(world, app, name, header):
+    (world.home / ".qwen").mkdir()
+    write(app / "backend/Order.php", "class Order {}\n")
+    rule = write(app / name, f"---\n{header}\n---\n- Keep it pure.\n")
+    world.commit()
+    (app / "apps").mkdir()
+    world.git("mv", "backend", "apps/backend")
+    world.commit()
+    world.run("fix", "--yes")
+    assert header.replace("backend", "apps/backend") in read(rule) and world.json("check") == []
+    write(rule, f"---\n{'applyTo' if 'globs' in header else 'globs'}: '*.php'\n---\n- Keep it pure.\n")
+    assert [found[0] for found in world.findings("ignored-key")] == [rule]
