@@ -53,7 +53,8 @@ def test_an_answer_comes_with_its_reads_and_tokens(world, name):
     assert reply[1:] == (Usage(1000, 200, 0.25 if name == "claude" else None), 2, 1, READ_FAILURE)
     (run,) = agent.runs
     assert (run["stdin"], Path(run["cwd"]), run["argv"][-2:]) == (prompt, world.project, ["--model", "opus[1m]"])
-    assert any(json.dumps(SCHEMA) in text for text in (*run["argv"], *run["files"].values())), run["argv"]
+    has_schema = any(json.dumps(SCHEMA) in text for text in (*run["argv"], *run["files"].values()))
+    assert has_schema == (name != "claude" or sys.platform != "win32")
     assert is_cleared(run)
 
 

@@ -90,10 +90,13 @@ def command_words(command: str) -> list[str]:
     return shlex.split(command)
 
 
+def is_batch_file(program: str) -> bool:
+    return IS_WINDOWS and program.lower().endswith((".bat", ".cmd"))
+
+
 def command_line(words: Sequence[str]) -> Sequence[str]:
     """For `subprocess`. Windows gives a batch file to its shell, which would run what follows `&` in a file's name."""
-    is_batch_file = IS_WINDOWS and words[0].lower().endswith((".bat", ".cmd"))
-    return " ".join(map(shell_word, words)) if is_batch_file else words
+    return " ".join(map(shell_word, words)) if is_batch_file(words[0]) else words
 
 
 def copy_to_clipboard(text: str, variables: Mapping[str, str]) -> bool:

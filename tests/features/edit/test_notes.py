@@ -65,3 +65,9 @@ def test_a_name_with_a_space_keeps_links_valid(world, notes):
     write(notes / "ci.md", "[a](deploy.md) [b][r]\n\n[r]: deploy.md\n")
     world.run("note", "rename", "deploy", "to ship")
     assert read(notes / "ci.md") == "[a](to%20ship.md) [b][r]\n\n[r]: to%20ship.md\n"
+
+
+def test_a_new_notes_name_does_not_make_bans_of_its_facts(world):
+    write(world.index, "- Use the real database.\n")
+    world.run("move", "Use the real database.", "--to", world.memory / "avoid-mocks.md")
+    assert read(world.memory / "avoid-mocks.md") == "- Use the real database.\n"

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..._system import by_system
 from ..._system.paths import slashed
+from ..._system.programs import is_batch_file
 from ..._text.structured import lookup, string, strings
 from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, Usage, number, read_or_fail
 from .validity import require_valid
@@ -88,7 +89,9 @@ class HeadlessClaude(Headless):
         settings["permissions"] = {"deny": [*map(self._anchored, rules), *self._projects_denials(folder), *ours]}
         path = own / "settings.json"
         path.write_text(json.dumps(settings), "utf-8")
-        return Launch([*_ARGUMENTS, "--settings", str(path), "--json-schema", json.dumps(schema)], variables)
+        # Windows' shell would mangle JSON on its way through a batch file. The prompt asks for that form too.
+        form = [] if is_batch_file(str(self.program)) else ["--json-schema", json.dumps(schema)]
+        return Launch([*_ARGUMENTS, "--settings", str(path), *form], variables)
 
     def _parsed(self, path: Path) -> dict[str, Any]:
         content = self.finder.disk.read(path)

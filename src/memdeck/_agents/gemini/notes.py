@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..._markdown.document import parse
 from ..._markdown.front_matter import split_front_matter
 from ..._text.display import topic
 from ..parts import Notes
@@ -19,10 +20,14 @@ class PrivateNotes(Notes):
         return pointer_to(note)
 
     def new_note(self, name: str, body: str) -> str:
-        return body if body.startswith("#") else f"# {topic(name).capitalize()}\n\n{body}"
+        """Its name is its title, unless that would make bans of its facts, as "Avoid mocks" would."""
+        from ..._markdown.bans import labels  # Late: its word lists are no part of the start.
+
+        title = f"# {topic(name).capitalize()}\n\n"
+        return body if body.startswith("#") or any(label.forbids for label in labels(parse(title))) else title + body
 
     def adopted(self, name: str, text: str) -> str:
-        """No title is made up for it: "Avoid mocks" would turn all of its facts into bans."""
+        """No title is made up for it."""
         return split_front_matter(text)[1].lstrip("\n") or text
 
 
