@@ -29,6 +29,7 @@ def _main() -> None:
         sys.exit(1)
     finally:
         _drop_unwritable_output()
+        gc.freeze()  # Python would go through every object once more as it exits.
 
 
 def _open_app(workspace: Workspace | None) -> int:
