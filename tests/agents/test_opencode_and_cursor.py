@@ -108,3 +108,15 @@ def test_cursorrules_in_json_is_left_alone(world):
     path = write(world.project / ".cursorrules", '{"rules": ["Use pnpm."]}\n')
     world.run("replace", "pnpm", 'the "pnpm" tool', "--yes", status=1)
     assert read(path) == '{"rules": ["Use pnpm."]}\n'
+
+
+def test_share_merges_their_files_into_one_that_each_gets_once(world):
+    write(world.project / "opencode.json", "{}")
+    for folder in (".qwen", ".cursor"):
+        (world.home / folder).mkdir()
+    for number, name in enumerate(("AGENTS.md", "QWEN.md", ".cursorrules")):
+        write(world.project / name, f"- Use pnpm.\n- {('Ants march', 'Bees hum', 'Cats nap')[number]}.\n")
+    world.run("share", "--yes")
+    for agent in ("opencode", "qwen", "cursor"):
+        sent = world.run("show", "--agent", agent).stdout
+        assert [sent.count(word) for word in ("pnpm", "Ants", "Bees", "Cats")] == [1, 1, 1, 1]

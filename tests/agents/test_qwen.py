@@ -213,3 +213,14 @@ def test_its_patterns_start_at_the_root(world):
 def test_auto_memory_can_be_turned_off(world, memory):
     world.act(lambda action: action.snapshot.agent("qwen").switch().flip(action.draft) or "Off")
     assert json.loads(read(world.home / ".qwen/settings.json")) == {"memory": {"enableManagedAutoMemory": False}}
+
+
+def test_an_imported_note_holds_after_a_rebuild(world, memory):
+    write(
+        world.claude_memory / "ports.md",
+        "---\nname: ports\ndescription: Who listens where\n---\n\nThe API is on 8080.\n",
+    )
+    write(world.claude_memory / "MEMORY.md", "- [ports](ports.md) — Who listens where\n- Quokkas are welcome.\n")
+    world.run("import", "claude", "--agent", "qwen")
+    world.run("inbox", "apply", "import", "--agent", "qwen")
+    assert len(rebuilt(memory)) == 3 and is_as_rebuilt(memory) and world.changes("unreviewed") == []

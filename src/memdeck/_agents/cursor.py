@@ -13,12 +13,13 @@ from .._text.structured import string, strings
 from .agent import Agent
 from .folders import as_rule, folders_up, nested_folders, on_the_way_up, why_not_edited
 from .memory import MemoryFile, Role, Tier, loaded, not_loaded, on_demand
-from .parts import OnDemandPlace, Running, in_a_subfolder
+from .parts import OnDemandPlace, Running, Switch, in_a_subfolder
 from .rules import split_patterns, why_unmatched
 
 _RULES = ".cursor/rules"
 _OLDER = ".cursorrules"
-_OTHER_AGENTS_KEYS = ("paths", "applyTo", "trigger", "glob", "inclusion", "always_apply", "always-apply")
+_SCOPE_KEYS = ("paths", "applyTo", "glob")
+_OTHER_AGENTS_KEYS = (*_SCOPE_KEYS, "trigger", "inclusion", "always_apply", "always-apply")
 
 
 class Cursor(Agent):
@@ -26,6 +27,7 @@ class Cursor(Agent):
     title = "Cursor"
     programs = ("cursor-agent", "/cursor-agent/")
     project_names = (".cursor", _OLDER)
+    twin_names = (_OLDER,)
 
     @cached_property
     def config(self) -> Path:
@@ -68,7 +70,7 @@ class Cursor(Agent):
             return as_rule(rule, patterns)
         key = next((key for key in _OTHER_AGENTS_KEYS if fields.get(key.lower())), "")
         ignored = key and f"Cursor ignores its `{key}`, and reads only alwaysApply, globs and description."
-        rule = rule._replace(ignored_key=key)
+        rule = rule._replace(ignored_key=key, right_key="globs" if key in _SCOPE_KEYS and "globs" not in fields else "")
         if description := " ".join(string(fields.get("description")).split()):
             reason = f"Its description is sent at startup, and the model may ask for the rest. {ignored}"
             return rule.with_verdict(on_demand(reason.rstrip()))._replace(description=f"- {path.name}: {description}\n")
@@ -97,6 +99,9 @@ class Cursor(Agent):
     def why_never_needed(self, file: MemoryFile) -> str:
         base = next((folder.parent for folder in file.path.parents if folder.name == ".cursor"), None)
         return why_unmatched(file.patterns, base, self.view) if base else super().why_never_needed(file)
+
+    def switch(self) -> Switch:
+        return Switch("Memory", False, "Whatever Cursor remembers is in the app or on its servers, not in files here.")
 
     def running(self) -> Running:
         return Running("Start a new chat in Cursor. Whether an open one sees a change has not been tried.")

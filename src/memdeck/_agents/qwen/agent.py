@@ -29,6 +29,7 @@ class QwenCode(Agent):
     title = "Qwen Code"
     programs = ("qwen", "/qwen-code/")
     project_names = ("QWEN.md", ".qwen")
+    twin_names = ("QWEN.md",)
     startup_frames = ("--- Context from: ", "--- Rule from: ", "--- End of ")
     startup_errors = ("<!-- Import failed: ",)
 

@@ -134,7 +134,10 @@ class Loading:
         self.rule_lines[file.path] = [""] * (text.count("\n") - body.count("\n")) + list(split_lines(kept))
         if not self._send("Rule", path_from(self._top, file.path), "".join(parts[::2])):
             return file.with_verdict(_EMPTY)
-        return with_ignored_scope(file, fields, self._finder.title, "paths")
+        file = with_ignored_scope(file, fields, self._finder.title, "paths")
+        # Its own patterns start at the root, and are not split at commas.
+        fits = all("/" in pattern and "," not in pattern for pattern in strings(fields.get(file.ignored_key)))
+        return file if fits else file._replace(right_key="")
 
     def _unread(self) -> Iterator[MemoryFile]:
         """What has one of its own names, where it does not look."""
