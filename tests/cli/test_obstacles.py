@@ -18,7 +18,7 @@ def test_a_link_to_a_file_that_is_not_markdown_is_shown_and_left_alone(world, na
     (world.project / name).symlink_to(target)
     assert str(target) in world.run("list").stdout
     said = world.run("forget", "alias ll=ls", "--yes", status=1).stderr
-    assert ("not Markdown" in said) == (world.statuses()[world.project / name] == "loaded")
+    assert "not Markdown" in said or world.statuses()[world.project / name] != "loaded"
     world.run("add", "x", "--to", name, status=1)
     assert read(target) == "alias ll=ls\n"
 

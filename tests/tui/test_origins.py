@@ -9,9 +9,15 @@ from world import TOKEN, write
 from memdeck._demo import build
 from memdeck._tui.keys import Command
 
+OLD = 20  # Days. What an agent saved more lately is in the inbox at the first look.
+
 
 async def test_a_fact_shows_its_origin_and_one_key_its_chat(world):
-    chat = GeminiChat(world).says(f"We use [b]pnpm[/], {TOKEN}").message("gemini", content="Shall I save that?")
+    chat = (
+        GeminiChat(world, days_ago=OLD)
+        .says(f"We use [b]pnpm[/], {TOKEN}")
+        .message("gemini", content="Shall I save that?")
+    )
     chat.says("yes please").adds(world.index, "- Use pnpm.")
     write(world.index, "- Use pnpm.\n- By hand.\n")
     async with world.app() as app:
@@ -23,7 +29,7 @@ async def test_a_fact_shows_its_origin_and_one_key_its_chat(world):
 
 
 async def test_a_write_made_while_the_app_is_open_has_its_origin_in_the_inbox(world):
-    chat = GeminiChat(world).adds(world.index, "- First.")
+    chat = GeminiChat(world, days_ago=OLD).adds(world.index, "- First.")
     async with world.app() as app:
         chat.says("Note the port.").adds(world.index, "- Port 1.")
         await app.notice_disk()
@@ -52,7 +58,7 @@ async def test_the_demo_shows_origins_and_has_an_audit_to_do(tmp_path):
 
 
 async def test_an_origin_is_looked_up_for_a_click_and_never_for_drawing(world):
-    GeminiChat(world).says("Note the port.").adds(world.index, "- Port 1.")
+    GeminiChat(world, days_ago=OLD).says("Note the port.").adds(world.index, "- Port 1.")
     write(world.index, "- By hand.\n- Port 1.\n")
     async with world.app() as app:
         row = next(y for y, line in enumerate(app.screen.splitlines()) if "• Port 1." in line)
