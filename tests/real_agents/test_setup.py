@@ -1,7 +1,6 @@
 """The real agents in a terminal, after `memdeck setup`: the user sees the notice, and the model only the skill."""
 
 import contextlib
-import json
 import shlex
 import subprocess
 import tempfile
@@ -9,14 +8,11 @@ import time
 
 import psutil
 import pytest
-from record_gemini import OFFLINE
+from mocked_agents import PROMPT, claude, codex, gemini
 from scripted_model import scripted_model
-from world import write
-
-from memdeck._text.structured import as_toml
 
 pytestmark = pytest.mark.agents
-NOTICE, PROMPT = "2 changes to memory wait for you", "Greetings"
+NOTICE = "2 changes to memory wait for you"
 
 
 class Terminal:
@@ -46,37 +42,6 @@ class Terminal:
         for process in (*pane.children(recursive=True), pane):
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
-
-
-def claude(world, address):
-    state = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["unused"]}}
-    state["projects"] = {str(world.project): {"hasTrustDialogAccepted": True}}
-    write(world.home / ".claude.json", json.dumps(state))
-    write(world.home / ".claude/settings.json", "{}\n")
-    world.variables |= {"ANTHROPIC_API_KEY": "unused", "ANTHROPIC_BASE_URL": address}
-    world.variables |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
-    return [], ["--continue", "-p", PROMPT]
-
-
-def gemini(world, address):
-    settings = {**OFFLINE, "security": {"auth": {"selectedType": "gemini-api-key"}}}
-    write(world.gemini / "settings.json", f"// Mine.\n{json.dumps(settings)}")
-    world.variables |= {"GEMINI_API_KEY": "unused", "GOOGLE_GEMINI_BASE_URL": address}
-    return ["-m", "gemini-2.5-flash"], ["-m", "gemini-2.5-flash", "--resume", "latest", "-p", PROMPT]
-
-
-def codex(world, address):
-    settings = {
-        "model_provider": "mock",
-        "model_providers": {"mock": {"name": "Mock", "base_url": f"{address}/v1"}},
-        "chatgpt_base_url": address,
-        "check_for_update_on_startup": False,
-        "analytics": {"enabled": False},
-        "features": dict.fromkeys(("plugins", "remote_plugin", "apps", "daemon_auto_start"), False),
-        "projects": {str(world.project): {"trust_level": "trusted"}},
-    }
-    write(world.home / ".codex/config.toml", as_toml(settings))
-    return ["--no-alt-screen", "--no-daemon"], ["exec", "resume", "--last", PROMPT]
 
 
 @pytest.mark.parametrize("agent", [claude, gemini, codex])

@@ -6,6 +6,8 @@ import os
 import pytest
 from world import TOKEN, not_on_windows, read, write
 
+from memdeck._agents import AGENTS
+from memdeck._agents.memory import Tier
 from memdeck._cli import share as share_command
 from memdeck._cli import writing
 from memdeck._features.share import wiring
@@ -101,6 +103,39 @@ def test_the_source_does_not_come_to_import_itself(world):
     files(world, AGENTS="- One.\n", CLAUDE="- Two.\n- Keep @AGENTS.md short.\n")
     world.run("share", "--yes")
     assert read(world.project / "AGENTS.md") == "- One.\n- Two.\n- Keep `AGENTS.md` short.\n"
+
+
+def test_a_word_that_an_agent_would_take_for_an_import_gets_backticks(world):
+    files(world, AGENTS="- Ask @dana, or @kim's team.\n", CLAUDE="- Pin @types/node.\n")
+    assert "import error" not in world.run("share", "--yes").stderr
+    assert read(world.project / "AGENTS.md") == "- Ask `@dana`, or `@kim`'s team.\n- Pin `@types/node`.\n"
+
+
+@pytest.mark.parametrize("tier", [Tier.PROJECT, pytest.param(Tier.GLOBAL, marks=not_on_windows("symbolic links"))])
+def test_every_agent_at_once(world, tier):
+    view = world.workspace().scan().view
+    agents = [kind(view) for name, kind in AGENTS.items() if name != "bolt"]  # It has OpenCode's files.
+    paths = dict.fromkeys(path for agent in agents for path in agent.twin_paths(tier, world.project))
+    for folder in (agent.own_folders()[0] for agent in agents):
+        folder.mkdir(parents=True, exist_ok=True)
+    facts = [f"Mind the {'q' * number}uokka." for number in range(len(paths))]
+    for path, fact in zip(paths, facts, strict=True):
+        write(path, f"- In all.\n- {fact}\n")
+    before = world.disk()
+    world.run("share", "--tier", tier, "--yes")
+    for fact in ("In all.", *facts):
+        once = {agent.name: 1 for agent in agents if agent.twin_paths(tier, world.project)}
+        assert once.items() <= times(world, fact).items()
+    assert has_nothing_to_do(world, "--tier", tier) and not world.json("check")
+    world.run("undo")
+    assert world.disk() == before
+
+
+def test_in_the_home_folder_a_global_file_is_not_the_projects(world):
+    own = write(world.home / ".claude/CLAUDE.md", "- Everywhere.\n")
+    write(world.home / "AGENTS.md", "- Here.\n")
+    world.run("share", "--yes", folder=world.home)
+    assert read(own) == "- Everywhere.\n" and read(world.home / "AGENTS.md") == "- Here.\n"
 
 
 def test_codexs_cap_is_raised_for_the_team_and_for_the_user(world):
@@ -232,7 +267,9 @@ def test_nothing_is_chosen_for_the_user(world, ours, theirs):
 def test_facts_that_agree_or_are_about_different_things_need_no_choice(world):
     files(world, AGENTS="- Use tabs.\n- Never push to main.\n- The API is on port 1.\n")
     files(world, CLAUDE="- Never use spaces.\n- The site is on port 2.\n- Use pnpm.\n\nNever:\n\n- Push to main.\n")
+    files(world, GEMINI="In CI:\n\n- Wait 30 seconds.\n", QWEN="Locally:\n\n- Wait 5 seconds.\n")
     world.run("share", "--yes")
+    assert all(text in read(world.project / "AGENTS.md") for text in ("port 1", "port 2", "30 seconds", "5 seconds"))
 
 
 @pytest.mark.parametrize(("answer", "ports"), [("1", ["9090"]), ("2", ["8080"]), ("both", ["8080", "9090"])])

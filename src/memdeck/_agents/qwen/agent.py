@@ -110,6 +110,9 @@ class QwenCode(Agent):
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         return self._loading.rule_lines.get(file.path) or super().sent_lines(file)[: file.cut]
 
+    def twin_paths(self, tier: Tier, top: Path) -> list[Path]:
+        return [*super().twin_paths(tier, top), *([self.config / "AGENTS.md"] if tier is Tier.GLOBAL else [])]
+
     def main_path(self, tier: Tier) -> Path | None:
         folder = {Tier.GLOBAL: self.config, Tier.PROJECT: self.project}.get(tier)
         if folder is None:

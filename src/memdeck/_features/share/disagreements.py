@@ -76,9 +76,14 @@ class Choices:
 
 
 def as_said(place: FileFact) -> str:
-    """With the ban that it stands under."""
+    """After its heading, lead-in and ban."""
     ban = ban_over(place.file.document, place.fact)
-    return f"{ban.text} › {place.fact.text}" if ban else place.fact.text
+    above = [heading_of(place), *(block.text for block in (ban, *_conditions(place)) if block)]
+    return " › ".join([*filter(None, dict.fromkeys(above)), place.fact.text])
+
+
+def _conditions(place: FileFact) -> list[Block]:
+    return [block for block in reversed(lead_ins_of(place)) if block.is_lead_in or block.has_children]
 
 
 def _claim(place: FileFact) -> tuple[str, bool]:
@@ -123,6 +128,9 @@ def _disagree(one: FileFact, ours: Statement, other: FileFact, theirs: Statement
     (_, is_banned), (_, they_are_banned) = _claim(one), _claim(other)
     if is_banned != they_are_banned and (one.fact.has_children or other.fact.has_children):
         return False
+    conditions = [tuple(block.key for block in _conditions(place)) for place in (one, other)]
+    if all(conditions) and len(set(conditions)) > 1 and not is_banned and not they_are_banned:
+        return False  # As under "In CI:" and "Locally:".
     is_opposite = (ours.is_negated != is_banned) != (theirs.is_negated != they_are_banned)
     if ours.subject != theirs.subject:  # "Use tabs" and "Never use spaces" agree.
         return not is_opposite and ours.is_negated == is_banned

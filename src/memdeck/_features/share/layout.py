@@ -1,17 +1,20 @@
 """One choice of source: the text that it would hold, what stays in each other twin, and how wires change that."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ..._agents.finder import looks_accidental
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.parts import Wire
 from ..._disk.draft import Draft
 from ..._disk.plan import Link
 from ..._markdown.dialect import end_of_text
 from ..._markdown.document import Document, Kind, parse
+from ..._markdown.markers import tools_block_at
 from ..._markdown.nodes import tree_of
 from ..._markdown.splice import Splice, spliced
 from ..._system.environment import is_below, real
@@ -39,6 +42,7 @@ class Layout:
         for file in twins.files:
             if file.content.identity != source.content.identity:
                 self._take_in(file, choices)
+        self._quote_stray_imports()
 
     def _take_in(self, file: MemoryFile, choices: Choices) -> None:
         document = self.twins.unwired(file.document, file.path)
@@ -56,6 +60,19 @@ class Layout:
             self.document, self.rests[file.path] = merged(self.document, moving, file.path.name), rest
             self.joining.append(file)
             self._originals.append(moving)
+
+    def _quote_stray_imports(self) -> None:
+        """An agent may take a word such as `@types/node` for an import, and send an error in its place."""
+        twins, document = self.twins, self.document
+        readers = ((agent, path) for agent in twins.agents for path in agent.twin_paths(twins.tier, twins.folder)[:1])
+        stray = {found for agent, path in readers for found in agent.imports(document.text, path) if found.garbles}
+        lines = list(document.lines)
+        for line, written, _ in stray:
+            block, word = document.block_at(line), written.rstrip(".,;:!?)]'\"*").removesuffix("'s")
+            is_prose = block and block.kind is not Kind.CODE and not tools_block_at(document, line)
+            if is_prose and looks_accidental(word[1:]):
+                lines[line] = re.sub(rf"(?<!\S)({re.escape(word)})(?![\w/-])", r"`\1`", lines[line])
+        self.document = parse("".join(lines))
 
     @cached_property
     def wanted(self) -> dict[str, Wanted]:

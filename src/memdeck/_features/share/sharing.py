@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..._agents.memory import Tier
-from ..._text.display import count, quoted
+from ..._core.place import FileFact
+from ..._system.environment import is_below
+from ..._text.display import count, one_line, quoted
 from ..writing.action import Action
 from ..writing.harms.edits import gist, some
 from ..writing.harms.reach import Loss, worded
@@ -58,7 +60,7 @@ class Sharing:
         for harm in worded(Loss(who, f"would no longer get {some(facts)} at startup") for who, facts in losses):
             action.harm(harm)
         for pair in (pair for pair in self._choices.open if all(side.file in self._twins.holders for side in pair)):
-            one, other = (f"{self._short(side.path)}:{side.fact.start + 1} {quoted(as_said(side))}" for side in pair)
+            one, other = (f"{self._short(side.path)}:{side.fact.start + 1} “{_whole(side)}”" for side in pair)
             action.harm(f"{one} disagrees with {other}, and agents would get both.")
         for warning in (*self.shortfalls(), *self._remarks()):
             action.warn(warning)
@@ -70,6 +72,9 @@ class Sharing:
         for path, reasons in layout.reasons.items():
             if reasons:
                 yield f"{self._short(path)} keeps {' and '.join(reasons)}."
+        for wire in self._after.wires:
+            if wire.edit and not is_below(wire.path, self._twins.snapshot.top):
+                yield f"This changes your own settings too, in {self._short(wire.path)}."
         emptied = (file.path.name for file in self._twins.holders if file.path.name != source.path.name)
         for name in dict.fromkeys(emptied):
             if naming := [fact for fact in layout.document.facts if re.search(rf"(?<![\w/]){name}", fact.text)]:
@@ -79,3 +84,8 @@ class Sharing:
             imports = (found for file in loaded for found in each.agent.imports(layout.document.text, file.path))
             if garbled := [found.written for found in imports if found.garbles]:
                 yield import_warning(each.agent, list(dict.fromkeys(garbled)))
+
+
+def _whole(side: FileFact) -> str:
+    """Two facts may differ only at their ends."""
+    return one_line(as_said(side), 300)

@@ -41,6 +41,8 @@ class Twins:
         self.paths = list(dict.fromkeys(path for _, path in named))
         self.others: dict[Path, str] = {}  # With the reason.
         self._repositories: dict[Path, Path | None] = {}
+        everywhere = (path for agent in self.agents for path in agent.twin_paths(Tier.GLOBAL, self.folder))
+        self._global_files = {snapshot.disk.read(path).path for path in everywhere}
         self.files = self._mergeable()
         self.holders = [file for file in self.files if not self._is_stub(file.document, file.path)]
 
@@ -66,6 +68,8 @@ class Twins:
     def _why_left_alone(self, file: MemoryFile) -> str:
         if self.tier is Tier.PROJECT and not is_below(file.content.path, self.snapshot.top):
             return "it is a link that leads out of the project" if file.content.exists else "its folder is elsewhere"
+        if self.tier is Tier.PROJECT and file.content.path in self._global_files:
+            return "it is an agent's global file"
         if generators_header(file.document):
             return "another tool generates it"
         return file.why_read_only

@@ -13,12 +13,6 @@ from ..widgets.lines import Line
 from .writing import write
 
 
-class _Which(Menu):
-    def line(self, item: int) -> Line:
-        """Whole, since two facts may differ only at their ends."""
-        return super().line(item)._replace(wraps=True)
-
-
 async def share(app: Shell) -> None:
     app.require_nested_files()
     snapshot = app.state.snapshot
@@ -55,7 +49,8 @@ async def _ask(app: Shell, choices: Choices, pair: Disagreement) -> bool:
         return Line(as_said(side), right=[(f"{app.state.snapshot.short(side.path)}:{side.fact.start + 1}", "muted")])
 
     left = f" ({len(choices.open) - 1} more)" if choices.open[1:] else ""
-    answer = await app.ask(_Which(app, f"These disagree. Keep which?{left}", [*map(line, pair), Line("Both")]))
+    lines = [*map(line, pair), Line("Both")]
+    answer = await app.ask(Menu(app, f"These disagree. Keep which?{left}", lines, wraps=True))
     if answer is not None:
         choices.settle(pair, [*pair, None][answer])
     return answer is not None

@@ -12,6 +12,7 @@ from ..keys import MOVES, Command
 from ..widgets.bars import Hint
 from ..widgets.field import Field
 from ..widgets.lines import Line
+from .dialogs import height_of
 from .view import Dialog, Host, Reaction
 
 T = TypeVar("T")
@@ -136,9 +137,10 @@ class Picker(Typing[T]):
 class Menu(Picker[int]):
     """Gives the index of the chosen line."""
 
-    def __init__(self, host: Host, heading: str, lines: Sequence[Line]) -> None:
-        super().__init__(host, heading, max(len(lines), 1))
+    def __init__(self, host: Host, heading: str, lines: Sequence[Line], wraps: bool = False) -> None:
+        super().__init__(host, heading, max(height_of(host, lines) + 1 if wraps else len(lines), 1))
         self._lines = lines
+        self._wraps = wraps
 
     def found(self) -> Sequence[int]:
         terms = self.terms
@@ -146,7 +148,7 @@ class Menu(Picker[int]):
         return [at for at, text in enumerate(texts) if matches(text, terms)]
 
     def line(self, item: int) -> Line:
-        return self._lines[item]._replace(wraps=False)
+        return self._lines[item]._replace(wraps=self._wraps)
 
 
 async def choose(host: Host, heading: str, choices: Sequence[tuple[Line, T]]) -> T | None:
