@@ -284,5 +284,11 @@ def test_a_terminal_asks(world, monkeypatch, answer, ports):
     assert [port for port in ("8080", "9090") if port in source] == ports and "Ours" in source and "Theirs" in source
 
 
+def test_text_that_would_be_swallowed_is_refused(world):
+    files(world, AGENTS="- One.\n\n<!-- never closed\n", CLAUDE="## Two\n\n- Two.\n")
+    before = world.disk()
+    assert "never closed" in world.run("share", "--yes", "--force", status=1).stderr and world.disk() == before
+
+
 def test_without_files_it_says_so(world):
     assert "no project instruction file" in world.run("share", status=1).stderr

@@ -16,6 +16,7 @@ from ..._markdown.nodes import Node, tree_of
 from ..._markdown.outline import outline
 from ..._markdown.splice import Splice, spliced
 from ..._text.encoding import newline_of, terminated, with_newlines
+from ..._text.errors import Refusal
 
 _RULE = "---\n"  # Ends what a lead-in governs.
 _IS_RULE = re.compile(r"[-*_ ]{3,}")
@@ -33,13 +34,18 @@ def merged(source: Document, twin: Document, twins_name: str) -> Document:
     """Where the pieces cannot be fitted in so that every fact reads as it did, all of `twin` goes to the end."""
     if not source.blocks:
         return twin
-    fitted = parse(spliced(source.lines, _Merge(source, twin, twins_name).splices()))
-    if not _senses(source) - _senses(fitted) and _senses(twin).keys() <= _senses(fitted).keys():
-        return fitted
-    is_headed = twin.blocks[0].kind is Kind.HEADING
-    text = twin.text if is_headed else f"# From {twins_name}\n\n{twin.text}"
+    for splices in (_Merge(source, twin, twins_name).splices(), [_at_the_end(source, twin, twins_name)]):
+        result = parse(spliced(source.lines, splices))
+        if not _senses(source) - _senses(result) and _senses(twin).keys() <= _senses(result).keys():
+            return result
+    cause = result.problem or "one of the files may have a comment or a tag that is never closed"
+    raise Refusal(f"The facts of {twins_name} would not read as they do once merged: {cause}.")
+
+
+def _at_the_end(source: Document, twin: Document, twins_name: str) -> Splice:
+    text = twin.text if twin.blocks[0].kind is Kind.HEADING else f"# From {twins_name}\n\n{twin.text}"
     level = min((section.heading.depth for section in outline(source)), default=1)
-    return parse(spliced(source.lines, [MARKDOWN.add(source, _at_level(with_newlines(text, "\n"), level))]))
+    return MARKDOWN.add(source, _at_level(with_newlines(text, "\n"), level))
 
 
 def _senses(document: Document) -> Counter[tuple[str, bool]]:
@@ -100,8 +106,8 @@ class _Merge:
         if ours.is_sealed or _key(node.block) != _key(ours.block) or node.block.is_fact != ours.block.is_fact:
             return False
         # A list that joined a lead-in's code would no longer be under it.
-        kinds = {_kind_governed(each) for each in (node, ours)}
-        return (len(kinds) == 1 or not node.children) and self._is_banned_alike(node.block, ours.block)
+        kinds = {_kind_governed(each) for each in (node, ours) if each.children}
+        return len(kinds) <= 1 and self._is_banned_alike(node.block, ours.block)
 
     def _is_banned_alike(self, block: Block, ours: Block) -> bool:
         return not block.is_fact or bool(ban_over(self._twin, block)) == bool(ban_over(self._source, ours))
@@ -270,7 +276,7 @@ def _led_to(document: Document, lead_in: Node) -> frozenset[tuple[str, bool]]:
 
 
 def _kind_governed(node: Node) -> Kind | None:
-    return node.children[0].block.kind if node.children and node.block.kind is Kind.PARAGRAPH else None
+    return node.children[0].block.kind if node.block.kind is Kind.PARAGRAPH else None
 
 
 def _covers(ours: Node, node: Node) -> bool:
