@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,11 @@ settings.register_profile(
 settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000)
 settings.register_profile("wine", settings.get_profile("seeded"), max_examples=20)  # It is ten times as slow.
 settings.load_profile("wine" if IS_WINE else "seeded")
+
+# In a background job they are ignored, and so they would be by each program that a test starts in order to end it.
+for number in (getattr(signal, name) for name in ("SIGINT", "SIGHUP") if hasattr(signal, name)):
+    if signal.getsignal(number) is signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(autouse=True)

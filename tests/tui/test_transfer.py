@@ -1,5 +1,7 @@
 """Export and import from the palette."""
 
+import re
+
 from world import read, write
 
 EXPORT, IMPORT = ("ctrl+p", "export", "enter"), ("ctrl+p", "import", "enter")
@@ -31,6 +33,6 @@ async def test_a_folder_is_offered_to_the_chosen_agent(world):
     write(world.home / "copy/MEMORY.md", "- Use pnpm.\n")
     async with world.app() as app:
         await app.press(*IMPORT, "folder", "enter", "~/cop", "enter")
-        assert "is not a folder" in app.screen
+        assert "is not a folder" in " ".join(re.findall(r"\w+", app.screen))
         await app.press("y", "enter", "Claude", "enter", "1", "a")
         assert read(world.claude_memory / "MEMORY.md") == "- Old.\n- Use pnpm.\n"

@@ -149,7 +149,9 @@ def _run(workspace: Workspace, snapshot: Snapshot, agent: Agent, batches: Sequen
 
 
 def _ending_signals() -> list[signal.Signals]:
-    return [signal.Signals[name] for name in ENDING_SIGNALS]
+    """Without one that is ignored, as under nohup."""
+    numbers = (signal.Signals[name] for name in ENDING_SIGNALS)
+    return [number for number in numbers if signal.getsignal(number) is not signal.SIG_IGN]
 
 
 def _agree(snapshot: Snapshot, agent: Agent, batches: Sequence[Batch]) -> None:
