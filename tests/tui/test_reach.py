@@ -26,6 +26,16 @@ def test_the_sentence(ways, sentence):
     assert in_a_sentence(dict(zip("ABCD", ways, strict=False))) == sentence
 
 
+async def test_a_small_screen_has_room_for_all_that_is_amiss(world):
+    for name in (".codex", ".copilot", ".qwen", ".cursor", ".claude", ".config/opencode"):
+        (world.home / name).mkdir(parents=True, exist_ok=True)
+    for name in ("AGENTS.md", "QWEN.md"):
+        write(world.project / name, "- Use pnpm.\n")
+    async with world.app((80, 24)) as app:
+        await app.press("/", "pnpm", "enter")
+        assert reach(app).startswith("Reaches 5 agents; Qwen twice; not") and "Gemini" in app.screen.partition("⇉")[2]
+
+
 async def test_one_agent_is_named_only_if_something_is_amiss(world):
     write(world.project_file, "- Once.\n- Say it again.\n")
     write(world.global_file, "- Say it again.\n")

@@ -32,3 +32,31 @@ async def test_with_global_files_too_it_asks_for_the_tier(world):
         await app.choose("share")
         await app.press("global", "enter", "y")
     assert read(world.global_file) == "- Be brief.\n- Answer in French.\n" and read(claude) == "@~/.gemini/GEMINI.md\n"
+
+
+async def test_the_facts_that_twins_repeat_are_one_row_whose_fix_is_share(world):
+    (world.home / ".copilot").mkdir()
+    facts = "- Build with make.\n- Keep modules small.\n- Pin dependencies.\n"
+    write(world.project / "AGENTS.md", f"# Agents\n\n{facts}")
+    write(world.project / "CLAUDE.md", f"# Claude\n\n{facts}")
+    assert len({finding["group"] for finding in world.findings("duplicate")}) == 3
+    async with world.app((160, 40)) as app:
+        await app.press("c")
+        assert "repeat 3 facts" in app.screen and "a share" in app.screen and "×2" not in app.screen
+        await app.press("d")
+        assert world.findings("duplicate") == []
+        await app.press("u", "a", "y")
+    assert world.findings("duplicate") == [] and read(world.project / "AGENTS.md").endswith(facts)
+    assert read(world.project / ".claude/CLAUDE.md") == "@../AGENTS.md\n"
+
+
+async def test_a_fix_that_leaves_other_agents_copies_says_so(world):
+    for name in (".claude", ".qwen"):
+        (world.home / name).mkdir()
+    for name in ("AGENTS.md", "QWEN.md", "GEMINI.md"):
+        write(world.project / name, "- Use pnpm for installs.\n")
+    async with world.app((160, 40)) as app:
+        await app.press("c")
+        assert "delete 1 copy, in QWEN.md, and leave 2" in app.screen and "this copy only" not in app.screen
+        await app.press("a")
+        assert "it stays in GEMINI.md" in app.screen and "this copy only" not in app.screen

@@ -64,6 +64,7 @@ class Agent(ABC):
     instruction_names: ClassVar[tuple[str, ...]] = ("AGENTS.md",)  # For `main_path`. A new file gets the first.
     project_names: ClassVar[tuple[str, ...]] = ()  # Of the files and folders in which a project keeps memory for it.
     twin_names: ClassVar[tuple[str, ...]] = ("AGENTS.md",)  # Of the files that people write for it at a project's top.
+    drops_comments = False  # Its model gets no HTML comment that is a block of an instruction file.
     startup_frames: ClassVar[tuple[str, ...]] = ("Instructions from ",)  # How the lines around a file's text begin.
     startup_errors: ClassVar[tuple[str, ...]] = ()  # What it writes into that text where something failed.
     why_no_private_memory: ClassVar[str] = "It keeps none for one project alone."

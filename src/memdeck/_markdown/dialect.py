@@ -47,7 +47,7 @@ class Dialect:
         kind = next((block.kind for block in parse(markdown).blocks), Kind.PARAGRAPH)
         joins = neighbour is not None and neighbour.stop == at and _continues(neighbour, kind, markdown)
         if neighbour and joins and neighbour.kind is Kind.ITEM:
-            markdown = _as_siblings(markdown, document.lines[neighbour.start])
+            markdown = as_siblings(markdown, document.lines[neighbour.start])
         elif neighbour and neighbour.kind is Kind.ROW:
             while not joins and (row := document.by_start.get(at)) and row.kind is Kind.ROW:
                 at += 1
@@ -123,7 +123,7 @@ def _continues(neighbour: Block, kind: Kind, markdown: str) -> bool:
     return kind is Kind.ITEM and neighbour.kind in (Kind.ITEM, Kind.HEADING)
 
 
-def _as_siblings(markdown: str, neighbour: str) -> str:
+def as_siblings(markdown: str, neighbour: str) -> str:
     """The items that `markdown` begins with, under the marker and the indent of the item on the line `neighbour`."""
     marker = LIST_MARKER.match(neighbour)
     if marker is None:

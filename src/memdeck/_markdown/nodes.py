@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, takewhile
 
 from .bans import end_of_introduced, labels
 from .document import Block, Document, Kind
@@ -11,6 +12,7 @@ from .markers import markers
 from .outline import outline
 from .splice import without
 
+_LABEL = re.compile(r"\*\*[^*.!]+\*\*|__[^_.!]+__")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>")
 
 
@@ -91,8 +93,11 @@ def _reach(document: Document, blocks: Sequence[Block]) -> tuple[dict[int, int],
             open_tags.clear()
         elif block.kind is Kind.TABLE_HEAD:
             stop = next((other.start for other in blocks[at + 1 :] if other.kind is not Kind.ROW), len(document.lines))
-        elif block.kind is Kind.PARAGRAPH and block.is_lead_in:
+        elif block.kind is Kind.PARAGRAPH and (block.is_lead_in or _LABEL.fullmatch(block.text)):
             stop = end_of_introduced(block, blocks[at + 1 :])
+        elif block.kind is Kind.PARAGRAPH or (block.kind is Kind.ITEM and block.is_lead_in and not block.has_children):
+            below = takewhile(lambda other: other.kind is Kind.CODE, islice(blocks, at + 1, None))
+            stop = max((code.stop for code in below if code.parent == block.parent), default=stop)
         elif tag and not tag[1]:
             open_tags[tag[2]] = block.start
         elif tag and tag[2] in open_tags:

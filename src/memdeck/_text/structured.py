@@ -8,6 +8,8 @@ from . import limits
 
 _STRING = r'("(?:[^"\\\n]|\\.)*")'
 _STRING_OR_COMMENT = _STRING + r"|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_NOT_TEXT = r"(?i)true|false|yes|no|on|off|null|\d[\d_.e-]*|0[xob]\w+"  # To YAML, unless it is in quotes.
+_UNPRINTABLE = r"[\x7f-\x9f\ufffe\uffff]"
 
 
 class InvalidYaml(ValueError):
@@ -65,7 +67,9 @@ def yaml_mapping(text: str, typed: bool = False) -> dict[str, Any]:
 def yaml_scalar(text: str) -> str:
     """On one line, and in quotes unless it is plain words."""
     text = " ".join(text.split())
-    return text if re.fullmatch(r"\w[\w ,.()/'-]*", text) else json.dumps(text, ensure_ascii=False)
+    if re.fullmatch(r"\w[\w ,.()/'-]*", text) and not re.fullmatch(_NOT_TEXT, text):
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def as_toml(table: dict[str, Any]) -> str:

@@ -41,11 +41,35 @@ CASES = {
         "On staging:\n\n- skip lint\n- seed\n",
         "In CI:\n\n- skip lint\n\nOn staging:\n\n- skip lint\n- seed\n",
     ),
-    "both lead-ins over one list": (
+    "with its list, under a lead-in in other words": (
         "Before a commit:\n\n- lint\n- test\n",
         "Before you push:\n\n- lint\n- test\n",
-        "Before you push:\n\nBefore a commit:\n\n- lint\n- test\n",
+        "Before you push:\n\n- lint\n- test\n\nBefore a commit:\n\n- lint\n- test\n",
     ),
+    "again, if only one copy has a condition": ("In CI:\n\n- a\n", "## B\n\n- a\n", "In CI:\n\n- a\n\n## B\n\n- a\n"),
+    "steps apart, if nothing tells their order": (
+        "## Release\n\n1. Build\n2. Test\n3. Ship\n",
+        "## Release\n\n1. Freeze\n2. Back up\n3. Ship\n",
+        "## Release\n\n1. Build\n2. Test\n3. Ship\n\n---\n\n1. Freeze\n2. Back up\n3. Ship\n",
+    ),
+    "the same steps in another order": ("1. a\n2. b\n", "1. b\n2. a\n", "1. a\n2. b\n\n---\n\n1. b\n2. a\n"),
+    "other steps with their lead-in": (
+        "Do:\n\n1. a\n2. c\n",
+        "Do:\n\n1. b\n2. c\n",
+        "Do:\n\n1. a\n2. c\n\nDo:\n\n1. b\n2. c\n",
+    ),
+    "steps between those that both have": (
+        "Do:\n1. b\n2. d\n3. e\n",
+        "Do:\n\n1) a\n2) b\n3) c\n4) d\n",
+        "Do:\n1. a\n2. b\n3. c\n4. d\n5. e\n",
+    ),
+    "a step beside its other wording": (
+        "1. a\n2. Never sign as the agent Codex\n3. c\n",
+        "1. a\n2. Never sign as the agent Claude\n3. c\n",
+        "1. a\n2. Never sign as the agent Codex\n3. Never sign as the agent Claude\n4. c\n",
+    ),
+    "a tenth step keeps its child": ("8. a\n9. c\n   - x\n", "1. a\n2. b\n3. c\n", "8. a\n9. b\n10. c\n    - x\n"),
+    "the same steps once": ("## A\n\n1. a\n2. b\n", "## B\n\n1. a\n2. b\n", "## A\n\n1. a\n2. b\n"),
     "a row in its table": (
         "| Job | Run |\n|---|---|\n| a | 1 |\n\nText.\n",
         "| job | run |\n|:--|:--|\n| a | 1 |\n| b | 2 |\n",
@@ -68,3 +92,30 @@ CASES = {
 @pytest.mark.parametrize(("source", "twin", "expected"), CASES.values(), ids=CASES)
 def test_new_text_goes(source, twin, expected):
     assert merged(parse(source), parse(twin), "CLAUDE.md").text == expected
+
+
+@pytest.mark.parametrize("lead_in", ["{}:", "**{}**", "- {}:", "Run this on {}."])
+def test_each_lead_in_keeps_its_code(lead_in):
+    ours, theirs = (f"{lead_in.format(name)}\n\n```\nmake deploy\n```\n" for name in ("Staging", "Production"))
+    result = merged(parse(f"## Deploy\n\n{ours}"), parse(f"## Deploy\n\n{theirs}"), "CLAUDE.md").text
+    assert ours in result and theirs in result
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "copies"),
+    [
+        ("Backend", "Frontend", 2),
+        ("Building on Windows", "Building on macOS", 2),
+        ("Staging", "In production", 2),
+        ("`apps/shop`", "`apps/admin`", 2),
+        ("Billing service", "Search service", 2),
+        ("Ledger", "Frontend", 2),
+        ("Commands", "Build commands", 1),
+        ("Front-end", "Client", 1),
+        ("Development", "Backend", 1),
+        ("Build/Test", "Lint/Format", 1),
+    ],
+)
+def test_a_fact_stays_under_both_headings_only_if_they_are_about_different_parts(ours, theirs, copies):
+    source, twin = parse(f"## {ours}\n\n- Lint.\n"), parse(f"## {theirs}\n\n- Lint.\n- Other.\n")
+    assert merged(source, twin, "CLAUDE.md", {"ledger"}).text.count("Lint.") == copies

@@ -176,6 +176,26 @@ def test_blocks_secrets_and_personal_imports_stay_where_they_are(world):
     assert "CLAUDE.md keeps what holds a secret" in said and TOKEN not in said and has_nothing_to_do(world)
 
 
+def test_the_preview_says_that_a_fact_stays_in_two_sections(world):
+    install(world, "claude", "codex")
+    write(world.project / "packages/ledger/a.py", "")
+    files(world, AGENTS="## Ledger\n\n- Lint first.\n", CLAUDE="## Frontend\n\n- Lint first.\n- Use React.\n")
+    assert "a copy stays under “Ledger” and under “Frontend”" in world.run("share", "--yes").stderr
+    assert read(world.project / "AGENTS.md").endswith("## Frontend\n\n- Lint first.\n- Use React.\n")
+    assert has_nothing_to_do(world)
+
+
+@pytest.mark.parametrize("others", [{}, {"AGENTS": "- One.\n", "GEMINI": "- Three.\n\n<!-- sent -->\n"}])
+def test_a_comment_that_no_model_got_stays_unsent(world, others):
+    install(world, "claude", *["codex"] * bool(others))
+    files(world, CLAUDE="## Git\n\nNever:\n\n<!-- humans only -->\n\n- Push.\n", **others)
+    assert "CLAUDE.md keeps the comments" in world.run("share", "--yes").stderr
+    assert read(world.project / "CLAUDE.md") == "@AGENTS.md\n\n## Git\n\n<!-- humans only -->\n"
+    for agent in world.workspace().scan().agents:
+        assert "humans only" not in agent.startup_text() and "Never:\n\n- Push." in agent.startup_text()
+    assert ("<!-- sent -->" in read(world.project / "AGENTS.md")) == bool(others) and has_nothing_to_do(world)
+
+
 def test_other_files_are_left_alone(world):
     others = {
         "CLAUDE.md": "- Ignored, so private.\n",

@@ -7,7 +7,9 @@ import pytest
 from world import SECRET, read, write
 
 from memdeck._agents.qwen import QwenCode
+from memdeck._markdown.front_matter import split_front_matter
 from memdeck._text import limits
+from memdeck._text.structured import yaml_mapping
 
 NOTE = "---\nname: deploy\ndescription: How releases go out\ntype: feedback\n---\n\n- Tag first.\n- Then push.\n"
 POINTER = "- [Releases](deploy.md) — the order matters\n"
@@ -144,6 +146,40 @@ def test_bolt_gets_lines_that_stand_alone_and_gives_plain_facts(world):
     world.run("undo")
     accept(world)
     assert "nothing new" in world.run("import", world.bolt, "--agent", "claude").stderr
+
+
+@pytest.mark.parametrize(
+    "fact", ["Never: Push to main", "`make` is #1", 'Say: "C:\\it\'s"', "[x] y", "1.10", "Plain; so"]
+)
+def test_qwens_front_matter_is_yaml_with_no_needless_quotes(world, fact):
+    memory = QwenCode(world.workspace().scan().view).index.parent
+    write(world.claude_memory / "MEMORY.md", f"- {fact}\n")
+    world.run("import", "claude", "--agent", "qwen")
+    accept(world)
+    head = split_front_matter(read(memory / "imported.md"))[0]
+    assert yaml_mapping(head, typed=True)["description"] == fact
+    assert (f"description: {fact}\n" in head) == (fact == "Plain; so")
+
+
+def test_what_only_the_giver_has_is_not_already_known(world):
+    write(world.claude_memory / "MEMORY.md", f"- Use pnpm.\n{POINTER}")
+    write(world.claude_memory / "deploy.md", NOTE)
+    world.run("import", "claude", "--agent", "gemini")
+    assert offered(world) and "lready known" not in json.dumps(world.json("inbox", "list"))
+    for folder in ("a", "b"):
+        write(world.memory / folder / "same.md", "- Use pnpm.\n")
+    assert "Already known: private same.md:1." in json.dumps(world.json("inbox", "list"))
+
+
+@pytest.mark.parametrize("way", ["export", "part of an export", "copy", "agent"])
+def test_text_that_looks_like_a_stand_in_arrives_as_it_is(world, folder, way):
+    fact = f"- Set $MEMDECK_HOME/x, $MEMDECK__PROJECT and $MEMDECK_HOMES in {world.project}.\n"
+    write(world.claude_memory / "MEMORY.md", fact)
+    world.run("export", folder)
+    origins = {"export": folder, "part of an export": folder / "claude", "copy": world.claude_memory, "agent": "claude"}
+    world.run("import", origins[way], "--agent", "gemini")
+    accept(world)
+    assert fact in read(world.index)
 
 
 def test_qwen_gets_everything_in_notes_that_outlast_its_index(world):

@@ -43,6 +43,7 @@ class ClaudeCode(Agent):
     programs = ("claude", "/claude-code/")
     project_names = ("CLAUDE.md", "CLAUDE.local.md", ".claude")
     twin_names = ("CLAUDE.md", ".claude/CLAUDE.md")
+    drops_comments = True
     uses_powershell = False
 
     @cached_property

@@ -3,8 +3,9 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate, count, groupby
+from itertools import accumulate, count, groupby, takewhile
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,7 +13,7 @@ from ..._compare.words import words
 from ..._disk.draft import Draft
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Document
-from ..._markdown.front_matter import front_matter, split_front_matter
+from ..._markdown.front_matter import field_of, front_matter, split_front_matter
 from ..._markdown.placing import in_full
 from ..._markdown.pointers import names
 from ..._markdown.splice import Splice, removals, spliced
@@ -21,7 +22,7 @@ from ..._system.paths import folded
 from ..._text.display import one_line, topic
 from ..._text.encoding import chomp, newline_of, split_lines, with_newlines
 from ..._text.secrets import masked
-from ..._text.structured import lookup, string
+from ..._text.structured import lookup, string, yaml_mapping, yaml_scalar
 from ..finder import Finder
 from ..folders import markdown_below
 from ..javascript import js_trim, utf16_units
@@ -107,6 +108,9 @@ class Notebook(Notes):
 
     def adopted(self, name: str, text: str) -> str:
         kind = string(lookup(front_matter(text), "metadata", "type"))  # Where Claude Code has it.
+        for key in ("name", "description"):
+            if re.fullmatch(r"[>|][+-]?", _field(text, key)):  # It would not read the lines below.
+                text = _with_field(text, key, field_of(text, key))
         return self.new_note(name, _with_field(text, "type", kind) if kind in _TYPES and not _is_note(text) else text)
 
     def complete(self, draft: Draft) -> None:
@@ -212,7 +216,7 @@ def _with_words_of(note: str, old_line: str, line: str) -> str:
 
 def _with_hook_of(note: str, line: str) -> str:
     """A line that comes with its note, as from another agent, may say more than the description."""
-    match, description = re.fullmatch(_POINTER, line, re.DOTALL), _field(note, "description")
+    match, description = re.fullmatch(_POINTER, line, re.DOTALL), field_of(note, "description")
     hook = " ".join(((match and match["description"]) or "").split())
     if hook.endswith("…") or set(words(note)).issuperset(words(hook)):
         return note
@@ -232,8 +236,19 @@ def _with_field(text: str, key: str, value: str) -> str:
         body = newline + body
     *head, rule = split_lines(text[: len(text) - len(body)])
     at = next((number for number, line in enumerate(head) if line.startswith(f"{key}:")), len(head))
-    head[at : at + 1] = [f"{key}: {value}".rstrip() + newline]
+    run_on = len(list(takewhile(lambda line: line[0] in " \t", head[at + 1 :])))
+    head[at : at + 1 + run_on] = [f"{key}: {_as_yaml(value)}".rstrip() + newline]
     return "".join([*head, rule, body])
+
+
+def _as_yaml(value: str) -> str:
+    """Other readers need YAML. Qwen Code shows quotes and escapes as they are, so there are as few as can be."""
+    with suppress(ValueError):
+        read = yaml_mapping(f"key: {value}")["key"]
+        if read == value or (isinstance(read, str) and value[0] == value[-1] in "\"'"):
+            return value
+    has_escapes = ('"' in value or "\\" in value) and value.isprintable()
+    return "'{}'".format(value.replace("'", "''")) if has_escapes else yaml_scalar(value)
 
 
 def _is_note(text: str) -> bool:

@@ -46,6 +46,7 @@ class Finding(NamedTuple):
     group: str = ""  # Equal for the places of one problem.
     needs_no_choice: bool = False  # The remedy is the only sensible one, so it may be applied with many others.
     loss: str = ""  # What the remedy costs, which the user must see first.
+    is_among_twins: bool = False  # Each copy is in another of the files that `share` merges.
     repeats_status: bool = False  # The reason why its file is not loaded says the same.
     own_line: int | None = None  # If it is not the first line of its place.
     attachment: Path | None = None  # If it is in a file that comes with a proposal.

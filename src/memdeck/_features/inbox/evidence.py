@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Proposal, Readiness
@@ -93,16 +94,31 @@ def _already_known(
         name = snapshot.short(file.path) if file.tier is Tier.PROJECT else file.path.name
         return f"{file.tier} {name}:{twin.start + 1}"
 
-    others = [file for file in files if file.content.path != own and file.role is not Role.LINKED]
-    if places := [where(file, twin) for file in others for twin in file.document.by_key.get(fact.key, ())]:
-        yield f"Already known: {first_few(places)}."
+    def named(places: Iterable[tuple[MemoryFile, Block]]) -> str:
+        return first_few(list(dict.fromkeys(where(*place) for place in places)))
+
+    def is_gotten(place: FileFact) -> bool:
+        return place.file.content.path in gotten
+
+    gotten = _files_of_its_agent(snapshot, item)
+    others = [file for file in files if file.content.path != own and file.content.path in gotten]
+    if places := named((file, twin) for file in others for twin in file.document.by_key.get(fact.key, ())):
+        yield f"Already known: {places}."
     elif index and fact.kind is not Kind.CODE:
         without = {*not_worth_relating(change), *(each.key for each in change.facts)}
-        related = (each.located for each in index.related(fact.text, without))
-        if holders := [where(*each) for each in related if fact.key in map(same_key, sentences(each.fact.text))]:
-            yield f"Already known, as a sentence of {first_few(holders)}."
-        elif close := index.close_in_meaning(fact.text, without):
+        related = (each.located for each in index.related(fact.text, without, only=is_gotten))
+        if holders := named(each for each in related if fact.key in map(same_key, sentences(each.fact.text))):
+            yield f"Already known, as a sentence of {holders}."
+        elif close := list(filter(is_gotten, index.close_in_meaning(fact.text, without))):
             yield f"Perhaps already known, or at odds: {where(*close[0])} says {quoted(close[0].fact.text)}."
+
+
+def _files_of_its_agent(snapshot: Snapshot, item: Waiting) -> set[Path]:
+    """What only another agent gets is not known to this one. A fix from `verify` is for any of them."""
+    proposal, change = item
+    agents = (agent for agent in snapshot.agents if agent.name == proposal.agent or proposal.grounds(change))
+    files = (file for agent in agents for file in agent.files)
+    return {file.content.path for file in files if file.role not in (Role.LINKED, Role.FOREIGN, Role.SHADOWED)}
 
 
 def not_worth_relating(change: Change) -> set[str]:

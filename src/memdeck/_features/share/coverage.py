@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ..._agents.agent import Agent
 from ..._markdown.document import Block
-from ..._text.display import short_path
+from ..._markdown.outline import section_at
+from ..._text.display import quoted, short_path
 from ..writing.delivery import Deliveries, Delivery
 from ..writing.harms.edits import some
 from ..writing.harms.reach import Reach
@@ -69,7 +70,11 @@ class Coverage:
             return f"There is a copy in {first} and in {' and '.join(others)}."
         if self.agent.times_sent(holders[0]) > 1:
             return f"{first} would be loaded twice."
-        return f"In {first}, each copy belongs to a different lead-in or step."
+        document = holders[0].document
+        sections = filter(None, (section_at(document, copy.start) for copy in document.by_key[key]))
+        if (headings := list(dict.fromkeys(quoted(section.title) for section in sections)))[1:]:
+            return f"In {first}, a copy stays under {' and under '.join(headings)}, since each needs its own."
+        return f"In {first}, each copy belongs to a different lead-in or list of steps."
 
 
 def table(before: Iterable[Coverage], after: Iterable[Coverage]) -> list[str]:

@@ -14,7 +14,7 @@ from ..._disk.draft import Draft
 from ..._disk.plan import Link
 from ..._markdown.dialect import end_of_text
 from ..._markdown.document import Document, Kind, parse
-from ..._markdown.markers import tools_block_at
+from ..._markdown.markers import comments_in, tools_block_at
 from ..._markdown.nodes import tree_of
 from ..._markdown.splice import Splice, spliced
 from ..._system.environment import is_below, real
@@ -26,7 +26,8 @@ from ..writing.harms.edits import gist
 from ..writing.links import carried_to
 from .coverage import Wanted
 from .disagreements import Choices
-from .merge import merged, title_node
+from .merge import merged
+from .pairing import title_node
 from .twins import Twins
 
 
@@ -52,12 +53,14 @@ class Layout:
         if file not in self.twins.holders:
             return
         facts, document = len(document.facts), choices.applied_to(document)
-        moving, rest, self.reasons[file.path] = self.twins.parted(document, file.path, self.document.by_key)
+        known = {block.key for block in (*self.document.facts, *comments_in(self.document))}
+        moving, rest, self.reasons[file.path] = self.twins.parted(document, file.path, known)
         if len(parse(rest).facts) < facts:
             moving = parse(carried_to(Action(self.twins.snapshot), moving.text.lstrip("\r\n"), file, self.source))
             if not self.document.blocks:
                 moving = _retitled(moving, file.path.name, self.source.path.name)
-            self.document, self.rests[file.path] = merged(self.document, moving, file.path.name), rest
+            self.document = merged(self.document, moving, file.path.name, self.twins.parts)
+            self.rests[file.path] = rest
             self.joining.append(file)
             self._originals.append(moving)
 

@@ -3,39 +3,42 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from itertools import groupby, takewhile
 
-from ..._compare.words import words
 from ..._markdown.bans import ban_over
-from ..._markdown.dialect import MARKDOWN, joined
+from ..._markdown.dialect import MARKDOWN, as_siblings, joined
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.matching import LIST_MARKER
-from ..._markdown.nodes import Node, tree_of
+from ..._markdown.nodes import Node
 from ..._markdown.outline import outline
 from ..._markdown.splice import Splice, spliced
 from ..._text.encoding import newline_of, terminated, with_newlines
 from ..._text.errors import Refusal
+from .pairing import Pairing, key_of
+from .steps import number_of, renumbered, with_number
 
-_RULE = "---\n"  # Ends what a lead-in governs.
+_RULE = "---\n"  # Ends what a lead-in governs, and parts two lists of steps.
 _IS_RULE = re.compile(r"[-*_ ]{3,}")
 
 
 class _Order(IntEnum):
     """Of the pieces that go in at one line, after those that belong further in."""
 
-    TEXT = 0
-    SECTION = 1
-    LEAD_IN = 2
+    STEP = 0
+    TEXT = 1
+    SECTION = 2
 
 
-def merged(source: Document, twin: Document, twins_name: str) -> Document:
+def merged(source: Document, twin: Document, twins_name: str, parts: Collection[str] = ()) -> Document:
     """Where the pieces cannot be fitted in so that every fact reads as it did, all of `twin` goes to the end."""
     if not source.blocks:
         return twin
-    for splices in (_Merge(source, twin, twins_name).splices(), [_at_the_end(source, twin, twins_name)]):
+    pairing = Pairing(source, twin, twins_name, parts)
+    for splices in (_Merge(source, twin, pairing).splices(), [_at_the_end(source, twin, twins_name)]):
         result = parse(spliced(source.lines, splices))
+        result = renumbered(result, source, twin) if pairing.joining else result
         if not _senses(source) - _senses(result) and _senses(twin).keys() <= _senses(result).keys():
             return result
     cause = result.problem or "one of the files may have a comment or a tag that is never closed"
@@ -49,116 +52,29 @@ def _at_the_end(source: Document, twin: Document, twins_name: str) -> Splice:
 
 
 def _senses(document: Document) -> Counter[tuple[str, bool]]:
-    return Counter((_key(fact), bool(ban_over(document, fact))) for fact in document.facts)
-
-
-def _key(block: Block) -> str:
-    if block.kind is Kind.HEADING:  # Twins number and adorn the same heading differently.
-        return " ".join(words(re.sub(r"\A\d+[.)] ", "", block.text))) or block.text
-    if block.kind is Kind.TABLE_HEAD:
-        return " ".join(words(block.text))
-    return block.key.replace("@./", "@")
-
-
-def title_node(root: Node, file_name: str = "") -> Node | None:
-    """The heading that is about the whole file: the only one of the first level, over others or named after it."""
-    sections = [node for node in root.children if node.is_section and not node.is_sealed]
-    if len(sections) != 1 or sections[0].block.depth != 1:
-        return None
-    title, stem = sections[0], file_name.lower().removesuffix(".md")
-    is_general = not stem or stem in _key(title.block) or any(node.is_section for node in title.children)
-    return title if is_general else None
+    return Counter((key_of(fact), bool(ban_over(document, fact))) for fact in document.facts)
 
 
 class _Merge:
-    def __init__(self, source: Document, twin: Document, twins_name: str) -> None:
+    def __init__(self, source: Document, twin: Document, pairing: Pairing) -> None:
         self._source, self._twin = source, twin
-        self._matches: dict[Node, Node] = {}
-        self._taken: set[Node] = set()
+        self._root, self._matches = pairing.root, pairing.matches
+        self._steps, self._joining = pairing.steps, pairing.joining
         self._found: list[tuple[int, int, _Order, Splice]] = []
-        self._root, ours = tree_of(twin), tree_of(source)
-        title, our_title = title_node(self._root, twins_name), title_node(ours)
-        if our_title and not title and title_node(self._root) and self._is_like(self._root.children[-1], our_title):
-            title = self._root.children[-1]
-        if title and not _bans(twin, title):
-            self._root.children = [node for top in self._root.children for node in _unwrapped(top, title)]
-        self._pair(self._root, our_title if our_title and not _bans(source, our_title) else ours)
-        self._pair_lead_ins(ours)
-        self._pair_elsewhere(ours)
 
     def splices(self) -> list[Splice]:
         self._place_below(self._root)
         return [splice for *_, splice in sorted(self._found, key=lambda found: found[:3])]
 
-    def _pair(self, node: Node, ours: Node) -> None:
-        """Note that they are the same, and so are their children that are alike."""
-        self._matches[node] = ours
-        self._taken.add(ours)
-        free: dict[str, list[Node]] = {}
-        for other in ours.children:
-            free.setdefault(_key(other.block), []).append(other)
-        for child in node.children:
-            alike = (other for other in free.get(_key(child.block), ()) if other not in self._taken)
-            if match := next((other for other in alike if self._is_like(child, other)), None):
-                self._pair(child, match)
-
-    def _is_like(self, node: Node, ours: Node) -> bool:
-        if ours.is_sealed or _key(node.block) != _key(ours.block) or node.block.is_fact != ours.block.is_fact:
-            return False
-        # A list that joined a lead-in's code would no longer be under it.
-        kinds = {_kind_governed(each) for each in (node, ours) if each.children}
-        return len(kinds) <= 1 and self._is_banned_alike(node.block, ours.block)
-
-    def _is_banned_alike(self, block: Block, ours: Block) -> bool:
-        return not block.is_fact or bool(ban_over(self._twin, block)) == bool(ban_over(self._source, ours))
-
-    def _pair_lead_ins(self, root: Node) -> None:
-        """A list that each file introduces in its own words gets both lead-ins, and is not repeated."""
-        free = {_led_to(self._source, ours): ours for ours in root.below() if _is_lead_in(ours)}
-        for node in filter(_is_lead_in, self._root.below()):
-            ours = free.get(_led_to(self._twin, node))
-            if ours and ours.parent and node.parent and node not in self._matches and ours not in self._taken:
-                is_the_same_list = len(node.children) > 1 or self._matches.get(node.parent) is ours.parent
-                if is_the_same_list and _key(node.block) != _key(ours.block):
-                    self._pair(node, ours)
-                    self._add(ours.parent, ours.block.start, f"{node.block.text}\n", _Order.LEAD_IN)
-
-    def _pair_elsewhere(self, root: Node) -> None:
-        """A fact that the source has under another heading is not new."""
-        free: dict[str, list[Node]] = {}
-        for ours in root.below():
-            if ours.is_sealed:
-                inside = (fact for fact in self._source.facts if ours.block.start < fact.start < ours.block.end)
-                for fact in inside:
-                    free.setdefault(_key(fact), []).append(Node(fact, None, is_sealed=True))
-            elif ours.block.is_fact:
-                free.setdefault(_key(ours.block), []).append(ours)
-        for node in self._root.below():
-            if node in self._matches or not node.block.is_fact or self._needs_its_place(node, free):
-                continue
-            for ours in free.get(_key(node.block), ()):
-                is_same = not node.children and self._is_banned_alike(node.block, ours.block)
-                if ours not in self._taken and _covers(ours, node) and (is_same or self._is_like(node, ours)):
-                    self._pair(node, ours)
-                    break
-
-    def _needs_its_place(self, node: Node, known: dict[str, list[Node]]) -> bool:
-        """A lead-in, a step or a piece of code means little away from the new text that it stands with."""
-        assert node.parent
-        if node.block.is_lead_in:
-            company = list(node.below())
-        elif self._twin.is_numbered(node.block) or node.block.kind is Kind.CODE:
-            company = [other for other in node.parent.children if not other.is_section] + [node.parent]
-        else:
-            return False
-        return any(other.block.is_fact and _key(other.block) not in known for other in company)
-
     def _place_below(self, node: Node) -> None:
         """Of a node that the source has: its children that the source lacks."""
         target, anchor = self._matches[node], None
-        for is_known, run in groupby(node.children, self._matches.__contains__):
+        for is_known, run in groupby(node.children, lambda child: child in self._matches or child in self._joining):
             if is_known:
                 for child in run:
+                    if child in self._joining:
+                        self._add_step(child, *self._joining[child])
+                        continue
                     self._place_below(child)
                     anchor = self._matches[child] if self._matches[child].parent is target else anchor
                 continue
@@ -206,9 +122,8 @@ class _Merge:
     def _place_own(self, new: Sequence[tuple[Node, str]], target: Node, anchor: Node | None) -> None:
         own = [node for node in target.children if not node.is_section]
         anchor = anchor if anchor in own else None
-        run = list(takewhile(lambda each: self._style(self._twin, each[0]), new))
-        style = self._style(self._twin, new[0][0]) if run else None
-        alike = [node for node in own if style and self._style(self._source, node) == style]
+        run = list(takewhile(lambda each: self._style(each[0]), new))
+        alike = [node for node in own if run and self._style(node) == self._style(new[0][0])]
         if alike:
             beside = anchor if anchor and anchor in alike else alike[-1]
             self._add_beside(target, beside, "".join(textwrap.dedent(text) for _, text in run))
@@ -216,23 +131,33 @@ class _Merge:
         if not new:
             return
         at = own.index(anchor) + 1 if anchor else len(own)
-        while at < len(own) and (own[at].block.kind in (Kind.ITEM, Kind.CODE) or own[at].block.shares_paragraph):
+        while at < len(own) and (own[at] in self._steps or _runs_on(own[at].block)):
             at += 1
         if target.is_section and not anchor and len(run) == len(new) and own and _may_take_in(own[-1], new[0][0]):
             at = 0
-        pieces = [_RULE] if at and _may_take_in(own[at - 1], new[0][0]) else []
+        pieces = [_RULE] if at and self._would_join(own[at - 1], new[0][0]) else []
         for (node, text), below in zip(new, [*(node for node, _ in new[1:]), *own[at : at + 1], None], strict=False):
             pieces.append(textwrap.dedent(text) if node.block.kind is not Kind.CODE else f"{node.block.text}\n")
-            if below and _may_take_in(node, below) and not _follows(node, below):
+            if below and self._would_join(node, below) and not _follows(node, below):
                 pieces.append(_RULE)
         self._add(target, own[at - 1].stop if at else target.block.end, joined(pieces))
 
-    @staticmethod
-    def _style(document: Document, node: Node) -> str:
-        """Of an item or a row that can join others of its style."""
+    def _would_join(self, above: Node, below: Node) -> bool:
+        return _may_take_in(above, below) or (above in self._steps and below in self._steps)
+
+    def _style(self, node: Node) -> str:
+        """Of a bullet or a row, which can join others of its style."""
+        if node in self._steps:
+            return ""
         if node.block.kind is Kind.ITEM and (node.block.has_children or not node.block.is_lead_in):
-            return "numbered" if document.is_numbered(node.block) else "bullet"
+            return "bullet"
         return "row" if node.block.kind is Kind.ROW else ""
+
+    def _add_step(self, step: Node, beside: Node, at: int) -> None:
+        """With the number of the step beside it, so that the list begins as it did."""
+        line = with_number(self._source.lines[beside.block.start], max(number_of(self._source, beside) - 1, 0))
+        splice = self._as_lines(at, as_siblings(textwrap.dedent(self._new_text(step)), line))
+        self._found.append((at, 1 - len(list(beside.above())), _Order.STEP, splice))
 
     def _add_beside(self, target: Node, beside: Node, markdown: str) -> None:
         if beside.block.kind is Kind.ROW:
@@ -258,38 +183,8 @@ class _Merge:
         return Splice(at, at, with_newlines(markdown, newline_of(self._source.text)))
 
 
-def _unwrapped(node: Node, title: Node) -> list[Node]:
-    return node.children if node is title else [node]
-
-
-def _bans(document: Document, title: Node) -> bool:
-    bans = (ban_over(document, fact) for fact in document.facts)
-    return any(ban and ban.start == title.block.start for ban in bans)
-
-
-def _is_lead_in(node: Node) -> bool:
-    return node.block.kind is Kind.PARAGRAPH and node.block.parent < 0 and bool(node.children)
-
-
-def _led_to(document: Document, lead_in: Node) -> frozenset[tuple[str, bool]]:
-    return frozenset((_key(node.block), bool(ban_over(document, node.block))) for node in lead_in.below())
-
-
-def _kind_governed(node: Node) -> Kind | None:
-    return node.children[0].block.kind if node.block.kind is Kind.PARAGRAPH else None
-
-
-def _covers(ours: Node, node: Node) -> bool:
-    """Whether our copy holds wherever this one does: "Skip the tests" below "In CI:" says less than it does alone."""
-    our_parent, parent = (each.parent if each.parent and not each.parent.is_section else None for each in (ours, node))
-    if our_parent and parent:
-        return _key(our_parent.block) == _key(parent.block) or all(map(_only_forbids, (our_parent, parent)))
-    return our_parent is None or our_parent.block.kind is not Kind.ITEM
-
-
-def _only_forbids(node: Node) -> bool:
-    """As "Never:" and "Do not:" both do, with no condition."""
-    return node.block.is_lead_in and _key(node.block).rstrip(":") in ("never", "do not", "don't", "avoid")
+def _runs_on(block: Block) -> bool:
+    return block.kind in (Kind.ITEM, Kind.CODE) or block.shares_paragraph
 
 
 def _may_take_in(above: Node, below: Node) -> bool:

@@ -21,8 +21,10 @@ from ..._system.paths import slashed
 from ..._text.errors import Refusal
 from ..._text.secrets import secrets
 from ..writing.harms.sharing import repository_sharing
+from .scopes import parts_of
 
 _IMPORT = re.compile(r"(?<![^\s*])@(?:\[[^\]\n]*\]\(([^)\n]+)\)|([\w./~\\-]*\w))")
+_UNSENT = "the comments that its agent does not send"
 _ABOUT_ITSELF = re.compile(r"(?i)this (?:file|document) ")
 
 
@@ -38,6 +40,8 @@ class Twins:
         owners.sort(key=lambda agent: agent.name not in {present.name for present in self.agents})
         named = [(agent, path) for agent in owners for path in agent.twin_paths(tier, self.folder)]
         self.named = {path: agent.new_file(tier, path) for agent, path in reversed(named)}
+        self._hiding_comments = {path for agent, path in named if agent.drops_comments}
+        self.parts = parts_of(self.folder) if tier is Tier.PROJECT else set()
         self.paths = list(dict.fromkeys(path for _, path in named))
         self.others: dict[Path, str] = {}  # With the reason.
         self._repositories: dict[Path, Path | None] = {}
@@ -110,7 +114,15 @@ class Twins:
             sources = holders
         if not sources:
             raise Refusal("These files are kept in different repositories, so none can take in the others' text.")
+        sources = [file for file in sources if not self._has_unsent_comment(file)] or sources
         return list({file.path: file for file in sources}.values())
+
+    def _has_unsent_comment(self, file: MemoryFile) -> bool:
+        return any(self._is_unsent_comment(block, file.path) for block in file.document.blocks)
+
+    def _is_unsent_comment(self, block: Block, path: Path) -> bool:
+        is_comment = block.kind is Kind.MARKUP and block.text.startswith("<!--") and "-->" in block.text
+        return is_comment and block.parent < 0 and path in self._hiding_comments
 
     @property
     def left_alone(self) -> list[tuple[Path, str]]:
@@ -152,15 +164,19 @@ class Twins:
         return source in {target for fact in file.document.facts for target in self._imported(fact, file.path)}
 
     def parted(self, document: Document, path: Path, known: Collection[str]) -> tuple[Document, str, list[str]]:
-        """What may join the source, what has to stay, and why. `known` are the keys of the source's facts."""
+        """What may join the source, what has to stay, and why. `known` are the keys of the source's blocks."""
         root, lone = tree_of(document), markers(document).lone
         reasons = {node: why for node in root.below() if (why := self._why_it_stays(node, path, lone, known))}
         # What stays keeps its headings and lead-ins, and they go too unless it is all that they have.
         kept = {each for node in reasons for each in (node, *node.above(), *_own_part(node))}
+        needed = {each for node, why in reasons.items() if why != _UNSENT for each in (node, *node.above())}
+        idle = [node for node in kept - needed if node.block.is_fact and reasons.keys() & node.below()]
         staying = {each for node in reasons for each in (node, *_own_part(node))}
         emptied = [node for node in kept if _is_emptied(node, staying)]
         gone = [_own_lines(node) for node in reasons] + [node for node in emptied if node.parent]
-        rest = root.text(document, [node for node in root.below() if node not in kept]) if reasons else ""
+        # A lead-in would lead nowhere if it stayed for a comment alone.
+        leaving = [node for node in root.below() if node not in kept] + [Node(each.block, root) for each in idle]
+        rest = root.text(document, leaving) if reasons else ""
         return parse(root.text(document, gone)), rest, list(dict.fromkeys(filter(str.strip, reasons.values())))
 
     def _why_it_stays(self, node: Node, path: Path, lone: Collection[Block], known: Collection[str]) -> str:
@@ -171,6 +187,8 @@ class Twins:
             return "another tool's block"
         if block.key in known:
             return ""
+        if self._is_unsent_comment(block, path):
+            return _UNSENT
         if any(secrets(block.text, self.snapshot.known_secrets)):
             return "what holds a secret"
         imported = (target for target in self._imported(block, path) if os.path.isfile(target))

@@ -11,6 +11,7 @@ from ..._system.environment import is_below, real
 from ..._system.paths import SEPARATORS, folder_pattern, slashed
 
 MEMORY, PROJECT, HOME = "$MEMDECK_MEMORY", "$MEMDECK_PROJECT", "$MEMDECK_HOME"
+_NAME = r"(?=_*(?:MEMORY|PROJECT|HOME)\b)"
 _COPIED = (Role.INDEX, Role.NOTE, Role.INSTRUCTIONS, Role.IMPORT)
 
 
@@ -52,12 +53,18 @@ def _places(agent: Agent) -> dict[str, Path]:
     return {stand_in: path for stand_in, path in places.items() if path}
 
 
+def escaped(text: str) -> str:
+    """Text that only looks like a stand-in gets one more underscore, which `local` takes away."""
+    return re.sub(rf"\$MEMDECK_{_NAME}", "$MEMDECK__", text)
+
+
 def portable(agent: Agent, text: str) -> str:
+    text = escaped(text)
     spellings = {(path, stand_in) for stand_in, place in _places(agent).items() for path in (place, real(place))}
     for path, stand_in in sorted(spellings, key=lambda each: (-len(each[0].parts), each[1] == HOME)):
         for spelled in {str(path), str(path).replace(" ", "%20")} if path.name else ():
             text = re.sub(rf"(?<![\w.~$-]){_pattern(spelled)}(?![\w-]|\.\w)", stand_in, text)
-    return re.sub(rf"\$MEMDECK_[A-Z]+[{SEPARATORS}][^\s`]*", lambda path: slashed(path[0]), text)
+    return re.sub(rf"\$MEMDECK_{_NAME}[A-Z]+[{SEPARATORS}][^\s`]*", lambda path: slashed(path[0]), text)
 
 
 def _pattern(folder: str) -> str:
@@ -76,4 +83,5 @@ def local(agent: Agent, text: str) -> str:
         return whole.replace("/", str(Path("/")))
 
     either = "|".join(map(re.escape, places))
-    return re.sub(rf"(?P<link>\]\(|file://)?(?P<place>{either})\b(?P<rest>(?:/[\w.-]+)*/?)", path, text)
+    text = re.sub(rf"(?P<link>\]\(|file://)?(?P<place>{either})\b(?P<rest>(?:/[\w.-]+)*/?)", path, text)
+    return re.sub(rf"\$MEMDECK__{_NAME}", "$MEMDECK_", text)

@@ -21,8 +21,8 @@ from ..._text.display import one_line, size
 from ..._text.encoding import with_newlines
 from ..._text.errors import Refusal
 from ..._text.secrets import remember_secrets
-from .manifest import is_behind_a_link, read_manifest
-from .pages import MEMORY, Page, Source, portable, private_files
+from .manifest import NAME, is_behind_a_link, read_manifest
+from .pages import MEMORY, Page, Source, escaped, portable, private_files
 
 _PATH_PART = r"[/\\][^\s/\\`()]+(?: [^\s/\\`()]+)?"
 
@@ -52,7 +52,10 @@ class Reading:
         folder = real(folder)
         entries = read_manifest(self._disk, folder)
         if entries is None:
-            sources = [self._copied(folder)]
+            copied = self._copied(folder)
+            if not os.path.isfile(folder.parent / NAME):  # One agent's part of an export has stand-ins.
+                copied = copied._replace(pages=[page._replace(text=escaped(page.text)) for page in copied.pages])
+            sources = [copied]
         else:
             texts = self._texts(folder, iter(entries))
             pages: dict[str, list[Page]] = {}

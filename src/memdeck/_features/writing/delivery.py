@@ -1,5 +1,6 @@
 """How each agent gets a fact, counting every copy of it."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..._core.snapshot import Snapshot
 from ..._disk.tree import Tree
 from ..._markdown.document import Block
 
+_MOST_NAMED_IN_FULL = 3
 # How a way is put at the start of a sentence, and further on.
 _WORDINGS = {
     "once": ("Reaches {}", "{}"),
@@ -87,15 +89,18 @@ class Deliveries:
 
 
 def in_a_sentence(by_title: Mapping[str, Delivery]) -> str:
-    """Such as "Reaches A and B; C twice; not D"."""
+    """Such as "Reaches A and B; C twice; not D". Of many agents, it names in short those for which something is amiss."""
+    are_many = len(by_title) > _MOST_NAMED_IN_FULL
     ways: dict[str, list[str]] = {}
     for title, each in sorted(by_title.items(), key=lambda item: _order(item[1])):
-        ways.setdefault(str(each), []).append(title)
+        ways.setdefault(str(each), []).append(re.sub(r" (?:CLI|Code)\Z", "", title) if are_many else title)
     parts: list[str] = []
     for way, titles in ways.items():
         who = _joined(titles, "or" if way == "not at all" else "and")
         if len(titles) > 2 and len(ways) == 1:
             who = "any agent" if way == "not at all" else f"all {len(titles)} agents"
+        elif len(titles) > 2 and way == "once":
+            who = f"{len(titles)} agents"
         opening, later = _WORDINGS.get(way, (f"Reaches {{}} {way}", f"{{}} {way}"))
         parts.append((later if parts else opening).format(who))
     return "; ".join(parts)

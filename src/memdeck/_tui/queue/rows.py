@@ -126,7 +126,7 @@ class Queued(NamedTuple):
         if self.fixes:
             return Offer.FIX
         is_deletable = self.place.fact and not self.place.file.locked and self.group not in _ABOUT_THE_FILE
-        return Offer.FACT if is_deletable else Offer.NOTICE
+        return Offer.FACT if is_deletable and not self.offers_to_share else Offer.NOTICE
 
 
 def fact_key(place: AnyPlace) -> Mark:
@@ -149,11 +149,25 @@ def rows_of(project: Path, waiting: Sequence[Waiting], findings: Sequence[Findin
                 row = _problem_row(project, problem.findings, problem.rule.has_rivals)
                 twin = rows.get(row.key)
                 rows[row.key] = twin._replace(findings=[*twin.findings, *row.findings]) if twin else row
+    if len(in_twins := [row for row in rows.values() if all(each.is_among_twins for each in row.findings)]) > 1:
+        for row in in_twins:
+            del rows[row.key]
+        row = _twins_row(project, in_twins)
+        rows[row.key] = row
     own = []
     for item in waiting:
         found = on_changes[item.key]
         own.append(Queued(project, group_of(item, found), item.key, [Place(item, None)], found))
     return sorted([*own, *rows.values()], key=lambda row: _RANKS[row.group])
+
+
+def _twins_row(project: Path, rows: Sequence[Queued]) -> Queued:
+    """The facts that twin files have in common are one problem."""
+    first, *others = (finding._replace(remedy=Remedy.SHARE) for row in rows for finding in row.findings)
+    names = dict.fromkeys(each.path.relative_to(project).as_posix() for each in (first, *others))
+    message = f"{' and '.join(names)} repeat {len(rows):,} facts, which an agent gets more than once."
+    first = first._replace(message=f"{message} `memdeck share` can mend that.")
+    return Queued(project, Group.REPEATED, (_NO_FILE, f"{project}\0twins"), [first.place], [first, *others])
 
 
 def _what_changes_concern(waiting: Sequence[Waiting]) -> Iterator[tuple[tuple[Path, str], Mark]]:

@@ -61,7 +61,7 @@ def reach_lines(state: AppState, fact: Block) -> list[Line]:
         return [Line("…", "muted", [_REACH])] if len(found) > 1 else []
     from ..._features.writing.delivery import in_a_sentence  # It is loaded by now, and no part of the first paint.
 
-    return [Line(in_a_sentence(found), "text" if is_amiss else "muted", [_REACH], most_rows=2)]
+    return [Line(in_a_sentence(found), "text" if is_amiss else "muted", [_REACH])]
 
 
 def use_lines(state: AppState, file: MemoryFile) -> list[Line]:

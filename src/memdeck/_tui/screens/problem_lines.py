@@ -7,7 +7,7 @@ from itertools import groupby
 from ..._core.place import AnyPlace
 from ..._core.snapshot import Snapshot
 from ..._features.checks.finding import LAPSED, Finding
-from ..._features.checks.fixes.fix import fix
+from ..._features.checks.fixes.fix import fix, what_it_does
 from ..._features.checks.rules import RULES
 from ..._features.writing.action import Action
 from ..._markdown.document import Block
@@ -108,13 +108,12 @@ def _fact_line(fact: Block, findings: Sequence[Finding]) -> Line:
 
 def _fix(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Line]:
     """Drafted, but not judged: what it would harm is previewed once it is asked for."""
-    remedy = findings[0].remedy
-    lines = [Line(f"**The fix:** {remedy and remedy.value}.", styler=markdown)]
     action = Action(snapshot, convert=True)
     try:
         fix(action, findings[:_FIXES_SHOWN])
     except Refusal as error:
-        return [*lines, Line(str(error), "alert")]
+        return [Line(f"**The fix** cannot be made. {error}", "alert", styler=markdown)]
+    lines = [Line(f"**The fix:** {what_it_does(snapshot, findings[0])}.", styler=markdown)]
     diffs = [diff for diff in action.draft.diffs() if diff[1] != diff[2]]
     more = [Line(f"And {len(findings) - _FIXES_SHOWN:,} more.", "muted")] if findings[_FIXES_SHOWN:] else []
     return [*lines, *diff_lines(snapshot, diffs, 1), *more]

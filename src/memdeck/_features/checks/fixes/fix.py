@@ -27,6 +27,8 @@ from ..team_settings import TeamSettings
 from .lines import LINE_REMEDIES, mend_lines, warn_of_other_mentions
 from .pointers import add_pointers, keep_notes_reachable
 
+_FILES_NAMED = 8
+
 
 def fix(action: Action, findings: Sequence[Finding]) -> str:
     """Apply, as one step, remedies that need nothing more from the user."""
@@ -40,6 +42,9 @@ def fix(action: Action, findings: Sequence[Finding]) -> str:
     if doomed:
         _delete(action, list(doomed.values()))
         keep_notes_reachable(action)
+    if len(findings) == 1 and (staying := _other_copies_staying(snapshot, findings[0])):
+        names = dict.fromkeys(map(snapshot.short, staying))
+        action.warn(f"Besides the chosen copy, it stays in {first_few(list(names), _FILES_NAMED)}.")
     for loss in filter(None, dict.fromkeys(finding.loss for finding in findings)):
         action.harm(loss)
     orphans = [_in_its_file(snapshot, finding.place).file for finding in _with(findings, Remedy.ADD_POINTER)]
@@ -111,7 +116,26 @@ def _label(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     first = findings[0]
     if len(findings) > 1 or first.remedy is None:
         return f"Fix {_named(findings)}"
-    return f"Fix {first.rule} in {_in_its_file(snapshot, first.place).tier} memory: {first.remedy.value}"
+    return f"Fix {first.rule} in {_in_its_file(snapshot, first.place).tier} memory: {what_it_does(snapshot, first)}"
+
+
+def what_it_does(snapshot: Snapshot, finding: Finding) -> str:
+    """A duplicate is one within what one agent reads, so its fix may leave the copies that others read."""
+    if not (staying := _other_copies_staying(snapshot, finding)):
+        return finding.remedy.value if finding.remedy else ""
+    going = _doomed(snapshot, finding)
+    names = first_few(list(dict.fromkeys(snapshot.short(place.path) for place in going)))
+    return f"delete {count(len(going), 'copy', 'copies')}, in {names}, and leave {len(staying) + 1:,}"
+
+
+def _other_copies_staying(snapshot: Snapshot, finding: Finding) -> list[Path]:
+    fact = finding.place.fact
+    if finding.remedy is not Remedy.KEEP_ONE or fact is None:
+        return []
+    places = (_in_its_file(snapshot, finding.place), *_doomed(snapshot, finding))
+    settled = {(place.file.content.path, place.line) for place in places}
+    copies = ((file, copy) for file in snapshot.files for copy in file.document.by_key.get(fact.key, ()))
+    return [file.path for file, copy in copies if (file.content.path, copy.start) not in settled]
 
 
 def _doomed(snapshot: Snapshot, finding: Finding) -> list[AnyPlace]:

@@ -8,12 +8,15 @@ from enum import Enum
 from functools import lru_cache, partial
 from itertools import chain, islice, pairwise
 
+from ...._agents import AGENTS
 from ...._agents.memory import Role, Status, Tier
 from ...._compare.words import overlap, sentences
 from ...._core.generated import sources_of
 from ...._core.place import AnyFact
 from ...._markdown.bans import ban_over
 from ...._markdown.document import Document, Kind
+from ...._markdown.generated import generators_header
+from ...._markdown.markers import tools_block_at
 from ...._markdown.matching import differ_in_case, same_key
 from ...._markdown.outline import section_at
 from ...._text import limits
@@ -110,10 +113,11 @@ def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
     spots = set(map(surroundings, twins))
     is_plain_repeat = len(spots) == 1 and all(map(_is_plain_item, twins)) and len(set(map(_spelling, twins))) == 1
     bound = list(islice(filter(_holds_others_up, places), 2))
+    is_among_twins = _are_in_twins(scope, twins)
     for place, audience in zip(places, audiences, strict=True):
         is_first = place is places[0]
         message = f"The same fact is in {where[1] if is_first else where[0]}{more}."
-        finding = Finding("duplicate", place, message, Remedy.DELETE, others=places)
+        finding = Finding("duplicate", place, message, Remedy.DELETE, others=places, is_among_twins=is_among_twins)
         if not any(audience < other for other in distinct):
             is_plain = is_plain_repeat and is_first
             finding = finding._replace(remedy=Remedy.KEEP_ONE, needs_no_choice=is_plain, loss=loss(everyone - audience))
@@ -124,6 +128,14 @@ def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
             gap = f"The copy in {scope.where(going[0])} is a step, or has text below it that would be left without it."
             finding = finding._replace(loss=gap, needs_no_choice=False)
         yield finding
+
+
+def _are_in_twins(scope: Scope, copies: list[AnyFact]) -> bool:
+    main = {scope.snapshot.project / name for kind in AGENTS.values() for name in kind.twin_names}
+    return len(main & {place.path for place in copies}) == len(copies) and not any(
+        generators_header(place.file.document) or tools_block_at(place.file.document, place.fact.start)
+        for place in copies
+    )
 
 
 def _holds_others_up(place: AnyFact) -> bool:
