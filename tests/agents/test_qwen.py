@@ -143,7 +143,8 @@ def test_an_edit_of_a_line_is_made_in_its_note(world, memory, newline):
     path = write(memory / "project/release.md", read(memory / "project/release.md").replace("\n", newline))
     old = read(path)
     reword(world, memory, "on Tuesdays", "on: Fridays")
-    assert read(path) == old.replace("on Tuesdays", "on: Fridays") and is_as_rebuilt(memory)
+    assert read(path) == old.replace("Releases leave on Tuesdays", '"Releases leave on: Fridays"')
+    assert is_as_rebuilt(memory)
 
 
 def test_an_edit_of_a_line_that_was_cut_keeps_the_rest_of_the_description(world, memory):

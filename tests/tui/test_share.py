@@ -39,7 +39,7 @@ async def test_the_facts_that_twins_repeat_are_one_row_whose_fix_is_share(world)
     facts = "- Build with make.\n- Keep modules small.\n- Pin dependencies.\n"
     write(world.project / "AGENTS.md", f"# Agents\n\n{facts}")
     write(world.project / "CLAUDE.md", f"# Claude\n\n{facts}")
-    assert len({finding["group"] for finding in world.findings("duplicate")}) == 3
+    assert len(world.findings("duplicate")) == 6
     async with world.app((160, 40)) as app:
         await app.press("c")
         assert "repeat 3 facts" in app.screen and "a share" in app.screen and "×2" not in app.screen

@@ -44,9 +44,19 @@ CASES = {
     "with its list, under a lead-in in other words": (
         "Before a commit:\n\n- lint\n- test\n",
         "Before you push:\n\n- lint\n- test\n",
-        "Before you push:\n\n- lint\n- test\n\nBefore a commit:\n\n- lint\n- test\n",
+        "Before a commit:\n\n- lint\n- test\n\nBefore you push:\n\n- lint\n- test\n",
     ),
     "again, if only one copy has a condition": ("In CI:\n\n- a\n", "## B\n\n- a\n", "In CI:\n\n- a\n\n## B\n\n- a\n"),
+    "clear of a new lead-in": (
+        "- a\n\n***\n\n- b\n",
+        "In CI:\n\n- c\n\n***\n\n- d\n",
+        "- a\n\n***\n\n- b\n- d\n\nIn CI:\n\n- c\n",
+    ),
+    "parted from a new lead-in at the same line": (
+        "```\na\n```\n",
+        "In CI:\n\n- c\n\n***\n\n```\na\n```\n\n```\nb\n```\n",
+        "```\na\n```\n\nIn CI:\n\n- c\n\n---\n\n```\nb\n```\n",
+    ),
     "steps apart, if nothing tells their order": (
         "## Release\n\n1. Build\n2. Test\n3. Ship\n",
         "## Release\n\n1. Freeze\n2. Back up\n3. Ship\n",

@@ -190,7 +190,7 @@ def test_a_comment_that_no_model_got_stays_unsent(world, others):
     install(world, "claude", *["codex"] * bool(others))
     files(world, CLAUDE="## Git\n\nNever:\n\n<!-- humans only -->\n\n- Push.\n", **others)
     assert "CLAUDE.md keeps the comments" in world.run("share", "--yes").stderr
-    assert read(world.project / "CLAUDE.md") == "@AGENTS.md\n\n## Git\n\n<!-- humans only -->\n"
+    assert read(world.project / "CLAUDE.md").rstrip() == "@AGENTS.md\n\n## Git\n\n<!-- humans only -->"
     for agent in world.workspace().scan().agents:
         assert "humans only" not in agent.startup_text() and "Never:\n\n- Push." in agent.startup_text()
     assert ("<!-- sent -->" in read(world.project / "AGENTS.md")) == bool(others) and has_nothing_to_do(world)

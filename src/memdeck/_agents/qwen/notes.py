@@ -244,8 +244,8 @@ def _with_field(text: str, key: str, value: str) -> str:
 def _as_yaml(value: str) -> str:
     """Other readers need YAML. Qwen Code shows quotes and escapes as they are, so there are as few as can be."""
     with suppress(ValueError):
-        read = yaml_mapping(f"key: {value}")["key"]
-        if read == value or (isinstance(read, str) and value[0] == value[-1] in "\"'"):
+        read = yaml_mapping(f"key: {value}", typed=True)["key"]
+        if not value or read == value or (isinstance(read, str) and value[0] == value[-1] in "\"'"):
             return value
     has_escapes = ('"' in value or "\\" in value) and value.isprintable()
     return "'{}'".format(value.replace("'", "''")) if has_escapes else yaml_scalar(value)

@@ -26,9 +26,10 @@ _IS_RULE = re.compile(r"[-*_ ]{3,}")
 class _Order(IntEnum):
     """Of the pieces that go in at one line, after those that belong further in."""
 
-    STEP = 0
-    TEXT = 1
-    SECTION = 2
+    SIBLING = 0
+    STEP = 1
+    TEXT = 2
+    SECTION = 3
 
 
 def merged(source: Document, twin: Document, twins_name: str, parts: Collection[str] = ()) -> Document:
@@ -60,6 +61,7 @@ class _Merge:
         self._source, self._twin = source, twin
         self._root, self._matches = pairing.root, pairing.matches
         self._steps, self._joining = pairing.steps, pairing.joining
+        self._last_added: dict[tuple[Node, int], Node] = {}  # Above each of a node's children.
         self._found: list[tuple[int, int, _Order, Splice]] = []
 
     def splices(self) -> list[Splice]:
@@ -135,7 +137,9 @@ class _Merge:
             at += 1
         if target.is_section and not anchor and len(run) == len(new) and own and _may_take_in(own[-1], new[0][0]):
             at = 0
-        pieces = [_RULE] if at and self._would_join(own[at - 1], new[0][0]) else []
+        above = self._last_added.get((target, at), own[at - 1] if at else None)
+        self._last_added[target, at] = new[-1][0]
+        pieces = [_RULE] if above and self._would_join(above, new[0][0]) else []
         for (node, text), below in zip(new, [*(node for node, _ in new[1:]), *own[at : at + 1], None], strict=False):
             pieces.append(textwrap.dedent(text) if node.block.kind is not Kind.CODE else f"{node.block.text}\n")
             if below and self._would_join(node, below) and not _follows(node, below):
@@ -165,7 +169,7 @@ class _Merge:
             splice = self._as_lines(beside.stop, textwrap.indent(markdown, line[: len(line) - len(line.lstrip())]))
         else:
             splice = MARKDOWN.add(self._source, markdown, beside.stop, beside.block)
-        self._found.append((splice.start, -len(list(target.above())), _Order.TEXT, splice))
+        self._found.append((splice.start, -len(list(target.above())), _Order.SIBLING, splice))
 
     def _add(self, target: Node, at: int, markdown: str, order: _Order = _Order.TEXT) -> None:
         item = next((node for node in (target, *target.above()) if node.block.has_children), None)

@@ -52,10 +52,7 @@ class Reading:
         folder = real(folder)
         entries = read_manifest(self._disk, folder)
         if entries is None:
-            copied = self._copied(folder)
-            if not os.path.isfile(folder.parent / NAME):  # One agent's part of an export has stand-ins.
-                copied = copied._replace(pages=[page._replace(text=escaped(page.text)) for page in copied.pages])
-            sources = [copied]
+            sources = [self._copied(folder)]
         else:
             texts = self._texts(folder, iter(entries))
             pages: dict[str, list[Page]] = {}
@@ -71,6 +68,8 @@ class Reading:
 
     def _copied(self, folder: Path) -> Source:
         texts = self._texts(folder, self._markdown_below(folder, folder))
+        if not os.path.isfile(folder.parent / NAME):  # One agent's part of an export has stand-ins.
+            texts = {name: escaped(text) for name, text in texts.items()}
         indexes = {folded(agent.index.name) for agent in self._agents.values() if agent.index}
         own_syntax = {name: plain for name, text in texts.items() if (plain := self._plain(name, text))}
         if own_syntax and indexes.isdisjoint(map(folded, texts)):

@@ -89,7 +89,7 @@ class Deliveries:
 
 
 def in_a_sentence(by_title: Mapping[str, Delivery]) -> str:
-    """Such as "Reaches A and B; C twice; not D". Of many agents, it names in short those for which something is amiss."""
+    """Such as "Reaches A and B; C twice; not D". Many agents get short names, or are counted if all is well."""
     are_many = len(by_title) > _MOST_NAMED_IN_FULL
     ways: dict[str, list[str]] = {}
     for title, each in sorted(by_title.items(), key=lambda item: _order(item[1])):
