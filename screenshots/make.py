@@ -19,7 +19,7 @@ WIDE, NARROW = (120, 32), (80, 24)
 SCREENS = {
     "inbox": "",
     "facts": ("3", "enter", "jjjjjjjjj"),
-    "delete": ("3", "enter", "jjd"),
+    "delete": ("3", "enter", "jjjd"),
     "findings": "cjjj",
     "search": "/test",
     "sections": ("3", "enter", "}}}}jjj"),

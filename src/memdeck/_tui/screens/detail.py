@@ -78,7 +78,7 @@ class Detail:
         self.show_lines(
             item.key, detail_lines.change_heading(item), lines, "" if proposal.has_happened else proposal.id
         )
-        if is_here and change.added:
+        if is_here and change.added and not proposal.grounds(change):  # A verdict says where its fix is from.
             self._rows.below = origin_lines(self._state, Place(item, None))
         if is_here and (present := _in_memory_now(item)):
             self._rows.below = [*self._rows.below, *reach_lines(self._state, present[0])]
