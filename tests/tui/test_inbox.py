@@ -227,3 +227,10 @@ async def test_a_proposed_password_is_masked_by_a_heading_far_above_it(world):
     world.propose(f"{BASE}\n{table}| admin | {SECRET} |\n")
     async with world.app() as app:
         assert "+ | admin |" in app.screen and SECRET not in app.screen
+
+
+async def test_rewording_starts_with_the_backticks_that_prevent_an_import_error(world):
+    world.propose("- Ask @dana before a release.\n")
+    async with world.app() as app:
+        await app.press("e", "enter", "a")
+    assert read(world.index) == "- Ask `@dana` before a release.\n"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change, ChangeKind
@@ -59,7 +60,7 @@ def remarks(
     if change.facts and not proposal.is_skill:
         found += _already_known(snapshot, item, snapshot.files if files is None else files, index)
     for agent in (agent for agent in snapshot.agents if agent.name == proposal.agent):
-        if words := [each.written for each in agent.imports(change.added, change.path) if each.garbles]:
+        if words := garbled_words(agent, change):
             found.append(import_warning(agent, words))
     if not proposal.is_skill and tier_of(snapshot, item) is Tier.GLOBAL and (paths := _own_paths(snapshot, change)):
         found.append(f"It names this project's {first_few(paths)}, but global memory reaches every project.")
@@ -119,6 +120,10 @@ def _files_of_its_agent(snapshot: Snapshot, item: Waiting) -> set[Path]:
     agents = (agent for agent in snapshot.agents if agent.name == proposal.agent or proposal.grounds(change))
     files = (file for agent in agents for file in agent.files)
     return {file.content.path for file in files if file.role not in (Role.LINKED, Role.FOREIGN, Role.SHADOWED)}
+
+
+def garbled_words(agent: Agent, change: Change) -> list[str]:
+    return [each.written for each in agent.imports(change.added, change.path) if each.garbles]
 
 
 def not_worth_relating(change: Change) -> set[str]:

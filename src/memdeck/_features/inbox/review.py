@@ -1,5 +1,6 @@
 """Apply, discard or reword changes in an inbox."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,7 +27,7 @@ from ..writing.action import Action
 from ..writing.chosen import reword_within, still_waiting, warn_of_pointer
 from ..writing.insert import insert
 from ..writing.places import Destination, main_file
-from .evidence import is_repeat
+from .evidence import garbled_words, is_repeat
 
 
 def select(proposal: Proposal, texts: Sequence[str]) -> list[Waiting]:
@@ -153,6 +154,14 @@ def wording(item: Waiting) -> str:
     if not change.added:
         raise Refusal("This change adds no text to reword.")
     return change.facts[0].text if _is_lone_fact(change) else change.added
+
+
+def with_backticks(snapshot: Snapshot, item: Waiting) -> str:
+    """Its wording, with the words that would become import errors made safe. Empty if it has none."""
+    agents = (agent for agent in snapshot.agents if agent.name == item.proposal.agent)
+    words = {word.rstrip(".,;:!?") for agent in agents for word in garbled_words(agent, item.change)}
+    pattern = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.sub(rf"(?<!\S)({pattern})(?![\w/])", r"`\1`", wording(item)) if words else ""
 
 
 def reword(action: Action, item: Waiting, text: str) -> str:

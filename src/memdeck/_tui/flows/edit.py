@@ -96,6 +96,8 @@ async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> b
     about = "It stays in the inbox, in your words."
     if proposal.has_happened:
         about = "Saving writes it to memory, and counts as reviewed."
+    if not kept and not change.is_file and (kept := review.with_backticks(app.state.snapshot, item)):
+        about += " The backticks are new: they prevent an import error."
     heading = f"Reword · {change.path.name}"
     editor = Editor(app, heading, kept or review.wording(item), save, change.is_file, about, bool(kept))
     return await _run(app, editor, Subject.CHANGE, item, change.key)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
@@ -96,7 +96,9 @@ class Pen:
         else:
             rows = [body]
         if 0 < line.most_rows < len(rows):
-            rows = [*rows[: line.most_rows - 1], list(chain(*rows[line.most_rows - 1 : line.most_rows + 1]))]
+            last, following = rows[line.most_rows - 1 : line.most_rows + 1]
+            gap = [] if last and last[-1].text.endswith(" ") else self.segments([(" ", "text")], fill)
+            rows = [*rows[: line.most_rows - 1], [*last, *gap, *following]]
         return [
             [
                 *(self.fit([], indent, fill) if number else gutter),
