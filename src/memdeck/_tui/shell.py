@@ -158,12 +158,14 @@ class Shell(App[None], inherit_bindings=False):
 
     async def off_loop(self, work: Callable[[], T], meanwhile: str = "Waiting to write…") -> T:
         """Run on a thread what may take long. The screen stays alive meanwhile, and keys wait their turn."""
+        said = self.messages.last
         waiting = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self.say, meanwhile, "muted")
         try:
             return await asyncio.to_thread(work)
         finally:
             if time.monotonic() >= waiting.when():
                 self.messages.clear()
+                self.messages.last = said
             waiting.cancel()
 
     # Following the disk
