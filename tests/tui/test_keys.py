@@ -24,6 +24,7 @@ async def test_the_help_fits_one_screen_and_has_every_command(world):
         words = set(screen.replace(",", " ").split())
         assert all((app.app.keymap.first(command) or command.label.split()[-1]) in words for command in Command)
         await app.pilot.resize_terminal(80, 24)
+        await app.settle()
         await app.press("G")
         assert "Only in the palette" in app.screen
 

@@ -37,15 +37,15 @@ async def test_layout(tmp_path, name, monkeypatch):
 
 
 @pytest.mark.parametrize("is_empty", [True, False])
-async def test_no_key_crashes_any_screen_at_any_size(world, is_empty):
+@pytest.mark.parametrize(("size", "place"), [((80, 24), "1"), ((80, 24), "1G"), ((200, 60), "3l"), ((20, 5), "]4")])
+async def test_no_key_crashes_any_screen_at_any_size(world, is_empty, size, place):
     workspace = world.workspace() if is_empty else build(world.root / "demo")
     keys = [[c.keys[0]] if c.keys else [":", c.label, "enter"] for c in Command if c is not Command.QUIT]
     async with driving(workspace, (80, 24)) as app:
-        for size, place in (((80, 24), "1"), ((80, 24), "1G"), ((200, 60), "3l"), ((20, 5), "]4")):
-            await app.pilot.resize_terminal(*size)
-            for key in keys:
-                await app.press(place, *key, "down", "escape", "escape")
-                assert app.app.screen is app.app.main and "failed" not in app.said, key
+        await app.pilot.resize_terminal(*size)
+        for key in keys:
+            await app.press(place, *key, "down", "escape", "escape")
+            assert app.app.screen is app.app.main and "failed" not in app.said, key
 
 
 async def test_markup_controls_and_wide_characters_stay_text(world):

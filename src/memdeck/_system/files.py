@@ -53,27 +53,27 @@ def keep_others_waiting(descriptor: int) -> None:
 
 
 def append_to(descriptor: int, data: bytes) -> int:
-    """Gives the offset at which `data` ends."""
-    with _appending(descriptor):
-        while data:
-            data = data[os.write(descriptor, data) :]
-    return os.lseek(descriptor, 0, os.SEEK_CUR)
-
-
-@contextlib.contextmanager
-def _appending(descriptor: int) -> Iterator[None]:
+    """Gives the offset at which `data` ends. Finding the end and writing there are one step for the system."""
     if sys.platform == "win32":
-        os.lseek(descriptor, 0, os.SEEK_END)
-        yield
-        return
-    import fcntl
+        import ctypes
+        import msvcrt
+        import struct
 
-    flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
-    fcntl.fcntl(descriptor, fcntl.F_SETFL, flags | os.O_APPEND)
-    try:
-        yield
-    finally:
-        fcntl.fcntl(descriptor, fcntl.F_SETFL, flags)
+        at_the_end = ctypes.create_string_buffer(struct.pack("PPIIP", 0, 0, 0xFFFFFFFF, 0xFFFFFFFF, 0))  # OVERLAPPED
+        handle, written = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_ulong()
+        if not ctypes.windll.kernel32.WriteFile(handle, data, len(data), ctypes.byref(written), at_the_end):
+            raise ctypes.WinError()
+    else:
+        import fcntl
+
+        flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
+        fcntl.fcntl(descriptor, fcntl.F_SETFL, flags | os.O_APPEND)
+        try:
+            while data:
+                data = data[os.write(descriptor, data) :]
+        finally:
+            fcntl.fcntl(descriptor, fcntl.F_SETFL, flags)
+    return os.lseek(descriptor, 0, os.SEEK_CUR)
 
 
 def patiently(change: Callable[[], None]) -> None:
