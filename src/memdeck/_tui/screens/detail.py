@@ -82,7 +82,8 @@ class Detail:
             self._rows.below = origin_lines(self._state, Place(item, None))
         if is_here and (present := _in_memory_now(item)):
             self._rows.below = [*self._rows.below, *reach_lines(self._state, present[0])]
-        if is_here and change.facts and not change.is_file:
+        # Below a verdict's fix, related facts would push the cited code out of a small terminal.
+        if is_here and change.facts and not change.is_file and not proposal.grounds(change):
             text = change.facts[0].text
             self.related = self._state.related(text, evidence.not_worth_relating(change), by_meaning=True)
             shown = (draw.related_line(each, text) for each in self.related[:RELATED_SHOWN])
