@@ -1,4 +1,7 @@
-"""GitHub Copilot CLI, as measured on 1.0.102."""
+"""GitHub Copilot CLI, as measured on 1.0.102.
+
+That was through `copilot -p`, offline and signed out. No limit on the text's size is known.
+"""
 
 import os
 import re

@@ -1,4 +1,7 @@
-"""Cursor, as its documentation describes it. It has never been run against memdeck."""
+"""Cursor, as its documentation describes it. It has never been run against memdeck.
+
+The order of the startup text is memdeck's own.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""Asking an agent one question, which it may answer only by reading a folder. See docs/asking-agents.md."""
+"""Asking an agent one question, which it may answer only by reading a folder. See docs/verify.md.
+
+There is no falling back to a weaker command line. Credentials reach the run by a link or in its environment.
+tests/real_agents/test_reading_only.py tries the limits, with made-up API keys, a stored token and other base URLs.
+"""
 
 import re
 import time

@@ -1,4 +1,7 @@
-"""Claude Code as a reader. Measured with 2.1.358."""
+"""Claude Code as a reader. Measured with 2.1.358.
+
+Plain `-p` runs a cloned repository's hooks, and `--safe-mode` alone its `apiKeyHelper`.
+"""
 
 import json
 import re

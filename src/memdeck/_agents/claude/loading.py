@@ -89,6 +89,7 @@ class Instructions:
             yield from self._load(Tier.PROJECT, path, own)
 
     def _nested(self, folder: Path, hiding: list[MemoryFile]) -> list[MemoryFile]:
+        """That `.claude/CLAUDE.md` and `CLAUDE.local.md` hide an AGENTS.md here too is inferred, not measured."""
         verdict = on_demand("It loads when Claude Code first touches a file in its folder.")
         beside = list(self._folder(folder, verdict))
         return [*beside, *self._agents_files(folder, verdict, hiding + _hiding(beside, Status.ON_DEMAND))]

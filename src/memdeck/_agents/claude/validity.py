@@ -1,4 +1,7 @@
-"""The values that make Claude Code ignore a whole settings file. Each key was tried with every type of value."""
+"""The values that make Claude Code ignore a whole settings file. Each key was tried with every type of value.
+
+An invalid value under a key that is not listed here may void a file without memdeck knowing.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any

@@ -1,4 +1,7 @@
-"""Codex CLI as a reader. It reads through a shell, so its sandbox sets the limits. Measured with 0.177.3."""
+"""Codex CLI as a reader. It reads through a shell, so its sandbox sets the limits. Measured with 0.177.3.
+
+`--sandbox read-only` reads the whole disk, so it gets a profile of its own. macOS and Windows have other sandboxes.
+"""
 
 import json
 import re

@@ -1,4 +1,7 @@
-"""Gemini CLI as a reader. No flags are enough, so it gets a home of its own. Measured with 0.72.0."""
+"""Gemini CLI as a reader. No flags are enough, so it gets a home of its own. Measured with 0.72.0.
+
+Plan mode can leave itself and write, and a trusted folder's hooks run.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""The skills and subagents that Gemini CLI describes in its system prompt. Its commands are not described there."""
+"""The skills and subagents that Gemini CLI describes in its system prompt. Its commands are not described there.
+
+A subagent counts in the form that Gemini 3 models get, which is a little longer than the older one. Its tool names are
+not validated. What an administrator turns off, and what is remote, is not known.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,7 @@
-"""The files that the `instructions` setting lists, by their paths or by globs."""
+"""The files that the `instructions` setting lists, by their paths or by globs.
+
+OpenCode takes a glob's matches in the file system's order, and memdeck by name.
+"""
 
 import os
 from collections.abc import Iterator, Sequence

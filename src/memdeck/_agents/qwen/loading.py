@@ -1,4 +1,7 @@
-"""Which context files and rules Qwen Code loads, in what order, and why the others do not."""
+"""Which context files and rules Qwen Code loads, in what order, and why the others do not.
+
+An `@path` in indented code or between `~~~` is taken for an import. The `flat` format is taken to be Gemini CLI's.
+"""
 
 import errno
 import re

@@ -1,4 +1,7 @@
-"""Read Gemini CLI's terminal screen. Whatever is not clearly an idle, empty prompt counts as unsafe."""
+"""Read Gemini CLI's terminal screen. Whatever is not clearly an idle, empty prompt counts as unsafe.
+
+YOLO mode, `NO_COLOR` and `ui.useBackgroundColor: false` make no difference.
+"""
 
 import re
 

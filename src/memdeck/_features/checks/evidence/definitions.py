@@ -1,4 +1,7 @@
-"""Find the last version of the code that defined a name, without reading all of a long history."""
+"""Find the last version of the code that defined a name, without reading all of a long history.
+
+It samples the old versions, and so can miss a short-lived name.
+"""
 
 import math
 import posixpath
