@@ -39,7 +39,7 @@ def check(
         return any(_is_dismissed(scope, each, dismissed) for each in _readings(snapshot, finding))
 
     locked = {file.source for file in snapshot.files if file.locked}
-    secrets_in = cache(secret_values)  # Spares 10,000 copies 0.4 s of 1.9.
+    secrets_in, masked = cache(secret_values), cache(masked_remark)  # Copies share their text and their message.
     found = []
     for finding in grouped(_unique(scope), checkpoint):
         checkpoint()
@@ -51,8 +51,8 @@ def check(
             elif finding.needs_no_choice and _would_change_another_tools_text(snapshot, finding):
                 finding = finding._replace(needs_no_choice=False)
             quoted = (finding.place, *finding.others[:_OTHERS_QUOTED]) if RULES[finding.rule].may_quote else ()
-            values = (value for place in quoted if place.fact for value in secrets_in(place.fact.text))
-            found.append(finding._replace(message=masked_remark(finding.message, values)))
+            values = frozenset(value for place in quoted if place.fact for value in secrets_in(place.fact.text))
+            found.append(finding._replace(message=masked(finding.message, values)))
     return sorted(found, key=lambda f: (RULES[f.rule].rank, str(f.path), f.line or 0))
 
 

@@ -46,17 +46,18 @@ def grouped(findings: Sequence[Finding], checkpoint: Callable[[], None]) -> Iter
             spot = above
         return spot
 
+    spots = [_spot(finding.rule, finding.place if finding.others else finding) for finding in findings]
     joined: set[int] = set()
-    for finding in findings:
+    for finding, spot in zip(findings, spots, strict=True):
         checkpoint()
         # Thousands of copies share one tuple, which is walked once. Otherwise 10,000 of them take minutes.
         others = finding.others[:1] if id(finding.others) in joined else finding.others
         joined.add(id(finding.others))
         for other in others:
-            first, second = sorted(leader(_spot(finding.rule, each)) for each in (finding.place, other))
+            first, second = sorted([leader(spot), leader(_spot(finding.rule, other))])
             leaders[second] = first
-    for finding in findings:
-        own = leader(_spot(finding.rule, finding.place if finding.others else finding))
+    for finding, spot in zip(findings, spots, strict=True):
+        own = leader(spot)
         yield finding._replace(group=digest(f"{finding.rule}\0{finding.group}" if finding.group else own)[:12])
 
 

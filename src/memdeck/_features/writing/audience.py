@@ -27,7 +27,7 @@ class Audiences:
             if reader.of_copy(file, place.fact).arrives:
                 title = reader.agent.title
                 found |= {title, title + _AT_STARTUP} if file.is_sent else {title}
-                if file.tier is Tier.GLOBAL or self._is_above_the_project(file):
+                if file.tier is Tier.GLOBAL or (file.tier is Tier.PROJECT and file.path in self._above_the_project):
                     found.add(_PROJECTS)
         return found | {_TEAM} if place.file.content.path in self._in_git else found
 
@@ -43,8 +43,10 @@ class Audiences:
 
         return sorted(copies, key=rank)
 
-    def _is_above_the_project(self, file: MemoryFile) -> bool:
-        return file.tier is Tier.PROJECT and is_below(self._snapshot.top.parent, file.path.parent)
+    @cached_property
+    def _above_the_project(self) -> set[Path]:
+        paths = (file.path for readers in self._readers.values() for _, file in readers)
+        return {path for path in paths if is_below(self._snapshot.top.parent, path.parent)}
 
     @cached_property
     def _readers(self) -> dict[object, list[tuple[Deliveries, MemoryFile]]]:

@@ -192,6 +192,11 @@ def _is_boilerplate(statement: Statement, place: AnyFact) -> bool:
     text, document = place.fact.text, place.file.document
     if _OF_THIS_SECTION.search(text) or ((label := _LABEL.match(text)) and label[1] in _labels_of_sections(document)):
         return True
+    return _is_in_sections_of_one_pattern(statement)
+
+
+@lru_cache(maxsize=1)  # Each of its copies asks in turn.
+def _is_in_sections_of_one_pattern(statement: Statement) -> bool:
     trails = set(map(headings_above, statement.places[: limits.COMPARISONS_PER_WORD])) - {()}
     names = {re.sub(r"\d+", "", trail[-1]) for trail in trails}
     is_in_each_of_many = len(trails) >= _MANY_SECTIONS and len({trail[:-1] for trail in trails}) == 1
