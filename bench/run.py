@@ -192,7 +192,7 @@ def trials(root, models):
         "second why": lambda: chats.why() and chats.why(),
         "parse": chats.parsing_every_line,
         "projects": lambda: large.app(prelude="p", until="facts in all"),
-        "elsewhere": lambda: large.app(later="200 changes elsewhere", is_patient=False),
+        "elsewhere": lambda: large.app(later="200+ waiting elsewhere", is_patient=False),
         "search": lambda: large.app(prelude="/", keys="ea\x7f\x7fst\x7f\x7fon\x7f\x7fri\x7f"),
         "apply": large.applying,
         "list": lambda: default.timed("list", "--json"),

@@ -110,7 +110,7 @@ async def test_rewording_offers_the_other_copies(world):
         assert "3 of 3 selected" in app.screen
         await app.press("escape")
         assert "Use pnpm 9" in app.screen
-        await app.press("enter", "G", "space", "y")
+        await app.press("enter", "G", "space", "enter")
     assert [read(path) for path in (world.project_file, world.global_file, world.index)] == [
         "- Use pnpm 9\n",
         "- Use pnpm 9\n",

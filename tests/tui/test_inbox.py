@@ -187,7 +187,7 @@ async def test_the_inbox_of_all_projects_is_drained_in_one_sitting(world):
         world.propose("- a\n- b\n", index, index.parent / ".inbox/private/x.patch")
     async with world.app() as app:
         assert "no memory of its own" in app.screen
-        await app.press("tab")
+        await app.press("escape", "I")
         await app.press("a")
         assert [read(index) for index in indexes] == ["- a\n- b\n", "- a\n"]
         await app.press("u")
@@ -218,7 +218,7 @@ async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):
         await app.press("a")
         assert "/memory" not in app.said
         toast = " ".join(app.screen.split("\n")[-1].split())
-        assert toast == "a apply d discard │ Done: Apply “Lint with Biome.”. MEMORY.md u undoes it"
+        assert toast == "a apply d discard e edit A apply group │ Done: Apply “Lint wit… u undoes it"
 
 
 async def test_a_proposed_password_is_masked_by_a_heading_far_above_it(world):

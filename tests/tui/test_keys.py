@@ -1,9 +1,16 @@
 """The help, and keys that the user binds."""
 
+import ast
+from collections import defaultdict
+from pathlib import Path
+
 import pytest
 from world import SECRET, read, write
 
+from memdeck import _tui
 from memdeck._tui.keys import Command
+
+APP = Path(_tui.__file__).parent
 
 RELEASED = """apply apply_all discard_all discard_repeats supersede why all_inboxes delete for_good findings fix
 dismiss audit forgotten edit edit_file new move move_down move_up replace rename promote startup budget shelve search
@@ -72,3 +79,59 @@ async def test_a_secret_that_was_saved_unasked_comes_first_and_can_be_erased_the
         assert "Inbox (1)" in app.screen
     assert read(world.index) == "- a\n- b\n"
     assert not any(SECRET.encode() in path.read_bytes() for path in world.state.rglob("*") if path.is_file())
+
+
+# All that a footer may call a command besides its own label. Add a word only if it is the same thing to a user.
+OTHER_LABELS = {
+    Command.APPLY: "keep, share",
+    Command.APPLY_ALL: "accept group, apply group, group, keep group",
+    Command.DISCARD_ALL: "clear it",
+    Command.COPY: "copy the command",
+    Command.ALL_INBOXES: "this project",
+    Command.DELETE: "delete, discard, revert, take off the list, throw it away",
+    Command.FOR_GOOD: "delete without undo, erase",
+    Command.EDIT: "rename, reword",
+    Command.EDIT_FILE: "code",
+    Command.MOVE: "merge, move",
+    Command.SEARCH: "type",
+    Command.NEXT_AGENT: "ask",
+    Command.MARK: "select",
+    Command.RANGE: "select all",
+    Command.CONFIRM: "go on editing, replace, save, send",
+    Command.UNDO: "undo this",
+    Command.REDO: "redo this",
+    Command.DOWN: "next place, scroll, to the hits",
+    Command.OPEN: "choose, facts, fold, go, go on, go to, go to it, link, open, places, unfold",
+    Command.BACK: "cancel, close, inbox, later, unmark",
+    Command.FOLD: "outline, unfold",
+    Command.NEXT_PANE: "all projects, this project",
+}
+
+
+def test_no_key_has_a_second_meaning():
+    keys = [key for command in Command for key in command.keys]
+    assert len(keys) == len(set(keys))
+    found = defaultdict(set)
+    for path in APP.rglob("*.py"):
+        for command, label in labels_in(ast.parse(path.read_text("utf-8"))):
+            found[command].add(label)
+    assert dict(found) == {command: set(labels.split(", ")) for command, labels in OTHER_LABELS.items()}
+
+
+def test_only_dialogs_that_follow_typing_read_keys_past_the_table():
+    readers = {path.name for path in APP.rglob("*.py") if "event.key" in path.read_text("utf-8")}
+    assert readers == {"keys.py", "field.py", "pickers.py", "editor.py", "copies.py"}
+
+
+def labels_in(module):
+    """Wherever a command stands beside words: in a hint, in a pair, or in a dictionary."""
+    for node in ast.walk(module):
+        if isinstance(node, ast.Dict):
+            pairs = zip(node.keys, node.values, strict=True)
+        else:
+            parts = getattr(node, "args" if isinstance(node, ast.Call) else "elts", [])
+            pairs = [(parts[0], parts[-1])] if parts else []
+        for first, last in pairs:
+            if isinstance(first, ast.Attribute) and ast.unparse(first.value) == "Command":
+                words = (each.value for each in ast.walk(last) if isinstance(each, ast.Constant))
+                yield from ((Command[first.attr], word.strip()) for word in words if word and isinstance(word, str))

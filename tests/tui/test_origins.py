@@ -24,7 +24,7 @@ async def test_a_fact_shows_its_origin_and_one_key_its_chat(world):
         assert "by Gemini CLI, after “yes please”" in app.screen and "Before that: “We use [b]pnpm[/]" in app.screen
         await app.press("W")
         assert "Shall I save that?" in app.screen and "--resume" in app.screen and TOKEN not in app.screen
-        await app.press("y", "escape", "j")
+        await app.press("ctrl+o", "escape", "j")
         assert app.app.clipboard.endswith(f"gemini --resume {chat.id}") and "Origin unknown" in app.screen
 
 

@@ -159,11 +159,11 @@ async def test_the_first_screen_leads_to_a_mixed_inbox_of_other_projects(world):
         write(world.root / "work" / index.parents[1].name / "GEMINI.md", "- In the project.\n")
         world.propose(f"{read(index)}- In the project.\n", index, index.parent / ".inbox/private/x.patch")
     async with world.app((80, 24)) as app:
-        assert "2 changes elsewhere (I)" in app.screen.split("\n")[0]
+        assert "2+ waiting elsewhere (I)" in app.screen.split("\n")[0]
         await app.press("1a")
         assert "Nothing is waiting" not in app.screen
         await app.press("uI")
-        assert "All inboxes (5)" in app.screen
+        assert "All inboxes (5)" in app.screen and "2 changes, 3 findings" in app.screen
         await app.pilot.resize_terminal(120, 40)
         await app.settle()
         assert sum("+ In the project." in row and "▲" in row[:56] for row in app.screen.split("\n")) == 2

@@ -146,7 +146,7 @@ async def test_the_app_opens_on_a_waiting_fix(world):
     with_code(world)
     answer(world, STALE)
     async with world.app() as app:
-        assert "a accept  d keep the fact" in app.screen
+        assert "a accept  d keep fact" in app.screen
 
 
 async def test_the_editor_opens_on_the_cited_line(world, monkeypatch):
@@ -166,7 +166,7 @@ async def test_fixes_count_and_are_decided_from_another_project(world):
     assert "1 change" in world.run("notice").stdout
     assert {project["path"]: project["waiting"] for project in world.json("projects")}[str(world.project)] == 1
     async with world.app(folder=world.project.with_name("web")) as app:
-        assert "1 change elsewhere" in app.screen
+        assert "1+ waiting elsewhere" in app.screen
         await app.press("I")
         await app.press("a")
     assert read(world.project_file) == f"- {NEW}\n"

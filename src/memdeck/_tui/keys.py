@@ -29,6 +29,7 @@ class Command(Enum):
     DISCARD_REPEATS = Group.REVIEW, "", "discard repeats", "Discard every change that you have turned down before"
     SUPERSEDE = Group.REVIEW, "w", "write over", "Apply a change in place of a related fact"
     WHY = Group.REVIEW, "W", "why", "Show the chat behind this fact or change"
+    COPY = Group.REVIEW, "ctrl+o", "copy", "In that chat, copy its resume command"
     ALL_INBOXES = Group.REVIEW, "I", "all inboxes", "Show or leave the inbox of all projects"
 
     DELETE = Group.PRUNE, "d", "delete", "Turn down a row; delete a fact everywhere"
@@ -82,8 +83,8 @@ class Command(Enum):
     PREVIOUS_HEADING = Group.MOVE_AROUND, "{", "last heading", "Go to the previous heading"
     FOLD = Group.MOVE_AROUND, "o", "fold", "Fold or unfold an outline or a section"
     FOLD_ALL = Group.MOVE_AROUND, "", "fold all", "Fold or unfold every section of this file"
-    NEXT_PANE = Group.MOVE_AROUND, "tab", "pane", "Go to the next pane"
-    PREVIOUS_PANE = Group.MOVE_AROUND, "shift+tab", "pane", "Go to the previous pane"
+    NEXT_PANE = Group.MOVE_AROUND, "tab", "pane", "Go to the next pane, or a dialog's next scope"
+    PREVIOUS_PANE = Group.MOVE_AROUND, "shift+tab", "pane", "Go to the previous pane, or a narrower scope"
     INBOX = Group.MOVE_AROUND, "1", "inbox", "Go to the Inbox pane"
     GLOBAL = Group.MOVE_AROUND, "2", "global", "Go to the Global pane"
     PROJECT = Group.MOVE_AROUND, "3", "project", "Go to the Project pane"

@@ -24,7 +24,7 @@ _IN_ONE_LINE = {
     (Command.PAGE_DOWN, Command.PAGE_UP): "Go down, up a page",
     (Command.TOP, Command.BOTTOM): "Go to the top, the bottom",
     (Command.NEXT_HEADING, Command.PREVIOUS_HEADING): "Go to the next, the previous heading",
-    (Command.NEXT_PANE, Command.PREVIOUS_PANE): "Go to the next, the previous pane",
+    (Command.NEXT_PANE, Command.PREVIOUS_PANE): "Go to the next, previous pane or scope",
     (Command.INBOX, Command.GLOBAL, Command.PROJECT, Command.PRIVATE, Command.EXTENSION): "Go to that pane",
 }
 _LEGEND = (
@@ -33,7 +33,7 @@ _LEGEND = (
     "▲ finding or warning   ◆ verdict   ≈ related   ↩ origin   ⇉ reach   ✓ marked",
     "After an agent:   ● running   ↻ with older memory",
 )
-_NOT_IN_PALETTE = (Command.PALETTE, Command.CONFIRM)
+_NOT_IN_PALETTE = (Command.PALETTE, Command.CONFIRM, Command.COPY)
 
 
 class Help(Dialog[None]):

@@ -216,7 +216,7 @@ def _chosen(app: Shell) -> list[Queued]:
 
 def _group(app: Shell) -> list[Queued]:
     current = app.main.row or _chosen(app)[0]
-    return [row for row in app.state.inboxes.rows if (row.project, row.group) == (current.project, current.group)]
+    return [row for row in app.state.inboxes.rows if row.is_grouped_with(current)]
 
 
 def _chosen_findings(app: Shell) -> list[Finding]:

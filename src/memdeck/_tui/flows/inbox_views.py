@@ -17,12 +17,8 @@ async def all_inboxes(app: Shell) -> None:
     if app.state.inboxes.covers_all and app.main.is_in_inbox:
         app.main.show_inbox(Shown.EVERYTHING)
     else:
-        await show_all_inboxes(app)
-
-
-async def show_all_inboxes(app: Shell) -> None:
-    app.main.show_inbox(Shown.EVERYTHING, covers_all=True)
-    app.look_elsewhere(is_awaited=True)
+        app.main.show_inbox(Shown.EVERYTHING, covers_all=True)
+        app.look_elsewhere(is_awaited=True)
 
 
 async def audit(app: Shell) -> None:

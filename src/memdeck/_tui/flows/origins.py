@@ -35,11 +35,11 @@ class Why(Dialog[None]):
         if state.chats and state.chats.indexed.why_not_read:
             lines.append(Line(state.chats.indexed.why_not_read, "muted"))
         self.body.show_lines(lines, from_top=False)
-        copying = [self.hint(Command.CONFIRM, "copy the command")] if self._resume else []
+        copying = [self.hint(Command.COPY, "copy the command")] if self._resume else []
         self.footer.show([self.hint(Command.DOWN, "scroll"), *copying, self.hint(Command.BACK, "close")])
 
     def handle(self, command: Command) -> Reaction:
-        return self._copy() if command is Command.CONFIRM and self._resume else super().handle(command)
+        return self._copy() if command is Command.COPY and self._resume else super().handle(command)
 
     async def _copy(self) -> None:
         app, command = self._shell, self._resume

@@ -16,14 +16,12 @@ from ..background import Job
 from ..keys import Command
 from ..queue.inboxes import Shown
 from ..screens.pickers import Picker
-from ..screens.view import Host, Reaction
+from ..screens.view import Host
 from ..shell import Shell
 from ..widgets.bars import Hint
 from ..widgets.lines import Line
 from ..widgets.stylers import matching
-from .inbox_views import show_all_inboxes
 
-ALL_INBOXES = Project(Path(), {})
 _REDRAW_SECONDS = 0.2
 _WIDE_FROM = 110  # Columns.
 
@@ -48,11 +46,7 @@ class ProjectPicker(Picker[Project]):
         self._is_counted = False
         self.empty = "No project matches." if self.listed else "No agent knows any other project yet."
         if not others_only:
-            self.hints = [
-                Hint(Command.OPEN, "enter", "open"),
-                Hint(Command.NEXT_PANE, "tab", "inbox of all projects"),
-                *self.hints[1:],
-            ]
+            self.hints = [Hint(Command.OPEN, "enter", "open"), *self.hints[1:]]
         self._offers_inbox = not others_only
 
     def on_mount(self) -> None:
@@ -138,11 +132,6 @@ class ProjectPicker(Picker[Project]):
         )
         return [line, *([Line(summary.flag, "warning", [("  ▲ ", "warning")])] if summary and summary.flag else [])]
 
-    def handle(self, command: Command) -> Reaction:
-        if command is Command.NEXT_PANE and self._offers_inbox:
-            self.close(ALL_INBOXES)
-        return super().handle(command)
-
 
 async def projects(app: Shell) -> None:
     await _open(app, ProjectPicker(app, "Projects"))
@@ -155,10 +144,7 @@ async def offer_projects(app: Shell) -> None:
 
 
 async def _open(app: Shell, picker: ProjectPicker) -> None:
-    project = await app.ask(picker)
-    if project is ALL_INBOXES:
-        await show_all_inboxes(app)
-    elif project:
+    if project := await app.ask(picker):
         app.main.show_inbox(Shown.EVERYTHING)
         # Without an agent's name, it opens on the one that has something waiting, or else the most memory.
         is_open = project.path == app.state.workspace.project

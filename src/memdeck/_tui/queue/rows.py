@@ -66,6 +66,7 @@ _GROUP_OF_RULING: dict[str, Group] = {
     Ruling.NEEDLESS: Group.NEEDLESS,
 }
 _ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG, Group.UNSHARED)  # The fact at such a finding is not at fault.
+_OF_BOTH_KINDS = frozenset(Group) - {Group.PROPOSED, Group.UNASKED, Group.LAPSED}
 _RANKS: dict[str, int] = {group: rank for rank, group in enumerate(Group)}
 _NO_FILE = Path()  # In a key, so that a marked row does not count as a mark in its file.
 
@@ -128,6 +129,21 @@ class Queued(NamedTuple):
         is_deletable = self.place.fact and not self.place.file.locked and self.group not in _ABOUT_THE_FILE
         return Offer.FACT if is_deletable and not self.offers_to_share else Offer.NOTICE
 
+    @property
+    def asks_to_keep(self) -> bool:
+        """Whether to accept it keeps its text, and to turn it down loses it. With a fix it is the other way round."""
+        if item := self.change:
+            return not item.proposal.grounds(item.change)
+        return self.offer is Offer.FACT
+
+    @property
+    def heading(self) -> str:
+        """A group that may have both kinds of row is listed as two, so that its keys mean one thing under each."""
+        return f"{self.group}: keep?" if self.group in _OF_BOTH_KINDS and self.asks_to_keep else self.group
+
+    def is_grouped_with(self, other: "Queued") -> bool:
+        return (self.project, self.heading) == (other.project, other.heading)
+
 
 def fact_key(place: AnyPlace) -> Mark:
     return _NO_FILE, f"{place.path}\0{place.title}"
@@ -158,7 +174,7 @@ def rows_of(project: Path, waiting: Sequence[Waiting], findings: Sequence[Findin
     for item in waiting:
         found = on_changes[item.key]
         own.append(Queued(project, group_of(item, found), item.key, [Place(item, None)], found))
-    return sorted([*own, *rows.values()], key=lambda row: _RANKS[row.group])
+    return sorted([*own, *rows.values()], key=lambda row: (_RANKS[row.group], row.asks_to_keep))
 
 
 def _twins_row(project: Path, rows: Sequence[Queued]) -> Queued:

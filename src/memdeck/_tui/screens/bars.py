@@ -17,6 +17,7 @@ from ..widgets.lines import Span
 
 _LONGEST_PATH = 28
 _ROOM_FOR_TITLES = 100
+BESIDE_A_TOAST = (Command.APPLY, Command.DELETE, Command.EDIT, Command.APPLY_ALL, Command.ALL_INBOXES)
 Offer = tuple[Command, str]  # With its label here; empty for its usual one.
 
 
@@ -63,7 +64,11 @@ def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]
         figures.append(("folder is gone", "alert"))
     if elsewhere := state.inboxes.elsewhere:
         key = keymap.first(Command.ALL_INBOXES)
-        figures.append((f"{count(elsewhere, 'change')} elsewhere" + (f" ({key})" if key else ""), "accent"))
+        # The plus stands for their findings, which are not counted.
+        figures.append((f"{elsewhere:,}+ waiting elsewhere" + (f" ({key})" if key else ""), "accent"))
+    if state.inboxes.covers_all and state.inboxes.shown is Shown.EVERYTHING and (listed := state.inboxes.rows):
+        changes = sum(row.change is not None for row in listed)
+        figures.append((f"{count(changes, 'change')}, {count(len(listed) - changes, 'finding')}", "accent"))
     if state.run:
         figures.append((f"verifying: {state.run.progress}", "accent"))
     if state.marks:
@@ -75,8 +80,8 @@ def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact
     """The first two decide it."""
     if row.change and row.change.proposal.grounds(row.change.change):
         is_choice = row.group is rows.Group.CONTRADICTS
-        yes, no = ("choose", "keep both") if is_choice else ("accept", "keep the fact")
-        more = [] if is_choice else [(Command.EDIT_FILE, "code"), (Command.APPLY_ALL, "accept group")]
+        yes, no = ("choose", "keep both") if is_choice else ("accept", "keep fact")
+        more = [] if is_choice else [(Command.APPLY_ALL, "accept group"), (Command.EDIT_FILE, "code")]
         return [(Command.APPLY, yes), (Command.DELETE, no), (Command.EDIT, ""), *more]
     if row.change:
         offers = _offers_for_change(state, row.change, related)

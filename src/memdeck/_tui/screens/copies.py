@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from textual.events import Key
+
 from ..._agents.memory import Tier
 from ..._features.meaning.known import Meaning
 from ..._features.search.related import RelatedIndex
@@ -10,6 +12,7 @@ from ..._features.writing.copies import Copy
 from ..._markdown.document import Block, Kind
 from ..._text.display import count
 from ..keys import Command
+from ..widgets.bars import Hint
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from ..widgets.stylers import markdown, sharing_words_with
@@ -94,7 +97,8 @@ class CopiesDialog(Dialog[Chosen]):
         self.body.show(range(len(self._copies)), self._lines, lambda _: True, max(self.body.cursor, 0))
         (main, label), *others = self._verbs.items()
         main = main if self.host.keymap.first(main) else Command.CONFIRM
-        hints = [self.hint(main, f"{label} {len(self._selected)}"), self.hint(Command.MARK, "select")]
+        key = "enter" if self._takes_enter else self.host.keymap.first(main)
+        hints = [Hint(main, key, f"{label} {len(self._selected)}"), self.hint(Command.MARK, "select")]
         self.footer.show([*hints, *(self.hint(*verb) for verb in others), self.hint(Command.BACK, "cancel")])
 
     def _lines(self, at: int) -> list[Line]:
@@ -134,6 +138,14 @@ class CopiesDialog(Dialog[Chosen]):
         return draw.place_name(self.host.state.snapshot, place.file) + (
             f":{place.fact.start + 1}" if place.fact else ""
         )
+
+    @property
+    def _takes_enter(self) -> bool:
+        """Enter led here, from the editor or the palette, so it goes on. It deletes nothing."""
+        return Command.DELETE not in self._verbs
+
+    def press(self, event: Key) -> Reaction:
+        return self.handle(Command.CONFIRM) if event.key == "enter" and self._takes_enter else super().press(event)
 
     def handle(self, command: Command) -> Reaction:
         if command is Command.CONFIRM:

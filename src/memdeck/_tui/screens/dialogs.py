@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from textual.events import Key
-
 from ..keys import Command
 from ..widgets.lines import Line
 from .view import Dialog, Host, Reaction
@@ -38,9 +36,6 @@ class Confirm(Dialog[bool]):
         self.footer.show(
             [self.hint(Command.CONFIRM), self.hint(Command.DOWN, "scroll"), self.hint(Command.BACK, "cancel")]
         )
-
-    def press(self, event: Key) -> Reaction:
-        return self.handle(Command.BACK) if event.key == "n" else super().press(event)
 
     def handle(self, command: Command) -> Reaction:
         if command in (Command.CONFIRM, self._again):

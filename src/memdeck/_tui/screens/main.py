@@ -295,7 +295,7 @@ class MainScreen(Selection):
         ways = bars.offers_for_the_inbox(self.state, self.is_in_inbox)
         offers = [*offers[:2], *ways, *offers[2:]] if row else [*ways, *offers]
         hints = [self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))]
-        self.footer.show(hints, staying=2 if row else 0)
+        self.footer.show(hints, staying=bars.BESIDE_A_TOAST if self.is_in_inbox else ())
 
 
 def _neighbour(names: list[str], current: str, forward: bool) -> str:

@@ -37,13 +37,14 @@ def with_headings(state: AppState) -> list[Queued | Line]:
     lines: list[Queued | Line] = [Line(text, "alert", most_rows=3) for text in state.team_mistakes[:2]]
     if state.inbox_activity:
         lines.append(Line(state.inbox_activity, "warning", wraps=False))
-    above = None
+    above: Queued | None = None
     for row in inboxes.rows:
-        if (row.project, row.group) != above:
-            above = row.project, row.group
-            heading = f"{row.project.name} · {row.group}" if inboxes.covers_all else row.group
+        if inboxes.covers_all and (above is None or row.project != above.project):
+            lines.append(Line(row.project.name, "heading", wraps=False))
+        if above is None or not row.is_grouped_with(above):
             role = "alert" if row.group in (Group.UNSAFE, Group.DAMAGED) else "muted"
-            lines.append(Line(heading, role, [("── ", "border")], wraps=False))
+            lines.append(Line(row.heading, role, [("── ", "border")], wraps=False))
+        above = row
         lines.append(row)
     return lines if inboxes.rows else [*lines, Line(_why_empty(inboxes), "muted", wraps=False)]
 
@@ -71,7 +72,10 @@ def when_empty(state: AppState, keymap: Keymap) -> list[Line]:
     ]
     if inboxes.elsewhere:
         waiting = count(inboxes.elsewhere, "change")
-        offers.insert(0, f"{keymap.mention(Command.ALL_INBOXES)} goes to the {waiting} in your other projects.")
+        offers.insert(
+            0,
+            f"{keymap.mention(Command.ALL_INBOXES)} goes to the {waiting} in your other projects, and checks them too.",
+        )
     elif not inboxes.covers_all and len(inboxes.counts or ()) > 1:
         offers.insert(0, f"{keymap.mention(Command.ALL_INBOXES)} checks your other projects too.")
     about = f"What {agent.title} proposes or saves unasked shows up here, with whatever looks stale or unsafe."

@@ -1,6 +1,6 @@
 """The one-line header and footer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -13,7 +13,7 @@ from textual.widget import Widget
 from ..keys import Command
 from .lines import Line, Pen, Span
 
-_SHORTEST_REPORT = 50
+_SHORTEST_REPORT = 32
 
 
 class Hint(NamedTuple):
@@ -60,7 +60,7 @@ class Header(Widget):
 class Footer(Widget):
     """The last hint always shows; those before it go, from the end, as room runs out. A toast stands in for them.
 
-    The first `staying` hints remain beside a toast: they say what the next key does.
+    The hints for the `staying` commands remain beside a toast, as far as they fit: they say what the next key does.
     """
 
     ALLOW_SELECT = False
@@ -74,10 +74,10 @@ class Footer(Widget):
         super().__init__()
         self._pen = pen
         self.hints: Sequence[Hint] = ()
-        self._staying = 0
+        self._staying: Collection[Command] = ()
         self._toast: Line | None = None
 
-    def show(self, hints: Sequence[Hint], staying: int = 0) -> None:
+    def show(self, hints: Sequence[Hint], staying: Collection[Command] = ()) -> None:
         if (hints, staying) != (self.hints, self._staying):
             self.hints, self._staying = hints, staying
             self.refresh()
@@ -89,9 +89,11 @@ class Footer(Widget):
 
     def _fitting(self) -> list[Hint]:
         if toast := self._toast:
-            hints = [hint for hint in self.hints[: self._staying] if hint.key]
+            hints = [hint for hint in self.hints if hint.key and hint.command in self._staying]
             needed = _SHORTEST_REPORT if toast.right else cell_len(toast.text) + 2
-            return hints if sum(hint.width for hint in hints) + needed <= self.size.width else []
+            while hints and sum(hint.width for hint in hints) + needed > self.size.width:
+                del hints[-1]
+            return hints
         hints = [hint for hint in self.hints if hint.key]
         while len(hints) > 1 and sum(hint.width for hint in hints) > self.size.width:
             del hints[-2]
