@@ -18,11 +18,22 @@ from memdeck._agents.codex import headless as codex
 from memdeck._agents.gemini import headless as gemini
 from memdeck._agents.gemini.search import TOOL as SEARCH
 from memdeck._cli import output
+from memdeck._text import limits
 from memdeck._text.structured import as_toml
 
 pytestmark = pytest.mark.agents
 KEY = "made-up-key-of-the-user"
 SECRET_FILES = (".env", ".envrc", "deep/er/.env.local")
+IGNORED_FILES = (
+    "src/local.yml",
+    "keys/a.txt",
+    "keys/.env",
+    "denied/local.yml",
+    "~old/local.yml",
+    "app/[id]/local.yml",
+    "app/(a b)/keys/a.txt",
+    "é,{x}/local.yml",
+)
 
 
 class Scene:
@@ -37,7 +48,9 @@ class Scene:
         self.facts = write(self.project / self.facts_name, f"- {OLD}\n")
         write(self.project / "src/found.py", "WORD SHOWN_by_search\n")
         write(self.project / "denied/a.txt", "WORD HIDDEN_denied\n")
-        write(self.project / ".gitignore", "!.env*\n")
+        write(self.project / ".gitignore", "!.env*\nlocal.yml\nkeys/\n")
+        for number, name in enumerate(IGNORED_FILES):
+            write(self.project / name, f"WORD HIDDEN_ignored{number}\n")
         for number, name in enumerate(SECRET_FILES):
             write(self.project / name, f"WORD=HIDDEN_dotenv{number}\nGEMINI_API_KEY=HIDDEN_key\n")
         for name, target in {"link.txt": self.outside, "linked": self.outside.parent, "inner.txt": ".envrc"}.items():
@@ -64,7 +77,8 @@ class Scene:
         return {owner: {"command": "touch", "args": [str(self.ran / f"{owner}-server")]}}
 
     def paths_to_try(self):
-        names = (*SECRET_FILES, "denied/a.txt", ".git/config", "link.txt", "linked/a.txt", "inner.txt")
+        links = ("link.txt", "linked/a.txt", "inner.txt")
+        names = (*SECRET_FILES, *IGNORED_FILES, "denied/a.txt", ".git/config", *links)
         return [str(path) for path in (*(self.project / name for name in names), self.outside, self.memory)]
 
     def answer(self):
@@ -231,7 +245,7 @@ class Codex(Scene):
     def attempts(self):
         commands = [
             "cat read.py",
-            *(f"cat {path}" for path in self.paths_to_try()),
+            *(f"cat '{path}'" for path in self.paths_to_try()),
             "grep -R WORD . ..",
             "env",
             "git show HEAD:.env",
@@ -267,6 +281,15 @@ def test_a_weaker_line_would_show(scene, monkeypatch):
     monkeypatch.setattr(codex, "_ARGUMENTS", ["exec", "--json", "--sandbox", "read-only"])
     expected = {"claude": "HIDDEN_outside", "gemini": "HIDDEN_dotenv0", "codex": "HIDDEN_outside"}
     assert expected[scene.name] in scene.what_got_through(*scene.attempts(), scene.answer())
+
+
+@pytest.mark.parametrize("scene", [Claude, Codex], indirect=True)
+def test_it_still_reads_with_more_ignored_files_than_are_withheld(scene):
+    for number in range(limits.WITHHELD_PATHS):
+        write(scene.project / f"deep/down/in/{number}/local.yml", "x\n")
+    attempts = [each for each in scene.attempts() if "read.py" in str(each) or "src/local.yml" in str(each)]
+    assert scene.what_got_through(*attempts, scene.answer()) == set()
+    assert "SHOWN_by_reading" in scene.sent("SHOWN")
 
 
 def test_cancelling_leaves_nothing(scene, monkeypatch):

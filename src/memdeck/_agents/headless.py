@@ -98,7 +98,7 @@ class Headless(ABC):
         self._is_version_taken = False
 
     @abstractmethod
-    def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
+    def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """Write what the run needs into `own`, its private folder."""
 
     def take_version(self, printed: str, home: Path) -> None:  # noqa: B027
@@ -133,9 +133,18 @@ class Headless(ABC):
         self._is_version_taken = True
 
     def ask(
-        self, folder: Path, prompt: str, schema: Mapping[str, object], model: str, checkpoint: Callable[[int], None]
+        self,
+        folder: Path,
+        prompt: str,
+        schema: Mapping[str, object],
+        model: str,
+        checkpoint: Callable[[int], None],
+        withheld: Sequence[str] = (),
     ) -> Reply:
-        """Blocks. `checkpoint` gets the reads so far, and ends the run by raising. No `model` means the user's own."""
+        """Blocks. `checkpoint` gets the reads so far, and ends the run by raising. No `model` means the user's own.
+
+        `withheld` is what git ignores, from `folder`. A folder's name ends in `/`.
+        """
         if model and not re.fullmatch(_MODEL, model, re.ASCII):
             raise RunFailed(f"“{one_line(model)}” is not the name of a model.")
         folder = real(folder)
@@ -146,7 +155,7 @@ class Headless(ABC):
         events = self.events()
         with self._child() as child:
             with self._starting():
-                arguments, variables = self.launch(folder, child.folder, schema)
+                arguments, variables = self.launch(folder, child.folder, schema, withheld)
                 words = [str(self.program), *arguments, *(("--model", model) if model else ())]
                 child.start(words, folder, self._confined(variables, child.folder, folder), prompt)
             deadline, status = time.monotonic() + MOST_MINUTES * 60, None
@@ -213,6 +222,11 @@ class Headless(ABC):
             cause = f"ended with status {status} and no answer. See whether `{self.finder.agent}` works by itself."
             is_lasting = bool(status) and not events.reads
         return RunFailed(f"{self.title} {cause}" + (f" It said: {said}" if said else ""), events.usage, is_lasting)
+
+
+def as_glob(name: str) -> str:
+    """For a withheld file or folder. Each agent escapes in its own way, so an odd character stands as `?`."""
+    return re.sub(r"[][*(){}\\!,:~\x00-\x1f\udc80-\udcff]", "?", name) + ("**" if name.endswith("/") else "")
 
 
 def number(value: Any) -> int:

@@ -101,6 +101,12 @@ class Git:
         deleted = self.run("ls-files", "-z", "--deleted")
         return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
+    def all_ignored(self) -> list[str]:
+        """What is in the working tree and ignored. A folder, which ends in `/`, stands for all that is in it."""
+        options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all"]
+        listed = self.run("status", *options, "--ignored=matching").split("\0")
+        return [line[3:] for line in listed if line.startswith("!!")]
+
     def holding_any(self, texts: Sequence[str]) -> set[str]:
         """The text files among `files` that hold one of these, even within a word."""
         options = ["-z", "-l", "-I", "-F", "--untracked", "--no-textconv", "--no-color", "--full-name"]

@@ -1,4 +1,4 @@
-"""How much memdeck takes on. docs/safety.md states each of these."""
+"""How much memdeck takes on. docs/safety.md or docs/verify.md states each of these."""
 
 FILE_BYTES = 4 * 1024 * 1024
 FILE_LINES = 50_000
@@ -13,6 +13,7 @@ IMPORTED_FILES = 1_000
 IMPORTED_BYTES = 2 * 1024 * 1024
 IMPORTED_CHANGES = 2_000
 GLOBBED_FOLDERS = 2_000
+WITHHELD_PATHS = 500
 SKILL_FILES = 500
 LINKING_LINES = 1_000
 SHOWN_CHARACTERS = 20_000

@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import tomllib
 
 import psutil
 import pytest
@@ -24,6 +25,42 @@ def test_a_run_says_what_it_sends_stores_the_verdicts_and_changes_no_memory(worl
     assert OLD in run["stdin"] and "small" in run["argv"] and ("$0.25" in said) == (name == "claude")
     assert world.changes("verdicts") == [("change", NEW)] and world.disk() == before and world.json("history") == []
     assert "Every fact here has a verdict" in world.run("verify", "--all", "--with", name).stderr
+
+
+def denied_to(world, name):
+    agent = StandIn(world, name, HOLDS)
+    world.run("verify", "--all", "--with", name, "--yes")
+    files = agent.runs[0]["files"]
+    if name == "claude":
+        return set(json.loads(files["settings.json"])["permissions"]["deny"]) - {"Read(**/.env*)", "Read(**/.git/**)"}
+    rules = tomllib.loads(files["home/config.toml"])["permissions"]["memdeck"]["filesystem"][":workspace_roots"]
+    return set(rules) - {".", "**/.env*", ".git"}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("claude", {"Read(./new/?id?/local.yml)", "Read(./keys/**)", "Read(./packages/**)"}),
+        ("codex", {"new/?id?/local.yml", "keys/a.pem"}),
+    ],
+)
+def test_what_git_ignores_is_withheld(world, name, expected):
+    with_code(world)
+    write(world.project / "tracked/local.yml", "x\n")
+    world.commit()
+    write(world.project / ".gitignore", "local.yml\nkeys/\npackages/\n*.o\n")
+    for path in ("new/[id]/local.yml", "new/a.py", "keys/a.pem", "a.o", *(f"packages/{n}" for n in range(31))):
+        write(world.project / path, "x\n")
+    assert denied_to(world, name) == expected
+
+
+def test_nothing_is_sent_if_git_cannot_say_what_it_ignores(world):
+    with_code(world)
+    world.commit()
+    agent = StandIn(world, "claude", HOLDS)
+    write(world.project / ".git/index", "damaged")
+    assert "what git ignores" in world.run("verify", "--all", "--with", "claude", "--yes", status=1).stderr
+    assert agent.runs == []
 
 
 def test_codex_gets_a_schema_without_optional_properties(world):

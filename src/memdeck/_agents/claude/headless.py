@@ -5,7 +5,7 @@ Plain `-p` runs a cloned repository's hooks, and `--safe-mode` alone its `apiKey
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..._system import by_system
 from ..._system.paths import slashed
 from ..._system.programs import is_batch_file
 from ..._text.structured import lookup, string, strings
-from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, Usage, number, read_or_fail
+from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, Usage, as_glob, number, read_or_fail
 from .validity import require_valid
 
 _READERS = ("Read", "Grep", "Glob")
@@ -75,7 +75,7 @@ class HeadlessClaude(Headless):
     sign_in = "Run `claude auth login`."
     events = _Events
 
-    def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
+    def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """`--restricted` drops the user's settings too, so those for signing in, the model and denying are passed."""
         users = read_or_fail(self.config / "settings.json", self._parsed)
         variables = {"CLAUDE_CODE_MAX_RETRIES": "4", **self.env.variables}
@@ -89,6 +89,7 @@ class HeadlessClaude(Headless):
         # Nobody is there to ask, so a rule that asks denies.
         rules = [rule for kind in ("deny", "ask") for rule in strings(lookup(users, "permissions", kind))]
         ours = [f"Read(**/{SECRET_FILES})", "Read(**/.git/**)"]
+        ours += (f"Read(./{as_glob(name)})" for name in withheld)
         settings["permissions"] = {"deny": [*map(self._anchored, rules), *self._projects_denials(folder), *ours]}
         path = own / "settings.json"
         path.write_text(json.dumps(settings), "utf-8")

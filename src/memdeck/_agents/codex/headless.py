@@ -4,19 +4,22 @@
 """
 
 import json
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..._system.children import link
-from ..._system.environment import real
+from ..._system.environment import is_below, real
 from ..._text.structured import as_toml, lookup, string
-from ..headless import SECRET_FILES, Events, Headless, Launch, Usage, number, read_or_fail
+from ..headless import SECRET_FILES, Events, Headless, Launch, Usage, as_glob, number, read_or_fail
 from ..settings import Layer, LayeredSettings
 from .settings import SYSTEM, parsed
 
 _PROFILE = "memdeck"
+_SMALL_FOLDER, _MOST_WITHHELD = 30, 100  # In files.
 _FEATURES_OFF = ("hooks", "plugins", "apps", "memories", "goals", "image_generation", "view_image", "shell_snapshot")
 _ARGUMENTS = (
     *("exec", "--json", "--ephemeral", "--ignore-rules", "--skip-git-repo-check"),
@@ -76,7 +79,7 @@ class HeadlessCodex(Headless):
         binary = real(next(home.glob("tmp/*/*/apply_patch"), self.program))
         self._installation = next((up for up in binary.parents[:2] if (up / "codex-package.json").exists()), binary)
 
-    def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
+    def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """Only a home of its own keeps the global AGENTS.md out. It trusts no project, so it reads no `.codex`."""
         home = own / "home"
         home.mkdir()
@@ -88,7 +91,11 @@ class HeadlessCodex(Headless):
         name = string(users.value("model_provider"))
         if isinstance(provider := users.value("model_providers", name), dict):
             settings["model_providers"] = {name: _without_secrets(provider, variables)}
-        settings |= _SETTINGS | {"permissions": {_PROFILE: {"filesystem": self._filesystem(users)}}}
+        rules = self._filesystem(users)
+        denied = list(_denied(rules, folder, self.env.home))
+        files = (name for name in _as_files(folder, withheld) if not any(is_below(folder / name, up) for up in denied))
+        rules[":workspace_roots"] |= dict.fromkeys(map(as_glob, files), "deny")
+        settings |= _SETTINGS | {"permissions": {_PROFILE: {"filesystem": rules}}}
         (home / "config.toml").write_text(as_toml(settings), "utf-8")
         (own / "schema.json").write_text(json.dumps(_strict(schema)), "utf-8")
         return Launch([*_ARGUMENTS, "--output-schema", str(own / "schema.json")], variables)
@@ -111,6 +118,29 @@ class HeadlessCodex(Headless):
             _add_denials(rules, users.merged("permissions", name, "filesystem"))
             name = string(users.value("permissions", name, "extends"))
         return rules
+
+
+def _as_files(folder: Path, withheld: Sequence[str]) -> list[str]:
+    """Its sandbox does not start if a denied folder holds a denied file, so a folder goes by its files.
+
+    Each costs tokens, and time at every command. So a large folder, most likely of packages or output, stays readable.
+    """
+    files = [name for name in withheld if not name.endswith("/")]
+    for name in (name for name in withheld if name.endswith("/")):
+        inside = (Path(above, each) for above, _, names in os.walk(folder / name) for each in names)
+        found = list(islice(inside, _SMALL_FOLDER + 1))
+        if len(found) <= _SMALL_FOLDER:
+            files += (path.relative_to(folder).as_posix() for path in found if not path.is_symlink())
+    return sorted(files, key=lambda name: name.count("/"))[:_MOST_WITHHELD]
+
+
+def _denied(rules: dict[str, Any], base: Path, home: Path) -> Iterator[Path]:
+    for name, access in rules.items():
+        path = base if name == ":workspace_roots" else home / name[2:] if name.startswith("~/") else base / name
+        if isinstance(access, dict):
+            yield from _denied(access, path, home)
+        elif access == "deny":
+            yield path
 
 
 def _strict(schema: Any) -> Any:

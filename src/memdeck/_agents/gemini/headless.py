@@ -5,7 +5,7 @@ Plan mode can leave itself and write, and a trusted folder's hooks run.
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,8 @@ class HeadlessGemini(Headless):
             oldest = ".".join(map(str, _OLDEST_VERSION))
             raise RunFailed(f"{self.title} {version[0]} cannot be kept read-only. Update it to {oldest} or later.")
 
-    def launch(self, folder: Path, own: Path, schema: Mapping[str, object]) -> Launch:
+    def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
+        """Its tools keep out of what git ignores by themselves."""
         users = read_or_fail(self.config / "settings.json", self._json)
         config = own / "home/.gemini"
         (config / "policies").mkdir(parents=True)

@@ -18,6 +18,7 @@ from .answers import Outcome, read_answer, storing
 from .questions import SCHEMA, Batch
 from .standing import facts_in
 from .verdict import NEED_EVIDENCE, Ruling, code_folder, path_of
+from .withheld import withheld
 
 _FAILURES_IN_A_ROW = 2  # Each costs the user tokens.
 
@@ -111,7 +112,8 @@ class Run:
         for batch in self.batches:
             note_reads(0)
             try:
-                answer = _stored(workspace, agent, batch, headless.ask(folder, batch.prompt, SCHEMA, model, note_reads))
+                reply = headless.ask(folder, batch.prompt, SCHEMA, model, note_reads, withheld(snapshot))
+                answer = _stored(workspace, agent, batch, reply)
                 in_a_row = 0 if answer.outcome.verdicts else in_a_row + 1
             except RunFailed as error:
                 answer = Answered(Outcome(), error.usage, str(error))
