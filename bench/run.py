@@ -13,12 +13,11 @@ from pathlib import Path
 from statistics import median
 
 from make_chats import FACT, write_chats
-from make_home import facts, write
+from make_home import facts
 from pty_time import idle_percent, measure
 
 HERE = Path(__file__).parent
 MEMDECK = str(Path(sys.executable).with_name("memdeck"))
-CONFIG = ".config/memdeck/config.yaml"
 MARKER = "Quokka"
 TO_A_FACT = "3\r" + "j" * 20
 LARGE = ["--facts", "10000", "--changes", "200", "--projects", "500"]
@@ -30,7 +29,6 @@ class Home:
         self.project = root / "work/app"
         self.memory = root / "home/.gemini/tmp/app/memory"
         self.env = {"HOME": str(root / "home"), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
-        write(root / "home" / CONFIG, "meaning: false\n")
         self.command = [MEMDECK, "-C", str(self.project)]
 
     def app(self, **options):
@@ -143,7 +141,6 @@ class Home:
     def with_model(self, models):
         """With the cache warm. How long that took is in `indexing`."""
         self.env["HF_HUB_CACHE"] = str(models.resolve())
-        write(Path(self.env["HOME"], CONFIG), "")
         quiet = subprocess.DEVNULL
         with subprocess.Popen([*self.command, "related", MARKER], env=self.env, stdout=quiet, stderr=quiet) as process:
             usage = os.wait4(process.pid, 0)[2]  # With the worker's time, and the larger of the two in memory.

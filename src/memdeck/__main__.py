@@ -34,11 +34,12 @@ def _main() -> None:
 
 def _open_app(workspace: Workspace | None) -> int:
     """Without a workspace, on a throwaway sample home. Returns the exit status. No command imports Textual."""
-    from ._demo import sample_workspace
     from ._tui.app import run
 
     if workspace is not None:
         return run(workspace)
+    from ._demo import sample_workspace
+
     with sample_workspace() as sample:
         return run(sample)
 
