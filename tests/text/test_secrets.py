@@ -2,7 +2,7 @@
 
 import pytest
 from secret_samples import HARMLESS, PASSWORD, SAVED
-from world import TOKEN
+from world import TOKEN, write
 
 from memdeck._text.secrets import MASK, masked, secret_values, start_of
 from memdeck._tui.widgets.editable_text import Editable
@@ -50,3 +50,16 @@ def test_the_editor_masks_a_password_whose_label_is_on_another_line():
 )
 def test_a_long_run_of_near_misses_does_not_hide_a_token_or_stall(piece):
     assert masked(f"{piece * (100_000 // len(piece))}|\n@ {TOKEN}").endswith(f" ghp_{MASK}")
+
+
+@pytest.mark.parametrize("before", [0, 3000])
+@pytest.mark.parametrize("between", [3, 3000])
+def test_a_proposed_password_is_masked_however_far_below_its_title(world, before, between):
+    def filler(count):
+        return "".join(f"- Line {number} says nothing much.\n" for number in range(count))
+
+    old = f"{filler(before)}\n## Passwords\n\n{filler(between)}"
+    write(world.index, old)
+    world.propose(f"{old}- staging: tr0ub4dor-Horse\n")
+    listing = world.spawn("inbox", "list", encoding="utf-8").stdout  # From a process that has never met the value.
+    assert f"staging: {MASK}" in listing

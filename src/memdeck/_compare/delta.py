@@ -9,6 +9,7 @@ from .._markdown.dialect import MARKDOWN, Dialect
 from .._markdown.document import Block, Kind, plain_head
 from .._text.diff import Span, differences
 from .._text.encoding import chomp, is_open_ended, newline_of, terminated, with_newlines
+from .._text.secrets import remember_secrets
 from .units import Units, units
 from .words import overlap, words
 
@@ -45,6 +46,7 @@ class Delta:
         self._pieces: list[Piece] = []
         self.head = plain_head(old or "", new or "")  # Unchanged, and not counted in the pieces' line numbers.
         if old != new and not whole:
+            remember_secrets(old or "", new or "")  # The title that gives one away may be in the head.
             # A last line without its end gets the same one on both sides, or it would seem to differ.
             newline = newline_of((old or "") + (new or ""))
             rests = [terminated(text[len(self.head) :], newline) for text in (old or "", new or "")]

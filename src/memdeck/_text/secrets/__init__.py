@@ -11,12 +11,14 @@ from itertools import chain
 
 from .judging import SHORTEST, is_ordinary, is_plain_word
 from .labels import labelled
-from .places import placed
+from .places import has_title, placed
 from .shapes import Secret, compiled, key_lines, shaped
 
 MASK = "••••••••"
 _LONGEST_REMEMBERED = 200
 _PART = r"\w{3,}"
+_PIECE = 32_000
+_REACH_OF_A_LABEL = 1_500
 
 # A password is known by its label, and a table's row, a diff's line or a message shows it without. So the values that
 # this process has read are kept, with their lengths by their first characters.
@@ -33,8 +35,12 @@ def secrets(text: str, known: Collection[str] = ()) -> Iterator[Secret]:
 
 
 def _by_context(text: str) -> Iterator[Secret]:
-    lower = text.replace("İ", "i").lower()  # The one letter that would become two.
+    lower = _lower(text)
     return chain(labelled(text, lower), placed(text, lower))
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()  # The one letter that would become two.
 
 
 def _merged(found: Iterable[Secret]) -> Iterator[Secret]:
@@ -55,12 +61,25 @@ def remember_secrets(*texts: str) -> set[str]:
 
     Gives those that no other text would hold by chance.
     """
-    values = set().union(*map(_worth_remembering, texts))
+    values = set().union(*map(_worth_remembering, map(_without_harmless_start, texts)))
     for value in values:
         if SHORTEST <= len(value) <= _LONGEST_REMEMBERED:
             _seen.add(value)
             _lengths[value[:SHORTEST]] = _lengths.get(value[:SHORTEST], frozenset()) | {len(value)}
     return {value for value in values if not is_plain_word(value)}
+
+
+def _without_harmless_start(text: str) -> str:
+    """A large file is read in pieces, so that a new line at its end does not have all of it read again."""
+    start = 0
+    while (end := text.find("\n- ", start + _PIECE) + 1) and _is_harmless(text[start : end + _REACH_OF_A_LABEL]):
+        start = end
+    return text[start:]
+
+
+@lru_cache(maxsize=32)
+def _is_harmless(piece: str) -> bool:
+    return "PRIVATE KEY" not in piece and not has_title(piece, _lower(piece)) and not any(_by_context(piece))
 
 
 @lru_cache(maxsize=1024)  # Each change in the inbox is shown against the same file, and each action asks of all files.

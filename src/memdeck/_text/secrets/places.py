@@ -86,6 +86,12 @@ def _under_titles(text: str, lower: str) -> Iterator[Secret]:
             yield from (Secret(PASSWORD, *span_of(each)) for each in entries if _is_entry(each, is_of_passwords))
 
 
+def has_title(text: str, lower: str) -> bool:
+    """Whether a title or a table's head may give away a secret far below it."""
+    is_table = "|" in text and compiled(_TABLE_RULE).search(text)
+    return bool(is_table) or any(after((*PASSWORD_WORDS, *_LOGIN_TITLES), _END_OF_TITLE, text, lower))
+
+
 def _end_of_section(title: re.Match[str]) -> int:
     text = title.string
     line = text[text.rfind("\n", 0, title.start()) + 1 : title.end()]

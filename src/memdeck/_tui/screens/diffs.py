@@ -7,7 +7,7 @@ from unidiff.patch import Hunk
 
 from ..._core.snapshot import Snapshot
 from ..._disk.plan import FileDiff, Plan, Purpose
-from ..._text.diff import hunks, shared_head
+from ..._text.diff import hunks
 from ..._text.encoding import chomp
 from ..._text.secrets import remember_secrets
 from ..widgets.lines import INDENT, Line
@@ -20,8 +20,7 @@ def diff_lines(snapshot: Snapshot, diffs: Sequence[FileDiff], context: int = 3) 
     for path, old, new in diffs:
         what = {(True, False): "new file", (False, True): "removed"}.get((old is None, new is None), "")
         old, new = old or "", new or ""
-        # No label reaches past a list item. Reading a large file once spares a key in the inbox 19 ms of 26.
-        remember_secrets(old, new[shared_head(old, new, "\n- ", 2) :])
+        remember_secrets(old, new)
         if lines:
             lines.append(Line())
         lines.append(Line(snapshot.short(path), "strong", right=[(what, "muted")], wraps=False, keeps_end=True))
