@@ -29,8 +29,9 @@ def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
     folder = file.source.parent
     lines = [line[: limits.SHOWN_CHARACTERS] for line in file.content.text.split("\n") if ".md" in line]
     found: dict[Path, None] = {}
+    is_outside = not is_below(folder, top)
     for line in lines[: limits.LINKING_LINES]:
-        if line.count(".md") == line.count(str(folder)) and not is_below(folder, top):
+        if is_outside and line.count(".md") == line.count(str(folder)):
             continue  # An index's pointers to its own notes. Spares applying a change 8 ms of 42.
         for base in dict.fromkeys([folder, finder.project, top]):
             found |= dict.fromkeys(pointer.target for pointer in pointers(line, base, finder.env.home))

@@ -20,6 +20,7 @@ from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.plan import File, Plan, Purpose
 from .._disk.reading import read_content
 from .._disk.view import Disk
+from .._system.paths import joined
 from .._text.encoding import UTF8, Encoding, decode_alike, named, split_lines
 from .._text.guessed_encodings import Reading
 from .._text.structured import json_object, string, strings
@@ -35,7 +36,7 @@ class Baselines:
         self.disk = disk
 
     def _entry(self, path: Path) -> Path:
-        return self.folder / f"{digest(path)}.seen"
+        return joined(self.folder, f"{digest(path)}.seen")
 
     def _marker(self, folder: Path) -> Path:
         return self.folder / f"{digest(folder)}.json"
@@ -43,6 +44,10 @@ class Baselines:
     def has(self, path: Path) -> bool:
         """Whether the file has a baseline. One that is damaged, or from a newer memdeck, counts and is left alone."""
         return self.disk.read(self._entry(path)).exists
+
+    def is_unchanged(self, path: Path) -> bool:
+        """Whether the file has its baseline's very bytes, which is quicker to tell than comparing their texts."""
+        return _is_baseline_of(self.disk.read(self._entry(path)), self.disk.read(path))
 
     def text(self, path: Path) -> str | None:
         seen = self.seen(path)
@@ -99,8 +104,12 @@ class Baselines:
 
     def known(self, folder: Path) -> list[Path] | None:
         """The files seen in `folder`; None if it has never been visited."""
+        listed = self.listed(folder)
+        return None if listed is None else list(map(Path, listed))
+
+    def listed(self, folder: Path) -> list[str] | None:
         marker = self.disk.json_or_empty(self._marker(folder))
-        return list(map(Path, strings(marker.get("files")))) if marker.get("version") == VERSION else None
+        return strings(marker.get("files")) if marker.get("version") == VERSION else None
 
     def visited_folders(self) -> dict[Path, list[str]]:
         """Each with the files seen in it."""
@@ -113,10 +122,7 @@ class Baselines:
         present = (os.path.join(inside, name) for inside, _, names in os.walk(folder) for name in names)
         if any(path.lower().endswith(".md") and path not in seen for path in present):
             return False
-        return all(
-            (read_content(self._entry(path)).data or b"").partition(b"\n")[2] == read_content(path).data
-            for path in map(Path, seen)
-        )
+        return all(_is_baseline_of(read_content(self._entry(path)), read_content(path)) for path in map(Path, seen))
 
     def since(self, folder: Path) -> float:
         """When the folder was first visited."""
@@ -160,7 +166,7 @@ class Baselines:
             if purpose is not Purpose.MEMORY or self._entry(path) in planned:
                 continue
             seen = self.text(path)
-            is_watched = any(self.known(folder) is not None for folder in path.parents[:2])
+            is_watched = any(self.listed(folder) is not None for folder in path.parents[:2])
             if seen is None and (path.suffix.lower() != ".md" or self.has(path) or not is_watched):
                 continue
             if isinstance(after, File):
@@ -197,6 +203,10 @@ class Baselines:
             if (known := self.known(folder)) is not None and paths - set(known):
                 self.set_known(draft, folder, paths | set(known))
         return draft.plan("Note new files")._replace(is_recorded=False)
+
+
+def _is_baseline_of(entry: Content, file: Content) -> bool:
+    return entry.data is not None and entry.data.partition(b"\n")[2] == file.data
 
 
 def _unpacked(content: Content) -> Reading | None:

@@ -53,6 +53,8 @@ class Snapshot:
     @cached_property
     def unchosen_agents(self) -> list[Agent]:
         """Those that are present and were left out by name. A write affects them all the same."""
+        if not self.is_narrowed:
+            return []
         others = (kind(self.view) for name, kind in AGENTS.items() if all(name != own.name for own in self.agents))
         return [agent for agent in others if agent.is_present()]
 

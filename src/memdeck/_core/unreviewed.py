@@ -1,6 +1,7 @@
 """What an agent wrote to its memory since the user last saw it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from .._agents.agent import Agent
@@ -30,11 +31,14 @@ class Unreviewed(Proposal):
         self._baselines = baselines
         deltas: dict[Path, Delta] = {}
         for folder, files in _watched(agent):
-            known = baselines.known(folder)
-            if known is None:
+            listed = baselines.listed(folder)
+            if listed is None:
                 continue
             present = {file.content.path: file for file in files}
-            for path in (*present, *(path for path in known if not agent.disk.read(path).exists)):
+            spelled = set(map(str, present))
+            others = (Path(path) for path in listed if path not in spelled)
+            gone = (path for path in others if not agent.disk.read(path).exists)
+            for path in (*filterfalse(baselines.is_unchanged, present), *gone):
                 file, content = present.get(path), agent.disk.read(path)
                 seen, text = baselines.text(path), content.text if content.exists else None
                 if file and file.role is Role.INDEX and (notes := agent.notes_holding(file.path)):

@@ -5,11 +5,12 @@ import textwrap
 from collections.abc import Sequence
 
 from .._text.encoding import chomp, is_open_ended, newline_of, split_lines, terminated, with_newlines
+from .._text.patterns import on_first_use
 from .document import Block, Document, Kind, parse
 from .matching import LIST_MARKER
 from .splice import Splice
 
-_BLOCK_START = re.compile(r"#{1,6} |```|~~~|\||> ")
+_BLOCK_START = on_first_use(r"#{1,6} |```|~~~|\||> ")
 
 
 class Dialect:

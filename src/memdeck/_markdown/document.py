@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import textwrap
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .._text import limits
 from .._text.diff import shared_head
 from .._text.encoding import split_lines, with_newlines
+from .._text.patterns import on_first_use
 from .._text.secrets import remember_secrets
 from .matching import code_key, same_key
 
@@ -25,15 +25,15 @@ if TYPE_CHECKING:
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 _PLAIN_BULLET = r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)"
-_NOT_PLAIN = re.compile(rf"\n(?!{_PLAIN_BULLET}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
-_PASTED_MARKER = re.compile(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
-_RAW_HTML = re.compile(r"<(?:!--|(?:pre|script|style|textarea)\b)")
-_LONE_TAG = re.compile(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
-_MERGE_MARKER = re.compile(r"(?m)^(?:[<>|]{7} .*|={7})$")
+_NOT_PLAIN = on_first_use(rf"\n(?!{_PLAIN_BULLET}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
+_PASTED_MARKER = on_first_use(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
+_RAW_HTML = on_first_use(r"<(?:!--|(?:pre|script|style|textarea)\b)")
+_LONE_TAG = on_first_use(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
+_MERGE_MARKER = on_first_use(r"(?m)^(?:[<>|]{7} .*|={7})$")
 _LABEL = r"(?:\*\*[^*]+(?::\*\*|\*\*:).*|\*\*[^*]+\*\*|__[^_]+(?::__|__:?)|[^\W\da-z_][^.:`]{0,40}[:：])"
 _IMPORT_LINE = r"@\S+"
-_STANDS_ALONE = re.compile(rf"(?:{_LABEL}|{_IMPORT_LINE})[ \t]*")
-_SENTENCE = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。！？।؟][*_)\"'”’」）]{0,3}\s*\Z")
+_STANDS_ALONE = on_first_use(rf"(?:{_LABEL}|{_IMPORT_LINE})[ \t]*")
+_SENTENCE = on_first_use(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。！？।؟][*_)\"'”’」）]{0,3}\s*\Z")
 
 
 class Kind(Enum):

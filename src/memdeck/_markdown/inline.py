@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import cache, partial
@@ -10,18 +9,19 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._text import limits
+from .._text.patterns import on_first_use
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.parser_inline import RuleFuncInlineType
     from markdown_it.rules_inline import StateInline
 
-_MARK = re.compile(r"`|\*|\\|\[|_(?<![A-Za-z0-9/]_)")
+_MARK = on_first_use(r"`|\*|\\|\[|_(?<![A-Za-z0-9/]_)")
 # Where emphasis begins and ends. CommonMark finds it in `src/*/lib/*` and `__init__.py`, and not in `**「注意」**です`.
-_OPENS = re.compile(r"(?<![A-Za-z0-9])\*{2,}+(?![\s/])|(?<![A-Za-z0-9/\\*_])(?:\*++|_++)(?![\s./*_])")
-_CLOSES = re.compile(r"(?<!\s)\*{2,}+(?!\d|(?<=/\*\*)[/.]\S)|(?<![\s/])(?:\*++|_++)(?![A-Za-z0-9]|\.\w)")
-_SPACED_ADDRESS = re.compile(r"(?<=\]\()(?![<\s])(?:(?! [\"'])[^()\[\n]|\([^()\n]{0,100}\)){1,1000}+(?<! )")
-_WINDOWS_PATH = re.compile(r"\\(?:[^\W_]|\*\.\w)")
+_OPENS = on_first_use(r"(?<![A-Za-z0-9])\*{2,}+(?![\s/])|(?<![A-Za-z0-9/\\*_])(?:\*++|_++)(?![\s./*_])")
+_CLOSES = on_first_use(r"(?<!\s)\*{2,}+(?!\d|(?<=/\*\*)[/.]\S)|(?<![\s/])(?:\*++|_++)(?![A-Za-z0-9]|\.\w)")
+_SPACED_ADDRESS = on_first_use(r"(?<=\]\()(?![<\s])(?:(?! [\"'])[^()\[\n]|\([^()\n]{0,100}\)){1,1000}+(?<! )")
+_WINDOWS_PATH = on_first_use(r"\\(?:[^\W_]|\*\.\w)")
 
 
 class Look(Enum):

@@ -6,17 +6,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from .._text.patterns import on_first_use
 from .document import Block, Document, Kind
 
 _EDGES = {"start": True, "begin": True, "end": False, "stop": False}
-_JOINED_EDGE = re.compile(r"(?<=[a-z])(?=(?:Start|Begin|End|Stop|stop)\b)")  # As in `docsEnd` and `tocstop`.
+_JOINED_EDGE = on_first_use(r"(?<=[a-z])(?=(?:Start|Begin|End|Stop|stop)\b)")  # As in `docsEnd` and `tocstop`.
 _LONGEST_NAME = 6
 _FOR_THE_USER = {"manual", "custom", "user", "ignore", "keep", "preserve"}  # The tool leaves such a block alone.
-_PLAINLY_A_MARKER = re.compile(
+_PLAINLY_A_MARKER = on_first_use(
     r"(?<!QUICK )(?<![A-Za-z])(?:START|BEGIN|END)(?![A-Za-z]| OF | HERE)|\w:(?:start|begin|end)\b|\b(?:begin|end):\w"
 )
-_TOOLS_TAG = re.compile(r"</?(?:laravel-boost-guidelines|\w+-mem-context|skills_system)\b")  # Most tags are the user's.
-SOURCE_COMMENT = re.compile(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
+_TOOLS_TAG = on_first_use(r"</?(?:laravel-boost-guidelines|\w+-mem-context|skills_system)\b")  # Most are the user's.
+SOURCE_COMMENT = on_first_use(r"(?i)<!--\s*source:\s*(\S+\.mdc?)\s*-->")
 
 
 class Marked(NamedTuple):

@@ -4,20 +4,21 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from .._text.patterns import on_first_use
 from .inline import Look, replaced, spans
 
-LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
+LIST_MARKER = on_first_use(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
 # What makes a run of ASCII something that a program reads, where letter case is part of the meaning.
-_CODE_LIKE = re.compile(r"""(?x)
+_CODE_LIKE = on_first_use(r"""(?x)
     (?<![^(\["'|]) [-+]{1,2}[A-Za-z]                      # a flag
   | [/\\_$%] \w | \w [=(\[] | \w::\w | \w \. \w\w | \w\w \. \w  # a path, a variable, a call, a file
   | (?<!\w) (?: \.[A-Za-z] | [a-z]+[A-Z] )               # a dotfile, camelCase
   | \d [A-Za-z] | [-+] [A-Za-z] (?!\w)                    # 10M, Ctrl+G
   | ["'] \w+ ["']                                         # a quoted value
 """)
-_RUN = re.compile(r"[!-~]+")
-_RUN_WITH_A_CAPITAL = re.compile(r"(?<![!-~])[!-@\[-~]*+[A-Z][!-~]*")
-_LONE_LETTER = re.compile(r"(?<=\w )[A-HJ-Za-hj-z][.,;:]?(?![^ ])")  # Within a sentence, as the name of a key is.
+_RUN = on_first_use(r"[!-~]+")
+_RUN_WITH_A_CAPITAL = on_first_use(r"(?<![!-~])[!-@\[-~]*+[A-Z][!-~]*")
+_LONE_LETTER = on_first_use(r"(?<=\w )[A-HJ-Za-hj-z][.,;:]?(?![^ ])")  # Within a sentence, as the name of a key is.
 _SENTENCE_END = ".!?…。！？।؟ "
 
 

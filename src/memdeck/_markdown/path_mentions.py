@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .._system.paths import folder_pattern, slashed
+from .._text.patterns import on_first_use
 from .._text.word_lists import LETTER
 from .inline import Look, spans
 
 _SEGMENT = rf"(?:{LETTER}|[.@+\[\]-]|\(\w+\)(?=/)){{0,200}}"
 _CODE_SEGMENT = r"(?:[\w.@+\[\]-]|\(\w+\)(?=/)){0,200}"  # Only backticks can say where a Chinese name ends.
 _NOT_A_START = r"(?<![./@:~$<>{}*\\-])"
-_IN_PROSE = re.compile(rf"(?<!{LETTER}){_NOT_A_START}(?:{_SEGMENT}/){{0,30}}{_SEGMENT}")
-_WHOLE_SPAN = re.compile(rf"(?:{_CODE_SEGMENT}/){{0,30}}{_CODE_SEGMENT}")
-_FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{0,9}\Z|\A\.\w|\A[A-Z][a-z]+file\Z")
-_MAY_HOLD_ONE = re.compile(r"[/`]|\w\.[A-Za-z]")
-_BOLD = re.compile(r"(?<![\w/*])\*\*(?=[\w.`\[])|(?<=[\w`):])\*\*(?![\w/*])")
+_IN_PROSE = on_first_use(rf"(?<!{LETTER}){_NOT_A_START}(?:{_SEGMENT}/){{0,30}}{_SEGMENT}")
+_WHOLE_SPAN = on_first_use(rf"(?:{_CODE_SEGMENT}/){{0,30}}{_CODE_SEGMENT}")
+_FILE_NAME = on_first_use(r"\w\.[A-Za-z]\w{0,9}\Z|\A\.\w|\A[A-Z][a-z]+file\Z")
+_MAY_HOLD_ONE = on_first_use(r"[/`]|\w\.[A-Za-z]")
+_BOLD = on_first_use(r"(?<![\w/*])\*\*(?=[\w.`\[])|(?<=[\w`):])\*\*(?![\w/*])")
 # These have the shape of a file's or a class's name, and no history is needed to tell that they are neither.
-_PRODUCT = re.compile(
+_PRODUCT = on_first_use(
     r"(?:[A-Z]\w*|node|next|vue)\.js|(?:Type|Java)Script|Git(?:Hub|Lab)|(?:Postgre|My|No)SQL|\w+DB|GraphQL|FastAPI"
     r"|Open(?:AI|API)|PowerShell|WebSockets?|(?:Num|Sci)Py|PyTorch|TensorFlow|(?:Next|Nest|Node)JS|SwiftUI|jQuery"
     r"|iPhone|YouTube|WordPress|DevOps|camelCase|PascalCase|snake_case"

@@ -2,23 +2,24 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from .._system.paths import DRIVE, SEPARATORS, folded, folder_pattern, is_absolute, path_from, path_key, slashed
+from .._text.patterns import on_first_use
 from .front_matter import field_of
 from .inline import Look, replaced, spans, without_code
 
-_WIKI_LINK = re.compile(r"(?<!\[)\[\[(\w[^\[\]|#\n,\"$=]{0,200})(?:[|#][^\[\]\n]{0,200})?\]\](?![(\]])")
-_NEXT_BLOCK = re.compile(r"\n(?=[ \t\r]*(?:\n|[-*+|] |\d+[.)] ))")
-_BARE = re.compile(
+_WIKI_LINK = on_first_use(r"(?<!\[)\[\[(\w[^\[\]|#\n,\"$=]{0,200})(?:[|#][^\[\]\n]{0,200})?\]\](?![(\]])")
+_NEXT_BLOCK = on_first_use(r"\n(?=[ \t\r]*(?:\n|[-*+|] |\d+[.)] ))")
+_BARE = on_first_use(
     rf"(?<![\w.~%:*<>{{}}${SEPARATORS}-]){DRIVE}[\w.~%{SEPARATORS}-]{{1,1000}}\.md(?![\w-]|\.\w)", re.IGNORECASE
 )
-_CONTINUES_NAME = re.compile(r"[\w-]|\.\w")
-_PATH_SO_FAR = re.compile(r"[\w./~-]*\Z")
+_CONTINUES_NAME = on_first_use(r"[\w-]|\.\w")
+_PATH_SO_FAR = on_first_use(r"[\w./~-]*\Z")
 
 
 class Pointer(NamedTuple):
@@ -29,11 +30,16 @@ class Pointer(NamedTuple):
 
 def names(text: str, note: Path, folder: Path) -> bool:
     """Whether `text`, which stands in a file in `folder`, names `note`."""
-    prefix = f"{path_key(folder)}/"
-    relative = path_key(note).removeprefix(prefix)
-    if any(_holds(spelling, relative, prefix) for spelling in _spellings(text)):
-        return True
-    return not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text))
+    return any(_named(text, [note], folder))
+
+
+def _named(text: str, notes: Iterable[Path], folder: Path) -> Iterator[Path]:
+    prefix, spellings = f"{path_key(folder)}/", _spellings(text)
+    for note in notes:
+        relative = path_key(note).removeprefix(prefix)
+        is_written_out = any(_holds(spelling, relative, prefix) for spelling in spellings)
+        if is_written_out or not {wiki_name(relative), wiki_name(note.name)}.isdisjoint(_wiki_names_in(text)):
+            yield note
 
 
 @lru_cache(maxsize=16)  # An index is asked about each of its notes.
@@ -135,7 +141,7 @@ def referrers(
 ) -> dict[Path, Path]:
     """For each note that a reader can get to from the index, the file that leads there."""
     folder = index.parent
-    found = {note: index for note in notes if names(index_text, note, folder)}
+    found = dict.fromkeys(_named(index_text, notes, folder), index)
     unreached = set(notes).difference(found)
     if not unreached:
         return found

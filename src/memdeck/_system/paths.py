@@ -21,6 +21,12 @@ def slashed(path: Path | str) -> str:
     return str(path).replace("\\", "/") if IS_WINDOWS else str(path)
 
 
+@lru_cache(maxsize=1024)
+def joined(folder: Path, name: str) -> Path:
+    """`folder / name`, as the same object in each scan. A new Path is slow to build, to hash and to compare."""
+    return folder / name
+
+
 def folded(name: str) -> str:
     """Equal for the names that some file system takes for one."""
     return unicodedata.normalize("NFC", name).lower()

@@ -2,12 +2,12 @@
 
 import math
 import os
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .._system.paths import slashed
+from .patterns import on_first_use
 from .secrets import masked
 
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
@@ -23,8 +23,8 @@ SHORTEST_RUN = 3
 _RUN = f"[{_WIDTHLESS}\xad]{{{SHORTEST_RUN},}}"
 _AMONG_ASCII = f"(?<=[ -~])[{_WIDTHLESS}]++(?![^\0-~])"
 _ANYWHERE = f"[{_CONTROLS}{_DIRECTION_OVERRIDES}{_TAGS}\u200b\u2028\u2029\ufeff\ud800-\udfff]"
-_UNSEEN = re.compile(f"{_FLAG}|({_RUN}|{_AMONG_ASCII}|{_ANYWHERE})")
-_QUOTATION = re.compile("“[^“”]*”")
+_UNSEEN = on_first_use(f"{_FLAG}|({_RUN}|{_AMONG_ASCII}|{_ANYWHERE})")
+_QUOTATION = on_first_use("“[^“”]*”")
 _ALIKE_NAMED = 3
 _UNITS = ((365 * 86400, "year"), (30 * 86400, "month"), (86400, "day"), (3600, "hour"), (60, "minute"))
 

@@ -1,6 +1,5 @@
 """Where a write would rest on a guess at an encoding. ASCII reads the same in all, so only other text can."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,10 +8,11 @@ from typing import NamedTuple
 from .display import quoted
 from .encoding import Encoding, split_lines
 from .errors import NotText
+from .patterns import on_first_use
 from .secrets import MASK, masked
 
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
-_STRAY_BYTE = re.compile("[\ud800-\udfff]")
+_BEYOND_ASCII = on_first_use(r"[^\x00-\x7f]+")
+_STRAY_BYTE = on_first_use("[\ud800-\udfff]")
 
 
 class Reading(NamedTuple):

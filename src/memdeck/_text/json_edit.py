@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .encoding import newline_of
+from .patterns import on_first_use
 from .structured import json_object
 
-_TOKEN = re.compile(r'//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*"|[{}\[\],:]|[\w.+-]+)')
+_TOKEN = on_first_use(r'//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*"|[{}\[\],:]|[\w.+-]+)')
 
 Keys = Sequence[str | int]  # The way to a value. A number is a place in a list.
 

@@ -4,8 +4,6 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-import tomli
-
 _UNSPACED_LANGUAGES = ("zh", "ja", "ko")
 # Letters that continue a word. Chinese, Japanese and Korean may follow a Latin word without a space.
 LETTER = r"[0-9A-Za-z_\u00c0-\u052f]"
@@ -19,6 +17,8 @@ class WordLists:
 
     @cached_property
     def _lists(self) -> dict[str, dict[str, list[str]]]:
+        import tomli  # Late: the first paint reads no list.
+
         return tomli.loads(self._path.read_text("utf-8"))
 
     def listed(self, kind: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import signal
 import sys
 
@@ -88,6 +89,7 @@ def run(workspace: Workspace) -> int:
     # A background thread then hands the interpreter back within a millisecond, not five.
     # That spares a key 7 ms of 25 while the checks run on a busy machine.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # What the imports made stays. Going through it would hold up the first paint, and later keys, 50 ms.
     app = Memdeck(workspace)
 
     async def main() -> None:

@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from ..._markdown.front_matter import split_front_matter
+from ..._text.patterns import on_first_use
 from ..._text.structured import string, strings, yaml_mapping
 from ..rules import split_patterns
 
-_NOT_TEXT = re.compile(r"[-+]?[\d.]+|true|false|null|~")
+_NOT_TEXT = on_first_use(r"[-+]?[\d.]+|true|false|null|~")
 
 
 def fields_of(text: str) -> dict[str, Any]:

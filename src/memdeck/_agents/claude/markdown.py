@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..._markdown.document import Kind, front_matter_length, parse
 from ..._text.encoding import split_lines
+from ..._text.patterns import on_first_use
 from ..javascript import js_trim, utf16_units
 from ..memory import Gauge
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 INDEX_LINES = 200
 INDEX_UNITS = 25_000
 _LONGEST_PARSED = 5_000  # The inline parser is slow on a huge paragraph.
-_IMPORT = re.compile(r"(?:^|\s)@((?:[^\s\\]|\\ )+)")
+_IMPORT = on_first_use(r"(?:^|\s)@((?:[^\s\\]|\\ )+)")
 _TEXT_SUFFIXES = """
 adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts cxx dart diff edn ejs
 elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java js json jsx

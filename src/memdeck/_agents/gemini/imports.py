@@ -14,12 +14,13 @@ from ..._disk.view import Disk
 from ..._system.environment import is_below, real
 from ..._text import limits
 from ..._text.encoding import split_lines
+from ..._text.patterns import on_first_use
 from ..finder import looks_accidental
 from ..javascript import js_trim
 from ..memory import Fault
 
 _DEPTH = 5
-_IMPORT = re.compile(r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)")
+_IMPORT = on_first_use(r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)")
 _OUTSIDE = "Path traversal attempt"
 # Node's words for what went wrong, which end up in the model's context.
 _NODE_ERRORS = {

@@ -10,7 +10,7 @@ from ..._disk.repository import main_checkout, repository_root
 from ..._markdown.document import is_markdown
 from ..._markdown.pointers import referrers
 from ..._system.environment import is_below
-from ..._system.paths import path_key, slashed
+from ..._system.paths import joined, path_key, slashed
 from ..folders import folders_up, nested_paths
 from ..javascript import js_trim, utf16_units
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand, unlinked
@@ -140,11 +140,13 @@ class Loading:
         has_index = self._disk.read(folder / INDEX).exists and self._disk.read(folder / INDEX).code != errno.EACCES
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._disk.read(folder / name).text for name in ([INDEX] if has_index else legacy))
-        listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, [INDEX, *legacy])]
-        notes = [folder / name for name in listed if name.lower().endswith(".md") and name not in (INDEX, *legacy)]
+        main_names = [INDEX, *legacy]
+        listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, main_names)]
+        notes = [joined(folder, name) for name in listed if name.lower().endswith(".md") and name not in main_names]
+        is_in_place = folder == self._layout.memory_folder
         reached = referrers(folder / INDEX, index_text, notes, self._text, self._finder.env.home)
         for name in dict.fromkeys([INDEX, *legacy, *listed]):
-            path = folder / name
+            path = joined(folder, name)
             if name == INDEX:
                 role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
             elif name in legacy and not has_index:
@@ -160,13 +162,13 @@ class Loading:
             elif name in legacy:
                 role, verdict = Role.SHADOWED, not_loaded(f"{INDEX} hides this legacy private file.", "hidden by index")
             elif name.lower() in (INDEX.lower(), *map(str.lower, legacy)):
-                yield from self._finder.wrong_case(Tier.PRIVATE, folder, [INDEX, *legacy])
+                yield from self._finder.wrong_case(Tier.PRIVATE, folder, main_names)
                 continue
             else:
                 reason = f"Nothing links it: {INDEX} does not name it, nor does a note that it leads to."
                 role, verdict = Role.NOTE, unlinked(reason)
             for file in self._finder.existing(Tier.PRIVATE, path, verdict, role=role):
-                if folder == self._layout.memory_folder:
+                if is_in_place:
                     yield file
                 else:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."

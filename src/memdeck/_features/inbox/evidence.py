@@ -1,8 +1,8 @@
 """What a reviewer should know of a waiting change before deciding. Nothing here writes."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from ..._agents.agent import Agent
@@ -11,7 +11,7 @@ from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change, ChangeKind
 from ..._compare.terms import terms
 from ..._compare.words import sentences
-from ..._core.place import FileFact, Waiting
+from ..._core.place import FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
 from ..._disk.plan import FileDiff
 from ..._markdown.dialect import MARKDOWN
@@ -22,14 +22,15 @@ from ..._system.environment import is_below
 from ..._system.paths import slashed
 from ..._text import limits
 from ..._text.display import first_few, quoted
+from ..._text.patterns import on_first_use
 from ..forgotten.recognising import recogniser_for, tier_of
 from ..meaning.known import Meaning
 from ..search.related import RelatedIndex
 from ..writing.places import import_warning
 
-_LABEL = re.compile(r"(\*\*|__)[^*_.!?]{1,40}\1")
+_LABEL = on_first_use(r"(\*\*|__)[^*_.!?]{1,40}\1")
 # A rule for all projects may well name these: dotfiles, README.md and its like, manifests, and the usual top folders.
-_IN_ANY_PROJECT = re.compile(
+_IN_ANY_PROJECT = on_first_use(
     r"\..*|[A-Z_]+(?:\.local)?\.\w+|[A-Z][a-z]+file|[^/]*\.(?:json|toml|ya?ml|lock|mod|cfg|ini|xml|gradle)"
     r"|[^/]*\.config\.\w+|requirements\.txt|setup\.py"
     r"|src|lib|app|bin|tests?|docs?|scripts|dist|build|target|vendor|venv|tmp|node_modules"
@@ -99,17 +100,18 @@ def _already_known(
         return first_few(list(dict.fromkeys(where(*place) for place in places)))
 
     def is_gotten(place: FileFact) -> bool:
-        return place.file.content.path in gotten
+        return place.file.content.path in gotten()
 
-    gotten = _files_of_its_agent(snapshot, item)
-    others = [file for file in files if file.content.path != own and file.content.path in gotten]
-    if places := named((file, twin) for file in others for twin in file.document.by_key.get(fact.key, ())):
+    gotten, key = cache(partial(_files_of_its_agent, snapshot, item)), fact.key
+    holders = (file for file in files if file.role is not Role.LINKED and key in file.document.by_key)
+    twins = (Place(file, twin) for file in holders if file.content.path != own for twin in file.document.by_key[key])
+    if places := named(twin for twin in twins if is_gotten(twin)):
         yield f"Already known: {places}."
     elif index and fact.kind is not Kind.CODE:
         without = {*not_worth_relating(change), *(each.key for each in change.facts)}
         related = (each.located for each in index.related(fact.text, without, only=is_gotten))
-        if holders := named(each for each in related if fact.key in map(same_key, sentences(each.fact.text))):
-            yield f"Already known, as a sentence of {holders}."
+        if places := named(each for each in related if key in map(same_key, sentences(each.fact.text))):
+            yield f"Already known, as a sentence of {places}."
         elif close := list(filter(is_gotten, index.close_in_meaning(fact.text, without))):
             yield f"Perhaps already known, or at odds: {where(*close[0])} says {quoted(close[0].fact.text)}."
 

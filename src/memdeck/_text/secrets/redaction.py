@@ -6,13 +6,14 @@ from collections import defaultdict, deque
 from collections.abc import Collection
 
 from ..encoding import split_lines
+from ..patterns import on_first_use
 from . import secrets
 from .judging import is_plain_word
 
 REDACTED = "REDACTED"
 _UNMISTAKABLE = 12  # From this length a value counts within a longer word too, and in any letter case.
 _SHORTEST_PART = 4
-_CUT_OFF = re.compile(r"\S+(?=…|\.\.\.)")
+_CUT_OFF = on_first_use(r"\S+(?=…|\.\.\.)")
 
 
 class Redaction:

@@ -7,13 +7,14 @@ from functools import lru_cache
 from ..._agents.memory import MemoryFile
 from ..._markdown.document import Block, Document, Kind
 from ..._markdown.matching import LIST_MARKER
+from ..._text.patterns import on_first_use
 from ..widgets.lines import INDENT, Line, Span
 from ..widgets.stylers import markdown
 from ..widgets.tables import natural_widths
 
-_FENCED = re.compile(r"\A(`{3,}|~{3,})[^\n]*(?:\n(.*?))??(?:\n[ \t]*\1[`~]*[ \t]*)?\Z", re.DOTALL)
+_FENCED = on_first_use(r"\A(`{3,}|~{3,})[^\n]*(?:\n(.*?))??(?:\n[ \t]*\1[`~]*[ \t]*)?\Z", re.DOTALL)
 # A line that was only wrapped by its author flows on; one that begins with a label keeps its break.
-_SOFT_BREAK = re.compile(r"(?<!  )\n(?!\s*\*\*)[ \t]*")
+_SOFT_BREAK = on_first_use(r"(?<!  )\n(?!\s*\*\*)[ \t]*")
 
 
 def block_lines(file: MemoryFile, block: Block, marks: Sequence[Span] = (), flags: Sequence[Span] = ()) -> list[Line]:

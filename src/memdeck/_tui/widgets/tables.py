@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 from ..._markdown.inline import as_read
+from ..._text.patterns import on_first_use
 
 COLUMN_RULE = " │ "
 _NARROWEST = 6
-_BORDER = re.compile(r"(?<!\\)\|")
+_BORDER = on_first_use(r"(?<!\\)\|")
 
 
 def cells_of(row: str, columns: int = 0) -> list[str]:

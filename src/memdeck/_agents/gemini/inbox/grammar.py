@@ -1,6 +1,5 @@
 """Let through to unidiff only the patches that jsdiff, the library that Gemini CLI uses, would read."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,11 +7,12 @@ from unidiff.constants import LINE_TYPE_EMPTY, LINE_TYPE_NO_NEWLINE, LINE_VALUE_
 from unidiff.patch import Hunk, PatchSet
 
 from ...._system.paths import is_absolute
+from ...._text.patterns import on_first_use
 
-HUNK_HEADER = re.compile(r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@")
-_BODY_STARTS = re.compile(r"(---|\+\+\+|@@)\s")
-_FILE_HEADER = re.compile(r"(---|\+\+\+)\s")
-_NEXT_SECTION = re.compile(r"(Index:|diff|---|\+\+\+)\s|={67}")
+HUNK_HEADER = on_first_use(r"@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))? @@")
+_BODY_STARTS = on_first_use(r"(---|\+\+\+|@@)\s")
+_FILE_HEADER = on_first_use(r"(---|\+\+\+)\s")
+_NEXT_SECTION = on_first_use(r"(Index:|diff|---|\+\+\+)\s|={67}")
 
 
 class PatchError(ValueError):

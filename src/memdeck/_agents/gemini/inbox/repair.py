@@ -15,12 +15,13 @@ from ...._markdown.document import Block, Document, Kind, parse
 from ...._system.paths import slashed
 from ...._text.display import count, one_line
 from ...._text.encoding import chomp, is_open_ended, newline_of, terminated
+from ...._text.patterns import on_first_use
 from .applying import nearest, occurrences
 from .grammar import HUNK_HEADER, PatchError, Section, header_name
 
 UNMARKED = "?"  # The sign of a line within a hunk that has none. It counts as context if the file has it.
-_FENCE = re.compile(r"(`{3,}|~{3,})\w*\s*\Z")
-_GIT_LINE = re.compile(r"(diff|index|Index:|new file mode) |={10}")
+_FENCE = on_first_use(r"(`{3,}|~{3,})\w*\s*\Z")
+_GIT_LINE = on_first_use(r"(diff|index|Index:|new file mode) |={10}")
 
 
 class Reading(NamedTuple):

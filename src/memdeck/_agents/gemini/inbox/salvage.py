@@ -1,7 +1,6 @@
 """Save the facts of a stale patch that cannot be repaired. A line that cannot be found for sure is never removed."""
 
 import contextlib
-import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +14,13 @@ from ...._markdown.dialect import MARKDOWN
 from ...._markdown.document import parse
 from ...._text.display import first_few, one_line
 from ...._text.encoding import chomp, split_lines
+from ...._text.patterns import on_first_use
 from .applying import occurrences
 from .grammar import PatchError
 from .repair import Placement, Run, Target, runs
 
 _HEADING = "memdeck (format 1) could not place these removals:\n"
-_ENTRY = re.compile(r"in (.+)\n((?: remove .*\n)+)(?: for (.*)\n)?")
+_ENTRY = on_first_use(r"in (.+)\n((?: remove .*\n)+)(?: for (.*)\n)?")
 _QUOTED_CHARACTERS = 300
 
 
