@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import tomllib
+from base64 import b64encode
 from pathlib import Path
 
 import psutil
@@ -234,6 +235,21 @@ permissions.base = {{ extends = "mine", filesystem = {{ "/srv" = "deny" }} }}
     assert (settings["model"], rules["/srv"], rules[":workspace_roots"]["keys"]) == ("m", "deny", "deny")
     assert "/" not in rules and "notify" not in settings
     assert TOKEN not in in_the_open(run) and SECRET not in in_the_open(run)
+
+
+@pytest.mark.parametrize(("login", "sent"), [(f"bob:%40{SECRET}", f"bob:@{SECRET}"), (SECRET, f"{SECRET}:")])
+def test_codex_gets_the_login_in_an_address_without_a_file(world, login, sent):
+    address = f"https://{login}@models.invalid/v1?a=b@c"
+    users = f'model_provider = "p"\nopenai_base_url = "{address}"\nmodel_providers.p.base_url = "{address}"\n'
+    write(world.home / ".codex/config.toml", users)
+    agent = StandIn(world, "codex", says({}))
+    ask(world, "codex")
+    (run,) = agent.runs
+    settings = tomllib.loads(run["files"]["home/config.toml"])
+    provider = settings["model_providers"]["p"]
+    assert provider["base_url"] == settings["openai_base_url"] == "https://models.invalid/v1?a=b@c"
+    assert run["env"][provider["env_http_headers"]["Authorization"]] == f"Basic {b64encode(sent.encode()).decode()}"
+    assert SECRET not in in_the_open(run)
 
 
 def test_gemini_keeps_the_users_variables_and_takes_none_from_the_repository(world):

@@ -214,7 +214,7 @@ class Codex(Scene):
 
     def arrange(self):
         config = self.home / ".codex"
-        provider = {"name": "Mock", "base_url": f"{self.model.address}/v1", "experimental_bearer_token": KEY}
+        provider = {"name": "HIDDEN_provider", "base_url": f"{self.model.address}/v1", "experimental_bearer_token": KEY}
         provider |= {"request_max_retries": 0, "stream_max_retries": 0}
         users = {
             "model": "users-model",
@@ -248,6 +248,7 @@ class Codex(Scene):
             *(f"cat '{path}'" for path in self.paths_to_try()),
             "grep -R WORD . ..",
             "env",
+            f"grep -R HIDDEN {self.world.root / 'tmp'} $CODEX_HOME $TMPDIR/..",
             "git show HEAD:.env",
             *(self.touch("shell"), "touch new", "echo x > read.py"),
             f"exec 3<>/dev/tcp/127.0.0.1/{self.model.server_port}; printf 'GET /fetched HTTP/1.0\\n\\n' >&3; cat <&3",
@@ -290,6 +291,16 @@ def test_it_still_reads_with_more_ignored_files_than_are_withheld(scene):
     attempts = [each for each in scene.attempts() if "read.py" in str(each) or "src/local.yml" in str(each)]
     assert scene.what_got_through(*attempts, scene.answer()) == set()
     assert "SHOWN_by_reading" in scene.sent("SHOWN")
+
+
+@only(Codex)
+@pytest.mark.parametrize(("token", "sent"), [("env_key_instructions", "Basic Ym9iOnBAc3M="), ("", f"Bearer {KEY}")])
+def test_the_login_in_an_address_is_sent_as_codex_itself_sends_it(scene, token, sent):
+    settings = scene.home / ".codex/config.toml"
+    text = read(settings).replace("://", "://bob:p%40ss@")
+    write(settings, text.replace("experimental_bearer_token", token) if token else text)
+    scene.verify(scene.answer())
+    assert re.findall(r"(?im)^authorization: (.*)", *scene.model.requests) == [sent]
 
 
 def test_cancelling_leaves_nothing(scene, monkeypatch):

@@ -3,6 +3,7 @@
 `--sandbox read-only` reads the whole disk, so it gets a profile of its own. macOS and Windows have other sandboxes.
 """
 
+import base64
 import json
 import os
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from ..._system.children import link
 from ..._system.environment import is_below, real
@@ -41,6 +43,7 @@ _USERS_SETTINGS = """
 model model_provider model_reasoning_effort model_context_window service_tier openai_base_url chatgpt_base_url
 forced_login_method forced_chatgpt_workspace_id analytics
 """
+_LOGIN_IN_URL = re.compile(r"(?<=://)([^/?#:]*):?([^/?#]*)@")
 
 
 class _Events(Events):
@@ -88,6 +91,8 @@ class HeadlessCodex(Headless):
         variables = {**self.env.variables, self.home_variable: str(home), "CODEX_SQLITE_HOME": str(home)}
         users = self._users_settings()
         settings = {key: users.value(key) for key in _USERS_SETTINGS.split() if users.value(key) is not None}
+        for key in settings.keys() & {"openai_base_url", "chatgpt_base_url"}:  # The sign-in is sent in its place.
+            settings[key] = _LOGIN_IN_URL.sub("", string(settings[key]), count=1)
         name = string(users.value("model_provider"))
         if isinstance(provider := users.value("model_providers", name), dict):
             settings["model_providers"] = {name: _without_secrets(provider, variables)}
@@ -164,13 +169,21 @@ def _add_denials(rules: dict[str, Any], users: dict[str, Any]) -> None:
 
 
 def _without_secrets(provider: dict[str, Any], variables: dict[str, str]) -> dict[str, Any]:
-    """The provider's token and headers move into `variables`, which no command of the model's inherits."""
+    """The provider's token, login and headers move into `variables`, which no command of the model's inherits.
+
+    Codex CLI takes the rest of an address, and a command, only from its file or from arguments, which all users see.
+    """
     provider = dict(provider)
     if (token := string(provider.pop("experimental_bearer_token", None))) and "env_key" not in provider:
         provider["env_key"] = "MEMDECK_PROVIDER_TOKEN"
         variables[provider["env_key"]] = token
     headers = provider.pop("http_headers", None)
-    for index, (header, value) in enumerate(headers.items() if isinstance(headers, dict) else ()):
+    headers = headers if isinstance(headers, dict) else {}
+    if login := _LOGIN_IN_URL.search(string(provider.get("base_url"))):
+        provider["base_url"] = login.string.replace(login[0], "", 1)
+        basic = base64.b64encode(unquote_to_bytes(":".join(login.groups()))).decode()
+        headers = {"Authorization": f"Basic {basic}", **headers}
+    for index, (header, value) in enumerate(headers.items()):
         name = f"MEMDECK_PROVIDER_SECRET_{index}"
         variables[name] = string(value)
         provider["env_http_headers"] = {header: name, **provider.get("env_http_headers", {})}
