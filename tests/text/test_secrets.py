@@ -45,6 +45,8 @@ def test_the_editor_masks_a_password_whose_label_is_on_another_line():
         "# Passwords\n",
         "password:\n",
         "a/B1!",
+        " a:B1!xyz",
+        "zip -",
         "echo a|sudo -S ",
     ],
 )

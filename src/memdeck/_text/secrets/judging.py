@@ -14,7 +14,7 @@ _INVENTED = (  # In one letter case, since a real password may hold such a word 
 _SAMPLE = (
     r"(?i)(?:(?:my|db|the|app|dev|test|some|new|old|user|super|secure|strong|api|access|auth|x-oauth)[_ -]?){0,3}"
     r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|basic|key)(?:[_-]?(?:key|value))?\d?"
-    r"|postgres|mysql|root|admin|guest|user(?:name)?|test|dev"
+    r"|postgres|mysql|root|admin|android|guest|user(?:name)?|test|dev"
 )
 _REFERENCE = (
     r"\\[A-Za-z]\W|\)|\\?\$(?:[({]|[A-Z_][A-Z0-9_]*(?![a-z])|[a-z_]+$|\d$|env:)"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .judging import (
+    is_ordinary,
     looks_generated,
     looks_like_password,
     looks_random,
@@ -23,7 +24,7 @@ PASSWORD_WORDS = (
 _SHORT_WORDS = ("pass", "pwd", "pw", "pin")  # These mean other things too.
 _KEY_WORDS = ("secret", "token", "key", "bearer", "basic", "pat", "トークン", "令牌", "密钥", "токен")
 _LABELS = (*PASSWORD_WORDS, *_SHORT_WORDS, *_KEY_WORDS)
-_LOGIN_WORDS = ("login", "log in", "sign in", "credential", "creds", "account")
+_LOGIN_WORDS = ("login", "log in", "sign in", "credential", "creds", "account", "basic auth")
 
 # Every repeat is bounded, so the work at each label is too.
 _READ_AGAIN = 100  # Of what followed one label, for the next.
@@ -55,6 +56,13 @@ _END_OF_CLAUSE = r"(?m)\**(?:[.,;)](?!\S)| and |[ \t]*(?:\r?$|[|#(`])|[^\x00-\x7
 _LOGIN = r"(?i)[^\n]{0,60}?(?<![\w/.@:-])`?[\w.@+-]{2,60}`?(?: / |/|:(?!/))(?=\S)" + VALUE  # As in `Login: admin / …`.
 _AFTER_ADDRESS = rf"@[\w-]{{1,60}}(?:\.[\w-]{{1,60}}){{1,5}}[`*]{{0,2}} / {VALUE}"
 _AFTER_USER = r"/ ?(?=`?\w{0,40}[!@#$%^&*])" + VALUE  # As in `admin/…`.
+_AFTER_COLON = r":(?<=\w:)(?P<bare>[\w!@#$%^&*+?~-]{6,64}?)(?=@(?!sha)[\w.-]{2,99}[:(/.]|[`\"')*,;.]{0,4}(?!\S))"
+_USER = r"(?<![^\s`\"'(*=])([\w.@-]+)`? ?\Z"
+_KNOWN_USER = r"(?i)admin(?:istrator)?|root|.+@.+\..+"
+_OTHER_PAIR = (
+    r"(?i)(?:chown (?:-R )?\S+|\bgit@\S+|mailto|\.(?:py|[jt]sx?|go|rs|rb|java|kt|c|cpp|md)"
+    r"|(?<![a-z])(?:id|hash|sha\d*|md5|commit|ref|rev|tag)|(?-i:Id))\Z"
+)
 _PHRASE = r"(?m)[A-Za-z]{1,20}(?: [A-Za-z0-9]{1,20}){1,7}!?(?=\.?[ \t]*\r?$)"
 _FOREIGN_TALK = r"(?i)(?:ge|ver).+t|.+(?:lich|iert|[ai]d[oa]|ri[oa]|oire|requis|plicht|[eo]n[ea]l|é)"
 _PASS_OVER_SOMETHING = (
@@ -80,6 +88,7 @@ def labelled(text: str, lower: str) -> Iterator[Secret]:
         logins += compiled(_AFTER_ADDRESS).finditer(text)
     if "/" in text:
         logins += filter(_follows_user, compiled(_AFTER_USER).finditer(text))
+    logins += filter(_is_pair, compiled(_AFTER_COLON).finditer(text))
     yield from (Secret(PASSWORD, *span_of(match)) for match in logins if is_login(match))
     yield from _near_labels(text, lower)
 
@@ -134,13 +143,17 @@ def _is_short_password(before: str, label: str, match: re.Match[str]) -> bool:
         return label.isupper() and not before[-1:].isalpha() and value.isdigit() and may_be_password(value)
     if looks_strong(value) and may_be_password(value):
         return True
-    if (before[-1:].isalpha() and label.islower()) or compiled(_PASS_OVER_SOMETHING).search(before):
+    if compiled(_PASS_OVER_SOMETHING).search(before):
+        return False
+    if compiled(r"(?<![^\s`])--?(?![\w-]*ask)[\w-]*\Z").search(before):  # An option.
+        return looks_like_password(value) and not value.startswith("pass:")
+    if before[-1:].isalpha() and label.islower():
         return False
     if value.islower() and compiled(" (?:the|an?|all|each|every) ").match(match.string, match.end()):  # A verb.
         return False
     if before.endswith("_") and (_sets_variable(label, match) or (match["sign"] and match["quoted"])):
         return may_be_password(value)
-    is_joined = label.lower() != "pass" or match["sign"] in (":", "=") or before.endswith("--")
+    is_joined = label.lower() != "pass" or match["sign"] in (":", "=")
     return is_joined and looks_like_password(value)
 
 
@@ -207,6 +220,16 @@ def _follows_user(match: re.Match[str]) -> bool:
     value, before = value_of(match), match.string[max(match.start() - 40, 0) : match.start()]
     user = compiled(r"(?<![^\s`(])([\w@-]+)`? ?\Z").search(before)
     return bool(user and looks_strong(value) and (user[1] in ("admin", "root") or compiled("[!$%^&]").search(value)))
+
+
+def _is_pair(match: re.Match[str]) -> bool:
+    """`user:password` without a word such as "login". An image and its tag, or a label and an id, look much alike."""
+    value, text = value_of(match), match.string
+    user = not is_ordinary(value) and compiled(_USER).search(text, max(match.start() - 60, 0), match.start())
+    if not user or compiled(_OTHER_PAIR).search(text, max(user.start() - 10, 0), match.start()):
+        return False
+    is_address = text.startswith("@", match.end())
+    return is_address or looks_strong(value) or looks_generated(value) or bool(compiled(_KNOWN_USER).fullmatch(user[1]))
 
 
 def is_login(match: re.Match[str]) -> bool:
