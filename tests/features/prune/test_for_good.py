@@ -84,6 +84,21 @@ def test_a_fact_that_only_stood_in_its_place_is_no_earlier_wording(world):
     assert read(world.index) == "- Use pnpm.\n"
 
 
+def test_a_secret_that_was_typed_over_goes_with_what_covers_it(world):
+    write(world.index, f"- The password is {SECRET}\n")
+    world.run("edit", f"The password is {SECRET}", "Ask Maria")
+    for_good(world, "Ask Maria")
+    assert in_state(world, SECRET) == []
+
+
+@pytest.mark.parametrize("command", [("forget", "--no-undo", "--yes"), ("why",)])
+def test_the_first_releases_index_of_the_chats_goes(world, command):
+    write(world.index, "- Use pnpm.\n")
+    old = write(world.state / "cache/chats-1.sqlite", "hashes")
+    world.run(*command, "Use pnpm.")
+    assert not old.exists()
+
+
 def test_other_text_comes_back_without_the_secret(world):
     block = "```sh\nexport GH={}\nmake release\n```\n"
     write(world.index, f"- {SECRET}\n  - by hand\n\n## Release\n\n{block.format(TOKEN)}")

@@ -15,8 +15,8 @@ from ..._agents.transcripts import Event
 from ..._core.store.files import private_folder
 from ..._text.errors import Refusal
 
-# The version is in the name. Another version's file is never opened, and any of them can be deleted.
 CACHE = "cache/chats-2.sqlite"
+OLD_CACHE = "cache/chats-1.sqlite"  # Nothing drops its hashes when their transcript goes, so it is removed.
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 PRAGMA secure_delete = ON;

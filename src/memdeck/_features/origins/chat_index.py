@@ -11,7 +11,7 @@ from ..._agents.transcripts import EventKind, Transcripts
 from ..._core.config_file import why_transcripts_are_not_read
 from ..._core.snapshot import Snapshot
 from ..._disk.streaming import MatchingLines
-from .chat_cache import CACHE, ChatCache, Progress
+from .chat_cache import CACHE, OLD_CACHE, ChatCache, Progress
 
 _TAIL_BYTES = 1024
 _BYTES_PER_REPORT = 1 << 20
@@ -29,6 +29,8 @@ class ChatIndex:
         self._done = self._total = 0
         found = {name: _sizes(reader) for name, reader in self.readers.items()}
         state = snapshot.env.state_folder
+        with contextlib.suppress(OSError):
+            (state / OLD_CACHE).unlink()
         if not any(found.values()) and not (self.readers and os.path.exists(state / CACHE)):
             self._fill(None, found)
             return

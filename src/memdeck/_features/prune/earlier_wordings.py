@@ -8,6 +8,7 @@ from ..._agents import AGENTS
 from ..._compare.words import overlap, phrase, words
 from ..._markdown.document import Block, parse
 from ..._markdown.matching import code_key, same_key
+from ..._text.secrets import secret_values
 
 _ALIKE = 0.3
 _TELLING_WORD = 4  # Letters.
@@ -47,11 +48,12 @@ def is_reworded(text: str, other: str) -> bool:
 
 
 def _origins(text: str, lost: Sequence[Block], is_one_edit: bool) -> Iterator[Block]:
-    """The lost facts that were joined into `text`, and the one that it rewords."""
+    """The lost facts that were joined into `text`, and the one that it rewords or whose secret it covers up."""
     whole = phrase(text)
     yield from (fact for fact in lost if (part := phrase(fact.text)).strip() and part in whole)
     best = max(lost, key=lambda fact: _likeness(text, fact.text), default=None)
-    if best and (is_reworded(text, best.text) if is_one_edit else _likeness(text, best.text) >= _ALIKE):
+    is_typed_over = best and is_one_edit and (is_reworded(text, best.text) or secret_values(best.text))
+    if best and (is_typed_over or _likeness(text, best.text) >= _ALIKE):
         yield best
 
 

@@ -25,6 +25,7 @@ from ..checks.dismissals import DISMISSED
 from ..edit import unsaved
 from ..forgotten.stored import ForgottenList
 from ..meaning import cache
+from ..origins.chat_cache import OLD_CACHE
 from ..verify.confirmed import CONFIRMED
 from ..verify.stored import VERDICTS
 from .earlier_wordings import Rewrite, earlier_wordings, is_reworded
@@ -76,7 +77,7 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     if any(repository_root(path.parent) for path in plan.memory_paths):
         remains.append("Your git history may still hold it.")
     is_known = plan.steps or erased or cache.has_any(state, list(map(same_key, facts)))
-    caches = _without_vectors(snapshot, unwanted, texts) if is_known else ()
+    caches = [*_without_vectors(snapshot, unwanted, texts), Erased(state / OLD_CACHE, "hashes")] if is_known else ()
     return plan._replace(erased=tuple(erased), caches=tuple(caches), remains=tuple(remains))
 
 
