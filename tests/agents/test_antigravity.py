@@ -1,5 +1,7 @@
 """Antigravity, beyond its recorded cases, and the move to it from Gemini CLI."""
 
+import shutil
+
 import pytest
 from world import read, write
 
@@ -116,3 +118,12 @@ def test_a_dismissal_holds_while_the_memory_grows(world, moved):
     write(world.index, "- One.\n- Three.\n")
     write(world.project_file, "- Four.\n\n@./more.md\n")
     assert world.findings("left-behind") == []
+
+
+def test_its_files_are_no_sign_of_gemini_cli(world):
+    shutil.rmtree(world.gemini)
+    for path in (world.gemini / "antigravity-cli/settings.json", world.global_file, world.project_file):
+        write(path, "{}")
+    assert [agent.name for agent in world.workspace().scan().agents] == ["antigravity"]
+    write(world.gemini / "settings.json", "{}")
+    assert [agent.name for agent in world.workspace().scan().agents] == ["gemini", "antigravity"]

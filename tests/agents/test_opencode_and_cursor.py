@@ -5,11 +5,12 @@ import json
 import pytest
 from world import read, write
 
+from memdeck._system import IS_WINDOWS
 from memdeck._text import limits
 
 
-def shown(world):
-    world.variables["PATH"] = ""  # Whatever is installed on this machine.
+def shown(world, programs=""):
+    world.variables["PATH"] = str(programs)  # Whatever is installed on this machine.
     return [agent.name for agent in world.workspace().scan().agents][1:]
 
 
@@ -39,6 +40,22 @@ def test_bolts_files_are_no_sign_of_opencode(world):
     assert shown(world) == ["bolt"]
     write(world.home / ".opencode/bin/opencode", "")
     assert shown(world) == ["bolt", "opencode"]
+
+
+@pytest.mark.parametrize(
+    ("programs", "agents"), [(["bolt"], ["bolt"]), (["opencode"], ["opencode"]), (["bolt", "opencode"], ["opencode"])]
+)
+def test_before_bolt_has_any_memory_the_programs_tell_the_two_apart(world, programs, agents):
+    write(world.home / ".local/share/opencode/opencode.db", "")
+    for name in programs:
+        write(world.root / "bin" / (name + ".exe" * IS_WINDOWS), "").chmod(0o755)
+    assert shown(world, world.root / "bin") == agents
+
+
+def test_bolt_shows_in_a_project_of_which_it_has_no_memory(world):
+    world.with_bolt()
+    (world.root / "work/other").mkdir()
+    assert "bolt" in [agent.name for agent in world.workspace(world.root / "work/other").scan().agents]
 
 
 def test_one_fact_is_found_replaced_and_forgotten_in_all_their_files(world):

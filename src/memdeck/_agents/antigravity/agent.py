@@ -21,6 +21,7 @@ from ..folders import (
     on_the_way_up,
     with_ignored_scope,
 )
+from ..gemini.layout import ANTIGRAVITYS_FOLDERS
 from ..inlining import Inlined
 from ..memory import Gauge, MemoryFile, Role, Status, Tier, Verdict, not_loaded, on_demand
 from ..parts import LeftBehind, Running, Switch
@@ -48,7 +49,7 @@ class Antigravity(Agent):
 
     def own_folders(self) -> list[Path]:
         """The rest of `config` is Gemini CLI's too."""
-        return [self.config / name for name in ("config", "antigravity", "antigravity-cli")]
+        return [self.config / name for name in ANTIGRAVITYS_FOLDERS]
 
     def is_present(self) -> bool:
         paths = (top / name for top in {self.project, top_of(self.project)} for name in _RULES[:2])

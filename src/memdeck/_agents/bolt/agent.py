@@ -12,7 +12,7 @@ from ..._text.encoding import split_lines
 from ..._text.structured import json_or_empty, lookup, string
 from ..agent import Agent, KnownProject, framed
 from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
-from ..opencode.inherited import NAMES, config_folder, data_home, state_home
+from ..opencode.inherited import NAMES, config_folder, data_home, has_bolt_run, state_home
 from ..parts import FactsToErase, Inbox, OnDemandPlace, Running, Switch, in_a_subfolder
 from . import lock, queue
 from .facts import DIGEST, key_for, without_keys
@@ -61,8 +61,7 @@ class Bolt(Agent):
                     yield KnownProject(base / name / string(manifest.get("canonical")), base / name)
 
     def is_present(self) -> bool:
-        # The `opencode` folder alone says nothing: OpenCode itself uses it too.
-        return self._store is not None or self.disk.exists(self._bases[1].parent)
+        return has_bolt_run(self.view)
 
     def own_folders(self) -> list[Path]:
         return [*(base.parent for base in self._bases), self.config]

@@ -33,7 +33,7 @@ from ..parts import (
 )
 from ..proposal import Decision
 from .imports import numbered_imports
-from .layout import INDEX, PROGRAMS, REGISTER, Layout
+from .layout import ANTIGRAVITYS_FOLDERS, INDEX, PROGRAMS, REGISTER, Layout
 from .loading import Loading
 from .notes import PrivateNotes
 from .running.bridge import serve
@@ -115,6 +115,9 @@ class GeminiCli(Agent):
         return self.config / "skills"
 
     def is_present(self) -> bool:
+        """Antigravity uses the same folder and file names. Where it has run, only Gemini CLI's own files count."""
+        if any(self.disk.exists(self.config / name) for name in ANTIGRAVITYS_FOLDERS):
+            return any(map(self.disk.exists, (self._layout.runtime / "tmp", self.config / "settings.json")))
         if super().is_present():
             return True
         folders = self.project, self._layout.settings.boundary(self.project)

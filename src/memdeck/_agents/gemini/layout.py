@@ -12,6 +12,7 @@ from .settings import Settings
 from .slugs import Slugs
 
 INDEX = "MEMORY.md"
+ANTIGRAVITYS_FOLDERS = ("config", "antigravity", "antigravity-cli")
 REGISTER = "gemini mcp add --scope user memdeck memdeck bridge"
 PROGRAMS = ("gemini", "gemini.js", "/gemini-cli/")
 

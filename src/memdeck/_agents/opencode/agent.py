@@ -9,7 +9,17 @@ from ..agent import Agent
 from ..folders import folders_up
 from ..memory import MemoryFile, Tier, not_loaded
 from ..parts import OnDemandPlace, Running, in_a_subfolder
-from .inherited import NAMES, config_folder, data_home, files_of_one_name, global_file, nested_files, state_home
+from .inherited import (
+    NAMES,
+    config_folder,
+    data_home,
+    files_of_one_name,
+    global_file,
+    has_bolt_run,
+    has_opencode,
+    nested_files,
+    state_home,
+)
 
 
 class OpenCode(Agent):
@@ -27,15 +37,7 @@ class OpenCode(Agent):
         """Bolt uses the same folders and files. Where it has left a sign, only OpenCode's own program counts."""
         data, top = data_home(self.env), top_of(self.project)
         signs = self.config, data / "opencode", top / "opencode.json", top / "opencode.jsonc", top / ".opencode"
-        if not any(map(self.disk.exists, signs)):
-            return False
-        of_bolt = data / "opencode/memory", data / "bolt", self.config / "bolt.json", self.config / "bolt.jsonc"
-        return not any(map(self.disk.exists, of_bolt)) or self._is_installed()
-
-    def _is_installed(self) -> bool:
-        from ..._system.programs import find_program  # Late: few have both agents' signs.
-
-        return self.disk.exists(self.env.home / ".opencode/bin") or bool(find_program("opencode", self.env.variables))
+        return any(map(self.disk.exists, signs)) and (not has_bolt_run(self.view) or has_opencode(self.view))
 
     def own_folders(self) -> list[Path]:
         return [data_home(self.env) / "opencode", self.config]

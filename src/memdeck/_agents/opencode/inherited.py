@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from ..._disk.project_view import ProjectView
 from ..._system.environment import Environment
 from ..finder import Finder
 from ..folders import GLOBAL_INSTRUCTIONS, nested_folders
@@ -26,6 +27,24 @@ def data_home(env: Environment) -> Path:
 
 def state_home(env: Environment) -> Path:
     return env.path("XDG_STATE_HOME") or env.home / ".local/state"
+
+
+def has_bolt_run(view: ProjectView) -> bool:
+    """The `opencode` folders alone do not say which of the two made them, and another program is named `bolt` too."""
+    data, config, exists = data_home(view.env), config_folder(view.env), view.disk.exists
+    if any(map(exists, (data / "opencode/memory", data / "bolt", config / "bolt.json", config / "bolt.jsonc"))):
+        return True
+    return exists(data / "opencode") and _is_on_the_path(view, "bolt") and not has_opencode(view)
+
+
+def has_opencode(view: ProjectView) -> bool:
+    return view.disk.exists(view.env.home / ".opencode/bin") or _is_on_the_path(view, "opencode")
+
+
+def _is_on_the_path(view: ProjectView, name: str) -> bool:
+    from ..._system.programs import find_program  # Late: most starts are without these two agents.
+
+    return bool(find_program(name, view.env.variables))
 
 
 def global_file(finder: Finder, config: Path, names: Sequence[str] = NAMES) -> Iterator[MemoryFile]:
