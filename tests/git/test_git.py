@@ -1,6 +1,7 @@
 """git answers alike under the settings and variables that agents, hooks and users give it."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -106,3 +107,17 @@ def test_a_git_that_hangs_is_ended(world, monkeypatch):
     monkeypatch.setattr("memdeck._git.runner._TIMEOUT_SECONDS", 0.2)
     with pytest.raises(GitFailed, match="no answer"):
         Git(world.project, world.workspace().env).files()
+
+
+@not_on_windows("named pipes")
+def test_a_blob_that_never_comes_is_given_up(world, monkeypatch):
+    write(world.project_file, "- Stuck.\n")
+    world.commit()
+    git = Git(world.project, world.workspace().env)
+    name = git.run("rev-parse", "HEAD:GEMINI.md")
+    stored = world.project / ".git/objects" / name[:2] / name[2:]
+    stored.unlink()
+    os.mkfifo(stored)
+    monkeypatch.setattr("memdeck._git.runner._TIMEOUT_SECONDS", 0.2)
+    with pytest.raises(GitFailed, match="no answer"), git.blobs() as blob:
+        blob(name)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -72,13 +73,31 @@ class Runner(git.Git):
         except TimeoutExpired:
             _kill_with_children(process.pid)
             process.proc = None  # GitPython would close its pipes, which on Windows waits for any child that is left.
-            raise GitFailed(f"git {command} failed: no answer within {_TIMEOUT_SECONDS} seconds.") from None
+            raise _late(command) from None
         if process.returncode and not (may_find_none and process.returncode == 1):
             raise failure(command, said.decode(errors="replace").strip())
         return bytes(output).removesuffix(b"\n").decode(sys.getfilesystemencoding(), "surrogateescape")
 
     def blob(self, name: str) -> bytes:
         """One that is too large reads as empty. `clear_cache` ends the process that this starts."""
+        process = self._get_persistent_cmd("cat_file_all", "cat_file", batch=True)
+        is_late = threading.Event()
+
+        def give_up() -> None:
+            is_late.set()
+            _kill_with_children(process.pid)
+
+        limit = threading.Timer(_TIMEOUT_SECONDS, give_up)
+        limit.daemon = True
+        limit.start()
+        try:
+            return self._read(name)
+        finally:
+            limit.cancel()
+            if is_late.is_set():
+                raise _late("cat-file") from None
+
+    def _read(self, name: str) -> bytes:
         try:
             _, _, size, stream = self.stream_object_data(name)
         except (ValueError, OSError):
@@ -93,6 +112,10 @@ class Runner(git.Git):
         """GitPython's own refuses a SHA-256 hash."""
         name, kind, size = header_line.split()
         return name, kind, int(size)
+
+
+def _late(command: str) -> GitFailed:
+    return GitFailed(f"git {command} failed: no answer within {_TIMEOUT_SECONDS} seconds.")
 
 
 def _kill_with_children(pid: int) -> None:
