@@ -39,8 +39,8 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
     workspace.visit_all()
     snapshot = scan_for_inbox(workspace)
     items = proposals_of(snapshot)
+    index = related_index(snapshot) if items else None
     if as_json:
-        index = related_index(snapshot) if items else None
         output.as_json(items=[_described(snapshot, proposal, index) for proposal in items])
     else:
         for proposal in items:
@@ -48,6 +48,9 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
             output.row(proposal.id, proposal.agent, proposal.status, changes, _reason(proposal))
             for change in proposal.for_commands:
                 output.row("", change.kind.sign, output.short(change.title, 100))
+                for remark in notes_on(snapshot, Waiting(proposal, change), index):
+                    output.flush()
+                    output.note(f"    {output.unwrapped(remark)}")  # A script takes each row for a change.
     for agent in snapshot.agents:
         switch = agent.switch()
         if agent.inbox and (activity := agent.inbox.activity()):

@@ -47,6 +47,15 @@ def test_many_changes_are_sent_as_one_list(world):
     assert read(world.index) == ""
 
 
+def test_the_plain_list_has_each_note_too_but_not_among_its_rows(world):
+    write(world.project_file, "- Deploy on Tuesdays.\n")
+    world.propose("- Deploy on Tuesdays.\n")
+    ((change,),) = (item["changes"] for item in world.json("inbox", "list"))
+    listed = world.run("inbox", "list")
+    assert change["notes"] and all(note in listed.stderr for note in change["notes"])
+    assert listed.stdout.splitlines()[1:] == ["  +  Deploy on Tuesdays."]
+
+
 def test_a_change_to_global_memory_that_names_this_projects_files_gets_a_remark(world):
     for name in ("src/routes.ts", "deploy.sh", "package.json", "README.md", ".github/workflows/ci.yml"):
         write(world.project / name, "")
