@@ -6,7 +6,7 @@ from .._core.workspace import Workspace
 from .._features.edit.add import add_fact
 from .._features.edit.move import move_facts, the_one_to_move
 from .._features.edit.reword import reword
-from .._features.writing.copies import copies_named, keys_for, left_alone, same_facts
+from .._features.writing.copies import copies_named, every_copy, keys_for, left_alone
 from .._features.writing.masks import unmasked
 from .._features.writing.places import agent_for, destination_named, file_named
 from . import output
@@ -47,9 +47,9 @@ def edit_command(workspace: Workspace, text: str, new: str, within: str | None) 
     """Reword every fact that is the same as TEXT."""
     snapshot = workspace.scan()
     report_problems(snapshot)
-    copies = copies_named(snapshot, text, None if within is None else file_named(snapshot, within))
+    copies = copies_named(snapshot, text, None if within is None else file_named(snapshot, within), every_copy)
     if within is None:
-        for line in left_alone(same_facts(snapshot, keys_for(snapshot, text))):
+        for line in left_alone(every_copy(snapshot, keys_for(snapshot, text))):
             output.note(line)
     write(workspace, snapshot, lambda action: reword(action, copies, new))
 

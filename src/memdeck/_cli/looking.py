@@ -7,6 +7,7 @@ from functools import partial
 import click
 
 from .._agents.memory import MemoryFile
+from .._core.other_files import other_files
 from .._core.place import FileFact
 from .._core.projects import Projects
 from .._core.snapshot import Snapshot
@@ -75,7 +76,8 @@ def show_command(workspace: Workspace) -> None:
 def facts_command(workspace: Workspace, words: tuple[str, ...], as_json: bool) -> int:
     """List the facts, or those that hold all the WORDS."""
     snapshot, text = workspace.scan(), " ".join(words)
-    facts = search(snapshot.files, text.replace(MASK, " "))
+    others = [other.file for other in other_files(snapshot) if not other.doubt] if words else []
+    facts = search([*snapshot.files, *others], text.replace(MASK, " "))
     if MASK in text:
         facts = [each for each in facts if matches(masked(each.fact.text), folded(text).split())]
     if as_json:

@@ -5,7 +5,7 @@ import click
 from .._core.workspace import Workspace
 from .._features.prune.forget import erase_forgotten, forget, require_no_other_children
 from .._features.writing.action import planned
-from .._features.writing.copies import facts_to_delete, keys_for, left_alone, related_facts
+from .._features.writing.copies import every_copy, keys_for, left_alone, related_facts
 from .._text.errors import Refusal
 from . import output
 from .related import related_index
@@ -24,7 +24,7 @@ def forget_command(workspace: Workspace, text: str, with_children: bool, no_undo
     """Delete every fact that is the same as TEXT, and proposals to add it."""
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
-    same = facts_to_delete(snapshot, keys)
+    same = every_copy(snapshot, keys)
     doomed = [copy for copy in same if copy.is_selected]
     report_problems(snapshot)
     spots = {copy.place.spot for copy in same} | {

@@ -1,7 +1,8 @@
-"""The instruction files that a snapshot does not list. A fact that is deleted everywhere else lives on in them."""
+"""The instruction files that a snapshot does not list. A fact that changes everywhere else would live on in them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from .._agents import AGENTS
 from .._agents.agent import Agent
@@ -18,15 +19,23 @@ class OtherFile(NamedTuple):
     doubt: str = ""  # Why it is written only when the user selects it.
 
 
+_found: WeakKeyDictionary[Snapshot, list[OtherFile]] = WeakKeyDictionary()  # A search asks at each key.
+
+
 def other_files(snapshot: Snapshot) -> list[OtherFile]:
-    found, known = [], {file.content.identity for file in snapshot.files}
+    if snapshot not in _found:
+        _found[snapshot] = list(_each_once(snapshot))
+    return _found[snapshot]
+
+
+def _each_once(snapshot: Snapshot) -> Iterator[OtherFile]:
+    known = {file.content.identity for file in snapshot.files}
     for other in (*_of_other_agents(snapshot), *_of_other_tools(snapshot)):
         file = other.file
         is_memory = file.role not in (Role.DERIVED, Role.FOREIGN) and not file.is_withheld
         if is_memory and file.content.identity not in known:
             known.add(file.content.identity)
-            found.append(other)
-    return found
+            yield other
 
 
 def _of_other_agents(snapshot: Snapshot) -> Iterator[OtherFile]:

@@ -42,6 +42,41 @@ def test_one_forget_deletes_each_copy_or_names_it(world, files):
     assert world.disk() == before
 
 
+@pytest.mark.parametrize("command", [("edit", "Deploy on Tuesdays", "Never."), ("replace", "Tuesdays", "May", "--yes")])
+def test_rewording_reaches_as_far(world, files, command):
+    assert {fact["path"] for fact in world.json("facts", "tuesdays")} == {str(files[name]) for name in OF_AGENTS}
+    assert len(world.json("facts", "tuesdays", "--agent", "gemini")) == 1
+    said = world.run(*command).stderr
+    assert holding(files) == named(files, said) == set(OF_OTHER_TOOLS)
+
+
+def test_a_fact_that_only_an_absent_agent_has_is_not_moved(world):
+    write(world.project / "web/QWEN.md", FACT)
+    assert "No fact" in world.run("move", "Deploy on Tuesdays", "--to", "global", status=1).stderr
+
+
+@pytest.mark.parametrize("name", [".cursor/rules/ship.mdc", "web/.cursor/rules/ship.mdc", ".agents/rules/ship.md"])
+def test_a_rules_description_follows_the_fact_that_it_repeats(world, name):
+    text = "---\ndescription: {}\nglobs: *.ts,*.tsx\n---\n{}- Stays.\n"
+    rule = write(world.project / name, text.format("Deploy on Tuesdays.", FACT))
+    world.run("edit", "Deploy on Tuesdays", "Deploy in May.")
+    assert read(rule) == text.format("Deploy in May.", "- Deploy in May.\n")
+    world.run("forget", "Deploy in May", "--yes")
+    assert read(rule) == text.format("ship", "")
+
+
+async def test_the_search_finds_edits_and_deletes_there(world):
+    write(world.project_file, "- Other.\n")
+    path = write(world.project / "web/QWEN.md", f"{FACT}- Stays.\n")
+    async with world.app() as app:
+        await app.press("/", "deploy", "down", "m")
+        assert "No agent that is shown here reads" in app.screen
+        await app.press("e", " Or never.", "ctrl+s")
+        assert read(path) == "- Deploy on Tuesdays. Or never.\n- Stays.\n" and "Or never" in app.screen
+        await app.press("d")
+        assert read(path) == "- Stays.\n" and "Nothing holds" in app.screen
+
+
 def test_with_one_agent_chosen_the_others_copies_are_named(world, files):
     files["global"] = write(world.home / ".copilot/copilot-instructions.md", FACT)
     said = world.run("forget", "Deploy on Tuesdays", "--yes", "--agent", "gemini").stderr

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Decision
+from ..._core.other_files import OtherFile, other_files
 from ..._core.projects import Projects
 from ..._core.snapshot import Snapshot
 from ..._core.unreviewed import Unreviewed
@@ -83,9 +84,9 @@ def hits(snapshot: Snapshot, old: str, new: str, named: Sequence[MemoryFile] = (
     if new == old:
         raise Refusal("The new text is the same as the old.")
     found = []
-    for file in named or snapshot.files:
-        doubt = "" if named else doubt_about(file)
-        in_file = list(_in_file(snapshot, file, old, new))
+    own = (OtherFile(f, snapshot.agent(f.agent), "" if named else doubt_about(f)) for f in named or snapshot.files)
+    for file, agent, doubt in (*own, *(() if named else other_files(snapshot))):
+        in_file = list(_in_file(snapshot, agent, file, old, new))
         if in_file and _is_own_skill(snapshot, file):
             doubt, file = file.locked, file._replace(locked="")
         found += [hit._replace(file=file).doubted(doubt) for hit in in_file]
@@ -150,12 +151,12 @@ def _keep_unreviewed_waiting(action: Action, chosen: Sequence[Hit]) -> None:
             action.decisions[unreviewed] = Decision()
 
 
-def _in_file(snapshot: Snapshot, file: MemoryFile, old: str, new: str) -> Iterator[Hit]:
+def _in_file(snapshot: Snapshot, agent: Agent, file: MemoryFile, old: str, new: str) -> Iterator[Hit]:
     exact = whole_words(old)
     pattern = re.compile(exact.pattern, re.IGNORECASE)
     if file.content.problem or not pattern.search(file.content.text):
         return
-    document, agent = file.document, snapshot.agent(file.agent)
+    document = file.document
     keys = list(secrets(document.text))  # Of the whole file, since a private key takes many lines.
     offsets = accumulate(map(len, document.lines), initial=0)
     for number, (line, offset) in enumerate(zip(document.lines, offsets, strict=False)):

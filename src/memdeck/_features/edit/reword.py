@@ -47,7 +47,9 @@ def reword_or_add(action: Action, copies: Sequence[Copy], text: str) -> str:
     if place.waiting or place.fact is None or find_again(refreshed(action.snapshot, place.file), place.fact):
         return reword(action, copies, text)
     action.warn("The fact was changed or removed while you were editing. Add your text as a new one?")
-    return add_fact(action, Destination(action.snapshot.agent(place.agent), place.file), text, may_repeat=True)
+    return add_fact(
+        action, Destination(copies[0].agent or action.snapshot.agent(place.agent), place.file), text, may_repeat=True
+    )
 
 
 def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], text: str, is_another_fact: bool) -> None:
@@ -59,8 +61,7 @@ def _reword_in_file(action: Action, file: MemoryFile, facts: Sequence[Block], te
     action.splice(file, splices)
     if not is_another_fact:
         action.draft.note_rewording(file.source, document.lines, splices)
-    if agent := next((agent for agent in action.snapshot.agents if agent.name == file.agent), None):
-        warn_of_imports(action, agent, file, text, facts[0].text)
+    warn_of_imports(action, action.agent_of(file), file, text, facts[0].text)
 
 
 def rewrite_file(action: Action, file: MemoryFile, edited: str | bytes, base: str | None = None) -> str:

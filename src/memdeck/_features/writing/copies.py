@@ -1,6 +1,6 @@
 """Find what a deletion or a rewording concerns, and say which of it starts selected."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..._agents.agent import Agent
@@ -103,7 +103,7 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
         for file in holders
         for fact in file.document.facts_with(keys)
     ]
-    found += _echoes(snapshot, keys, {copy.place.spot for copy in found})
+    found += [copy for file in snapshot.files for copy in _echoes(file, keys, doubt_about(file))]
     for proposal in snapshot.proposals():
         locked = "it is a skill" if proposal.is_skill else proposal.locked
         for change in proposal.changes:
@@ -122,37 +122,42 @@ def same_facts(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     return found
 
 
-def facts_to_delete(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
+def every_copy(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
     """`same_facts`, then the copies in the files of agents that are not shown."""
-    return same_facts(snapshot, keys) + [
-        Copy(Place(file, fact), "" if file.locked else doubt, file.locked, agent)
-        for file, agent, doubt in other_files(snapshot)
-        for fact in file.document.facts_with(keys)
-    ]
+    found = same_facts(snapshot, keys)
+    for file, agent, doubt in other_files(snapshot):
+        own = [*(Copy(Place(file, fact)) for fact in file.document.facts_with(keys)), *_echoes(file, keys)]
+        found += [copy._replace(doubt="" if file.locked else doubt, locked=file.locked, agent=agent) for copy in own]
+    return found
 
 
-def _echoes(snapshot: Snapshot, keys: Collection[str], taken: Collection[object]) -> Iterator[Copy]:
-    """The index lines and descriptions that repeat one of the facts. They load even when their note does not."""
-    for file in snapshot.files:
-        if file.role is Role.INDEX:
-            blocks = [fact for fact in file.document.facts if ".md" in fact.text and fact.kind is not Kind.CODE]
-        elif file.role is Role.NOTE and file.content.text.startswith("---"):
-            blocks = [block for block in file.document.blocks[:1] if block.kind is Kind.FRONT_MATTER]
-        else:
-            continue
-        for block in blocks:
-            copy, plain = Copy(Place(file, block), locked=file.locked), block.key
-            for key in keys:
-                # The first test spares 1.6 ms for each key in a large home, and a section has many.
-                if key[:12] in plain and copy.place.spot not in taken and echo_in(copy.text, [key]):
-                    yield copy._replace(echoes=key)
+def _echoes(file: MemoryFile, keys: Collection[str], doubt: str = "") -> Iterator[Copy]:
+    """The index lines and the description that repeat one of the facts. They load even when the fact does not."""
+    if file.role is Role.INDEX:
+        facts = (fact for fact in file.document.facts if fact.key not in keys)
+        blocks = [fact for fact in facts if ".md" in fact.text and fact.kind is not Kind.CODE]
+    elif file.content.text.startswith("---"):
+        blocks = [block for block in file.document.blocks[:1] if block.kind is Kind.FRONT_MATTER]
+    else:
+        return
+    for block in blocks:
+        copy, plain = Copy(Place(file, block), doubt, file.locked), block.key
+        for key in keys:
+            # The first test spares 1.6 ms for each key in a large home, and a section has many.
+            if key[:12] in plain and echo_in(copy.text, [key]):
+                yield copy._replace(echoes=key)
 
 
-def copies_named(snapshot: Snapshot, text: str, within: MemoryFile | None = None) -> list[Copy]:
+def copies_named(
+    snapshot: Snapshot,
+    text: str,
+    within: MemoryFile | None = None,
+    find: Callable[[Snapshot, Collection[str]], list[Copy]] = same_facts,
+) -> list[Copy]:
     """Those that a command may change. Refuses if there is none, saying what it found instead."""
     keys = keys_for(snapshot, unmasked(snapshot, text, within))
     if within is None:
-        same = same_facts(snapshot, keys)
+        same = find(snapshot, keys)
     else:
         same = [Copy(Place(within, fact), locked=within.locked) for fact in within.document.facts_with(keys)]
     if chosen := [copy for copy in same if copy.is_selected]:
@@ -172,8 +177,13 @@ def left_alone(copies: Sequence[Copy]) -> list[str]:
 
 def copies_to_reword(snapshot: Snapshot, origin: FileFact) -> list[Copy]:
     """The fact, then its other copies in this project."""
-    first = Copy(origin, locked=origin.file.locked)
-    return [first, *(copy for copy in same_facts(snapshot, {origin.fact.key}) if copy.place.spot != first.place.spot)]
+    first = _pointed_at(snapshot, origin)
+    return [first, *(copy for copy in every_copy(snapshot, {origin.fact.key}) if copy.place.spot != first.place.spot)]
+
+
+def _pointed_at(snapshot: Snapshot, origin: FileFact) -> Copy:
+    agent = next((other.agent for other in other_files(snapshot) if other.file.path == origin.file.path), None)
+    return Copy(origin, locked=origin.file.locked, agent=agent)
 
 
 def related_facts(
@@ -190,14 +200,14 @@ def related_facts(
 
 def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: RelatedIndex) -> list[Copy]:
     """The facts and sections that the user pointed at, then all in this project that might go with them."""
-    chosen = [Copy(origin, locked=origin.file.locked) for origin in origins]
+    chosen = [_pointed_at(snapshot, origin) for origin in origins]
     facts = [origin for origin in origins if origin.fact.is_fact]
     keys = {fact.key for _, fact in facts}
     taken = {copy.place.spot for copy in chosen} | {
         (c.place.holder_key, child.start) for c in chosen for child in c.children
     }
     consented = {child.key for copy in chosen for child in copy.children}
-    others = facts_to_delete(snapshot, keys)
+    others = every_copy(snapshot, keys)
     others += [copy for text in prose_of(origins) for copy in related_facts(snapshot, text, keys, index)]
     others += _copies_of_sections(snapshot, chosen)
     for copy in others:
@@ -220,7 +230,7 @@ def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[
     facts = (fact for copy in sections for fact in copy.children if fact.kind in (Kind.ITEM, Kind.PARAGRAPH))
     keys = {fact.key for fact in facts if not fact.is_lead_in}
     own = {copy.place.holder_key for copy in sections}
-    for copy in same_facts(snapshot, keys):
+    for copy in every_copy(snapshot, keys):
         if copy.place.holder_key not in own:
             yield copy._replace(doubt=copy.doubt or "also in the section")
 

@@ -10,6 +10,7 @@ from textual.events import Key
 
 from ..._agents.memory import MemoryFile
 from ..._core.finding_again import find_again
+from ..._core.other_files import other_files
 from ..._core.place import AnyPlace, FileFact, Place
 from ..._core.projects import Projects
 from ..._features.edit.replace import Hit
@@ -35,6 +36,7 @@ from ..widgets.bars import Hint
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from ..widgets.stylers import matching
+from .edit import edit_fact
 from .move import move_blocks_somewhere
 from .prune import delete_facts
 from .replace import replace_text
@@ -80,7 +82,7 @@ class Search(Picker[AnyPlace]):
     def _read_other_projects(self, job: Job) -> None:
         state = self.host.state
         projects = Projects(state.snapshot, state.workspace.agent)
-        own = {file.path for file in state.snapshot.files}
+        own = {file.path for file in (*state.snapshot.files, *(other.file for other in other_files(state.snapshot)))}
         found: dict[Path, tuple[Path, MemoryFile]] = {}
         for number, project in enumerate(projects.all, 1):
             job.checkpoint()
@@ -111,6 +113,7 @@ class Search(Picker[AnyPlace]):
         return [
             *search_files(snapshot.files, query, with_headings=True),
             *changes,
+            *search_files((other.file for other in other_files(snapshot)), query, with_headings=True),
             *search_files(others, query, with_headings=True),
         ]
 
@@ -274,10 +277,18 @@ class Search(Picker[AnyPlace]):
         return bool(item.waiting) or item.file.path not in self.elsewhere
 
     async def _act(self, command: Command, hits: Sequence[AnyPlace]) -> None:
-        app, marks = self._shell, self._shell.state.marks
+        app = self._shell
         blocks = [_whole(Place(hit.file, hit.fact)) for hit in hits if hit.fact]
         if 0 < len(blocks) < len(hits):
             raise Refusal("Both facts and waiting changes are marked. They are decided one kind at a time.")
+        if unlisted := [hit for hit in blocks if _is_unlisted(app, hit.file)]:
+            await _act_on_unlisted(app, command, blocks, unlisted[0])
+        else:
+            await self._act_in_main(command, hits, blocks)
+        self._set_marks({_mark(hit) for hit in self._marked()})
+
+    async def _act_in_main(self, command: Command, hits: Sequence[AnyPlace], blocks: Sequence[FileFact]) -> None:
+        app, marks = self._shell, self._shell.state.marks
         try:
             _select_in_main(app, hits)
             if len(blocks) < 2 or command is Command.APPLY:
@@ -291,7 +302,6 @@ class Search(Picker[AnyPlace]):
                 await shelve_sections(app, sections_around(blocks))
         finally:
             app.state.set_marks(marks)
-        self._set_marks({_mark(hit) for hit in self._marked()})
 
     async def _replace(self) -> None:
         marked = {(hit.file.path, hit.fact.start) for hit in self._marked() if hit.fact}
@@ -320,6 +330,21 @@ def _whole(hit: FileFact) -> FileFact:
     return Place(hit.file, section.block) if section else hit
 
 
+def _is_unlisted(app: Shell, file: MemoryFile) -> bool:
+    return any(other.file.path == file.path for other in other_files(app.state.snapshot))
+
+
+async def _act_on_unlisted(app: Shell, command: Command, hits: Sequence[FileFact], first: FileFact) -> None:
+    """The main screen has no tab for its agent, and so no cursor to put on it."""
+    if command is Command.DELETE:
+        await delete_facts(app, hits)
+    elif command is Command.EDIT and first.fact.is_fact:
+        await edit_fact(app, *first)
+    else:
+        name = app.state.snapshot.short(first.file.path)
+        raise Refusal(f"No agent that is shown here reads {name}. Its facts can be edited and deleted in the search.")
+
+
 def _select_in_main(app: Shell, hits: Sequence[AnyPlace]) -> None:
     """Put the main screen's cursor on the first, so that a command there is about these and nothing else."""
     first, main = hits[0], app.main
@@ -338,6 +363,8 @@ async def search(app: Shell) -> None:
     app.state.remember_query(Query(dialog.field.value, dialog.scope is Scope.ALL))
     if item and item.waiting:
         app.main.go_to(item.waiting)
+    elif item and item.fact and _is_unlisted(app, item.file):
+        await _act_on_unlisted(app, Command.OPEN, [], Place(item.file, item.fact))
     elif item and item.fact:
         if item.file.path in dialog.elsewhere:
             app.main.show_inbox(Shown.EVERYTHING)
