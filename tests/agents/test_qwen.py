@@ -225,3 +225,10 @@ def test_an_imported_note_holds_after_a_rebuild(world, memory):
     world.run("import", "claude", "--agent", "qwen")
     world.run("inbox", "apply", "import", "--agent", "qwen")
     assert len(rebuilt(memory)) == 3 and is_as_rebuilt(memory) and world.changes("unreviewed") == []
+
+
+def test_its_own_file_about_the_language_counts_and_is_no_unasked_save(world, memory):
+    assert world.json("inbox", "list") == []
+    path = write(world.home / ".qwen/output-language.md", "# Language\n\nAnswer in German.\n")
+    assert str(path) in [part["path"] for part in world.json("budget", "--agent", "qwen")]
+    assert world.json("inbox", "list") == [] and world.json("check") == []

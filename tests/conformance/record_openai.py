@@ -24,6 +24,7 @@ from record_claude import strings
 from sandbox import Sandbox, sandbox
 
 PROMPT = "Say hello."
+LANGUAGE = "output-language.md"
 EMPTY_INDEX = "Your MEMORY.md is currently empty."
 CUT_INDEX = "[Qwen Code warns the model here that it cut the rest.]"
 requests: list[Any] = []
@@ -84,10 +85,11 @@ def opencode_blocks(prompt: str, box: Sandbox) -> Iterator[tuple[Path, str]]:
 
 
 def qwen_blocks(prompt: str, box: Sandbox) -> Iterator[tuple[Path, str]]:
-    """Without its own words: the file about the language, what stands for an empty index, and its warning."""
+    """Without its own words: a file about the language that it has just written, an empty index, and its warning."""
+    has_language = any(name.endswith(LANGUAGE) for name in box.case["files"])
     root = next((folder for folder in (box.cwd, *box.cwd.parents) if (folder / ".git").exists()), box.cwd)
     for block in re.finditer(r"(?s)--- (Context|Rule) from: ([^\n]*) ---\n.*?--- End of \1 from: \2 ---", prompt):
-        if not block[2].endswith("output-language.md"):
+        if has_language or not block[2].endswith(LANGUAGE):
             yield Path(os.path.normpath((box.cwd if block[1] == "Context" else root) / block[2])), block[0]
     for block in re.finditer(r"(?s)## (/[^\n]*/MEMORY\.md)\n\n.*?(?=\n\n## /|\n\n---\n|\Z)", prompt):
         if EMPTY_INDEX not in block[0]:

@@ -38,11 +38,13 @@ class _TooMuch(Exception):
 
 
 def find_imports(text: str) -> list[re.Match[str]]:
-    matches = list(_IMPORT.finditer(text)) if "@" in text else []
-    if not matches or "`" not in text:
-        return matches
-    outside, regions, end = [], _code_regions(text), (-1, -1)
-    for match in matches:
+    return imports_outside(text, code_regions(text))
+
+
+def imports_outside(text: str, regions: Iterator[tuple[int, int]]) -> list[re.Match[str]]:
+    """`regions` are in order, and are taken only as far as needed."""
+    outside, end = [], (-1, -1)
+    for match in _IMPORT.finditer(text) if "@" in text else ():
         while end[1] <= match.start():
             end = next(regions, (len(text), len(text)))
         if match.start() < end[0]:
@@ -50,13 +52,15 @@ def find_imports(text: str) -> list[re.Match[str]]:
     return outside
 
 
-def numbered_imports(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+def numbered_imports(
+    text: str, find: Callable[[str], list[re.Match[str]]] = find_imports
+) -> Iterator[tuple[int, re.Match[str]]]:
     """Each import, with the number of its line."""
     ends = list(accumulate(map(len, split_lines(text))))
-    return ((bisect_right(ends, match.start()), match) for match in islice(find_imports(text), limits.IMPORTS))
+    return ((bisect_right(ends, match.start()), match) for match in islice(find(text), limits.IMPORTS))
 
 
-def _code_regions(text: str) -> Iterator[tuple[int, int]]:
+def code_regions(text: str) -> Iterator[tuple[int, int]]:
     """A run of backticks up to the next run as long; failing that, the longest part of it that has a match."""
     runs = [match.span() for match in re.finditer("`+", text)]
     longest_after = [0] * len(runs)
@@ -76,6 +80,7 @@ class Expansion:
     """One root file with its imports. Past a limit, `why_unexpanded` says which and `text` is the file unexpanded."""
 
     guards_its_root = False  # Gemini CLI lets an import bring the root file in once more.
+    find = staticmethod(find_imports)
 
     def __init__(self, disk: Disk, path: Path, content: Content, boundary: Callable[[], Path], is_flat: bool) -> None:
         self._disk = disk
@@ -101,7 +106,7 @@ class Expansion:
     def _tree(self, path: Path, content: Content, chain: tuple[Path, ...]) -> str:
         text = content.as_utf8
         parts, at = [], 0
-        for match in find_imports(text):
+        for match in self.find(text):
             if len(chain) >= _DEPTH:
                 self._fault(path, match, f"it is more than {_DEPTH} imports deep, so it stays as text")
                 continue
@@ -127,7 +132,7 @@ class Expansion:
             raise _TooMuch(f"they go more than {limits.NESTING} deep, memdeck's limit")
         name = path.parent if depth == 1 else path  # Gemini CLI names the root file by its folder.
         yield f"--- File: {name} ---\n{js_trim(content.as_utf8)}\n--- End of File: {name} ---"
-        for match in reversed(find_imports(content.as_utf8)):
+        for match in reversed(self.find(content.as_utf8)):
             target, error = self._resolve(path, match, depth)
             if not error and target not in seen:
                 seen.add(target)

@@ -133,7 +133,9 @@ class QwenCode(Agent):
     def imports(self, text: str, path: Path) -> Sequence[Import]:
         if "@" not in text or not self._loading.expands(path):
             return ()
-        return [Import(line, match[0]) for line, match in numbered_imports(text)]
+        from .imports import find_imports
+
+        return [Import(line, match[0]) for line, match in numbered_imports(text, find_imports)]
 
     def on_demand_places(self) -> Sequence[OnDemandPlace]:
         return [rule_with_paths(".qwen/rules", "src/api/**, **/*.sql")] if self.project == self._top else []

@@ -1,6 +1,6 @@
 """Which context files and rules Qwen Code loads, in what order, and why the others do not.
 
-An `@path` in indented code or between `~~~` is taken for an import. The `flat` format is taken to be Gemini CLI's.
+The `flat` format is taken to be Gemini CLI's.
 """
 
 import errno
@@ -29,8 +29,10 @@ from ..folders import (
 from ..gemini.imports import Expansion
 from ..javascript import js_trim, utf16_units
 from ..memory import Fault, MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded
+from .imports import find_imports
 from .settings import Settings
 
+_LANGUAGE = "output-language.md"
 _EMPTY = not_loaded("It has no text to send.", "empty")
 
 
@@ -38,6 +40,7 @@ class _Expansion(Expansion):
     """Gemini CLI's, but a missing file leaves its `@word` as it is, and no file imports the first one again."""
 
     guards_its_root = True
+    find = staticmethod(find_imports)
 
     def failure(self, written: str, error: str) -> str:
         is_missing = error.startswith(errno.errorcode[errno.ENOENT])
@@ -72,10 +75,20 @@ class Loading:
                 verdict = on_the_way_up(folder, finder.project)
                 is_at_home = finder.project == finder.disk.real(finder.env.home)
                 yield from finder.existing(Tier.PROJECT, folder / name, verdict if is_at_home else untrusted or verdict)
+        yield from self._language_file()
         verdict = loaded("It is your own file for this repository.")
         if not repository_root(finder.project):
             verdict = not_loaded("Qwen Code reads it only at the root of a git repository.", "needs git")
         yield from finder.existing(Tier.PROJECT, self._top / ".qwen/QWEN.local.md", untrusted or verdict)
+
+    def _language_file(self) -> Iterator[MemoryFile]:
+        """The project's takes the place of the user's, even in a folder that is not trusted."""
+        finder, verdict = self._finder, loaded("It tells the model which language to answer in.")
+        own = finder.project / ".qwen" / _LANGUAGE
+        if own.parent != self._config and finder.disk.read(own).exists:
+            return finder.existing(Tier.PROJECT, own, verdict)
+        locked = "Qwen Code writes it"
+        return finder.existing(Tier.GLOBAL, self._config / _LANGUAGE, verdict, role=Role.DERIVED, locked=locked)
 
     def _folders(self) -> list[Path]:
         """From the folder above the repository, or above the home, down to the launch folder."""
