@@ -32,16 +32,11 @@ def _main() -> None:
         gc.freeze()  # Python would go through every object once more as it exits.
 
 
-def _open_app(workspace: Workspace | None) -> int:
-    """Without a workspace, on a throwaway sample home. Returns the exit status. No command imports Textual."""
+def _open_app(workspace: Workspace) -> int:
+    """Returns the exit status. No command imports Textual."""
     from ._tui.app import run
 
-    if workspace is not None:
-        return run(workspace)
-    from ._demo import sample_workspace
-
-    with sample_workspace() as sample:
-        return run(sample)
+    return run(workspace)
 
 
 def _stand_in_for_closed_streams() -> None:

@@ -151,3 +151,12 @@ def test_facts_takes_its_words_apart_or_together(world):
     write(world.index, "- Use pnpm here.\n- Use tabs.\n")
     for words in (["pnpm", "use"], ["pnpm use"]):
         assert [fact["text"] for fact in world.json("facts", *words)] == ["Use pnpm here."]
+
+
+def test_a_command_on_the_demo_reads_the_sample_and_writes_nothing(world):
+    write(world.project_file, "- Use pnpm, never npm or yarn.\n")
+    before = world.disk()
+    shown = world.run("--demo", "forget", "Use pnpm, never npm or yarn.", "--yes").stdout
+    assert shown.count("-- Use pnpm") == 5 and str(world.project_file) not in shown
+    world.run("--demo", "export", world.root / "copy")
+    assert world.disk() == before and not (world.root / "copy").exists()

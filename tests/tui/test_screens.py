@@ -147,9 +147,9 @@ def test_a_copy_of_a_built_in_theme_reads_the_same(world, name):
 def test_the_manual_lists_the_keys_as_they_are():
     page = Path(__file__).parents[2] / "docs/keys.md"
     tables = [
-        f"## {title}\n\n| Keys | Does | Name |\n|---|---|---|\n"
+        f"## {title}\n\nKeys | Does | Name\n---|---|---\n"
         + "".join(
-            f"| {' '.join(f'`{key}`' for key in c.keys) or 'palette'} | {c.help} | `{c.name.lower()}` |\n"
+            f"{' '.join(f'`{key}`' for key in c.keys) or 'palette'} | {c.help} | `{c.name.lower()}`\n"
             for c in Command
             if c.group is title
         )

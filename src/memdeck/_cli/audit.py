@@ -25,7 +25,7 @@ def audit_command() -> None:
 @json_option
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
-    """List the facts that nothing confirms: lapsed, unsure and overdue ones first, then the startup text."""
+    """List the facts that nothing confirms, the most doubtful first."""
     snapshot = workspace.scan()
     ranked = ranked_by_doubt(snapshot, check(snapshot))
     if as_json:
@@ -45,7 +45,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @dry_run_option
 @with_workspace
 def keep_command(workspace: Workspace, text: str) -> None:
-    """Keep a fact, so that the audit and verdicts leave it alone until it changes."""
+    """Leave a fact out of audits and verdicts until it changes."""
     snapshot = workspace.scan()
     keys, files = keys_for(snapshot, text), filter(is_verified, snapshot.files)
     copies = [Place(file, fact) for file in files for fact in file.document.facts_with(keys)]

@@ -58,7 +58,10 @@ def check_command(
     with_dismissed: bool,
     as_json: bool,
 ) -> int:
-    """Find stale, repeated and unsafe facts. Exits 1 if there are any."""
+    """Find stale, repeated and unsafe facts. Exits 1 if there are any.
+
+    Prints `path:line: rule message`. FILE may be a folder.
+    """
     if isolated and not tiers:
         raise click.UsageError("--isolated needs --tier.")
     snapshot = workspace.scan()

@@ -28,7 +28,10 @@ in_option = click.option("--in", "within", metavar="FILE", help="Only the copy i
 @dry_run_option
 @with_workspace
 def add_command(workspace: Workspace, text: str, to: str, under: str | None) -> None:
-    """Add a fact."""
+    """Add a fact at the end of a file, but never under a ban.
+
+    Refused if the file has it. Without --agent, a tier is the first agent's that has one.
+    """
     snapshot = workspace.scan()
     report_problems(snapshot)
     text = unmasked(snapshot, text)
@@ -63,7 +66,7 @@ def edit_command(workspace: Workspace, text: str, new: str, within: str | None) 
 @dry_run_option
 @with_workspace
 def move_command(workspace: Workspace, text: str, to: str, under: str | None, within: str | None) -> None:
-    """Move a fact, with its children."""
+    """Move a fact, with its children. Refused if it is unclear which copy is meant."""
     snapshot = workspace.scan()
     report_problems(snapshot)
     copies = copies_named(snapshot, text, None if within is None else file_named(snapshot, within))

@@ -22,7 +22,7 @@ def forgotten_command() -> None:
 @json_option
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
-    """List it, the latest first."""
+    """List what you deleted or discarded, the latest first."""
     entries = listed(workspace.scan(nested=False))
     if as_json:
         output.as_json(facts=[{"text": each.text, "how": each.how, "time": iso_time(each.time)} for each in entries])
@@ -36,7 +36,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @dry_run_option
 @with_workspace
 def clear_command(workspace: Workspace, text: str | None) -> None:
-    """Take TEXT off the list, or without it everything."""
+    """Take TEXT, or everything, off the forgotten list."""
     snapshot = workspace.scan(nested=False)
     entries = listed(snapshot)
     if text is not None:

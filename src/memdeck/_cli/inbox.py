@@ -22,7 +22,7 @@ from .session import Group, json_option, report_problems, with_workspace
 from .writing import carry_out, convert_option, dry_run_option, is_given, write
 
 only_option = click.option(
-    "--only", multiple=True, metavar="TEXT", help="Only the changes that contain TEXT. Repeatable."
+    "--only", multiple=True, metavar="TEXT", help="Only the changes that contain TEXT, in any case. Repeatable."
 )
 
 
@@ -35,7 +35,7 @@ def inbox_command() -> None:
 @json_option
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
-    """List what is waiting."""
+    """List what is waiting, with the ID of each."""
     workspace.visit_all()
     snapshot = scan_for_inbox(workspace)
     items = proposals_of(snapshot)
@@ -65,7 +65,7 @@ def list_command(workspace: Workspace, as_json: bool) -> None:
 @click.argument("identifier", metavar="ID")
 @with_workspace
 def show_command(workspace: Workspace, identifier: str) -> None:
-    """Print a proposal's changes, and the diff of what it would write."""
+    """Print a proposal's changes and its diff."""
     _look_first(workspace, identifier)
     snapshot = workspace.scan()
     proposal = _find(snapshot, identifier)
@@ -85,7 +85,7 @@ def show_command(workspace: Workspace, identifier: str) -> None:
 @click.argument("identifier", metavar="ID")
 @only_option
 @click.option(
-    "--to", type=click.Choice(["global", "project", "private"]), help="Send the facts, or a new skill, to this tier."
+    "--to", type=click.Choice(["global", "project", "private"]), help="Send the facts to this tier. A new skill needs global or project."
 )
 @click.option("--repair", is_flag=True, help="Take a stale or broken patch, and leave out what the file has already.")
 @convert_option

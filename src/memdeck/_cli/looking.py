@@ -21,11 +21,11 @@ from .session import Command, json_option, report_problems, with_workspace
 
 
 @click.command("list", cls=Command)
-@click.option("--usage", is_flag=True, help="Also how often each was read, going by the agents' transcripts.")
+@click.option("--usage", is_flag=True, help="Also how often each was read.")
 @json_option
 @with_workspace
 def list_command(workspace: Workspace, usage: bool, as_json: bool) -> None:
-    """List the memory files, with whether each loads and why."""
+    """List the memory files in the order of loading, with whether each loads and why."""
     snapshot = workspace.scan()
     files = [file for agent in snapshot.agents for file in agent.files]
     uses = _uses(snapshot, files) if usage else [({}, "")] * len(files)
@@ -63,7 +63,10 @@ def _described_file(file: MemoryFile) -> dict[str, object]:
 @click.command("show", cls=Command)
 @with_workspace
 def show_command(workspace: Workspace) -> None:
-    """Print the text that the agent loads at startup."""
+    """Print the text that the agent loads at startup.
+
+    Without --agent, the first agent's. Exact in a pipe; a terminal shows control codes.
+    """
     snapshot = workspace.scan(nested=False)
     output.raw(snapshot.agents[0].startup_text())
     report_problems(snapshot)

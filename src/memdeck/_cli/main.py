@@ -66,17 +66,18 @@ class _Main(Group):
 
 
 @click.group(cls=_Main, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--demo", is_flag=True, help="Open the app on a throwaway sample home.")
+@click.option("--demo", is_flag=True, help="Use a throwaway sample home. With a command, it implies --dry-run.")
 @click.version_option(package_name="memdeck")
 @click.pass_context
 def main(context: click.Context, demo: bool) -> None:
     """Review, prune and reload what your coding agents remember. Without a command, open the app."""
+    context.meta["memdeck.demo"] = demo
     if context.invoked_subcommand:
-        if demo:
-            raise click.UsageError("--demo opens the app, and takes no command.")
+        if demo:  # Undo would go with the sample, and a command can name a real file.
+            context.meta["memdeck.dry_run"] = True
         return
     if context.meta.get("memdeck.reveal"):
         raise click.UsageError("--reveal goes with a command. The app has a key for it, which its help names.")
     if not is_terminal(sys.stdin) or not is_terminal(sys.stdout):
         raise click.UsageError("The app needs a terminal. For scripts there are commands, such as `memdeck list`.")
-    context.exit(context.obj(None if demo else open_workspace(context)))
+    context.exit(context.obj(open_workspace(context)))

@@ -14,7 +14,7 @@ from .session import Command, open_workspace
 @click.command("notice", cls=Command)
 @click.pass_context
 def notice_command(context: click.Context) -> None:
-    """For an agent's start-up hook: print one line of JSON for the user, if something waits."""
+    """For an agent's start-up hook: print `{"systemMessage": ...}` if something waits. Always exits 0."""
     try:
         if number := _waiting(open_workspace(context)):
             message = f"{count(number, 'change')} to memory {'waits' if number == 1 else 'wait'} for you. Run memdeck."

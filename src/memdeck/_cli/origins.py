@@ -34,7 +34,7 @@ def read_chats(snapshot: Snapshot) -> ChatIndex:
 @json_option
 @with_workspace
 def why_command(workspace: Workspace, text: str, as_json: bool) -> int:
-    """Say who saved each copy of a fact, when, and after which words."""
+    """Say who saved or proposed each copy of a fact, when, and after which words."""
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
     copies = [Place(file, fact) for file in snapshot.files for fact in file.document.facts_with(keys)]
@@ -92,7 +92,7 @@ def _described(agent: str, path: str, line: int | None, origin: Origin) -> dict[
 @json_option
 @with_workspace
 def traces_command(workspace: Workspace, text: str, as_json: bool) -> int:
-    """List the files of the agents and of memdeck that still hold TEXT, exactly as it is written."""
+    """List the files and git stores of the agents and of memdeck that still hold exactly this string."""
     snapshot = workspace.scan()
     text = unmasked_even_if_gone(snapshot, text)
     keys = keys_for(snapshot, text)  # A fact that is given on one line may be wrapped in its file.

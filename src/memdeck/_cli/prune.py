@@ -21,7 +21,7 @@ from .writing import carry_out, dry_run_option, yes_option
 @dry_run_option
 @with_workspace
 def forget_command(workspace: Workspace, text: str, with_children: bool, no_undo: bool) -> None:
-    """Delete every fact that is the same as TEXT, and proposals to add it."""
+    """Delete every copy of a fact and the proposals to add it, and name related facts."""
     snapshot = workspace.scan()
     keys = keys_for(snapshot, text)
     same = every_copy(snapshot, keys)

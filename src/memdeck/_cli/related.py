@@ -18,7 +18,7 @@ from .session import Command, json_option, report_problems, required_text, with_
 @json_option
 @with_workspace
 def related_command(workspace: Workspace, text: str, as_json: bool) -> int:
-    """List the facts that may restate TEXT, or contradict it."""
+    """List at most five facts, other than its copies, that may restate or contradict TEXT."""
     snapshot = workspace.scan()
     index = related_index(snapshot, text)
     found = index.related(text, keys_for(snapshot, text))

@@ -21,7 +21,7 @@ from .writing import dry_run_option, is_given, write
 @click.command("reload", cls=Command)
 @with_workspace
 def reload_command(workspace: Workspace) -> int:
-    """Read everything again, say what loads, and reload a running agent."""
+    """Say what loads, and reload a running agent. Exits 1 if one was found and not reloaded."""
     snapshot = workspace.scan(nested=False)
     results = reload_agents(workspace, snapshot)
     for result in results:

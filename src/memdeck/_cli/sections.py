@@ -97,7 +97,7 @@ def rename_note_command(workspace: Workspace, file: str, name: str) -> None:
 @dry_run_option
 @with_workspace
 def merge_note_command(workspace: Workspace, file: str, into: str) -> None:
-    """Merge a note into another, with its headings, and with no fact twice."""
+    """Merge a note into another, with no fact twice."""
     snapshot = workspace.scan()
     notes = note_named(snapshot, file), note_named(snapshot, into)
     write(workspace, snapshot, lambda action: merge_note(action, *notes))

@@ -120,6 +120,11 @@ class Group(click.Group):
 
 
 def open_workspace(context: click.Context) -> Workspace:
+    if context.meta.get("memdeck.demo"):
+        from .._demo import sample_workspace
+
+        sample = context.with_resource(sample_workspace())
+        return Workspace(sample.env, sample.project, context.meta.get("memdeck.agent"))
     try:
         folder = Path(os.path.abspath(context.meta.get("memdeck.folder", ".")))
     except FileNotFoundError:

@@ -16,7 +16,7 @@ from .writing import convert_option, dry_run_option, is_given, write, yes_option
 
 
 @click.command("share", cls=Command)
-@click.option("--tier", type=click.Choice([str(tier) for tier in TIERS]), default="project", help="Whose files.")
+@click.option("--tier", type=click.Choice([str(tier) for tier in TIERS]), default="project", help="Whose files; by default the project's.")
 @yes_option
 @dry_run_option
 @convert_option
@@ -24,7 +24,7 @@ from .writing import convert_option, dry_run_option, is_given, write, yes_option
 def share_command(workspace: Workspace, tier: str) -> None:
     """Merge the instruction files into one, which every agent then gets once.
 
-    Where two facts disagree, it asks which to keep. With --yes or no terminal it refuses, and --force keeps both.
+    Refused while two facts disagree and nobody chooses; --force keeps both. Exits 0 if there is nothing to do.
     """
     twins = Twins(workspace.scan(), Tier(tier))
     choices = Choices(twins)

@@ -23,7 +23,7 @@ from .writing import carry_out, dry_run_option, is_given, write
 @dry_run_option
 @with_workspace
 def export_command(workspace: Workspace, target: str) -> None:
-    """Copy this project's private memory to a folder, without its secrets."""
+    """Copy this project's private memory to a folder, without its secrets. Exits 0 if that is up to date."""
     try:
         write(workspace, workspace.scan(nested=False), lambda action: export(action, Path(os.path.abspath(target))))
     except UpToDate as done:
@@ -35,7 +35,7 @@ def export_command(workspace: Workspace, target: str) -> None:
 @dry_run_option
 @with_workspace
 def import_command(workspace: Workspace, source: str) -> None:
-    """Offer, in the inbox, what a folder or another agent has and --agent lacks."""
+    """Offer, in the inbox, what a folder or another agent has and --agent lacks. Exits 0 if nothing is new."""
     snapshot = workspace.scan()
     reading, giver = Reading(snapshot), source if source in AGENTS else ""
     sources = reading.of_agent(giver) if giver else reading.of_folder(Path(os.path.abspath(source)))

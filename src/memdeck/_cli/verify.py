@@ -30,18 +30,18 @@ from .._text.encoding import decode
 from .._text.errors import LeftAlone, Refusal
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
-from .writing import is_given, yes_option
+from .writing import flag, is_given, yes_option
 
 
 @click.command("verify", cls=Command)
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@click.option("--all", "everything", is_flag=True, help="All memory that memdeck may edit, of every agent.")
+@click.option("--all", "everything", is_flag=True, help="Every agent's editable memory.")
 @click.option("--again", is_flag=True, help="Also the facts that have a verdict.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N facts.")
 @click.option("--with", "asked", type=click.Choice(list(AGENTS)), help="The agent to ask.")
-@click.option("--model", default="", metavar="M", help="Its model, in place of your usual one.")
+@click.option("--model", default="", metavar="M", help="Its model.")
 @click.option("--answer", type=click.File("rb"), metavar="FILE", help="Take an answer from elsewhere; - is stdin.")
-@click.option("--dry-run", is_flag=True, help="Print the prompts, and run nothing.")
+@flag("--dry-run", help="Print the prompts, and run nothing.")
 @yes_option
 @json_option
 @with_workspace
@@ -54,10 +54,13 @@ def verify_command(
     asked: str | None,
     model: str,
     answer: BinaryIO | None,
-    dry_run: bool,
     as_json: bool,
 ) -> int:
-    """Have your own agent check facts against the code. What it proposes waits in the inbox."""
+    """Have your own agent check facts against the code.
+
+    By default, its startup text and waiting changes. Exits 1 if a batch got no answer.
+    """
+    dry_run = is_given("dry_run")
     if as_json and (answer or not dry_run):
         raise click.UsageError("--json goes with --dry-run, and prints the prompts. `facts --json` has the verdicts.")
     snapshot = workspace.scan()

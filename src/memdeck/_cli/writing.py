@@ -18,19 +18,19 @@ from . import output
 from .session import remember
 
 # The flags that say how to write. They are read here, so the commands need not pass them on.
-_flag = partial(click.option, is_flag=True, expose_value=False, callback=remember)
-yes_option = _flag("--yes", "-y", help="Do not ask.")
-convert_option = _flag("--convert", help="Convert a file to UTF-8 if its encoding cannot hold the text.")
+flag = partial(click.option, is_flag=True, expose_value=False, callback=remember)
+yes_option = flag("--yes", "-y", help="Do not ask. Needed without a terminal; does not imply --force.")
+convert_option = flag("--convert", help="Convert a file to UTF-8 if its encoding cannot hold the text.")
 
 
 def dry_run_option(command: Callable[..., None]) -> Callable[..., None]:
     """Adds `--dry-run` and `--force`, which every command that writes has."""
-    force = _flag("--force", help="Write in spite of a harm.")
-    return _flag("--dry-run", help="Print the diff and write nothing.")(force(command))
+    force = flag("--force", help="Write in spite of a harm.")
+    return flag("--dry-run", help="Print the diff and write nothing.")(force(command))
 
 
-def is_given(flag: str) -> bool:
-    return f"memdeck.{flag}" in click.get_current_context().meta
+def is_given(name: str) -> bool:
+    return f"memdeck.{name}" in click.get_current_context().meta
 
 
 def write(
