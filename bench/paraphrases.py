@@ -1,6 +1,10 @@
 """How many other wordings of a preference `related` shows, among the facts of the given memory files.
 
 It uses the model that `memdeck setup model` has downloaded.
+
+`paraphrase-multilingual-MiniLM-L12-v2`, from its full weights, was no better than the default on this English text,
+with five times the parameters. On 48 of the groups at one threshold it found 149 of 288 wordings against 153, with
+twice as many other facts, and 39 of the 46 real restatements.
 """
 
 import argparse

@@ -1,6 +1,7 @@
-"""Draw the screenshots from the demo. Given a folder, draw every screen in every theme there instead."""
+"""Draw the manual's pictures from the demo. Given a folder, draw every screen in every theme there instead."""
 
 import asyncio
+import contextlib
 import io
 import re
 import sys
@@ -9,18 +10,19 @@ from pathlib import Path
 
 import resvg_py
 from driver import driving
+from PIL import Image
 from rich.console import Console
 from rich.segment import Segment, Segments
 
 from memdeck._demo import build
 from memdeck._tui.theme import load_theme
 
-WIDE, NARROW = (120, 32), (80, 24)
+WIDE, MEDIUM, NARROW = (120, 32), (100, 28), (80, 24)
 SCREENS = {
     "inbox": "",
     "facts": ("3", "enter", "jjjjjjjjj"),
     "delete": ("3", "enter", "jjjd"),
-    "findings": "cjjj",
+    "findings": "cgj",
     "search": "/test",
     "sections": ("3", "enter", "}}}}jjj"),
     "budget": "b",
@@ -38,12 +40,31 @@ SCREENS = {
     "palette": ("ctrl+p",),
     "unreviewed": "jjjjjjj",
     "toast": "a",
+    "share": (":", "share", "enter", "enter"),
+    "setup": (":", "setup", "enter"),
 }
+# Each with words that it must show, so that a change to the demo or the keys cannot spoil it unnoticed.
 KEPT = {
-    name: (name, "dark", WIDE)
-    for name in ("inbox", "facts", "sections", "budget", "verify", "delete", "findings", "projects")
+    "inbox": ("dark", WIDE, "Staging moved"),
+    "verify": ("dark", WIDE, "api/limits.ts"),
+    "findings": ("dark", WIDE, "was renamed"),
+    "delete": ("dark", MEDIUM, "5 of 6 selected"),
+    "sections": ("dark", WIDE, "POST /login"),
+    "budget": ("dark", NARROW, "Do not regress"),
+    "share": ("dark", MEDIUM, "Facts that reach"),
+    "setup": ("light", MEDIUM, "notice"),
 }
-KEPT |= {f"theme-{theme}": ("inbox", theme, NARROW) for theme in ("light", "high-contrast", "terminal")}
+# The keys, the caption, and words that the frame must show.
+RECORDING = [
+    ((), "An agent proposes a change, and you see why", "Staging moved"),
+    (("j" * 7,), "Claude Code saved this without asking", "only a typo"),
+    (("d",), "d reverts it. Next: the code contradicts a fact", "api/limits.ts"),
+    (("a",), "a corrects it. Next: git shows that a file was renamed", "was renamed"),
+    (("/", "never npm", "enter", "d"), "d on any fact lists its copies in every agent", "5 of 6 selected"),
+    (("d",), "d deletes them all, and u would undo it", "5 files"),
+    (("b",), "b shows where the tokens go", "Do not regress"),
+]
+FRAME_MILLISECONDS, FRAME_WIDTH, FRAME_COLOURS = 3500, 1000, 192
 
 
 def apart(segment):
@@ -57,32 +78,57 @@ def stroke(match):
     return f'<rect class="{style}" x="{float(x) + 6 - width / 2}" y="{float(y) - 21}" width="{width}" height="28"/>'
 
 
-async def picture(screen, theme, size):
+@contextlib.asynccontextmanager
+async def demo(theme, size):
     with tempfile.TemporaryDirectory() as folder:
         workspace = build(Path(folder).resolve())
         async with driving(workspace, size) as driver:
             driver.app.pen.theme = load_theme(theme, workspace.env)
             driver.app.restyle()
-            await driver.press(*SCREENS[screen])
-            rows = driver.app.screen._compositor.render_strips()
-    console = Console(record=True, width=size[0], file=io.StringIO(), force_terminal=True, color_system="truecolor")
+            yield driver
+
+
+def drawn(driver, words, title="memdeck", width=None):
+    assert words in driver.screen, f"“{words}” is not on this screen:\n{driver.screen}"
+    rows, columns = driver.app.screen._compositor.render_strips(), driver.app.size.width
+    console = Console(record=True, width=columns, file=io.StringIO(), force_terminal=True, color_system="truecolor")
     console.print(
         Segments(piece for row in rows for segment in (*row, Segment.line()) for piece in apart(segment)), end=""
     )
     # The renderer fetches no web font, and would drop leading spaces.
-    svg = re.sub(r"@font-face \{.*?\}", "", console.export_svg(title="memdeck"), flags=re.DOTALL)
-    svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("<svg ", '<svg xml:space="preserve" ', 1)
+    svg = re.sub(r"@font-face \{.*?\}", "", console.export_svg(title=title), flags=re.DOTALL)
+    svg = re.sub("Fira Code|arial", "DejaVu Sans Mono", svg).replace("<svg ", '<svg xml:space="preserve" ', 1)
     svg = re.sub(r'<text class="([^"]+)" x="([^"]+)" y="([^"]+)"[^>]*>([│┃])</text>', stroke, svg)
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width))
+
+
+async def picture(path, screen, theme, size, words=""):
+    async with demo(theme, size) as driver:
+        await driver.press(*SCREENS[screen])
+        path.write_bytes(drawn(driver, words))
+
+
+async def record(path):
+    frames = []
+    async with demo("dark", MEDIUM) as driver:
+        for keys, caption, words in RECORDING:
+            for key in keys:
+                await driver.press(key)
+            frame = Image.open(io.BytesIO(drawn(driver, words, caption, FRAME_WIDTH)))
+            frames.append(frame.convert("RGB").quantize(FRAME_COLOURS, Image.Quantize.MAXCOVERAGE))
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=FRAME_MILLISECONDS, loop=0)
 
 
 async def main():
-    folder, wanted = Path(__file__).parent, KEPT
     if sys.argv[1:]:
-        themes = ("dark", "light", "high-contrast", "terminal")
-        folder, wanted = Path(sys.argv[1]), {f"{t}-{s}": (s, t, NARROW) for t in themes for s in SCREENS}
-    for name, options in wanted.items():
-        (folder / f"{name}.png").write_bytes(await picture(*options))
+        for theme in ("dark", "light", "high-contrast", "terminal"):
+            for screen in SCREENS:
+                await picture(Path(sys.argv[1], f"{theme}-{screen}.png"), screen, theme, NARROW)
+        return
+    folder = Path(__file__).parent
+    for screen, options in KEPT.items():
+        await picture(folder / f"{screen}.png", screen, *options)
+    await record(folder / "demo.gif")
 
 
 asyncio.run(main())

@@ -35,7 +35,7 @@ def spelled(option, context):
 def as_markdown(text):
     """A paragraph that click does not rewrap is a list of names, each with what it does."""
     prose, _, names = inspect.cleandoc(text).partition("\b\n")
-    prose = re.sub(r"(?<![`\w-])--[a-z][a-z-]+", r"`\g<0>`", " ".join(prose.split()))
+    prose = re.sub(r"`(.+?)`|(--[a-z-]+)", r"`\1\2`", " ".join(prose.split()))
     return "\n".join([prose, *(re.sub(r"(\S+) +", r"  - `\1` ", line, count=1) for line in names.splitlines())])
 
 

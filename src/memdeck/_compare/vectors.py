@@ -17,7 +17,7 @@ from .terms import terms
 Vector = bytes
 _HEAD = struct.Struct("<fHH")  # The scale of the components, and the number of tokens and of words in the text.
 _CANDIDATES = 100
-# These were tuned with `bench/paraphrases.py`: see "Related facts" in docs/jobs.md.
+# These were tuned with `bench/paraphrases.py`: see "Related facts" in docs/prune.md.
 _LEAST_COSINE = 0.32
 _CLEAR_MARGIN = 0.1
 _PLAIN_TOKENS, _PER_TOKEN_MORE, _MOST_FOR_LENGTH = 10, 0.02, 0.15

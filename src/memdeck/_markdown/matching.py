@@ -24,7 +24,7 @@ _SENTENCE_END = ".!?…。！？।؟ "
 
 @lru_cache(maxsize=1 << 16)  # Spares `check` on 10,000 facts 400 ms, on top of its 1,250.
 def same_key(text: str) -> str:
-    """A key that is equal for facts that are the same: see "The same fact" in docs/jobs.md."""
+    """A key that is equal for facts that are the same: see "The same fact" in docs/prune.md."""
     text = " ".join(unicodedata.normalize("NFC", text).replace("\0", "").split())
     text, code = _without_marks(text) if "`" in text or "*" in text or "_" in text else (text, [])
     text = _folded(text).rstrip(_SENTENCE_END) or text

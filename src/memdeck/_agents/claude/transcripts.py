@@ -1,4 +1,7 @@
-"""Claude Code's chats: one row a line, each naming the row before it."""
+"""Claude Code's chats: one row a line, each naming the row before it.
+
+The format was recorded from Claude Code 2.1.358.
+"""
 
 import os
 import re

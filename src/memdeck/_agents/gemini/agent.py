@@ -59,8 +59,7 @@ class GeminiCli(Agent):
     project_names = (DEFAULT_NAME,)
     twin_names = (DEFAULT_NAME,)
     bridge = Bridge(
-        f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\n"
-        f"Register it once. By hand, that is: {REGISTER}",
+        f"Run the MCP server that makes Gemini CLI reload when its memory changes.\n\nTo add it by hand: `{REGISTER}`",
         serve,
     )
 

@@ -1,4 +1,7 @@
-"""Gemini CLI's chats: one message a line, written again whole as it changes. Older versions kept one JSON object."""
+"""Gemini CLI's chats: one message a line, written again whole as it changes. Older versions kept one JSON object.
+
+The format was recorded from Gemini CLI 0.72.0.
+"""
 
 import os
 import re

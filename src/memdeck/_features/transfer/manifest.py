@@ -1,4 +1,8 @@
-"""The list of what `export` wrote to a folder. Format 1. It may come from anywhere, so nothing in it is trusted."""
+"""The list of what `export` wrote to a folder. Format 1. It may come from anywhere, so nothing in it is trusted.
+
+For each file it has its hash, and a hash of the machine and project that wrote it. It has no dates, so that an export
+changes in git only when memory does.
+"""
 
 import hashlib
 import json

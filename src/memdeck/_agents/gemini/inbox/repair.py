@@ -1,4 +1,9 @@
-"""Rescue a patch that a model got nearly right. Every line is used, named as left out, or stops the repair."""
+"""Rescue a patch that a model got nearly right. Every line is used, named as left out, or stops the repair.
+
+It mends wrong or missing counts, a fence or prose around the patch, drifted context and trailing white space, and
+leaves out additions that the file has. It gives up on the whole patch if a line to remove is missing or ambiguous, or
+if a line could be either an addition or context.
+"""
 
 import re
 import textwrap
