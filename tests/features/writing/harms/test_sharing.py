@@ -45,3 +45,10 @@ def test_a_password_that_is_a_word_does_not_keep_that_word_out_of_git(world):
     write(world.index, "| User | Password |\n|---|---|\n| admin | cortex |\n")
     world.run("add", "Deploy cortex on Fridays", "--to", "project")
     assert "GEMINI.md" not in world.run("check", "--rule", "secret", status=1).stdout
+
+
+def test_text_that_git_has_is_not_called_private_because_an_agent_proposes_it_too(world):
+    write(world.project_file, "- Team\n- Prices are in cents.\n")
+    world.commit()
+    world.propose("- Prices are in cents.\n")
+    assert "enters git" not in world.run("move", "Prices are in cents.", "--to", "docs/new.md", "--dry-run").stderr

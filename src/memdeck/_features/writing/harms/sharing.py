@@ -56,8 +56,13 @@ class Sharing:
         inboxes = self._snapshot.proposals()
         proposed = {fact.text for item in inboxes for change in item.changes for fact in change.facts}
         for edit in self._in_repositories():
-            if any(fact.text in proposed for fact in edit.arrived) and self._repository(edit.path):
+            arrived = {fact.text for fact in edit.arrived} & proposed
+            if arrived and (repository := self._repository(edit.path)) and arrived - self._moved_within(repository):
                 yield self._enters_git(edit)
+
+    def _moved_within(self, repository: Path) -> set[str]:
+        """The facts that left a file which it shares. They are not private, though an agent proposes them too."""
+        return {fact.text for edit in self._edits for fact in edit.left if self._repository(edit.path) == repository}
 
     def _in_repositories(self) -> list[Edit]:
         return [edit for edit in self._edits if repository_root(edit.path.parent)]
