@@ -85,7 +85,9 @@ def show_command(workspace: Workspace, identifier: str) -> None:
 @click.argument("identifier", metavar="ID")
 @only_option
 @click.option(
-    "--to", type=click.Choice(["global", "project", "private"]), help="Send the facts to this tier. A new skill needs global or project."
+    "--to",
+    type=click.Choice(["global", "project", "private"]),
+    help="Send the facts to this tier. A new skill needs global or project.",
 )
 @click.option("--repair", is_flag=True, help="Take a stale or broken patch, and leave out what the file has already.")
 @convert_option

@@ -16,7 +16,12 @@ from .writing import convert_option, dry_run_option, is_given, write, yes_option
 
 
 @click.command("share", cls=Command)
-@click.option("--tier", type=click.Choice([str(tier) for tier in TIERS]), default="project", help="Whose files; by default the project's.")
+@click.option(
+    "--tier",
+    type=click.Choice([str(tier) for tier in TIERS]),
+    default="project",
+    help="Whose files; by default the project's.",
+)
 @yes_option
 @dry_run_option
 @convert_option
