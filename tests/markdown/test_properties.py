@@ -1,12 +1,14 @@
 import re
 from unittest import mock
 
+import pytest
 from generated import MARKDOWN
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memdeck._compare.delta import Delta
 from memdeck._markdown import document
+from memdeck._text import limits
 from memdeck._text.encoding import decode
 from memdeck._tui.widgets.editable_text import Editable
 
@@ -31,6 +33,13 @@ def test_the_shortcut_for_plain_files_changes_nothing(text):
     with mock.patch.object(document, "_NOT_PLAIN", re.compile("")):
         slow = document.parse.__wrapped__(text)
     assert document.parse(text).blocks == slow.blocks
+    assert document.count_facts(text) == len(slow.facts)
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\n- b"])
+def test_a_count_keeps_to_the_limit_on_lines(end):
+    text = "\n" * (limits.FILE_LINES - 1) + "- a" + end
+    assert document.count_facts(text) == len(document.parse(text).facts) == (end != "\n- b")
 
 
 @given(MARKDOWN, MARKDOWN, st.data())

@@ -1,6 +1,7 @@
 """Where agents look for instructions: on the way to the root, in rule folders, and below the launch folder."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 from pathlib import Path
 
 from .._disk.content import Content
@@ -22,7 +23,7 @@ def marked_root(disk: Disk, start: Path, markers: Sequence[str] = (".git",)) -> 
 
 def folders_up(start: Path, top: Path | None = None) -> list[Path]:
     """From `start` up to `top`, with both. Without a top, as far as there are folders."""
-    return [folder for folder in (start, *start.parents) if top is None or is_below(folder, top)]
+    return list(takewhile(lambda folder: top is None or is_below(folder, top), chain([start], start.parents)))
 
 
 def on_the_way_up(folder: Path, project: Path) -> Verdict:

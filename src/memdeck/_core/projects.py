@@ -48,7 +48,7 @@ class Projects:
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
         self._own_disk, self._disk = snapshot.disk, Disk(codec=snapshot.disk.codec)
-        self._batch, self._summarised = BatchDisk(snapshot.disk), 0
+        self._batch, self._glances = BatchDisk(snapshot.disk), 0
         self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._batch)
         found: dict[Path, Project] = {}
         for each in self._snapshot.agents:
@@ -87,16 +87,17 @@ class Projects:
         counts = {}
         for project in self.all:
             checkpoint()
-            snapshot = self._in_a_batch(project)
+            snapshot = self.glance(project)
             proposed = (change for each in snapshot.proposals() for change in each.changes)
             counts[project.path] = len(snapshot.waiting_here() if project.path in changed else list(proposed))
             counts[project.path] += also_waiting(snapshot)
         return counts
 
-    def _in_a_batch(self, project: Project) -> Snapshot:
-        if self._summarised % _BATCH == 0:
+    def glance(self, project: Project) -> Snapshot:
+        """Quicker than `open`, and only for reading."""
+        if self._glances % _BATCH == 0:
             self._batch = BatchDisk(self._own_disk)
-        self._summarised += 1
+        self._glances += 1
         return self._snapshot.elsewhere(project.path, list(project.stores), self._batch)
 
     def mentioning(self, *texts: str) -> list[Project]:
@@ -120,7 +121,7 @@ class Projects:
         return [project for project in others if any(map(mentions, chain(*project.stores.values())))]
 
     def summarise(self, project: Project, also_waiting: OwnChanges) -> Summary:
-        snapshot = self._in_a_batch(project)
+        snapshot = self.glance(project)
         files = (file for agent in snapshot.agents for file in agent.memory_files if file.role not in _NOT_COUNTED)
         own = {file.content.identity: file for file in files if file.tier in (Tier.PROJECT, Tier.PRIVATE)}.values()
         stores = [store for stores in project.stores.values() for store in stores]
@@ -146,18 +147,17 @@ def _facts_in(file: MemoryFile) -> int:
 
 
 class BatchDisk(Disk):
-    """Resolves each folder once. `has_changed` misses a link that is repointed after that, so never write by it.
+    """For a quick look at many projects. It resolves each folder once and notices no change, so never write by it."""
 
-    Spares the project list 280 ms of 1,570.
-    """
+    is_watched = False
 
     def __init__(self, previous: Disk) -> None:
         super().__init__(previous)
         self._resolved: dict[str, str] = {}
 
     def real(self, path: Path) -> Path:
-        resolved = self._resolve(str(path))
-        return path if resolved == str(path) else Path(resolved)
+        resolved = self._resolve(written := str(path))
+        return path if resolved == written else Path(resolved)
 
     def _resolve(self, path: str) -> str:
         if path not in self._resolved:

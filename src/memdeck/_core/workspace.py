@@ -86,12 +86,11 @@ class Workspace:
     def visit_all(self, checkpoint: Callable[[], None] = lambda: None) -> bool:
         """The same for this project and every known one. It may run on a thread, beside other commits."""
         here = Workspace(self.env, self.project, self.agent).scan(nested=False)
-        projects = [Project(self.project, {agent.name: [] for agent in here.agents})]
-        projects += Projects(here, self.agent).never_visited()
+        projects = Projects(here, self.agent)
         new, paths = [], set[Path]()
-        for project in projects:
+        for project in (Project(self.project, {agent.name: [] for agent in here.agents}), *projects.never_visited()):
             checkpoint()
-            if folders := _unvisited(here.elsewhere(project.path, list(project.stores), Disk(here.disk))):
+            if folders := _unvisited(projects.glance(project)):
                 new.append(project)
                 paths.update(*folders)
         saves = read_saves(here.view, paths, checkpoint)

@@ -8,7 +8,12 @@ from .reading import read_content
 
 
 def repository_root(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+    above = str(folder)  # As text, since the project list asks for each of hundreds of projects.
+    while not os.path.lexists(os.path.join(above, ".git")):
+        below, above = above, os.path.dirname(above)
+        if above == below:
+            return None
+    return Path(above)
 
 
 def top_of(folder: Path) -> Path:

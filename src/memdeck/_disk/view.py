@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +35,8 @@ class _Read(NamedTuple):
 class Disk:
     """Gives the same answer for a path however often it is asked, and can tell when that has stopped being true."""
 
+    is_watched = True  # Whether `has_changed` is ever asked.
+
     def __init__(self, previous: Disk | None = None, codec: str = "") -> None:
         self.codec: str = previous.codec if previous else codec  # Of files that are not UTF-8, if it was named.
         self._earlier = dict(previous._reads) if previous else {}
@@ -57,9 +59,7 @@ class Disk:
         return real(path)
 
     def read(self, path: Path) -> Content:
-        if path not in self._reads:
-            self._reads.setdefault(path, _read(path, self._earlier.pop(path, None), self.real, self.codec))
-        return self._reads[path].content
+        return (self._reads.get(path) or self._reads.setdefault(path, self._read(path))).content
 
     def json(self, path: Path, comments: bool = False) -> dict[str, Any]:
         """The object in a file; empty if the file is absent. Raises ValueError with the cause."""
@@ -72,15 +72,15 @@ class Disk:
         return json_or_empty(self.read(path).text)
 
     def exists(self, path: Path) -> bool:
-        if path not in self._existing:
-            self._existing[path] = os.path.exists(path)
-        return self._existing[path]
+        if (exists := self._existing.get(path)) is None:
+            exists = self._existing[path] = os.path.exists(path)
+        return exists
 
     def entries(self, folder: Path) -> list[Entry]:
         """What a folder holds, in the file system's own order."""
-        if folder not in self._listings:
-            self._listings[folder] = _signature(folder), self._list(folder)
-        return self._listings[folder][1]
+        if (listing := self._listings.get(folder)) is None:
+            listing = self._listings[folder] = _signature(folder) if self.is_watched else None, self._list(folder)
+        return listing[1]
 
     def names(self, folder: Path) -> list[str]:
         return sorted(entry.name for entry in self.entries(folder))
@@ -107,6 +107,19 @@ class Disk:
                 self._listings[folder] = now, entries
         return False
 
+    def _read(self, path: Path) -> _Read:
+        """An unchanged file keeps its Content, and with it all that was worked out from it: 60 ms on the large home."""
+        earlier = self._earlier.pop(path, None)
+        signature = _signature(path) if earlier or self.is_watched else None
+        if earlier and earlier.signature != signature:
+            earlier = None
+        if earlier and earlier.is_settled:
+            return earlier
+        content = read_content(self.real(path), self.codec)
+        if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
+            content = earlier.content
+        return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)
+
     def _list(self, folder: Path) -> list[Entry]:
         try:
             with os.scandir(folder) as found:
@@ -118,19 +131,6 @@ class Disk:
             if not is_absence(error):
                 self.unlisted[folder] = cause(error)
             return []
-
-
-def _read(path: Path, earlier: _Read | None, resolve: Callable[[Path], Path], codec: str) -> _Read:
-    """An unchanged file keeps its Content, and with it all that was worked out from it: 60 ms on the large home."""
-    signature = _signature(path)
-    if earlier and earlier.signature != signature:
-        earlier = None
-    if earlier and earlier.is_settled:
-        return earlier
-    content = read_content(resolve(path), codec)
-    if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
-        content = earlier.content
-    return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)
 
 
 def _signature(path: Path) -> Signature:

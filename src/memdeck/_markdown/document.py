@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc")
 _PLAIN_BULLET = r"[-*+] (?:[^\W\d_]|\*\*\w|`[^`]|\[)"
 _NOT_PLAIN = on_first_use(rf"\n(?!{_PLAIN_BULLET}|#{{1,6}} \w[^#\n]*(?:\n|\Z)|\n|\Z)")
+_BULLET_LINE = on_first_use(r"\n[-*+]")
 _PASTED_MARKER = on_first_use(r"(?m)^[ \xa0]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \xa0]")
 _RAW_HTML = on_first_use(r"<(?:!--|(?:pre|script|style|textarea)\b)")
 _LONE_TAG = on_first_use(r"</?[A-Za-z][\w-]*(?:\s[^<>]*)?/?>\s*")
@@ -168,15 +169,22 @@ def parse(text: str) -> Document:
 
 
 def count_facts(text: str) -> int:
-    """No fact is given out, so the text's secrets need not be noted. That spares the project list 260 ms."""
+    """No fact is given out, so the text's secrets need not be noted, nor a plain file's blocks be built."""
+    if _is_plain(text) and text.count("\n") < limits.FILE_LINES:
+        return len(_BULLET_LINE.findall(f"\n{text}"))
     return len(_parsed(text).facts)
+
+
+def _is_plain(text: str) -> bool:
+    """Whether it has only headings and one-line bullets."""
+    return "\r" not in text and not _NOT_PLAIN.search(f"\n{text}")
 
 
 def _parsed(text: str) -> Document:
     lines = split_lines(text)
     if len(lines) > limits.FILE_LINES:
         return Document(lines, [], f"it has more than {limits.FILE_LINES:,} lines, memdeck's limit")
-    if "\r" not in text and not _NOT_PLAIN.search(f"\n{text}"):
+    if _is_plain(text):
         return Document(lines, list(_plain_blocks(lines)))
     body = front_matter_length(lines)
     source = "\n" * body + with_newlines("".join(lines[body:]), "\n")

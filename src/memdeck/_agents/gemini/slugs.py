@@ -30,6 +30,10 @@ def _spelled(project: Path | str) -> str:
     return os.path.normcase(os.path.normpath(project))
 
 
+def _hashed(project: Path) -> str:
+    return hashlib.sha256(os.fsencode(project)).hexdigest()
+
+
 class Slugs:
     def __init__(self, disk: Disk, runtime: Path) -> None:
         self._disk = disk
@@ -58,7 +62,7 @@ class Slugs:
 
     def hash_folder(self, project: Path) -> Path:
         """Where builds from before slugs kept it."""
-        return self.tmp / hashlib.sha256(os.fsencode(project)).hexdigest()
+        return self.tmp / _hashed(project)
 
     def is_migration_due(self, project: Path) -> bool:
         return self._disk.exists(self.hash_folder(project)) and set(self._disk.names(self.folder(project))) <= {MARKER}
@@ -69,14 +73,14 @@ class Slugs:
             if owner := self._owner(self.tmp, slug):
                 paths[slug] = owner
         projects = {slug: Path(respelled(path)) for slug, path in paths.items()}
-        yield from (KnownProject(project, self.tmp / slug / "memory") for slug, project in projects.items())
-        hashed = {self.hash_folder(project).name for project in projects.values()}
+        yield from (KnownProject(project, self.tmp / f"{slug}/memory") for slug, project in projects.items())
+        hashed = set(map(_hashed, projects.values()))
         for slug in self._disk.names(self.tmp):
             if slug not in paths and slug not in hashed and self._disk.entries(self.tmp / slug / "memory"):
                 yield KnownProject(self.tmp / slug, self.tmp / slug / "memory")
 
     def _owner(self, base: Path, slug: str) -> str | None:
-        content = self._disk.read(base / slug / MARKER)
+        content = self._disk.read(base / f"{slug}/{MARKER}")
         return _spelled(content.text.strip().replace("\0", "")) if content.data is not None else None
 
     def _is_taken(self, slug: str, project: Path) -> bool:

@@ -50,7 +50,7 @@ def global_patches_elsewhere(layout: Layout) -> Iterator[Patch]:
 
 
 def _patches(layout: Layout, tier: Tier) -> list[Patch]:
-    found = layout.finder.disk.files_below(layout.memory_folder / ".inbox" / tier)
+    found = layout.finder.disk.files_below(layout.memory_folder / f".inbox/{tier}")
     return [
         Patch(layout, path, tier) for path in sorted(found) if path.name.endswith(".patch") and not os.path.islink(path)
     ]
