@@ -1,9 +1,11 @@
 """A view that is shared among projects gives the answers that a fresh one would."""
 
+from collections import ChainMap
+
 import pytest
 from world import write
 
-from memdeck._core.projects import BatchDisk, Projects
+from memdeck._core.projects import BatchDisk, Projects, tally
 from memdeck._disk.view import Disk
 from memdeck._system.environment import real
 
@@ -58,6 +60,7 @@ def test_the_quick_count_of_what_waits_misses_no_kind_of_change(world):
     world.propose("- a\n- b\n", stores["patched"] / "MEMORY.md", stores["patched"] / ".inbox/private/x.patch")
     write(reviewer, "- a\n- b\n")
     projects = Projects(workspace.scan())
-    counts = {path.name: number for path, number in projects.count_waiting(lambda _: 0, lambda: None).items()}
-    assert counts == {project.path.name: len(projects.open(project).waiting_here()) for project in projects.all}
+    tallies = {project.path.name: tally(projects.open(project)) for project in projects.all}
+    assert projects.count_waiting(lambda _: 0, lambda: None) == dict(ChainMap(*tallies.values()))
+    counts = {name: sum(each.values()) for name, each in tallies.items()}
     assert counts == {"same": 0, "bom": 0, "edited": 2, "noted": 1, "gone": 1, "patched": 1, "app": 1}

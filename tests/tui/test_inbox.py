@@ -197,18 +197,31 @@ async def test_the_inbox_of_all_projects_is_drained_in_one_sitting(world):
     assert [read(index) for index in indexes] == ["- a\n- b\n"] * 2
 
 
-async def test_marks_in_another_project_are_not_passed_over(inbox):
-    index = inbox.other_project("web", "- a\n") / "MEMORY.md"
-    inbox.propose("- a\n- b\n", index, index.parent / ".inbox/private/x.patch")
-    write(inbox.global_file, "- seen\n")
-    async with inbox.app() as app:
-        write(inbox.global_file, "- seen\n- unasked\n")
-        await app.notice_disk()
-        before = inbox.disk()
-        await app.press("space", "I")
-        await app.press("Gd")
-        assert "one project at a time" in app.said and "All inboxes (5)" in app.screen
-    assert inbox.disk() == before
+async def test_marked_rows_are_decided_in_each_of_their_projects(world):
+    write(world.index, "- a\n")
+    indexes = [world.index, *(world.other_project(name, "- a\n") / "MEMORY.md" for name in ("one", "two"))]
+    for index in indexes:
+        world.propose("- a\n- b\n- c\n", index, index.parent / ".inbox/private/x.patch")
+    async with world.app() as app:
+        await app.press("I")
+        await app.press("space", "j", "space", "space", "j", "space", "m")
+        assert "marked rows of one project" in app.said
+        await app.press("a")
+        assert [read(index) for index in indexes] == ["- a\n- b\n", "- a\n- b\n- c\n", "- a\n- c\n"]
+        assert "All inboxes (2)" in app.screen and "marked" not in app.screen
+        await app.press("gvGd")
+        assert "Nothing is waiting" in app.screen
+
+
+async def test_a_no_leaves_the_rest_of_the_marked_rows_as_they_are(world):
+    write(world.index, "- Ask @dana.\n- See @lee.\n")
+    other = world.other_project("web", "- Ask @kim.\n") / "MEMORY.md"
+    async with world.app() as app:
+        await app.press("I")
+        await app.press("vGa")
+        assert "Fix 2 findings?" in app.screen
+        await app.press("escape")
+        assert "3 marked" in app.screen and read(other) == "- Ask @kim.\n"
 
 
 async def test_a_toast_is_one_line_and_the_advice_comes_once(inbox):

@@ -1,5 +1,6 @@
 """One inbox for rows of every kind, of every agent and of every project."""
 
+import json
 import threading
 
 import pytest
@@ -193,11 +194,72 @@ async def test_a_group_is_fixed_without_a_copy_that_other_text_leans_on(world, c
     step, plain = "Add the route to the main router.", "Run the linter before each commit."
     write(world.project_file, f"- {step}\n- {plain}\n")
     write(world.index, f"- {plain}\n\n## Pages\n\n{copy.format(step)}")
+    world.commit()  # The team has the plain copy, so that one cannot go either.
     async with world.app() as app:
         await app.press("1Ay")
         assert step in read(world.index) and plain not in read(world.index)
-        await app.press("a")
-        assert "is a step, or has text below it" in app.screen
+        assert "Repeated: keep?" in app.screen and "The fix" not in app.screen
+
+
+async def test_a_duplicates_fix_deletes_the_copy_that_is_no_step(world):
+    step = "Add the route to the main router."
+    steps = f"## Pages\n\n1. Plan it.\n2. {step}\n3. Ship it.\n"
+    write(world.project_file, f"- First.\n- {step}\n\n@steps.md\n")
+    write(world.project / "steps.md", steps)
+    async with world.app() as app:
+        await app.press("1a")
+    assert read(world.project / "steps.md") == steps and step not in read(world.project_file)
+
+
+async def test_rows_that_a_key_would_treat_unlike_have_headings_of_their_own(world):
+    write(world.project / "package.json", '{"dependencies": {"react": "^19.1.0", "vite": "6"}}')
+    write(world.project_file, "- Run `npm run gone` first.\n- We use React 17.\n- Built with Vite 4.\n")
+    async with world.app() as app:
+        await app.press("1")
+        assert "── No longer true  " in app.screen and "── No longer true: keep?" in app.screen
+        await app.press("A")
+        assert "Fix 2 findings?" in app.screen
+        await app.press("y")
+        assert "a keep  d delete" in footer(app)
+    assert read(world.project_file) == "- Run `npm run gone` first.\n- We use React 19.\n- Built with Vite 6.\n"
+
+
+async def test_a_conflict_in_a_long_code_block_shows_its_line(world):
+    block = "```sh\n" + "".join(f"make step{name}\n" for name in "abcdefgh") + "pytest  # Run all 120 tests\n```\n"
+    write(world.project_file, block)
+    write(world.index, "- The suite has 150 tests.\n")
+    async with world.app((80, 24)) as app:
+        await app.press("1")
+        assert "Run all 120 tests" in app.screen and "make stepa" not in app.screen
+
+
+async def test_related_facts_tell_files_of_one_name_apart(world):
+    write(world.index, "- Here.\n")
+    for folder in ("frontend/src", "backend/src"):
+        write(world.project / folder / "GEMINI.md", f"- Lint the {folder[:4]} code with Biome before a commit.\n")
+    world.propose("- Here.\n- Lint the code with Biome before a commit.\n")
+    async with world.app((160, 40)) as app:
+        assert "≈ frontend/src/GEMINI.md:1" in app.screen and "≈ backend/src/GEMINI.md:1" in app.screen
+
+
+async def test_the_saves_in_a_store_that_two_projects_share_are_counted_and_listed_once(world):
+    index = write(world.claude_memory / "MEMORY.md", "- Seen.\n")
+    twin = world.project.parent.with_name(f"{world.project.parent.name}-{world.project.name}")
+    twin.mkdir()
+    write(
+        world.home / ".claude.json", json.dumps({"projects": {path.as_posix(): {} for path in (world.project, twin)}})
+    )
+    world.workspace().visit_all()
+    write(index, "- Seen.\n- One.\n- Two.\n")
+    async with world.app() as app:
+        assert "Inbox (2)" in app.screen and "elsewhere" not in app.screen
+        await app.press("I")
+        assert "All inboxes (2)" in app.screen and twin in app.app.state.inboxes.by_project
+        await app.press("d")
+        await app.press("y")
+        assert "All inboxes (1)" in app.screen and "just now" not in app.screen
+        await app.press("I")
+        assert "Inbox (1)" in app.screen and "elsewhere" not in app.screen
 
 
 async def test_keeping_a_group_previews_what_is_kept(world):

@@ -57,6 +57,6 @@ async def test_a_fix_that_leaves_other_agents_copies_says_so(world):
         write(world.project / name, "- Use pnpm for installs.\n")
     async with world.app((160, 40)) as app:
         await app.press("c")
-        assert "delete 1 copy, in QWEN.md, and leave 2" in app.screen and "this copy only" not in app.screen
+        assert "keep this copy, delete it from QWEN.md, and" in app.screen and "this copy only" not in app.screen
         await app.press("a")
         assert "it stays in GEMINI.md" in app.screen and "this copy only" not in app.screen

@@ -50,6 +50,7 @@ class Proposal(ABC):
     is_skill = False
     needs_tier = False  # It has no place of its own to go to.
     locked = ""  # Why memdeck may not even discard it.
+    stays = ""  # Why its changes cannot be sent to another file.
     attachments: Sequence[Content] = ()  # Files that come with it besides the text of its changes.
 
     def __init__(self, disk: Disk, agent: str, identifier: str, tier: Tier, path: Path) -> None:
@@ -84,6 +85,10 @@ class Proposal(ABC):
     def is_redundant(self, change: Change) -> bool:
         """Whether its file has this addition already."""
         return False
+
+    def wording(self, change: Change) -> str:
+        """What there is to edit: a lone fact's text, else all that the change adds."""
+        return change.facts[0].text if change.is_lone_fact else change.added
 
     def remarks(self, change: Change) -> list[str]:
         """What a reviewer should know that only this kind of proposal can tell."""

@@ -48,6 +48,10 @@ class Change(NamedTuple):
     is_file: bool = False
     pointer: str = ""  # The index lines that go with a new note.
 
+    @property
+    def is_lone_fact(self) -> bool:
+        return len(self.facts) == 1 and not self.is_file
+
     def mentions(self, text: str) -> bool:
         wanted = " ".join(text.casefold().split())
         parts = [self.title, self.removed, self.added, self.pointer]

@@ -72,7 +72,7 @@ class Projects:
         return [each for each in self.all if not all(has_visited(real(s)) for s in chain(*each.stores.values()))]
 
     def count_waiting(self, also_waiting: OwnChanges, checkpoint: Callable[[], None]) -> dict[Path, int]:
-        """The changes in each project. Where no file differs from its baseline, only proposals are read."""
+        """The `tally` of every project in one. Where no file differs from its baseline, only proposals are read."""
         baselines, real = self._snapshot.baselines, self._batch.real
         owners: dict[Path, set[Path]] = {}
         for project in self.all:
@@ -84,12 +84,12 @@ class Projects:
             concerned = owners.get(folder) or paths.intersection(folder.parents)
             if concerned and not baselines.is_as_seen(folder, seen):
                 changed |= concerned
-        counts = {}
+        counts: dict[Path, int] = {}
         for project in self.all:
             checkpoint()
             snapshot = self.glance(project)
             proposed = (change for each in snapshot.proposals() for change in each.changes)
-            counts[project.path] = len(snapshot.waiting_here() if project.path in changed else list(proposed))
+            counts |= tally(snapshot) if project.path in changed else {project.path: len(list(proposed))}
             counts[project.path] += also_waiting(snapshot)
         return counts
 
@@ -139,6 +139,15 @@ class Projects:
             is_missing,
             root if is_split else None,
         )
+
+
+def tally(snapshot: Snapshot) -> dict[Path, int]:
+    """Counts unasked saves by their file, which another project may share, and all else under the project's path."""
+    counts = {snapshot.project: 0}
+    for proposal, change in snapshot.waiting_here():
+        source = change.path if proposal.has_happened else snapshot.project
+        counts[source] = counts.get(source, 0) + 1
+    return counts
 
 
 def _facts_in(file: MemoryFile) -> int:

@@ -55,9 +55,6 @@ class Unreviewed(Proposal):
         self.changes = self._set.changes
         self.time = max((agent.disk.read(path).modified for path in deltas), default=0.0)
 
-    def proposed_at(self, change: Change) -> float:
-        return self.disk.read(change.path).modified or self.time
-
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
         """The files have them already."""
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from .._text.patterns import on_first_use
 from .inline import Look, replaced, spans
 
+CELL_BORDER = on_first_use(r"(?<!\\)\|")
 LIST_MARKER = on_first_use(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+")
 # What makes a run of ASCII something that a program reads, where letter case is part of the meaning.
 _CODE_LIKE = on_first_use(r"""(?x)

@@ -1,6 +1,8 @@
 import pytest
 from world import TOKEN, read, write
 
+from memdeck._features.checks.check import check
+from memdeck._features.checks.fixes.fix import fix
 from memdeck._tui.widgets.editable_text import Editable
 
 
@@ -217,6 +219,27 @@ def test_a_version_that_was_given_up_is_not_old(world):
     given_up += ["Node 16 is EOL.", "我们放弃了 React 17。", "React 17 wurde aufgegeben.", "Abandoned:\n  - React 17"]
     write(world.project_file, "".join(f"- {fact}\n" for fact in stated + given_up))
     assert lines(world, "old-version") == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("**Go 1.21** (see `go.mod`)", "**Go 1.24** (see `go.mod`)"),
+        ("Needs Go 1.21+.", "Needs Go 1.24+."),
+        ("Built with Go 1.21.3.", "Built with Go 1.24.2."),
+        ("Install `react@17` first.", "Install `react@19` first."),
+        ("We use Go 1.21, as `golang:1.21` does.", None),
+    ],
+)
+def test_an_old_version_is_fixed_with_the_manifests(world, old, new):
+    write(world.project / "go.mod", "module x\n\ngo 1.24.2\n")
+    write(world.project / "package.json", '{"dependencies": {"react": "^19.1.0"}}')
+    write(world.project_file, f"- {old}\n")
+    (finding,) = check(world.workspace().scan())
+    assert finding.has_fix == bool(new) and not finding.needs_no_choice
+    if new:
+        world.act(lambda action: fix(action, [finding]))
+        assert read(world.project_file) == f"- {new}\n"
 
 
 def test_proposals_are_checked_before_they_are_accepted(world):

@@ -24,6 +24,7 @@ class Remedy(Enum):
     IMPORT = "import it for this agent too"
     ADD_RULE = "add a rule that imports it"
     NEW_PATH = "use the new path"
+    NEW_VERSION = "use the manifest's version"
     RENAME_KEY = "use the key that the agent reads"
     STRIP = "remove the hidden characters"
     CONVERT = "convert to UTF-8"

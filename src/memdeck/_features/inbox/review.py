@@ -22,7 +22,7 @@ from ..._text.errors import Refusal
 from ..forgotten.recognising import tier_of
 from ..forgotten.stored import How
 from ..forgotten.updating import TurnedDown
-from ..verify.fixes import STAYS_IN_PLACE, Fixes
+from ..verify.fixes import Fixes
 from ..writing.action import Action
 from ..writing.chosen import reword_within, still_waiting, warn_of_pointer
 from ..writing.insert import insert
@@ -105,8 +105,8 @@ def _bans_awaiting(items: Sequence[Waiting]) -> Iterator[tuple[tuple[Path, str],
 def markdown_of(item: Waiting) -> str:
     """What the change adds, fit to stand in another file."""
     proposal, change = item
-    if isinstance(proposal, Fixes):
-        raise Refusal(STAYS_IN_PLACE)
+    if proposal.stays:
+        raise Refusal(proposal.stays)
     if proposal.is_skill or not change.facts or not proposal.can_apply:
         raise Refusal(f"{quoted(change.title)} adds no fact that could go to another file.")
     if markdown := proposal.standing_alone(change):
@@ -126,17 +126,20 @@ def discard(action: Action, items: Sequence[Waiting]) -> str:
     action.kind = ActionKind.REVIEW
     action.asked.is_agents_own = True
     for proposal, changes in _by_proposal(items).items():
-        if isinstance(proposal, Fixes):
-            label = proposal.decline(action, changes)
-            if len(changes) == len(items):
-                return label
-    for proposal, change in (item for item in items if not isinstance(item.proposal, Fixes)):
+        if not isinstance(proposal, Fixes):
+            _drop(action, proposal, changes)
+        elif (label := proposal.decline(action, changes)) and len(changes) == len(items):
+            return label
+    return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
+
+
+def _drop(action: Action, proposal: Proposal, changes: Sequence[Change]) -> None:
+    for change in changes:
         action.decisions[proposal].dropped.add(change.key)
         texts = [fact.text for fact in change.facts] or filter(None, [change.removed])
         how = How.DISCARDED if change.facts else How.SPARED
         is_global = tier_of(action.snapshot, Waiting(proposal, change)) is Tier.GLOBAL
         action.turned_down += [TurnedDown(text, how, action.snapshot.project, is_global) for text in texts]
-    return f"{'Revert' if all(item.proposal.has_happened for item in items) else 'Discard'} {_named(items)}"
 
 
 def repeats(snapshot: Snapshot) -> list[Waiting]:
@@ -147,13 +150,9 @@ def repeats(snapshot: Snapshot) -> list[Waiting]:
 
 
 def wording(item: Waiting) -> str:
-    """What there is to edit: a lone fact's text, else all that the change adds."""
-    proposal, change = item
-    if isinstance(proposal, Fixes):
-        return proposal.wording(change)
-    if not change.added:
+    if not (text := item.proposal.wording(item.change)):
         raise Refusal("This change adds no text to reword.")
-    return change.facts[0].text if _is_lone_fact(change) else change.added
+    return text
 
 
 def with_backticks(snapshot: Snapshot, item: Waiting) -> str:
@@ -172,15 +171,11 @@ def reword(action: Action, item: Waiting, text: str) -> str:
         return f"Reword {quoted(text)}"
     current = still_waiting(action.snapshot, item)  # The inbox may have been rewritten while the user typed.
     proposal, change = current
-    if _is_lone_fact(change):
+    if change.is_lone_fact:
         reword_within(action, current, change.facts, text)
     else:
         action.decisions[proposal].reworded[change.key] = text
     return f"Reword {quoted(change.title if change.is_file else text)}"
-
-
-def _is_lone_fact(change: Change) -> bool:
-    return len(change.facts) == 1 and not change.is_file
 
 
 def _by_proposal(items: Sequence[Waiting]) -> dict[Proposal, list[Change]]:

@@ -1,10 +1,10 @@
 """Make a waiting change replace a fact, instead of joining it."""
 
-import re
 from collections.abc import Sequence
 
 from ..._core.place import FileFact, Waiting
 from ..._markdown.document import Block, Kind
+from ..._markdown.matching import CELL_BORDER
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
 from ..edit.reword import reword
@@ -14,8 +14,6 @@ from ..writing.copies import Copy, copies_to_reword, left_alone
 from ..writing.remove import remove, turn_down
 from .evidence import why_cannot_supersede
 from .review import apply
-
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 def supersede(action: Action, item: Waiting, old: FileFact) -> str:
@@ -42,7 +40,7 @@ def supersede(action: Action, item: Waiting, old: FileFact) -> str:
 def _shape(fact: Block) -> str:
     """Facts of one shape can stand in each other's place."""
     if fact.kind is Kind.ROW:
-        return f"a table row of {count(len(_CELL_BORDER.split(fact.text.strip('|'))), 'cell')}"
+        return f"a table row of {count(len(CELL_BORDER.split(fact.text.strip('|'))), 'cell')}"
     return "a code block" if fact.kind is Kind.CODE else "prose"
 
 

@@ -5,13 +5,12 @@ from typing import Any
 
 from ..._core.place import AnyFact
 from ..._markdown.document import Kind, parse
-from ..._markdown.matching import LIST_MARKER, same_key
+from ..._markdown.matching import CELL_BORDER, LIST_MARKER, same_key
 from ..._text import limits
 from ..._text.secrets import masked
 from ..._text.structured import string
 from .code import Unfounded
 
-_CELL_BORDER = r"(?<!\\)\|"
 _STANDS_FOR_TEXT = (
     r"(?i)\A\W*(?:n/?a|none|null|unknown|unchanged|tbd|(?:remove|delete)d?(?: (?:it|this|the)\b.{0,20})?)?\W*\Z"
     r"|\b(?:rest|remainder|others?)(?: \w+){0,3} (?:unchanged|as before|the same)\W*[)\]]"
@@ -62,4 +61,4 @@ def _in_the_facts_shape(place: AnyFact, fix: str) -> str:
 
 
 def _cells(row: str) -> int:
-    return len(re.split(_CELL_BORDER, row.strip().removeprefix("|").removesuffix("|")))
+    return len(CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|")))

@@ -31,8 +31,6 @@ from .standing import Standing, Verdicts, is_ban
 from .stored import StoredVerdicts
 from .verdict import CALL_FOR_A_FIX, Ruling, Verdict
 
-STAYS_IN_PLACE = "A verdict's fix stays where its fact is. Accept it, and then move the fact."
-
 
 class Fix(NamedTuple):
     place: FileFact
@@ -68,6 +66,7 @@ class Fixes(Proposal):
 
     kind = "verdicts"
     reason = "A model proposed these, and memdeck has checked the evidence."
+    stays = "A verdict's fix stays where its fact is. Accept it, and then move the fact."
     is_agents_own = False
     spans_tiers = True
 
@@ -99,7 +98,7 @@ class Fixes(Proposal):
         return ["It is global, and only this project's code was read."] if is_judged_by_code else []
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
-        raise Refusal(STAYS_IN_PLACE)
+        raise Refusal(self.stays)
 
     def settle(self, draft: Draft, decision: Decision) -> None:
         """A fix leaves the inbox when its fact changes or is kept."""

@@ -1,11 +1,12 @@
 """Accept or turn down the rows of the inbox, of whatever kind."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from ..._agents.memory import Tier
 from ..._core.place import FileFact, Place, Waiting
 from ..._features.checks.finding import LAPSED, Finding
 from ..._features.checks.fixes import fix as fixing
+from ..._features.checks.problems import problems
 from ..._features.inbox import review
 from ..._features.inbox.evidence import good_matches, why_cannot_supersede
 from ..._features.inbox.supersede import supersede
@@ -33,7 +34,31 @@ _SKILL_PLACES = {Tier.GLOBAL: "for all your projects", Tier.PROJECT: "in this pr
 
 
 async def accept(app: Shell) -> None:
-    rows = _chosen(app)
+    await _in_each_project(app, _accept_chosen)
+
+
+async def _in_each_project(app: Shell, decide: Callable[[Shell, Sequence[Queued]], Awaitable[None]]) -> None:
+    """Each project's marked rows are a step in its own history. At a no or a failure, the rest stay marked."""
+    state, rows = app.state, _chosen(app, of_any_project=True)
+    if all(row.project == state.workspace.project for row in rows):
+        await decide(app, rows)
+        return
+    left = {row.key for row in rows}
+    try:
+        for project, agent in {row.project: row.place.agent for row in rows}.items():
+            await app.open_project(project, agent)
+            app.require_nested_files()
+            if own := [row for row in state.inboxes.rows if row.project == project and row.key in left]:
+                state.set_marks(row.key for row in own)
+                await decide(app, own)
+                if state.marks:  # A write clears them.
+                    return
+            left -= {row.key for row in rows if row.project == project}
+    finally:
+        state.set_marks(left)
+
+
+async def _accept_chosen(app: Shell, rows: Sequence[Queued]) -> None:
     if len(rows) == 1 and (item := rows[0].change) and rows[0].group is Group.CONTRADICTS and not item.change.added:
         await _choose_between(app, item)
         return
@@ -48,7 +73,11 @@ async def _choose_between(app: Shell, item: Waiting) -> None:
     fixes, change = item
     assert isinstance(fixes, Fixes)
     fix = fixes.behind(change)
-    sides = [(related_line(place, ""), place is not fix.place) for place in (fix.place, fix.other) if place]
+    sides = [
+        (related_line(app.state.snapshot, place, ""), place is not fix.place)
+        for place in (fix.place, fix.other)
+        if place
+    ]
     if (keeps_other := await choose(app, "Which is right? The other is deleted", sides)) is not None:
         await write(app, lambda action: fixes.choose(action, change, keeps_other), uses_marks=True)
 
@@ -62,7 +91,7 @@ async def accept_group(app: Shell) -> None:
 
 
 async def delete(app: Shell) -> None:
-    await (_turn_down(app, _chosen(app)) if app.main.row else delete_chosen(app))
+    await (_in_each_project(app, _turn_down) if app.main.row else delete_chosen(app))
 
 
 async def turn_down_group(app: Shell) -> None:
@@ -108,7 +137,9 @@ async def write_over(app: Shell) -> None:
     old: FileFact | None = related[0]
     if len(related) > 1:
         old = await choose(
-            app, f"Put {quoted(text)} in place of", [(related_line(each, text), each) for each in related]
+            app,
+            f"Put {quoted(text)} in place of",
+            [(related_line(app.state.snapshot, each, text), each) for each in related],
         )
     if old:
         await write(app, lambda action: supersede(action, item, old), Command.SUPERSEDE)
@@ -122,13 +153,14 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
         places = [(Line(tier, right=[(text, "muted")]), tier) for tier, text in _SKILL_PLACES.items()]
         if (tier := await choose(app, "Install the skill", places)) is None:
             return
-    fixes = [finding for row in _offering(rows, Offer.FIX) for finding in row.fixes]
+    fixed = _offering(rows, Offer.FIX)
+    fixes = [finding for row in fixed for finding in row.fixes]
     staying = _offering(rows, Offer.FACT, Offer.NOTICE)
     operations: list[Operation] = []
     if changes:
         operations.append(lambda action: review.apply(action, changes, tier))
     if fixes:
-        operations.append(lambda action: fixing.fix(action, fixes))
+        operations.append(lambda action: _by_rows(fixing.fix(action, fixes), "Fix", fixed))
     if staying:
         operations.append(lambda action: _keep(action, staying))
     warning = f"Left for you to decide: {count(left_out, 'row')} with a choice to make." if left_out else ""
@@ -159,11 +191,18 @@ def _keep(action: Action, rows: Sequence[Queued]) -> str:
     facts = [Place(place.file, place.fact) for place in places if place.fact]
     facts = [place for place in facts if not verdicts.is_kept(place)]
     label = fixing.dismiss(action, findings) if findings else ""
-    return keep(action, facts) if facts or not findings else label
+    label = keep(action, facts) if facts or not findings else label
+    return label if len(facts) == len(rows) else _by_rows(label, "Leave", rows)
+
+
+def _by_rows(label: str, verb: str, rows: Sequence[Queued]) -> str:
+    """A row may stand for several findings or facts, but what the user has counted is rows."""
+    return f"{verb} {count(len(rows), 'finding')}" if len(rows) > 1 or len(problems(_findings(rows))) > 1 else label
 
 
 async def _turn_down(app: Shell, rows: Sequence[Queued], preview: Command | None = None) -> None:
-    changes, findings = _changes(rows), _findings(_offering(rows, Offer.FIX, Offer.NOTICE))
+    dismissed = _offering(rows, Offer.FIX, Offer.NOTICE)
+    changes, findings = _changes(rows), _findings(dismissed)
     facts = app.main.facts_of(_offering(rows, Offer.FACT))
     if not changes and not findings:
         await delete_facts(app, facts)
@@ -172,7 +211,7 @@ async def _turn_down(app: Shell, rows: Sequence[Queued], preview: Command | None
     if changes:
         operations.append(lambda action: review.discard(action, changes))
     if findings:
-        operations.append(lambda action: fixing.dismiss(action, findings))
+        operations.append(lambda action: _by_rows(fixing.dismiss(action, findings), "Dismiss", dismissed))
     if facts:
         copies = copies_for_dialog(app.state.snapshot, facts, app.state.current_index())
         operations.append(lambda action: forget(action, [copy for copy in copies if copy.is_selected]))
@@ -208,8 +247,8 @@ def _needs_a_choice(row: Queued) -> bool:
     return row.group is Group.CONTRADICTS or any(finding.loss for finding in row.fixes)
 
 
-def _chosen(app: Shell) -> list[Queued]:
-    if not (rows := app.main.chosen_rows()):
+def _chosen(app: Shell, of_any_project: bool = False) -> list[Queued]:
+    if not (rows := app.main.chosen_rows(of_any_project)):
         raise Refusal("That works on a row of the inbox.")
     return rows
 

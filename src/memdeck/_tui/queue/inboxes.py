@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..._core.place import AnyPlace, Waiting
+from ..._core.projects import tally
 from ..._core.snapshot import Snapshot
 from ..._disk.content import Content
 from ..._disk.plan import Plan
@@ -64,7 +65,8 @@ class Inboxes:
         self.covers_all = False
         self.has_all = False  # Every project is listed.
         self.by_project: dict[Path, Inbox] = {}
-        self.counts: dict[Path, int] | None = None  # Of the changes in each project, once they are counted.
+        self.counts: dict[Path, int] | None = None  # Every project's `tally`, once they are counted.
+        self._counted_here: set[Path] = set()
         self.audit: Audit | None = None
         self._chosen: dict[Mark, int] = {}
         self._done: deque[_Step] = deque(maxlen=_STEPS_REMEMBERED)
@@ -106,7 +108,11 @@ class Inboxes:
     def elsewhere(self) -> int:
         """The changes that wait in the projects that are not shown."""
         counts = {} if self.covers_all else self.counts or {}
-        return sum(number for project, number in counts.items() if project != self.project)
+        return sum(number for source, number in counts.items() if source not in self._counted_here)
+
+    @property
+    def is_the_only_project(self) -> bool:
+        return self.counts is not None and self.counts.keys() <= self._counted_here
 
     # What the user chooses
 
@@ -134,7 +140,7 @@ class Inboxes:
     # What the state tells it, which then has the screens drawn
 
     def enter(self, project: Path) -> None:
-        self.project, self._rows = project, None
+        self.project, self._rows, self._counted_here = project, None, set()
         if not self.covers_all:
             self.by_project = {}
         if self.shown is Shown.AUDIT:
@@ -144,11 +150,12 @@ class Inboxes:
         """What was written to global memory unasked is listed once, with the first project."""
         project = snapshot.project
         is_first = project == next(iter(self.by_project), project)
-        self._update(project, waiting=snapshot.waiting() if is_first else snapshot.waiting_here(), is_checked=False)
+        waiting = snapshot.waiting() if is_first else snapshot.waiting_here()
+        listed = _saved_files(inbox for path, inbox in self.by_project.items() if path != project)
+        self._update(project, waiting=_without_saves_in(listed, waiting), is_checked=False)
         if (fixes := self.by_project[project].fixes) and snapshot.view.tree.is_walked:
             self._update(project, fixes=(fixes := fixes.following(snapshot)))
-        if self.counts is not None:
-            self.counts[project] = len(snapshot.waiting_here()) + len(fixes.changes if fixes else ())
+        self._recount(snapshot, len(fixes.changes) if fixes else 0)
         for path, inbox in self.by_project.items():
             if written is not None or path == project:
                 standing = _still_standing(inbox.findings, snapshot.disk, written)
@@ -156,6 +163,15 @@ class Inboxes:
                     self._update(path, findings=standing, is_checked=False)
         if self.audit and project == self.project:
             self.audit.follow(snapshot)
+
+    def _recount(self, snapshot: Snapshot, fixes: int) -> None:
+        counts = tally(snapshot)
+        counts[snapshot.project] += fixes
+        if snapshot.project == self.project:
+            counts = dict.fromkeys(self._counted_here, 0) | counts
+            self._counted_here = set(counts)
+        if self.counts is not None:
+            self.counts |= counts
 
     def note_step(self, plan: Plan) -> None:
         """Call it after the write, and before the scan."""
@@ -179,7 +195,10 @@ class Inboxes:
             self._changed()
 
     def add_projects(self, found: Mapping[Path, Inbox], is_last: bool) -> None:
-        self.by_project |= {path: inbox for path, inbox in found.items() if path not in self.by_project}
+        listed = _saved_files(self.by_project.values())
+        for path, inbox in found.items():
+            self.by_project.setdefault(path, inbox._replace(waiting=_without_saves_in(listed, inbox.waiting)))
+            listed |= _saved_files([inbox])
         self.has_all = is_last
         self._changed()
 
@@ -207,6 +226,15 @@ class Inboxes:
     def _changed(self) -> None:
         self._rows = None
         self._on_change()
+
+
+def _saved_files(inboxes: Iterable[Inbox]) -> set[Path]:
+    return {change.path for inbox in inboxes for proposal, change in inbox.waiting if proposal.has_happened}
+
+
+def _without_saves_in(files: Collection[Path], waiting: Sequence[Waiting]) -> list[Waiting]:
+    """Where projects share a store, its saves stay with the project that listed them first."""
+    return [item for item in waiting if not (item.proposal.has_happened and item.change.path in files)]
 
 
 def _still_standing(findings: Sequence[Finding], disk: Disk, written: Collection[Path] | None) -> Sequence[Finding]:

@@ -10,6 +10,8 @@ from ..._core.place import AnyPlace, Place, Waiting
 from ..._features.checks.finding import LAPSED, UNCHECKED, Finding, Remedy
 from ..._features.inbox.evidence import not_worth_relating
 from ..._features.verify.verdict import Ruling
+from ..._markdown.document import Kind
+from ..._text.secrets import secret_values
 from ..marks import Mark
 
 
@@ -134,12 +136,25 @@ class Queued(NamedTuple):
         """Whether to accept it keeps its text, and to turn it down loses it. With a fix it is the other way round."""
         if item := self.change:
             return not item.proposal.grounds(item.change)
-        return self.offer is Offer.FACT
+        return self._replace(chosen=0).offer is Offer.FACT  # To choose a place does not regroup the list.
 
     @property
     def heading(self) -> str:
         """A group that may have both kinds of row is listed as two, so that its keys mean one thing under each."""
         return f"{self.group}: keep?" if self.group in _OF_BOTH_KINDS and self.asks_to_keep else self.group
+
+    def code_at_issue(self, place: AnyPlace) -> str:
+        """Of a code block, the lines that its findings name, else those that its rivals lack. Else it is empty."""
+        fact = place.fact
+        if fact is None or fact.kind is not Kind.CODE or secret_values(fact.text):  # A cut one would not be masked.
+            return ""
+        lines = fact.text.split("\n")
+        named = {(each.line or 0) - fact.start for each in self.findings if each.place.spot == place.spot} - {0}
+        rivals = (other.fact for other in self.places[:2] if self.has_rivals and other.spot != place.spot)
+        theirs = {line for rival in rivals if rival for line in rival.text.split("\n")}
+        if named:
+            return "\n".join(line.strip() for at, line in enumerate(lines) if at in named)
+        return "\n".join(line.strip() for line in lines if theirs and line not in theirs)
 
     def is_grouped_with(self, other: "Queued") -> bool:
         return (self.project, self.heading) == (other.project, other.heading)
@@ -205,7 +220,7 @@ def _change_holding(finding: Finding, changes: Mapping[tuple[Path, str], Mark]) 
 
 def _problem_row(project: Path, findings: Sequence[Finding], has_rivals: bool) -> Queued:
     """Problems of the same facts get one key if one decision settles them: to keep those facts, or to delete them."""
-    findings = sorted(findings, key=lambda finding: not finding.has_fix)
+    findings = sorted(findings, key=lambda finding: (not finding.has_fix, bool(finding.loss)))
     first = findings[0]
     evidence = {id(finding.others): finding.others for finding in findings if has_rivals}
     every = (*(finding.place for finding in findings), *(place for others in evidence.values() for place in others))

@@ -86,7 +86,7 @@ class Detail:
         if is_here and change.facts and not change.is_file and not proposal.grounds(change):
             text = change.facts[0].text
             self.related = self._state.related(text, evidence.not_worth_relating(change), by_meaning=True)
-            shown = (draw.related_line(each, text) for each in self.related[:RELATED_SHOWN])
+            shown = (draw.related_line(self._state.snapshot, each, text) for each in self.related[:RELATED_SHOWN])
             self._rows.below = [*self._rows.below, *shown]
 
     def show_lines(self, subject: object, heading: str, lines: Sequence[Line], caption: str = "") -> None:

@@ -25,11 +25,11 @@ from .evidence import use_lines, verdict_lines
 
 def change_heading(item: Waiting) -> str:
     proposal, change = item
+    if proposal.has_happened:  # Its file's time is only that of the last write. Its origin says when it was saved.
+        return f"unreviewed · {change.path.name}"
     when = age(time.time() - proposal.proposed_at(change))
     if proposal.grounds(change):
         return f"verdict · {change.path.name} · {when}"
-    if proposal.has_happened:
-        return f"unreviewed · {change.path.name} · written {when}"
     return f"{'skill' if proposal.is_skill else proposal.tier} · {change.path.name} · proposed {when}"
 
 

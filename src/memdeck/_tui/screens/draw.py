@@ -47,9 +47,22 @@ def short_name(path: Path) -> str:
     return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
-def related_line(related: FileFact, to: str) -> Line:
+def _telling_name(snapshot: Snapshot, file: MemoryFile) -> str:
+    """With as many folders as tell it from the other files of its name. The project's own needs none."""
+    *folders, name = file.path.parts
+    alike = {each.path.parts[:-1] for each in snapshot.files if each.path.name == name and each.path != file.path}
+    if file.tier is not Tier.PROJECT:
+        return f"{file.tier} {short_name(file.path)}" if file.tier is Tier.GLOBAL and alike else short_name(file.path)
+    depth = 0
+    while file.path.parent != snapshot.project and depth < len(folders) and alike:
+        depth += 1
+        alike = {other for other in alike if list(other[-depth:]) == folders[-depth:]}
+    return "/".join([*folders[len(folders) - depth :], short_name(file.path)])
+
+
+def related_line(snapshot: Snapshot, related: FileFact, to: str) -> Line:
     file, fact = related
-    gutter = [("≈ ", "accent"), (f"{short_name(file.path)}:{fact.start + 1} ", "muted")]
+    gutter = [("≈ ", "accent"), (f"{_telling_name(snapshot, file)}:{fact.start + 1} ", "muted")]
     return Line(fact.text, "text", gutter, styler=sharing_words_with(to), most_rows=2)
 
 

@@ -46,7 +46,7 @@ def about_fact(state: AppState, located: FileFact, with_related: bool = True) ->
     text = located.fact.text
     related = state.related(text)[:RELATED_SHOWN] if with_related and located.fact.kind is not Kind.CODE else []
     known = [*origin_lines(state, located), *reach_lines(state, located.fact)]
-    return [*known, *(draw.related_line(each, text) for each in related)]
+    return [*known, *(draw.related_line(state.snapshot, each, text) for each in related)]
 
 
 def reach_lines(state: AppState, fact: Block) -> list[Line]:

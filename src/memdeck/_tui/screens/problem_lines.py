@@ -62,7 +62,8 @@ def _places(snapshot: Snapshot, row: Queued) -> list[Line]:
         )
         other = row.places[at - 1 if is_chosen else row.chosen]
         if row.has_rivals and place.fact and other.fact:
-            lines.append(Line(place.fact.text, "text", INDENT, styler=_differing_from(other.fact.text), most_rows=4))
+            ours, theirs = row.code_at_issue(place) or place.fact.text, row.code_at_issue(other) or other.fact.text
+            lines.append(Line(ours, "text", INDENT, styler=_differing_from(theirs), most_rows=4))
         elif place.fact:
             lines.append(_fact_line(place.fact, [each for each in row.findings if each.place.spot == place.spot]))
     return [*lines, Line()]

@@ -56,7 +56,7 @@ def _why_empty(inboxes: Inboxes) -> str:
         return "Checking…"
     if inboxes.shown is Shown.FINDINGS:
         return "Nothing looks stale or unsafe"
-    is_all = inboxes.covers_all or (inboxes.counts is not None and inboxes.counts.keys() <= {inboxes.project})
+    is_all = inboxes.covers_all or inboxes.is_the_only_project
     return "Nothing is waiting" if is_all else "Nothing in this project"
 
 
@@ -76,7 +76,7 @@ def when_empty(state: AppState, keymap: Keymap) -> list[Line]:
             0,
             f"{keymap.mention(Command.ALL_INBOXES)} goes to the {waiting} in your other projects, and checks them too.",
         )
-    elif not inboxes.covers_all and len(inboxes.counts or ()) > 1:
+    elif inboxes.counts and not inboxes.covers_all and not inboxes.is_the_only_project:
         offers.insert(0, f"{keymap.mention(Command.ALL_INBOXES)} checks your other projects too.")
     about = f"What {agent.title} proposes or saves unasked shows up here, with whatever looks stale or unsafe."
     state_of_switch = f"{switch.name} is {'on' if switch.is_on else 'off'}. {switch.reason}"
@@ -102,7 +102,7 @@ def row_line(state: AppState, row: Queued, has_warning: bool, most_rows: int) ->
         elif row.group is Group.CONTRADICTS and not item.change.added:
             sign = "?"
     else:
-        sign, text = _sign(row), place.title
+        sign, text = _sign(row), row.code_at_issue(place) or place.title
         if row.findings and (place.fact is None or row.offer is Offer.NOTICE or row.group is Group.UNSAFE):
             name, message = place.path.name, row.findings[0].message
             text = message if message.startswith(name) else f"{name}: {message}"

@@ -70,15 +70,15 @@ class Selection(View):
         block = self.block
         return block if block and block.fact.is_fact else None
 
-    def chosen_rows(self) -> list[Queued]:
+    def chosen_rows(self, of_any_project: bool = False) -> list[Queued]:
         """The marked ones, else the one under the cursor. So it is with blocks and notes."""
         if self.row is None:
             return []
         if time.monotonic() < self._unseen_until:
             raise Refusal("The inbox has just changed, so that key did nothing.")
         marked = [row for row in self.state.inboxes.rows if row.key in self.state.marks]
-        if any(row.project != self.state.workspace.project for row in marked):
-            raise Refusal("Marked rows are decided one project at a time, with the cursor in that project.")
+        if not of_any_project and any(row.project != self.state.workspace.project for row in marked):
+            raise Refusal("That works on the marked rows of one project, with the cursor in that project.")
         return marked or [self.row]
 
     def facts_of(self, rows: Sequence[Queued]) -> list[FileFact]:

@@ -6,17 +6,16 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 from ..._markdown.inline import as_read
-from ..._text.patterns import on_first_use
+from ..._markdown.matching import CELL_BORDER
 
 COLUMN_RULE = " │ "
 _NARROWEST = 6
-_BORDER = on_first_use(r"(?<!\\)\|")
 
 
 def cells_of(row: str, columns: int = 0) -> list[str]:
     """Given a number of `columns`, exactly so many. Cells beyond the last stay in it, so that no text is hidden."""
     inner = re.sub(r"\A\s*\||(?<!\\)\|\s*\Z", "", row)
-    cells = [inner] if columns == 1 else _BORDER.split(inner, maxsplit=max(columns - 1, 0))
+    cells = [inner] if columns == 1 else CELL_BORDER.split(inner, maxsplit=max(columns - 1, 0))
     return [cell.strip().replace("\\|", "|") for cell in cells] + [""] * (columns - len(cells))
 
 

@@ -124,8 +124,10 @@ def what_it_does(snapshot: Snapshot, finding: Finding) -> str:
     if not (staying := _other_copies_staying(snapshot, finding)):
         return finding.remedy.value if finding.remedy else ""
     going = _doomed(snapshot, finding)
-    names = first_few(list(dict.fromkeys(snapshot.short(place.path) for place in going)))
-    return f"delete {count(len(going), 'copy', 'copies')}, in {names}, and leave {len(staying) + 1:,}"
+    names, others = (
+        first_few(list(dict.fromkeys(map(snapshot.short, paths)))) for paths in ([each.path for each in going], staying)
+    )
+    return f"keep this copy, delete it from {names}, and leave {others} alone"
 
 
 def _other_copies_staying(snapshot: Snapshot, finding: Finding) -> list[Path]:

@@ -12,7 +12,15 @@ from ...._text.errors import Outdated
 from ...writing.action import Action
 from ..finding import Finding, Remedy
 
-LINE_REMEDIES = (Remedy.STRIP, Remedy.BACKTICKS, Remedy.ESCAPE, Remedy.IMPORT, Remedy.NEW_PATH, Remedy.RENAME_KEY)
+LINE_REMEDIES = (
+    Remedy.STRIP,
+    Remedy.BACKTICKS,
+    Remedy.ESCAPE,
+    Remedy.IMPORT,
+    Remedy.NEW_PATH,
+    Remedy.NEW_VERSION,
+    Remedy.RENAME_KEY,
+)
 # A longer path below a folder is judged by itself, unless it is a pattern.
 _ENDS_PATH = r"(?![\w-]|\.\w|/[\w.\[(@-]++(?![<{$]|\*(?!\*)))"
 
@@ -55,6 +63,8 @@ def _pattern(action: Action, finding: Finding) -> str:
     subject = re.escape(finding.subject)
     if finding.remedy is Remedy.RENAME_KEY:
         return f"^{subject}(?=:)"
+    if finding.remedy is Remedy.NEW_VERSION:  # It stands once in its fact.
+        return subject
     if finding.remedy is not Remedy.NEW_PATH:
         return rf"(?<!\S){subject}(?![\w-]|[./]\w)"
     root, subject = folder_pattern(action.snapshot.top), subject.replace("/", f"[{SEPARATORS}]")

@@ -1,15 +1,13 @@
 """Where a fact stands in its file: below which headings, after which lead-ins, and in which column."""
 
-import re
 from bisect import bisect_right
 from functools import lru_cache
 from operator import attrgetter
 
 from ...._core.place import AnyFact
 from ...._markdown.document import Block, Document, Kind
+from ...._markdown.matching import CELL_BORDER
 from ...._markdown.outline import outline, section_at
-
-_CELL_END = re.compile(r"(?<!\\)\|")
 
 
 def surroundings(place: AnyFact) -> object:
@@ -36,8 +34,8 @@ def column_of(place: AnyFact, offset: int) -> str:
         return ""
     document = place.file.document
     head = _table_heads(document)[_table_number(document, place.fact) - 1]
-    column = len(_CELL_END.findall(place.fact.text[:offset]))
-    return "".join(_CELL_END.split(head.text.partition("\n")[0])[column : column + 1])
+    column = len(CELL_BORDER.findall(place.fact.text[:offset]))
+    return "".join(CELL_BORDER.split(head.text.partition("\n")[0])[column : column + 1])
 
 
 def heading_of(place: AnyFact) -> str:

@@ -101,7 +101,7 @@ def _is_explained(twins: list[AnyFact]) -> bool:
 
 
 def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
-    """The fix at a copy that another outreaches deletes that copy alone."""
+    """The fix at a copy that another outreaches deletes that copy alone. None deletes one that holds others up."""
     twins = scope.audiences.furthest_first(twins)
     audiences = [frozenset(scope.audiences.of(place)) for place in twins]
     distinct = set(audiences)
@@ -124,10 +124,8 @@ def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
             going = [other for other in bound if other is not place]
         else:
             going = [place] if _holds_others_up(place) else []
-        if going and not finding.loss:
-            gap = f"The copy in {scope.where(going[0])} is a step, or has text below it that would be left without it."
-            finding = finding._replace(loss=gap, needs_no_choice=False)
-        yield finding
+        has_no_safe_fix = going or (bound and finding.loss)
+        yield finding._replace(remedy=Remedy.EDIT, needs_no_choice=False, loss="") if has_no_safe_fix else finding
 
 
 def _are_in_twins(scope: Scope, copies: list[AnyFact]) -> bool:
@@ -295,7 +293,8 @@ def _finding(scope: Scope, place: AnyFact, twin: AnyFact, likeness: _Likeness) -
     lost = others - own if stays else own - others
     remedy = Remedy.KEEP_ONE if stays else Remedy.DELETE
     # Deleting the longer would lose what it alone says, and the shorter may be all that reaches someone.
-    if (lost and likeness is not _Likeness.ALIKE) or (stays and twin.file.locked):
+    is_needed = _holds_others_up(twin if stays else place)
+    if (lost and likeness is not _Likeness.ALIKE) or (stays and twin.file.locked) or is_needed:
         remedy, lost = Remedy.EDIT, set()
     text = likeness.value.format(scope.where(twin))
     return Finding("duplicate", place, text, remedy, others=(twin,), loss=loss(lost))

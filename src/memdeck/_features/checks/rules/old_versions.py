@@ -48,7 +48,19 @@ def check(scope: Scope) -> Iterator[Finding]:
             continue
         if _states_the_stack(scope, place, match, needed) and not _is_another_packages(place, match, required):
             message = f"{needed.source} has {needed.name} {needed.written}, not {match['number']}."
-            yield Finding("old-version", place, message, Remedy.EDIT, match[0], group=name).at(match.start())
+            finding = Finding("old-version", place, message, Remedy.EDIT, match[0], group=name).at(match.start())
+            if place.fact.text.count(match["number"]) == 1:  # Another mention may have to change too, or must not.
+                finding = finding._replace(remedy=Remedy.NEW_VERSION, replacement=_updated(match, needed))
+            yield finding
+
+
+def _updated(match: re.Match[str], needed: Requirement) -> str:
+    """The claim with the manifest's lowest version, in no more detail than it had."""
+    written = (tuple(map(int, each.split("."))) for each in re.findall(r"\d{1,6}(?:\.\d{1,6})*", needed.written))
+    version = next((each for each in written if each[:2] == needed.lowest), needed.lowest)
+    number = ".".join(map(str, version[: match["number"].count(".") + 1]))
+    text = match.string
+    return text[match.start() : match.start("number")] + number + text[match.end("number") : match.end()]
 
 
 def _number(match: re.Match[str]) -> Version:
