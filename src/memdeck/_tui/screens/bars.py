@@ -66,9 +66,6 @@ def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]
         key = keymap.first(Command.ALL_INBOXES)
         # The plus stands for their findings, which are not counted.
         figures.append((f"{elsewhere:,}+ waiting elsewhere" + (f" ({key})" if key else ""), "accent"))
-    if state.inboxes.covers_all and state.inboxes.shown is Shown.EVERYTHING and (listed := state.inboxes.rows):
-        changes = sum(row.change is not None for row in listed)
-        figures.append((f"{count(changes, 'change')}, {count(len(listed) - changes, 'finding')}", "accent"))
     if state.run:
         figures.append((f"verifying: {state.run.progress}", "accent"))
     if state.marks:

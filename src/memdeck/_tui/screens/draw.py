@@ -23,7 +23,7 @@ SIGN_ROLES = {"+": "added", "-": "removed", "~": "warning", "!": "alert", "?": "
 MARK: Span = ("✓ ", "heading")
 FLAG: Span = ("▲ ", "warning")
 BEHIND: Span = ("↻ ", "warning")
-_LONGEST_NAME = 18
+_LONGEST_NAME = 14
 _NEAR_THE_CUT = 0.9
 
 
