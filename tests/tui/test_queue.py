@@ -224,6 +224,19 @@ async def test_rows_that_a_key_would_treat_unlike_have_headings_of_their_own(wor
     assert read(world.project_file) == "- Run `npm run gone` first.\n- We use React 19.\n- Built with Vite 6.\n"
 
 
+async def test_a_fix_in_a_large_file_is_drafted_once_the_keys_pause(world):
+    write(world.index, f"- Ask @dana.\n- See @lee.\n\n{'Some words. ' * 5000}\n")
+    async with world.app() as app:
+        await app.press("c")
+        assert "+ - Ask `@dana`." in app.screen
+        app.app.background.quiet_seconds = 3600
+        await press_unsettled(app, "j")
+        assert "Drafting the fix…" in app.screen and "`@dana`" not in app.screen
+        app.app.background.quiet_seconds = 0
+        await app.press("k", "j")
+        assert "+ - See `@lee`." in app.screen
+
+
 async def test_a_conflict_in_a_long_code_block_shows_its_line(world):
     block = "```sh\n" + "".join(f"make step{name}\n" for name in "abcdefgh") + "pytest  # Run all 120 tests\n```\n"
     write(world.project_file, block)

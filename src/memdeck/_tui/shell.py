@@ -75,7 +75,7 @@ class Shell(App[None], inherit_bindings=False):
         for view in self.views():
             with self._reporting():
                 view.state_changed()
-        self.look_up_origin()
+        self.follow_view()
 
     def restyle(self) -> None:
         self.pen.forget()
@@ -104,7 +104,7 @@ class Shell(App[None], inherit_bindings=False):
             with self._reporting():
                 self.perform(view.paste(event.text) if isinstance(event, events.Paste) else view.press(event))
         if not self._busy:
-            self.look_up_origin()
+            self.follow_view()
             self.messages.show()
             self.ready.set()
 
@@ -244,8 +244,13 @@ class Shell(App[None], inherit_bindings=False):
 
         self.background.start("chats", work)
 
-    def look_up_origin(self) -> None:
-        """Start the search for the front screen's subject. Call it when the cursor or the state has changed."""
+    def follow_view(self) -> None:
+        """Start the slow work for what is under the cursor. Call it when the cursor or the state has changed."""
+        if self.views():
+            self.main.draft_fix()
+        self._look_up_origin()
+
+    def _look_up_origin(self) -> None:
         state, chats, subject = self.state, self.state.chats, None
         with self._reporting():
             subject = self.views()[-1].subject if self.views() else None

@@ -3,7 +3,7 @@
 import time
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._agents.memory import MemoryFile, Role
 from ..._core.finding_again import find_again
@@ -27,6 +27,17 @@ from .blocks import block_lines
 from .evidence import RELATED_SHOWN, about_fact, origin_lines, reach_lines, use_lines, verdict_lines
 
 _FINDINGS_SHOWN = 3
+_DRAFTED_AT_ONCE_BYTES = 50_000  # Leaving more to the background spares a key on the large home 65 ms of 66.
+
+
+class Fix(NamedTuple):
+    snapshot: Snapshot
+    findings: Sequence[Finding]
+
+    def lines(self) -> list[Line]:
+        from .problem_lines import fix_lines
+
+        return fix_lines(self.snapshot, self.findings)
 
 
 class Detail:
@@ -35,7 +46,8 @@ class Detail:
         self._state = state
         self._keymap = keymap
         self._subject: object = None
-        self._drafted: tuple[Queued, Snapshot, list[Line]] | None = None  # So that a redraw drafts no fix again.
+        self.drafted: tuple[Fix, list[Line]] | None = None  # So that a redraw drafts no fix again.
+        self.undrafted: Fix | None = None  # In view, and too slow to draft between two keys.
         self.file: MemoryFile | None = None  # While its blocks are shown.
         self.related: list[FileFact] = []  # To the change that is shown.
 
@@ -58,18 +70,27 @@ class Detail:
         from .problem_lines import problem_lines, where  # It drafts fixes, which the first paint does not need.
 
         state, place = self._state, row.place
-        if self._drafted is None or self._drafted[0] is not row or self._drafted[1] is not state.snapshot:
-            self._drafted = row, state.snapshot, problem_lines(state.snapshot, row)
+        fix = Fix(state.snapshot, row.fixes) if row.fixes and row.project == state.snapshot.project else None
+        drafted = self._drafted_lines(fix, row) if fix else []
         located = state.fact_now(place) if is_here else None
         verdict = verdict_lines(state, located, in_full=True) if located else []
         told = {line.text for line in verdict if line.text}  # An audit's doubt may be this verdict.
-        lines = [*(line for line in self._drafted[2] if line.text not in told), *verdict]
+        lines = [line for line in problem_lines(state.snapshot, row) if line.text not in told]
+        lines += [*([Line("Drafting the fix…", "muted")] if drafted is None else drafted), *verdict]
         caption = f"{row.chosen + 1} of {len(row.places):,} places" if len(row.places) > 1 else ""
         self.show_lines((row.key, row.chosen), where(state.snapshot, place), lines, caption)
-        self._rows.keeps_end = True
+        self._rows.keeps_end, self.undrafted = True, fix if drafted is None else None
         if located:
             use = use_lines(state, located.file) if not row.findings else []
             self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals and not row.fixes)]
+
+    def _drafted_lines(self, fix: Fix, row: Queued) -> list[Line] | None:
+        if self.drafted is None or self.drafted[0] != fix:
+            contents = {place.path: place.file.content for place in row.places}.values()
+            if sum(len(content.data or b"") for content in contents) > _DRAFTED_AT_ONCE_BYTES:
+                return None
+            self.drafted = fix, fix.lines()
+        return self.drafted[1]
 
     def _show_change(self, item: Waiting, findings: Sequence[Finding], is_here: bool) -> None:
         proposal, change = item
@@ -93,7 +114,7 @@ class Detail:
         rows = self._rows
         rows.heading, rows.caption, rows.pinned, rows.below, rows.keeps_end = heading, caption, (), (), False
         rows.show_lines(lines, from_top=subject != self._subject)
-        self._subject, self.file, self.related = subject, None, []
+        self._subject, self.file, self.related, self.undrafted = subject, None, [], None
 
     def show_file(self, file: MemoryFile, at: Block | None = None) -> None:
         """The cursor goes to `at`; else it stays on its block; in a file that is new to it, on the first fact."""
@@ -108,7 +129,7 @@ class Detail:
         cursor = rows.cursor if is_same else next((n for n, block in enumerate(blocks) if block.is_fact), 0)
         if wanted and (found := find_again(file, wanted)):
             cursor = bisect_left(blocks, found.start + 1, key=lambda block: block.start) - 1
-        self._subject, self.file = file.path, file
+        self._subject, self.file, self.undrafted = file.path, file, None
         rows.pinned, rows.keeps_end = about, True
         rows.show(blocks, lambda block: self._lines(file, block), self._is_selectable, cursor, not is_same)
         self.describe()

@@ -10,11 +10,13 @@ from ..._core.finding_again import first_gained, refreshed
 from ..._core.place import Holder, Waiting
 from ..._markdown.document import Block
 from ..._markdown.outline import outline
+from ..background import Job
 from ..keys import MOVES, Command
 from ..marks import mark_of
 from ..queue.inboxes import Shown
 from ..queue.rows import Queued
 from ..widgets.bars import Header
+from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from . import bars, detail_lines, queue_lines
 from .ranges import Range, mark_for
@@ -105,6 +107,21 @@ class MainScreen(Selection):
             return self.host.open_project(row.project, row.place.agent)
         return None
 
+    def draft_fix(self) -> None:
+        """In the background, if the row's is slow to draft. Call it when the cursor or the state has changed."""
+        if (fix := self._detail.undrafted) is None:
+            return
+
+        def work(job: Job) -> None:
+            job.checkpoint()
+            job.post(show, fix.lines())
+
+        def show(lines: list[Line]) -> None:
+            self._detail.drafted = fix, lines
+            self.update()
+
+        self.host.background.start("fix", work)
+
     # Keys and clicks
 
     def handle(self, command: Command) -> Reaction:
@@ -161,7 +178,7 @@ class MainScreen(Selection):
             self._choose(name)
         self._activate(right=name is None)
         self._moved()
-        self.host.look_up_origin()
+        self.host.follow_view()
         if message.is_double:
             self.click_for(Command.OPEN)
         elif self.host.ready.is_set():

@@ -34,21 +34,21 @@ def where(snapshot: Snapshot, place: AnyPlace) -> str:
 
 
 def problem_lines(snapshot: Snapshot, row: Queued) -> list[Line]:
+    """All but its fix."""
     findings = row.findings_here
     told = [each for each in findings if each.rule != LAPSED]  # The verdict itself follows, with the code.
     lines = [*map(draw.finding_line, told), *(Line(doubt, "warning", [draw.FLAG]) for doubt in row.doubts)]
     if not row.findings and not row.doubts:
         lines.append(Line("No reason for doubt was found.", "muted"))
     lines += [Line()] if lines else []
-    fixes = row.fixes if row.project == snapshot.project else []
     elsewhere = [] if row.has_rivals else [place for each in findings if not each.place.fact for place in each.others]
     if elsewhere:
         lines += _facts_elsewhere(snapshot, elsewhere)
-    elif len(row.places) > 1 and (row.has_rivals or not fixes):
+    elif len(row.places) > 1 and (row.has_rivals or not row.fixes):
         lines += _places(snapshot, row)
-    elif not fixes:
+    elif not row.fixes:
         lines += _in_its_context(snapshot, row.place, findings)
-    return [*lines, *_fix(snapshot, fixes)] if fixes else lines
+    return lines
 
 
 def _places(snapshot: Snapshot, row: Queued) -> list[Line]:
@@ -107,7 +107,7 @@ def _fact_line(fact: Block, findings: Sequence[Finding]) -> Line:
     return Line(_from_its_subject(named[0], fact), "text", INDENT, styler=matching(named[0].subject))
 
 
-def _fix(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Line]:
+def fix_lines(snapshot: Snapshot, findings: Sequence[Finding]) -> list[Line]:
     """Drafted, but not judged: what it would harm is previewed once it is asked for."""
     action = Action(snapshot, convert=True)
     try:
