@@ -213,6 +213,20 @@ async def test_marked_rows_are_decided_in_each_of_their_projects(world):
         assert "Nothing is waiting" in app.screen
 
 
+async def test_marked_rows_are_recorded_in_their_own_project_when_findings_arrive_meanwhile(world):
+    write(world.index, "- Ask @dana.\n- See @lee.\n")
+    world.other_project("web", "- Ask @kim.\n- See @max.\n")
+    async with world.app() as app:
+        await app.press("I")
+        await app.press("vGa")
+        app.app.background.offer(lambda: None)
+        await app.settle()
+        await app.press("y")
+        await app.press("y")
+        assert "Nothing is waiting" in app.screen
+    assert len(world.json("history")) == len(world.json("history", folder=world.root / "work/web")) == 1
+
+
 async def test_a_no_leaves_the_rest_of_the_marked_rows_as_they_are(world):
     write(world.index, "- Ask @dana.\n- See @lee.\n")
     other = world.other_project("web", "- Ask @kim.\n") / "MEMORY.md"

@@ -45,8 +45,9 @@ async def _in_each_project(app: Shell, decide: Callable[[Shell, Sequence[Queued]
         return
     left = {row.key for row in rows}
     try:
-        for project, agent in {row.project: row.place.agent for row in rows}.items():
-            await app.open_project(project, agent)
+        for project, last in {row.project: row for row in rows}.items():
+            app.main.go_to_row(last)  # Or the screen would follow the cursor back while a preview is open.
+            await app.open_project(project, last.place.agent)
             app.require_nested_files()
             if own := [row for row in state.inboxes.rows if row.project == project and row.key in left]:
                 state.set_marks(row.key for row in own)

@@ -28,7 +28,7 @@ async def write(
     summary: Sequence[Line] = (),
 ) -> bool:
     """Plan and commit it; False if the user said no. `preview` asks first, and its key also confirms."""
-    snapshot = app.state.snapshot
+    workspace, snapshot = app.state.workspace, app.state.snapshot
     try:
         if preview is Command.FOR_GOOD:
             plan = await app.off_loop(lambda: planned(snapshot, operation), "Looking through the agents' chats…")
@@ -45,7 +45,7 @@ async def write(
         if not await app.ask(Confirm(app, question, lines, preview)):
             return False
         plan = plan._replace(notices=())  # They have just been read.
-    await carry_out(app, app.state.workspace, plan)
+    await carry_out(app, workspace, plan)
     if uses_marks:
         app.state.set_marks(())
     return True
