@@ -1,5 +1,7 @@
+import json
+
 import pytest
-from world import read, write
+from world import SECRET, read, write
 
 
 @pytest.fixture
@@ -21,6 +23,25 @@ def test_the_cut_is_reported_and_an_edit_that_crosses_it_needs_force(world, code
     assert sum(part["characters"] for part in parts) == 30
     said = world.run("add", "Twenty more bytes.", "--to", "project", "--agent", "codex", "--force").stderr
     assert "34/30 bytes" in said and "codex resume --last" in said
+
+
+def test_the_budget_has_its_developer_instructions_and_the_skills_that_it_lists(world, codex):
+    """Which are listed is as Codex CLI 0.177.3 sent them to a mock."""
+    off = json.dumps(str(codex / "skills/off/SKILL.md"))
+    rules = f'[{{path = {off}, enabled = false}}, {{name = "named", enabled = false}}]'
+    settings = write(codex / "config.toml", f'developer_instructions = "Be brief."\nskills.config = {rules} # {SECRET}')
+    listed = [codex / "skills/a/b", world.home / ".agents/skills/c", world.project / ".codex/skills/d"]
+    listed += [world.project / ".agents/skills/c"]
+    for folder in (*listed, *(codex / "skills" / name for name in ("off", "named", "asked", ".system/own"))):
+        write(folder / "SKILL.md", "---\ndescription: Helps.\n---\nBody.\n")
+    write(codex / "skills/asked/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n")
+    write(codex / "skills/bare/SKILL.md", "---\nname: bare\n---\nBody.\n")
+    parts = {part["path"] for part in world.json("budget", "--agent", "codex")}
+    assert parts == {str(settings), *(str(folder / "SKILL.md") for folder in listed)}
+    shown = world.run("show", "--agent", "codex").stdout
+    assert shown.startswith("Be brief.\n") and "- b: (file: a/b/SKILL.md)" in shown
+    assert world.changes("unreviewed") == [] == world.json("check", "--agent", "codex")
+    assert not any(SECRET.encode() in path.read_bytes() for path in world.state.rglob("*") if path.is_file())
 
 
 def test_a_new_fact_goes_to_the_file_that_loads(world, codex):

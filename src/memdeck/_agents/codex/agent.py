@@ -9,17 +9,21 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..._disk.content import Content
 from ..._disk.draft import Draft
 from ..._text.encoding import split_lines
 from ..agent import Agent, KnownProject
-from ..memory import MemoryFile, Tier
+from ..memory import MemoryFile, Role, Tier, loaded
 from ..parts import BridgeLine, Process, Running, StartHooks, Switch, Wire, hook_after_a_start
 from .instructions import Instructions
 from .memories import Memories
-from .settings import Settings, with_cap
+from .settings import SYSTEM, Settings, with_cap
+from .skills import skills
 
 if TYPE_CHECKING:
     from ..headless import Headless
+
+_SKILLS = "### Available skills"
 
 
 class Codex(Agent):
@@ -60,13 +64,31 @@ class Codex(Agent):
     def find_files(self) -> Iterator[MemoryFile]:
         yield from self._instructions.files
         yield from self._memories.files()
+        yield from self._developer_instructions
+
+    def find_skills(self) -> Iterator[MemoryFile]:
+        return skills(self.finder, self._settings)
+
+    @cached_property
+    def _developer_instructions(self) -> list[MemoryFile]:
+        text, path = self._settings.value_and_file("developer_instructions")
+        if not path or not isinstance(text, str) or not text.strip():
+            return []
+        tier = Tier.GLOBAL if path in (SYSTEM, self._settings.file) else Tier.PROJECT
+        verdict, content = loaded("This is the text of its developer_instructions."), Content(path, text.encode())
+        return [self.finder.file(tier, path, verdict, content, role=Role.DERIVED, locked="it is a setting")]
 
     def startup_text(self) -> str:
-        return "\n\n".join(filter(None, [self._memories.message(), self._instructions.message()]))
+        parts = [*(file.content.text.strip() for file in self._developer_instructions), self._memories.message()]
+        if listed := "".join(file.description for file in self.own_files):
+            parts.append(f"{_SKILLS}\n{listed.rstrip()}")
+        return "\n\n".join(filter(None, [*parts, self._instructions.message()]))
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         if file.path == self._memories.summary:
             return self._memories.sent_lines(file)
+        if file in self._developer_instructions:
+            return super().sent_lines(file)
         return split_lines(self._instructions.sent[file.tier].get(file.path, ""))
 
     def main_path(self, tier: Tier) -> Path | None:
