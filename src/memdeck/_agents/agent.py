@@ -153,6 +153,10 @@ class Agent(ABC):
         """`notes`, and those of anything else that keeps an index of its own, such as a subagent."""
         return [self.notes] if self.notes else []
 
+    def subagent_notes(self, name: str) -> Notes | None:
+        """Where a subagent of this name keeps its private memory of the project. That need not exist."""
+        return None
+
     @cached_property
     def inbox(self) -> Inbox | None:
         return None

@@ -8,6 +8,7 @@ from pathlib import Path
 from .._agents import AGENTS
 from .._agents.agent import Agent
 from .._agents.memory import MemoryFile, Tier
+from .._agents.parts import Notes
 from .._agents.proposal import Decision, Proposal, Readiness
 from .._compare.changes import Change, ChangeKind
 from .._disk.draft import Draft
@@ -28,6 +29,17 @@ def instruction_names() -> set[str]:
     return {name for agent in AGENTS.values() for name in agent.instruction_names}
 
 
+def notes_of(agent: Agent, subagent: str) -> Notes | None:
+    return agent.subagent_notes(subagent) if subagent else agent.notes
+
+
+def private_main(agent: Agent, subagent: str = "") -> Path | None:
+    """The file in which its private memory, or its subagent's, begins."""
+    if not subagent:
+        return agent.main_path(Tier.PRIVATE)
+    return notes.index if (notes := agent.subagent_notes(subagent)) else None
+
+
 def free_path(agent: Agent, folder: Path, name: str, taken: Collection[Path]) -> Path:
     """For a new note. It is numbered if its name is taken in any letter case, or would load as something else."""
     path = folder / name
@@ -46,7 +58,7 @@ class Imported(Proposal):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent.disk, agent.name, self.kind, Tier.PRIVATE, path_of(agent.view, agent.name))
         self._agent = agent
-        self._main = agent.main_path(Tier.PRIVATE)
+        self._mains: dict[str, Path | None] = {}
         self._offers: dict[str, Offer] = {}
         content = self.disk.read(self.path)
         try:
@@ -55,31 +67,31 @@ class Imported(Proposal):
             self._fail(Readiness.BROKEN, f"{self.path} cannot be read: {content.problem or error}.")
             self.locked = "a newer memdeck wrote it" if isinstance(error, NewerFormat) else ""
             return
+        self._mains = {name: private_main(agent, name) for name in {offer.subagent for offer in offers}}
         changes: list[Change] = []
         notes: list[Path] = []
         for offer in offers:
-            key = "\0".join([offer.file, *offer.headings, *offer.leads, offer.text])
+            key = "\0".join([offer.subagent, offer.file, *offer.headings, *offer.leads, offer.text])
             while key in self._offers:
                 key += "\0"
             self._offers[key] = offer
             changes.append(self._change(key, offer, notes))
         self.changes = changes
         self.reason = f"It is from {first_few(list(dict.fromkeys(offer.source for offer in offers)))}."
-        if self._main is None:
+        if None in self._mains.values():
             self.status, self.reason = Readiness.BLOCKED, f"{agent.title} has no private memory here any more."
 
-    @property
-    def _folder(self) -> Path:
-        return (self._main or self.path).parent
+    def _main(self, subagent: str) -> Path:
+        return self._mains[subagent] or self.path
 
     def _change(self, key: str, offer: Offer, notes: list[Path]) -> Change:
-        facts = tuple(parse(offer.text).facts)
+        facts, main = tuple(parse(offer.text).facts), self._main(offer.subagent)
         if offer.is_note:
-            notes.append(path := free_path(self._agent, self._folder, offer.file, notes))
-            pointer = relinked(offer.pointer, self._folder, self._agent.env.home, {self._folder / offer.file: path})
+            notes.append(path := free_path(self._agent, main.parent, offer.file, notes))
+            pointer = relinked(offer.pointer, main.parent, self._agent.env.home, {main.parent / offer.file: path})
             title = f"{path.name} (new file)"
             return Change(key, ChangeKind.ADD, title, self.disk.real(path), "", offer.text, facts, True, pointer)
-        path = self._folder / offer.file if offer.file else self._main or self.path
+        path = main.parent / offer.file if offer.file else main
         return Change(key, ChangeKind.ADD, _title(offer, facts), self.disk.read(path).path, "", offer.text, facts)
 
     def standing_alone(self, change: Change) -> str:
@@ -110,43 +122,44 @@ class Imported(Proposal):
         """Text from elsewhere can make the agent load any of the user's files."""
         offer = self._offers[change.key]
         text = "\n\n".join([*offer.headings, below(offer.leads, offer.pointer if offer.is_note else offer.text)])
-        found = list(self._agent.imports(text, self._main or self.path))
+        found = list(self._agent.imports(text, self._main(offer.subagent)))
         found += self._agent.imports(offer.text, change.path) if offer.is_note else ()
         if words := list(dict.fromkeys(each.written for each in found)):
             yield f"{self._agent.title} reads {first_few(words)} as an import of a file. Backticks prevent that."
 
     def take(self, draft: Draft, changes: Sequence[Change], to: Tier | None = None) -> None:
-        additions: list[tuple[str, Setting, str]] = []
+        additions: list[tuple[str, str, Setting, str]] = []
         for change in changes:
             offer = self._offers[change.key]
             draft.warnings += self.import_warnings(change)
             setting = Setting(offer.headings, offer.leads)
             if offer.is_note:
                 draft.write(change.path, offer.text)
-                additions += [("", setting, change.pointer)] if change.pointer else []
+                additions += [(offer.subagent, "", setting, change.pointer)] if change.pointer else []
             elif self.is_redundant(change):
                 draft.warnings.append(f"{change.path.name} has {quoted(change.title)} by now, so it is left out.")
             else:
-                additions.append((offer.file, setting, offer.text))
-        for (name, setting), run in groupby(additions, key=lambda addition: addition[:2]):
-            self._add(draft, name, setting, joined([markdown for _, _, markdown in run]))
+                additions.append((offer.subagent, offer.file, setting, offer.text))
+        for (subagent, name, setting), run in groupby(additions, key=lambda addition: addition[:3]):
+            self._add(draft, subagent, name, setting, joined([markdown for *_, markdown in run]))
 
-    def _add(self, draft: Draft, name: str, setting: Setting, markdown: str) -> None:
-        file, notes = self._file(name), self._agent.notes
+    def _add(self, draft: Draft, subagent: str, name: str, setting: Setting, markdown: str) -> None:
+        file, notes = self._file(subagent, name), notes_of(self._agent, subagent)
         if file.why_read_only:
             raise LeftAlone(file.path, file.why_read_only)
         text = draft.text(file.source)
         if text is None and name and notes:  # Its note has gone, or was turned down.
             text = notes.new_note(file.path.stem, placed("", MARKDOWN, setting, markdown))
             draft.write(file.source, text)
-            if not names(draft.text(self._file("").source) or "", file.path, self._folder):
-                self._add(draft, "", Setting(), notes.pointer(file.path, text))
+            if not names(draft.text(self._file(subagent, "").source) or "", file.path, notes.index.parent):
+                self._add(draft, subagent, "", Setting(), notes.pointer(file.path, text))
         else:
             draft.write(file.source, placed(file.first_text if text is None else text, file.dialect, setting, markdown))
 
-    def _file(self, name: str) -> MemoryFile:
-        assert self._main is not None
-        path = self._folder / name if name else self._main
+    def _file(self, subagent: str, name: str) -> MemoryFile:
+        main = self._mains[subagent]
+        assert main is not None
+        path = main.parent / name if name else main
         return self._files.get(path) or self._agent.new_file(Tier.PRIVATE, path)
 
     @cached_property
@@ -155,9 +168,9 @@ class Imported(Proposal):
 
     def is_redundant(self, change: Change) -> bool:
         offer = self._offers[change.key]
-        if offer.is_note or self._main is None:
+        if offer.is_note or self._mains[offer.subagent] is None:
             return False
-        document, new = self._file(offer.file).document, parse(below(offer.leads, offer.text))
+        document, new = self._file(offer.subagent, offer.file).document, parse(below(offer.leads, offer.text))
         heading = next((block.key for each in offer.headings[-1:] for block in parse(each).blocks), "")
         return bool(new.facts) and all(
             any(

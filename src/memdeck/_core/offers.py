@@ -27,6 +27,7 @@ class Offer(NamedTuple):
     leads: tuple[str, ...] = ()
     source: str = ""
     time: float = 0.0
+    subagent: str = ""  # If it is for the memory of one.
 
 
 class Offers(NamedTuple):
@@ -84,8 +85,8 @@ def unpacked(text: str) -> Offers:
 
 def _offer(entry: dict[str, Any]) -> Offer:
     offer = Offer(**entry)._replace(headings=tuple(entry["headings"]), leads=tuple(entry["leads"]))
-    texts = offer.text, offer.file, offer.pointer, offer.source, *offer.headings, *offer.leads
+    texts = offer.text, offer.file, offer.pointer, offer.source, offer.subagent, *offer.headings, *offer.leads
     is_typed = all(isinstance(text, str) for text in texts) and isinstance(offer.time, float)
-    if not is_typed or ((offer.file or offer.is_note) and why_unsafe(offer.file)):
+    if not is_typed or ((offer.file or offer.is_note) and why_unsafe(offer.file)) or offer.subagent.startswith("."):
         raise ValueError("it is damaged")
     return offer

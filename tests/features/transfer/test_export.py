@@ -40,6 +40,26 @@ def test_pointers_and_paths_work_on_another_machine(world, out):
     assert other.statuses()[other.memory / "ops/db.md"] == "on-demand"
 
 
+@pytest.mark.parametrize("part", ["", "claude"])
+def test_a_subagents_private_memory_goes_back_to_that_subagent(world, out, part):
+    local = ".claude/agent-memory-local/reviewer"
+    memory = {"MEMORY.md": "- Tabs.\n- [Style](style.md) — how to review\n", "style.md": "- Read the tests first.\n"}
+    for name, text in memory.items():
+        write(world.project / local / name, text)
+    assert "Left out" not in world.run("export", out).stderr
+    other = World(world.root / "other")
+    (other.home / ".claude").mkdir()
+    other.run("import", out / part, "--agent", "claude")
+    assert "nothing new" in other.run("import", out / part, "--agent", "claude").output
+    other.run("inbox", "apply", "import")
+    found = files(other.project / local)
+    assert set(found) == set(memory) and found["MEMORY.md"].startswith("- Tabs.\n- [Style](style.md)")
+    assert found["style.md"].endswith(memory["style.md"]) and "tests first" not in str(files(other.claude_memory))
+    assert "the subagent reviewer" in other.run("import", out, "--agent", "gemini").stderr
+    other.run("inbox", "apply", "import")
+    assert "tests first" not in str(files(other.memory))
+
+
 def test_each_agent_that_is_present_gets_its_own_back(world, out):
     world.with_bolt("## Facts\n- port :: The port is 80.\n")
     world.run("export", out)

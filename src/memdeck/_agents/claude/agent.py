@@ -64,6 +64,11 @@ class ClaudeCode(Agent):
     def notebooks(self) -> Sequence[AutoMemory]:
         return [self.notes, *subagent_memories(self.finder, self.settings, self._skills.subagents)]
 
+    def subagent_notes(self, name: str) -> AutoMemory | None:
+        folder = memory_folders(self.config, self.project)[Tier.PRIVATE] / name
+        is_plain = folder.name == name and self.disk.real(folder) == folder  # A link may lead anywhere.
+        return AutoMemory(self.finder, self.settings, folder) if is_plain else None
+
     @cached_property
     def _skills(self) -> Skills:
         return Skills(self.finder, self.settings)

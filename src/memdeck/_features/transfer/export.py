@@ -23,7 +23,7 @@ from ..forgotten.recognising import recogniser_for
 from ..writing.action import Action
 from . import manifest
 from .manifest import Entry, fingerprint, is_behind_a_link
-from .pages import memory_folder, portable, private_files, private_files_elsewhere
+from .pages import exported_files, memory_folder, portable, private_files_elsewhere
 
 _PLACES_NAMED = 20
 _ONE_FOR_ALL = "What is global, or in the project's own files, is not exported."
@@ -49,7 +49,7 @@ def export(action: Action, folder: Path) -> str:
     origin = digest((platform.node(), snapshot.env.home, snapshot.project))
     copies = {f"{agent.name}/{name}": copy for agent in snapshot.agents for name, copy in _copies(action, agent)}
     exported, present = {name.partition("/")[0] for name in copies}, {agent.name for agent in snapshot.agents}
-    unread = {f"{agent.name}/{name}" for agent in snapshot.agents for name in private_files(agent)}
+    unread = {f"{agent.name}/{name}" for agent in snapshot.agents for name in exported_files(agent)}
     gone = [
         name
         for name, entry in old.items()
@@ -88,7 +88,7 @@ def _require_fit(snapshot: Snapshot, folder: Path) -> None:
 
 
 def _copies(action: Action, agent: Agent) -> Iterator[tuple[str, _Copy]]:
-    files, short = private_files(agent), action.snapshot.short
+    files, short = exported_files(agent), action.snapshot.short
     values = set().union(action.snapshot.known_secrets, *(secret_values(f.content.text) for f in files.values()))
     redacted, places = Redaction(values), []
     for name, file in files.items():

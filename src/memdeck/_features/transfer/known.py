@@ -23,25 +23,25 @@ _NOT_MEMORY = (Role.DERIVED, Role.LINKED, Role.DIGEST, Role.SKILL, Role.FOREIGN,
 class Known:
     """Of the agent as it would be with all that waits applied."""
 
-    def __init__(self, snapshot: Snapshot, agent: Agent, folder: Path) -> None:
+    def __init__(self, snapshot: Snapshot, agent: Agent, folder: Path, subagent: str) -> None:
         draft, waiting = Draft(snapshot.disk, convert=True), Imported(agent)
         waiting.take(draft, waiting.changes)
         self.agent = type(agent)(snapshot.view.imagining(draft.files()))
-        self.files = private_files(self.agent)
+        self.files = private_files(self.agent, subagent)
         self._recogniser = recogniser_for(snapshot)
         self._folder = folder
         self._senses: set[str] = set()
         self._redacted: set[str] | None = None
         self._texts: list[str] = []
         proposed = (parse(change.added) for proposal in agent.proposals for change in proposal.changes)
-        for document in (*(file.document for file in self._gotten()), *proposed):
+        for document in (*(file.document for file in self._gotten(subagent)), *proposed):
             self.add(document)
 
-    def _gotten(self) -> Iterator[MemoryFile]:
+    def _gotten(self, subagent: str) -> Iterator[MemoryFile]:
         own = {file.path for file in self.files.values()}
         for file in self.agent.memory_files:
             is_read = file.status is not Status.NOT_LOADED and file.role not in _NOT_MEMORY and not file.subagent
-            if is_read or file.path in own:
+            if (is_read and not subagent) or file.path in own:
                 yield file
 
     def add(self, document: Document) -> None:

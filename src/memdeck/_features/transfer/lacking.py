@@ -7,7 +7,7 @@ from pathlib import Path
 from ..._agents.agent import Agent
 from ..._agents.memory import Role, Tier
 from ..._agents.parts import Notes
-from ..._core.imported import free_path
+from ..._core.imported import free_path, notes_of
 from ..._core.offers import Offer
 from ..._core.snapshot import Snapshot
 from ..._markdown.bans import labels
@@ -25,11 +25,11 @@ from .pages import Page, Source, local
 
 
 class Lacking:
-    def __init__(self, snapshot: Snapshot, agent: Agent) -> None:
-        self._agent, self._home = agent, agent.env.home
-        self._main = main_file(agent, Tier.PRIVATE)
+    def __init__(self, snapshot: Snapshot, agent: Agent, subagent: str = "") -> None:
+        self._agent, self._home, self._notes = agent, agent.env.home, notes_of(agent, subagent)
+        self._main = agent.index_file(self._notes) if subagent and self._notes else main_file(agent, Tier.PRIVATE)
         self._folder = self._main.path.parent
-        self._known = Known(snapshot, agent, self._folder)
+        self._known = Known(snapshot, agent, self._folder, subagent)
         self._new_notes: list[Path] = []
         self._had: set[str] = set()
         self._turned_down: set[str] = set()
@@ -48,7 +48,7 @@ class Lacking:
 
     def of(self, source: Source) -> list[Offer]:
         pages = [page._replace(text=local(self._agent, page.text)) for page in source.pages]
-        notes, is_own_form = self._agent.notes, source.agent == self._agent.name
+        notes, is_own_form = self._notes, source.agent == self._agent.name
         offers = list(self._with_notes(notes, pages, is_own_form) if notes else self._without_notes(pages))
         for page in pages:
             self._known.add(parse(page.text))

@@ -1,12 +1,13 @@
 """Offer an agent, in its inbox, what the sources have and it lacks."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..._agents import AGENTS
 from ..._agents.agent import Agent
 from ..._agents.memory import Tier
 from ..._core.imported import Imported
+from ..._core.offers import Offer
 from ..._core.snapshot import Snapshot
 from ..._text import limits
 from ..._text.display import count, first_few
@@ -15,7 +16,7 @@ from ..writing.action import Action
 from ..writing.places import main_file
 from .export import UpToDate
 from .lacking import Lacking
-from .pages import Source, memory_folder
+from .pages import Source, by_subagent, memory_folder
 
 Routes = Mapping[str, Sequence[Source]]  # By the name of the agent that is to get them.
 
@@ -57,11 +58,9 @@ def _offer_to(action: Action, name: str, sources: Sequence[Source]) -> str:
     waiting = Imported(agent)
     if not waiting.can_apply:
         raise Refusal(f"An earlier import is {waiting.status}. {waiting.reason}")
-    lacking = Lacking(action.snapshot, agent)
-    offers = [each._replace(source=source.title, time=time.time()) for source in sources for each in lacking.of(source)]
+    offers = list(_offers(action, agent, sources))
     if len(offers) > limits.IMPORTED_CHANGES:
         raise Refusal(f"That makes {len(offers):,} changes, and memdeck's limit is {limits.IMPORTED_CHANGES:,}.")
-    action.draft.warnings += lacking.remarks()
     if offers:
         waiting.extend(action.draft, offers)
         after = Imported(type(agent)(agent.view.imagining(action.draft.files())))
@@ -69,3 +68,19 @@ def _offer_to(action: Action, name: str, sources: Sequence[Source]) -> str:
             text for each in after.changes[-len(offers) :] for text in after.import_warnings(each)
         )
     return f"{agent.title} {count(len(offers), 'change')}" if offers else ""
+
+
+def _offers(action: Action, agent: Agent, sources: Sequence[Source]) -> Iterator[Offer]:
+    parts: dict[str, list[Source]] = {}
+    for source in sources:
+        for subagent, pages in by_subagent(source.pages).items():
+            parts.setdefault(subagent, []).append(source._replace(pages=pages))
+    for subagent, own in parts.items():
+        if memory_folder(agent, subagent) is None:
+            action.warn(f"Not offered: the memory of the subagent {subagent}, for which {agent.title} has no place.")
+            continue
+        lacking = Lacking(action.snapshot, agent, subagent)
+        for source in own:
+            for each in lacking.of(source):
+                yield each._replace(source=source.title, time=time.time(), subagent=subagent)
+        action.draft.warnings += lacking.remarks()

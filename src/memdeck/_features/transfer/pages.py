@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
+from ..._core.imported import private_main
 from ..._system.environment import is_below, real
 from ..._system.paths import SEPARATORS, folder_pattern, slashed
 
 MEMORY, PROJECT, HOME = "$MEMDECK_MEMORY", "$MEMDECK_PROJECT", "$MEMDECK_HOME"
 _NAME = r"(?=_*(?:MEMORY|PROJECT|HOME)\b)"
+_SUBAGENTS = "_subagents"
 _COPIED = (Role.INDEX, Role.NOTE, Role.INSTRUCTIONS, Role.IMPORT)
 
 
@@ -29,21 +31,44 @@ class Source(NamedTuple):
     pages: Sequence[Page]
 
 
-def memory_folder(agent: Agent) -> Path | None:
-    main = agent.main_path(Tier.PRIVATE)
+def memory_folder(agent: Agent, subagent: str = "") -> Path | None:
+    main = private_main(agent, subagent)
     return main.parent if main else None
 
 
-def private_files(agent: Agent) -> dict[str, MemoryFile]:
-    """Those in its memory folder, by their names there."""
-    folder = memory_folder(agent)
+def private_files(agent: Agent, subagent: str = "") -> dict[str, MemoryFile]:
+    """Those in its memory folder, or in its subagent's, by their names there."""
+    folder = memory_folder(agent, subagent)
     own = (file for file in agent.memory_files if file.tier is Tier.PRIVATE and file.role in _COPIED)
     inside = (file for file in own if folder and is_below(file.path, folder) and file.content.exists)
     return {file.path.relative_to(folder or "").as_posix(): file for file in inside}
 
 
+def exported_files(agent: Agent) -> dict[str, MemoryFile]:
+    """`private_files`, and each subagent's under a name that `own_name` takes apart again."""
+    found = private_files(agent)
+    for subagent in sorted({file.subagent for file in agent.memory_files} - {""}):
+        found |= {f"{_SUBAGENTS}/{subagent}/{name}": file for name, file in private_files(agent, subagent).items()}
+    return found
+
+
+def own_name(exported: str) -> tuple[str, str]:
+    """The subagent, if the file is of one, and its name in the memory folder."""
+    within = re.fullmatch(f"{_SUBAGENTS}/([^/]+)/(.+)", exported)
+    return (within[1], within[2]) if within else ("", exported)
+
+
+def by_subagent(pages: Sequence[Page]) -> dict[str, list[Page]]:
+    """The agent's own are under the empty name."""
+    found: dict[str, list[Page]] = {}
+    for page in pages:
+        subagent, name = own_name(page.name)
+        found.setdefault(subagent, []).append(page._replace(name=name))
+    return found
+
+
 def private_files_elsewhere(agent: Agent) -> list[MemoryFile]:
-    inside = {file.path for file in private_files(agent).values()}
+    inside = {file.path for file in exported_files(agent).values()}
     own = (file for file in agent.memory_files if file.tier is Tier.PRIVATE and file.role in _COPIED)
     return [file for file in own if file.path not in inside and memory_folder(agent)]
 

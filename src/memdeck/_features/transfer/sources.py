@@ -22,7 +22,7 @@ from ..._text.encoding import with_newlines
 from ..._text.errors import Refusal
 from ..._text.secrets import remember_secrets
 from .manifest import NAME, is_behind_a_link, read_manifest
-from .pages import MEMORY, Page, Source, escaped, portable, private_files
+from .pages import MEMORY, Page, Source, escaped, own_name, portable, private_files
 
 _PATH_PART = r"[/\\][^\s/\\`()]+(?: [^\s/\\`()]+)?"
 
@@ -79,7 +79,7 @@ class Reading:
                 Page(
                     name,
                     _with_stand_ins(text, folder, texts),
-                    folded(name) not in indexes and name not in instruction_names(),
+                    folded(own_name(name)[1]) not in indexes and name not in instruction_names(),
                 )
                 for name, text in texts.items()
             ]
