@@ -13,14 +13,13 @@ from __future__ import annotations
 import json
 import re
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from sandbox import Sandbox, sandbox
+from sandbox import Sandbox, record_cases
 
 MARK = re.compile(r"MARK-[a-z0-9-]+?-END")
 FILE_HEADER = re.compile(r"^Contents of (/.+) \([^()\n]*\):$", re.MULTILINE)
@@ -67,7 +66,7 @@ def strings(value: Any) -> Iterator[str]:
             yield from strings(item)
 
 
-def record(claude: Path, port: int, box: Sandbox) -> dict[str, Any]:
+def _recorded(claude: Path, port: int, box: Sandbox) -> dict[str, Any]:
     env = box.env | {
         "ANTHROPIC_API_KEY": "unused",
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{port}",
@@ -90,17 +89,14 @@ def record(claude: Path, port: int, box: Sandbox) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    claude, path = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
-    server = ThreadingHTTPServer(("127.0.0.1", 0), MockModel)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    cases = json.loads(path.read_bytes())
-    for case in cases:
-        if "expect" not in case or "--all" in sys.argv:
-            with sandbox(case) as box:
-                case["expect"] = record(claude, server.server_port, box)
-    path.write_text(json.dumps(cases, indent=1, ensure_ascii=False) + "\n")
+def record(claude: Path, box: Sandbox) -> dict[str, Any]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), MockModel) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            return _recorded(claude, server.server_port, box)
+        finally:
+            server.shutdown()
 
 
 if __name__ == "__main__":
-    main()
+    record_cases(record)

@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import json
 import subprocess
-import sys
 import threading
 from http.server import ThreadingHTTPServer
 from pathlib import Path
@@ -20,7 +19,7 @@ from typing import Any
 
 import record_claude
 from record_claude import MARK, strings
-from sandbox import Sandbox, sandbox
+from sandbox import Sandbox, record_cases
 
 ANSWER = {"type": "message", "role": "assistant", "id": "m", "content": [{"type": "output_text", "text": "ok"}]}
 REPLY: list[dict[str, Any]] = [
@@ -60,15 +59,5 @@ def record(codex: Path, box: Sandbox) -> dict[str, Any]:
     return {"loaded": [owners[mark] for mark in MARK.findall(shown) if mark in owners], "show": box.contract(shown)}
 
 
-def main() -> None:
-    codex, path = Path(sys.argv[1]).absolute(), Path(sys.argv[2])
-    cases = json.loads(path.read_bytes())
-    for case in cases:
-        if "expect" not in case or "--all" in sys.argv:
-            with sandbox(case) as box:
-                case["expect"] = record(codex, box)
-    path.write_text(json.dumps(cases, indent=1, ensure_ascii=False) + "\n")
-
-
 if __name__ == "__main__":
-    main()
+    record_cases(record)

@@ -15,11 +15,10 @@ import json
 import os
 import signal
 import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
-from sandbox import Case, Sandbox, sandbox
+from sandbox import Sandbox, record_cases
 
 OFFLINE = {
     "privacy": {"usageStatisticsEnabled": False},
@@ -127,17 +126,9 @@ def record_inbox(bundle: Path, box: Sandbox) -> dict[str, Any]:
     return {"ok": result["success"], "changed": changed, "gemini_says": box.contract(result["message"])}
 
 
-def main() -> None:
-    bundle, path = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
-    cases: list[Case] = json.loads(path.read_bytes())
-    for case in cases:
-        if "expect" in case and "--all" not in sys.argv:
-            continue
-        with sandbox(case) as box:
-            case["expect"] = (record_inbox if "run" in case else record_load)(bundle, box)
-        print(case["name"], flush=True)
-        path.write_text(json.dumps(cases, indent=1, ensure_ascii=False) + "\n")
+def record(bundle: Path, box: Sandbox) -> dict[str, Any]:
+    return (record_inbox if "run" in box.case else record_load)(bundle.resolve(), box)
 
 
 if __name__ == "__main__":
-    main()
+    record_cases(record)

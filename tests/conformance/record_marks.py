@@ -12,9 +12,7 @@ Put a MARK-some-name-END wherever text may load. Cases that already have an "exp
 
 from __future__ import annotations
 
-import json
 import subprocess
-import sys
 import threading
 from http.server import ThreadingHTTPServer
 from pathlib import Path
@@ -22,7 +20,7 @@ from typing import Any
 
 from record_claude import MARK, strings
 from record_openai import PROMPT, MockModel, requests
-from sandbox import Sandbox, sandbox
+from sandbox import Sandbox, record_cases
 
 # The SDK leaves its engine's rules off, and has no option for them. The two names are those in Antigravity's manual.
 SDK_CHAT = """
@@ -74,15 +72,5 @@ def record(program: Path, box: Sandbox) -> dict[str, Any]:
     return {"marks": MARK.findall(sent_text(box.case["agent"], program, box.cwd, box.env))}
 
 
-def main() -> None:
-    program, path = Path(sys.argv[1]).absolute(), Path(sys.argv[2])
-    cases = json.loads(path.read_bytes())
-    for case in cases:
-        if "expect" not in case or "--all" in sys.argv:
-            with sandbox(case) as box:
-                case["expect"] = record(program, box)
-    path.write_text(json.dumps(cases, indent=1, ensure_ascii=False) + "\n")
-
-
 if __name__ == "__main__":
-    main()
+    record_cases(record)

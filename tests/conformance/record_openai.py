@@ -13,7 +13,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -21,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from record_claude import strings
-from sandbox import Sandbox, sandbox
+from sandbox import Sandbox, record_cases
 
 PROMPT = "Say hello."
 LANGUAGE = "output-language.md"
@@ -110,15 +109,5 @@ def record(program: Path, box: Sandbox) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    program, path = Path(sys.argv[1]).absolute(), Path(sys.argv[2])
-    cases = json.loads(path.read_bytes())
-    for case in cases:
-        if "expect" not in case or "--all" in sys.argv:
-            with sandbox(case) as box:
-                case["expect"] = record(program, box)
-    path.write_text(json.dumps(cases, indent=1, ensure_ascii=False) + "\n")
-
-
 if __name__ == "__main__":
-    main()
+    record_cases(record)

@@ -1,14 +1,14 @@
 """The recorded cases against the real agents, so that a new release's drift shows."""
 
 import json
-import threading
-from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 import record_claude
 import record_codex
 import record_gemini
+import record_marks
+import record_openai
 from run import Trial
 from sandbox import sandbox
 from world import MEMDECK, PATCH, write
@@ -16,37 +16,30 @@ from world import MEMDECK, PATCH, write
 pytestmark = pytest.mark.agents
 
 
-def cases(agent):
-    """Those that say what loads."""
-    return [
-        pytest.param(case, id=case["name"])
-        for path in sorted((Path(__file__).parents[1] / "conformance/cases").glob("*.json"))
-        for case in json.loads(path.read_bytes())
-        if path.stem.endswith(("-load", "setups")) and case["agent"] == agent and "loaded" in case["expect"]
-    ]
+RECORDERS = {
+    "gemini": (record_gemini.record_load, "gemini/node_modules/@google/gemini-cli/bundle"),
+    "claude": (record_claude.record, "claude/node_modules/.bin/claude"),
+    "codex": (record_codex.record, "codex/node_modules/.bin/codex"),
+    "antigravity": (record_marks.record, "antigravity/bin/python"),
+    "copilot": (record_marks.record, "copilot/node_modules/.bin/copilot"),
+    "opencode": (record_openai.record, "opencode/node_modules/opencode-*/bin/opencode"),
+    "qwen": (record_openai.record, "qwen/node_modules/.bin/qwen"),
+}
+CASES = [
+    pytest.param(case, id=f"{case['agent']}: {case['name']}")
+    for path in sorted((Path(__file__).parents[1] / "conformance/cases").glob("*.json"))
+    for case in json.loads(path.read_bytes())
+    if path.stem.endswith(("-load", "setups"))
+    and case["agent"] in RECORDERS
+    and {"loaded", "marks"} & case["expect"].keys()
+]
 
 
-@pytest.mark.parametrize("case", cases("gemini"))
-def test_gemini_still_loads_what_was_recorded(bundle, case):
+@pytest.mark.parametrize("case", CASES)
+def test_it_still_loads_what_was_recorded(installed, case):
+    record, program = RECORDERS[case["agent"]]
     with sandbox(case) as box:
-        assert record_gemini.record_load(bundle, box) == case["expect"]
-
-
-@pytest.mark.parametrize("case", cases("claude"))
-def test_claude_still_loads_what_was_recorded(installed, case):
-    with ThreadingHTTPServer(("127.0.0.1", 0), record_claude.MockModel) as server, sandbox(case) as box:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            recorded = record_claude.record(installed / "claude/node_modules/.bin/claude", server.server_port, box)
-        finally:
-            server.shutdown()
-    assert recorded == case["expect"]
-
-
-@pytest.mark.parametrize("case", cases("codex"))
-def test_codex_still_loads_what_was_recorded(installed, case):
-    with sandbox(case) as box:
-        assert record_codex.record(installed / "codex/node_modules/.bin/codex", box) == case["expect"]
+        assert record(next(installed.glob(program)), box) == case["expect"]
 
 
 @pytest.mark.parametrize("lines", [3, 1500])

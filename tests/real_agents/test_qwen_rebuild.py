@@ -1,26 +1,11 @@
-"""The recorded cases against the real OpenCode and Qwen Code, and memdeck's edits against Qwen Code's own rebuild."""
-
-import json
-from pathlib import Path
+"""memdeck's edits against Qwen Code's own rebuild of an index."""
 
 import pytest
 import record_openai
-from sandbox import sandbox
 from world import read, write
 
 pytestmark = pytest.mark.agents
-PROGRAMS = {"opencode": "opencode/node_modules/opencode-*/bin/opencode", "qwen": "qwen/node_modules/.bin/qwen"}
-CASES = [
-    pytest.param(case, id=f"{agent}: {case['name']}")
-    for agent in PROGRAMS
-    for case in json.loads((Path(__file__).parents[1] / f"conformance/cases/{agent}-load.json").read_bytes())
-]
-
-
-@pytest.mark.parametrize("case", CASES)
-def test_it_still_loads_what_was_recorded(installed, case):
-    with sandbox(case) as box:
-        assert record_openai.record(next(installed.glob(PROGRAMS[case["agent"]])), box) == case["expect"]
+QWEN = "qwen/node_modules/.bin/qwen"
 
 
 def test_edits_hold_when_qwen_code_rebuilds_an_index(installed, world):
@@ -32,6 +17,6 @@ def test_edits_hold_when_qwen_code_rebuilds_an_index(installed, world):
     world.run("edit", "[Days](days.md) — Ship on Tuesdays", "[Days](days.md) — Ship on: Fridays")
     world.run("add", "Run `make test` first.", "--to", index)
     _, _, added = ours = read(index).splitlines()
-    prompt = record_openai.system_prompt("qwen", installed / PROGRAMS["qwen"], world.project, world.variables)
+    prompt = record_openai.system_prompt("qwen", installed / QWEN, world.project, world.variables)
     assert read(index).splitlines() == [ours[0], added]
     assert "Ship on: Fridays" in prompt and "Run 'make test' first." in prompt
