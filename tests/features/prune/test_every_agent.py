@@ -69,9 +69,9 @@ async def test_the_search_finds_edits_and_deletes_there(world):
     write(world.project_file, "- Other.\n")
     path = write(world.project / "web/QWEN.md", f"{FACT}- Stays.\n")
     async with world.app() as app:
-        await app.press("/", "deploy", "down", "m")
+        await app.press("/", "deploy", "enter")
         assert "No agent that is shown here reads" in app.screen
-        await app.press("e", " Or never.", "ctrl+s")
+        await app.press("down", "e", " Or never.", "ctrl+s")
         assert read(path) == "- Deploy on Tuesdays. Or never.\n- Stays.\n" and "Or never" in app.screen
         await app.press("d")
         assert read(path) == "- Stays.\n" and "Nothing holds" in app.screen

@@ -234,6 +234,8 @@ class Search(Picker[AnyPlace]):
             self._set_marks(set())
         elif command is Command.REPLACE:
             return self._replace()
+        elif command is Command.OPEN and item and item.fact and _is_unlisted(self._shell, item.file):
+            return self._act(command, [item])
         elif item is None or command not in (Command.MARK, Command.RANGE, *_ON_MARKED, *_ON_ONE):
             return super().handle(command)
         elif not self._is_here(item) and not (command in _ON_MARKED and self._marked()):
@@ -342,7 +344,7 @@ async def _act_on_unlisted(app: Shell, command: Command, hits: Sequence[FileFact
         await edit_fact(app, *first)
     else:
         name = app.state.snapshot.short(first.file.path)
-        raise Refusal(f"No agent that is shown here reads {name}. Its facts can be edited and deleted in the search.")
+        raise Refusal(f"No agent that is shown here reads {name}. Its facts can only be edited or deleted.")
 
 
 def _select_in_main(app: Shell, hits: Sequence[AnyPlace]) -> None:
@@ -363,8 +365,6 @@ async def search(app: Shell) -> None:
     app.state.remember_query(Query(dialog.field.value, dialog.scope is Scope.ALL))
     if item and item.waiting:
         app.main.go_to(item.waiting)
-    elif item and item.fact and _is_unlisted(app, item.file):
-        await _act_on_unlisted(app, Command.OPEN, [], Place(item.file, item.fact))
     elif item and item.fact:
         if item.file.path in dialog.elsewhere:
             app.main.show_inbox(Shown.EVERYTHING)
