@@ -48,9 +48,9 @@ def shared_spans(text: str, other: str) -> list[tuple[int, int]]:
     return spans
 
 
-@lru_cache(maxsize=1 << 16)  # The terms of 10,000 facts take 130 ms, and 930 without it.
-def _terms_in(token: str) -> list[tuple[str, int, int]]:
+@lru_cache(maxsize=1 << 12)  # Most words of a text are common ones.
+def _terms_in(token: str) -> tuple[tuple[str, int, int], ...]:
     """Each with where it starts and ends in the token."""
     parts = (part for pattern in _PARTS for part in re.finditer(pattern, token))
     folded = ((unicodedata.normalize("NFKC", part[1]).lower(), part.span(1)) for part in parts)
-    return [(stem(word), *span) for word, span in folded if word not in _STOP_WORDS]
+    return tuple((stem(word), *span) for word, span in folded if word not in _STOP_WORDS)

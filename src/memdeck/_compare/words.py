@@ -1,6 +1,7 @@
 """The words of a text in any script, and their stems."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Collection
 
@@ -13,7 +14,7 @@ UNSPACED = f"{HAN}\u3040-\u309f{KATAKANA}"
 ACCENTS = "\u0300-\u036f\u0900-\u0963"  # To `re`, these and Devanagari's vowel signs are not letters.
 _SPACED = rf"(?:[^\W{UNSPACED}]++|[{ACCENTS}])++(?:['’][a-z]{{1,2}}\b)?"
 TOKEN = f"[{UNSPACED}]+|{_SPACED}"  # A run of Chinese or Japanese, or else a word or an identifier.
-_ENGLISH, _RUSSIAN = Stemmer("english"), Stemmer("russian")
+_ENGLISH, _RUSSIAN = Stemmer("english", 0), Stemmer("russian", 0)  # Their caches would take 2 MB, and spare no time.
 
 
 def words(text: str) -> list[str]:
@@ -36,7 +37,7 @@ def stem(word: str) -> str:
     """What the forms of an English, Russian or Korean word share. The word is in lower case."""
     if HANGUL[0] <= word[0] <= HANGUL[-1]:  # Particles and endings are joined to a stem, most often of two syllables.
         return word[:2]
-    return str((_RUSSIAN if "\u0400" <= word[0] <= "\u04ff" else _ENGLISH).stemWord(word))
+    return sys.intern((_RUSSIAN if "\u0400" <= word[0] <= "\u04ff" else _ENGLISH).stemWord(word))
 
 
 def phrase(text: str) -> str:

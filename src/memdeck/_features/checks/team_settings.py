@@ -1,10 +1,11 @@
 """`.memdeck.yaml` at a repository's root: the settings for `check` that a team shares. Format 1."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-
-from yaml import MappingNode, Node
+from typing import TYPE_CHECKING
 
 from ..._core.snapshot import Snapshot
 from ..._core.store.history import digest
@@ -14,8 +15,10 @@ from ..._text.encoding import with_newlines
 from ..._text.errors import Refusal
 from ..._text.globs import IgnoreLine
 from ..._text.structured import InvalidYaml, yaml_mapping
-from ..._text.yaml_edit import settings_in, with_item
 from .finding import Finding
+
+if TYPE_CHECKING:
+    from yaml import Node
 
 NAME = ".memdeck.yaml"
 VERSION = 1
@@ -59,6 +62,8 @@ class TeamSettings:
 
     def dismiss(self, draft: Draft, findings: Sequence[Finding]) -> None:
         """Adds to the file, and leaves its comments and layout as they are."""
+        from ..._text.yaml_edit import with_item
+
         if self.mistakes:
             raise Refusal(f"{self.mistakes[0]} Mend that first.")
         text = draft.text(self.path) or f"version: {VERSION}\n"
@@ -74,6 +79,8 @@ class TeamSettings:
         draft.write(self.path, text)
 
     def _read(self, text: str) -> None:
+        from ..._text.yaml_edit import settings_in  # Late: most projects have no such file.
+
         try:
             yaml_mapping(text)
         except InvalidYaml as error:
@@ -119,14 +126,14 @@ class TeamSettings:
                 self._mistake(item, "this is not a path, or a pattern as in .gitignore")
 
     def _read_dismissal(self, item: Node) -> None:
-        fields = {_text(key): value for key, value in item.value} if isinstance(item, MappingNode) else {}
+        fields = {_text(key): value for key, value in item.value} if _is_mapping(item) else {}
         if not all(name in fields and _text(fields[name]) for name in ("rule", "path", "id")):
-            self._mistake(item, "a dismissal needs a rule, a path and an id. The app's findings screen writes them")
+            self._mistake(item, "a dismissal needs a rule, a path and an id. The app's palette has a command that writes them")
         elif self._is_rule(fields["rule"]):
             self.dismissed.add((_text(fields["rule"]), _text(fields["path"]), _text(fields["id"])))
 
     def _items(self, name: str, value: Node) -> Iterator[Node]:
-        if isinstance(value, MappingNode):
+        if _is_mapping(value):
             self._mistake(value, f"{name} must be a list")
         elif isinstance(value.value, list):
             yield from value.value
@@ -142,6 +149,10 @@ class TeamSettings:
 
     def _mistake(self, node: Node, what: str) -> None:
         self.mistakes.append(f"{self.path}:{node.start_mark.line + 1}: {what}.")
+
+
+def _is_mapping(node: Node) -> bool:
+    return getattr(node, "id", "") == "mapping"
 
 
 def _text(node: Node) -> str:

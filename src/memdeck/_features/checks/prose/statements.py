@@ -45,22 +45,27 @@ def _as_word(text: str) -> str:
     return re.sub(r"\W", "_", text if "/" in text else text.translate(_NO_DIGITS))
 
 
+def _prepared(place: AnyFact) -> str:
+    """A path or a date becomes one word, and so a date is not a number that two facts disagree on."""
+    key = "" if place.fact.kind is Kind.CODE else place.fact.key.lower().replace("’", "'")
+    return _PATH_OR_DATE.sub(lambda match: _as_word(match[0]), key) if "/" in key or "-" in key else key
+
+
 class Statement:
     """Every place of one fact."""
+
+    __slots__ = ("claim", "first", "is_unspaced", "length", "peers", "places", "subject", "words")
 
     def __init__(self, first: AnyFact) -> None:
         self.places = [first]
         self.first = first
         self.peers = (0, 0)  # The numbers of the groups that are in its file alone. Those are never similar.
-        key = "" if first.fact.kind is Kind.CODE else first.fact.key.lower().replace("’", "'")
-        if "/" in key or "-" in key:  # Each is one word, and a date is not a number that two facts disagree on.
-            key = _PATH_OR_DATE.sub(lambda match: _as_word(match[0]), key)
+        key = _prepared(first)
         terms = words(key)
         self.length = len(terms)
         self.is_unspaced = not key.isascii() and bool(_UNSPACED.search(key))
         compared = overlapping_words(key) if self.is_unspaced else terms
         self.words = tuple(map(sys.intern, set(compared)))  # Spares 8 MB of 57 with 10,000 facts.
-        self.phrase = f" {' '.join(compared)} "
         numbers: tuple[str, ...] = ()
         if _DIGIT.search(key):
             numbers = tuple(match[0].lstrip("v") for match in _NUMBER.finditer(key) if not match[1])
@@ -68,6 +73,14 @@ class Statement:
             key = _NUMBER.sub(lambda match: match[1] or " 0 ", key)
         self.subject, is_negated = subject_and_negation(key, words(key) if numbers else terms)
         self.claim = numbers, is_negated
+
+    @property
+    def phrase(self) -> str:
+        """Its words in order, spaced so that `in` matches whole ones."""
+        return f" {' '.join((overlapping_words if self.is_unspaced else words)(_prepared(self.first)))} "
+
+    def is_part_of(self, other: Statement) -> bool:
+        return all(map(other.words.__contains__, self.words)) and self.phrase in other.phrase
 
     @property
     def only_file(self) -> str:

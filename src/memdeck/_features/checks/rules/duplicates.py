@@ -246,7 +246,7 @@ def _contained(scope: Scope, found: list[Statement]) -> Iterator[Finding]:
     for statement in filter(_long_enough, found):
         scope.checkpoint()
         for number in statement.outside(min(map(by_word.__getitem__, statement.words), key=len)):
-            if statement.phrase in found[number].phrase:
+            if statement.is_part_of(found[number]):
                 yield from _pair(scope, statement, found[number], _Likeness.CONTAINED, _Likeness.CONTAINS)
 
 
