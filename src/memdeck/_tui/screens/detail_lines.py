@@ -17,7 +17,7 @@ from ..._text.tokens import estimate
 from ..keys import Command, Keymap
 from ..state import AppState
 from ..widgets.lines import INDENT, Line
-from ..widgets.stylers import markdown
+from ..widgets.stylers import first_sentence_strong, markdown
 from . import draw
 from .diffs import diff_lines
 from .evidence import use_lines, verdict_lines
@@ -78,8 +78,8 @@ def about_file(state: AppState, file: MemoryFile) -> list[Line]:
     if not content.exists and not file.link_target:
         return []
     glyph, role = draw.GLYPHS[file.status]
-    status = f"**{file.status.replace('-', ' ').capitalize()}.** {file.reason}"
-    lines = [Line(status, "text", [(f"{glyph} ", role)], styler=markdown)]
+    status = f"{file.status.replace('-', ' ').capitalize()}. {file.reason}"
+    lines = [Line(status, "text", [(f"{glyph} ", role)], styler=first_sentence_strong)]
     notes = state.agent.notes_holding(file.path)
     if file.role is Role.NOTE and notes and (description := notes.describe(file)):
         lines.append(Line(description, "italic", INDENT, most_rows=2))

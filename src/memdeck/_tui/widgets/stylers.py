@@ -14,6 +14,11 @@ def markdown(text: str, role: str) -> list[Span]:
     return [(run, look.value if role == "text" else role) for run, look in runs(text)]
 
 
+def first_sentence_strong(text: str, role: str) -> list[Span]:
+    first, stop, rest = text.partition(".")
+    return [(first + stop, "strong"), *markdown(rest, role)]
+
+
 def changed_from(other: str) -> Styler:
     def style(text: str, role: str) -> list[Span]:
         ours, theirs = (re.findall(rf"{TOKEN}|\s+|.", each)[:1000] for each in (text, other))
