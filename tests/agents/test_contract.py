@@ -9,13 +9,18 @@ from world import read, write
 
 from memdeck._agents import AGENTS
 from memdeck._agents.agent import Agent
+from memdeck._agents.known import KNOWN, Known
 from memdeck._agents.memory import Tier
+from memdeck._disk.project_view import ProjectView
+from memdeck._disk.tree import Tree
+from memdeck._disk.view import Disk
+from memdeck._system.environment import Environment
 
 
 @pytest.fixture
 def wombat(world, monkeypatch):
     """As if it were in `AGENTS` from the start."""
-    monkeypatch.setitem(AGENTS, Wombat.name, Wombat)
+    monkeypatch.setitem(KNOWN, Wombat.name, Known("made_up_agent", "Wombat", (), (".wombat",)))
     convert = click.Choice.convert
     monkeypatch.setattr(click.Choice, "convert", lambda *call: call[1] if call[1] in AGENTS else convert(*call))
     return write(world.home / ".wombat/settings.json", json.dumps({"projects": [str(world.project)]})).parent
@@ -33,6 +38,37 @@ def own_tier(world, agent):
 
 def has(world, agent, tier):
     return world.workspace(agent=agent).scan().agents[0].main_path(tier) is not None
+
+
+class DiskWithOnePath(Disk):
+    def __init__(self, path=None):
+        super().__init__()
+        self.path, self.asked = path, []
+
+    def exists(self, path):
+        self.asked.append(path)
+        return bool(self.path and self.path.is_relative_to(path))
+
+
+class Variables(dict):
+    def get(self, name, default=None):
+        return self.setdefault(name, "")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_whatever_makes_an_agent_present_is_a_sign_of_it(tmp_path, agent):
+    (tmp_path / "repository/.git").mkdir(parents=True)
+
+    def view(disk, variables):
+        env = Environment.inside(tmp_path / "home")._replace(variables=variables)
+        return ProjectView(env, tmp_path / "repository/app", disk, Tree())
+
+    AGENTS[agent](view(Disk(), read_variables := Variables())).is_present()
+    for variables in ({}, *({name: str(tmp_path / "elsewhere")} for name in read_variables)):
+        AGENTS[agent](view(empty := DiskWithOnePath(), variables)).is_present()
+        views = (view(DiskWithOnePath(path), variables) for path in empty.asked if path.is_relative_to(tmp_path))
+        present = [each for each in views if AGENTS[agent](each).is_present()]
+        assert present and [each.disk.path for each in present if not KNOWN[agent].has_left_a_sign(each)] == []
 
 
 @pytest.mark.parametrize("agent", [*AGENTS, Wombat.name])

@@ -8,7 +8,7 @@ from world import TOKEN, read, write
 
 from memdeck._agents.dashed_names import dashed
 from memdeck._agents.memory import Tier
-from memdeck._agents.qwen import QwenCode
+from memdeck._agents.qwen.agent import QwenCode
 from memdeck._features.edit.move_files import move_file
 from memdeck._features.writing.places import Destination
 

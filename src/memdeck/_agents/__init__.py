@@ -1,23 +1,29 @@
 """One package for each agent, with all that is known of it. Nothing outside names one."""
 
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 from pathlib import Path
 
 from .agent import Agent
-from .antigravity import Antigravity
-from .bolt import Bolt
-from .claude import ClaudeCode
-from .codex import Codex
-from .copilot import Copilot
-from .cursor import Cursor
-from .gemini import GeminiCli
-from .opencode import OpenCode
-from .qwen import QwenCode
+from .known import KNOWN
 
-AGENTS: dict[str, type[Agent]] = {
-    agent.name: agent
-    for agent in (GeminiCli, ClaudeCode, Bolt, Codex, Antigravity, Copilot, OpenCode, QwenCode, Cursor)
-}
+
+class _Agents(Mapping[str, type[Agent]]):
+    """Each is imported when it is first asked for. Together they are 60 modules, and most people use one or two."""
+
+    def __getitem__(self, name: str) -> type[Agent]:
+        kind: type[Agent] = getattr(import_module(KNOWN[name].module, __name__), KNOWN[name].class_name)
+        return kind
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(KNOWN)
+
+    def __len__(self) -> int:
+        return len(KNOWN)
+
+
+AGENTS = _Agents()
 
 
 def store_lock(path: Path, token: str, recovering: bool) -> AbstractContextManager[None]:

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from .._agents import AGENTS
 from .._agents.memory import MemoryFile
-from .._compare.taking_back import taken_back
 from .._disk.project_view import ProjectView
 from .._system.environment import real
 from .config_file import why_transcripts_are_not_read
@@ -66,6 +65,8 @@ def _recent_chats(reader: Transcripts) -> Iterable[tuple[Path, int]]:
 
 
 def text_before(file: MemoryFile, saves: Saves) -> str:
+    from .._compare.taking_back import taken_back
+
     text = file.content.text
     for old, new in saves.get(file.content.path, ()):
         text = taken_back(text, old, new, file.dialect)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .._agents import AGENTS
 from .._agents.agent import Agent
+from .._agents.known import KNOWN
 from .._agents.memory import MemoryFile, Role, Tier
 from .._agents.proposal import Proposal
 from .._disk.plan import Imagined
@@ -32,8 +33,7 @@ class Snapshot:
         self.view = view
         self.env, self.project, self.disk, _ = view
         self.baselines = Baselines(view.env.state_folder, view.disk)
-        every = [AGENTS[name](view) for name in names or AGENTS]
-        self.agents = every if names else _present(every) or every[:1]
+        self.agents = [AGENTS[name](view) for name in names] or _present(view)
         self.is_narrowed = bool(names)
         self._proposals: dict[str, list[Proposal]] = {}
         self._inboxes: dict[str, list[Proposal]] = {}
@@ -139,11 +139,16 @@ class Snapshot:
         return short_path(path, self.env.home, self.project)
 
 
-def _present(every: Sequence[Agent]) -> list[Agent]:
+def _present(view: ProjectView) -> list[Agent]:
     """Where no agent has ever run, as in CI, also each one without which some of the project's memory goes unseen."""
-    present = [agent for agent in every if agent.is_present() or has_offers(agent.view, agent.name)]
+    offered = [name for name in AGENTS if has_offers(view, name)]
+    likely = [AGENTS[name](view) for name in AGENTS if name in offered or KNOWN[name].has_left_a_sign(view)]
+    present = [agent for agent in likely if agent.name in offered or agent.is_present()]
+    if present and any(agent.has_run() for agent in likely):
+        return present
+    every = [kind(view) for kind in AGENTS.values()]
     if not any(agent.has_run() for agent in every):
-        for agent in (agent for agent in every if agent not in present):
+        for agent in (agent for agent in every if all(agent.name != other.name for other in present)):
             if agent.files_meant_for_it() - {file.path for other in present for file in other.memory_files}:
                 present.append(agent)
-    return present
+    return present or every[:1]

@@ -22,7 +22,6 @@ from .._features.history.undo import Trail
 from .._features.inbox.evidence import remarks
 from .._features.running.presence import Presence, Presences
 from .._features.running.reload import bridges_of
-from .._features.search.related import RelatedIndex
 from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
 from .._markdown.outline import outline
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from .._features.origins.chat_index import ChatIndex
     from .._features.origins.origin import Origin
     from .._features.origins.usage import Use
+    from .._features.search.related import RelatedIndex
     from .._features.verify.asking import Run
     from .._features.verify.standing import Verdicts
     from .._features.writing.delivery import Deliveries
@@ -188,7 +188,8 @@ class AppState:
     def current_index(self) -> RelatedIndex:
         """Built now if need be, for a step that cannot wait for the background."""
         if self._index is None or not self._is_index_current:
-            from .._features.verify.pairs import verified_pairs  # Late: the first paint reads no verdict.
+            from .._features.search.related import RelatedIndex
+            from .._features.verify.pairs import verified_pairs
 
             self._index = RelatedIndex(self.snapshot.files, pairs=verified_pairs(self.snapshot))
             self._is_index_current = True

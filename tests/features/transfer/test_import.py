@@ -6,7 +6,7 @@ import os
 import pytest
 from world import SECRET, read, write
 
-from memdeck._agents.qwen import QwenCode
+from memdeck._agents.qwen.agent import QwenCode
 from memdeck._markdown.front_matter import split_front_matter
 from memdeck._text import limits
 from memdeck._text.structured import yaml_mapping

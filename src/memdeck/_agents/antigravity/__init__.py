@@ -2,7 +2,3 @@
 
 That engine was told the two file names, so the CLI may differ.
 """
-
-from .agent import Antigravity
-
-__all__ = ["Antigravity"]

@@ -4,7 +4,3 @@ For Windows and macOS, the managed folders are named in its program, and the spe
 its users' bug reports: `C--code-shop` for `C:\\code\\shop`, in any letter case. Not known here: `--add-dir`,
 `--settings` and `--agent`, a plugin's output styles, and plugin folders that only a marketplace names.
 """
-
-from .agent import ClaudeCode
-
-__all__ = ["ClaudeCode"]

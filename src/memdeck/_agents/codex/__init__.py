@@ -3,7 +3,3 @@
 That was through `codex exec` and `codex exec resume --last`. Not measured: the system's `config.toml`, that
 `memories_v2` has the same layout, and whether a deleted fact stays deleted under a real model.
 """
-
-from .agent import Codex
-
-__all__ = ["Codex"]

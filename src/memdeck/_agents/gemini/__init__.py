@@ -3,7 +3,3 @@
 The rules for Windows and macOS are read from its source. On Windows it skips system settings that others than
 administrators may write, and memdeck, which reads no access lists, counts them.
 """
-
-from .agent import GeminiCli
-
-__all__ = ["GeminiCli"]

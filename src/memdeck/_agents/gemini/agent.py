@@ -37,8 +37,6 @@ from .layout import ANTIGRAVITYS_FOLDERS, INDEX, PROGRAMS, REGISTER, Layout
 from .loading import Loading
 from .notes import PrivateNotes
 from .running.bridge import serve
-from .running.registration import registration
-from .running.reload import Reloader
 from .settings import DEFAULT_NAME
 from .skills import skills_and_subagents
 from .slugs import MARKER
@@ -96,9 +94,13 @@ class GeminiCli(Agent):
         return HeadlessGemini(self.finder, self.config)
 
     def running(self) -> Running:
+        from .running.reload import Reloader
+
         return Reloader(self._layout)
 
     def bridge_entry(self) -> BridgeEntry:
+        from .running.registration import registration
+
         return registration(self._layout)
 
     def start_hooks(self) -> StartHooks:

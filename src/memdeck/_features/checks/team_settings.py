@@ -128,7 +128,7 @@ class TeamSettings:
     def _read_dismissal(self, item: Node) -> None:
         fields = {_text(key): value for key, value in item.value} if _is_mapping(item) else {}
         if not all(name in fields and _text(fields[name]) for name in ("rule", "path", "id")):
-            self._mistake(item, "a dismissal needs a rule, a path and an id. The app's palette has a command that writes them")
+            self._mistake(item, "a dismissal needs a rule, a path and an id. The app writes them")
         elif self._is_rule(fields["rule"]):
             self.dismissed.add((_text(fields["rule"]), _text(fields["path"]), _text(fields["id"])))
 

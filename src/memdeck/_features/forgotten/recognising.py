@@ -1,19 +1,23 @@
 """Recognise what the user has turned down before."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._agents.memory import MemoryFile, Tier
-from ..._compare.ranking import Ranking
-from ..._compare.terms import terms
-from ..._compare.vectors import Likeness, Vector
 from ..._core.place import Waiting
 from ..._core.snapshot import Snapshot
 from ..._markdown.document import Block
 from ..._text.display import quoted
 from .stored import Forgotten, ForgottenList, How
+
+if TYPE_CHECKING:
+    from ..._compare.ranking import Ranking
+    from ..._compare.vectors import Likeness, Vector
 
 _LEAST_SCORE = 0.45
 
@@ -64,6 +68,8 @@ class Recogniser:
             for entry in self.turned_down(fact, tier):
                 return entry.sentence(quoted(entry.text))
         if self._likeness is None or self._likeness[0] is not vectors:
+            from ..._compare.vectors import Likeness
+
             own = [vectors.get(entry.keys[0]) for entry in self.entries]
             self._likeness = vectors, Likeness(self._ranking, _LEAST_SCORE, own)
         change = item.change
@@ -74,6 +80,9 @@ class Recogniser:
 
     @cached_property
     def _ranking(self) -> Ranking:
+        from ..._compare.ranking import Ranking
+        from ..._compare.terms import terms
+
         return Ranking([terms(entry.text) for entry in self.entries])
 
 

@@ -1,15 +1,17 @@
 """What a reviewer should know of a waiting change before deciding. Nothing here writes."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._agents.proposal import Proposal, Readiness
 from ..._compare.changes import Change, ChangeKind
-from ..._compare.terms import terms
 from ..._compare.words import sentences
 from ..._core.place import FileFact, Place, Waiting
 from ..._core.snapshot import Snapshot
@@ -17,16 +19,16 @@ from ..._disk.plan import FileDiff
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block, Kind
 from ..._markdown.matching import same_key
-from ..._markdown.path_mentions import mentions
 from ..._system.environment import is_below
 from ..._system.paths import slashed
 from ..._text import limits
 from ..._text.display import first_few, quoted
 from ..._text.patterns import on_first_use
 from ..forgotten.recognising import recogniser_for, tier_of
-from ..meaning.known import Meaning
-from ..search.related import RelatedIndex
 from ..writing.places import import_warning
+
+if TYPE_CHECKING:
+    from ..search.related import RelatedIndex
 
 _LABEL = on_first_use(r"(\*\*|__)[^*_.!?]{1,40}\1")
 # A rule for all projects may well name these: dotfiles, README.md and its like, manifests, and the usual top folders.
@@ -56,7 +58,7 @@ def remarks(
     With an `index`, other wordings of it count too.
     """
     proposal, change = item
-    vectors = (index.meaning if index else Meaning()).vectors
+    vectors = index.meaning.vectors if index else {}
     found = [remark] if (remark := recogniser_for(snapshot).remark(item, tier_of(snapshot, item), vectors)) else []
     if change.facts and not proposal.is_skill:
         found += _already_known(snapshot, item, snapshot.files if files is None else files, index)
@@ -70,6 +72,8 @@ def remarks(
 
 def _own_paths(snapshot: Snapshot, change: Change) -> list[str]:
     """The files and folders of this project that the change names, and that its old wording did not."""
+    from ..._markdown.path_mentions import mentions
+
     if is_below(snapshot.env.home, snapshot.top):
         return []
     top = slashed(snapshot.top)
@@ -174,6 +178,8 @@ def could_replace(snapshot: Snapshot, item: Waiting, index: RelatedIndex | None)
 
 def _share_a_subject(one: str, other: str) -> bool:
     """One term in common is chance, unless it is half of what each says."""
+    from ..._compare.terms import terms
+
     ours, theirs = set(terms(one)), set(terms(other))
     shared = len(ours & theirs)
     return shared > 1 or 2 * shared >= max(len(ours), len(theirs))

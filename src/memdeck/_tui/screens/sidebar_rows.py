@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._core.place import FileFact, Place
-from ..._features.budget.parts import section_parts
 from ..._markdown.outline import Section, outline, subsections, title_of
 from ..._text.display import compact, count, short_age
 from ..marks import Mark, mark_of
@@ -93,6 +92,8 @@ def outline_rows(state: AppState, file: MemoryFile) -> Iterator[Outlined]:
     """A title that all else stands under is left out, unless it is the only heading."""
     if not is_unfolded(state, file):
         return
+    from ..._features.budget.parts import section_parts
+
     title = title_of(file.document) if len(outline(file.document)) > 1 else None
     parts = [part for part in section_parts(state.agent, file) if part.section != title]
     largest, hidden_until = max((part.tokens for part in parts), default=0), 0
