@@ -14,7 +14,6 @@ from .._disk.repository import main_checkout
 from .._disk.view import Disk
 from .._markdown.dialect import MARKDOWN
 from .._markdown.document import count_facts
-from .._system.paths import real_path, respelled
 from .offers import with_offers
 from .snapshot import Snapshot
 
@@ -156,24 +155,6 @@ def _facts_in(file: MemoryFile) -> int:
 
 
 class BatchDisk(Disk):
-    """For a quick look at many projects. It resolves each folder once and notices no change, so never write by it."""
+    """For a quick look at many projects. It notices no change, so never write by it."""
 
     is_watched = False
-
-    def __init__(self, previous: Disk) -> None:
-        super().__init__(previous)
-        self._resolved: dict[str, str] = {}
-
-    def real(self, path: Path) -> Path:
-        resolved = self._resolve(written := str(path))
-        return path if resolved == written else Path(resolved)
-
-    def _resolve(self, path: str) -> str:
-        if path not in self._resolved:
-            folder, name = os.path.split(path)
-            if name in ("", os.curdir, os.pardir):
-                self._resolved[path] = real_path(path)
-            else:
-                inside = os.path.join(self._resolve(folder), name)
-                self._resolved[path] = real_path(inside) if os.path.islink(inside) else respelled(inside)
-        return self._resolved[path]

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._system.environment import real
 from .._system.files import changed_ns
+from .._system.paths import real_path, respelled
 from .._text.errors import cause
 from .._text.structured import json_object, json_or_empty
 from .content import Content
@@ -43,6 +43,7 @@ class Disk:
         self._reads: dict[Path, _Read] = {}
         self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
         self._existing: dict[Path, bool] = {}
+        self._real_folders: dict[str, str] = {}
         self.unlisted: dict[Path, str] = {}  # Each folder that could not be listed, with the cause.
 
     def after_writing(self, written: Collection[Path]) -> Disk:
@@ -56,7 +57,18 @@ class Disk:
         return disk
 
     def real(self, path: Path) -> Path:
-        return real(path)
+        """Each folder on the way is resolved once."""
+        resolved = self._resolve(written := str(path))
+        return path if resolved == written else Path(resolved)
+
+    def _resolve(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if name in ("", os.curdir, os.pardir):
+            return real_path(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = self._resolve(folder)
+        inside = os.path.join(self._real_folders[folder], name)
+        return real_path(inside) if os.path.islink(inside) else respelled(inside)
 
     def read(self, path: Path) -> Content:
         return (self._reads.get(path) or self._reads.setdefault(path, self._read(path))).content
@@ -99,6 +111,8 @@ class Disk:
         if any(_signature(path) != read.signature for path, read in list(self._reads.items())):
             return True
         if any(os.path.exists(path) != existed for path, existed in list(self._existing.items())):
+            return True
+        if any(real_path(folder) != resolved for folder, resolved in list(self._real_folders.items())):
             return True
         for folder, (signature, entries) in list(self._listings.items()):
             if (now := _signature(folder)) != signature:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from .judging import (
     is_ordinary,
@@ -23,7 +24,6 @@ PASSWORD_WORDS = (
 )
 _SHORT_WORDS = ("pass", "pwd", "pw", "pin")  # These mean other things too.
 _KEY_WORDS = ("secret", "token", "key", "bearer", "basic", "pat", "トークン", "令牌", "密钥", "токен")
-_LABELS = (*PASSWORD_WORDS, *_SHORT_WORDS, *_KEY_WORDS)
 _LOGIN_WORDS = ("login", "log in", "sign in", "credential", "creds", "account", "basic auth")
 
 # Every repeat is bounded, so the work at each label is too.
@@ -75,7 +75,7 @@ _HARMLESS_KEY = r"(?i)(?:pub|public|publishable|host|gpg|pgp|cache|idempotency|s
 
 def labelled(text: str, lower: str) -> Iterator[Secret]:
     """The secrets that follow a label or stand near one. `lower` is the text in lower case, letter for letter."""
-    for word, match in after(_LABELS, _AFTER_LABEL, text, lower):
+    for word, match in after((*password_words_in(lower), *_SHORT_WORDS, *_KEY_WORDS), _AFTER_LABEL, text, lower):
         start = match.start() - len(word)
         before, label = text[max(start - 30, 0) : start], text[start : match.start()]
         is_secret = _is_key if word in _KEY_WORDS else _is_short_password if word in _SHORT_WORDS else _is_password
@@ -93,6 +93,11 @@ def labelled(text: str, lower: str) -> Iterator[Secret]:
     yield from _near_labels(text, lower)
 
 
+@lru_cache(maxsize=1)  # Several searches ask in turn.
+def password_words_in(lower: str) -> tuple[str, ...]:
+    return tuple(word for word in PASSWORD_WORDS if word in lower)
+
+
 def after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each of the words that the pattern matches after, with that match."""
     for word in words:
@@ -107,7 +112,7 @@ def after(words: Sequence[str], pattern: str, text: str, lower: str) -> Iterator
 
 def _near_labels(text: str, lower: str) -> Iterator[Secret]:
     """Strong or generated-looking words near a label, which need no particular sentence."""
-    for word in (*PASSWORD_WORDS, "requirepass"):
+    for word in (*password_words_in(lower), "requirepass"):
         start = lower.find(word)
         while start >= 0:
             end = start + len(word) + _NEAR

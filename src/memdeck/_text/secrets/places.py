@@ -13,7 +13,7 @@ from .judging import (
     looks_strong,
     may_be_password,
 )
-from .labels import KEY, PASSWORD, PASSWORD_WORDS, VALUE, after, is_login, span_of, value_of
+from .labels import KEY, PASSWORD, PASSWORD_WORDS, VALUE, after, is_login, password_words_in, span_of, value_of
 from .shapes import Secret, compiled
 
 _ARGUMENTS = r"(?:[^\n|;`]|(?<=\\)\r?\n){0,300}?\s"
@@ -86,9 +86,8 @@ def placed(text: str, lower: str) -> Iterator[Secret]:
 
 def _under_titles(text: str, lower: str) -> Iterator[Secret]:
     """Below a heading such as "Test credentials", or a line such as "Database password:"."""
-    titles = after((*PASSWORD_WORDS, *_LOGIN_TITLES), _END_OF_TITLE, text, lower)
     ends = {True: 0, False: 0}  # So that no line is read more than twice.
-    for word, title in sorted(titles, key=lambda each: each[1].start()):
+    for word, title in sorted(_titles(text, lower), key=lambda each: each[1].start()):
         is_of_passwords = word in PASSWORD_WORDS
         if title.end() > ends[is_of_passwords]:
             ends[is_of_passwords] = _end_of_section(title)
@@ -99,7 +98,11 @@ def _under_titles(text: str, lower: str) -> Iterator[Secret]:
 def has_title(text: str, lower: str) -> bool:
     """Whether a title or a table's head may give away a secret far below it."""
     is_table = "|" in text and compiled(_TABLE_RULE).search(text)
-    return bool(is_table) or any(after((*PASSWORD_WORDS, *_LOGIN_TITLES), _END_OF_TITLE, text, lower))
+    return bool(is_table) or any(_titles(text, lower))
+
+
+def _titles(text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
+    return after((*password_words_in(lower), *_LOGIN_TITLES), _END_OF_TITLE, text, lower)
 
 
 def _end_of_section(title: re.Match[str]) -> int:
