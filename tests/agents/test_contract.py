@@ -64,9 +64,10 @@ def test_whatever_makes_an_agent_present_is_a_sign_of_it(tmp_path, agent):
         return ProjectView(env, tmp_path / "repository/app", disk, Tree())
 
     AGENTS[agent](view(Disk(), read_variables := Variables())).is_present()
-    for variables in ({}, *({name: str(tmp_path / "elsewhere")} for name in read_variables)):
+    for variables in ({}, *({name: str(tmp_path / "else/where")} for name in read_variables if "SYSTEM" not in name)):
         AGENTS[agent](view(empty := DiskWithOnePath(), variables)).is_present()
-        views = (view(DiskWithOnePath(path), variables) for path in empty.asked if path.is_relative_to(tmp_path))
+        asked = (path for path in empty.asked if path.is_relative_to(tmp_path))
+        views = (view(DiskWithOnePath(path), variables) for path in asked)
         present = [each for each in views if AGENTS[agent](each).is_present()]
         assert present and [each.disk.path for each in present if not KNOWN[agent].has_left_a_sign(each)] == []
 

@@ -1,6 +1,7 @@
 """The documents of a project that loaded memory names. The model may read them, but they are not its memory."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from .._disk.repository import top_of
@@ -27,12 +28,19 @@ def linked_documents(finder: Finder, files: Sequence[MemoryFile]) -> Iterator[Me
 def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
     """The project's paths that a file names, as meant from its own folder or from where the agent works."""
     folder = file.source.parent
-    lines = [line[: limits.SHOWN_CHARACTERS] for line in file.content.text.split("\n") if ".md" in line]
     found: dict[Path, None] = {}
     is_outside = not is_below(folder, top)
-    for line in lines[: limits.LINKING_LINES]:
+    for line in islice(_lines_with(".md", file.content.text), limits.LINKING_LINES):
         if is_outside and line.count(".md") == line.count(str(folder)):
             continue  # An index's pointers to its own notes. Spares applying a change 8 ms of 42.
         for base in dict.fromkeys([folder, finder.project, top]):
             found |= dict.fromkeys(pointer.target for pointer in pointers(line, base, finder.env.home))
     return [path for path in found if is_below(path, top) and ".git" not in path.parts][: limits.LINKING_LINES]
+
+
+def _lines_with(part: str, text: str) -> Iterator[str]:
+    end = 0
+    while (at := text.find(part, end)) >= 0:
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+        end = len(text) if end < 0 else end
+        yield text[start:end][: limits.SHOWN_CHARACTERS]

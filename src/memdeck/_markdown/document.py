@@ -212,7 +212,7 @@ def plain_head(old: str, new: str) -> str:
     Leaving it unparsed spares applying a change 14 ms, on top of its 34.
     """
     head = old[: shared_head(old, new, "\n- ", 2)]
-    may_run_on = head.startswith("---") or any(opening in head for opening in ("```", "~~~", "<"))
+    may_run_on = head.startswith("---") or any(mark[0] in head and mark in head for mark in ("```", "~~~", "<"))
     return "" if may_run_on else head
 
 

@@ -17,8 +17,8 @@ from .shapes import Secret, compiled, key_lines, shaped
 MASK = "••••••••"
 _LONGEST_REMEMBERED = 200
 _PART = r"\w{3,}"
-_PIECE = 32_000
-_REACH_OF_A_LABEL = 1_500
+_PIECE = 12_000
+_REACH_OF_A_LABEL = 1_000
 
 # A password is known by its label, and a table's row, a diff's line or a message shows it without. So the values that
 # this process has read are kept, with their lengths by their first characters.
@@ -77,7 +77,7 @@ def _without_harmless_start(text: str) -> str:
     return text[start:]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=48)
 def _is_harmless(piece: str) -> bool:
     return "PRIVATE KEY" not in piece and not has_title(piece, _lower(piece)) and not any(_by_context(piece))
 

@@ -19,7 +19,7 @@ from ..._disk.view import Disk
 from ..._features.checks.finding import Finding
 from ..._text.encoding import chomp, split_lines
 from ..marks import Mark
-from .rows import Queued, rows_of
+from .rows import ProjectRows, Queued
 
 if TYPE_CHECKING:
     from ..._features.verify.fixes import Fixes
@@ -71,6 +71,7 @@ class Inboxes:
         self._chosen: dict[Mark, int] = {}
         self._done: deque[_Step] = deque(maxlen=_STEPS_REMEMBERED)
         self._undone: deque[_Step] = deque()
+        self._makers: dict[Path, ProjectRows] = {}
         self._rows: list[Queued] | None = None
 
     # Questions
@@ -94,7 +95,10 @@ class Inboxes:
     def _every_row(self) -> list[Queued]:
         if self.shown is Shown.AUDIT:
             return self.audit.rows if self.audit else []
-        rows = (row for path, inbox in self.by_project.items() for row in rows_of(path, inbox.changes, inbox.findings))
+        makers = self._makers = {path: self._makers.get(path) or ProjectRows(path) for path in self.by_project}
+        rows = (
+            row for path, inbox in self.by_project.items() for row in makers[path].of(inbox.changes, inbox.findings)
+        )
         return [row for row in rows if row.findings or self.shown is Shown.EVERYTHING]
 
     @property

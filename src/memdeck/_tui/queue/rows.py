@@ -1,6 +1,5 @@
 """A row of the Inbox pane: one problem, its group, and what it offers."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, StrEnum, auto
 from pathlib import Path
@@ -94,6 +93,8 @@ class Queued(NamedTuple):
     key: Mark  # The same in each scan and each check.
     places: Sequence[AnyPlace]
     findings: Sequence[Finding] = ()
+    # To accept it keeps its text, and to turn it down loses it. With a fix it is the other way round.
+    asks_to_keep: bool = False
     has_rivals: bool = False  # Its places compete, so a decision is about the chosen one and not about each.
     chosen: int = 0
     doubts: Sequence[str] = ()  # In an audit.
@@ -132,13 +133,6 @@ class Queued(NamedTuple):
         return Offer.FACT if is_deletable and not self.offers_to_share else Offer.NOTICE
 
     @property
-    def asks_to_keep(self) -> bool:
-        """Whether to accept it keeps its text, and to turn it down loses it. With a fix it is the other way round."""
-        if item := self.change:
-            return not item.proposal.grounds(item.change)
-        return self._replace(chosen=0).offer is Offer.FACT  # To choose a place does not regroup the list.
-
-    @property
     def heading(self) -> str:
         """A group that may have both kinds of row is listed as two, so that its keys mean one thing under each."""
         return f"{self.group}: keep?" if self.group in _OF_BOTH_KINDS and self.asks_to_keep else self.group
@@ -164,32 +158,53 @@ def fact_key(place: AnyPlace) -> Mark:
     return _NO_FILE, f"{place.path}\0{place.title}"
 
 
-def rows_of(project: Path, waiting: Sequence[Waiting], findings: Sequence[Finding]) -> list[Queued]:
+class ProjectRows:
     """A problem that a waiting change has a part in belongs to that change's row."""
-    on_changes: defaultdict[Mark, list[Finding]] = defaultdict(list)
-    rows: dict[Mark, Queued] = {}
-    if findings:
-        from ..._features.checks.problems import problems  # The rules are no part of the first paint.
 
-        changes = dict(_what_changes_concern(waiting))
-        for problem in problems(findings):
-            held = [(key, each) for each in problem.findings if (key := _change_holding(each, changes))]
-            for key, finding in held:
-                on_changes[key].append(finding)
-            if not held:
-                row = _problem_row(project, problem.findings, problem.rule.has_rivals)
-                twin = rows.get(row.key)
-                rows[row.key] = twin._replace(findings=[*twin.findings, *row.findings]) if twin else row
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self._findings: Sequence[Finding] = ()
+        self._concerned: Mapping[tuple[Path, str], Mark] = {}
+        self._problems: list[Queued] = []
+        self._on_changes: Mapping[Mark, Sequence[Finding]] = {}
+
+    def of(self, waiting: Sequence[Waiting], findings: Sequence[Finding]) -> list[Queued]:
+        concerned = dict(_what_changes_concern(waiting)) if findings else {}
+        if findings is not self._findings or concerned != self._concerned:  # Most decisions leave them as they are.
+            self._findings, self._concerned = findings, concerned
+            self._problems, self._on_changes = _problem_rows(self._project, findings, concerned)
+        rows = [*map(self._change_row, waiting), *self._problems]
+        return sorted(rows, key=lambda row: (_RANKS[row.group], row.asks_to_keep))
+
+    def _change_row(self, item: Waiting) -> Queued:
+        found, asks_to_keep = self._on_changes.get(item.key, ()), not item.proposal.grounds(item.change)
+        return Queued(self._project, group_of(item, found), item.key, [Place(item, None)], found, asks_to_keep)
+
+
+def _problem_rows(
+    project: Path, findings: Sequence[Finding], concerned: Mapping[tuple[Path, str], Mark]
+) -> tuple[list[Queued], Mapping[Mark, Sequence[Finding]]]:
+    """With the findings that belong to each change instead."""
+    if not findings:
+        return [], {}
+    from ..._features.checks.problems import problems  # The rules are no part of the first paint.
+
+    on_changes: dict[Mark, list[Finding]] = {}
+    rows: dict[Mark, Queued] = {}
+    for problem in problems(findings):
+        held = [(key, each) for each in problem.findings if (key := _change_holding(each, concerned))]
+        for key, finding in held:
+            on_changes.setdefault(key, []).append(finding)
+        if not held:
+            row = _problem_row(project, problem.findings, problem.rule.has_rivals)
+            twin = rows.get(row.key)
+            rows[row.key] = twin._replace(findings=[*twin.findings, *row.findings]) if twin else row
     if len(in_twins := [row for row in rows.values() if all(each.is_among_twins for each in row.findings)]) > 1:
         for row in in_twins:
             del rows[row.key]
         row = _twins_row(project, in_twins)
         rows[row.key] = row
-    own = []
-    for item in waiting:
-        found = on_changes[item.key]
-        own.append(Queued(project, group_of(item, found), item.key, [Place(item, None)], found))
-    return sorted([*own, *rows.values()], key=lambda row: (_RANKS[row.group], row.asks_to_keep))
+    return [row._replace(asks_to_keep=row.offer is Offer.FACT) for row in rows.values()], on_changes
 
 
 def _twins_row(project: Path, rows: Sequence[Queued]) -> Queued:
@@ -229,4 +244,6 @@ def _problem_row(project: Path, findings: Sequence[Finding], has_rivals: bool) -
     remedies = {finding.remedy for finding in findings if finding.has_fix}
     if has_rivals or first.place.fact is None or remedies - {Remedy.DELETE, Remedy.REMOVE_POINTER}:
         names += [first.rule, first.subject]
-    return Queued(project, GROUP_OF_RULE[first.rule], (_NO_FILE, "\0".join(names)), places, findings, has_rivals)
+    return Queued(
+        project, GROUP_OF_RULE[first.rule], (_NO_FILE, "\0".join(names)), places, findings, has_rivals=has_rivals
+    )
