@@ -35,10 +35,12 @@ async def index_now(app: Shell, texts: Sequence[str]) -> RelatedIndex:
         return by_words.with_meaning(Meaning(gap=NotReadYet("The model is still being downloaded.")))
     meaning = await app.off_loop(lambda: meaning_of(snapshot, texts, most_new=_NEW_FACTS_WAITED_FOR), "Comparing…")
     index = by_words.with_meaning(meaning)
-    if not isinstance(meaning.gap, NotReadYet):
+    is_the_same_gap = known and known.snapshot is snapshot and meaning.caveat == known.facts.meaning.caveat != ""
+    if isinstance(meaning.gap, NotReadYet):
+        if not app.background.is_running("meaning"):
+            _start(app, texts)
+    elif not is_the_same_gap:  # Else the screen would be redrawn for nothing.
         state.set_by_meaning(snapshot, index)
-    elif not app.background.is_running("meaning"):
-        _start(app, texts)
     return index
 
 

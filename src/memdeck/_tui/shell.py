@@ -147,7 +147,8 @@ class Shell(App[None], inherit_bindings=False):
 
     async def ask(self, dialog: Dialog[T]) -> T | None:
         self.messages.clear()
-        await self.push_screen(dialog)
+        with self.batch_update():  # Else what lies behind it is dimmed and drawn twice.
+            await self.push_screen(dialog)
         self.release_keys()
         result = await dialog.result
         await self.pop_screen()

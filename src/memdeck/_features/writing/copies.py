@@ -134,8 +134,8 @@ def every_copy(snapshot: Snapshot, keys: Collection[str]) -> list[Copy]:
 def _echoes(file: MemoryFile, keys: Collection[str], doubt: str = "") -> Iterator[Copy]:
     """The index lines and the description that repeat one of the facts. They load even when the fact does not."""
     if file.role is Role.INDEX:
-        facts = (fact for fact in file.document.facts if fact.key not in keys)
-        blocks = [fact for fact in facts if ".md" in fact.text and fact.kind is not Kind.CODE]
+        pointers = (fact for fact in file.document.facts if ".md" in fact.text and fact.kind is not Kind.CODE)
+        blocks = [fact for fact in pointers if fact.key not in keys]
     elif file.content.text.startswith("---"):
         blocks = [block for block in file.document.blocks[:1] if block.kind is Kind.FRONT_MATTER]
     else:
@@ -230,7 +230,7 @@ def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[
     facts = (fact for copy in sections for fact in copy.children if fact.kind in (Kind.ITEM, Kind.PARAGRAPH))
     keys = {fact.key for fact in facts if not fact.is_lead_in}
     own = {copy.place.holder_key for copy in sections}
-    for copy in every_copy(snapshot, keys):
+    for copy in every_copy(snapshot, keys) if keys else ():
         if copy.place.holder_key not in own:
             yield copy._replace(doubt=copy.doubt or "also in the section")
 
