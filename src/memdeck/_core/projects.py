@@ -1,5 +1,7 @@
 """Every project that any agent knows."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from itertools import chain
@@ -47,8 +49,9 @@ class Projects:
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
         self._own_disk, self._disk = snapshot.disk, Disk(codec=snapshot.disk.codec)
-        self._batch, self._glances = BatchDisk(snapshot.disk), 0
-        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._batch)
+        self._listing = self._batch = BatchDisk(snapshot.disk)
+        self._glances = 0
+        self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._listing)
         found: dict[Path, Project] = {}
         for each in self._snapshot.agents:
             for path, store in each.known_projects():
@@ -67,12 +70,12 @@ class Projects:
 
     def never_visited(self) -> list[Project]:
         """Those with a store that has no baselines. No memory file is read."""
-        has_visited, real = self._snapshot.baselines.has_visited, self._batch.real
+        has_visited, real = self._snapshot.baselines.has_visited, self._listing.real
         return [each for each in self.all if not all(has_visited(real(s)) for s in chain(*each.stores.values()))]
 
     def count_waiting(self, also_waiting: OwnChanges, checkpoint: Callable[[], None]) -> dict[Path, int]:
         """The `tally` of every project in one. Where no file differs from its baseline, only proposals are read."""
-        baselines, real = self._snapshot.baselines, self._batch.real
+        baselines, real = self._snapshot.baselines, self._listing.real
         owners: dict[Path, set[Path]] = {}
         for project in self.all:
             for store in chain(*project.stores.values()):
@@ -95,7 +98,7 @@ class Projects:
     def glance(self, project: Project) -> Snapshot:
         """Quicker than `open`, and only for reading."""
         if self._glances % _BATCH == 0:
-            self._batch = BatchDisk(self._own_disk)
+            self._batch = self._listing.branch()
         self._glances += 1
         return self._snapshot.elsewhere(project.path, list(project.stores), self._batch)
 
@@ -158,3 +161,9 @@ class BatchDisk(Disk):
     """For a quick look at many projects. It notices no change, so never write by it."""
 
     is_watched = False
+
+    def branch(self) -> BatchDisk:
+        """A view that starts with the files that this one has read, and adds none to it."""
+        disk = BatchDisk(self)
+        disk._earlier, disk._reads = dict(self._earlier), dict(self._reads)
+        return disk

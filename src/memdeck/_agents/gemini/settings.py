@@ -9,7 +9,7 @@ from typing import Any
 from ..._system import by_system
 from ..._system.environment import is_below, real
 from ..._system.files import is_for_administrators
-from ..._system.paths import SEPARATORS, is_absolute, slashed
+from ..._system.paths import SEPARATORS, is_absolute, joined, slashed
 from ..._text.encoding import UTF8
 from ..._text.structured import strings
 from ..finder import Finder
@@ -21,6 +21,7 @@ DEFAULT_NAME = "GEMINI.md"
 _SYSTEM_FOLDER = by_system(
     linux="/etc/gemini-cli", macos="/Library/Application Support/GeminiCli", windows=r"C:\ProgramData\gemini-cli"
 )
+_SYSTEM_SETTINGS = Path(_SYSTEM_FOLDER, "settings.json")
 _EDITOR_FOLDERS = "GEMINI_CLI_IDE_WORKSPACE_PATH"
 _HOME = rf"(?i)^(?:~(?=[{SEPARATORS}]|$)|%userprofile%)"
 _FATAL = "Gemini CLI will not start until that is mended."
@@ -30,10 +31,11 @@ class Settings(LayeredSettings):
     def __init__(self, finder: Finder, folder: Path, runtime: Path) -> None:
         self._finder = finder
         env = finder.env
-        system = env.path("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or Path(_SYSTEM_FOLDER, "settings.json")
+        system = env.path("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or _SYSTEM_SETTINGS
         defaults = env.path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json")
-        super().__init__([self._system(defaults), self._read(folder / "settings.json"), self._system(system)])
-        self.distrust = self._distrust(env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or runtime / "trustedFolders.json")
+        super().__init__([self._system(defaults), self._read(joined(folder, "settings.json")), self._system(system)])
+        rules_file = env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or joined(runtime, "trustedFolders.json")
+        self.distrust = self._distrust(rules_file)
         if finder.disk.real(folder) != finder.project / ".gemini":
             own = self._read(finder.project / ".gemini/settings.json")
             if not self.distrust:

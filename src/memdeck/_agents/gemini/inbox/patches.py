@@ -11,7 +11,6 @@ from ...._compare.delta import Delta
 from ...._compare.units import merge
 from ...._disk.draft import Draft
 from ...._disk.plan import Purpose
-from ...._system.environment import real
 from ...._text.diff import unified
 from ...._text.display import count, one_line, percent
 from ...._text.encoding import UTF8, Encoding
@@ -38,7 +37,7 @@ class Patch(Proposal):
         super().__init__(layout.finder.disk, layout.finder.agent, identifier, tier or Tier.GLOBAL, path)
         self.kind = f"{tier}-patch" if tier else "skill-update"
         self.is_skill = tier is None
-        self._index = real(layout.memory_folder) / INDEX if tier is Tier.PRIVATE else None
+        self._index = self.disk.real(layout.memory_folder) / INDEX if tier is Tier.PRIVATE else None
         self._sections: list[Section] = []
         self._names: dict[Path, str] = {}  # Each target, as the patch spells it.
         self._displaced_bom: dict[Path, bytes] = {}
