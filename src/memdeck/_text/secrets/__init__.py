@@ -24,6 +24,7 @@ _REACH_OF_A_LABEL = 1_000
 # this process has read are kept, with their lengths by their first characters.
 _seen: set[str] = set()
 _lengths: dict[str, frozenset[int]] = {}
+_harmless: set[int] = set()  # The hashes of the pieces of large files that give nothing away.
 
 
 def secrets(text: str, known: Collection[str] = ()) -> Iterator[Secret]:
@@ -77,9 +78,12 @@ def _without_harmless_start(text: str) -> str:
     return text[start:]
 
 
-@lru_cache(maxsize=48)
 def _is_harmless(piece: str) -> bool:
-    return "PRIVATE KEY" not in piece and not has_title(piece, _lower(piece)) and not any(_by_context(piece))
+    if hash(piece) not in _harmless:
+        if "PRIVATE KEY" in piece or has_title(piece, _lower(piece)) or any(_by_context(piece)):
+            return False
+        _harmless.add(hash(piece))
+    return True
 
 
 @lru_cache(maxsize=1024)  # Each change in the inbox is shown against the same file, and each action asks of all files.
