@@ -1,7 +1,7 @@
 """The documents of a project that loaded memory names. The model may read them, but they are not its memory."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
 from pathlib import Path
 
 from .._disk.repository import top_of
@@ -30,7 +30,7 @@ def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
     folder = file.source.parent
     found: dict[Path, None] = {}
     is_outside = not is_below(folder, top)
-    for line in islice(_lines_with(".md", file.content.text), limits.LINKING_LINES):
+    for line in _naming_lines(file.content.text):
         if is_outside and line.count(".md") == line.count(str(folder)):
             continue  # An index's pointers to its own notes. Spares applying a change 8 ms of 42.
         for base in dict.fromkeys([folder, finder.project, top]):
@@ -38,9 +38,6 @@ def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
     return [path for path in found if is_below(path, top) and ".git" not in path.parts][: limits.LINKING_LINES]
 
 
-def _lines_with(part: str, text: str) -> Iterator[str]:
-    end = 0
-    while (at := text.find(part, end)) >= 0:
-        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-        end = len(text) if end < 0 else end
-        yield text[start:end][: limits.SHOWN_CHARACTERS]
+@lru_cache(maxsize=4)  # A write asks before and after.
+def _naming_lines(text: str) -> list[str]:
+    return [line[: limits.SHOWN_CHARACTERS] for line in text.split("\n") if ".md" in line][: limits.LINKING_LINES]
