@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from enum import Enum
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,7 +24,8 @@ from .._features.running.reload import bridges_of
 from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
 from .._markdown.outline import outline
-from .marks import Mark, mark_of
+from .choices import Choices
+from .marks import mark_of
 from .queue.inboxes import Inboxes, Shown
 
 if TYPE_CHECKING:
@@ -40,17 +40,6 @@ if TYPE_CHECKING:
 
 _PARSED_AT_ONCE_BYTES = 100_000  # Leaving more to the background spares the large home's first paint 200 ms of 600.
 _ByPlace = dict[Path, dict[str | None, list[Finding]]]
-
-
-class NoteOrder(Enum):
-    NAME = "name"
-    SIZE = "size"
-    AGE = "age"
-
-
-class Query(NamedTuple):
-    text: str = ""
-    covers_all_projects: bool = False
 
 
 class Chats(NamedTuple):
@@ -71,17 +60,12 @@ class Reach(NamedTuple):
     deliveries: Sequence[Deliveries]
 
 
-class AppState:
+class AppState(Choices):
     def __init__(self, workspace: Workspace, on_change: Callable[[], None]) -> None:
-        self._on_change = on_change
+        super().__init__(on_change)
         self.agent_name = ""
-        self.marks: frozenset[Mark] = frozenset()
         self.inboxes = Inboxes(on_change)
         self.trail = Trail()
-        self.unfolded: dict[Mark, bool] = {}  # In an outline, where the user has chosen.
-        self.folded: frozenset[Mark] = frozenset()  # Sections whose text is hidden.
-        self.note_order = NoteOrder.NAME
-        self.query = Query()
         self.has_many_projects = False
         self.run: Run | None = None  # While an agent verifies.
         self.needs_meaning = False
@@ -157,26 +141,6 @@ class AppState:
 
     def note_committed(self, paths: Collection[Path]) -> None:
         self.edited = [path for path in self.edited if path not in paths]
-
-    def set_marks(self, marks: Iterable[Mark]) -> None:
-        if (marks := frozenset(marks)) != self.marks:
-            self.marks = marks
-            self._on_change()
-
-    def set_unfolded(self, marks: Iterable[Mark], is_unfolded: bool) -> None:
-        self.unfolded = self.unfolded | dict.fromkeys(marks, is_unfolded)
-        self._on_change()
-
-    def set_folded(self, marks: Iterable[Mark], is_folded: bool) -> None:
-        self.folded = self.folded.union(marks) if is_folded else self.folded.difference(marks)
-        self._on_change()
-
-    def set_note_order(self, order: NoteOrder) -> None:
-        self.note_order = order
-        self._on_change()
-
-    def remember_query(self, query: Query) -> None:
-        self.query = query
 
     def note_many_projects(self, are_many: bool) -> None:
         self.has_many_projects = are_many
@@ -310,12 +274,6 @@ class AppState:
 
     def marked_files(self) -> list[MemoryFile]:
         return [file for file in self.agent.files if mark_of(file) in self.marks]
-
-    def has_marks(self, file: MemoryFile) -> bool:
-        return any(path == file.path for path, _ in self.marks)
-
-    def is_marked(self, file: MemoryFile, block: Block) -> bool:
-        return bool(self.marks) and mark_of(file, block) in self.marks
 
     def has_warning(self, item: Waiting) -> bool:
         is_refuted = self.verdicts and self.verdicts.refute(item)

@@ -9,12 +9,12 @@ from ..._markdown.inline import link_targets
 from ..._markdown.outline import outline, section_at, slug, title_of
 from ..._markdown.pointers import pointers
 from ..._text.errors import Refusal
+from ..choices import NoteOrder
 from ..marks import mark_of
 from ..screens import draw
 from ..screens.pickers import choose
 from ..screens.sidebar_rows import is_unfolded
 from ..shell import Shell
-from ..state import NoteOrder
 from ..widgets.lines import Line
 
 

@@ -11,16 +11,17 @@ from textual.events import Key
 from ..._agents.memory import MemoryFile
 from ..._core.finding_again import find_again
 from ..._core.other_files import other_files
-from ..._core.place import AnyPlace, FileFact, Place
+from ..._core.place import AnyPlace, Place
 from ..._core.projects import Projects
 from ..._features.edit.replace import Hit
 from ..._features.search.words import matches
 from ..._features.search.words import search as search_files
 from ..._markdown.document import Block, Kind
 from ..._markdown.inline import as_read
-from ..._markdown.outline import section_at, section_begun_by
+from ..._markdown.outline import section_at
 from ..._text.errors import Refusal
 from ..background import Job
+from ..choices import Query
 from ..keys import MOVES, Command
 from ..marks import Mark, mark_of
 from ..queue.inboxes import Shown
@@ -31,16 +32,12 @@ from ..screens.pickers import Picker
 from ..screens.view import Reaction, View
 from ..search_scope import Scope, Start
 from ..shell import Shell
-from ..state import Query
 from ..widgets.bars import Hint
 from ..widgets.lines import Line
 from ..widgets.rows import Rows
 from ..widgets.stylers import matching
-from .edit import edit_fact
-from .move import move_blocks_somewhere
-from .prune import delete_facts
 from .replace import replace_text
-from .sections import sections_around, shelve_sections
+from .search_hits import act_on_hits, is_unlisted
 
 _ON_MARKED = (Command.APPLY, Command.DELETE, Command.MOVE, Command.SHELVE)
 _ON_ONE = (
@@ -234,7 +231,7 @@ class Search(Picker[AnyPlace]):
             self._set_marks(set())
         elif command is Command.REPLACE:
             return self._replace()
-        elif command is Command.OPEN and item and item.fact and _is_unlisted(self._shell, item.file):
+        elif command is Command.OPEN and item and item.fact and is_unlisted(self._shell, item.file):
             return self._act(command, [item])
         elif item is None or command not in (Command.MARK, Command.RANGE, *_ON_MARKED, *_ON_ONE):
             return super().handle(command)
@@ -279,31 +276,8 @@ class Search(Picker[AnyPlace]):
         return bool(item.waiting) or item.file.path not in self.elsewhere
 
     async def _act(self, command: Command, hits: Sequence[AnyPlace]) -> None:
-        app = self._shell
-        blocks = [_whole(Place(hit.file, hit.fact)) for hit in hits if hit.fact]
-        if 0 < len(blocks) < len(hits):
-            raise Refusal("Both facts and waiting changes are marked. They are decided one kind at a time.")
-        if unlisted := [hit for hit in blocks if _is_unlisted(app, hit.file)]:
-            await _act_on_unlisted(app, command, blocks, unlisted[0])
-        else:
-            await self._act_in_main(command, hits, blocks)
+        await act_on_hits(self._shell, command, hits)
         self._set_marks({_mark(hit) for hit in self._marked()})
-
-    async def _act_in_main(self, command: Command, hits: Sequence[AnyPlace], blocks: Sequence[FileFact]) -> None:
-        app, marks = self._shell, self._shell.state.marks
-        try:
-            _select_in_main(app, hits)
-            if len(blocks) < 2 or command is Command.APPLY:
-                if reaction := app.main.handle(command):
-                    await reaction
-            elif command is Command.DELETE:  # They may be of several agents, and the main screen marks those of one.
-                await delete_facts(app, blocks)
-            elif command is Command.MOVE:
-                await move_blocks_somewhere(app, blocks)
-            else:
-                await shelve_sections(app, sections_around(blocks))
-        finally:
-            app.state.set_marks(marks)
 
     async def _replace(self) -> None:
         marked = {(hit.file.path, hit.fact.start) for hit in self._marked() if hit.fact}
@@ -324,39 +298,6 @@ class Search(Picker[AnyPlace]):
 
 def _mark(hit: AnyPlace) -> Mark:
     return hit.waiting.key if hit.waiting else mark_of(hit.file, hit.fact)
-
-
-def _whole(hit: FileFact) -> FileFact:
-    """A heading stands for its section."""
-    section = section_begun_by(hit.file.document, hit.fact)
-    return Place(hit.file, section.block) if section else hit
-
-
-def _is_unlisted(app: Shell, file: MemoryFile) -> bool:
-    return any(other.file.path == file.path for other in other_files(app.state.snapshot))
-
-
-async def _act_on_unlisted(app: Shell, command: Command, hits: Sequence[FileFact], first: FileFact) -> None:
-    """The main screen has no tab for its agent, and so no cursor to put on it."""
-    if command is Command.DELETE:
-        await delete_facts(app, hits)
-    elif command is Command.EDIT and first.fact.is_fact:
-        await edit_fact(app, *first)
-    else:
-        name = app.state.snapshot.short(first.file.path)
-        raise Refusal(f"No agent that is shown here reads {name}. Its facts can only be edited or deleted.")
-
-
-def _select_in_main(app: Shell, hits: Sequence[AnyPlace]) -> None:
-    """Put the main screen's cursor on the first, so that a command there is about these and nothing else."""
-    first, main = hits[0], app.main
-    keys = {hit.waiting.key for hit in hits if hit.waiting}
-    app.state.set_marks(keys if len(keys) > 1 else ())
-    main.go_to(first.holder, first.fact)
-    if first.waiting and {row.key for row in main.chosen_rows()} != keys:
-        raise Refusal("Those changes are not in one inbox. Decide them one at a time.")
-    if not first.waiting and not (main.block and main.block.spot == first.spot):
-        raise Refusal("That is neither a fact nor a section, so it can only be edited with its file.")
 
 
 async def search(app: Shell) -> None:

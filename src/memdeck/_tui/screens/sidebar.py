@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from ..._agents.memory import MemoryFile, Tier
+from ..choices import NoteOrder
 from ..keys import Command, Keymap
 from ..queue.rows import Queued
-from ..state import AppState, NoteOrder
+from ..state import AppState
 from ..widgets.lines import Line, Pen
 from ..widgets.rows import Rows
 from . import queue_lines

@@ -9,9 +9,10 @@ from ..._agents.memory import MemoryFile, Role, Status, Tier
 from ..._core.place import FileFact, Place
 from ..._markdown.outline import Section, outline, subsections, title_of
 from ..._text.display import compact, count, short_age
+from ..choices import NoteOrder
 from ..marks import Mark, mark_of
 from ..queue.rows import Queued
-from ..state import AppState, NoteOrder
+from ..state import AppState
 from ..widgets.lines import Line, Span
 from .draw import FLAG, GLYPHS, MARK, gauge_span, name_of, section_lead
 
