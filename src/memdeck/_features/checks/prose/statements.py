@@ -54,7 +54,7 @@ def _prepared(place: AnyFact) -> str:
 class Statement:
     """Every place of one fact."""
 
-    __slots__ = ("claim", "first", "is_unspaced", "length", "peers", "places", "subject", "words")
+    __slots__ = ("first", "is_negated", "is_unspaced", "length", "numbers", "peers", "places", "subject", "words")
 
     def __init__(self, first: AnyFact) -> None:
         self.places = [first]
@@ -71,8 +71,8 @@ class Statement:
             numbers = tuple(match[0].lstrip("v") for match in _NUMBER.finditer(key) if not match[1])
         if numbers:
             key = _NUMBER.sub(lambda match: match[1] or " 0 ", key)
-        self.subject, is_negated = subject_and_negation(key, words(key) if numbers else terms)
-        self.claim = numbers, is_negated
+        self.subject, self.is_negated = subject_and_negation(key, words(key) if numbers else terms)
+        self.numbers = numbers
 
     @property
     def phrase(self) -> str:
@@ -89,8 +89,8 @@ class Statement:
         return str(path) if len(self.places) == 1 or path == self.places[-1].path else ""
 
     @property
-    def is_negated(self) -> bool:
-        return self.claim[1]
+    def claim(self) -> tuple[tuple[str, ...], bool]:
+        return self.numbers, self.is_negated
 
     def contradicts(self, other: Statement) -> bool:
         return self.subject == other.subject and self.claim != other.claim
@@ -116,8 +116,9 @@ def statements(scope: Scope, facts: Iterable[AnyFact]) -> list[Statement]:
     for file, members in groupby(sorted(groups.values(), key=attrgetter("only_file")), attrgetter("only_file")):
         start = len(ordered)
         ordered += members
-        for number in range(start, len(ordered)):
-            ordered[number].peers = (start, len(ordered)) if file else (number, number + 1)
+        in_its_file = start, len(ordered)
+        for number in range(*in_its_file):
+            ordered[number].peers = in_its_file if file else (number, number + 1)
     return ordered
 
 
