@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 from .._compare.changes import Change, ChangeKind
@@ -59,7 +60,10 @@ class Proposal(ABC):
         self.id = self.title = identifier
         self.tier = tier
         self.path = path
-        self.time = disk.read(path).modified
+
+    @cached_property
+    def time(self) -> float:
+        return self.disk.read(self.path).modified
 
     @property
     def can_apply(self) -> bool:

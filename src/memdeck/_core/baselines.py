@@ -32,14 +32,14 @@ _CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
 
 class Baselines:
     def __init__(self, state_folder: Path, disk: Disk) -> None:
-        self.folder = state_folder / "baselines"
+        self.folder = joined(state_folder, "baselines")
         self.disk = disk
 
     def _entry(self, path: Path) -> Path:
         return joined(self.folder, f"{digest(path)}.seen")
 
     def _marker(self, folder: Path) -> Path:
-        return self.folder / f"{digest(folder)}.json"
+        return joined(self.folder, f"{digest(folder)}.json")
 
     def has(self, path: Path) -> bool:
         """Whether the file has a baseline. One that is damaged, or from a newer memdeck, counts and is left alone."""

@@ -65,9 +65,9 @@ class Disk:
         folder, name = os.path.split(path)
         if name in ("", os.curdir, os.pardir):
             return real_path(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = self._resolve(folder)
-        inside = os.path.join(self._real_folders[folder], name)
+        if (real_folder := self._real_folders.get(folder)) is None:
+            real_folder = self._real_folders[folder] = self._resolve(folder)
+        inside = path if real_folder == folder else os.path.join(real_folder, name)
         return real_path(inside) if os.path.islink(inside) else respelled(inside)
 
     def read(self, path: Path) -> Content:

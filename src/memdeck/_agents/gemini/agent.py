@@ -13,7 +13,7 @@ from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
 from ..._disk.project_view import ProjectView
 from ..._system.environment import is_below, real
-from ..._system.paths import path_from
+from ..._system.paths import joined, path_from
 from ..._text.json_edit import with_value
 from ..._text.tokens import estimate
 from ..agent import Agent, Import, KnownProject
@@ -75,7 +75,7 @@ class GeminiCli(Agent):
 
     @cached_property
     def notes(self) -> Notes:
-        return PrivateNotes(self._layout.memory_folder / INDEX)
+        return PrivateNotes(joined(self._layout.memory_folder, INDEX))
 
     @cached_property
     def inbox(self) -> Inbox:
@@ -159,7 +159,7 @@ class GeminiCli(Agent):
             return self.notes.index if self.disk.read(self.notes.index).exists else next(loading, self.notes.index)
         if folder is None:
             return None
-        paths = [folder / name for name in self._layout.settings.names]
+        paths = [joined(folder, name) for name in self._layout.settings.names]
         return next((path for path in paths if self.disk.read(path).exists), paths[0])
 
     def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:

@@ -1,5 +1,6 @@
 """The list of every project."""
 
+import threading
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -64,6 +65,9 @@ class ProjectPicker(Picker[Project]):
             self._add_summary(job, project)
         self._is_counted = True
         job.post(self.update)
+        drawn = threading.Event()  # The details are hard work, which would hold up the drawing of the total.
+        job.post(self.call_after_refresh, drawn.set)
+        drawn.wait(_REDRAW_SECONDS)
         self._add_details(job)
 
     def _lacking_details(self) -> list[Project]:
