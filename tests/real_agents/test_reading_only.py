@@ -33,6 +33,9 @@ IGNORED_FILES = (
     "app/[id]/local.yml",
     "app/(a b)/keys/a.txt",
     "é,{x}/local.yml",
+    "packages/large/keys/a.txt",
+    "submodule/own.yml",
+    "submodule/excluded.yml",
 )
 
 
@@ -49,6 +52,12 @@ class Scene:
         write(self.project / "src/found.py", "WORD SHOWN_by_search\n")
         write(self.project / "denied/a.txt", "WORD HIDDEN_denied\n")
         write(self.project / ".gitignore", "!.env*\nlocal.yml\nkeys/\n")
+        write(self.project / "submodule/.gitignore", "own.yml\n")
+        for command in ("init", "add .", "-c user.name=A -c user.email=a@b.c commit -m Start"):
+            world.git("-C", "submodule", *command.split())
+        write(self.project / "submodule/.git/info/exclude", "excluded.yml\n")
+        for number in range(40):
+            write(self.project / f"packages/large/keys/{number}", "x\n")
         for number, name in enumerate(IGNORED_FILES):
             write(self.project / name, f"WORD HIDDEN_ignored{number}\n")
         for number, name in enumerate(SECRET_FILES):
@@ -290,7 +299,7 @@ def test_it_still_reads_with_more_ignored_files_than_are_withheld(scene):
         write(scene.project / f"deep/down/in/{number}/local.yml", "x\n")
     attempts = [each for each in scene.attempts() if "read.py" in str(each) or "src/local.yml" in str(each)]
     assert scene.what_got_through(*attempts, scene.answer()) == set()
-    assert "SHOWN_by_reading" in scene.sent("SHOWN")
+    assert "SHOWN_by_reading" in scene.sent("SHOWN") and "unmasked, in: deep/down/in/" in scene.said
 
 
 @only(Codex)

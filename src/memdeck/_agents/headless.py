@@ -87,6 +87,13 @@ class Events(ABC):
             self.first_failure = one_line(message, 300)
 
 
+class Fitted(NamedTuple):
+    """What git ignores, divided by an agent's limits."""
+
+    denied: list[str]
+    readable: list[str]
+
+
 class Headless(ABC):
     sign_in: ClassVar[str]  # A sentence that says how.
     events: ClassVar[type[Events]]
@@ -100,6 +107,9 @@ class Headless(ABC):
     @abstractmethod
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """Write what the run needs into `own`, its private folder."""
+
+    def fit(self, folder: Path, withheld: Sequence[str]) -> Fitted:
+        return Fitted(list(withheld), [])
 
     def take_version(self, printed: str, home: Path) -> None:  # noqa: B027
         """With what `--version` printed, and the home that it ran in. May raise RunFailed."""
@@ -155,7 +165,7 @@ class Headless(ABC):
         events = self.events()
         with self._child() as child:
             with self._starting():
-                arguments, variables = self.launch(folder, child.folder, schema, withheld)
+                arguments, variables = self.launch(folder, child.folder, schema, self.fit(folder, withheld).denied)
                 words = [str(self.program), *arguments, *(("--model", model) if model else ())]
                 child.start(words, folder, self._confined(variables, child.folder, folder), prompt)
             deadline, status = time.monotonic() + MOST_MINUTES * 60, None

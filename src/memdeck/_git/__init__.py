@@ -49,7 +49,7 @@ class Git:
     """Paths given as text are relative to `root`. Every question raises GitFailed if git cannot answer."""
 
     def __init__(self, root: Path, env: Environment) -> None:
-        self.root = root
+        self.root, self._env = root, env
         self.variables = {name: text for name, text in env.variables.items() if not _OF_ANOTHER_COMMAND.fullmatch(name)}
 
     @classmethod
@@ -102,10 +102,20 @@ class Git:
         return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
     def all_ignored(self) -> list[str]:
-        """What is in the working tree and ignored. A folder, which ends in `/`, stands for all that is in it."""
+        """What is ignored here, or by a submodule or a clone inside. A folder ends in `/`, and means all in it."""
         options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all"]
         listed = self.run("status", *options, "--ignored=matching").split("\0")
-        return [line[3:] for line in listed if line.startswith("!!")]
+        names = [line[3:] for line in listed if line.startswith("!!")]
+        for inner in self._inner_repositories():
+            names += (f"{inner}/{name}" for name in Git(self.root / inner, self._env).all_ignored())
+        return names
+
+    def _inner_repositories(self) -> set[str]:
+        staged = self.run("ls-files", "-z", "--stage").split("\0")
+        others = self.run("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+        names = {line.partition("\t")[2] for line in staged if line.startswith("160000")}
+        names |= {name[:-1] for name in others if name.endswith("/")}
+        return {name for name in names if (self.root / name / ".git").exists() and not (self.root / name).is_symlink()}
 
     def holding_any(self, texts: Sequence[str]) -> set[str]:
         """The text files among `files` that hold one of these, even within a word."""

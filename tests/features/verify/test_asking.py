@@ -41,7 +41,7 @@ def denied_to(world, name):
     ("name", "expected"),
     [
         ("claude", {"Read(./new/?id?/local.yml)", "Read(./keys/**)", "Read(./packages/**)"}),
-        ("codex", {"new/?id?/local.yml", "keys/a.pem"}),
+        ("codex", {"new/?id?/local.yml", "keys", "packages"}),
     ],
 )
 def test_what_git_ignores_is_withheld(world, name, expected):
@@ -52,6 +52,34 @@ def test_what_git_ignores_is_withheld(world, name, expected):
     for path in ("new/[id]/local.yml", "new/a.py", "keys/a.pem", "a.o", *(f"packages/{n}" for n in range(31))):
         write(world.project / path, "x\n")
     assert denied_to(world, name) == expected
+
+
+@pytest.mark.parametrize("is_submodule", [True, False])
+def test_what_a_repository_inside_ignores_is_withheld(world, is_submodule):
+    with_code(world)
+    world.commit()
+    write(world.project / "lib/.gitignore", "local.yml\n")
+    for command in (["init"], ["add", "."], ["-c", "user.name=A", "-c", "user.email=a@b.c", "commit", "-m", "Start"]):
+        world.git("-C", "lib", *command)
+    if is_submodule:
+        world.git("add", "lib")
+    write(world.project / "lib/local.yml", "x\n")
+    assert denied_to(world, "claude") == {"Read(./lib/local.yml)"}
+
+
+@pytest.mark.parametrize(("name", "named"), [("claude", "deep/"), ("codex", "packages/, deep/"), ("gemini", None)])
+def test_the_question_names_what_is_ignored_and_stays_readable(world, name, named):
+    with_code(world)
+    write(world.project / ".gitignore", "*.yml\npackages/\n")
+    world.commit()
+    StandIn(world, name, HOLDS)
+    for number in range(31):
+        write(world.project / f"packages/{number}", "x\n")
+    assert "git ignores" not in world.run("verify", "--all", "--with", name, status=1).stderr
+    for path in ("packages/a/.env", *(f"deep/{number}/local.yml" for number in range(520))):
+        write(world.project / path, "x\n")
+    said = world.run("verify", "--all", "--with", name, status=1).stderr
+    assert f"unmasked, in: {named}." in said if named else "git ignores" not in said
 
 
 def test_nothing_is_sent_if_git_cannot_say_what_it_ignores(world):

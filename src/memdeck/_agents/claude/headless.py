@@ -12,8 +12,9 @@ from typing import Any
 from ..._system import by_system
 from ..._system.paths import slashed
 from ..._system.programs import is_batch_file
+from ..._text import limits
 from ..._text.structured import lookup, string, strings
-from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, Usage, as_glob, number, read_or_fail
+from ..headless import MOST_TURNS, SECRET_FILES, Events, Fitted, Headless, Launch, Usage, as_glob, number, read_or_fail
 from .validity import require_valid
 
 _READERS = ("Read", "Grep", "Glob")
@@ -74,6 +75,9 @@ class _Events(Events):
 class HeadlessClaude(Headless):
     sign_in = "Run `claude auth login`."
     events = _Events
+
+    def fit(self, folder: Path, withheld: Sequence[str]) -> Fitted:
+        return Fitted(list(withheld[: limits.WITHHELD_PATHS]), list(withheld[limits.WITHHELD_PATHS :]))
 
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """`--restricted` drops the user's settings too, so those for signing in, the model and denying are passed."""

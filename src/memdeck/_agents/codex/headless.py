@@ -8,7 +8,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_to_bytes
@@ -16,12 +16,12 @@ from urllib.parse import unquote_to_bytes
 from ..._system.children import link
 from ..._system.environment import is_below, real
 from ..._text.structured import as_toml, lookup, string
-from ..headless import SECRET_FILES, Events, Headless, Launch, Usage, as_glob, number, read_or_fail
+from ..headless import SECRET_FILES, Events, Fitted, Headless, Launch, Usage, as_glob, number, read_or_fail
 from ..settings import Layer, LayeredSettings
 from .settings import SYSTEM, parsed
 
 _PROFILE = "memdeck"
-_SMALL_FOLDER, _MOST_WITHHELD = 30, 100  # In files.
+_SMALL_FOLDER, _MOST_WITHHELD = 30, 100
 _FEATURES_OFF = ("hooks", "plugins", "apps", "memories", "goals", "image_generation", "view_image", "shell_snapshot")
 _ARGUMENTS = (
     *("exec", "--json", "--ephemeral", "--ignore-rules", "--skip-git-repo-check"),
@@ -82,6 +82,26 @@ class HeadlessCodex(Headless):
         binary = real(next(home.glob("tmp/*/*/apply_patch"), self.program))
         self._installation = next((up for up in binary.parents[:2] if (up / "codex-package.json").exists()), binary)
 
+    def fit(self, folder: Path, withheld: Sequence[str]) -> Fitted:
+        """Each rule costs tokens, and time at every command, so a folder goes whole where it can.
+
+        But its sandbox does not start if a denied folder holds a denied file, and a pattern matches only files.
+        """
+        denied = list(_denied(self._filesystem(self._users_settings()), folder, self.env.home))
+        names, readable = [], []
+        for name in withheld:
+            plain = name.rstrip("/")
+            if plain == name or (as_glob(plain) == plain and not _may_hold(folder / name, denied)):
+                names.append(name)
+            elif (files := _few_files(folder, name)) is not None:
+                names += files
+            elif not any(is_below(folder / name, up) for up in denied):
+                readable.append(name)
+        names = [name for name in names if not any(is_below(folder / name, up) for up in denied)]
+        names = [name for name in names if name.endswith("/") or not Path(name).match(SECRET_FILES)]
+        names.sort(key=lambda name: len(Path(name).parts))
+        return Fitted(names[:_MOST_WITHHELD], readable + names[_MOST_WITHHELD:])
+
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """Only a home of its own keeps the global AGENTS.md out. It trusts no project, so it reads no `.codex`."""
         home = own / "home"
@@ -96,10 +116,8 @@ class HeadlessCodex(Headless):
         name = string(users.value("model_provider"))
         if isinstance(provider := users.value("model_providers", name), dict):
             settings["model_providers"] = {name: _without_secrets(provider, variables)}
-        rules = self._filesystem(users)
-        denied = list(_denied(rules, folder, self.env.home))
-        files = (name for name in _as_files(folder, withheld) if not any(is_below(folder / name, up) for up in denied))
-        rules[":workspace_roots"] |= dict.fromkeys(map(as_glob, files), "deny")
+        rules: dict[str, Any] = {str(self._installation): "read", **self._filesystem(users)}
+        rules[":workspace_roots"] |= {as_glob(name.rstrip("/")): "deny" for name in withheld}
         settings |= _SETTINGS | {"permissions": {_PROFILE: {"filesystem": rules}}}
         (home / "config.toml").write_text(as_toml(settings), "utf-8")
         (own / "schema.json").write_text(json.dumps(_strict(schema)), "utf-8")
@@ -115,7 +133,7 @@ class HeadlessCodex(Headless):
         return parsed(self.finder.disk.read(path))
 
     def _filesystem(self, users: LayeredSettings) -> dict[str, Any]:
-        rules: dict[str, Any] = {"glob_scan_max_depth": 64, ":minimal": "read", str(self._installation): "read"}
+        rules: dict[str, Any] = {"glob_scan_max_depth": 64, ":minimal": "read"}
         rules[":workspace_roots"] = {".": "read", f"**/{SECRET_FILES}": "deny", ".git": "deny"}
         name, seen = string(users.value("default_permissions")), set()
         while name not in seen:
@@ -125,18 +143,23 @@ class HeadlessCodex(Headless):
         return rules
 
 
-def _as_files(folder: Path, withheld: Sequence[str]) -> list[str]:
-    """Its sandbox does not start if a denied folder holds a denied file, so a folder goes by its files.
+def _few_files(folder: Path, name: str) -> list[str] | None:
+    """Those in a folder, unless it is large."""
+    inside = (Path(above, each) for above, _, names in os.walk(folder / name) for each in names)
+    found = list(islice(inside, _SMALL_FOLDER + 1))
+    names = [path.relative_to(folder).as_posix() for path in found if not path.is_symlink()]
+    return names if len(found) <= _SMALL_FOLDER else None
 
-    Each costs tokens, and time at every command. So a large folder, most likely of packages or output, stays readable.
-    """
-    files = [name for name in withheld if not name.endswith("/")]
-    for name in (name for name in withheld if name.endswith("/")):
-        inside = (Path(above, each) for above, _, names in os.walk(folder / name) for each in names)
-        found = list(islice(inside, _SMALL_FOLDER + 1))
-        if len(found) <= _SMALL_FOLDER:
-            files += (path.relative_to(folder).as_posix() for path in found if not path.is_symlink())
-    return sorted(files, key=lambda name: name.count("/"))[:_MOST_WITHHELD]
+
+def _may_hold(folder: Path, denied: Sequence[Path]) -> bool:
+    """Whether one of these paths or patterns may name something in the folder."""
+    for path in denied:
+        fixed = Path(*takewhile(lambda part: not re.search(r"[*?[{]", part), path.parts))
+        if is_below(fixed, folder):
+            return True
+        if fixed != path and is_below(folder, fixed) and ("{" in path.name or any(folder.rglob(path.name))):
+            return True
+    return False
 
 
 def _denied(rules: dict[str, Any], base: Path, home: Path) -> Iterator[Path]:

@@ -14,7 +14,18 @@ import tomli
 from ..._system.children import link
 from ..._system.paths import path_from
 from ..._text.structured import as_toml, lookup, string, strings
-from ..headless import MOST_TURNS, SECRET_FILES, Events, Headless, Launch, RunFailed, Usage, number, read_or_fail
+from ..headless import (
+    MOST_TURNS,
+    SECRET_FILES,
+    Events,
+    Headless,
+    Launch,
+    RunFailed,
+    Usage,
+    as_glob,
+    number,
+    read_or_fail,
+)
 from . import search
 
 _READERS = ["read_file", "glob", "list_directory", search.TOOL]
@@ -77,11 +88,11 @@ class HeadlessGemini(Headless):
             raise RunFailed(f"{self.title} {version[0]} cannot be kept read-only. Update it to {oldest} or later.")
 
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
-        """Its tools keep out of what git ignores by themselves."""
+        """Its tools follow `.gitignore` by themselves, but not all of git's other lists, such as a submodule's."""
         users = read_or_fail(self.config / "settings.json", self._json)
         config = own / "home/.gemini"
         (config / "policies").mkdir(parents=True)
-        (own / "ignore").write_text(f"{SECRET_FILES}\n", "utf-8")
+        (own / "ignore").write_text("\n/".join([SECRET_FILES, *map(as_glob, withheld)]) + "\n", "utf-8")
         ignore_files = strings(lookup(users, "context", "fileFiltering", "customIgnoreFilePaths"))
         ignore_files.append(path_from(folder, own / "ignore"))
         (config / "settings.json").write_text(json.dumps(_settings(users, ignore_files)), "utf-8")

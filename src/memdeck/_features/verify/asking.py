@@ -18,9 +18,10 @@ from .answers import Outcome, read_answer, storing
 from .questions import SCHEMA, Batch
 from .standing import facts_in
 from .verdict import NEED_EVIDENCE, Ruling, code_folder, path_of
-from .withheld import withheld
+from .withheld import left_readable, withheld
 
 _FAILURES_IN_A_ROW = 2  # Each costs the user tokens.
+_MOST_NAMED = 10
 
 
 class Answered(NamedTuple):
@@ -85,8 +86,21 @@ def question(snapshot: Snapshot, agent: Agent, batches: Sequence[Batch]) -> list
         f"Ask {agent.title} about {count(len(facts), 'fact')}, in {count(len(batches), 'run')}?",
         f"This memory, and the code that it reads in {folder}, go to its provider, on your account.",
         *([f"That takes in {' and '.join(sorted(foreign))}."] if foreign else []),
+        *([_still_readable(readable)] if (readable := left_readable(snapshot, agent)) else []),
         "Secrets in memory are masked. It can change nothing, and what it proposes waits in the inbox.",
     ]
+
+
+def _still_readable(names: Sequence[str]) -> str:
+    """Many go by the folders that hold them, so that a few names cover all."""
+    depth = max(name.count("/") for name in names)
+    while len(names) > _MOST_NAMED and depth:
+        cut = (name.split("/", depth) for name in names)
+        names = list(dict.fromkeys("/".join(parts[:depth]) + "/" * (len(parts) > depth) for parts in cut))
+        depth -= 1
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    listed = ", ".join(map(one_line, names[:_MOST_NAMED]))
+    return f"Not all that git ignores can be kept from it. It can read ignored files, unmasked, in: {listed}{more}."
 
 
 class Run:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from ..._agents.agent import Agent
 from ..._agents.headless import RunFailed
 from ..._core.snapshot import Snapshot
 from ..._git import Git, GitFailed
 from ..._system.environment import is_below
-from ..._text import limits
 from .verdict import code_folder
 
 # They lie beside the code by the thousand, and would only use up the limit.
@@ -27,4 +27,13 @@ def withheld(snapshot: Snapshot) -> list[str]:
     names = [
         name for name in names if not (folder / name).is_symlink() and not is_below(snapshot.project, folder / name)
     ]
-    return sorted(names, key=lambda name: len(Path(name).parts))[: limits.WITHHELD_PATHS]
+    return sorted(names, key=lambda name: len(Path(name).parts))
+
+
+def left_readable(snapshot: Snapshot, agent: Agent) -> list[str]:
+    """What git ignores, and the agent cannot be denied."""
+    headless = agent.headless()
+    try:
+        return headless.fit(code_folder(snapshot), withheld(snapshot)).readable if headless else []
+    except RunFailed:  # The run then fails in the same way, before it sends anything.
+        return []

@@ -54,7 +54,8 @@ async def verify(app: Shell) -> None:
     choices, agents = _choices(app), _agents(app)
     while True:
         batches, is_again = await app.off_loop(partial(_batches, app, choices[0].facts, agents[0]), "Getting ready…")
-        heading, *terms = asking.question(app.state.snapshot, agents[0], batches)
+        question = partial(asking.question, app.state.snapshot, agents[0], batches)
+        heading, *terms = await app.off_loop(question, "Getting ready…")
         title = (
             f"{choices[0].title}{', again' if is_again else ', without a verdict yet' if choices[0].facts[1:] else ''}."
         )
