@@ -190,3 +190,13 @@ async def test_a_dismissal_lasts_until_the_fact_changes(world):
     assert world.json("check") == []
     write(world.index, "- Ask @dana today.\n")
     assert len(world.json("check")) == 1
+
+
+async def test_a_row_of_copies_starts_on_a_fix_that_costs_no_reader(world):
+    shared = [write(path, "- Use pnpm, never npm.\n") for path in (world.global_file, world.project_file)]
+    write(world.index, "- Use pnpm, never npm.\n- a\n")
+    world.commit()
+    async with world.app() as app:
+        await app.press("ca")
+        assert "does not reach" not in app.screen and read(world.index) == "- a\n"
+    assert all("pnpm" in read(path) for path in shared)

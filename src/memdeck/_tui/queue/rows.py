@@ -235,7 +235,7 @@ def _change_holding(finding: Finding, changes: Mapping[tuple[Path, str], Mark]) 
 
 def _problem_row(project: Path, findings: Sequence[Finding], has_rivals: bool) -> Queued:
     """Problems of the same facts get one key if one decision settles them: to keep those facts, or to delete them."""
-    findings = sorted(findings, key=lambda finding: not finding.has_fix)
+    findings = sorted(findings, key=lambda finding: (not finding.has_fix, bool(finding.loss)))
     first = findings[0]
     evidence = {id(finding.others): finding.others for finding in findings if has_rivals}
     every = (*(finding.place for finding in findings), *(place for others in evidence.values() for place in others))
