@@ -73,9 +73,13 @@ async def test_a_whole_group_is_fixed_but_no_side_of_a_conflict_is_chosen(world)
     conflicts = "- Staging is on port 9443.\n- The API runs on Node 22.\n"
     write(world.index, f"{conflicts}- Ask @dana.\n- [Gone](gone.md)\n")
     async with world.app() as app:
-        await app.press("cA")
+        await app.press("c")
+        assert "a fix" in footer(app) and "group" not in footer(app)
+        await app.press("A")
         assert "needs a choice" in app.said
-        await app.press("GAA")
+        await app.press("G")
+        assert "A fix group" in footer(app)
+        await app.press("AA")
         assert "Findings (2)" in app.screen
     assert read(world.index) == f"{conflicts}- Ask `@dana`.\n"
 

@@ -134,3 +134,21 @@ async def test_replace_offers_other_cases_and_own_skills_unselected(world):
         assert "1 of 3 hits" in app.screen and "it is a skill, in another letter case" in app.screen
         await app.press("j", "space", "space", "y")
     assert read(world.project_file) == "- bun one\n- BUN two\n" and read(skill).endswith("\nBun three.\n")
+
+
+async def test_a_hit_in_an_absent_agents_file_offers_only_what_works_there(world):
+    write(world.project_file, "- Deploy on Monday.\n")
+    write(world.project / "QWEN.md", "- Deploy on Friday.\n\n## Deploy notes\n\n- a\n")
+    async with world.app() as app:
+
+        def offered():
+            return {"go", "delete", "edit", "move"} & set(app.screen.splitlines()[-1].split())
+
+        await app.press("/friday")
+        assert "QWEN.md" in app.screen and offered() == set()
+        await app.press("escape", "/deploy", "down")
+        assert offered() == {"go", "delete", "edit", "move"}
+        await app.press("j")
+        assert offered() == {"delete", "edit"}
+        await app.press("j")
+        assert offered() == {"delete"}

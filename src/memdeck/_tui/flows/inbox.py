@@ -85,7 +85,7 @@ async def _choose_between(app: Shell, item: Waiting) -> None:
 
 async def accept_group(app: Shell) -> None:
     group = _group(app)
-    rows = [row for row in group if not _needs_a_choice(row)] if len(group) > 1 else group
+    rows = [row for row in group if not row.needs_a_choice] if len(group) > 1 else group
     if not rows:
         raise Refusal("Each of these needs a choice. Decide them one by one, or mark several.")
     await _accept(app, rows, Command.APPLY_ALL, len(group) - len(rows))
@@ -237,15 +237,6 @@ async def _decide(
 
     if await write(app, together, preview, uses_marks=True, summary=summary) and settled:
         app.state.inboxes.settle(settled)
-
-
-def _needs_a_choice(row: Queued) -> bool:
-    """Nothing says which of two facts is true, where a skill goes, that a secret may stay, or that a loss is fine."""
-    if row.offers_to_share or (row.group is Group.UNSAFE and row.offer is not Offer.FIX):
-        return True
-    if item := row.change:
-        return item.proposal.needs_tier or not item.proposal.can_apply or row.group is Group.CONTRADICTS
-    return row.group is Group.CONTRADICTS or any(finding.loss for finding in row.fixes)
 
 
 def _chosen(app: Shell, of_any_project: bool = False) -> list[Queued]:

@@ -180,16 +180,21 @@ class Search(Picker[AnyPlace]):
         item, narrower = self.body.current, self._start.narrower(self.scope)
         scopes = [self.hint(Command.PREVIOUS_PANE, narrower.label)] if narrower else []
         scopes += [self.hint(Command.NEXT_PANE, self.scope.wider.label)] if narrower is not self.scope.wider else []
+        is_out_of_reach = bool(item and item.fact and is_unlisted(self._shell, item.file))
         if self.field.is_active:
+            go = [] if is_out_of_reach else [Hint(Command.OPEN, "enter", "go")]
             down = [Hint(Command.DOWN, "↓", "to the hits")] if item else []
-            return [*down, Hint(Command.OPEN, "enter", "go"), *scopes, Hint(Command.BACK, "esc", "close")]
+            return [*down, *go, *scopes, Hint(Command.BACK, "esc", "close")]
         verbs = []
         if item and item.waiting:
             verbs = [self.hint(Command.APPLY), self.hint(Command.DELETE, "discard"), self.hint(Command.EDIT)]
         elif item and self._is_here(item) and not item.file.locked:
-            verbs = [self.hint(command) for command in (Command.DELETE, Command.EDIT, Command.MOVE)]
+            verbs = [self.hint(Command.DELETE)]
+            verbs += [self.hint(Command.EDIT)] if not is_out_of_reach or (item.fact and item.fact.is_fact) else []
+            verbs += [] if is_out_of_reach else [self.hint(Command.MOVE)]
         hints = [*verbs, *([self.hint(Command.MARK)] if verbs else []), self.hint(Command.UNDO)]
-        hints += [self.hint(Command.OPEN, "go"), self.hint(Command.SEARCH, "type"), self.hint(Command.REPLACE)]
+        hints += [] if is_out_of_reach else [self.hint(Command.OPEN, "go")]
+        hints += [self.hint(Command.SEARCH, "type"), self.hint(Command.REPLACE)]
         return [*hints, *scopes, self.hint(Command.BACK, "unmark" if self._marked() else "close")]
 
     # Keys and clicks

@@ -133,6 +133,17 @@ class Queued(NamedTuple):
         return Offer.FACT if is_deletable and not self.offers_to_share else Offer.NOTICE
 
     @property
+    def needs_a_choice(self) -> bool:
+        """Nothing says which fact is true, where a skill goes, that a secret may stay, or that a loss is fine."""
+        if self.group is Group.CONTRADICTS or self.offers_to_share:
+            return True
+        if self.group is Group.UNSAFE and self.offer is not Offer.FIX:
+            return True
+        if item := self.change:
+            return item.proposal.needs_tier or not item.proposal.can_apply
+        return any(finding.loss for finding in self.fixes)
+
+    @property
     def heading(self) -> str:
         """A group that may have both kinds of row is listed as two, so that its keys mean one thing under each."""
         return f"{self.group}: keep?" if self.group in _OF_BOTH_KINDS and self.asks_to_keep else self.group

@@ -75,6 +75,18 @@ def header_figures(state: AppState, keymap: Keymap, problems: int) -> list[Span]
 
 def offers_for_row(state: AppState, row: rows.Queued, related: Sequence[FileFact], is_right: bool) -> list[Offer]:
     """The first two decide it."""
+    offers = _offers_by_kind(state, row, related, is_right)
+    if not row.needs_a_choice or _has_plain_row_in_group(state, row):
+        return offers
+    return [offer for offer in offers if offer[0] is not Command.APPLY_ALL]
+
+
+def _has_plain_row_in_group(state: AppState, row: rows.Queued) -> bool:
+    near = (other for other in state.inboxes.rows if other.group is row.group)
+    return any(not other.needs_a_choice and other.is_grouped_with(row) for other in near)
+
+
+def _offers_by_kind(state: AppState, row: rows.Queued, related: Sequence[FileFact], is_right: bool) -> list[Offer]:
     if row.change and row.change.proposal.grounds(row.change.change):
         is_choice = row.group is rows.Group.CONTRADICTS
         yes, no = ("choose", "keep both") if is_choice else ("accept", "keep fact")
