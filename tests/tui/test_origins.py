@@ -68,3 +68,10 @@ async def test_an_origin_is_looked_up_for_a_click_and_never_for_drawing(world):
         await app.pilot.click(offset=(80, row))
         await app.settle()
         assert "after “Note the port.”" in app.screen
+
+
+async def test_the_advice_after_an_accept_leaves_the_next_origin_in_view(tmp_path):
+    async with driving(build(tmp_path.resolve()), (80, 24)) as app:
+        await app.press("1", "g", "j", "a")
+        assert "/memory reload" in app.said and "reload" in app.screen
+        assert "↩ Proposed on" in app.screen and "+ - Lint with Biome" in app.screen

@@ -46,7 +46,7 @@ class Rows(Widget, Generic[T]):
         self.caption = ""  # In the bottom border.
         self.pinned: Sequence[Line] = ()  # Above the items, and not scrolled.
         self.below: Sequence[Line] = ()  # Under a rule at the bottom: what is known of the current item.
-        self.notice: Line | None = None  # In place of that.
+        self.notice: Line | None = None  # Just above that.
         self.is_active = False
         self.shows_cursor = True
         self._draw: Callable[[T], Line | list[Line]] = lambda _: Line()
@@ -163,14 +163,13 @@ class Rows(Widget, Generic[T]):
         return self._drawn[key][: self._height // 2]
 
     def _bottom_rows(self) -> list[Row]:
-        if self.notice:
-            role, most = "accent", self._height - 4
-            rows = self._framed(self.notice._replace(fill="surface"))
-        else:
-            role, most = "border", self._height // 3
-            rows = [row for line in self.below for row in self._framed(line)]
-        rule = self.pen.segments([("─" * (self._width - 2), role)]) if rows else []
-        return [rule, *rows[: max(most, 0)]] if rows else []
+        notice = [self.notice._replace(fill="surface")] if self.notice else []
+        rows = self._ruled(notice, "accent", self._height - 4)
+        return rows + self._ruled(self.below, "border", min(self._height // 3, self._height - 4 - len(rows)))
+
+    def _ruled(self, lines: Sequence[Line], role: str, most: int) -> list[Row]:
+        rows = [row for line in lines for row in self._framed(line)][: max(most, 0)]
+        return [self.pen.segments([("─" * (self._width - 2), role)]), *rows] if rows else []
 
     def _room(self) -> int:
         return max(self._height - 2 - len(self._pinned_rows()) - len(self._bottom_rows()), 1)
