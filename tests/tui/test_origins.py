@@ -75,3 +75,11 @@ async def test_the_advice_after_an_accept_leaves_the_next_origin_in_view(tmp_pat
         await app.press("1", "g", "j", "a")
         assert "/memory reload" in app.said and "reload" in app.screen
         assert "↩ Proposed on" in app.screen and "+ - Lint with Biome" in app.screen
+
+
+async def test_each_change_of_the_demos_patches_has_an_origin(tmp_path):
+    async with driving(build(tmp_path.resolve()), (120, 40)) as app:
+        await app.press("1", "g")
+        for title in ("Staging", "Lint", "Prices", "deploy.md", "Show a failing"):
+            await app.press("j")
+            assert re.search(f"▌. {title}", app.screen) and "↩ Proposed on" in app.screen
