@@ -138,3 +138,23 @@ async def test_kept_text_waits_until_it_is_saved_or_thrown_away(world, keys, res
         await app.press("y", "ctrl+s", "y")
     assert (read(world.project_file), "proposed!" in read(world.patch)) == (result, "1e" in keys)
     assert not list((world.state / "unsaved").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("keys", "since", "confirming", "result"),
+    [
+        (("/old", "enter", "e", "New"), "## Old\n\n- a\n", ("enter",), "## New\n\n- a\n"),
+        (("/old", "enter", "e", "New"), "- a\n", ("enter",), "- a\n\n## New\n"),
+        (("%a", "enter", "b c"), "## Old\n\n- a\n", ("enter", "enter"), "## Old\n\n- b c\n"),
+    ],
+)
+async def test_a_typed_heading_or_replacement_is_kept_too(world, keys, since, confirming, result):
+    write(world.project_file, "## Old\n\n- a\n")
+    async with world.app() as app:
+        await app.press(*keys)
+        app.app.keep_typed_text()
+    write(world.project_file, since)
+    async with world.app() as app:
+        assert "ended while you typed" in app.screen
+        await app.press("y", *confirming)
+    assert read(world.project_file) == result and not list((world.state / "unsaved").iterdir())

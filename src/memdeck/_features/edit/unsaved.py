@@ -20,6 +20,8 @@ class Subject(StrEnum):
     NEW_FACT = "new fact"
     FILE = "file"
     CHANGE = "change"
+    HEADING = "heading"
+    REPLACEMENT = "replacement"
 
 
 class Typed(NamedTuple):

@@ -2,10 +2,10 @@
 
 from ..._agents.memory import MemoryFile, Role
 from ..._core.finding_again import find_again, refreshed
-from ..._core.place import Holder, Place, Waiting
+from ..._core.place import Place, Waiting
 from ..._features.edit.add import add_fact
 from ..._features.edit.reword import reword_or_add, rewrite_file
-from ..._features.edit.unsaved import Subject, Typed
+from ..._features.edit.unsaved import Subject
 from ..._features.inbox import review
 from ..._features.writing.action import Operation
 from ..._features.writing.copies import Copy, copies_to_reword
@@ -20,6 +20,7 @@ from ..screens.editor import Editor
 from ..shell import Shell
 from .outside_editor import edit_outside
 from .sections import rename_heading
+from .typed_text import ask_for_text
 from .verify import cited_code, open_code
 from .writing import write
 
@@ -71,7 +72,7 @@ async def edit_fact(app: Shell, file: MemoryFile, fact: Block, kept: str | None 
 
     heading = f"Edit · {draw.place_name(app.state.snapshot, _writable(file))}:{fact.start + 1}"
     editor = Editor(app, heading, kept or fact.text, save, is_new=bool(kept))
-    return await _run(app, editor, Subject.FACT, file, fact.text)
+    return await ask_for_text(app, editor, Subject.FACT, file, fact.text)
 
 
 async def edit_inside(
@@ -85,7 +86,7 @@ async def edit_inside(
     heading = app.state.snapshot.short(_writable(file).path)
     editor = Editor(app, heading, kept or original, save, is_file=True, is_new=bool(kept))
     editor.first_line = line
-    return await _run(app, editor, Subject.FILE, file, original)
+    return await ask_for_text(app, editor, Subject.FILE, file, original)
 
 
 async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> bool:
@@ -100,7 +101,7 @@ async def reword_change(app: Shell, item: Waiting, kept: str | None = None) -> b
         about += " The backticks are new: they prevent an import error."
     heading = f"Reword · {change.path.name}"
     editor = Editor(app, heading, kept or review.wording(item), save, change.is_file, about, bool(kept))
-    return await _run(app, editor, Subject.CHANGE, item, change.key)
+    return await ask_for_text(app, editor, Subject.CHANGE, item, change.key)
 
 
 async def new(app: Shell) -> None:
@@ -127,23 +128,9 @@ async def new_fact(app: Shell, file: MemoryFile, at: Block | None = None, kept: 
     about = "It joins the selected fact's list." if after else f"It is added to {place}."
     about += " Begin with ## for a new section."
     heading = f"New fact · {draw.place_name(app.state.snapshot, _writable(file))}"
-    return await _run(
+    return await ask_for_text(
         app, Editor(app, heading, kept or "", save, about=about, is_new=bool(kept)), Subject.NEW_FACT, file
     )
-
-
-async def _run(app: Shell, editor: Editor, subject: Subject, of: Holder, original: str = "") -> bool:
-    """Show the editor; True if its text was saved. If the app is ended meanwhile, what was typed is kept."""
-    project, path = app.state.workspace.project, of.change.path if isinstance(of, Waiting) else of.path
-
-    def typed() -> Typed | None:
-        text = editor.unsaved()
-        return Typed(project, subject, path, original, text) if text else None
-
-    app.being_typed.append(typed)
-    is_saved = await app.ask(editor)
-    app.being_typed = [other for other in app.being_typed if other is not typed]
-    return bool(is_saved)
 
 
 async def _save(app: Shell, operation: Operation) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ..._features.edit.replace import Hit, hits, hits_elsewhere, replace
+from ..._features.edit.unsaved import Subject
 from ..._text.display import count
 from ..._text.whole_words import whole_words
 from ..background import Job
@@ -14,6 +15,7 @@ from ..screens.view import Dialog, Reaction
 from ..shell import Shell
 from ..widgets.lines import INDENT, Line
 from ..widgets.rows import Rows
+from .typed_text import ask_for_text
 from .writing import write
 
 _FRAME_CELLS = 8
@@ -147,7 +149,7 @@ async def replace_everywhere(app: Shell) -> None:
 
 
 async def replace_text(
-    app: Shell, old: str, covers_all: bool = False, only: Callable[[Hit], bool] | None = None
+    app: Shell, old: str, covers_all: bool = False, only: Callable[[Hit], bool] | None = None, kept: str = ""
 ) -> bool:
     whole_words(old)
     app.require_nested_files()
@@ -157,4 +159,5 @@ async def replace_text(
         chosen = await app.ask(Replacing(app, old, new, found, covers_all))
         return chosen is not None and await write(app, lambda action: replace(action, chosen, old, new))
 
-    return bool(await app.ask(Prompt(app, f"Replace “{old}” with", accept, _ABOUT)))
+    prompt = Prompt(app, f"Replace “{old}” with", accept, _ABOUT, kept)
+    return await ask_for_text(app, prompt, Subject.REPLACEMENT, None, old)

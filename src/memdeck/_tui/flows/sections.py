@@ -9,6 +9,7 @@ from ..._features.budget.when_needed import choices, shelve
 from ..._features.edit.notes import rename_note
 from ..._features.edit.reorder import reorder
 from ..._features.edit.sections import rename_section
+from ..._features.edit.unsaved import Subject
 from ..._markdown.outline import section_at
 from ..._text.display import count, quoted
 from ..._text.errors import Refusal
@@ -16,6 +17,7 @@ from ..keys import Command
 from ..screens.pickers import Prompt, choose
 from ..shell import Shell
 from ..widgets.lines import Line
+from .typed_text import ask_for_text
 from .writing import write
 
 
@@ -29,13 +31,14 @@ async def rename(app: Shell) -> None:
         raise Refusal("Notes and sections can be renamed.")
 
 
-async def rename_heading(app: Shell, section: FileFact) -> None:
+async def rename_heading(app: Shell, section: FileFact, kept: str = "") -> None:
     file, heading = section
 
     async def accept(text: str) -> bool:
         return text == heading.text or await write(app, lambda action: rename_section(action, file, heading, text))
 
-    await app.ask(Prompt(app, "Rename the section", accept, "Links to it within this file follow.", heading.text))
+    prompt = Prompt(app, "Rename the section", accept, "Links to it within this file follow.", kept or heading.text)
+    await ask_for_text(app, prompt, Subject.HEADING, file, heading.text)
 
 
 async def _rename_note(app: Shell, note: MemoryFile) -> None:

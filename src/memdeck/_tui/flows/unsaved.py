@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from ..._core.place import Place
 from ..._features.edit.unsaved import Subject, Typed
 from ..._features.settings import drop_unsaved
 from ..._features.writing.places import destination_named
+from ..._markdown.outline import outline
 from ..._text.encoding import split_lines
 from ..._text.errors import Refusal
 from ..keys import Command
@@ -13,6 +15,8 @@ from ..screens.view import Dialog, Host, Reaction
 from ..shell import Shell
 from ..widgets.lines import Line
 from .edit import edit_fact, edit_inside, new_fact, reword_change
+from .replace import replace_text
+from .sections import rename_heading
 from .writing import commit
 
 _ANSWERS = {Command.CONFIRM: "go on editing", Command.DELETE: "throw it away"}
@@ -49,6 +53,9 @@ async def _reopen(app: Shell, typed: Typed) -> None:
     """What it was meant for may be gone. Then it is offered as a new fact."""
     app.require_nested_files()
     snapshot = app.state.snapshot
+    if typed.subject is Subject.REPLACEMENT:
+        await replace_text(app, typed.original, kept=typed.text)
+        return
     if item := next((item for item in snapshot.waiting() if item.change.key == typed.original), None):
         await reword_change(app, item, typed.text)
         return
@@ -58,5 +65,11 @@ async def _reopen(app: Shell, typed: Typed) -> None:
         await edit_inside(app, file, typed.text, typed.original)
     elif typed.subject is Subject.FACT and fact:
         await edit_fact(app, file, fact, typed.text)
+    elif typed.subject is Subject.HEADING:
+        sections = [each.block for each in outline(file.document) if each.block.text == typed.original]
+        if len(sections) == 1:
+            await rename_heading(app, Place(file, sections[0]), typed.text)
+        else:
+            await new_fact(app, file, kept=f"## {typed.text}")
     else:
         await new_fact(app, file, kept=typed.text)

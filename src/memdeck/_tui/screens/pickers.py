@@ -79,9 +79,13 @@ class Prompt(Typing[bool]):
     ) -> None:
         super().__init__(host, heading, 3, value)
         self._accept = accept
+        self._suggested = self.field.value
         self.body.is_active = False
         self.body.show_lines([Line(about, "muted")])
         self.footer.show([Hint(Command.OPEN, "enter", "go on"), Hint(Command.BACK, "esc", "cancel")])
+
+    def unsaved(self) -> str | None:
+        return self.field.value if self.field.value != self._suggested and not self.result.done() else None
 
     def handle(self, command: Command) -> Reaction:
         return self._submit() if command is Command.OPEN else super().handle(command)
