@@ -1,8 +1,11 @@
 """Agents that are running, and the bridge."""
 
+import json
 import os
 import time
 
+import pytest
+from chats import ClaudeChat
 from processes import running
 from world import read, write
 
@@ -48,3 +51,18 @@ async def test_a_key_that_is_bound_to_bridge_opens_the_setup(world):
         assert "memdeck notice" in read(world.gemini / "settings.json")
         await app.press("B", "remove", "enter", "y")
     assert world.disk() == before
+
+
+@pytest.mark.parametrize(("days_ago", "is_cleared", "sign"), [(-1, False, "↻"), (-1, True, "●"), (1, False, "●")])
+async def test_a_file_that_the_running_chat_loaded_was_deleted_before_the_app_opened(world, days_ago, is_cleared, sign):
+    os.utime(write(world.claude_memory / "MEMORY.md", "- a\n"), (1, 1))
+    files = [{"path": str(world.project / "CLAUDE.md"), "content": "- Gone."}]
+    ClaudeChat(world, days_ago=days_ago).row("attachment", attachment={"type": "instructions", "files": files})
+    if is_cleared:
+        entry = {"display": "/clear", "project": str(world.project), "timestamp": (time.time() + 2 * 86400) * 1000}
+        write(world.home / ".claude/history.jsonl", json.dumps(entry) + "\n")
+    with running(world, "claude"):
+        async with world.app() as app:
+            app.app.look_for_agents()
+            await app.settle()
+            assert f"Claude Code {sign}" in app.screen

@@ -173,7 +173,11 @@ class Running:
 
     def read_at(self, files: Sequence[MemoryFile], process: Process) -> list[float]:
         """For each file, the last time at which the process is known to have read it."""
-        return [math.inf if self._is_automatic else process.started for _ in files]
+        return [math.inf if self._is_automatic else self.started_afresh(process)] * len(files)
+
+    def started_afresh(self, process: Process) -> float:
+        """The last time at which it is known to have dropped all that it had loaded."""
+        return process.started
 
 
 StartupScan = Callable[[], tuple[str, Disk]]  # Gives the startup text, with the view that it was read through.

@@ -269,11 +269,13 @@ class Shell(App[None], inherit_bindings=False):
         self.background.start("origin", work)
 
     def look_for_agents(self) -> None:
-        snapshot, watcher = self.state.snapshot, self.state.agent_watcher
+        snapshot, watcher, chats = self.state.snapshot, self.state.agent_watcher, self.state.chats
 
         def work(job: Job) -> None:
             job.checkpoint()
-            job.post(self.state.set_presences, watcher.look(snapshot, time.time()))
+            job.post(
+                self.state.set_presences, watcher.look(snapshot, time.time(), chats.loaded_since if chats else None)
+            )
 
         if not self.background.is_running("presence"):
             self.background.start("presence", work)

@@ -16,7 +16,7 @@ from .._features.checks.scope import Selection
 from .._features.checks.team_settings import TeamSettings
 from .._features.origins.chat_index import ChatIndex
 from .._features.origins.origin import Origin, Origins, blame_of
-from .._features.origins.usage import changed_since_last_chat, is_read_on_demand, use_of
+from .._features.origins.usage import changed_since_last_chat, is_read_on_demand, loaded_since, use_of
 from .._features.search.related import RelatedIndex
 from .._features.verify.fixes import Fixes
 from .._features.verify.pairs import verified_pairs
@@ -68,7 +68,7 @@ def read_chats(snapshot: Snapshot, report: Callable[[float], None]) -> Chats:
     index = ChatIndex(snapshot, report)
     uses = {file.path: use for file in snapshot.files if is_read_on_demand(file) and (use := use_of(index, file))}
     unlike = {path: text for agent in snapshot.agents for path, text in changed_since_last_chat(index, agent).items()}
-    return Chats(index, uses, unlike)
+    return Chats(index, uses, unlike, partial(loaded_since, index))
 
 
 def find_origin(state: AppState, chats: Chats, subject: AnyPlace) -> Origin:

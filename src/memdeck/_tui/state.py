@@ -19,7 +19,7 @@ from .._disk.tree import Tree
 from .._features.checks.finding import Finding
 from .._features.history.undo import Trail
 from .._features.inbox.evidence import remarks
-from .._features.running.presence import Presence, Presences
+from .._features.running.presence import LoadedSince, Presence, Presences
 from .._features.running.reload import bridges_of
 from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
@@ -48,6 +48,7 @@ class Chats(NamedTuple):
     indexed: ChatIndex
     uses: Mapping[Path, Use]
     unlike_last_chat: Mapping[Path, str]
+    loaded_since: LoadedSince
 
 
 class ByMeaning(NamedTuple):

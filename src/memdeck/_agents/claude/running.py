@@ -2,12 +2,11 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..._system.paths import path_key
 from ..._text.structured import json_object, string
-from ..memory import MemoryFile
 from ..parts import Process, Running
 
 _TAIL_BYTES = 256 * 1024
@@ -20,9 +19,9 @@ class RunningClaude(Running):
         self._prompts = prompts
         self._project = project
 
-    def read_at(self, files: Sequence[MemoryFile], process: Process) -> list[float]:
+    def started_afresh(self, process: Process) -> float:
         times = self._times_cleared() if process.is_alone else ()
-        return [max([process.started, *times])] * len(files)
+        return max([process.started, *times])
 
     def _times_cleared(self) -> Iterator[float]:
         for line in self._last_prompts():

@@ -9,6 +9,7 @@ from ..._agents.agent import Agent
 from ..._agents.memory import MemoryFile, Role
 from ..._agents.transcripts import EventKind
 from ..._text.display import age, count, day
+from .chat_cache import CachedEvent
 from .chat_index import ChatIndex
 
 
@@ -39,7 +40,7 @@ def use_of(index: ChatIndex, file: MemoryFile) -> Use | None:
 
 def changed_since_last_chat(index: ChatIndex, agent: Agent) -> dict[Path, str]:
     """A sentence for each file that the last chat in this folder had otherwise, if its agent records that."""
-    starts = [e for e in index.cache.events([agent.project]) if e.kind == EventKind.STARTED and e.agent == agent.name]
+    starts = _starts(index, agent)
     if not starts:
         return {}
     last = starts[0]
@@ -55,3 +56,17 @@ def changed_since_last_chat(index: ChatIndex, agent: Agent) -> dict[Path, str]:
         if now != (then if file.cut is None else then[: len(now)]):  # A warning follows the cut.
             found[path] = f"{chat} {'with another version of' if path in had else 'without'} {path.name}."
     return found
+
+
+def loaded_since(index: ChatIndex, agent: Agent, since: float) -> set[Path]:
+    """The files that chats in this folder have started with, if their agent records that."""
+    found: set[Path] = set()
+    for start in _starts(index, agent):
+        if start.time > since:
+            with contextlib.suppress(OSError):
+                found.update(index.readers[agent.name].memory_at_start(start.transcript, [start.position]))
+    return found
+
+
+def _starts(index: ChatIndex, agent: Agent) -> list[CachedEvent]:
+    return [e for e in index.cache.events([agent.project]) if e.kind == EventKind.STARTED and e.agent == agent.name]

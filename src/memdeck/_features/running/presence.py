@@ -1,7 +1,8 @@
 """Which agents are running in the project, and whether their memory has changed since they read it."""
 
 import contextlib
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..._agents.parts import BridgeLine, Process
 from ..._core.snapshot import Snapshot
 
 _START_SECONDS = 1.0  # The system gives the start of a process only to the second.
+LoadedSince = Callable[[Agent, float], Iterable[Path]]
 
 
 class Presence(NamedTuple):
@@ -18,17 +20,20 @@ class Presence(NamedTuple):
 
 
 class Presences:
-    """Watches the running agents. A deleted file leaves no time behind, so it counts only if it was seen here."""
+    """Watches the running agents. A deleted file leaves no time behind, so it counts if seen here or in a chat."""
 
     def __init__(self, bridges: BridgeLine) -> None:
         self._bridges = bridges
         self._seen: dict[int, dict[Path, tuple[MemoryFile, float | None]]] = {}  # With when it was missed.
 
-    def look(self, snapshot: Snapshot, now: float) -> dict[str, Presence]:
+    def look(self, snapshot: Snapshot, now: float, loaded_since: LoadedSince | None = None) -> dict[str, Presence]:
         """By the agent's name, for those that are running."""
         found = {}
         for agent, processes in self._running(snapshot):
             changed = {path for process in processes for path in self._changed(agent, process, now)}
+            if loaded_since:
+                since = min(map(agent.running().started_afresh, processes))
+                changed.update(path for path in loaded_since(agent, since) if not os.path.exists(path))
             found[agent.name] = Presence(tuple(sorted(changed)))
         return found
 
