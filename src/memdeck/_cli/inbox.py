@@ -35,7 +35,7 @@ def inbox_command() -> None:
 @json_option
 @with_workspace
 def list_command(workspace: Workspace, as_json: bool) -> None:
-    """List what is waiting, with the ID of each."""
+    """List what is waiting, with the ID of each. Notes go to standard error."""
     workspace.visit_all()
     snapshot = scan_for_inbox(workspace)
     items = proposals_of(snapshot)
