@@ -138,7 +138,7 @@ async def test_replace_offers_other_cases_and_own_skills_unselected(world):
 
 async def test_a_hit_in_an_absent_agents_file_offers_only_what_works_there(world):
     write(world.project_file, "- Deploy on Monday.\n")
-    write(world.project / "QWEN.md", "- Deploy on Friday.\n\n## Deploy notes\n\n- a\n")
+    write(world.project / "web/QWEN.md", "- Deploy on Friday.\n\n## Deploy notes\n\n- a\n")
     async with world.app() as app:
 
         def offered():

@@ -145,7 +145,7 @@ async def test_kept_text_waits_until_it_is_saved_or_thrown_away(world, keys, res
     [
         (("/old", "enter", "e", "New"), "## Old\n\n- a\n", ("enter",), "## New\n\n- a\n"),
         (("/old", "enter", "e", "New"), "- a\n", ("enter",), "- a\n\n## New\n"),
-        (("%a", "enter", "b c"), "## Old\n\n- a\n", ("enter", "enter"), "## Old\n\n- b c\n"),
+        (("%a", "enter", "b c"), "## Old\n\n- a\n", ("enter", "y"), "## Old\n\n- b c\n"),
     ],
 )
 async def test_a_typed_heading_or_replacement_is_kept_too(world, keys, since, confirming, result):

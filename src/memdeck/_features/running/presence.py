@@ -33,7 +33,8 @@ class Presences:
             changed = {path for process in processes for path in self._changed(agent, process, now)}
             if loaded_since:
                 since = min(map(agent.running().started_afresh, processes))
-                changed.update(path for path in loaded_since(agent, since) if not os.path.exists(path))
+                loaded = loaded_since(agent, since)
+                changed.update(path for path in loaded if path.is_absolute() and not os.path.exists(path))
             found[agent.name] = Presence(tuple(sorted(changed)))
         return found
 
