@@ -16,13 +16,13 @@ def origin_lines(state: AppState, subject: AnyPlace) -> list[Line]:
     """Until it is known a line keeps its place, so that nothing jumps."""
     origin = state.origin_of(subject)
     if origin is None:
-        return [Line("…", "muted", [_ORIGIN])]
+        return [Line("…", "muted", [_ORIGIN], outlasts_notice=True)]
     from ..._features.origins.sentences import described  # Spares the first paint 7 ms.
 
     first, *rest = described(origin)
     lines = [Line(first, "text" if origin.time else "muted", [_ORIGIN])]
     lines += [Line(sentence, "muted", INDENT) for sentence in rest]
-    return [line._replace(most_rows=2 if rest else 3) for line in lines[:2]]
+    return [line._replace(most_rows=2 if rest else 3, outlasts_notice=True) for line in lines[:2]]
 
 
 def verdict_lines(state: AppState, subject: Waiting | FileFact, in_full: bool = False) -> list[Line]:

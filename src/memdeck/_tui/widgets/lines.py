@@ -37,6 +37,7 @@ class Line(NamedTuple):
     is_gap: bool = False  # Space above an item, which the cursor does not cover.
     most_rows: int = 0  # If it wraps: beyond so many rows it is cut.
     columns: tuple[int, ...] = ()  # For a table's row: the width that each column would like.
+    outlasts_notice: bool = False  # At the bottom of a pane, where a notice takes the place of the others.
 
 
 class Pen:

@@ -46,7 +46,7 @@ class Rows(Widget, Generic[T]):
         self.caption = ""  # In the bottom border.
         self.pinned: Sequence[Line] = ()  # Above the items, and not scrolled.
         self.below: Sequence[Line] = ()  # Under a rule at the bottom: what is known of the current item.
-        self.notice: Line | None = None  # Just above that.
+        self.notice: Line | None = None  # In place of most of that.
         self.is_active = False
         self.shows_cursor = True
         self._draw: Callable[[T], Line | list[Line]] = lambda _: Line()
@@ -165,7 +165,8 @@ class Rows(Widget, Generic[T]):
     def _bottom_rows(self) -> list[Row]:
         notice = [self.notice._replace(fill="surface")] if self.notice else []
         rows = self._ruled(notice, "accent", self._height - 4)
-        return rows + self._ruled(self.below, "border", min(self._height // 3, self._height - 4 - len(rows)))
+        below = [line for line in self.below if line.outlasts_notice or not notice]
+        return rows + self._ruled(below, "border", min(self._height // 3, self._height - 4 - len(rows)))
 
     def _ruled(self, lines: Sequence[Line], role: str, most: int) -> list[Row]:
         rows = [row for line in lines for row in self._framed(line)][: max(most, 0)]
