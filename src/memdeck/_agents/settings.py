@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from .._disk.draft import Draft
 from .._text.errors import Refusal
-from .._text.json_edit import with_value
 from .._text.structured import lookup, strings
 
 
@@ -40,6 +39,8 @@ class LayeredSettings:
 
 
 def write_setting(draft: Draft, path: Path, keys: Sequence[str], value: object, comments: bool = False) -> None:
+    from .._text.json_edit import with_value
+
     try:
         draft.write(path, with_value(draft.text(path) or "", keys, value, comments))
     except ValueError as error:

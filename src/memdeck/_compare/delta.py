@@ -48,7 +48,7 @@ class Delta:
         if old != new and not whole:
             remember_secrets(old or "", new or "")  # The title that gives one away may be in the head.
             # A last line without its end gets the same one on both sides, or it would seem to differ.
-            newline = newline_of((old or "") + (new or ""))
+            newline = newline_of(old or "", new or "")
             rests = [terminated(text[len(self.head) :], newline) for text in (old or "", new or "")]
             if not any(dialect.parse(rest).problem for rest in rests):
                 self._keep([self.head] if self.head else [])

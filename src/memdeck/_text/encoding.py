@@ -89,10 +89,11 @@ def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def newline_of(text: str) -> str:
-    """The line end that most lines of `text` use."""
-    if "\r" not in text:
+def newline_of(*texts: str) -> str:
+    """The line end that most of their lines use."""
+    if not any("\r" in text for text in texts):
         return "\n"
+    text = "".join(texts)
     windows = text.count("\r\n")
     counts = {"\n": text.count("\n") - windows, "\r\n": windows, "\r": text.count("\r") - windows}
     return max(counts, key=counts.__getitem__)

@@ -269,7 +269,7 @@ class Shell(App[None], inherit_bindings=False):
         self.background.start("origin", work)
 
     def look_for_agents(self) -> None:
-        snapshot, watcher, chats = self.state.snapshot, self.state.agent_watcher, self.state.chats
+        snapshot, watcher, chats = self.state.snapshot, self.state.agent_watcher(), self.state.chats
 
         def work(job: Job) -> None:
             job.checkpoint()

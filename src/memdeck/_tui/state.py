@@ -19,8 +19,6 @@ from .._disk.tree import Tree
 from .._features.checks.finding import Finding
 from .._features.history.undo import Trail
 from .._features.inbox.evidence import remarks
-from .._features.running.presence import LoadedSince, Presence, Presences
-from .._features.running.reload import bridges_of
 from .._features.writing.places import agent_with_most_memory
 from .._markdown.document import Block
 from .._markdown.outline import outline
@@ -32,6 +30,7 @@ if TYPE_CHECKING:
     from .._features.origins.chat_index import ChatIndex
     from .._features.origins.origin import Origin
     from .._features.origins.usage import Use
+    from .._features.running.presence import LoadedSince, Presence, Presences
     from .._features.search.related import RelatedIndex
     from .._features.verify.asking import Run
     from .._features.verify.standing import Verdicts
@@ -81,7 +80,7 @@ class AppState(Choices):
         self.git_states: Mapping[Path, str] = {}
         self.blames: Mapping[Content, Mapping[int, Blame]] = {}
         self.presences: Mapping[str, Presence] = {}
-        self.agent_watcher = Presences(bridges_of(workspace))
+        self._agent_watcher: Presences | None = None
         self.chats: Chats | None = None
         self.chats_read: float | None = None  # The share, while there is much to read.
         self._origins: dict[object, Origin] = {}
@@ -206,6 +205,13 @@ class AppState(Choices):
     def set_git_states(self, states: Mapping[Path, str]) -> None:
         self.git_states = states
         self._on_change()
+
+    def agent_watcher(self) -> Presences:
+        from .._features.running.presence import Presences
+        from .._features.running.reload import bridges_of
+
+        self._agent_watcher = self._agent_watcher or Presences(bridges_of(self.workspace))
+        return self._agent_watcher
 
     def set_presences(self, presences: Mapping[str, Presence]) -> None:
         if presences != self.presences:

@@ -14,7 +14,6 @@ from ..._disk.plan import Purpose
 from ..._disk.project_view import ProjectView
 from ..._system.environment import is_below, real
 from ..._system.paths import joined, path_from
-from ..._text.json_edit import with_value
 from ..._text.tokens import estimate
 from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Status, Tier
@@ -163,6 +162,8 @@ class GeminiCli(Agent):
         return next((path for path in paths if self.disk.read(path).exists), paths[0])
 
     def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:
+        from ..._text.json_edit import with_value
+
         (own,) = self.twin_paths(tier, top)
         name = path_from(own.parent, source)
         if name.startswith("../"):  # An import cannot leave its folder.

@@ -14,7 +14,6 @@ from ..._system.environment import real
 from ..._text.encoding import decode_alike
 from ..._text.errors import Refusal
 from ..._text.secrets import secret_values
-from ..._text.secrets.redaction import REDACTED, unredacted
 from ..forgotten.stored import ForgottenList
 
 
@@ -32,6 +31,8 @@ def replay(workspace: Workspace, verb: Verb, entry: int | None = None) -> Plan:
 
 def _with_remaining_secrets(step: Step, disk: Disk) -> Step:
     """The step with the secrets that its file still has. One that went for good elsewhere is in no record."""
+    from ..._text.secrets.redaction import REDACTED, unredacted
+
     before, after, present = step.before, step.after, disk.read(step.path)
     if not isinstance(before, File) or present.data is None:
         return step

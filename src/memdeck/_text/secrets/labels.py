@@ -88,7 +88,8 @@ def labelled(text: str, lower: str) -> Iterator[Secret]:
         logins += compiled(_AFTER_ADDRESS).finditer(text)
     if "/" in text:
         logins += filter(_follows_user, compiled(_AFTER_USER).finditer(text))
-    logins += filter(_is_pair, compiled(_AFTER_COLON).finditer(text))
+    if ":" in text:
+        logins += filter(_is_pair, compiled(_AFTER_COLON).finditer(text))
     yield from (Secret(PASSWORD, *span_of(match)) for match in logins if is_login(match))
     yield from _near_labels(text, lower)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .judging import (
     is_ordinary,
@@ -76,7 +77,7 @@ def placed(text: str, lower: str) -> Iterator[Secret]:
                 yield Secret("a password in a URL", *match.span(2))
     if "|" in text and "\n" in text:
         yield from _in_columns(text)
-    for label in compiled("password").finditer(lower):
+    for label in compiled("password").finditer(lower) if password_words_in(lower) else ():
         use = compiled(_AS_PASSWORD).search(text, max(label.start() - 100, 0), label.start())
         if use and is_login(use):
             yield Secret(PASSWORD, *span_of(use))
@@ -98,11 +99,12 @@ def _under_titles(text: str, lower: str) -> Iterator[Secret]:
 def has_title(text: str, lower: str) -> bool:
     """Whether a title or a table's head may give away a secret far below it."""
     is_table = "|" in text and compiled(_TABLE_RULE).search(text)
-    return bool(is_table) or any(_titles(text, lower))
+    return bool(is_table or _titles(text, lower))
 
 
-def _titles(text: str, lower: str) -> Iterator[tuple[str, re.Match[str]]]:
-    return after((*password_words_in(lower), *_LOGIN_TITLES), _END_OF_TITLE, text, lower)
+@lru_cache(maxsize=1)  # A piece of a large file is asked twice.
+def _titles(text: str, lower: str) -> list[tuple[str, re.Match[str]]]:
+    return list(after((*password_words_in(lower), *_LOGIN_TITLES), _END_OF_TITLE, text, lower))
 
 
 def _end_of_section(title: re.Match[str]) -> int:

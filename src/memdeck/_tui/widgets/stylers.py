@@ -2,7 +2,6 @@
 
 import re
 
-from ..._compare.terms import shared_spans
 from ..._compare.words import TOKEN
 from ..._markdown.inline import as_read, runs
 from ..._text.diff import differences
@@ -43,6 +42,8 @@ def matching(query: str) -> Styler:
 
 
 def sharing_words_with(other: str) -> Styler:
+    from ..._compare.terms import shared_spans
+
     def style(text: str, role: str) -> list[Span]:
         text, spans, at = as_read(text), [], 0
         for start, end in shared_spans(text, other):

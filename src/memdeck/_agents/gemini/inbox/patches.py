@@ -269,4 +269,4 @@ def _as_gemini_reads(encoding: Encoding) -> Callable[[str], str]:
         except UnicodeEncodeError:
             return text
 
-    return str if encoding.is_wide else read
+    return str if encoding.is_wide or encoding == UTF8 else read
