@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from world import read, write
 
 from memdeck._agents.claude.stores import folder_name
@@ -62,3 +63,13 @@ def test_no_pattern_in_its_settings_or_rules_hangs(world):
     agent = world.workspace(agent="claude").scan().agents[0]
     assert [file.status for file in agent.files if file.path == rule] == ["on-demand"]
     assert agent.why_never_needed(agent.files[0]).startswith("No file matches")
+
+
+@pytest.mark.parametrize(("settings", "described"), [("{}", 73), ('{"skillListingBudgetFraction": 0.005}', 23)])
+def test_a_long_list_of_skills_keeps_every_name_and_the_descriptions_that_fit(world, settings, described):
+    """The counts are those that 2.1.358 sent."""
+    write(world.home / ".claude/settings.json", settings)
+    for number in range(200):
+        write(world.project / f".claude/skills/zz{number:03}/SKILL.md", f"---\ndescription: {'word ' * 60}\n---\nx\n")
+    shown = world.run("show", "--agent", "claude").stdout
+    assert (shown.count("- zz"), shown.count(": word")) == (200, described)

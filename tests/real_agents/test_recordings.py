@@ -9,6 +9,7 @@ import record_codex
 import record_gemini
 import record_marks
 import record_openai
+import record_skills
 from run import Trial
 from sandbox import sandbox
 from world import MEMDECK, PATCH, write
@@ -31,7 +32,7 @@ CASES = [
     for case in json.loads(path.read_bytes())
     if path.stem.endswith(("-load", "setups"))
     and case["agent"] in RECORDERS
-    and {"loaded", "marks"} & case["expect"].keys()
+    and {"loaded", "marks", "skills"} & case["expect"].keys()
 ]
 
 
@@ -39,7 +40,10 @@ CASES = [
 def test_it_still_loads_what_was_recorded(installed, case):
     record, program = RECORDERS[case["agent"]]
     with sandbox(case) as box:
-        assert record(next(installed.glob(program)), box) == case["expect"]
+        if "skills" in case["expect"]:
+            assert record_skills.record(installed, box) == case["expect"]
+        else:
+            assert record(next(installed.glob(program)), box) == case["expect"]
 
 
 @pytest.mark.parametrize("lines", [3, 1500])

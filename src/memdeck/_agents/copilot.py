@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 
 from .._disk.repository import top_of
-from .._markdown.front_matter import front_matter
+from .._markdown.front_matter import front_matter, split_front_matter
 from .._system.environment import is_below, real
 from .._system.paths import is_absolute
 from .._text.encoding import split_lines
-from .._text.structured import string, strings
+from .._text.structured import string, strings, yaml_mapping
 from .agent import Agent, Import
 from .folders import (
     GLOBAL_INSTRUCTIONS,
@@ -30,12 +30,14 @@ from .inlining import Inlined, Inliner, Mention
 from .memory import MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand
 from .parts import Running, Switch
 from .rules import split_patterns, why_unmatched_anywhere
+from .skills import ONLY_BY_HAND, SKILLS_HEADING, Skill, as_element, escaped, first_of_each_name, with_skills
 
 _OWN, _RULES, _RULE_SUFFIX = "copilot-instructions.md", ".github/instructions", ".instructions.md"
 _BORROWED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _IN_OTHER_FOLDERS = (f".github/{_OWN}", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
 _EVERY_FILE = (["**"], ["**/*"], ["*"])
 _CODE_OR_IMPORT = r"`[^`]*`|(?<![\w*])@(?!\[)([^\s`\0]*[./][^\s`\0]*)"
+_LONGEST_DESCRIPTION = 1024
 _NESTED = on_demand("It loads when Copilot CLI reads a file in its folder.")
 
 
@@ -46,7 +48,7 @@ class Copilot(Agent):
     instruction_names = (_OWN, *_BORROWED)
     twin_names = (".github/copilot-instructions.md",)
     project_names = (_OWN, _RULES)
-    startup_frames = ("Instructions from ", "<imported_custom_instruction", "Rules for some files:")
+    startup_frames = ("Instructions from ", "<imported_custom_instruction", "Rules for some files:", SKILLS_HEADING)
 
     @cached_property
     def config(self) -> Path:
@@ -61,11 +63,21 @@ class Copilot(Agent):
             yield from each.files
         yield from self.finder.never_read(Tier.GLOBAL, self.config / "AGENTS.md")
 
+    def find_skills(self) -> Iterator[MemoryFile]:
+        folders = folders_up(self.project, self._root)
+        tops = (folder / name for name in (".github", ".agents", ".claude") for folder in folders)
+        places = dict.fromkeys(tops, Tier.PROJECT) | dict.fromkeys(
+            [self.config, self.env.home / ".agents"], Tier.GLOBAL
+        )
+        found = (self._skill(tier, path) for top, tier in places.items() for path in self._skill_paths(top / "skills"))
+        return first_of_each_name(self.finder, found)
+
     def startup_text(self) -> str:
         sent = (each for each in self._instructions if each.files[0].is_sent)
         parts = [f"Instructions from {files[0].path}:\n\n{''.join(lines).strip()}" for files, lines in sent]
         rows = "".join(file.description for file in self.memory_files)
-        return "\n\n".join([*parts, f"Rules for some files:\n\n{rows.rstrip()}"] if rows else parts)
+        text = "\n\n".join([*parts, f"Rules for some files:\n\n{rows.rstrip()}"] if rows else parts)
+        return with_skills(text, self.own_files)
 
     def main_path(self, tier: Tier) -> Path | None:
         path = super().main_path(tier)
@@ -150,6 +162,30 @@ class Copilot(Agent):
             elif path.name.lower() != "readme.md":
                 never = not_loaded(f"In this folder {self.title} reads only names that end in {suffix}.", "never read")
                 yield self.finder.file(tier, path, never, role=Role.SHADOWED)
+
+    def _skill_paths(self, folder: Path) -> Iterator[Path]:
+        """At any depth, but not in a hidden folder or in another skill."""
+        paths = {path for path in self.disk.files_below(folder, follow_links=True) if path.name == "SKILL.md"}
+        for path in sorted(paths):
+            is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+            if not is_hidden and paths.isdisjoint(up / path.name for up in path.parents[1:]):
+                yield path
+
+    def _skill(self, tier: Tier, path: Path) -> Skill:
+        head, body = split_front_matter(self.disk.read(path).text)
+        try:
+            fields = yaml_mapping(head)
+        except ValueError:
+            fields = {}
+        name = (string(fields.get("name")) or path.parent.name).replace(" ", "-")
+        description = string(fields.get("description")) or body.strip().partition("\n")[0]
+        instead = ONLY_BY_HAND if fields.get("disable-model-invocation") == "true" else None
+        if not fields or len(description) > _LONGEST_DESCRIPTION:
+            reason = f"It needs valid front matter, and a description of at most {_LONGEST_DESCRIPTION:,} characters."
+            instead = not_loaded(reason, "invalid")
+        level = "user" if tier is Tier.GLOBAL else "project"
+        entry = as_element("skill", name=name, description=escaped(description), location=level)
+        return Skill(tier, path, "skill", name, entry, instead)
 
     def _rule(self, file: MemoryFile) -> MemoryFile:
         fields = front_matter(file.content.text)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from .finder import Finder
 from .memory import MemoryFile, Role, Status, Tier, Verdict, not_loaded
 
+SKILLS_HEADING = "Descriptions of skills:"
+ONLY_BY_HAND = Verdict(Status.ON_DEMAND, "A skill that only you can start.", "skill")
+
 
 class Skill(NamedTuple):
     tier: Tier
@@ -20,6 +23,22 @@ class Skill(NamedTuple):
 def skill_files(finder: Finder, folder: Path) -> list[Path]:
     paths = (folder / name / "SKILL.md" for name in finder.disk.names(folder))
     return [path for path in paths if finder.disk.read(path).exists]
+
+
+def as_element(tag: str, **children: str) -> str:
+    inner = "".join(f"    <{name}>{text}</{name}>\n" for name, text in children.items())
+    return f"  <{tag}>\n{inner}  </{tag}>\n"
+
+
+def escaped(text: str) -> str:
+    for character, name in zip("&<>\"'", ("amp", "lt", "gt", "quot", "apos"), strict=True):
+        text = text.replace(character, f"&{name};")
+    return text
+
+
+def with_skills(text: str, files: Iterable[MemoryFile]) -> str:
+    listed = "".join(file.description for file in files if file.role is Role.SKILL).rstrip()
+    return "\n\n".join(filter(None, [text, listed and f"{SKILLS_HEADING}\n{listed}"]))
 
 
 def first_of_each_name(finder: Finder, candidates: Iterable[Skill]) -> Iterator[MemoryFile]:

@@ -14,6 +14,7 @@ from ..agent import Agent, KnownProject, framed
 from ..memory import Gauge, MemoryFile, Role, Tier, loaded, not_loaded, on_demand
 from ..opencode.inherited import NAMES, config_folder, data_home, has_bolt_run, state_home
 from ..parts import FactsToErase, Inbox, OnDemandPlace, Running, Switch, in_a_subfolder
+from ..skills import SKILLS_HEADING, with_skills
 from . import lock, queue
 from .facts import DIGEST, key_for, without_keys
 from .instructions import instruction_files
@@ -28,6 +29,7 @@ class Bolt(Agent):
     programs = ("bolt",)
     instruction_names = NAMES
     project_names = (".bolt",)
+    startup_frames = (*Agent.startup_frames, SKILLS_HEADING)
     why_no_private_memory = "This project has no store yet; `/memory on` in Bolt creates one."
 
     @cached_property
@@ -108,6 +110,11 @@ class Bolt(Agent):
                 Tier.PRIVATE, path, verdict, role=Role.DIGEST, dialect=DIGEST, locked=store.unknown_version
             )
 
+    def find_skills(self) -> Iterator[MemoryFile]:
+        from ..opencode.skills import skills  # Late: most starts are without this agent.
+
+        return skills(self.finder)
+
     def startup_text(self) -> str:
         sent = [file for file in self.files if file.is_sent]
         parts = [framed(file) for file in sent if file.tier is not Tier.PRIVATE]
@@ -118,7 +125,7 @@ class Bolt(Agent):
                 f"[Bolt rebuilds its index before the next model step, from these facts, up to {_INDEX_BYTES} bytes:]"
             ]
             index += [f"{file.path.name}:\n{file.content.as_utf8.strip()}" for file in private]
-        return "\n\n".join(parts + index)
+        return with_skills("\n\n".join(parts + index), self.own_files)
 
     def main_path(self, tier: Tier) -> Path | None:
         if tier is Tier.PRIVATE:

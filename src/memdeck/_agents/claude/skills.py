@@ -20,6 +20,7 @@ from .settings import Settings
 
 _LONGEST_DESCRIPTION = 1536
 _LONGEST_FIRST_LINE = 100
+_WINDOW, _BUILT_IN = 3_000_000, 6_300  # In characters: the default model's context, and 2.1.358's own skills.
 
 
 class _Source(NamedTuple):
@@ -56,9 +57,22 @@ class Skills:
         sources = *self._managed, self._user, *self._project, *self._plugins
         skills = (each for source in (*sources, *self._nested()) for each in self._skills(source))
         commands = (each for source in sources for each in self._commands(source))
-        yield from first_of_each_name(self._finder, [*skills, *commands])
+        yield from self._within_budget(list(first_of_each_name(self._finder, [*skills, *commands])))
         yield from self._subagent_files
         yield from self._output_style()
+
+    def _within_budget(self, files: list[MemoryFile]) -> Iterator[MemoryFile]:
+        """Every name is listed, and as many descriptions as fit."""
+        share = self._settings.value("skillListingBudgetFraction")
+        names = [re.sub(r"(?s): .*", "\n", file.description) for file in files]
+        room = _WINDOW * (share if isinstance(share, int | float) else 0.01) - _BUILT_IN - sum(map(len, names))
+        for file, name in zip(files, names, strict=True):
+            more = len(file.description) - len(name)
+            if more and more > room:
+                yield file._replace(description=name, reason="The list of skills is full, so only its name is sent.")
+            else:
+                room -= more
+                yield file
 
     def _nested(self) -> Iterator[_Source]:
         verdict = self._settings.bare or on_demand("A skill that is found once a file in its folder is touched.")

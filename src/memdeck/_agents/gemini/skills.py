@@ -13,7 +13,7 @@ from typing import Any
 from ..._markdown.front_matter import front_matter
 from ..._text.structured import lookup, string
 from ..memory import MemoryFile, Status, Tier, Verdict, not_loaded
-from ..skills import Skill, first_of_each_name, skill_files
+from ..skills import Skill, as_element, first_of_each_name, skill_files
 from .extensions import Extension
 from .layout import Layout
 
@@ -65,7 +65,7 @@ def _skill(layout: Layout, tier: Tier, path: Path, off: Verdict | None) -> Skill
         off = off or not_loaded("skills.enabled is false.", "disabled")
     elif name.lower() in map(str.lower, settings.from_every_file("skills", "disabled")):
         off = off or not_loaded("skills.disabled lists it.", "disabled")
-    entry = _element("skill", name=name, description=string(fields.get("description")), location=str(path))
+    entry = as_element("skill", name=name, description=string(fields.get("description")), location=str(path))
     return Skill(tier, path, "skill", name, entry, off)
 
 
@@ -86,14 +86,9 @@ def _subagent(layout: Layout, tier: Tier, path: Path, is_link: bool, off: Verdic
         off = off or not_loaded("agents.overrides disables it.", "disabled")
     elif tier is Tier.PROJECT and not _is_acknowledged(layout, name, content.as_utf8):
         off = off or not_loaded("Gemini CLI asks you to acknowledge a new or changed subagent.", "not acknowledged")
-    return Skill(tier, path, "subagent", name, _element("subagent", name=name, description=description), off)
+    return Skill(tier, path, "subagent", name, as_element("subagent", name=name, description=description), off)
 
 
 def _is_acknowledged(layout: Layout, name: str, text: str) -> bool:
     known = layout.finder.disk.json_or_empty(layout.folder / "acknowledgments/agents.json")
     return bool(lookup(known, str(layout.finder.project), name) == hashlib.sha256(text.encode()).hexdigest())
-
-
-def _element(tag: str, **children: str) -> str:
-    inner = "".join(f"    <{name}>{text}</{name}>\n" for name, text in children.items())
-    return f"  <{tag}>\n{inner}  </{tag}>\n"

@@ -9,6 +9,7 @@ from ..agent import Agent
 from ..folders import folders_up
 from ..memory import MemoryFile, Tier, not_loaded
 from ..parts import OnDemandPlace, Running, in_a_subfolder
+from ..skills import SKILLS_HEADING, with_skills
 from .inherited import (
     NAMES,
     config_folder,
@@ -17,6 +18,7 @@ from .inherited import (
     global_file,
     has_bolt_run,
     has_opencode,
+    is_disabled,
     nested_files,
     state_home,
 )
@@ -27,7 +29,7 @@ class OpenCode(Agent):
     title = "OpenCode"
     programs = ("opencode", ".opencode")
     instruction_names = NAMES
-    startup_frames = ("Instructions from: ",)
+    startup_frames = ("Instructions from: ", SKILLS_HEADING)
 
     @cached_property
     def config(self) -> Path:
@@ -45,12 +47,9 @@ class OpenCode(Agent):
     def other_places(self) -> list[Path]:
         return [state_home(self.env) / "opencode"]
 
-    def _is_set(self, variable: str) -> bool:
-        return self.env.variables.get(f"OPENCODE_DISABLE_{variable}", "").lower() in ("1", "true")
-
     @cached_property
     def _names(self) -> list[str]:
-        is_without_claude = self._is_set("CLAUDE_CODE") or self._is_set("CLAUDE_CODE_PROMPT")
+        is_without_claude = is_disabled(self.env, "CLAUDE_CODE") or is_disabled(self.env, "CLAUDE_CODE_PROMPT")
         return [name for name in NAMES if not (is_without_claude and name == "CLAUDE.md")]
 
     @cached_property
@@ -60,7 +59,10 @@ class OpenCode(Agent):
     def find_files(self) -> Iterator[MemoryFile]:
         from .listed import Listed  # Late: most starts are without this agent.
 
-        own, is_off = files_of_one_name(self.finder, self._folders, self._names), self._is_set("PROJECT_CONFIG")
+        own, is_off = (
+            files_of_one_name(self.finder, self._folders, self._names),
+            is_disabled(self.env, "PROJECT_CONFIG"),
+        )
         if is_off:
             own = [file.with_verdict(not_loaded("OPENCODE_DISABLE_PROJECT_CONFIG is set.", "off")) for file in own]
         listed = Listed(self.finder, [self.config] if is_off else self._folders).files()
@@ -73,10 +75,16 @@ class OpenCode(Agent):
                 yield file
         yield from nested_files(self.finder, self._names)
 
+    def find_skills(self) -> Iterator[MemoryFile]:
+        from .skills import skills
+
+        return skills(self.finder)
+
     def startup_text(self) -> str:
         sent = (file for file in self.files if file.is_sent)
         texts = ((file.path, file.content.as_utf8.removeprefix("\ufeff")) for file in sent)
-        return "\n".join(f"Instructions from: {path}\n{text}" for path, text in texts).rstrip()
+        instructions = "\n".join(f"Instructions from: {path}\n{text}" for path, text in texts).rstrip()
+        return with_skills(instructions, self.own_files)
 
     def main_path(self, tier: Tier) -> Path | None:
         """Not a listed file, nor a new one that would hide those that load now."""

@@ -29,6 +29,10 @@ def state_home(env: Environment) -> Path:
     return env.path("XDG_STATE_HOME") or env.home / ".local/state"
 
 
+def is_disabled(env: Environment, part: str) -> bool:
+    return env.variables.get(f"OPENCODE_DISABLE_{part}", "").lower() in ("1", "true")
+
+
 def has_bolt_run(view: ProjectView) -> bool:
     """The `opencode` folders alone do not say which of the two made them, and another program is named `bolt` too."""
     data, config, exists = data_home(view.env), config_folder(view.env), view.disk.exists

@@ -17,6 +17,7 @@ from ..gemini.imports import numbered_imports
 from ..memory import MemoryFile, Tier
 from ..parts import OnDemandPlace, Running, Switch
 from ..rules import rule_with_paths, why_unmatched
+from ..skills import SKILLS_HEADING, with_skills
 
 if TYPE_CHECKING:
     from .loading import Loading
@@ -30,7 +31,7 @@ class QwenCode(Agent):
     programs = ("qwen", "/qwen-code/")
     project_names = ("QWEN.md", ".qwen")
     twin_names = ("QWEN.md",)
-    startup_frames = ("--- Context from: ", "--- Rule from: ", "--- End of ")
+    startup_frames = ("--- Context from: ", "--- Rule from: ", "--- End of ", SKILLS_HEADING)
     startup_errors = ("<!-- Import failed: ",)
 
     @cached_property
@@ -103,9 +104,14 @@ class QwenCode(Agent):
         yield from self._loading.files
         yield from (file for notebook in self.notebooks for file in notebook.files())
 
+    def find_skills(self) -> list[MemoryFile]:
+        from .skills import skills
+
+        return skills(self.finder, self.config, self._settings)
+
     def startup_text(self) -> str:
         indexes = (notebook.sent_text() for notebook in self.notebooks)
-        return "\n\n".join(filter(None, [*self._loading.blocks, *indexes]))
+        return with_skills("\n\n".join(filter(None, [*self._loading.blocks, *indexes])), self.own_files)
 
     def sent_lines(self, file: MemoryFile) -> Sequence[str]:
         return self._loading.rule_lines.get(file.path) or super().sent_lines(file)[: file.cut]
