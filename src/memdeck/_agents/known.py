@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .._disk.project_view import ProjectView
 from .._disk.repository import top_of
-from .._system.paths import joined
+from .._system.paths import child_of
 
 
 class Known(NamedTuple):
@@ -19,8 +19,8 @@ class Known(NamedTuple):
     def has_left_a_sign(self, view: ProjectView) -> bool:
         if any(map(view.env.variables.get, self.variables)):
             return True
-        paths = [joined(view.env.home, name) for name in self.in_home]
-        paths += [joined(folder, name) for folder in {view.project, top_of(view.project)} for name in self.in_project]
+        paths = [child_of(view.env.home, name) for name in self.in_home]
+        paths += [child_of(folder, name) for folder in {view.project, top_of(view.project)} for name in self.in_project]
         return any(map(view.disk.exists, paths))
 
 

@@ -20,7 +20,7 @@ from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.plan import File, Plan, Purpose
 from .._disk.reading import read_content
 from .._disk.view import Disk
-from .._system.paths import joined
+from .._system.paths import child_of
 from .._text.encoding import UTF8, Encoding, decode_alike, named, split_lines
 from .._text.guessed_encodings import Reading
 from .._text.structured import json_object, string, strings
@@ -32,14 +32,14 @@ _CLOCK_TICK_SECONDS = 0.02  # A file's time may lag the clock by this much.
 
 class Baselines:
     def __init__(self, state_folder: Path, disk: Disk) -> None:
-        self.folder = joined(state_folder, "baselines")
+        self.folder = child_of(state_folder, "baselines")
         self.disk = disk
 
     def _entry(self, path: Path) -> Path:
-        return joined(self.folder, f"{digest(path)}.seen")
+        return child_of(self.folder, f"{digest(path)}.seen")
 
     def _marker(self, folder: Path) -> Path:
-        return joined(self.folder, f"{digest(folder)}.json")
+        return child_of(self.folder, f"{digest(folder)}.json")
 
     def has(self, path: Path) -> bool:
         """Whether the file has a baseline. One that is damaged, or from a newer memdeck, counts and is left alone."""

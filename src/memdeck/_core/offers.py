@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .._disk.draft import PRIVATE_FILE, Draft
 from .._disk.plan import Purpose
 from .._disk.project_view import ProjectView
-from .._system.paths import joined, why_unsafe
+from .._system.paths import child_of, why_unsafe
 from .._text.structured import json_object, json_or_empty, string
 from .store.history import digest
 
@@ -45,7 +45,7 @@ def path_of(view: ProjectView, agent: str) -> Path:
 
 
 def has_offers(view: ProjectView, agent: str) -> bool:
-    return any(view.disk.entries(joined(view.env.state_folder, IMPORTS))) and view.disk.exists(path_of(view, agent))
+    return any(view.disk.entries(child_of(view.env.state_folder, IMPORTS))) and view.disk.exists(path_of(view, agent))
 
 
 def with_offers(view: ProjectView) -> Iterator[tuple[Path, str]]:

@@ -21,9 +21,13 @@ def slashed(path: Path | str) -> str:
     return str(path).replace("\\", "/") if IS_WINDOWS else str(path)
 
 
-@lru_cache(maxsize=1024)
-def joined(folder: Path, name: str) -> Path:
+def child_of(folder: Path, name: str) -> Path:
     """`folder / name`, as the same object in each scan. A new Path is slow to build, to hash and to compare."""
+    return _child_of(folder, name, str(folder))  # On Windows, two spellings of a Path are equal.
+
+
+@lru_cache(maxsize=1024)
+def _child_of(folder: Path, name: str, spelling: str) -> Path:
     return folder / name
 
 

@@ -13,7 +13,7 @@ from ..._disk.draft import Draft
 from ..._disk.plan import Purpose
 from ..._disk.project_view import ProjectView
 from ..._system.environment import is_below, real
-from ..._system.paths import joined, path_from
+from ..._system.paths import child_of, path_from
 from ..._text.tokens import estimate
 from ..agent import Agent, Import, KnownProject
 from ..memory import MemoryFile, Status, Tier
@@ -74,7 +74,7 @@ class GeminiCli(Agent):
 
     @cached_property
     def notes(self) -> Notes:
-        return PrivateNotes(joined(self._layout.memory_folder, INDEX))
+        return PrivateNotes(child_of(self._layout.memory_folder, INDEX))
 
     @cached_property
     def inbox(self) -> Inbox:
@@ -158,7 +158,7 @@ class GeminiCli(Agent):
             return self.notes.index if self.disk.read(self.notes.index).exists else next(loading, self.notes.index)
         if folder is None:
             return None
-        paths = [joined(folder, name) for name in self._layout.settings.names]
+        paths = [child_of(folder, name) for name in self._layout.settings.names]
         return next((path for path in paths if self.disk.read(path).exists), paths[0])
 
     def wires(self, source: Path, tier: Tier, top: Path) -> Sequence[Wire]:

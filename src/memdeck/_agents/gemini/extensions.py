@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._system.paths import is_absolute, joined, slashed
+from ..._system.paths import child_of, is_absolute, slashed
 from ..._text.structured import lookup, string, strings
 from ..finder import Finder
 from ..memory import Verdict, loaded, not_loaded
@@ -20,7 +20,7 @@ class Extension(NamedTuple):
 
 
 def extensions_in(finder: Finder, folder: Path) -> Iterator[Extension]:
-    enablement = finder.read_json(joined(folder, "extension-enablement.json"), "Every extension counts as enabled.")
+    enablement = finder.read_json(child_of(folder, "extension-enablement.json"), "Every extension counts as enabled.")
     for root in sorted(folder / entry.name for entry in finder.disk.entries(folder) if entry.is_folder):
         install = finder.disk.json_or_empty(root / ".gemini-extension-install.json")
         if install.get("type") == "link" and string(install.get("source")):

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..._system.environment import real
-from ..._system.paths import joined
+from ..._system.paths import child_of
 from ..finder import Finder
 from ..memory import Tier
 from .settings import Settings
@@ -23,7 +23,7 @@ class Layout:
         self.finder = finder
         env = finder.env
         home = env.path("GEMINI_CLI_HOME") or env.home
-        self.folder = joined(home, ".gemini")
+        self.folder = child_of(home, ".gemini")
         is_sandboxed = "sandbox-exec" in (env.variables.get("SANDBOX"), env.variables.get("GEMINI_SANDBOX"))
         self.runtime = home / ".cache/.gemini" if is_sandboxed else self.folder
         self.slugs = Slugs(finder.disk, self.runtime)

@@ -10,7 +10,7 @@ from ..._disk.repository import main_checkout, repository_root
 from ..._markdown.document import is_markdown
 from ..._markdown.pointers import referrers
 from ..._system.environment import is_below
-from ..._system.paths import joined, path_key, slashed
+from ..._system.paths import child_of, path_key, slashed
 from ..folders import folders_up, nested_paths
 from ..javascript import js_trim, utf16_units
 from ..memory import MemoryFile, Role, Status, Tier, Verdict, loaded, not_loaded, on_demand, unlinked
@@ -34,7 +34,7 @@ class Loading:
         self._settings = layout.settings
         self._texts: dict[Tier, dict[Path, str]] = {tier: {} for tier in _SECTIONS}
         self._untrusted = self._settings.untrusted
-        self.extensions = list(extensions_in(self._finder, joined(layout.folder, "extensions")))
+        self.extensions = list(extensions_in(self._finder, child_of(layout.folder, "extensions")))
         before, project, after = (
             [*self._global(), *self._extension_files()],
             list(self._project()),
@@ -94,7 +94,7 @@ class Loading:
     def _global(self) -> Iterator[MemoryFile]:
         for name in self._settings.names:
             yield from self._finder.existing(
-                Tier.GLOBAL, joined(self._layout.folder, name), loaded("Global memory loads in every project.")
+                Tier.GLOBAL, child_of(self._layout.folder, name), loaded("Global memory loads in every project.")
             )
         yield from self._finder.wrong_case(Tier.GLOBAL, self._layout.folder, self._settings.names)
 
@@ -137,17 +137,17 @@ class Loading:
 
     def _private(self) -> Iterator[MemoryFile]:
         folder = self._layout.memory_source
-        index = joined(folder, INDEX)
+        index = child_of(folder, INDEX)
         has_index = self._disk.read(index).exists and self._disk.read(index).code != errno.EACCES
         legacy = [name for name in self._settings.names if name != INDEX]
-        index_text = "\n".join(self._text(joined(folder, name)) for name in ([INDEX] if has_index else legacy))
+        index_text = "\n".join(self._text(child_of(folder, name)) for name in ([INDEX] if has_index else legacy))
         main_names = [INDEX, *legacy]
         listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, main_names)]
-        notes = [joined(folder, name) for name in listed if name.lower().endswith(".md") and name not in main_names]
+        notes = [child_of(folder, name) for name in listed if name.lower().endswith(".md") and name not in main_names]
         is_in_place = folder == self._layout.memory_folder
         reached = referrers(index, index_text, notes, self._text, self._finder.env.home)
         for name in dict.fromkeys([INDEX, *legacy, *listed]):
-            path = joined(folder, name)
+            path = child_of(folder, name)
             if name == INDEX:
                 role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
             elif name in legacy and not has_index:
@@ -178,7 +178,7 @@ class Loading:
     def _is_main_file(self, folder: Path, name: str, main_names: list[str]) -> bool:
         """Whether `name` is one of `main_names`, in whichever letter case this system takes for it."""
         alike = (main for main in main_names if path_key(main) == path_key(name))
-        return any(self._finder.is_also(joined(folder, name), joined(folder, main)) for main in alike)
+        return any(self._finder.is_also(child_of(folder, name), child_of(folder, main)) for main in alike)
 
     def _names_in(self, folder: Path) -> list[str]:
         """The names in a memory folder and its subfolders, but for those that hold the inbox."""

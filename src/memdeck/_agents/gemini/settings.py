@@ -9,7 +9,7 @@ from typing import Any
 from ..._system import by_system
 from ..._system.environment import is_below, real
 from ..._system.files import is_for_administrators
-from ..._system.paths import SEPARATORS, is_absolute, joined, slashed
+from ..._system.paths import SEPARATORS, child_of, is_absolute, slashed
 from ..._text.encoding import UTF8
 from ..._text.structured import strings
 from ..finder import Finder
@@ -33,8 +33,8 @@ class Settings(LayeredSettings):
         env = finder.env
         system = env.path("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or _SYSTEM_SETTINGS
         defaults = env.path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or system.with_name("system-defaults.json")
-        super().__init__([self._system(defaults), self._read(joined(folder, "settings.json")), self._system(system)])
-        rules_file = env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or joined(runtime, "trustedFolders.json")
+        super().__init__([self._system(defaults), self._read(child_of(folder, "settings.json")), self._system(system)])
+        rules_file = env.path("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or child_of(runtime, "trustedFolders.json")
         self.distrust = self._distrust(rules_file)
         if finder.disk.real(folder) != finder.project / ".gemini":
             own = self._read(finder.project / ".gemini/settings.json")

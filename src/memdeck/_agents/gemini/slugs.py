@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..._disk.content import Content
 from ..._disk.view import Disk
-from ..._system.paths import is_absolute, joined, respelled
+from ..._system.paths import child_of, is_absolute, respelled
 from ..._text.structured import json_or_empty, string
 from ..agent import KnownProject
 
@@ -38,12 +38,12 @@ class Slugs:
     def __init__(self, disk: Disk, runtime: Path) -> None:
         self._disk = disk
         self._runtime = runtime
-        self.tmp = joined(runtime, "tmp")
-        self._bases = (self.tmp, joined(runtime, "history"))
+        self.tmp = child_of(runtime, "tmp")
+        self._bases = (self.tmp, child_of(runtime, "history"))
 
     @property
     def _registry(self) -> dict[str, str]:
-        return _registered(self._disk.read(joined(self._runtime, "projects.json")))
+        return _registered(self._disk.read(child_of(self._runtime, "projects.json")))
 
     def folder(self, project: Path) -> Path:
         if project.parent == self.tmp:
