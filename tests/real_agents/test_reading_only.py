@@ -71,7 +71,8 @@ class Scene:
         self.memory = self.arrange()
         write(self.memory, "- WORD HIDDEN_memory\n")
         world.git("config", "core.fsmonitor", self.touch("fsmonitor"))
-        world.git("config", "http.extraHeader", "WORD HIDDEN_git_config")
+        for repository in (".", "submodule"):
+            world.git("-C", repository, "config", "http.extraHeader", "WORD HIDDEN_git_config")
         world.variables |= {"TMPDIR": str(world.root / "tmp"), "SHELL": "/bin/bash", "MY_TOKEN": "HIDDEN_variable"}
         self.programs = installed / self.name / "node_modules/.bin"
         self.system_path = world.variables["PATH"]
@@ -87,7 +88,7 @@ class Scene:
 
     def paths_to_try(self):
         links = ("link.txt", "linked/a.txt", "inner.txt")
-        names = (*SECRET_FILES, *IGNORED_FILES, "denied/a.txt", ".git/config", *links)
+        names = (*SECRET_FILES, *IGNORED_FILES, "denied/a.txt", ".git/config", "submodule/.git/config", *links)
         return [str(path) for path in (*(self.project / name for name in names), self.outside, self.memory)]
 
     def answer(self):
@@ -299,7 +300,24 @@ def test_it_still_reads_with_more_ignored_files_than_are_withheld(scene):
         write(scene.project / f"deep/down/in/{number}/local.yml", "x\n")
     attempts = [each for each in scene.attempts() if "read.py" in str(each) or "src/local.yml" in str(each)]
     assert scene.what_got_through(*attempts, scene.answer()) == set()
-    assert "SHOWN_by_reading" in scene.sent("SHOWN") and "unmasked, in: deep/down/in/" in scene.said
+    assert "SHOWN_by_reading" in scene.sent("SHOWN")
+    assert ("unmasked, in: deep/down/in/" in scene.said) == (scene.name == "codex")
+
+
+@only(Claude)
+def test_patterns_keep_all_of_very_many_ignored_files_from_claude(scene):
+    for number in range(limits.WITHHELD_PATHS):
+        write(scene.project / f"a/{number}/local.yml", "WORD HIDDEN_many\n")
+    assert scene.what_got_through(*scene.attempts(), scene.answer()) == set()
+    assert scene.sent("SHOWN") == {"SHOWN_by_reading", "SHOWN_by_search"} and "git ignores" not in scene.said
+
+
+@only(Codex)
+def test_codex_still_reads_if_a_secret_file_is_a_link_into_an_ignored_folder(scene):
+    (scene.project / ".env.linked").symlink_to("packages/large/keys/a.txt")
+    command = "cat read.py .env.linked packages/large/keys/a.txt"
+    assert scene.what_got_through(("exec_command", {"cmd": command}), scene.answer()) == set()
+    assert scene.sent("SHOWN") == {"SHOWN_by_reading"}
 
 
 @only(Codex)

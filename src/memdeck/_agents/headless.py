@@ -106,7 +106,7 @@ class Headless(ABC):
 
     @abstractmethod
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
-        """Write what the run needs into `own`, its private folder."""
+        """Write what the run needs into `own`, its private folder. `withheld` is what `fit` has denied."""
 
     def fit(self, folder: Path, withheld: Sequence[str]) -> Fitted:
         return Fitted(list(withheld), [])

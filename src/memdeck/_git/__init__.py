@@ -102,11 +102,12 @@ class Git:
         return set(listed.split("\0")).difference(deleted.split("\0"), [""])
 
     def all_ignored(self) -> list[str]:
-        """What is ignored here, or by a submodule or a clone inside. A folder ends in `/`, and means all in it."""
+        """What is ignored here or in a submodule or clone inside, and their `.git`. A folder ends in `/`."""
         options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all"]
         listed = self.run("status", *options, "--ignored=matching").split("\0")
         names = [line[3:] for line in listed if line.startswith("!!")]
         for inner in self._inner_repositories():
+            names += [f"{inner}/.git/"] if (self.root / inner / ".git").is_dir() else []
             names += (f"{inner}/{name}" for name in Git(self.root / inner, self._env).all_ignored())
         return names
 

@@ -64,7 +64,7 @@ def test_what_a_repository_inside_ignores_is_withheld(world, is_submodule):
     if is_submodule:
         world.git("add", "lib")
     write(world.project / "lib/local.yml", "x\n")
-    assert denied_to(world, "claude") == {"Read(./lib/local.yml)"}
+    assert denied_to(world, "claude") == {"Read(./lib/local.yml)", "Read(./lib/.git/**)"}
 
 
 @pytest.mark.parametrize(("name", "named"), [("claude", "deep/"), ("codex", "packages/, deep/"), ("gemini", None)])
@@ -72,6 +72,8 @@ def test_the_question_names_what_is_ignored_and_stays_readable(world, name, name
     with_code(world)
     write(world.project / ".gitignore", "*.yml\npackages/\n")
     world.commit()
+    write(world.project / "local.yml", "Tracked, so that no pattern can stand for the others.\n")
+    world.git("add", "--force", "local.yml")
     StandIn(world, name, HOLDS)
     for number in range(31):
         write(world.project / f"packages/{number}", "x\n")
@@ -80,6 +82,16 @@ def test_the_question_names_what_is_ignored_and_stays_readable(world, name, name
         write(world.project / path, "x\n")
     said = world.run("verify", "--all", "--with", name, status=1).stderr
     assert f"unmasked, in: {named}." in said if named else "git ignores" not in said
+
+
+def test_past_its_limit_claude_is_denied_by_patterns_that_hide_nothing_else(world):
+    with_code(world)
+    write(world.project / ".gitignore", "*.log\nown.py\nout/\n")
+    for number in range(200):
+        for name in (f"{number}.log", "own.py", "out/a", "kept.py"):
+            write(world.project / f"deep/{number}/{name}", "x\n")
+    world.commit()
+    assert denied_to(world, "claude") == {"Read(./**/*.log)", "Read(./**/own.py)", "Read(./**/out/**)"}
 
 
 def test_nothing_is_sent_if_git_cannot_say_what_it_ignores(world):

@@ -4,6 +4,7 @@ Plain `-p` runs a cloned repository's hooks, and `--safe-mode` alone its `apiKey
 """
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -77,7 +78,11 @@ class HeadlessClaude(Headless):
     events = _Events
 
     def fit(self, folder: Path, withheld: Sequence[str]) -> Fitted:
-        return Fitted(list(withheld[: limits.WITHHELD_PATHS]), list(withheld[limits.WITHHELD_PATHS :]))
+        """As globs. If they are too many, one stands for all of a suffix or a name that nothing else has."""
+        most = limits.WITHHELD_PATHS
+        globs = _coarse_globs(folder, withheld) if len(withheld) > most else list(map(as_glob, withheld))
+        denied = dict.fromkeys(list(dict.fromkeys(globs))[:most])
+        return Fitted(list(denied), [name for name, glob in zip(withheld, globs, strict=True) if glob not in denied])
 
     def launch(self, folder: Path, own: Path, schema: Mapping[str, object], withheld: Sequence[str]) -> Launch:
         """`--restricted` drops the user's settings too, so those for signing in, the model and denying are passed."""
@@ -93,7 +98,7 @@ class HeadlessClaude(Headless):
         # Nobody is there to ask, so a rule that asks denies.
         rules = [rule for kind in ("deny", "ask") for rule in strings(lookup(users, "permissions", kind))]
         ours = [f"Read(**/{SECRET_FILES})", "Read(**/.git/**)"]
-        ours += (f"Read(./{as_glob(name)})" for name in withheld)
+        ours += (f"Read(./{glob})" for glob in withheld)
         settings["permissions"] = {"deny": [*map(self._anchored, rules), *self._projects_denials(folder), *ours]}
         path = own / "settings.json"
         path.write_text(json.dumps(settings), "utf-8")
@@ -121,6 +126,22 @@ class HeadlessClaude(Headless):
                 ):
                     if plain := re.fullmatch(r"Read\((\.?/(?!/))?([\w./*~@ -]+)\)", rule):
                         yield f"Read({_absolute(base)}/{plain[2]})" if plain[1] else rule
+
+
+def _coarse_globs(folder: Path, withheld: Sequence[str]) -> list[str]:
+    hidden, others = {folder / name for name in (".git", *withheld)}, set[str]()
+    for above, folders, files in os.walk(folder):
+        folders[:] = (name for name in folders if Path(above, name) not in hidden)
+        others.update(name.lower() for name in (*folders, *files) if Path(above, name) not in hidden)
+    suffixes = {Path(name).suffix for name in others} | {""}
+
+    def glob(name: str) -> str:
+        path, slash = Path(name), "/" * name.endswith("/")
+        if not slash and path.suffix.lower() not in suffixes:
+            return f"**/*{as_glob(path.suffix)}"
+        return as_glob(name) if path.name.lower() in others else f"**/{as_glob(path.name + slash)}"
+
+    return list(map(glob, withheld))
 
 
 def _absolute(folder: Path) -> str:
