@@ -16,10 +16,59 @@ async def test_a_problem_is_one_row_and_the_user_chooses_among_its_places(world)
     async with world.app((80, 24)) as app:
         await app.press("1")
         assert all(text in app.screen for text in ("Inbox (1)", "Contradicts", "×2", "port 8443", "port 9443"))
-        assert "a fix  d dismiss  enter choose" in footer(app)
+        assert "a this one wins  d keep all  enter choose" in footer(app)
         await app.press("enter", "j", "a")
+        assert "Correct 1 other place?" in app.screen and "8443" in read(world.global_file)
+        await app.press("y")
+    assert read(world.global_file) + read(world.index) == "- Staging is on port 9443.\n" * 2 + "- a\n"
+
+
+async def test_the_count_that_wins_is_given_to_those_that_disagree_and_nothing_else_changes(world):
+    block = "```sh\nmake\nnpm test  # Run all {} tests\n```\n"
+    notes = "- The project has {} tests, 180 of them slow.\n- The repo has 200+ tests.\n- The suite has {} tests.\n"
+    write(world.project_file, f"- Run all 210 tests.\n\n{block.format(190)}")
+    write(world.index, notes.format(180, "about 150"))
+    async with world.app((80, 24)) as app:
+        await app.press("1")
+        assert all(f"{number} tests" in app.screen for number in (210, 190, 180, "200+", 150))
+        assert "1 of 5 places · enter for the others" in app.screen
+        await app.press("d")
+        assert EMPTY in app.screen and "q quit" in footer(app) and "190" in read(world.project_file)
+        await app.press("u", "enter")
+        await app.press(*"j" * [each.title for each in app.app.main.row.places].index("Run all 210 tests."), "a", "y")
         assert EMPTY in app.screen
-    assert (read(world.global_file), read(world.index)) == ("- Staging is on port 8443.\n", "- a\n")
+    assert read(world.project_file) == f"- Run all 210 tests.\n\n{block.format(210)}"
+    assert read(world.index) == notes.format(210, 210)
+
+
+@pytest.mark.parametrize(("below", "left"), [("", ""), ("  - Ask Dana.\n", "- Never squash commits.\n  - Ask Dana.\n")])
+async def test_the_opposite_of_what_wins_goes_unless_other_text_would_go_with_it(world, below, left):
+    write(world.global_file, "- Always squash commits.\n")
+    write(world.index, f"- a\n- Never squash commits.\n{below}")
+    async with world.app() as app:
+        await app.press("1a")
+        assert ("cannot be corrected safely" in app.said) == bool(below)
+        await app.press("y")
+    assert (read(world.global_file), read(world.index)) == ("- Always squash commits.\n", f"- a\n{left}")
+
+
+@pytest.mark.parametrize(
+    ("narrow", "stays"),
+    [
+        ("Lint the changed code with Biome before each commit.", "web/GEMINI.md:1: Lint"),
+        ("Before each commit, lint the changed code with Biome.", "web/GEMINI.md:1: Lint"),
+        ("Lint the changed code with Biome before each commit in this repository of ours.", "Lint"),
+    ],
+)
+async def test_the_fix_of_a_repeat_keeps_the_copy_in_the_wider_folder_and_names_it(world, narrow, stays):
+    fact = "- Lint the changed code with Biome before each commit.\n"
+    wide = write(world.project / "web/GEMINI.md", fact)
+    write(world.project / "web/src/GEMINI.md", f"- b\n- {narrow}\n")
+    async with world.app() as app:
+        await app.press("cA")
+        assert any("Keeps " in line and stays in line for line in app.screen.split("\n"))
+        await app.press("y")
+    assert read(wide) == fact
 
 
 async def test_the_inbox_says_what_git_could_not_witness(world):
@@ -74,7 +123,7 @@ async def test_a_whole_group_is_fixed_but_no_side_of_a_conflict_is_chosen(world)
     write(world.index, f"{conflicts}- Ask @dana.\n- [Gone](gone.md)\n")
     async with world.app() as app:
         await app.press("c")
-        assert "a fix" in footer(app) and "group" not in footer(app)
+        assert "a this one wins" in footer(app) and "group" not in footer(app)
         await app.press("A")
         assert "needs a choice" in app.said
         await app.press("G")
@@ -144,7 +193,7 @@ async def test_a_long_fact_is_shown_from_where_it_is_stale(world):
 
 FIXES = {
     "duplicate": ({"MEMORY.md": "- Same.\n- a\n- same\n"}, "a", "- Same.\n- a\n"),
-    "conflict": ({"MEMORY.md": "- Port 1.\n- a\n", "../../../GEMINI.md": "- Port 2.\n"}, "lja", "- a\n"),
+    "conflict": ({"MEMORY.md": "- Never squash.\n- a\n", "../../../GEMINI.md": "- Always squash.\n"}, "ay", "- a\n"),
     "broken-import": ({"MEMORY.md": "- Ask @dana, or `@dana`.\n"}, "a", "- Ask `@dana`, or `@dana`.\n"),
     "missing import": ({"MEMORY.md": "- a\n\n@./gone.md\n"}, "a", "- a\n\n"),
     "dead-pointer": ({"MEMORY.md": "- a\n- [B](b.md)\n"}, "a", "- a\n"),

@@ -91,6 +91,7 @@ async def test_the_model_is_downloaded_after_a_yes(world, downloads):
     async with world.app() as app:
         await app.press("d")
         assert "Download some/model from Hugging Face" in app.screen and downloads == []
+        assert "only once" in app.screen.partition("on this machine?")[2].split("\n")[1]
         await app.press("down", "enter")
         assert downloads == ["some/model"] and SUMMARY in app.screen and "1 of 2 selected" in app.screen
 

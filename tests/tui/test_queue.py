@@ -275,6 +275,45 @@ async def test_the_saves_in_a_store_that_two_projects_share_are_counted_and_list
         assert "Inbox (1)" in app.screen and "elsewhere" not in app.screen
 
 
+async def test_the_count_of_all_inboxes_says_when_more_may_come(world, held_checks):
+    write(world.index, "- Ask @lee.\n")
+    world.other_project("one", "- Ask @dana.\n")
+    async with world.app() as app:
+        held_checks.clear()
+        await press_unsettled(app, "I")
+        assert "All inboxes (1+)" in app.screen
+        held_checks.set()
+        await app.until(lambda: "All inboxes (2)" in app.screen)
+
+
+async def test_a_contradiction_stays_under_the_cursor_while_other_places_still_disagree(world, held_checks):
+    write(world.project_file, "- Run all 210 tests.\n- The project has 190 tests.\n- Ask @dana.\n")
+    write(world.index, "- The suite has 150 tests.\n")
+    async with world.app() as app:
+        await app.press("1", "enter")
+        await app.press(*"j" * [each.path for each in app.app.main.row.places].index(world.index), "e")
+        held_checks.clear()
+        await press_unsettled(app, " now", "enter")
+        await app.until(lambda: "Done" in app.screen)
+        assert app.app.main.row.asks_which_is_right
+
+
+async def test_a_narrow_header_counts_the_other_agents(mixed):
+    (mixed.home / ".codex").mkdir()
+    (mixed.home / ".qwen").mkdir()
+    async with mixed.app((62, 24)) as app:
+        assert "[Gemini CLI] +3 agents" in app.screen
+
+
+async def test_keeping_a_group_of_findings_has_one_verb(world):
+    write(world.project / "package.json", "{}")
+    write(world.project_file, "- Run `npm run gone` first.\n- Deploy with `npm run lost`.\n")
+    write(world.index, "- Nothing works without `npm run gone`.\n")
+    async with world.app() as app:
+        await app.press("1A")
+        assert "Keep the text of 2 findings?" in app.screen and "Keeps Deploy" in app.screen
+
+
 async def test_keeping_a_group_previews_what_is_kept(world):
     write(world.index, "- One.\n")
     world.run("inbox", "list")

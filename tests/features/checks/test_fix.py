@@ -132,7 +132,8 @@ async def test_the_app_offers_the_furthest_copy_and_shows_whom_it_misses(world):
         write(paths[name], "- Be brief.\n")
     world.commit()
     async with world.app() as app:
-        await app.press("c", "a")
+        await app.press("c", "a")  # The first fix costs no reader.
+        await app.press("a")
         assert "does not reach your team" in app.screen and read(paths["nested"])
         await app.press("y")
     assert [path for path in paths.values() if path.exists() and "brief" in read(path)] == [world.global_file]

@@ -25,6 +25,8 @@ class Remedy(Enum):
     ADD_RULE = "add a rule that imports it"
     NEW_PATH = "use the new path"
     NEW_VERSION = "use the manifest's version"
+    NEW_NUMBER = "give the other places this number"
+    DELETE_OPPOSITE = "delete what says the opposite"
     RENAME_KEY = "use the key that the agent reads"
     STRIP = "remove the hidden characters"
     CONVERT = "convert to UTF-8"

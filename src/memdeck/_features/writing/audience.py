@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ..._agents.memory import MemoryFile, Status, Tier, is_personal
+from ..._agents.memory import MemoryFile, Role, Status, Tier, is_personal
 from ..._core.place import AnyFact
 from ..._core.snapshot import Snapshot
 from ..._git import Git, GitFailed
@@ -30,6 +30,16 @@ class Audiences:
                 if file.tier is Tier.GLOBAL or (file.tier is Tier.PROJECT and file.path in self._above_the_project):
                     found.add(_PROJECTS)
         return found | {_TEAM} if place.file.content.path in self._in_git else found
+
+    def compared(self, places: Sequence[AnyFact]) -> list[set[str]]:
+        """Who gets each. One in a subfolder's file does not reach all that one in a folder above it does."""
+        folders = [_folder_that_loads(place.file) for place in places]
+        wider = {above for folder in set(folders) if folder for above in folder.parents}.intersection(folders)
+        names = {folder: f"all of {self._snapshot.short(folder)}" for folder in wider}
+        return [
+            self.of(place) | {name for folder, name in names.items() if own is None or folder.is_relative_to(own)}
+            for place, own in zip(places, folders, strict=True)
+        ]
 
     def readers_of(self, file: MemoryFile) -> Sequence[tuple[Deliveries, MemoryFile]]:
         """The agents that may load it, each with the file as that agent sees it."""
@@ -67,6 +77,14 @@ class Audiences:
         with suppress(GitFailed):
             return git.shared(paths) if git else set()
         return paths
+
+
+def _folder_that_loads(file: MemoryFile) -> Path | None:
+    """None unless it loads only for work in one folder. A file in an agent's hidden folder is for the one above."""
+    if file.status is not Status.ON_DEMAND or file.role is not Role.INSTRUCTIONS:
+        return None
+    folder = file.path.parent
+    return folder.parent if folder.name.startswith(".") else folder
 
 
 def loss(audience: Collection[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from ..._agents.memory import Tier
 from ..._core.place import FileFact, Place, Waiting
-from ..._features.checks.finding import LAPSED, Finding
+from ..._features.checks.finding import LAPSED, Finding, Remedy
 from ..._features.checks.fixes import fix as fixing
 from ..._features.checks.problems import problems
 from ..._features.inbox import review
@@ -22,6 +22,7 @@ from ..keys import Command
 from ..queue.rows import Group, Offer, Queued
 from ..screens.draw import related_line
 from ..screens.pickers import choose
+from ..screens.problem_lines import where
 from ..shell import Shell
 from ..widgets.lines import Line
 from ..widgets.stylers import markdown
@@ -155,6 +156,10 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
         if (tier := await choose(app, "Install the skill", places)) is None:
             return
     fixed = _offering(rows, Offer.FIX)
+    if contradictions := [row for row in rows if row.asks_which_is_right]:
+        preview = preview or Command.APPLY
+        if not all(row.fixes for row in contradictions):
+            raise Refusal(f"The other places cannot be corrected safely. {app.keymap.mention(Command.EDIT)} edits one.")
     fixes = [finding for row in fixed for finding in row.fixes]
     staying = _offering(rows, Offer.FACT, Offer.NOTICE)
     operations: list[Operation] = []
@@ -171,7 +176,8 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
         [*fixes, *_findings(staying)],
         preview,
         warning,
-        _listed([row for row in rows if _writes_nothing(row)]),
+        _listed([row for row in rows if _writes_nothing(row)])
+        + [_what_stays(app, row) for row in fixed if row.has_rivals],
     )
 
 
@@ -184,6 +190,14 @@ def _listed(rows: Sequence[Queued]) -> list[Line]:
     return [Line(row.place.title, "text", [("Keeps ", "muted")], styler=markdown, most_rows=2) for row in rows]
 
 
+def _what_stays(app: Shell, row: Queued) -> Line:
+    """The diff shows only the rivals that lose."""
+    is_going = not row.asks_which_is_right and row.fixes[0].remedy is Remedy.DELETE
+    place = row.fixes[0].others[0] if is_going else row.place
+    text = f"{where(app.state.snapshot, place)}: {row.code_at_issue(place) or place.title}"
+    return Line(text, "text", [("Keeps ", "muted")], styler=markdown, most_rows=2)
+
+
 def _keep(action: Action, rows: Sequence[Queued]) -> str:
     """A fact that the user has kept in spite of a finding needs no audit either."""
     findings = [each for each in _findings(rows) if each.rule != LAPSED]  # A later verdict may lapse too.
@@ -193,7 +207,7 @@ def _keep(action: Action, rows: Sequence[Queued]) -> str:
     facts = [place for place in facts if not verdicts.is_kept(place)]
     label = fixing.dismiss(action, findings) if findings else ""
     label = keep(action, facts) if facts or not findings else label
-    return label if len(facts) == len(rows) else _by_rows(label, "Leave", rows)
+    return label if len(facts) == len(rows) else _by_rows(label, "Keep the text of", rows)
 
 
 def _by_rows(label: str, verb: str, rows: Sequence[Queued]) -> str:

@@ -9,7 +9,7 @@ from ..._features.meaning.offer import note_offered, was_offered
 from ..._features.search.related import RelatedIndex
 from ..._text.errors import Refusal
 from .. import by_meaning
-from ..screens.pickers import choose
+from ..screens.dialogs import Question
 from ..shell import Shell
 from ..widgets.lines import Line
 from .writing import commit
@@ -25,11 +25,12 @@ async def related_index(app: Shell, texts: Sequence[str]) -> RelatedIndex | None
         return index
     name = chosen_model(snapshot.env).name
     size = f" ({DEFAULT_MEGABYTES} MB)" if name == DEFAULT else ""
-    choices = [
-        (Line("No, compare by words. `memdeck setup model` can do it later"), False),
-        (Line(f"Download {name}{size} from Hugging Face"), True),
+    about = Line("memdeck now looks for this fact in other files. It asks this only once.", "muted")
+    answers = [
+        Line("No, compare by words. `memdeck setup model` can do it later"),
+        Line(f"Download {name}{size} from Hugging Face"),
     ]
-    is_wanted = await choose(app, "Find other wordings too, with a model on this machine?", choices)
+    is_wanted = await app.ask(Question(app, "Find other wordings too, with a model on this machine?", about, answers))
     with contextlib.suppress(Refusal):
         await commit(app, app.state.workspace, note_offered(snapshot.env.state_folder))
     if is_wanted:

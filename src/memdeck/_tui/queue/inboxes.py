@@ -42,6 +42,7 @@ class Inbox(NamedTuple):
     findings: Sequence[Finding] = ()
     tree: Tree | None = None  # The nested files that the findings may be about.
     is_checked: bool = False  # Since it last changed.
+    was_checked: bool = False  # Ever.
     fixes: Fixes | None = None  # With the verdicts, if there are any. They come with the findings.
 
     @property
@@ -107,6 +108,11 @@ class Inboxes:
         if self.shown is Shown.AUDIT:
             return self.audit is not None
         return (self.has_all or not self.covers_all) and all(inbox.is_checked for inbox in self.by_project.values())
+
+    @property
+    def is_gathering(self) -> bool:
+        """All projects are shown, and some have yet to be found or checked."""
+        return self.covers_all and not (self.has_all and all(inbox.was_checked for inbox in self.by_project.values()))
 
     @property
     def elsewhere(self) -> int:
@@ -193,9 +199,8 @@ class Inboxes:
 
     def set_findings(self, project: Path, findings: Sequence[Finding], fixes: Fixes | None, tree: Tree) -> None:
         if project in self.by_project:
-            self._update(
-                project, findings=findings, fixes=fixes, tree=tree if findings or fixes else None, is_checked=True
-            )
+            needed = tree if findings or fixes else None
+            self._update(project, findings=findings, fixes=fixes, tree=needed, is_checked=True, was_checked=True)
             self._changed()
 
     def add_projects(self, found: Mapping[Path, Inbox], is_last: bool) -> None:

@@ -114,8 +114,16 @@ class Queued(NamedTuple):
         return self.findings if self.change else [each for each in self.findings if each.place.spot == spot]
 
     @property
+    def asks_which_is_right(self) -> bool:
+        return self.group is Group.CONTRADICTS and self.has_rivals
+
+    @property
     def fixes(self) -> list[Finding]:
         """The findings whose remedies it offers."""
+        if self.asks_which_is_right:
+            from ..._features.checks.fixes.rivals import corrections
+
+            return corrections(self.place, self.findings)
         findings = self.findings_here[:1] if self.has_rivals else self.findings
         return [finding for finding in findings if finding.has_fix]
 
@@ -127,7 +135,7 @@ class Queued(NamedTuple):
     def offer(self) -> Offer:
         if self.change:
             return Offer.CHANGE
-        if self.fixes:
+        if self.asks_which_is_right or self.fixes:
             return Offer.FIX
         is_deletable = self.place.fact and not self.place.file.locked and self.group not in _ABOUT_THE_FILE
         return Offer.FACT if is_deletable and not self.offers_to_share else Offer.NOTICE

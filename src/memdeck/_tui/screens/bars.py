@@ -17,12 +17,12 @@ from ..widgets.lines import Span
 
 _LONGEST_PATH = 28
 _ROOM_FOR_TITLES = 100
-BESIDE_A_TOAST = (Command.APPLY, Command.DELETE, Command.EDIT, Command.APPLY_ALL, Command.ALL_INBOXES)
+BESIDE_A_TOAST = (Command.APPLY, Command.DELETE, Command.EDIT, Command.APPLY_ALL, Command.ALL_INBOXES, Command.QUIT)
 Offer = tuple[Command, str]  # With its label here; empty for its usual one.
 
 
 def header_tabs(state: AppState, width: int, figures: Sequence[Span]) -> list[Span]:
-    """As room runs out, the other agents go by their short names, and then only by their number."""
+    """As room runs out, the other agents go by their short names, then by their number, and then not at all."""
     snapshot, agents = state.snapshot, state.snapshot.agents
     path = short_path(snapshot.project, snapshot.env.home)
     is_crowded = (len(agents) > 3 or state.inboxes.elsewhere > 0) and width < _ROOM_FOR_TITLES
@@ -35,7 +35,9 @@ def header_tabs(state: AppState, width: int, figures: Sequence[Span]) -> list[Sp
         spans = [*start, *(span for agent in agents for span in _tab(state, agent, is_short))]
         if len(agents) == 1 or sum(cell_len(text) for text, _ in spans) <= room:
             return spans
-    spans = [*start, *_tab(state, state.agent), (f" {agents.index(state.agent) + 1} of {len(agents)}", "muted")]
+    spans, others = [*start, *_tab(state, state.agent)], f" +{count(len(agents) - 1, 'agent')}"
+    if sum(cell_len(text) for text, _ in spans) + len(others) <= room:
+        spans.append((others, "muted"))
     is_behind = any(presence.changed for name, presence in state.presences.items() if name != state.agent.name)
     return [*spans, (" ↻", "warning")] if is_behind else spans
 
@@ -97,7 +99,9 @@ def _offers_by_kind(state: AppState, row: rows.Queued, related: Sequence[FileFac
         is_saved_secret = row.group is rows.Group.UNSAFE and row.change.proposal.has_happened
         return [*offers[:2], (Command.FOR_GOOD, "erase"), *offers[2:]] if is_saved_secret else offers
     decisions = {rows.Offer.FIX: ("fix", "dismiss"), rows.Offer.FACT: ("keep", "delete")}
-    yes, no = decisions.get(row.offer, ("leave it", "dismiss"))
+    yes, no = decisions.get(row.offer, ("keep as is", "dismiss"))
+    if row.asks_which_is_right:
+        yes, no = "this one wins", "keep all"
     offers = [(Command.APPLY, "share" if row.offers_to_share else yes), (Command.DELETE, no)]
     if is_right:
         offers += [*([(Command.DOWN, "next place")] if len(row.places) > 1 else []), (Command.OPEN, "go to it")]
@@ -106,7 +110,12 @@ def _offers_by_kind(state: AppState, row: rows.Queued, related: Sequence[FileFac
     if row.group is rows.Group.LAPSED or not row.findings:
         offers.append((Command.VERIFY, ""))
     about_a_fact = [(Command.MOVE, ""), (Command.WHY, "")] if row.offer is rows.Offer.FACT else []
-    return [*offers, (Command.EDIT, ""), (Command.APPLY_ALL, f"{yes.split()[0]} group"), *about_a_fact]
+    return [
+        *offers,
+        (Command.EDIT, ""),
+        (Command.APPLY_ALL, f"{'fix' if row.offer is rows.Offer.FIX else 'keep'} group"),
+        *about_a_fact,
+    ]
 
 
 def _offers_for_change(state: AppState, item: Waiting, related: Sequence[FileFact]) -> list[Offer]:
@@ -182,6 +191,7 @@ def offers_for_the_inbox(state: AppState, is_in_it: bool) -> list[Offer]:
         return []
     return [
         (Command.ALL_INBOXES, "this project" if inboxes.covers_all else ""),
+        (Command.QUIT, ""),
         (Command.VERIFY, ""),
         (Command.NEXT_PANE, ""),
     ]

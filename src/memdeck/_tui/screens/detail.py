@@ -16,7 +16,7 @@ from ..._markdown.inline import link_targets
 from ..._markdown.outline import Section, outline, section_at, section_begun_by, title_of
 from ..._text.display import age, compact, count
 from ..._text.tokens import estimate
-from ..keys import Keymap
+from ..keys import Command, Keymap
 from ..marks import mark_of
 from ..queue.rows import Queued
 from ..state import AppState
@@ -70,19 +70,24 @@ class Detail:
         from .problem_lines import problem_lines, where  # It drafts fixes, which the first paint does not need.
 
         state, place = self._state, row.place
-        fix = Fix(state.snapshot, row.fixes) if row.fixes and row.project == state.snapshot.project else None
+        fixes = row.fixes
+        fix = Fix(state.snapshot, fixes) if fixes and row.project == state.snapshot.project else None
         drafted = self._drafted_lines(fix, row) if fix else []
         located = state.fact_now(place) if is_here else None
         verdict = verdict_lines(state, located, in_full=True) if located else []
         told = {line.text for line in verdict if line.text}  # An audit's doubt may be this verdict.
-        lines = [line for line in problem_lines(state.snapshot, row) if line.text not in told]
+        height = self._rows.app.size.height
+        lines = [line for line in problem_lines(state.snapshot, row, height) if line.text not in told]
         lines += [*([Line("Drafting the fix…", "muted")] if drafted is None else drafted), *verdict]
-        caption = f"{row.chosen + 1} of {len(row.places):,} places" if len(row.places) > 1 else ""
+        key = self._keymap.first(Command.DOWN if self._rows.is_active else Command.OPEN)
+        caption = (
+            f"{row.chosen + 1} of {len(row.places):,} places · {key} for the others" if len(row.places) > 1 else ""
+        )
         self.show_lines((row.key, row.chosen), where(state.snapshot, place), lines, caption)
         self._rows.keeps_end, self.undrafted = True, fix if drafted is None else None
         if located:
             use = use_lines(state, located.file) if not row.findings else []
-            self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals and not row.fixes)]
+            self._rows.below = [*use, *about_fact(state, located, with_related=not row.has_rivals and not fixes)]
 
     def _drafted_lines(self, fix: Fix, row: Queued) -> list[Line] | None:
         if self.drafted is None or self.drafted[0] != fix:

@@ -1,4 +1,4 @@
-"""The general dialogs: read something, or confirm something."""
+"""The general dialogs: read something, confirm something, or answer a question."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,23 @@ class Reader(Dialog[None]):
         self.footer.show(
             [self.hint(Command.DOWN, "scroll"), self.hint(Command.BOTTOM), self.hint(Command.BACK, "close")]
         )
+
+
+class Question(Dialog[int]):
+    """Gives the index of the chosen answer."""
+
+    def __init__(self, host: Host, heading: str, about: Line, answers: Sequence[Line]) -> None:
+        super().__init__(host, heading, height_of(host, [about, Line(), *answers]) + 1)
+        self.body.pinned = [about]
+        self.body.show(range(len(answers)), answers.__getitem__, lambda _: True, 0)
+        self.footer.show(
+            [self.hint(Command.OPEN, "choose"), self.hint(Command.DOWN), self.hint(Command.BACK, "cancel")]
+        )
+
+    def handle(self, command: Command) -> Reaction:
+        if command is Command.OPEN:
+            self.close(self.body.current)
+        return super().handle(command)
 
 
 class Confirm(Dialog[bool]):

@@ -1,5 +1,6 @@
 """What the right side shows of a row that is not a change: the evidence, and the fix or the fact."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import groupby
@@ -21,8 +22,10 @@ from . import draw
 from .diffs import diff_lines
 
 _CHARACTERS_BEFORE = 60
+_WORDS_BEFORE = 4
 _LINES_OF_A_FILE = 40
-_PLACES_SHOWN = 3
+_FEW_PLACES = 3
+_ROWS_PER_PLACE = 4
 _FIXES_SHOWN = 20
 _FACTS_SHOWN = 12
 _NEIGHBOURS = 2
@@ -33,7 +36,7 @@ def where(snapshot: Snapshot, place: AnyPlace) -> str:
     return f"{name}:{place.fact.start + 1}" if place.fact else name
 
 
-def problem_lines(snapshot: Snapshot, row: Queued) -> list[Line]:
+def problem_lines(snapshot: Snapshot, row: Queued, height: int) -> list[Line]:
     """All but its fix."""
     findings = row.findings_here
     told = [each for each in findings if each.rule != LAPSED]  # The verdict itself follows, with the code.
@@ -45,28 +48,40 @@ def problem_lines(snapshot: Snapshot, row: Queued) -> list[Line]:
     if elsewhere:
         lines += _facts_elsewhere(snapshot, elsewhere)
     elif len(row.places) > 1 and (row.has_rivals or not row.fixes):
-        lines += _places(snapshot, row)
+        lines += _places(snapshot, row, max(height // _ROWS_PER_PLACE, _FEW_PLACES))
     elif not row.fixes:
         lines += _in_its_context(snapshot, row.place, findings)
     return lines
 
 
-def _places(snapshot: Snapshot, row: Queued) -> list[Line]:
-    first = max(min(row.chosen - 1, len(row.places) - _PLACES_SHOWN), 0)
+def _places(snapshot: Snapshot, row: Queued, shown: int) -> list[Line]:
+    first = max(min(row.chosen - 1, len(row.places) - shown), 0)
     lines = []
-    for at, place in enumerate(row.places[first : first + _PLACES_SHOWN], first):
+    for at, place in enumerate(row.places[first : first + shown], first):
         is_chosen = at == row.chosen
         gutter = [("▸ ", "accent")] if is_chosen else INDENT
         lines.append(
             Line(where(snapshot, place), "strong" if is_chosen else "muted", gutter, wraps=False, keeps_end=True)
         )
         other = row.places[at - 1 if is_chosen else row.chosen]
-        if row.has_rivals and place.fact and other.fact:
+        own = [each for each in row.findings if each.place.spot == place.spot]
+        if row.asks_which_is_right and place.fact and own and own[0].subject and not secret_values(place.fact.text):
+            lines.append(_count_line(place.fact.text, own[0].subject))
+        elif row.has_rivals and place.fact and other.fact:
             ours, theirs = row.code_at_issue(place) or place.fact.text, row.code_at_issue(other) or other.fact.text
             lines.append(Line(ours, "text", INDENT, styler=_differing_from(theirs), most_rows=4))
         elif place.fact:
-            lines.append(_fact_line(place.fact, [each for each in row.findings if each.place.spot == place.spot]))
+            lines.append(_fact_line(place.fact, own))
     return [*lines, Line()]
+
+
+def _count_line(text: str, count: str) -> Line:
+    """From a few words before the count."""
+    before, _, after = text.partition(count)
+    words = re.split(" +", before.rpartition("\n")[2])
+    start = " ".join(words if len(words) <= _WORDS_BEFORE else ["…", *words[-_WORDS_BEFORE:]])
+    rest = after.partition("\n")[0]
+    return Line(f"{start}{count}{rest}", "text", INDENT, styler=matching(count), wraps=False)
 
 
 def _facts_elsewhere(snapshot: Snapshot, places: Sequence[AnyPlace]) -> list[Line]:

@@ -29,7 +29,8 @@ def title(inboxes: Inboxes) -> str:
     name = inboxes.shown.value
     if inboxes.covers_all:
         name = "All inboxes" if inboxes.shown is Shown.EVERYTHING else "All findings"
-    return f"{name} ({len(inboxes.rows):,})" if inboxes.rows and inboxes.shown is not Shown.AUDIT else name
+    more = "+" if inboxes.is_gathering else ""
+    return f"{name} ({len(inboxes.rows):,}{more})" if inboxes.rows and inboxes.shown is not Shown.AUDIT else name
 
 
 def with_headings(state: AppState) -> list[Queued | Line]:
@@ -111,6 +112,8 @@ def row_line(state: AppState, row: Queued, has_warning: bool, most_rows: int) ->
 
 
 def _sign(row: Queued) -> str:
+    if row.asks_which_is_right:
+        return "?"
     if fixes := row.fixes:
         return _SIGNS.get(fixes[0].remedy or Remedy.EDIT, "~")
     return "?" if row.offer is Offer.FACT else "!"

@@ -95,8 +95,8 @@ def _in_the_repository(snapshot: Snapshot, paths: Collection[Path]) -> set[Path]
 
 
 def still_open(findings: Sequence[Finding], settled: Sequence[Finding]) -> list[Finding]:
-    """The findings that remain. Until the next check is in, the other half of a pair must not be offered too."""
-    pairs = {finding.group for finding in settled if RULES[finding.rule].has_rivals}
+    """The findings that remain. Until the next check is in, the last of some copies must not be offered too."""
+    pairs = {finding.group for finding in settled if finding.rule == "duplicate"}
     places = {(finding.group, finding.spot) for finding in settled}
     return [each for each in findings if each.group not in pairs and (each.group, each.spot) not in places]
 
@@ -114,6 +114,8 @@ def _named(findings: Sequence[Finding]) -> str:
 
 def _label(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     first = findings[0]
+    if all(finding.remedy in (Remedy.NEW_NUMBER, Remedy.DELETE_OPPOSITE) for finding in findings):
+        return f"Correct {count(len({finding.place.spot for finding in findings}), 'other place')}"
     if len(findings) > 1 or first.remedy is None:
         return f"Fix {_named(findings)}"
     return f"Fix {first.rule} in {_in_its_file(snapshot, first.place).tier} memory: {what_it_does(snapshot, first)}"
@@ -141,7 +143,7 @@ def _other_copies_staying(snapshot: Snapshot, finding: Finding) -> list[Path]:
 
 
 def _doomed(snapshot: Snapshot, finding: Finding) -> list[AnyPlace]:
-    if finding.remedy in (Remedy.DELETE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE):
+    if finding.remedy in (Remedy.DELETE, Remedy.DELETE_OPPOSITE, Remedy.REMOVE_POINTER, Remedy.DELETE_FILE):
         return [_in_its_file(snapshot, finding.place)]
     if finding.remedy is not Remedy.KEEP_ONE:
         return []

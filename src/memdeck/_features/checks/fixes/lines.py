@@ -19,6 +19,7 @@ LINE_REMEDIES = (
     Remedy.IMPORT,
     Remedy.NEW_PATH,
     Remedy.NEW_VERSION,
+    Remedy.NEW_NUMBER,
     Remedy.RENAME_KEY,
 )
 # A longer path below a folder is judged by itself, unless it is a pattern.
@@ -65,6 +66,8 @@ def _pattern(action: Action, finding: Finding) -> str:
         return f"^{subject}(?=:)"
     if finding.remedy is Remedy.NEW_VERSION:  # It stands once in its fact.
         return subject
+    if finding.remedy is Remedy.NEW_NUMBER:
+        return whole_number(finding.subject)
     if finding.remedy is not Remedy.NEW_PATH:
         return rf"(?<!\S){subject}(?![\w-]|[./]\w)"
     root, subject = folder_pattern(action.snapshot.top), subject.replace("/", f"[{SEPARATORS}]")
@@ -73,6 +76,11 @@ def _pattern(action: Action, finding: Finding) -> str:
     is_a_word = not re.search(r"[./]", finding.subject)  # As `docs` is, which the line may use as one too.
     ending = f"(?=[{SEPARATORS}`)])" if is_a_word else ""
     return rf"(?:(?<={root})|(?<![\w.-])(?<!\w[{SEPARATORS}])(?<!\.\.[{SEPARATORS}])){subject}{ending}{_ENDS_PATH}"
+
+
+def whole_number(text: str) -> str:
+    """A pattern that does not find it within a longer number."""
+    return rf"(?<!\d)(?<!\d[.,]){re.escape(text)}(?![.,]?\d)"
 
 
 def warn_of_other_mentions(action: Action, renamed: Sequence[Finding]) -> None:

@@ -103,7 +103,7 @@ def _is_explained(twins: list[AnyFact]) -> bool:
 def _copies(scope: Scope, twins: list[AnyFact]) -> Iterator[Finding]:
     """The fix at a copy that another outreaches deletes that copy alone. None deletes one that holds others up."""
     twins = scope.audiences.furthest_first(twins)
-    audiences = [frozenset(scope.audiences.of(place)) for place in twins]
+    audiences = list(map(frozenset, scope.audiences.compared(twins)))
     distinct = set(audiences)
     everyone = frozenset[str]().union(*distinct)
     places = tuple(twins)
@@ -288,7 +288,7 @@ def _pair(scope: Scope, one: Statement, other: Statement, forth: _Likeness, back
 
 
 def _finding(scope: Scope, place: AnyFact, twin: AnyFact, likeness: _Likeness) -> Finding:
-    own, others = scope.audiences.of(place), scope.audiences.of(twin)
+    own, others = scope.audiences.compared([place, twin])
     stays = likeness is _Likeness.CONTAINS or (likeness is _Likeness.ALIKE and own > others)
     lost = others - own if stays else own - others
     remedy = Remedy.KEEP_ONE if stays else Remedy.DELETE

@@ -37,6 +37,7 @@ _ROUGH = 0.1
 class _Total(NamedTuple):
     place: AnyFact
     offset: int
+    written: str
     number: int
     least: float
     most: float
@@ -53,12 +54,31 @@ def disagreeing_totals(scope: Scope, files: Sequence[MemoryFile]) -> Iterator[Fi
             own = [total for place in scope.facts_of(file) for total in _totals_in(scope, place)]
             is_a_log = sum(total.is_bare for total in own) > 1
             totals += [total for total in own if not (total.is_bare and is_a_log)]
-    distinct = {total[2:]: total for total in reversed(totals)}
+    distinct = {total[3:]: total for total in reversed(totals)}
     for total in totals:
         other = next((other for other in reversed(distinct.values()) if _disagree(total, other)), None)
         if other:
             message = f"{scope.where(other.place, other.offset)} says {other.number:,} tests, not {total.number:,}."
-            yield Finding("conflict", total.place, message, Remedy.EDIT, others=(other.place,)).at(total.offset)
+            finding = Finding("conflict", total.place, message, Remedy.EDIT, total.written, others=(other.place,))
+            yield finding.at(total.offset)
+
+
+def corrected_count(written: str, right: str) -> str:
+    """With the number of the right one, such as "~90 tests". It is empty if both can be true."""
+    ours, theirs = _COUNT.fullmatch(written), _COUNT.fullmatch(right)
+    assert ours and theirs
+    (_, least, most), (_, their_least, their_most) = _range(ours), _range(theirs)
+    if least <= their_most and their_least <= most:
+        return ""
+    our_end, their_end = (max(match.end("number"), match.end("plus")) for match in (ours, theirs))
+    return right[:their_end] + written[our_end:]
+
+
+def _range(match: re.Match[str]) -> tuple[int, float, float]:
+    """The number, and the least and the most that it may mean."""
+    number = int(match["number"].replace(",", ""))
+    margin = number * _ROUGH if match["roughly"] else 0
+    return number, number - margin, math.inf if match["over"] or match["plus"] else number + margin
 
 
 def _disagree(one: _Total, other: _Total) -> bool:
@@ -83,7 +103,4 @@ def _totals_in(scope: Scope, place: AnyFact) -> Iterator[_Total]:
         if not (is_whole or _BARE.fullmatch(text)) or _PART.search(f"{heading_of(place)}\n{before}"):
             continue
         if not is_excused(scope.top, place, *match.span()) and not is_in_a_sample(place):
-            number = int(match["number"].replace(",", ""))
-            margin = number * _ROUGH if match["roughly"] else 0
-            most = math.inf if match["over"] or match["plus"] else number + margin
-            yield _Total(place, match.start(), number, number - margin, most, is_of_the_project, not is_whole)
+            yield _Total(place, match.start(), match[0], *_range(match), is_of_the_project, not is_whole)
