@@ -5,6 +5,8 @@ import sys
 import pytest
 from world import PATCH, read, write
 
+from memdeck._cli.main import main
+
 
 @pytest.mark.parametrize(
     "command",
@@ -160,3 +162,19 @@ def test_a_command_on_the_demo_reads_the_sample_and_writes_nothing(world):
     assert shown.count("-- Use pnpm") == 5 and str(world.project_file) not in shown
     world.run("--demo", "export", world.root / "copy")
     assert world.disk() == before and not (world.root / "copy").exists()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in main.list_commands(None) if hasattr(main.get_command(None, name), "commands")]
+)
+def test_a_bare_group_says_its_usage_at_most_once(world, name):
+    said = world.run(name, status=None).output
+    assert said.count("Usage:") <= 1 and "Error: Usage" not in said
+
+
+def test_a_clean_check_says_so_only_at_a_terminal(world, monkeypatch):
+    write(world.project_file, "- Be brief.\n")
+    assert world.run("check").output == ""
+    monkeypatch.setattr("memdeck._cli.checks.is_terminal", lambda _: True)
+    result = world.run("check")
+    assert (result.stdout, result.stderr) == ("", "The check found nothing.\n")

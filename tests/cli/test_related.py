@@ -23,3 +23,8 @@ def test_finding_nothing_is_status_1_and_no_text_is_a_usage_error(world):
     assert result.stdout == "" and "No fact seems related" in result.stderr
     assert world.json("related", "Quokka") == []
     assert "TEXT is empty" in world.run("related", " ", status=2).stderr
+
+
+def test_a_bare_label_is_related_to_nothing_but_a_short_rule_is(world):
+    write(world.index, "Testing:\n\n- Tests need Redis.\n\n**Tests:**\n\n- Be brief.\n\nUse Redis:\n\n- Locally.\n")
+    assert [each["text"] for each in world.json("related", "Tests need Redis.")] == ["Use Redis:"]

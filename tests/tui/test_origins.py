@@ -1,5 +1,6 @@
 """Where a fact came from, and how a note is used."""
 
+import os
 import re
 
 from chats import GeminiChat
@@ -83,3 +84,13 @@ async def test_each_change_of_the_demos_patches_has_an_origin(tmp_path):
         for title in ("Staging", "Lint", "Prices", "deploy.md", "Show a failing"):
             await app.press("j")
             assert re.search(f"▌. {title}", app.screen) and "↩ Proposed on" in app.screen
+
+
+async def test_the_list_does_not_call_a_new_note_unread(world):
+    write(world.index, "- [a](new.md)\n- [b](old.md)\n")
+    write(world.memory / "new.md", "- a\n")
+    os.utime(write(world.memory / "old.md", "- b\n"), (1e9, 1e9))
+    GeminiChat(world, days_ago=3).says("Hello.")
+    async with world.app((160, 40)) as app:
+        await app.press("4")
+        assert re.findall(r"◐ (\w+)\.md +no read since [\w ]+ ·", app.screen) == ["old"] and "◐ new.md" in app.screen

@@ -1,10 +1,12 @@
 """The list of every project."""
 
 import os
+import shutil
 import threading
 
 import pytest
 from chats import GeminiChat
+from driver import driving
 from systems import git
 from world import read, write
 
@@ -118,3 +120,18 @@ async def test_with_every_agent_present_the_header_shows_the_one_in_view(world, 
             assert "tokens" in header and (f" of {len(AGENTS)}" in header) == (width == 80)
             await app.press("]")
         assert len(seen) == len(AGENTS)
+
+
+async def test_an_empty_list_says_why_and_a_full_one_labels_its_columns(world):
+    fresh = write(world.root / "work/fresh/CLAUDE.md", "- Be brief.\n").parent
+    result = world.run("--agent", "claude", "projects", folder=fresh)
+    assert result.stdout == "" and "not even this one" in result.stderr
+    shutil.rmtree(world.home / ".gemini")
+    async with driving(world.workspace(fresh), (80, 24)) as app:
+        await app.press("p")
+        assert "agents have run in" in app.screen and "0 facts" not in app.screen
+    with_a_claude_project(world)
+    async with world.app((80, 24)) as app:
+        await app.press("p")
+        labels, row = (next(line for line in app.screen.splitlines() if word in line) for word in ("tokens", "site"))
+        assert labels.index(" tokens changed") == row.index("2 facts") + len("2 facts")

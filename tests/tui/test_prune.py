@@ -67,3 +67,12 @@ async def test_a_mark_is_on_one_fact_and_never_acts_unseen(world):
         assert (
             "1 marked" in app.screen and "[x] project GEMINI.md:4" in app.screen and "Alone" in read(world.project_file)
         )
+
+
+async def test_the_preview_of_a_long_fact_says_without_undo_and_flags_no_good_news(world):
+    write(world.project_file, f"- {'Words that go on. ' * 9}\n")
+    async with world.app((80, 24)) as app:
+        await app.press("X")
+        assert "enter delete 1 " in app.screen
+        await app.press("enter")
+        assert "Without undo: Delete" in app.screen and "┃ These exact words are in none" in app.screen

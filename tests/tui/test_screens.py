@@ -194,3 +194,23 @@ async def test_linked_documents_are_one_row_until_one_is_wanted(world):
         assert "▌• In b." in app.screen and "◐ docs/a.md" in app.screen
         await app.press("escape", "kk", "enter")
         assert "▌▸ 2 linked documents" in app.screen and "◐ docs/a.md" not in app.screen
+
+
+async def test_other_panes_fold_only_while_the_inbox_needs_their_room(world):
+    write(world.global_file, "- a\n")
+    world.propose("- b\n")
+    async with world.app((80, 24)) as app:
+        assert all(f"╭─ {title}" in app.screen for title in ("2 Global", "3 Project", "4 Private"))
+    async with driving(build(world.root / "demo"), (80, 24)) as app:
+        assert "── 2 Global" in app.screen
+        await app.press("3")
+        assert "╭─ 2 Global" in app.screen
+
+
+async def test_a_narrow_pane_shortens_why_a_file_is_hidden_by_whole_words(world):
+    write(world.project / "CLAUDE.md", "- a\n")
+    write(world.project / "AGENTS.md", "- a\n")
+    (world.home / ".claude").mkdir()
+    for size, said in (((80, 24), r"AGENTS\.md +hidden +[▲\d]"), ((160, 40), r"hidden by CLAUDE\.md")):
+        async with world.app(size) as app:
+            assert re.search(said, app.screen), app.screen

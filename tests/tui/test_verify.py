@@ -133,7 +133,7 @@ async def test_a_fact_comes_back_with_the_code_as_it_was_and_is_each_time_that_i
             write(world.project / "src/config.ts", CONFIG.replace("9090", port) + f'key = "{TOKEN}"\n')
             await app.notice_disk()
             await app.press("1")
-            was, now = app.screen.split("as it was")[1].split("as it is")
+            now, was = app.screen.split("as it is")[1].split("as it was")
             assert "── The code has changed" in app.screen and port not in was and f"port: {port}" in now
             await app.press("E")
             assert "export const TIMEOUT" in app.screen and TOKEN not in app.screen
@@ -175,3 +175,11 @@ async def test_fixes_count_and_are_decided_from_another_project(world):
 async def test_the_demo_has_verdicts_without_an_agent(tmp_path):
     async with driving(build(tmp_path.resolve()), (120, 70)) as app:
         assert all(f"── {group}" in app.screen for group in ("No longer true", "The code has changed", "Not needed"))
+
+
+async def test_a_small_terminal_shows_what_the_code_says_now(tmp_path):
+    async with driving(build(tmp_path.resolve()), (80, 24)) as app:
+        for _ in range(18):
+            if "▌? After five failures" not in app.screen:
+                await app.press("j")
+        assert "failuresBeforeParking: 8" in app.screen

@@ -1,6 +1,7 @@
 """`memdeck check` and `memdeck fix`."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from .._features.checks.problems import problems
 from .._features.checks.rules import RULES
 from .._features.checks.scope import Selection
 from .._features.checks.team_settings import TeamSettings
+from .._system.streams import is_terminal
 from .._text.display import count
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
@@ -82,6 +84,8 @@ def check_command(
         for finding in findings:
             place = f"{finding['path']}:{finding['line']}" if finding["line"] else finding["path"]
             output.row(f"{place}: {finding['rule']} {finding['message']}")
+        if not findings and is_terminal(sys.stderr):
+            output.note("The check found nothing.")
     report_problems(snapshot)
     return int(bool(findings))
 

@@ -9,7 +9,7 @@ import click
 from .._agents.memory import MemoryFile
 from .._core.other_files import other_files
 from .._core.place import FileFact
-from .._core.projects import Projects
+from .._core.projects import NONE_KNOWN, Projects
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.inbox.counting import fixes_waiting
@@ -141,6 +141,8 @@ def projects_command(workspace: Workspace, as_json: bool) -> None:
             ]
         )
         return
+    if not summaries:
+        output.note(NONE_KNOWN)
     for project, summary in summaries:
         changed = age(time.time() - summary.last_change) if summary.last_change else ""
         output.row(

@@ -50,6 +50,8 @@ class _Main(Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.exceptions.NoArgsIsHelpError:  # It is a group's help, which has its own usage line.
+            raise
         except click.UsageError as error:  # It may quote a secret, or a file's name as the shell expanded it.
             raise click.UsageError(printable(error.format_message()), error.ctx) from None
 

@@ -69,6 +69,8 @@ def _preview(plan: Plan, summary: Sequence[str], to_stderr: bool = False) -> Non
         output.note(line)
     for description in dict.fromkeys(record.description for record in plan.erased):
         output.note(f"Erases from the history: {description}")
+    if plan.all_clear:
+        output.note(plan.all_clear)
     for caution in (*plan.cautions, *plan.notices):
         output.warn(caution)
 
@@ -101,5 +103,7 @@ def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:
         output.note(f"Done: {plan.label}. There is no undo{cleared}.")
     for path in plan.memory_paths:
         output.note(f"  {path}")
+    if plan.all_clear:
+        output.note(plan.all_clear)
     for line in (*plan.notices, *plan.remains, *advice(workspace, plan, before, workspace.scan(nested=False))):
         output.note(line)

@@ -19,6 +19,7 @@ from .._markdown.document import count_facts
 from .offers import with_offers
 from .snapshot import Snapshot
 
+NONE_KNOWN = "This lists the projects that agents have run in. None is on record yet, not even this one."
 _NOT_COUNTED = (Role.FOREIGN, Role.DERIVED)
 # Projects that share a view, which keeps all their text in memory. Spares the project list 450 ms of 1,770.
 _BATCH = 25

@@ -88,6 +88,7 @@ class Plan(NamedTuple):
     erased: tuple[Erased, ...] = ()
     caches: tuple[Erased, ...] = ()  # What is erased with them, and is not worth showing.
     remains: tuple[str, ...] = ()  # After deleting for good, each place that still holds the text.
+    all_clear: str = ""  # After deleting for good, where the text was looked for and is not.
     guesses: tuple[str, ...] = ()  # Each encoding that it rests on, and that a person has to confirm.
     codec: str = ""  # Of files that are not UTF-8, if the user has named it.
 

@@ -134,7 +134,7 @@ class Settings(LayeredSettings):
             return self._switch(is_on, reason, path if is_own else None, ("env", _DISABLE), "1" if is_on else "0")
         value, path = self.value_and_file(_ENABLED)
         is_on = value is not False
-        reason = f"{_ENABLED} is {json.dumps(value)} in {path}." if path else "Your settings leave it on."
+        reason = f"{_ENABLED} is {json.dumps(value)} in {path}." if path else "That is the default."
         if self._user in self._void and not path:
             return Switch("Auto memory", is_on, f"Claude Code ignores {self._user}, because {self._void[self._user]}.")
         writable = None if self._managed.value(_ENABLED) is not None else path or self._user

@@ -68,11 +68,13 @@ def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
         *kept_copies,
         *exported,
     ]
+    in_logs = _logs(snapshot, {*places, *texts.planned}, unwanted)
+    plan = plan._replace(all_clear="" if in_logs else _NOT_FOUND)
     remains = [
         *(f"It goes from {path} too." for path in copies),
         *_holding(places, unwanted, texts),
         *_mentioning(records, unwanted),
-        *_logs(snapshot, {*places, *texts.planned}, unwanted),
+        *in_logs,
     ]
     if any(repository_root(path.parent) for path in plan.memory_paths):
         remains.append("Your git history may still hold it.")
@@ -237,7 +239,7 @@ def _logs(snapshot: Snapshot, judged: Collection[Path], unwanted: Unwanted) -> l
     lines = [f"Still in {path}, which memdeck never edits" for path in found[:_LOGS_NAMED]]
     if len(found) > _LOGS_NAMED:
         lines.append(f"And in {len(found) - _LOGS_NAMED:,} more such files. `memdeck traces` lists them all.")
-    return [*lines, *traces.gaps()] or [_NOT_FOUND]
+    return [*lines, *traces.gaps()]
 
 
 def _holding(paths: Sequence[Path], unwanted: Unwanted, texts: _Afterwards) -> Iterator[str]:

@@ -12,6 +12,7 @@ from ..._agents.memory import MemoryFile
 from ..._compare.ranking import Ranking
 from ..._compare.terms import terms
 from ..._compare.vectors import Likeness, Match
+from ..._compare.words import words
 from ..._core.place import FileFact, Place
 from ..._markdown.document import Block, Document
 from ..._markdown.matching import code_key, same_key
@@ -19,6 +20,7 @@ from ..meaning.known import Meaning, own_memory
 
 _MOST_RELATED = 5
 _LEAST_SCORE = 0.35
+_WORDS_OF_A_LABEL = 2
 # A file that has not changed keeps its document from one scan to the next. Spares each write 130 ms.
 _TERMS: WeakKeyDictionary[Document, list[tuple[str, ...]]] = WeakKeyDictionary()
 
@@ -90,7 +92,7 @@ class RelatedIndex:
 
         def admits(number: int) -> bool:
             located = self._located(number)
-            return located.fact.key not in keys and only(located)
+            return located.fact.key not in keys and not _is_bare_label(located.fact.text) and only(located)
 
         known = list(filter(admits, self._partners.get(same_key(text), ())))
         alike = self._likeness.closest(text, self.meaning.vectors.get(same_key(text)), admits)
@@ -101,6 +103,11 @@ class RelatedIndex:
         at = bisect_right(self._first_numbers, number) - 1
         file = self._files[at]
         return Place(file, file.document.facts[number - self._first_numbers[at]])
+
+
+def _is_bare_label(text: str) -> bool:
+    """`Testing:` only names a subject. `Use pnpm:` and `Never npm:` say something, by a word that is no term."""
+    return text.rstrip("*_").endswith((":", "：")) and len(words(text)) <= min(len(terms(text)), _WORDS_OF_A_LABEL)
 
 
 def _terms_of_facts(document: Document, checkpoint: Callable[[], None]) -> list[tuple[str, ...]]:

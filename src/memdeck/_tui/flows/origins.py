@@ -53,7 +53,7 @@ class Why(Dialog[None]):
 
 def _lines(origin: Origin, resume: str) -> list[Line]:
     lines = [Line(sentence) for sentence in described(origin)]
-    lines += [Line(session.id, "muted", [("It read  ", "muted")]) for session in origin.chats_read]
+    lines += [Line(session.id, "muted", [("Chat ID  ", "muted")]) for session in origin.chats_read]
     if resume:
         lines += [Line(), Line(resume, "code", [("Resume   ", "muted")])]
     if origin.chat and origin.chat.turns:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from ..._core.projects import Project, Projects, Summary
+from ..._core.projects import NONE_KNOWN, Project, Projects, Summary
 from ..._disk.repository import main_checkout
 from ..._features.inbox.counting import fixes_waiting
 from ..._features.projects import Details, details_of
@@ -45,10 +45,15 @@ class ProjectPicker(Picker[Project]):
         self._summaries: dict[Path, Summary] = {}
         self._details: dict[Path, Details | None] = {}
         self._is_counted = False
-        self.empty = "No project matches." if self.listed else "No agent knows any other project yet."
+        none = "No agent knows any other project yet." if others_only else NONE_KNOWN
+        self.empty = "No project matches." if self.listed else none
         if not others_only:
             self.hints = [Hint(Command.OPEN, "enter", "open"), *self.hints[1:]]
         self._offers_inbox = not others_only
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.host.size.width >= _WIDE_FROM
 
     def on_mount(self) -> None:
         self.start_job(self._summarise, is_awaited=True)
@@ -85,8 +90,12 @@ class ProjectPicker(Picker[Project]):
             job.post(self.update)
 
     def redraw(self) -> None:
+        tokens = ("at start".rjust(14) if self._is_wide else " tokens") if self._offers_inbox else ""
+        self.labels = [Line(right=[(f"memory{tokens} changed", "muted")])]
         super().redraw()
-        if self._is_counted:
+        if not self.listed:
+            self.body.caption = ""
+        elif self._is_counted:
             self.body.caption += f" · {count(sum(self._summaries[p.path].facts for p in self.found()), 'fact')} in all"
 
     def _fill_in(self, job: Job, in_view: Sequence[Project]) -> None:
@@ -113,7 +122,7 @@ class ProjectPicker(Picker[Project]):
     def _figures(self, item: Project) -> list[tuple[str, str]]:
         """First what needs the user, where there is any. Then the columns."""
         summary, details = self._summaries.get(item.path), self._details.get(item.path)
-        is_wide = self.host.size.width >= _WIDE_FROM
+        is_wide = self._is_wide
         found = [(f"{summary.waiting:,} waiting ", "accent")] if summary and summary.waiting else []
         if details and details.findings:
             found.append((f" {count(details.findings, 'finding')} " if is_wide else f"▲{details.findings} ", "warning"))
@@ -126,7 +135,7 @@ class ProjectPicker(Picker[Project]):
             tokens = f"~{compact(details.tokens)}{' tokens' * is_wide}" if details else "…"
             found.append((tokens.rjust(14 if is_wide else 7), "muted"))
         changed = short_age(time.time() - summary.last_change) if summary and summary.last_change else ""
-        return [*found, (f"{changed:>6}", "muted")]
+        return [*found, (f"{changed:>8}", "muted")]
 
     def line(self, item: Project) -> list[Line]:
         summary, right = self._summaries.get(item.path), self._figures(item)

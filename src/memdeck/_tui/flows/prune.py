@@ -73,7 +73,7 @@ def _search(job: Job, dialog: CopiesDialog, snapshot: Snapshot, blocks: Sequence
 
 def _dialog(app: Shell, copies: Sequence[Copy], verb: Command) -> CopiesDialog:
     if verb is Command.FOR_GOOD:
-        return CopiesDialog(app, "Delete without undo", copies, {verb: _VERBS[verb]})
+        return CopiesDialog(app, "Delete without undo", copies, {verb: "delete"})
     advice = ""
     if holds_secret(copies[0]):
         advice = f"It holds a secret, which undo would keep. {app.keymap.mention(Command.FOR_GOOD)} keeps no copy."

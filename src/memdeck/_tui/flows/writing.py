@@ -38,7 +38,7 @@ async def write(
         plan = planned(snapshot, operation, convert=True)
         plan = plan._replace(warnings=(f"{error} Convert the file?", *plan.warnings))
     if preview or plan.cautions:
-        question = f"{plan.label}?" if plan.is_recorded else f"{plan.label}, without undo?"
+        question = f"{plan.label}?" if plan.is_recorded else f"Without undo: {plan.label}?"
         lines = [*summary, *_tokens_saved(app, plan), *plan_lines(snapshot, plan)]
         if plan.guesses:
             lines = [Line(_ABOUT_GUESSES, "strong"), *lines]
@@ -75,7 +75,7 @@ async def carry_out(app: Shell, workspace: Workspace, plan: Plan) -> None:
         f"**{_DONE[plan.verb]}{where}:** {plan.label}.",
         _files_written(plan),
         _way_back(app, plan),
-        advice(workspace, plan, before, app.state.snapshot),
+        [*filter(None, [plan.all_clear]), *advice(workspace, plan, before, app.state.snapshot)],
         [*workspace.take_notices(), *plan.notices, *plan.remains],
     )
 

@@ -52,6 +52,7 @@ def changed_lines(removed: Sequence[str], added: Sequence[str]) -> Iterator[Line
 
 def plan_lines(snapshot: Snapshot, plan: Plan) -> list[Line]:
     lines = [Line(caution, "warning", [FLAG]) for caution in (*plan.cautions, *plan.notices)]
+    lines += [Line(plan.all_clear, "muted")] if plan.all_clear else []
     erased = dict.fromkeys(record.description for record in plan.erased)
     lines += [Line(description, "text", [("Erases ", "removed")]) for description in erased]
     if lines:

@@ -102,6 +102,7 @@ class Picker(Typing[T]):
     def __init__(self, host: Host, heading: str, rows: int = 0, value: str = "") -> None:
         super().__init__(host, heading, rows, value)
         self.empty = "Nothing matches."
+        self.labels: Sequence[Line] = ()  # Of the columns.
         self.hints = [
             Hint(Command.OPEN, "enter", "choose"),
             Hint(None, "↑↓", "move"),
@@ -126,7 +127,7 @@ class Picker(Typing[T]):
         self._fill(items, next((at for at, item in enumerate(items) if item == current), self.body.cursor))
 
     def _fill(self, items: Sequence[T], cursor: int, from_top: bool = False) -> None:
-        self.body.pinned = [] if items else [Line(self.empty, "muted")]
+        self.body.pinned = self.labels if items else [Line(self.empty, "muted")]
         self.body.caption = f"{len(items):,}"
         self.body.show(items, self.line, lambda _: True, cursor, from_top)
         self.footer.show(self.hints)

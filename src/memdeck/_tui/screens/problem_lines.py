@@ -107,7 +107,8 @@ def _in_its_context(snapshot: Snapshot, place: AnyPlace, findings: Sequence[Find
         return [Line(chomp(line)) for line in source[:_LINES_OF_A_FILE]]
     blocks = place.file.document.blocks
     at = bisect_left(blocks, place.fact.start, key=lambda block: block.start)
-    before, after = blocks[max(at - _NEIGHBOURS, 0) : at], blocks[at + 1 : at + 1 + _NEIGHBOURS]
+    around = 0 if any(each.rule == LAPSED for each in findings) else _NEIGHBOURS  # The code needs the room.
+    before, after = blocks[max(at - around, 0) : at], blocks[at + 1 : at + 1 + around]
     return [
         *(Line(block.text, "muted", INDENT, wraps=False) for block in before),
         _fact_line(place.fact, findings)._replace(gutter=[("▸ ", "accent")]),

@@ -29,6 +29,7 @@ from .sidebar_rows import (
 
 INBOX = "inbox"
 _BORDER_ROWS = 2
+_SHORT_BELOW = 30  # Rows. There, other panes fold to their titles as far as the inbox needs the room.
 _ROWS_PER_CHANGE = 2, 5  # The fewest that a long one gets when many are waiting, and the most.
 
 
@@ -126,10 +127,14 @@ class Sidebar(Vertical):
         self._height = total
         needs = {name: len(self.panes[name].items) + _BORDER_ROWS for name in self.shown}
         if self.chosen == INBOX:
-            needs[INBOX] = len(self.panes[INBOX].items) * self._rows_per_change() + _BORDER_ROWS
+            needs[INBOX] += len(self._state.inboxes.rows) * (self._rows_per_change() - 1)
         heights = {name: min(need, _BORDER_ROWS + max(total // 12, 1)) for name, need in needs.items()}
         if sum(heights.values()) > total:
             heights = dict.fromkeys(needs, _BORDER_ROWS + 1)
+        if self.chosen == INBOX and total < _SHORT_BELOW:
+            for name in reversed(needs):
+                if name != INBOX and sum(heights.values()) - heights[INBOX] + needs[INBOX] > total:
+                    heights[name] = needs[name] = 1
         for name in (self.chosen, *needs):
             heights[name] += max(min(needs[name] - heights[name], total - sum(heights.values())), 0)
         heights[self.chosen] += max(total - sum(heights.values()), 0)

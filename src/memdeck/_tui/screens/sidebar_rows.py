@@ -17,6 +17,7 @@ from ..widgets.lines import Line, Span
 from .draw import FLAG, GLYPHS, MARK, gauge_span, name_of, section_lead
 
 _HEIGHTS = "▁▂▃▄▅▆▇█"
+_NEW_SECONDS = 86400  # That so new a file has not been read says nothing.
 _LONG_LINES, _LONG_SECTIONS = 60, 4  # A loaded file with as many of both starts unfolded.
 
 
@@ -124,8 +125,15 @@ def file_line(state: AppState, file: MemoryFile) -> Line:
         right.append((f"{short_age(time.time() - file.content.modified)} ", "muted"))
     brief = "" if file.role is Role.NOTE and file.status is Status.ON_DEMAND else file.brief
     if state.chats and (use := state.chats.uses.get(file.path)) and file.status is Status.ON_DEMAND:
-        brief = f"read {short_age(max(time.time() - use.last_read, 60))} ago" if use.last_read else str(use) or brief
-    aside = [(state.git_states.get(file.content.path, ""), "warning"), (brief, "muted")]
+        if use.last_read:
+            brief = f"read {short_age(max(time.time() - use.last_read, 60))} ago"
+        elif time.time() - file.content.modified > _NEW_SECONDS:
+            brief = str(use) or brief
+    if brief and file.role is Role.NOTE:
+        brief += " ·"  # Its age follows.
+    what, by, whom = brief.partition(" by ")  # "hidden" can stand alone.
+    git_state = state.git_states.get(file.content.path, "")
+    aside = [(git_state, "warning"), (what, "muted"), (f"{by}{whom}".lstrip(), "muted")]
     return Line(
         name_of(state.snapshot, file) + (" →" if file.link_target else ""),
         "muted" if file.status is Status.NOT_LOADED else "text",

@@ -39,16 +39,18 @@ def in_brief(standing: Standing) -> list[Line]:
 def in_full(verdicts: Verdicts, standing: Standing) -> list[Line]:
     lapsed, commit = {lapse.was for lapse in standing.lapses}, standing.verdict.commit if standing.verdict else ""
     lines = [Line(), _headline(standing)]
-    for item in standing.evidence:
+    # What is new comes first, since a short terminal shows little more.
+    for item in sorted(standing.evidence, key=lambda item: item not in lapsed):
         if not isinstance(item, Quote):
             lines.append(Line(f"{'It was so: ' if item in lapsed else ''}{item}", "text", INDENT))
             continue
         name, source = verdicts.code.source_of(item, commit) or (item.path, None)
-        if item in lapsed:
-            lines += [_file_line(item.path, "as it was"), *_as_it_was(item)]
         if source:
             cited = source.find_again(item) or source.in_place_of(item)
-            lines += [_file_line(name, "as it is" if item in lapsed else ""), *excerpt(source, cited)]
+            aside, context = ("as it is", 1) if item in lapsed else ("", _CONTEXT)
+            lines += [_file_line(name, aside), *excerpt(source, cited, context)]
+        if item in lapsed:
+            lines += [_file_line(item.path, "as it was"), *_as_it_was(item)]
     return [*lines, *(Line(text, "text", INDENT) for text in other_fact(verdicts.snapshot, standing, whole=True))]
 
 

@@ -33,7 +33,7 @@ class Line(NamedTuple):
     wraps: bool = True
     fill: str = "background"
     keeps_end: bool = False  # If it has to be cut, as a path may, cut its beginning.
-    aside: Sequence[Span] = ()  # Before `right`, as far as the whole text leaves room.
+    aside: Sequence[Span] = ()  # Before `right`, as far as the whole text leaves room. Later spans go whole.
     is_gap: bool = False  # Space above an item, which the cursor does not cover.
     most_rows: int = 0  # If it wraps: beyond so many rows it is cut.
     columns: tuple[int, ...] = ()  # For a table's row: the width that each column would like.
@@ -84,6 +84,8 @@ class Pen:
         right = self.segments([(" ", "text"), *line.right], fill) if line.right else []
         spare = width - Segment.get_line_length([*gutter, *body, *right])
         aside = self.segments(line.aside, fill)
+        while len(aside) > 1 and Segment.get_line_length(aside) > spare:
+            aside.pop()
         if aside and spare >= min(_SHORTEST_ASIDE, length := Segment.get_line_length(aside)):
             right = [*self.fit(aside, min(spare, length), fill), *right]
         indent = min(Segment.get_line_length(gutter), width // 2)

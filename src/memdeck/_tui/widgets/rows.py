@@ -246,6 +246,8 @@ class Rows(Widget, Generic[T]):
         if is_partial:
             thumb = round((len(rows) - 1) * self._top[0] / max(len(self.items) - index + self._top[0], 1))
         marks, role = (_HEAVY, "accent") if self.is_active else (_LIGHT, "border")
+        if height == 1:  # Folded to its title, it has no corners.
+            marks = marks[4] * len(marks)
         side, knob = self.pen.segments([(marks[5], role), ("█", role)])
         self._strips = [
             self._border(
