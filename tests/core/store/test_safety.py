@@ -303,3 +303,14 @@ def test_a_second_memdeck_waits_for_the_lock_and_then_says_so(world, monkeypatch
         unlock_descriptor(file.fileno())
     world.run("undo")
     assert read(world.index) == "- a\n"
+
+
+@pytest.mark.parametrize("restored", ["project_file", "index"])
+def test_a_file_that_is_already_as_undo_or_redo_wants_it_is_no_obstacle(world, restored):
+    files = [write(file, "- a\n- b\n") for file in (world.project_file, world.index)]
+    world.run("inbox", "list")
+    world.run("forget", "a", "--yes")
+    for verb, text in (("undo", "- a\n- b\n"), ("redo", "- b\n")):
+        write(getattr(world, restored), text)
+        world.run(verb)
+        assert list(map(read, files)) == [text, text] and world.json("inbox", "list") == []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..._disk.draft import state_of
-from ..._disk.plan import File, Folder, Plan, Purpose, State, Step, same_content
+from ..._disk.plan import File, Folder, Plan, Purpose, State, Step, Verb, same_content
 from ..._system.attributes import attributes_of
 from ..._text.errors import Outdated, Refusal, cause
 from . import files
@@ -59,7 +59,7 @@ class Store:
         """Carry out the plan and record it. Call it within `locked()`."""
         history = History(self.folder, project)
         number = history.next_number()
-        plan = plan._replace(steps=tuple(_checked(step) for step in sorted(plan.steps, key=_order)))
+        plan = plan._replace(steps=tuple(_checked(step, plan.verb) for step in sorted(plan.steps, key=_order)))
         token = f"{os.getpid()}.{int(time.time() * 1000)}.{os.urandom(4).hex()}"
         paths = tuple(map(str, plan.memory_paths))
         entry = plan.entry or number
@@ -178,7 +178,7 @@ def _order(step: Step) -> tuple[int, int]:
     return (3, -depth) if isinstance(step.before, Folder) else (2, 0)
 
 
-def _checked(step: Step) -> Step:
+def _checked(step: Step, verb: Verb) -> Step:
     """The step as it applies to the disk now; raises if it no longer does."""
     current = state_of(step.path)
     if isinstance(current, File | Folder) and type(step.after) is not type(current):
@@ -188,6 +188,8 @@ def _checked(step: Step) -> Step:
             return step._replace(before=current, after=current)
         return step._replace(before=current, after=step.after and (current or step.after))
     if not same_content(current, step.before):
+        if verb != "do" and same_content(current, step.after):  # Git or an editor has done this part already.
+            return step._replace(before=current, after=current)
         # A record of our own that is to go may have been shortened or cleared since.
         if step.purpose is Purpose.DERIVED or (step.purpose is Purpose.OWN and step.after is None):
             return step._replace(before=current, after=None)
