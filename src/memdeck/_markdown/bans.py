@@ -67,6 +67,10 @@ def _if_about_the_list(aside: re.Match[str]) -> str:
     return aside[0] if rest in ([], ["do"], ["use"], ["do", "this"]) else ""
 
 
+def has_a_ban(text: str) -> bool:
+    return bool(_any("forbids").search(_plain(text)))
+
+
 def forbids_by_itself(fact: Block) -> bool:
     """Whether its own words forbid, as "Never push to main" does. It then means the same wherever it stands."""
     start = re.sub(rf"\A(?:\[.\] )?{_SUBJECT}", "", _plain(fact.text[:_LONGEST_LABEL]))

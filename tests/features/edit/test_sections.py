@@ -261,3 +261,21 @@ def test_reordering_keeps_every_fact_under_its_heading_or_says_so(text, number, 
         with contextlib.suppress(Refusal):
             plan = world.act(lambda action: reorder(action, file, block, is_down))
             assert plan.harms or under_headings(read(world.project_file)) == under_headings(text)
+
+
+@pytest.mark.parametrize(
+    ("title", "subject"),
+    [
+        ("Things NOT to regress", "any code"),
+        ("Anti-patterns", "any code"),
+        ("Hard rules", "any code"),
+        ("Tax rules", "Tax rules"),
+    ],
+)
+def test_a_pointer_does_not_wait_for_a_heading_that_is_no_topic(world, title, subject):
+    text = f"# Shop\n\n## {title}\n\n- Never round twice.\n"
+    write(world.project_file, text)
+    world.run("section", "move", "GEMINI.md", title, "--to", "docs/x.md")
+    assert read(world.project_file).endswith(f"## {title}\n\nWhen working on {subject}, read [x](docs/x.md).\n")
+    world.run("section", "move", "docs/x.md", title, "--to", "GEMINI.md")
+    assert "When working" not in read(world.project_file)

@@ -11,7 +11,7 @@ from ..._agents.memory import MemoryFile, Role, Tier
 from ..._compare.words import words
 from ..._core.place import Place
 from ..._core.snapshot import Snapshot
-from ..._markdown.bans import ban_over
+from ..._markdown.bans import ban_over, has_a_ban
 from ..._markdown.dialect import end_of_text
 from ..._markdown.document import Block, Document, Kind, parse
 from ..._markdown.front_matter import field_of, split_front_matter
@@ -30,6 +30,11 @@ from ..writing.places import Destination
 from ..writing.remove import remove
 
 _SIGNPOST = re.compile(r"When working on (?P<topics>.+), read \[[^\]]*\]\(\S+\)\.")
+_ANY_CODE = "any code"
+_NO_TOPIC = re.compile(
+    r"(?:(?:rules?|guidelines?|conventions?|constraints?|invariants?|principles?|gotchas?|pitfalls?|warnings?|always"
+    r"|important|critical|hard|golden|general|core|key|common|known|coding|project|notes?|and|the) ?)+"
+)
 
 
 def loads_at_startup(snapshot: Snapshot, to: Destination) -> bool:
@@ -83,11 +88,12 @@ def _new_signpost(action: Action, file: MemoryFile, title: str, to: Destination,
         if notes and target.content.exists and not still_names(action, agent.index_file(notes), target):
             add_pointer(action, agent, notes, target.path, target.content.text)
         return ""
-    document, subject = action.document(file), _topic(title)
+    document, subject = action.document(file), _subject(title)
     outside = (fact for fact in document.facts if not (going and going.start <= fact.start < going.stop))
     if known := next((fact for fact in outside if _is_signpost(fact, file.path, target.path, action.snapshot)), None):
-        text = known.text.replace(", read [", f" or {subject}, read [", 1)
-        action.splice(file, [file.dialect.reword(document, known, text)])
+        if subject != _ANY_CODE or subject not in known.text:
+            text = known.text.replace(", read [", f" or {subject}, read [", 1)
+            action.splice(file, [file.dialect.reword(document, known, text)])
         return ""
     address = address_of(target.path, file.path, action.snapshot.top)
     if file.tier is Tier.GLOBAL:  # An agent may not tell its model where the file is, and the model works elsewhere.
@@ -156,7 +162,11 @@ def signpost_to(document: Document, title: str, target: Path, path: Path, snapsh
         blocks = document.children(section.block) if section.title == title else []
         blocks = [block for block in blocks if not definitions(parse(block.text))]
         match = _SIGNPOST.fullmatch(blocks[0].text) if len(blocks) == 1 else None
-        if match and match["topics"] == _topic(title) and _is_signpost(blocks[0], path, target, snapshot):
+        if (
+            match
+            and match["topics"] in (_topic(title), _subject(title))
+            and _is_signpost(blocks[0], path, target, snapshot)
+        ):
             return section
     return None
 
@@ -165,6 +175,12 @@ def _is_signpost(block: Block, path: Path, target: Path, snapshot: Snapshot) -> 
     if not _SIGNPOST.fullmatch(block.text):
         return False
     return any(pointer.target == target for pointer in pointers(block.text, path.parent, snapshot.env.home))
+
+
+def _subject(title: str) -> str:
+    """Nobody works on "Do not regress" or on "Hard rules", so a pointer must not wait for that."""
+    said = words(title)
+    return _ANY_CODE if has_a_ban(title) or "not" in said or _NO_TOPIC.fullmatch(" ".join(said)) else _topic(title)
 
 
 def _topic(title: str) -> str:
