@@ -3,9 +3,11 @@
 import pytest
 from world import TOKEN, read, write
 
+from memdeck._disk.plan import Purpose
 from memdeck._features.checks.check import check
 from memdeck._features.checks.finding import Remedy
 from memdeck._features.checks.fixes.fix import fix
+from memdeck._features.writing.action import planned
 
 
 def rules(world):
@@ -284,3 +286,14 @@ def test_a_generated_index_gets_no_pointer_without_a_choice(world):
     write(world.project_file, "- Ask @lee.\n")
     assert "Left for you to decide: 1 finding" in world.run("fix", "--yes").stderr
     assert (read(world.index), read(world.project_file)) == (GENERATED.format("- Be brief.\n"), "- Ask `@lee`.\n")
+
+
+def test_a_heading_goes_with_the_last_fact_that_a_fix_deletes(world):
+    fact = "- Validate every answer against the schema.\n"
+    kept = f"# App\n\n## Models\n\n{fact}- Be brief.\n"
+    write(world.project_file, f"{kept}\n## Output\n\n{fact}")
+    snapshot = world.workspace().scan()
+    first = min((each for each in check(snapshot) if each.remedy is Remedy.KEEP_ONE), key=lambda each: each.line)
+    plan = planned(snapshot, lambda action: fix(action, [first]))
+    assert [new for _, _, new in plan.diffs(Purpose.MEMORY)] == [kept]
+    assert "“Output” is left without facts" in plan.warnings[0]

@@ -216,7 +216,7 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: Re
             unasked = sum(child.key not in consented for child in copy.children)
             doubt = f"has {count(unasked, 'other child', 'other children')}" if unasked else ""
             chosen.append(copy._replace(doubt=copy.doubt or doubt))
-    return [*chosen, *_headings_left_empty(chosen), *_notes_concerned(snapshot, chosen)]
+    return [*chosen, *headings_left_empty(chosen), *_notes_concerned(snapshot, chosen)]
 
 
 def prose_of(origins: Sequence[FileFact]) -> list[str]:
@@ -235,7 +235,7 @@ def _copies_of_sections(snapshot: Snapshot, chosen: Sequence[Copy]) -> Iterator[
             yield copy._replace(doubt=copy.doubt or "also in the section")
 
 
-def _headings_left_empty(copies: Sequence[Copy]) -> Iterator[Copy]:
+def headings_left_empty(copies: Sequence[Copy]) -> Iterator[Copy]:
     going = {
         (copy.place.holder_key, block.start)
         for copy in copies

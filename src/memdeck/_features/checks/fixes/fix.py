@@ -11,13 +11,13 @@ from ...._disk.plan import ActionKind
 from ...._git import Git
 from ...._markdown.document import Block
 from ...._system.environment import is_below
-from ...._text.display import count, first_few
+from ...._text.display import count, first_few, quoted
 from ...._text.errors import Outdated, Refusal
 from ...edit.reword import convert_to_utf8
 from ...inbox import review
 from ...inbox.waiting import proposals_of
 from ...writing.action import Action
-from ...writing.copies import Copy
+from ...writing.copies import Copy, headings_left_empty
 from ...writing.remove import remove
 from ..dismissals import add_dismissal
 from ..finding import Finding, Remedy
@@ -190,7 +190,11 @@ def _change_at(snapshot: Snapshot, place: AnyPlace) -> Waiting:
 
 
 def _delete(action: Action, places: list[AnyPlace]) -> None:
-    remove(action, [Copy(place) for place in places])
+    copies = [Copy(place) for place in places]
+    headings = list(headings_left_empty(copies))
+    remove(action, [*copies, *headings])
+    for each in headings:
+        action.warn(f"In {each.place.path.name}, the heading {quoted(each.text)} is left without facts, and goes too.")
     for place in places:
         if place.fact is None:
             action.warn(f"This deletes all of {place.path}.")
