@@ -135,3 +135,24 @@ async def test_an_empty_list_says_why_and_a_full_one_labels_its_columns(world):
         await app.press("p")
         labels, row = (next(line for line in app.screen.splitlines() if word in line) for word in ("tokens", "site"))
         assert labels.index(" tokens changed") == row.index("2 facts") + len("2 facts")
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_back"), [(["escape"], True), (["I"], True), (["enter", "enter", "1", "escape"], False)]
+)
+async def test_leaving_all_inboxes_leads_back_unless_a_file_was_opened(world, keys, is_back):
+    write(world.index, "- Ask @lee.\n")
+    write(world.claude_memory / "MEMORY.md", "- Mine.\n")
+    world.other_project("site", "- Ask @dana.\n")
+    async with world.app() as app:
+        state = app.app.state
+        await app.press("]")
+        before = state.workspace.project, state.agent.title
+        assert before == (world.project, "Claude Code")
+        await app.press("I")
+        await app.press("G")
+        there = state.workspace.project, state.agent.title
+        assert there[0].name == "site"
+        await app.press(*keys)
+        assert (state.workspace.project, state.agent.title) == (before if is_back else there)
+        assert "All inboxes" not in app.screen

@@ -15,7 +15,7 @@ async def findings(app: Shell) -> None:
 
 async def all_inboxes(app: Shell) -> None:
     if app.state.inboxes.covers_all and app.main.is_in_inbox:
-        app.main.show_inbox(Shown.EVERYTHING)
+        await app.main.leave_all_inboxes()
     else:
         app.main.show_inbox(Shown.EVERYTHING, covers_all=True)
         app.look_elsewhere(is_awaited=True)

@@ -1,6 +1,7 @@
 """Arrange the panes, and keep them in step."""
 
 from collections.abc import Hashable
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -33,6 +34,7 @@ class MainScreen(Selection):
         self._is_enlarged = False
         self._range: Range | None = None
         self._entered_at: tuple[Hashable, str] = None, ""  # The inbox's row, and the agent in view until then.
+        self._came_from = self._in_view()  # Where leaving the inbox of all projects leads.
         self.styles.background = host.pen.theme.textual_colour("background")
         self.start()
 
@@ -66,11 +68,26 @@ class MainScreen(Selection):
     def show_inbox(self, shown: Shown, covers_all: bool = False) -> None:
         """From its top, except that a look at more projects leaves the cursor where it is."""
         self.host.background.cancel("audit", *([] if covers_all else ["elsewhere"]))
+        if not self.state.inboxes.covers_all:
+            self._came_from = self._in_view()
         if shown is not self.state.inboxes.shown:
             self.sidebar.panes[INBOX].show_lines([])
         self.sidebar.chosen, self._entered_at = INBOX, (None, "")
         self.state.show_inbox(shown, covers_all)
         self._activate(right=False)
+
+    async def leave_all_inboxes(self) -> None:
+        self.show_inbox(Shown.EVERYTHING)
+        await self.host.open_project(*self._came_from)
+        if self.row and self._is_here(self.row):
+            return
+        if own := next(filter(self._is_here, self.state.inboxes.rows), None):
+            self.go_to_row(own)
+        else:  # The screen would follow another agent's row, also one that is yet to be found.
+            self.start()
+
+    def _in_view(self) -> tuple[Path, str]:
+        return self.state.workspace.project, self.state.agent.name
 
     def go_to_row(self, row: Queued) -> None:
         self.sidebar.select(row.key)
@@ -133,6 +150,7 @@ class MainScreen(Selection):
             self.state.inboxes.choose_place(row, 1 if command is Command.DOWN else -1)
         elif row and self.file and command is Command.OPEN:
             self.go_to(self.file, self.block.fact if self.block else None)
+            self._came_from = self._in_view()
         elif isinstance(sidebar.pane.current, Linked) and command in (Command.OPEN, Command.FOLD):
             self.state.set_unfolded([LINKED], not self.state.unfolded.get(LINKED))
         elif command in MOVES:
@@ -148,7 +166,9 @@ class MainScreen(Selection):
             self._activate(right=False)
         elif command is Command.BACK and self.is_in_inbox and not self.state.marks:
             inboxes = self.state.inboxes
-            self.show_inbox(Shown.EVERYTHING, inboxes.covers_all and inboxes.shown is not Shown.EVERYTHING)
+            if inboxes.covers_all and inboxes.shown is Shown.EVERYTHING:
+                return self.leave_all_inboxes()
+            self.show_inbox(Shown.EVERYTHING, inboxes.covers_all)
         elif command is Command.BACK:
             self.state.set_marks(())
         elif command in (Command.NEXT_PANE, Command.PREVIOUS_PANE):
