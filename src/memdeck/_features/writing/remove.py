@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..._agents.memory import Tier
+from ..._compare.words import words
 from ..._core.place import Waiting
 from ..._markdown.dialect import MARKDOWN
 from ..._markdown.document import Block
@@ -17,13 +18,19 @@ from .copies import Copy, by_holder, pointers_to
 from .echoes import rewrite_echo
 from .links import keep_definitions
 
+_WORDS_IN_A_LABEL = 3
+
 
 def turn_down(action: Action, copies: Sequence[Copy]) -> None:
     """Note their facts as unwanted. A label such as `**Why:**` may well stand somewhere else one day."""
     for copy in (copy for copy in copies if not copy.echoes):
         project, is_global = (copy.agent or action.snapshot).project, copy.place.tier is Tier.GLOBAL
-        facts = [block for block in blocks_of(copy) if block.is_fact and not block.is_lead_in]
+        facts = [block for block in blocks_of(copy) if block.is_fact and not _is_a_label(block)]
         action.turned_down += [TurnedDown(fact.text, How.DELETED, project, is_global) for fact in facts]
+
+
+def _is_a_label(block: Block) -> bool:
+    return block.is_lead_in and len(words(block.text)) <= _WORDS_IN_A_LABEL
 
 
 def remove(action: Action, copies: Sequence[Copy]) -> None:

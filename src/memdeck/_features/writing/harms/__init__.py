@@ -35,5 +35,5 @@ def judge(
         harms += losses_on_the_way(readers, edits, asked, snapshot.project)
         # Deleting an import or a pointer is how one asks for a file not to load.
         (warnings if asked.is_deletion else harms).extend(losses)
-        notices += other_lead_ins(edits, asked)
+        (warnings if asked.is_deletion else notices).extend(other_lead_ins(edits, asked))
     return Effect(*(tuple(dict.fromkeys(said)) for said in (harms, warnings, notices)))
