@@ -75,7 +75,8 @@ async def test_a_secret_that_was_saved_unasked_comes_first_and_can_be_erased_the
         await app.notice_disk()
         await app.press("1g")
         assert "Inbox (2)" in app.screen and "Unsafe" in app.screen and "X erase" in app.screen
-        await app.press("XXy")
+        await app.press("XX")
+        await app.press("y")
         assert "Inbox (1)" in app.screen
     assert read(world.index) == "- a\n- b\n"
     assert not any(SECRET.encode() in path.read_bytes() for path in world.state.rglob("*") if path.is_file())

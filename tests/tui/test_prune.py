@@ -49,7 +49,8 @@ async def test_a_secret_is_masked_until_revealed_and_can_go_without_undo(world):
             await app.press("escape")
         await app.press("*")
         assert SECRET in app.screen
-        await app.press("dXy")
+        await app.press("dX")
+        await app.press("y")
         assert "transcripts" in app.said
     assert not [path for path in world.root.rglob("*") if path.is_file() and SECRET.encode() in path.read_bytes()]
 
@@ -76,3 +77,28 @@ async def test_the_preview_of_a_long_fact_says_without_undo_and_flags_no_good_ne
         assert "enter delete 1 " in app.screen
         await app.press("enter")
         assert "Without undo: Delete" in app.screen and "┃ These exact words are in none" in app.screen
+
+
+async def test_a_yes_typed_before_the_preview_confirms_nothing_that_has_no_undo(world):
+    write(world.project_file, "- One.\n- Two.\n")
+    async with world.app() as app:
+        await app.press("XyyX")
+        assert "Without undo: Delete" in app.screen and read(world.project_file) == "- One.\n- Two.\n"
+        await app.press("y")
+        await app.press("d", ":", "clear history", "enter", "y")
+        assert "Empty the history?" in app.screen and read(world.project_file) == ""
+        await app.press("escape", "u")
+    assert read(world.project_file) == "- Two.\n"
+
+
+async def test_a_lead_in_is_deleted_after_a_warning_and_is_forgotten_unless_it_is_a_label(world):
+    lead_in = "Fix the cause of a warning. When lint issues are found:"
+    write(world.project_file, f"{lead_in}\n\n- Read them.\n\n**How to apply:**\n\n- Slowly.\n")
+    async with world.app() as app:
+        await app.press("d")
+        assert "stays, without its lead-in" in app.screen and lead_in in read(world.project_file)
+        await app.press("y")
+    world.run("forget", "How to apply:", "--yes")
+    assert [entry["text"] for entry in world.json("forgotten", "list")] == [lead_in]
+    write(world.index, f"{lead_in}\n\n- Read them.\n")
+    assert len(world.findings("came-back")) == 1

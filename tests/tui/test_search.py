@@ -152,3 +152,14 @@ async def test_a_hit_in_an_absent_agents_file_offers_only_what_works_there(world
         assert offered() == {"delete", "edit"}
         await app.press("j")
         assert offered() == {"delete"}
+
+
+async def test_hits_are_deleted_without_undo(world):
+    write(world.project_file, "- Plum one.\n- Stays.\n- Plum for two.\n- Three plums ripen.\n")
+    async with world.app() as app:
+        await app.press("/plum", "down", "X", "enter")
+        await app.press("y")
+        assert read(world.project_file) == "- Stays.\n- Plum for two.\n- Three plums ripen.\n"
+        await app.press("vGX", "enter")
+        await app.press("y")
+    assert read(world.project_file) == "- Stays.\n" and world.json("history") == []

@@ -31,11 +31,13 @@ async def test_nothing_is_sent_without_a_yes_and_the_fix_arrives_beside_its_code
     with_code(world)
     agent = StandIn(world, "gemini", ruling_on_all("stale", evidence=[PORT], fix=NEW, reason="The default moved."))
     async with world.app() as app:
-        await app.press("VV")
+        await app.press("Vy")
+        await app.press("V")
         assert "Ask Gemini CLI about 1 fact, in 1 run?" in app.screen and "provider" in app.screen
         await app.press("escape")
         assert agent.runs == []
-        await app.press("Vy")
+        await app.press("V")
+        await app.press("y")
         assert "1 stale" in app.said and "1.0k tokens in" in app.said and read(world.project_file) == f"- {OLD}\n"
         await app.notice_disk()
         await app.press("1")
@@ -66,7 +68,8 @@ async def test_it_asks_about_what_is_selected_or_what_that_is_part_of(world, key
     write(world.global_file, "- G.\n")
     StandIn(world, "gemini", HOLDS)
     async with world.app() as app:
-        await app.press(*keys, "y")
+        for key in (*keys, "y"):
+            await app.press(key)
     assert "".join(sorted(text[0] for text, ruling in rulings(world).items() if ruling)) == facts
 
 
@@ -78,7 +81,8 @@ async def test_a_waiting_change_is_verified_before_it_is_accepted_by_the_agent_o
         StandIn(world, name, ruling_on_all("stale", evidence=[PORT], fix=NEW)) for name in ("gemini", "codex")
     )
     async with world.app() as app:
-        await app.press("V]")
+        await app.press("V")
+        await app.press("]")
         assert "Ask Codex CLI" in app.screen and "Gemini CLI's private memory" in app.screen
         await app.press("y")
         await app.notice_disk()
@@ -90,7 +94,8 @@ async def test_the_app_stays_usable_and_stopping_loses_only_the_batch_in_hand(wo
     with_code(world, "".join(f"- Fact number {number}.\n" for number in range(80)))
     agent = StandIn(world, "gemini", HOLDS, hangs())
     async with world.app() as app:
-        app.send("1Vy")
+        await app.press("1V")
+        app.send("y")
         await app.until(lambda: "verifying: run 2 of 2, 1 read" in app.screen)
         children = list(map(psutil.Process, agent.runs[1]["pids"]))
         app.send("3", "enter", "n", "Typed meanwhile.", "enter")
@@ -109,7 +114,8 @@ async def test_a_missing_agent_and_a_failed_run_are_named(world):
         assert "needs Gemini CLI, Claude Code or Codex CLI" in app.said
     StandIn(world, "gemini", fails(429))
     async with world.app() as app:
-        await app.press("Vy")
+        await app.press("V")
+        await app.press("y")
         assert "rate limit" in app.said and "verifying" not in app.screen
 
 

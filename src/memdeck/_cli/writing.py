@@ -11,7 +11,7 @@ from .._core.workspace import Workspace
 from .._disk.plan import Plan, Purpose
 from .._features.running.reload import advice
 from .._features.writing.action import Operation, planned
-from .._system.streams import is_terminal
+from .._system.streams import drop_typed_ahead, is_terminal
 from .._text.display import count
 from .._text.errors import Refusal
 from . import output
@@ -87,6 +87,8 @@ def _confirm(plan: Plan, question: str, summary: Sequence[str]) -> None:
     if not is_terminal(sys.stdin):
         raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
     _preview(plan, summary, to_stderr=True)
+    if not plan.is_recorded:
+        drop_typed_ahead()
     if not click.confirm(question, err=True):
         raise Refusal("Nothing was changed.")
 

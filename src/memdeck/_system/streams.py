@@ -46,6 +46,19 @@ def _console_mode(stream: TextIO) -> int | None:
     return None
 
 
+def drop_typed_ahead() -> None:
+    """What was typed at the terminal before a question is no answer to it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
 def wait_for_input(seconds: float) -> bool:
     """Whether standard input has something to read, or has ended, within that time."""
     if sys.platform == "win32":

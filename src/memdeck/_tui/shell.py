@@ -149,6 +149,8 @@ class Shell(App[None], inherit_bindings=False):
         self.messages.clear()
         with self.batch_update():  # Else what lies behind it is dimmed and drawn twice.
             await self.push_screen(dialog)
+        if dialog.is_final:
+            await self._drop_early_keys(dialog)
         self.release_keys()
         result = await dialog.result
         await self.pop_screen()
@@ -156,6 +158,15 @@ class Shell(App[None], inherit_bindings=False):
         self.views()[-1].update()
         self.messages.show()
         return result
+
+    async def _drop_early_keys(self, dialog: View) -> None:
+        """Those typed before it is painted, unless they begin by cancelling it."""
+        painted = asyncio.Event()
+        dialog.call_after_refresh(painted.set)
+        await painted.wait()
+        first = next(iter(self._queued), None)
+        if not (isinstance(first, events.Key) and self.keymap.command(first) is Command.BACK):
+            self._queued.clear()
 
     async def off_loop(self, work: Callable[[], T], meanwhile: str = "Waiting to write…") -> T:
         """Run on a thread what may take long. The screen stays alive meanwhile, and keys wait their turn."""

@@ -108,7 +108,7 @@ async def _replay(app: Shell, verb: Verb, entry: int | None = None) -> None:
 
 async def clear(app: Shell) -> None:
     warning = Line("Nothing done in this project so far can be undone after that.")
-    if await app.ask(Confirm(app, "Empty the history?", [warning])):
+    if await app.ask(Confirm(app, "Empty the history?", [warning], is_final=True)):
         if (plan := clear_history(app.state.workspace)).erased:
             await commit(app, app.state.workspace, plan)
         app.say("This project's history is empty.")

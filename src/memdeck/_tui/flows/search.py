@@ -39,7 +39,7 @@ from ..widgets.stylers import matching
 from .replace import replace_text
 from .search_hits import act_on_hits, is_unlisted
 
-_ON_MARKED = (Command.APPLY, Command.DELETE, Command.MOVE, Command.SHELVE)
+_ON_MARKED = (Command.APPLY, Command.DELETE, Command.FOR_GOOD, Command.MOVE, Command.SHELVE)
 _ON_ONE = (
     *(Command.EDIT, Command.EDIT_FILE, Command.NEW, Command.RENAME, Command.WHY),
     *(Command.MOVE_DOWN, Command.MOVE_UP, Command.PROMOTE, Command.SUPERSEDE),

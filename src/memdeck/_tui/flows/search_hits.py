@@ -14,6 +14,8 @@ from .move import move_blocks_somewhere
 from .prune import delete_facts
 from .sections import sections_around, shelve_sections
 
+_DELETING = (Command.DELETE, Command.FOR_GOOD)
+
 
 async def act_on_hits(app: Shell, command: Command, hits: Sequence[AnyPlace]) -> None:
     blocks = [_whole(Place(hit.file, hit.fact)) for hit in hits if hit.fact]
@@ -32,8 +34,8 @@ async def _act_in_main(app: Shell, command: Command, hits: Sequence[AnyPlace], b
         if len(blocks) < 2 or command is Command.APPLY:
             if reaction := app.main.handle(command):
                 await reaction
-        elif command is Command.DELETE:  # They may be of several agents, and the main screen marks those of one.
-            await delete_facts(app, blocks)
+        elif command in _DELETING:  # They may be of several agents, and the main screen marks those of one.
+            await delete_facts(app, blocks, command)
         elif command is Command.MOVE:
             await move_blocks_somewhere(app, blocks)
         else:
@@ -54,8 +56,8 @@ def is_unlisted(app: Shell, file: MemoryFile) -> bool:
 
 async def _act_on_unlisted(app: Shell, command: Command, hits: Sequence[FileFact], first: FileFact) -> None:
     """The main screen has no tab for its agent, and so no cursor to put on it."""
-    if command is Command.DELETE:
-        await delete_facts(app, hits)
+    if command in _DELETING:
+        await delete_facts(app, hits, command)
     elif command is Command.EDIT and first.fact.is_fact:
         await edit_fact(app, *first)
     else:

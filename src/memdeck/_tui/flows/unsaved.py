@@ -23,6 +23,8 @@ _ANSWERS = {Command.CONFIRM: "go on editing", Command.DELETE: "throw it away"}
 
 
 class KeptText(Dialog[Command]):
+    is_final = True
+
     def __init__(self, host: Host, typed: Typed) -> None:
         lines = [Line(f"memdeck was ended while you typed this for {host.state.snapshot.short(typed.path)}:", "strong")]
         lines += [Line(), *(Line(line.rstrip("\r\n")) for line in split_lines(typed.text))]

@@ -34,6 +34,8 @@ class Choice(NamedTuple):
 class Consent(Dialog[Command]):
     """Gives the command that was pressed. Only a yes sends, and not the key that opened it."""
 
+    is_final = True
+
     def __init__(self, app: Shell, heading: str, lines: Sequence[Line], offers: dict[Command, str]) -> None:
         super().__init__(app, heading, height_of(app, lines))
         self._offers = offers

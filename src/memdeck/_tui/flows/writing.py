@@ -42,7 +42,7 @@ async def write(
         lines = [*summary, *_tokens_saved(app, plan), *plan_lines(snapshot, plan)]
         if plan.guesses:
             lines = [Line(_ABOUT_GUESSES, "strong"), *lines]
-        if not await app.ask(Confirm(app, question, lines, preview)):
+        if not await app.ask(Confirm(app, question, lines, preview, is_final=not plan.is_recorded)):
             return False
         plan = plan._replace(notices=())  # They have just been read.
     await carry_out(app, workspace, plan)

@@ -44,9 +44,11 @@ class Question(Dialog[int]):
 class Confirm(Dialog[bool]):
     """`again` is the command that opened it, whose key confirms too."""
 
-    def __init__(self, host: Host, heading: str, lines: Sequence[Line], again: Command | None = None) -> None:
+    def __init__(
+        self, host: Host, heading: str, lines: Sequence[Line], again: Command | None = None, is_final: bool = False
+    ) -> None:
         super().__init__(host, heading, max(height_of(host, lines), 1))
-        self._again = again
+        self._again, self.is_final = again, is_final
         self.body.show_lines(lines)
         answers = self.hint(Command.CONFIRM), self.hint(Command.BACK, "cancel")
         self.body.caption = " · ".join(f"{hint.key} {hint.label}" for hint in answers if hint.key)

@@ -110,7 +110,7 @@ class Editor(Dialog[bool]):
             self._tell(f"{in_words(error)} Your text is still here.", "alert")
 
     async def _leave(self) -> None:
-        question = Confirm(self.host, "Not saved", [Line("Throw away what you typed?")])
+        question = Confirm(self.host, "Not saved", [Line("Throw away what you typed?")], is_final=True)
         if self.unsaved() is None or await self.host.ask(question):
             self.close()
 

@@ -121,6 +121,7 @@ class Dialog(View, Generic[T]):
     """Fills the screen, unless `rows` gives the height that it needs."""
 
     offers_undo = False  # For one that stays open while the user acts.
+    is_final = False  # A yes cannot be taken back, so keys typed before it was on screen do not count.
 
     def __init__(self, host: Host, heading: str, rows: int = 0) -> None:
         super().__init__(host)
