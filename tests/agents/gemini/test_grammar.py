@@ -5,7 +5,7 @@ from generated import MARKDOWN
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memdeck._agents.gemini.imports import _code_regions
+from memdeck._agents.gemini.imports import code_regions
 from memdeck._agents.gemini.inbox.applying import apply_hunks
 from memdeck._agents.gemini.inbox.grammar import PatchError, parse_patch
 from memdeck._agents.gemini.inbox.repair import place_leniently, read_leniently
@@ -34,7 +34,7 @@ PATCH_NOISE = [
 
 @given(st.text("`a ", max_size=30))
 def test_code_regions_are_a_plain_left_to_right_match(text):
-    assert list(_code_regions(text)) == [match.span() for match in re.finditer(r"(`+)[\s\S]*?\1", text)]
+    assert list(code_regions(text)) == [match.span() for match in re.finditer(r"(`+)[\s\S]*?\1", text)]
 
 
 @given(st.lists(st.sampled_from(PATCH_NOISE), max_size=12).map("".join), MARKDOWN)
