@@ -85,7 +85,7 @@ async def test_a_secret_that_was_saved_unasked_comes_first_and_can_be_erased_the
 # All that a footer may call a command besides its own label. Add a word only if it is the same thing to a user.
 OTHER_LABELS = {
     Command.APPLY: "keep, share",
-    Command.APPLY_ALL: "accept group, apply group, group, keep group",
+    Command.APPLY_ALL: "accept group, apply group, fix group, keep group",
     Command.DISCARD_ALL: "clear it",
     Command.COPY: "copy the command",
     Command.ALL_INBOXES: "this project",

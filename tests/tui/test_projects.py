@@ -117,7 +117,7 @@ async def test_with_every_agent_present_the_header_shows_the_one_in_view(world, 
         for _ in AGENTS:
             header = app.screen.splitlines()[0]
             seen |= {agent for agent in AGENTS.values() if f"[{agent.title}]" in header}
-            assert "tokens" in header and (f" of {len(AGENTS)}" in header) == (width == 80)
+            assert "tokens" in header and (f" +{len(AGENTS) - 1} agents" in header) == (width == 80)
             await app.press("]")
         assert len(seen) == len(AGENTS)
 

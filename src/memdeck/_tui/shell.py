@@ -160,13 +160,14 @@ class Shell(App[None], inherit_bindings=False):
         return result
 
     async def _drop_early_keys(self, dialog: View) -> None:
-        """Those typed before it is painted, unless they begin by cancelling it."""
+        """Those typed before it is painted, up to one that cancels it."""
         painted = asyncio.Event()
         dialog.call_after_refresh(painted.set)
         await painted.wait()
-        first = next(iter(self._queued), None)
-        if not (isinstance(first, events.Key) and self.keymap.command(first) is Command.BACK):
-            self._queued.clear()
+        while self._queued:
+            if isinstance(first := self._queued[0], events.Key) and self.keymap.command(first) is Command.BACK:
+                break
+            self._queued.popleft()
 
     async def off_loop(self, work: Callable[[], T], meanwhile: str = "Waiting to write…") -> T:
         """Run on a thread what may take long. The screen stays alive meanwhile, and keys wait their turn."""

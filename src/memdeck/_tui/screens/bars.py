@@ -113,7 +113,7 @@ def _offers_by_kind(state: AppState, row: rows.Queued, related: Sequence[FileFac
     return [
         *offers,
         (Command.EDIT, ""),
-        (Command.APPLY_ALL, f"{'fix' if row.offer is rows.Offer.FIX else 'keep'} group"),
+        (Command.APPLY_ALL, "fix group" if row.offer is rows.Offer.FIX else "keep group"),
         *about_a_fact,
     ]
 
