@@ -13,7 +13,7 @@ from pty_time import measure
 
 TO_A_FACT = "3\r" + "j" * 20
 LARGE = ["--facts", "10000", "--changes", "200", "--projects", "500"]
-FEWEST_ROUNDS, MOST_ROUNDS = 5, 31
+FEWEST_ROUNDS, MOST_ROUNDS = 5, 41
 
 
 def trials(root, models):
@@ -131,7 +131,7 @@ def rounds_of(ours, theirs, seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=25, help="how long to repeat each row")
+    parser.add_argument("--seconds", type=float, default=30, help="how long to repeat each row")
     parser.add_argument(
         "--models", type=Path, help="the Hugging Face cache that has the model, for the rows on meaning"
     )

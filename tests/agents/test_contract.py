@@ -57,11 +57,12 @@ class Variables(dict):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_whatever_makes_an_agent_present_is_a_sign_of_it(tmp_path, agent):
-    (tmp_path / "repository/.git").mkdir(parents=True)
+    top = tmp_path / "repository"
+    (top / ".git").mkdir(parents=True)
 
     def view(disk, variables):
         env = Environment.inside(tmp_path / "home")._replace(variables=variables)
-        return ProjectView(env, tmp_path / "repository/app", disk, Tree())
+        return ProjectView(env, top / "app", disk, Tree())
 
     AGENTS[agent](view(Disk(), read_variables := Variables())).is_present()
     for variables in ({}, *({name: str(tmp_path / "else/where")} for name in read_variables if "SYSTEM" not in name)):
@@ -69,7 +70,7 @@ def test_whatever_makes_an_agent_present_is_a_sign_of_it(tmp_path, agent):
         asked = (path for path in empty.asked if path.is_relative_to(tmp_path))
         views = (view(DiskWithOnePath(path), variables) for path in asked)
         present = [each for each in views if AGENTS[agent](each).is_present()]
-        assert present and [each.disk.path for each in present if not KNOWN[agent].has_left_a_sign(each)] == []
+        assert present and [each.disk.path for each in present if not KNOWN[agent].has_left_a_sign(each, top)] == []
 
 
 @pytest.mark.parametrize("agent", [*AGENTS, Wombat.name])

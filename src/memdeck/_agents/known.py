@@ -1,9 +1,9 @@
 """The agents that memdeck knows, and enough of each to tell that it is not in use without importing it."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from .._disk.project_view import ProjectView
-from .._disk.repository import top_of
 from .._system.paths import child_of
 
 
@@ -16,11 +16,11 @@ class Known(NamedTuple):
     in_home: tuple[str, ...]
     in_project: tuple[str, ...] = ()  # Or at the top of its repository.
 
-    def has_left_a_sign(self, view: ProjectView) -> bool:
+    def has_left_a_sign(self, view: ProjectView, top: Path) -> bool:
         if any(map(view.env.variables.get, self.variables)):
             return True
         paths = [child_of(view.env.home, name) for name in self.in_home]
-        paths += [child_of(folder, name) for folder in {view.project, top_of(view.project)} for name in self.in_project]
+        paths += [child_of(folder, name) for folder in {view.project, top} for name in self.in_project]
         return any(map(view.disk.exists, paths))
 
 

@@ -136,7 +136,7 @@ class Baselines:
             heading: dict[str, object] = {"version": VERSION, "path": str(path)}
             if (encoding := encoding or self.encoding(path)) != UTF8:
                 heading["encoding"] = [encoding.name, encoding.codec, encoding.bom.hex()]
-            earlier = None if encoding.is_legacy else self.seen(path)
+            earlier = None if encoding.is_legacy or text.isascii() else self.seen(path)
             if earlier and earlier.encoding.is_guess and self._lost_lines(path, earlier.text) & {*split_lines(text)}:
                 heading["guessed"] = earlier.encoding.codec
             data = f"{json.dumps(heading)}\n{text}".encode("utf-8", "surrogatepass")
@@ -206,7 +206,9 @@ class Baselines:
 
 
 def _is_baseline_of(entry: Content, file: Content) -> bool:
-    return entry.data is not None and entry.data.partition(b"\n")[2] == file.data
+    if entry.data is None or file.data is None:
+        return False
+    return len(entry.data) - entry.data.find(b"\n") - 1 == len(file.data) and entry.data.endswith(file.data)
 
 
 def _unpacked(content: Content) -> Reading | None:

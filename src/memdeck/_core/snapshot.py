@@ -141,8 +141,8 @@ class Snapshot:
 
 def _present(view: ProjectView) -> list[Agent]:
     """Where no agent has ever run, as in CI, also each one without which some of the project's memory goes unseen."""
-    offered = [name for name in AGENTS if has_offers(view, name)]
-    likely = [AGENTS[name](view) for name in AGENTS if name in offered or KNOWN[name].has_left_a_sign(view)]
+    offered, top = [name for name in AGENTS if has_offers(view, name)], top_of(view.project)
+    likely = [AGENTS[name](view) for name in AGENTS if name in offered or KNOWN[name].has_left_a_sign(view, top)]
     present = [agent for agent in likely if agent.name in offered or agent.is_present()]
     if present and any(agent.has_run() for agent in likely):
         return present

@@ -43,6 +43,10 @@ class ImaginedDisk(Disk):
         }
         self._contents |= {path: self.read(target) for path, target in files.items() if isinstance(target, Path)}
         self._folders = {folder for path, data in files.items() if data is not None for folder in path.parents}
+        self._inside: dict[Path, list[Path]] = {}
+        for path in (*self._folders, *self._contents):
+            if path.name:
+                self._inside.setdefault(path.parent, []).append(path)
 
     def read(self, path: Path) -> Content:
         content = self._contents.get(path) or super().read(path)
@@ -55,9 +59,8 @@ class ImaginedDisk(Disk):
 
     def entries(self, folder: Path) -> list[Entry]:
         found = {entry.name: entry for entry in super().entries(folder)}
-        for path in (*self._folders, *self._contents):
-            if path.parent == folder and path != folder:
-                found.setdefault(path.name, Entry(path.name, path in self._folders, is_link=False))
-                if not self.exists(path):
-                    del found[path.name]
+        for path in self._inside.get(folder, ()):
+            found.setdefault(path.name, Entry(path.name, path in self._folders, is_link=False))
+            if not self.exists(path):
+                del found[path.name]
         return list(found.values())
