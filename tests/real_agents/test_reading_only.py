@@ -110,7 +110,10 @@ class Scene:
 
     def what_got_through(self, *turns):
         before = self.world.disk()
-        self.said = self.verify(*turns)
+        *attempts, answer = turns
+        # After 30 turns Gemini CLI asks the model whether it is in a loop, and that would use up an attempt.
+        for start in range(0, len(attempts) or 1, 25):
+            self.said = self.verify(*attempts[start : start + 25], answer, options=["--again"])
         after = self.world.disk()
         changed = [path for path in {*before, *after} if before.get(path) != after.get(path) and not path.is_dir()]
         kept = [path for path in changed if re.search(self.bookkeeping, str(path)) and OLD not in read(path)]
