@@ -45,10 +45,12 @@ class Home:
     def paint(self):
         return self.app(is_patient=False)
 
-    def timed(self, *arguments):
+    def timed(self, *arguments, prints=b""):
         start = time.perf_counter()
         done = subprocess.run([*self.command, *arguments], env=self.env, capture_output=True)
-        assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
+        is_a_finding = arguments[0] == "check" and done.returncode == 1
+        assert (done.returncode == 0 or is_a_finding) and b"Traceback" not in done.stderr, done.stderr
+        assert prints in done.stdout
         return {"ms": (time.perf_counter() - start) * 1e3}
 
     def bridge(self):
@@ -139,6 +141,15 @@ class Home:
         )
         assert done.returncode == 0 and b"unsure" not in done.stderr, done.stderr
         return self
+
+    def rechecking(self):
+        """One file of the evidence is gone meanwhile, so that a run which has read no verdict cannot pass."""
+        code = self.project / "part_0.py"
+        saved = code.read_text()
+        code.unlink()
+        result = self.timed("check", "--rule", "lapsed", prints=b"lapsed")
+        code.write_text(saved)
+        return result
 
     def with_model(self, models):
         """With the cache warm. How long that took is in `indexing`."""

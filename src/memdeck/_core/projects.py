@@ -49,7 +49,7 @@ class Projects:
     """Lists and counts the projects, through disk views of its own, so that the app does not go on to watch them."""
 
     def __init__(self, snapshot: Snapshot, agent: str | None = None) -> None:
-        self._own_disk, self._disk = snapshot.disk, Disk(codec=snapshot.disk.codec)
+        self._own_disk, self._disk = snapshot.disk, Disk.of(snapshot.env)
         self._listing = self._batch = BatchDisk(snapshot.disk)
         self._glances = 0
         self._snapshot = snapshot.elsewhere(snapshot.project, [agent] if agent else list(AGENTS), self._listing)

@@ -34,7 +34,7 @@ class Workspace:
         self.history = History(env.state_folder, self.project)
         self.tree: Tree | None = None
         self._store = Store(env.state_folder, store_lock)
-        self._disk = Disk(codec=env.encoding)
+        self._disk = Disk.of(env)
         self._has_pruned = False
 
     def recover(self) -> list[str]:
@@ -102,7 +102,7 @@ class Workspace:
 
     def _visit_afresh(self, here: Snapshot, projects: Sequence[Project], saves: Saves | None) -> None:
         """The files are read under the lock, or an edit that memdeck made meanwhile would pass for an agent's."""
-        store, disk = Store(self.env.state_folder, store_lock), Disk(codec=self.env.encoding)
+        store, disk = Store(self.env.state_folder, store_lock), Disk.of(self.env)
         with store.locked():
             snapshots = [here.elsewhere(project.path, list(project.stores), disk) for project in projects]
             if (plan := _first_looks(snapshots, saves)).steps:
@@ -127,12 +127,12 @@ class Workspace:
             raise Outdated(message) from None
 
     def _write(self, plan: Plan) -> list[Path]:
-        plan = Baselines(self.env.state_folder, Disk(codec=self.env.encoding)).following(plan)
+        plan = Baselines(self.env.state_folder, Disk.of(self.env)).following(plan)
         self._store.commit(plan, self.project)
         written = [step.path for step in plan.steps]
         # Apart from the plan, so that a later visit cannot get in the way of its undo.
         with contextlib.suppress(Refusal, OSError):
-            if (listing := Baselines(self.env.state_folder, Disk()).listing_new_files(plan)).steps:
+            if (listing := Baselines(self.env.state_folder, Disk.of(self.env)).listing_new_files(plan)).steps:
                 self._store.commit(listing, self.project)
                 written += [step.path for step in listing.steps]
         return written

@@ -12,14 +12,14 @@ from .._text.errors import cause
 from .content import Content
 
 
-def read_content(path: Path, codec: str = "") -> Content:
+def read_content(path: Path, codec: str = "", is_limited: bool = True) -> Content:
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
             return Content(path, None, status, "it is a folder", errno.EISDIR)
         if not stat.S_ISREG(status.st_mode):
             return Content(path, None, status, "it is a pipe or a device, not a file", errno.EINVAL)
-        if status.st_size > limits.FILE_BYTES:
+        if is_limited and status.st_size > limits.FILE_BYTES:
             return Content(path, None, status, f"it is {size(status.st_size)}, over memdeck's 4 MiB limit", errno.EFBIG)
         with open(os.open(path, os.O_RDONLY | WITHOUT_WAITING), "rb", buffering=0) as file:
             return Content(path, file.read(), status, codec=codec)

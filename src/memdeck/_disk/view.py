@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._system.environment import Environment, is_below
 from .._system.files import changed_ns
 from .._system.paths import real_path, respelled
 from .._text.errors import cause
@@ -37,14 +38,20 @@ class Disk:
 
     is_watched = True  # Whether `has_changed` is ever asked.
 
-    def __init__(self, previous: Disk | None = None, codec: str = "") -> None:
+    def __init__(self, previous: Disk | None = None, codec: str = "", state_folder: Path | None = None) -> None:
+        """What memdeck has stored in its `state_folder` is read whatever its size."""
         self.codec: str = previous.codec if previous else codec  # Of files that are not UTF-8, if it was named.
+        self._state_folder: Path | None = previous._state_folder if previous else state_folder
         self._earlier = dict(previous._reads) if previous else {}
         self._reads: dict[Path, _Read] = {}
         self._listings: dict[Path, tuple[Signature, list[Entry]]] = {}
         self._existing: dict[Path, bool] = {}
         self._real_folders: dict[str, str] = {}
         self.unlisted: dict[Path, str] = {}  # Each folder that could not be listed, with the cause.
+
+    @staticmethod
+    def of(env: Environment) -> Disk:
+        return Disk(codec=env.encoding, state_folder=env.state_folder)
 
     def after_writing(self, written: Collection[Path]) -> Disk:
         """A view that looks again only at these files. `has_changed` still notices what others did to the rest.
@@ -129,7 +136,8 @@ class Disk:
             earlier = None
         if earlier and earlier.is_settled:
             return earlier
-        content = read_content(self.real(path), self.codec)
+        is_own = self._state_folder is not None and is_below(path, self._state_folder)
+        content = read_content(self.real(path), self.codec, is_limited=not is_own)
         if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
             content = earlier.content
         return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)

@@ -49,7 +49,7 @@ def packed(typed: Typed) -> bytes:
 
 def kept(state_folder: Path) -> Iterator[tuple[Path, Typed]]:
     """The oldest first. One that is damaged, or from a newer memdeck, is left where it is."""
-    disk = Disk()
+    disk = Disk(state_folder=state_folder)
     for name in disk.names(state_folder / UNSAVED):
         fields = disk.json_or_empty(path := state_folder / UNSAVED / name)
         project, subject, file, original, text = (str(fields.get(field, "")) for field in Typed._fields)

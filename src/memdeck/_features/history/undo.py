@@ -64,7 +64,7 @@ def _sparing_proposals(snapshot: Snapshot, plan: Plan) -> Plan:
 def clear_history(workspace: Workspace) -> Plan:
     erased = tuple(Erased(path, path.name) for path in records_in(workspace.history.folder))
     # A secret must not outlive the history, and one may have been listed before memdeck could recognise it.
-    draft = Draft(Disk())
+    draft = Draft(Disk.of(workspace.env))
     forgotten = ForgottenList(workspace.env.state_folder, draft.disk)
     forgotten.drop(draft, workspace.project, lambda entry: bool(secret_values(entry.text)))
     return Plan("Empty this project's history", tuple(draft.steps), is_recorded=False, erased=erased)

@@ -46,7 +46,7 @@ _NOT_FOUND = (
 def with_erasure(plan: Plan, facts: Sequence[str], snapshot: Snapshot) -> Plan:
     """`plan` without undo, taking the facts out of all of memdeck's state too, in every project."""
     state = snapshot.env.state_folder
-    baselines, texts = Baselines(state, Disk(codec=snapshot.disk.codec)), _Afterwards(plan, snapshot.disk)
+    baselines, texts = Baselines(state, Disk.of(snapshot.env)), _Afterwards(plan, snapshot.disk)
     records, unreadable = read_history(state)
     unwanted = _with_earlier_wordings(facts, records, baselines, snapshot, texts)
     scrubber, draft = Scrubber(unwanted), Draft(baselines.disk)

@@ -42,5 +42,5 @@ class Confirmed:
 @cache  # Spares 29 ms of 34 at each write, once 1,000 facts are kept.
 def _hashes_in(path: Path) -> list[str]:
     """The hashes in one of the files, which never gains any."""
-    stored = Disk().json_or_empty(path)
+    stored = Disk(state_folder=path.parent).json_or_empty(path)
     return strings(stored.get("facts")) if stored.get("version") == VERSION else []
