@@ -26,7 +26,7 @@ class Home:
         self.command = [MEMDECK, "-C", str(self.project)]
 
     def app(self, **options):
-        return measure(self.command, self.env, MARKER, **options)
+        return measure([MEMDECK], self.env, MARKER, self.project, **options)
 
     def applying(self):
         saved = {path: path.read_bytes() for path in (self.memory / "MEMORY.md", *self.memory.rglob("*.patch"))}

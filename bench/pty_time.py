@@ -70,6 +70,7 @@ def measure(
     command,
     env,
     marker="READY",
+    folder=None,
     later="",  # A second marker, for what arrives after the first paint.
     prelude="",
     until="",
@@ -84,7 +85,8 @@ def measure(
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
     env = {**env, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
     start = time.perf_counter()
-    child = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=env, start_new_session=True)
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
+    child = subprocess.Popen(command, cwd=folder, env=env, start_new_session=True, **streams)
     os.close(slave)
     try:
         read_until(master, marker, timeout)

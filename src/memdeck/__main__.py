@@ -5,7 +5,10 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from ._system.streams import is_terminal, prepare_process
 
 if TYPE_CHECKING:
     from ._core.workspace import Workspace
@@ -15,21 +18,38 @@ def _main() -> None:
     # Starting up allocates much and frees nothing, so collecting meanwhile only costs time.
     gc.set_threshold(100_000, 5, 5)
     _stand_in_for_closed_streams()
-    from ._cli import output
-    from ._cli.main import main
-    from ._system.streams import prepare_process
-    from ._text.errors import in_words
-
     prepare_process()
     try:
+        if workspace := _plain_launch():
+            sys.exit(_open_app(workspace))
+        from ._cli.main import main
+
         # On Windows click would take `*`, `~` and `%NAME%` in a fact for a shell's.
         main(obj=_open_app, prog_name="memdeck", windows_expand_args=False)
+    except KeyboardInterrupt:
+        sys.exit(1)
     except OSError as error:
+        from ._cli import output
+        from ._text.errors import in_words
+
         output.note(f"memdeck: {in_words(error)}")
         sys.exit(1)
     finally:
         _drop_unwritable_output()
         gc.freeze()  # Python would go through every object once more as it exits.
+
+
+def _plain_launch() -> Workspace | None:
+    """None if click has anything to parse, complete or object to. Its import is 10 ms of the first paint."""
+    if sys.argv[1:] or "_MEMDECK_COMPLETE" in os.environ or not all(map(is_terminal, (sys.stdin, sys.stdout))):
+        return None
+    from ._core.workspace import Workspace
+    from ._system.environment import Environment
+
+    try:
+        return Workspace(Environment.current(), Path.cwd())
+    except FileNotFoundError:
+        return None
 
 
 def _open_app(workspace: Workspace) -> int:
