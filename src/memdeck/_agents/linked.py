@@ -40,4 +40,9 @@ def _named_in(file: MemoryFile, finder: Finder, top: Path) -> list[Path]:
 
 @lru_cache(maxsize=4)  # A write asks before and after.
 def _naming_lines(text: str) -> list[str]:
-    return [line[: limits.SHOWN_CHARACTERS] for line in text.split("\n") if ".md" in line][: limits.LINKING_LINES]
+    lines: list[str] = []
+    end = 0
+    while len(lines) < limits.LINKING_LINES and (at := text.find(".md", end)) >= 0:
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) + 1 or len(text)
+        lines.append(text[start:end].removesuffix("\n")[: limits.SHOWN_CHARACTERS])
+    return lines

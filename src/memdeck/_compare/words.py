@@ -3,9 +3,8 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Collection
-
-from Stemmer import Stemmer
+from collections.abc import Callable, Collection
+from functools import cache
 
 HAN = "\u3005\u3400-\u9fff"
 KATAKANA = "\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
@@ -14,7 +13,6 @@ UNSPACED = f"{HAN}\u3040-\u309f{KATAKANA}"
 ACCENTS = "\u0300-\u036f\u0900-\u0963"  # To `re`, these and Devanagari's vowel signs are not letters.
 _SPACED = rf"(?:[^\W{UNSPACED}]++|[{ACCENTS}])++(?:['’][a-z]{{1,2}}\b)?"
 TOKEN = f"[{UNSPACED}]+|{_SPACED}"  # A run of Chinese or Japanese, or else a word or an identifier.
-_ENGLISH, _RUSSIAN = Stemmer("english", 0), Stemmer("russian", 0)  # Their caches would take 2 MB, and spare no time.
 
 
 def words(text: str) -> list[str]:
@@ -37,7 +35,15 @@ def stem(word: str) -> str:
     """What the forms of an English, Russian or Korean word share. The word is in lower case."""
     if HANGUL[0] <= word[0] <= HANGUL[-1]:  # Particles and endings are joined to a stem, most often of two syllables.
         return word[:2]
-    return sys.intern((_RUSSIAN if "\u0400" <= word[0] <= "\u04ff" else _ENGLISH).stemWord(word))
+    return sys.intern(_stemmer("russian" if "\u0400" <= word[0] <= "\u04ff" else "english")(word))
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    from Stemmer import Stemmer
+
+    stem_word: Callable[[str], str] = Stemmer(language, 0).stemWord  # Its cache would take 2 MB, and spare no time.
+    return stem_word
 
 
 def phrase(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from collections.abc import Collection, Iterator
@@ -136,8 +137,9 @@ class Disk:
             earlier = None
         if earlier and earlier.is_settled:
             return earlier
-        is_own = self._state_folder is not None and is_below(path, self._state_folder)
-        content = read_content(self.real(path), self.codec, is_limited=not is_own)
+        content = read_content(self.real(path), self.codec)
+        if content.code == errno.EFBIG and self._state_folder and is_below(path, self._state_folder):
+            content = read_content(content.path, self.codec, is_limited=False)
         if earlier and content.data and (earlier.content.data, earlier.content.path) == (content.data, content.path):
             content = earlier.content
         return _Read(content, signature, signature is not None and time.time_ns() - signature[3] > _SETTLED_NS)

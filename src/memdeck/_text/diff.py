@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 from unidiff.constants import LINE_TYPE_NO_NEWLINE, LINE_VALUE_NO_NEWLINE
 from unidiff.patch import Hunk, PatchedFile
@@ -41,7 +41,7 @@ def _shared_length(one: Iterator[str], other: Iterator[str]) -> int:
     return length
 
 
-def shared_head(old: str, new: str, marker: str, spared: int) -> int:
+def shared_head(old: AnyStr, new: AnyStr, marker: AnyStr, spared: int) -> int:
     """How much of their start two texts share, cut back to the line that begins at the `spared`-th last marker.
 
     Memory grows at its end, so setting the start aside makes most work on a large file small.

@@ -1,6 +1,7 @@
 """A plan as a file: one line of JSON, then the bytes of each file that it names. Format 2.
 
-Format 1 has no `kind`. It is given one as it is read, and stays as it is on disk unless it is rewritten.
+A file after a step leaves out the lines at its start that it `shares` with the file before that step.
+Format 1 has no `shares` and no `kind`. It is given a kind as it is read, and stays as it is unless it is rewritten.
 """
 
 import json
@@ -12,6 +13,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ..._disk.plan import ActionKind, File, Folder, Link, Plan, Purpose, State, Step, Verb
 from ..._system.attributes import Attributes
+from ..._text.diff import shared_head
 from ..._text.errors import Refusal, cause
 
 VERSION = 2
@@ -39,17 +41,19 @@ class Heading(NamedTuple):
 def encode(heading: Heading, plan: Plan) -> bytes:
     blobs: list[bytes] = []
 
-    def described(state: State) -> dict[str, Any] | None:
+    def described(state: State, before: State = None) -> dict[str, Any] | None:
         if isinstance(state, File):
-            blobs.append(state.data)
-            file = {"type": "file", "mode": state.mode, "size": len(state.data), "crc32": zlib.crc32(state.data)}
+            shares = shared_head(before.data, state.data, b"\n", 1) if isinstance(before, File) else 0
+            blobs.append(own := state.data[shares:])
+            checksum = zlib.crc32(state.data)
+            file = {"type": "file", "mode": state.mode, "shares": shares, "size": len(own), "crc32": checksum}
             return file | ({"modified": state.modified} if state.modified else {}) | _described(state.attributes)
         if isinstance(state, Link):
             return {"type": "link", "target": state.target}
         return {"type": "folder", "mode": state.mode, **_described(state.attributes)} if state else None
 
     steps = [
-        {"path": str(path), "purpose": purpose.value, "before": described(before), "after": described(after)}
+        {"path": str(path), "purpose": purpose.value, "before": described(before), "after": described(after, before)}
         for path, before, after, purpose in plan.steps
     ]
     first = {"version": VERSION, **heading._asdict(), "locks": list(map(str, plan.locks)), "steps": steps}
@@ -77,12 +81,7 @@ def read_heading(path: Path) -> Heading:
 
 def read_record(path: Path) -> tuple[Heading, Plan]:
     with _opened(path) as (first, file):
-        steps = [
-            Step(
-                Path(step["path"]), _state(step["before"], file), _state(step["after"], file), Purpose(step["purpose"])
-            )
-            for step in first["steps"]
-        ]
+        steps = [_step(described, file) for described in first["steps"]]
         heading = _heading(first)
         return heading, Plan(heading.label, tuple(steps), locks=tuple(map(Path, first["locks"])), kind=heading.kind)
 
@@ -125,14 +124,20 @@ def _heading(first: dict[str, Any]) -> Heading:
     )
 
 
-def _state(described: dict[str, Any] | None, file: BinaryIO) -> State:
+def _step(described: dict[str, Any], file: BinaryIO) -> Step:
+    before = _state(described["before"], file, b"")
+    after = _state(described["after"], file, before.data if isinstance(before, File) else b"")
+    return Step(Path(described["path"]), before, after, Purpose(described["purpose"]))
+
+
+def _state(described: dict[str, Any] | None, file: BinaryIO, before: bytes) -> State:
     if described is None:
         return None
     if described["type"] == "link":
         return Link(str(described["target"]))
     if described["type"] == "folder":
         return Folder(int(described["mode"]), _attributes(described))
-    data = file.read(described["size"])
-    if len(data) != described["size"] or zlib.crc32(data) != described["crc32"]:
+    data = before[: described.get("shares", 0)] + (own := file.read(described["size"]))
+    if len(own) != described["size"] or zlib.crc32(data) != described["crc32"]:
         raise ValueError("checksum")
     return File(data, int(described["mode"]), float(described.get("modified", 0)), _attributes(described))

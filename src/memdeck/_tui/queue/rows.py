@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..._core.place import AnyPlace, Place, Waiting
 from ..._features.checks.finding import LAPSED, UNCHECKED, Finding, Remedy
 from ..._features.inbox.evidence import not_worth_relating
-from ..._features.verify.verdict import Ruling
 from ..._markdown.document import Kind
 from ..._text.secrets import secret_values
 from ..marks import Mark
@@ -60,11 +59,11 @@ GROUP_OF_RULE = {
     LAPSED: Group.LAPSED,
     UNCHECKED: Group.NOT_CHECKED,
 }
-_GROUP_OF_RULING: dict[str, Group] = {
-    Ruling.STALE: Group.UNTRUE,
-    Ruling.CONTRADICTS: Group.CONTRADICTS,
-    Ruling.REPEATS: Group.REPEATED,
-    Ruling.NEEDLESS: Group.NEEDLESS,
+_GROUP_OF_RULING = {
+    "stale": Group.UNTRUE,
+    "contradicts": Group.CONTRADICTS,
+    "repeats": Group.REPEATED,
+    "needless": Group.NEEDLESS,
 }
 _ABOUT_THE_FILE = (Group.DAMAGED, Group.TOO_LONG, Group.UNSHARED)  # The fact at such a finding is not at fault.
 _OF_BOTH_KINDS = frozenset(Group) - {Group.PROPOSED, Group.UNASKED, Group.LAPSED}

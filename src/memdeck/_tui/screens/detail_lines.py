@@ -9,12 +9,12 @@ from ..._agents.proposal import Readiness
 from ..._core.place import Waiting
 from ..._features.checks.finding import Finding
 from ..._features.inbox import evidence
-from ..._features.verify.verdict import Ruling
 from ..._text.display import age, count, size, tokens
 from ..._text.encoding import chomp, split_lines
 from ..._text.errors import Refusal
 from ..._text.tokens import estimate
 from ..keys import Command, Keymap
+from ..queue.rows import Group, group_of
 from ..state import AppState
 from ..widgets.lines import INDENT, Line
 from ..widgets.stylers import first_sentence_strong, markdown
@@ -54,7 +54,7 @@ def change_lines(
     if proposal.is_unreadable:
         return lines + [Line(chomp(line)) for line in split_lines(change.added)]
     verdicts = verdict_lines(state, item) if is_here else []
-    if proposal.grounds(change) == Ruling.CONTRADICTS and not change.added:
+    if group_of(item, ()) is Group.CONTRADICTS and not change.added:
         return [*lines, Line(change.title, styler=markdown), *verdicts]
     try:
         diff = diff_lines(state.snapshot, evidence.preview(proposal, [change]), 1 if verdicts else context)

@@ -59,6 +59,10 @@ class Pen:
     def segments(self, spans: Sequence[Span], fill: str = "background") -> list[Segment]:
         return [Segment(self.literal(text).replace("\n", "␊"), self.theme.style(role, fill)) for text, role in spans]
 
+    def stroke(self, marks: str, role: str) -> Segment:
+        """Part of a frame. Not looking for secrets in these spares each drawing 1 ms."""
+        return Segment(marks, self.theme.style(role, "background"))
+
     def fit(
         self, segments: list[Segment], width: int, fill: str = "background", keeps_end: bool = False
     ) -> list[Segment]:

@@ -170,7 +170,7 @@ class Rows(Widget, Generic[T]):
 
     def _ruled(self, lines: Sequence[Line], role: str, most: int) -> list[Row]:
         rows = [row for line in lines for row in self._framed(line)][: max(most, 0)]
-        return [self.pen.segments([("─" * (self._width - 2), role)]), *rows] if rows else []
+        return [[self.pen.stroke("─" * (self._width - 2), role)], *rows] if rows else []
 
     def _room(self) -> int:
         return max(self._height - 2 - len(self._pinned_rows()) - len(self._bottom_rows()), 1)
@@ -248,7 +248,7 @@ class Rows(Widget, Generic[T]):
         marks, role = (_HEAVY, "accent") if self.is_active else (_LIGHT, "border")
         if height == 1:  # Folded to its title, it has no corners.
             marks = marks[4] * len(marks)
-        side, knob = self.pen.segments([(marks[5], role), ("█", role)])
+        side, knob = self.pen.stroke(marks[5], role), self.pen.stroke("█", role)
         self._strips = [
             self._border(
                 marks[0] + marks[4] + marks[1], role, (self.heading, "heading" if self.is_active else "strong")
@@ -265,7 +265,7 @@ class Rows(Widget, Generic[T]):
         )
         rule = marks[1] * (width - 3 - Segment.get_line_length(words))
         before, after = (rule, marks[1]) if at_end else (marks[1], rule)
-        left, right = self.pen.segments([(marks[0] + before, role), (after + marks[2], role)])
+        left, right = self.pen.stroke(marks[0] + before, role), self.pen.stroke(after + marks[2], role)
         return Strip([left, *words, right], width)
 
     def render_lines(self, crop: Region) -> list[Strip]:

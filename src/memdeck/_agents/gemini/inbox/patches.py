@@ -21,9 +21,8 @@ from ..layout import INDEX, Layout
 from ..notes import INDEX_HEADING, pointer_to
 from .applying import apply_hunks
 from .grammar import PatchError, Section, parse_patch
-from .repair import as_new_file, place_leniently, read_leniently, tidied
-from .salvage import Unplaced, preamble, read_preamble, salvaged
 from .targets import NEW_FILE, checked_target, require_editable
+from .unplaced import Unplaced, preamble, read_preamble
 
 _BOM = "\ufeff"
 Texts = dict[Path, str]
@@ -76,10 +75,14 @@ class Patch(Proposal):
             self.reason = f"{self.reason} It cannot be repaired: {error}."
             if self.status is Readiness.BROKEN or self.is_skill:  # Those have no lines that are sure to be facts.
                 raise
+        from .salvage import salvaged  # Late, like `repair`: most patches need neither.
+
         self.is_salvaged = True
         return self._apply_loosely(self._on_disk, lambda path, text, hunks: salvaged(path, text, hunks, self._unplaced))
 
     def _repaired(self, layout: Layout) -> Texts:
+        from .repair import read_leniently
+
         notes: list[str] = []
         if self.status is Readiness.BROKEN:
             self._sections, prose = read_leniently(self.disk.read(self.path).text)
@@ -125,9 +128,13 @@ class Patch(Proposal):
         return texts
 
     def _apply_leniently(self, read: Reader, notes: list[str]) -> Texts:
+        from .repair import place_leniently
+
         return self._apply_loosely(read, lambda _, text, hunks: place_leniently(text, hunks, notes))
 
     def _apply_loosely(self, read: Reader, place: Callable[[Path, str, Sequence[Hunk]], str]) -> Texts:
+        from .repair import as_new_file, tidied
+
         texts: Texts = {}
         for old, new, hunks in self._sections:
             path = self._target(new)
