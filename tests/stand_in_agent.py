@@ -59,7 +59,7 @@ class StandIn:
 
     @property
     def runs(self):
-        """Of each: `argv`, `env`, `cwd`, `stdin`, `pids`, and the `files` of its private folder, `own`."""
+        """Of each: `argv`, `env`, `cwd`, `stdin`, `pids`, `time`, and the `files` of its private folder, `own`."""
         return [json.loads(path.read_text()) for path in sorted(self.folder.glob("run-*.json"))]
 
     def wait_for_run(self, number=1):
@@ -148,7 +148,7 @@ def record(path, prompt, arguments, pids):
     paths = (path for path in own.rglob("*") if path.is_file() and not path.is_symlink())
     files = {path.relative_to(own).as_posix(): path.read_text("utf-8") for path in paths}
     run = {"argv": arguments, "env": dict(os.environ), "cwd": os.getcwd(), "stdin": prompt, "pids": pids}
-    path.with_suffix(".new").write_text(json.dumps(run | {"own": str(own), "files": files}))
+    path.with_suffix(".new").write_text(json.dumps(run | {"own": str(own), "files": files, "time": time.time()}))
     path.with_suffix(".new").replace(path)
 
 

@@ -39,7 +39,9 @@ def failure(world, name, **options):
 def is_cleared(run):
     def is_alive(pid):
         try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+            process = psutil.Process(pid)
+            is_another = sys.platform == "win32" and process.create_time() > run["time"]  # It reuses ids at once.
+            return not is_another and process.status() != psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return False
 

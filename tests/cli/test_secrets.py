@@ -1,12 +1,10 @@
 """Secrets are masked in all output, and the masked text is accepted back."""
 
 import json
-import os
-import subprocess
 
 import pytest
 from secret_samples import PASSWORD
-from world import MEMDECK, PATCH, TOKEN, not_on_windows, read, write
+from world import PATCH, TOKEN, read, write
 
 from memdeck._text.secrets import MASK
 
@@ -161,25 +159,3 @@ async def test_the_app_masks_a_row_away_from_its_heading(world):
     async with world.app() as app:
         await app.press("/admin")
         assert MASK in app.screen and PASSWORD not in app.screen
-
-
-@not_on_windows("pseudo-terminal of this kind")
-def test_a_yes_typed_before_the_preview_deletes_nothing_without_undo(world):
-    import pty
-
-    write(world.project_file, "- One.\n")
-    ours, theirs = pty.openpty()
-    os.write(ours, b"y\n")
-    command = [MEMDECK, "forget", "One.", "--no-undo"]
-    with subprocess.Popen(
-        command, cwd=world.project, env=world.variables, stdin=theirs, stderr=subprocess.PIPE
-    ) as process:
-        os.close(theirs)
-        said = b""
-        while b"[y/N]" not in said:
-            said += (more := os.read(process.stderr.fileno(), 4096))
-            assert more, said
-        os.write(ours, b"n\n")
-        assert process.wait() == 1
-    os.close(ours)
-    assert read(world.project_file) == "- One.\n"

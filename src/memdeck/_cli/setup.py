@@ -1,7 +1,5 @@
 """`memdeck setup`."""
 
-import sys
-
 import click
 
 from .._core.snapshot import Snapshot
@@ -12,11 +10,10 @@ from .._features.meaning.model import chosen_model, ready_model
 from .._features.setup.parts import PARTS, pieces, set_up, take_off, to_change
 from .._features.setup.piece import State
 from .._system.environment import Environment
-from .._system.streams import is_terminal
 from .._text.errors import Refusal
 from . import output
 from .session import Command, with_workspace
-from .writing import dry_run_option, is_given, write, yes_option
+from .writing import dry_run_option, is_given, require_yes, write, yes_option
 
 
 @click.command("setup", cls=Command)
@@ -94,9 +91,7 @@ def _remove_model(env: Environment) -> None:
     if not paths:
         output.note("The model is not set up.")
     elif not is_given("dry_run"):
-        if not is_given("yes") and not is_terminal(sys.stdin):
-            raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
-        if not is_given("yes") and not click.confirm("Remove these? Other programs may use the model.", err=True):
-            raise Refusal("Nothing was changed.")
+        if not is_given("yes"):
+            require_yes("Remove these? Other programs may use the model.")
         installing.remove(paths)
         output.note("Removed.")

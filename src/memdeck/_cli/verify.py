@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -24,13 +23,12 @@ from .._features.verify.verdict import path_of
 from .._features.writing.places import file_named
 from .._system.environment import is_below, real
 from .._system.programs import ENDING_SIGNALS
-from .._system.streams import is_terminal
 from .._text.display import count
 from .._text.encoding import decode
 from .._text.errors import LeftAlone, Refusal
 from . import output
 from .session import Command, json_option, report_problems, with_workspace
-from .writing import flag, is_given, yes_option
+from .writing import flag, is_given, require_yes, yes_option
 
 
 @click.command("verify", cls=Command)
@@ -167,12 +165,8 @@ def _agree(snapshot: Snapshot, agent: Agent, batches: Sequence[Batch]) -> None:
     first, *terms = asking.question(snapshot, agent, batches)
     for line in (first, *terms):
         output.note(line)
-    if is_given("yes"):
-        return
-    if not is_terminal(sys.stdin):
-        raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
-    if not click.confirm("Send?", err=True):
-        raise Refusal("Nothing was sent.")
+    if not is_given("yes"):
+        require_yes("Send?", "Nothing was sent.")
 
 
 def _point_to_inbox(workspace: Workspace) -> None:

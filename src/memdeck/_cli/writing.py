@@ -84,13 +84,23 @@ def _question_about_encodings(plan: Plan) -> str:
 
 
 def _confirm(plan: Plan, question: str, summary: Sequence[str]) -> None:
-    if not is_terminal(sys.stdin):
-        raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
+    _require_terminal()
     _preview(plan, summary, to_stderr=True)
-    if not plan.is_recorded:
+    require_yes(question, has_undo=plan.is_recorded)
+
+
+def require_yes(question: str, otherwise: str = "Nothing was changed.", has_undo: bool = False) -> None:
+    """Without undo, what was typed before the question is no answer to it."""
+    _require_terminal()
+    if not has_undo:
         drop_typed_ahead()
     if not click.confirm(question, err=True):
-        raise Refusal("Nothing was changed.")
+        raise Refusal(otherwise)
+
+
+def _require_terminal() -> None:
+    if not is_terminal(sys.stdin):
+        raise Refusal("There is no terminal to ask on. Add --yes to go ahead, or --dry-run to look.")
 
 
 def _report(workspace: Workspace, before: Snapshot, plan: Plan) -> None:

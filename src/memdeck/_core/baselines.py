@@ -102,12 +102,8 @@ class Baselines:
     def has_visited(self, folder: Path) -> bool:
         return self.disk.exists(self._marker(folder))
 
-    def known(self, folder: Path) -> list[Path] | None:
-        """The files seen in `folder`; None if it has never been visited."""
-        listed = self.listed(folder)
-        return None if listed is None else list(map(Path, listed))
-
     def listed(self, folder: Path) -> list[str] | None:
+        """The files seen in `folder`; None if it has never been visited."""
         marker = self.disk.json_or_empty(self._marker(folder))
         return strings(marker.get("files")) if marker.get("version") == VERSION else None
 
@@ -142,7 +138,7 @@ class Baselines:
             data = f"{json.dumps(heading)}\n{text}".encode("utf-8", "surrogatepass")
             draft.write_bytes(self._entry(path), data, Purpose.OWN, PRIVATE_FILE)
 
-    def set_known(self, draft: Draft, folder: Path, files: Iterable[Path]) -> None:
+    def set_listed(self, draft: Draft, folder: Path, files: Iterable[Path]) -> None:
         version = self.disk.json_or_empty(self._marker(folder)).get("version")
         if not isinstance(version, int) or version <= VERSION:
             since = self.since(folder) or time.time() - _CLOCK_TICK_SECONDS
@@ -200,8 +196,8 @@ class Baselines:
             if is_new and (seen := _unpacked(self.disk.read(step.path))):
                 added.setdefault(seen.path.parent, set()).add(seen.path)
         for folder, paths in added.items():
-            if (known := self.known(folder)) is not None and paths - set(known):
-                self.set_known(draft, folder, paths | set(known))
+            if (listed := self.listed(folder)) is not None and not paths <= (known := set(map(Path, listed))):
+                self.set_listed(draft, folder, paths | known)
         return draft.plan("Note new files")._replace(is_recorded=False)
 
 

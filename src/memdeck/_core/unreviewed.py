@@ -113,18 +113,19 @@ def take_first_look(agent: Agent, baselines: Baselines, draft: Draft, saves: Sav
     They lack the `saves`, which then wait. While those are not known, a folder that may have some is left for later.
     """
     for folder, files in _watched(agent):
-        known = baselines.known(folder)
-        if known is None and saves is None and _recent(files, baselines):
+        earlier = baselines.listed(folder)
+        if earlier is None and saves is None and _recent(files, baselines):
             continue
-        listed = {path for path in known or () if baselines.has(path)}
+        known = set(map(Path, earlier or ()))
+        listed = set(filter(baselines.has, known))
         for file in files:
             if baselines.has(file.content.path):
                 listed.add(file.content.path)
-            elif known is None or not _is_new(file, folder, baselines):
+            elif earlier is None or not _is_new(file, folder, baselines):
                 baselines.set(draft, file.content.path, text_before(file, saves or {}))
                 listed.add(file.content.path)
-        if known is None or listed - set(known):
-            baselines.set_known(draft, folder, listed)
+        if earlier is None or listed - known:
+            baselines.set_listed(draft, folder, listed)
 
 
 def _is_new(file: MemoryFile, folder: Path, baselines: Baselines) -> bool:

@@ -21,6 +21,7 @@ import psutil
 
 from . import IS_WINDOWS
 from .environment import real
+from .files import patiently
 from .programs import command_line
 
 _GRACE_SECONDS = 2  # An agent may be saving a refreshed sign-in.
@@ -102,7 +103,7 @@ class Child:
                 self._top = None
             self.wait(_GRACE_SECONDS)
             self._files.close()
-            shutil.rmtree(self.folder, ignore_errors=True)
+            _remove(self.folder)
             self._guard.kill()
 
 
@@ -143,7 +144,14 @@ def _guard(folder: str) -> None:
         sys.stdin.read()
         _end_with_descendants(top)
     sys.stdin.read()
-    shutil.rmtree(folder, ignore_errors=True)
+    _remove(Path(folder))
+
+
+def _remove(folder: Path) -> None:
+    """On Windows, a program's files stay in use for a moment after it has ended."""
+    with contextlib.suppress(OSError):
+        patiently(lambda: shutil.rmtree(folder))
+    shutil.rmtree(folder, ignore_errors=True)  # Whatever else can go.
 
 
 if __name__ == "__main__":

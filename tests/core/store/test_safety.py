@@ -193,6 +193,19 @@ def test_an_unreadable_entry_is_named_and_the_others_work(world, spoil, said):
     assert (read(world.global_file), read(world.index), record.read_bytes()) == ("- a\n", "- c\n", spoilt)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_record_holds_the_unchanged_start_of_a_file_once(world, encoding):
+    start = "".join(f"- Fact {number}.\n" for number in range(50))
+    before = write(world.project_file, f"{start}- Last.\n- End.\n".encode(encoding)).read_bytes()
+    world.run("forget", "Last.", "--yes")
+    (record,) = world.state.rglob("*.record")
+    assert record.read_bytes().count("Fact 49.".encode(encoding.replace("16", "16-le"))) == 1
+    world.run("undo")
+    assert world.project_file.read_bytes() == before
+    world.run("redo")
+    assert world.project_file.read_text(encoding) == f"{start}- End.\n"
+
+
 def test_the_history_keeps_to_its_limits(world, monkeypatch):
     write(world.index, "".join(f"- Fact {number}\n" for number in range(6)))
     monkeypatch.setattr(limits, "HISTORY_RECORDS", 3)
