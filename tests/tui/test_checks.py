@@ -35,7 +35,9 @@ async def test_the_count_that_wins_is_given_to_those_that_disagree_and_nothing_e
         await app.press("d")
         assert EMPTY in app.screen and "q quit" in footer(app) and "190" in read(world.project_file)
         await app.press("u", "enter")
-        await app.press(*"j" * [each.title for each in app.app.main.row.places].index("Run all 210 tests."), "a", "y")
+        await app.press(*"j" * [each.title for each in app.app.main.row.places].index("Run all 210 tests."), "a")
+        assert "Can be true too: " in app.screen and app.screen.count("Can be") == 1 and "200+ tests" in app.screen
+        await app.press("y")
         assert EMPTY in app.screen
     assert read(world.project_file) == f"- Run all 210 tests.\n\n{block.format(210)}"
     assert read(world.index) == notes.format(210, 210)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from ..._agents.memory import Tier
-from ..._core.place import FileFact, Place, Waiting
+from ..._core.place import AnyPlace, FileFact, Place, Waiting
 from ..._features.checks.finding import LAPSED, Finding, Remedy
 from ..._features.checks.fixes import fix as fixing
 from ..._features.checks.problems import problems
@@ -177,7 +177,7 @@ async def _accept(app: Shell, rows: Sequence[Queued], preview: Command | None, l
         preview,
         warning,
         _listed([row for row in rows if _writes_nothing(row)])
-        + [_what_stays(app, row) for row in fixed if row.has_rivals],
+        + [line for row in fixed if row.has_rivals for line in _what_stays(app, row)],
     )
 
 
@@ -190,12 +190,18 @@ def _listed(rows: Sequence[Queued]) -> list[Line]:
     return [Line(row.place.title, "text", [("Keeps ", "muted")], styler=markdown, most_rows=2) for row in rows]
 
 
-def _what_stays(app: Shell, row: Queued) -> Line:
+def _what_stays(app: Shell, row: Queued) -> list[Line]:
     """The diff shows only the rivals that lose."""
-    is_going = not row.asks_which_is_right and row.fixes[0].remedy is Remedy.DELETE
-    place = row.fixes[0].others[0] if is_going else row.place
-    text = f"{where(app.state.snapshot, place)}: {row.code_at_issue(place) or place.title}"
-    return Line(text, "text", [("Keeps ", "muted")], styler=markdown, most_rows=2)
+
+    def line(lead: str, place: AnyPlace) -> Line:
+        text = f"{where(app.state.snapshot, place)}: {row.code_at_issue(place) or place.title}"
+        return Line(text, "text", [(lead, "muted")], styler=markdown, most_rows=2)
+
+    fixes = row.fixes
+    if not row.asks_which_is_right:
+        return [line("Keeps ", fixes[0].others[0] if fixes[0].remedy is Remedy.DELETE else row.place)]
+    decided = {row.place.spot, *(fix.place.spot for fix in fixes)}
+    return [line("Keeps ", row.place), *(line("Can be true too: ", p) for p in row.places if p.spot not in decided)]
 
 
 def _keep(action: Action, rows: Sequence[Queued]) -> str:

@@ -28,9 +28,8 @@ def change_heading(item: Waiting) -> str:
     if proposal.has_happened:  # Its file's time is only that of the last write. Its origin says when it was saved.
         return f"unreviewed · {change.path.name}"
     when = age(time.time() - proposal.proposed_at(change))
-    if proposal.grounds(change):
-        return f"verdict · {change.path.name} · {when}"
-    return f"{'skill' if proposal.is_skill else proposal.tier} · {change.path.name} · proposed {when}"
+    kind = "verdict" if proposal.grounds(change) else "skill" if proposal.is_skill else proposal.tier
+    return f"{kind} · {change.path.name} · {when}"
 
 
 def change_lines(
