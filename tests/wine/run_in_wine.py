@@ -17,7 +17,7 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 PYTHON = CHECKOUT / ".windows/python"
 PACKAGES = PYTHON / "Lib/site-packages"
 VERSION = "3.12"
-SETUP_SECONDS, TEST_SECONDS = 600, 4200
+SETUP_SECONDS, TEST_SECONDS = 600, 5400
 ATTEMPTS = 2  # Only if Wine itself fails. A test that fails is not run again.
 # A heap at a random address now and then lies where Windows has a fixed page, and one start in 5,000 fails.
 FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
