@@ -88,12 +88,12 @@ class Home:
         """As if the agent had just written so many facts."""
         files = (self.memory / "MEMORY.md", Path(self.env["HOME"], ".gemini/GEMINI.md"))
         saved = {path: path.read_text() for path in files}
-        self.timed("inbox", "apply", "unreviewed")
         files[0].write_text(saved[files[0]] + "".join(facts(changes)))
         result = self.timed("inbox", "apply", "unreviewed", "--to", "global")
         assert len(files[1].read_text().splitlines()) >= changes
         for path, text in saved.items():
             path.write_text(text)
+        self.timed("inbox", "apply", "unreviewed")  # Or the next round would begin with that removal waiting.
         return result
 
     def with_chats(self):
