@@ -30,6 +30,12 @@ def with_colour(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def lasting_toasts(monkeypatch):
+    """On a slow machine, one would go before a test has read it."""
+    monkeypatch.setattr("memdeck._tui.messages._SHOWN_SECONDS", 600)
+
+
+@pytest.fixture(autouse=True)
 def skipped_without_links(tmp_path, monkeypatch):
     """After `tmp_path`, since pytest makes a link to that."""
     if IS_WINE:

@@ -153,7 +153,7 @@ def test_the_bridge_names_the_program_behind_its_launcher(world):
     with subprocess.Popen([MEMDECK, "bridge"], cwd=world.project, env=world.variables, **pipes) as bridge:
         bridge.stdin.write(b'{"id": 1, "method": "ping"}\n')
         bridge.stdin.flush()
-        assert bridge.stdout.readline().endswith(b"{}}\n")
+        assert bridge.stdout.readline().endswith(b"{}}\n"), f"It ended with {bridge.wait(10)}."
         assert list(bridges_of(world.workspace()).running()) == [os.getpid()]
 
 

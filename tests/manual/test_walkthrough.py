@@ -9,7 +9,6 @@ from driver import driving
 from world import read
 
 from memdeck._demo import build
-from memdeck._tui import messages
 
 PAGE = read(Path(__file__).parents[2] / "docs/walkthrough.md")
 STEP = re.compile(r"(?:Press|and type) (?P<keys>`[^`]+`(?:,(?: then)? `[^`]+`)*)|\*\*(?P<seen>.+?)\*\*")
@@ -25,8 +24,7 @@ def shown(screen):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
-async def test_the_app_shows_what_the_walkthrough_says(tmp_path, size, monkeypatch):
-    monkeypatch.setattr(messages, "_SHOWN_SECONDS", 600)  # On a slow machine, a toast would go before it is read.
+async def test_the_app_shows_what_the_walkthrough_says(tmp_path, size):
     steps = list(STEP.finditer(" ".join(PAGE.split())))
     assert sum(step[0].startswith("Press") for step in steps) == PAGE.lower().count("press") > 0
     async with driving(build(tmp_path.resolve()), size) as app:
