@@ -20,6 +20,7 @@ PATHS_PER_COMMAND = 100 if IS_WINDOWS else 500  # Windows' command line holds 32
 # pyperclip does not look at its tool's exit status, so only pasting tells whether the text arrived.
 _COPY = "import sys, pyperclip; text = sys.argv[1]; pyperclip.copy(text); sys.exit(pyperclip.paste() != text)"
 _COPY_SECONDS = 5
+_MOST_LAUNCHERS = 8  # Windows reuses ids, so a chain of parents may run in a circle.
 
 
 def program_name(path: str) -> str:
@@ -53,11 +54,14 @@ def starter_pid() -> int:
         return os.getppid()
     import psutil  # Late: it spares the first paint 9 ms of 335.
 
-    with contextlib.suppress(psutil.Error):
-        for parent in psutil.Process().parents():
+    pid: int = psutil.Process().ppid()
+    with contextlib.suppress(psutil.Error):  # One that cannot be looked into is no launcher of ours.
+        for _ in range(_MOST_LAUNCHERS):
+            parent = psutil.Process(pid)
             if not " ".join(parent.cmdline()).endswith(" ".join(sys.argv[1:])):
-                return parent.pid
-    return os.getppid()
+                break
+            pid = parent.ppid()
+    return pid
 
 
 def shell_word(text: str) -> str:
