@@ -43,8 +43,9 @@ def test_unsaved_text_comes_back(world):
     assert list(unsaved.kept(world.state)) == [(path, typed)]
 
 
-def test_a_check_for_lapsed_verdicts_says_which_it_cannot_read(world):
+@pytest.mark.parametrize("command", ["check --rule lapsed", "facts --json", "audit list", "verify --dry-run"])
+def test_a_command_that_reads_verdicts_says_once_which_it_cannot_read(world, command):
     with_code(world)
     answer(world, verdict(OLD, "holds", PORT))
     write(stored(world, "verdicts/*/*")[0], "{")
-    assert "its verdicts are not shown" in world.run("check", "--rule", "lapsed").stderr
+    assert world.run(*command.split()).stderr.count("its verdicts are not shown") == 1

@@ -11,13 +11,12 @@ from .._agents.memory import Tier
 from .._core.snapshot import Snapshot
 from .._core.workspace import Workspace
 from .._features.checks.check import check
-from .._features.checks.finding import LAPSED, UNCHECKED, Finding
+from .._features.checks.finding import UNCHECKED, Finding
 from .._features.checks.fixes.fix import fix
 from .._features.checks.problems import problems
 from .._features.checks.rules import RULES
 from .._features.checks.scope import Selection
 from .._features.checks.team_settings import TeamSettings
-from .._features.verify.standing import verdicts_of
 from .._system.streams import is_terminal
 from .._text.display import count
 from . import output
@@ -88,8 +87,6 @@ def check_command(
         if not findings and is_terminal(sys.stderr):
             output.note("The check found nothing.")
     report_problems(snapshot)
-    for problem in verdicts_of(snapshot).stored.problems if LAPSED in rules else ():
-        output.warn(problem)
     return int(bool(findings))
 
 

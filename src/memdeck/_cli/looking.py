@@ -99,8 +99,6 @@ def _with_verdicts(snapshot: Snapshot, facts: Sequence[FileFact]) -> list[dict[s
     from .._features.verify.standing import Verdicts
 
     verdicts = Verdicts(snapshot)
-    for problem in verdicts.stored.problems:
-        output.warn(problem)
     return [
         {
             **output.fact_fields(*place),

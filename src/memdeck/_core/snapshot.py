@@ -37,6 +37,7 @@ class Snapshot:
         self.is_narrowed = bool(names)
         self._proposals: dict[str, list[Proposal]] = {}
         self._inboxes: dict[str, list[Proposal]] = {}
+        self._reported: list[str] = []
 
     def elsewhere(self, project: Path, names: Sequence[str], disk: Disk | None = None) -> Snapshot:
         """Another project, without its nested files."""
@@ -117,6 +118,11 @@ class Snapshot:
         shared = {file.content.path for agent in self.agents for file in agent.own_files if file.tier is Tier.GLOBAL}
         return [item for item in waiting if not (item.proposal.has_happened and item.change.path in shared)]
 
+    def report(self, problem: str) -> None:
+        """That one of memdeck's own files could not be read."""
+        if problem not in self._reported:
+            self._reported.append(problem)
+
     def problems(self) -> list[str]:
         """What could not be read, among the things that have been looked at."""
         found = [f"{file.path}: {file.content.problem}." for file in self.files if file.content.problem]
@@ -133,7 +139,7 @@ class Snapshot:
         state = self.env.state_folder
         if os.path.lexists(state) and not os.access(state, os.R_OK | os.X_OK):
             found.append(f"{state}: permission denied. Without it there is no history, and nothing can be changed.")
-        return [problem for agent in self.agents for problem in agent.finder.problems] + found
+        return [problem for agent in self.agents for problem in agent.finder.problems] + found + self._reported
 
     def short(self, path: Path) -> str:
         return short_path(path, self.env.home, self.project)

@@ -65,8 +65,9 @@ class Shell(App[None], inherit_bindings=False):
         return [view for view in self.screen_stack if isinstance(view, View)]
 
     def problems(self) -> list[str]:
-        verdicts = self.state.verdicts
-        return [*self.config.problems, *self.state.snapshot.problems(), *(verdicts.stored.problems if verdicts else ())]
+        verdicts = self.state.verdicts  # They are those of an earlier scan until the checks have run again.
+        of_verdicts = verdicts.stored.problems if verdicts else ()
+        return list(dict.fromkeys([*self.config.problems, *self.state.snapshot.problems(), *of_verdicts]))
 
     def say(self, text: str, role: str = "text") -> None:
         self.messages.say(text, role)

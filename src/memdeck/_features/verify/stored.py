@@ -39,6 +39,8 @@ class StoredVerdicts:
         for name in snapshot.disk.names(self.folder):
             if name.endswith((_ANSWER, _DECISION)):
                 self._read(snapshot.disk.read(self.folder / name))
+        for problem in self.problems:
+            snapshot.report(problem)
 
     def _read(self, content: Content) -> None:
         try:
