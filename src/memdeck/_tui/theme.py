@@ -1,6 +1,7 @@
 """Themes: YAML files of semantic colours, and the styles made from them. Format 1."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import textual.color
@@ -35,8 +36,9 @@ class Theme:
     def __init__(self, name: str, colours: dict[str, str]) -> None:
         self.name = name
         self.colours = colours
+        self.style = cache(self._style)
 
-    def style(self, role: str, fill: str = "background") -> Style:
+    def _style(self, role: str, fill: str = "background") -> Style:
         colour, effect = _ROLES.get(role, (role, ""))
         ink, paper = self.colours[colour], self.colours[fill]
         if paper == "reverse":

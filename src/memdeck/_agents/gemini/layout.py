@@ -41,7 +41,7 @@ class Layout:
 
     @cached_property
     def memory_folder(self) -> Path:
-        return self.slugs.folder(self.finder.project) / "memory"
+        return child_of(self.slugs.folder(self.finder.project), "memory")
 
     @cached_property
     def memory_source(self) -> Path:

@@ -51,16 +51,14 @@ class Loading:
         self.files += self._left_behind()
 
     def startup_text(self) -> str:
-        sections = []
+        lines = []
         for tier, title in _SECTIONS.items():
-            blocks = [
-                f"--- Context from: {slashed(path)} ---\n{text}\n--- End of Context from: {slashed(path)} ---"
-                for path, raw in self._texts[tier].items()
-                if (text := js_trim(raw))
-            ]
-            if blocks:
-                sections.append(f"--- {title} ---\n" + "\n\n".join(blocks))
-        return "\n\n".join(sections)
+            texts = {slashed(path): text for path, raw in self._texts[tier].items() if (text := js_trim(raw))}
+            if texts:
+                lines.append(f"--- {title} ---")
+            for name, text in texts.items():
+                lines += [f"--- Context from: {name} ---", text, f"--- End of Context from: {name} ---", ""]
+        return "\n".join(lines[:-1])
 
     def _with_imports(self, root: MemoryFile) -> Iterator[MemoryFile]:
         if root.role in (Role.NOTE, Role.SHADOWED) or not root.content.is_readable:
@@ -142,12 +140,11 @@ class Loading:
         legacy = [name for name in self._settings.names if name != INDEX]
         index_text = "\n".join(self._text(child_of(folder, name)) for name in ([INDEX] if has_index else legacy))
         main_names = [INDEX, *legacy]
-        listed = [name for name in self._names_in(folder) if not self._is_main_file(folder, name, main_names)]
-        notes = [child_of(folder, name) for name in listed if name.lower().endswith(".md") and name not in main_names]
+        paths = self._private_paths(folder, main_names)
+        notes = [path for name, path in paths.items() if name not in main_names and name.lower().endswith(".md")]
         is_in_place = folder == self._layout.memory_folder
         reached = referrers(index, index_text, notes, self._text, self._finder.env.home)
-        for name in dict.fromkeys([INDEX, *legacy, *listed]):
-            path = child_of(folder, name)
+        for name, path in paths.items():
             if name == INDEX:
                 role, verdict = Role.INDEX, loaded("The index of this project's private memory always loads.")
             elif name in legacy and not has_index:
@@ -175,10 +172,15 @@ class Loading:
                     reason = f"{file.reason} Gemini CLI copies it here from {folder} when it next starts."
                     yield file._replace(path=self._layout.memory_folder / name, reason=reason, awaits_copy=True)
 
-    def _is_main_file(self, folder: Path, name: str, main_names: list[str]) -> bool:
-        """Whether `name` is one of `main_names`, in whichever letter case this system takes for it."""
-        alike = (main for main in main_names if path_key(main) == path_key(name))
-        return any(self._finder.is_also(child_of(folder, name), child_of(folder, main)) for main in alike)
+    def _private_paths(self, folder: Path, main_names: list[str]) -> dict[str, Path]:
+        """By name. The main files come first, and not again in a letter case that this system takes for theirs."""
+        paths = {name: child_of(folder, name) for name in main_names}
+        mains = {path_key(name): path for name, path in paths.items()}
+        for name in self._names_in(folder):
+            path, main = child_of(folder, name), mains.get(path_key(name))
+            if not (main and self._finder.is_also(path, main)):
+                paths[name] = path
+        return paths
 
     def _names_in(self, folder: Path) -> list[str]:
         """The names in a memory folder and its subfolders, but for those that hold the inbox."""

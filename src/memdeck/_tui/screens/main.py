@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 
 from ..._agents.memory import MemoryFile, Role, Tier
 from ..._core.finding_again import first_gained, refreshed
@@ -39,9 +38,7 @@ class MainScreen(Selection):
         self.start()
 
     def compose(self) -> ComposeResult:
-        yield self._header
-        yield Horizontal(self.sidebar, self.body)
-        yield self.footer
+        yield from (self._header, self.sidebar, self.body, self.footer)
 
     def on_resize(self) -> None:
         self._draw_header()
@@ -59,7 +56,7 @@ class MainScreen(Selection):
             rows.show_lines([])
         self._activate(right=False)
         self.update()
-        if first:
+        if first and first is not self.row:
             self.go_to_row(first)
         elif self._detail.file:
             self._activate(right=True)

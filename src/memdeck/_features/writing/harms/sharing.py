@@ -2,6 +2,7 @@
 
 import stat
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import permutations
 from pathlib import Path
 
@@ -53,12 +54,14 @@ class Sharing:
                 yield self._enters_git(target)
             elif was and not will_be:
                 yield f"Your team loses this text: git does not keep {self._snapshot.short(target.path)}."
-        inboxes = self._snapshot.proposals()
-        proposed = {fact.text for item in inboxes for change in item.changes for fact in change.facts}
         for edit in self._in_repositories():
-            arrived = {fact.text for fact in edit.arrived} & proposed
+            arrived = {fact.text for fact in edit.arrived} & self._proposed
             if arrived and (repository := self._repository(edit.path)) and arrived - self._moved_within(repository):
                 yield self._enters_git(edit)
+
+    @cached_property
+    def _proposed(self) -> set[str]:
+        return {fact.text for item in self._snapshot.proposals() for change in item.changes for fact in change.facts}
 
     def _moved_within(self, repository: Path) -> set[str]:
         """The facts that left a file which it shares. They are not private, though an agent proposes them too."""
