@@ -1,4 +1,4 @@
-"""A file's owner, group, access list and extended attributes. On Windows a file takes its rights from its folder."""
+"""A file's owner, group, access list and extended attributes. On Windows, only its access list."""
 
 import contextlib
 import os
@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from .access_lists import own_access_list, set_access_list
+
+_ON_WINDOWS = "windows access list"
 _OF_THE_BYTES = ("security.ima", "security.evm")  # Checksums, which the kernel writes anew.
 _COPYFILE_ACL_AND_XATTR = 0b101
 
@@ -13,27 +16,32 @@ _COPYFILE_ACL_AND_XATTR = 0b101
 class Attributes(NamedTuple):
     owner: int
     group: int
-    extended: tuple[tuple[str, bytes], ...] = ()  # Only on Linux, where the access list is one of them.
+    extended: tuple[tuple[str, bytes], ...] = ()  # The access list is one of them. None are read on macOS.
 
 
 def attributes_of(path: Path) -> Attributes | None:
     """None where they cannot be read."""
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            status = os.stat(path)
-            return Attributes(status.st_uid, status.st_gid, tuple(sorted(_extended(path).items())))
+    if sys.platform == "win32":
+        return Attributes(0, 0, ((_ON_WINDOWS, own),)) if (own := own_access_list(path)) else None
+    with contextlib.suppress(OSError):
+        status = os.stat(path)
+        return Attributes(status.st_uid, status.st_gid, tuple(sorted(_extended(path).items())))
     return None
 
 
-def set_attributes(path: Path | int, attributes: Attributes | None, mode: int) -> None:
-    """As many as this user may set: only root may give a file away."""
-    if sys.platform != "win32":
-        if attributes:
-            for owner, group in ((-1, attributes.group), (attributes.owner, -1)):
-                with contextlib.suppress(OSError):
-                    os.chown(path, owner, group)
-            _set_extended(path, dict(attributes.extended))
-        os.chmod(path, mode)
+def set_attributes(path: Path, attributes: Attributes | None, mode: int, descriptor: int | None = None) -> None:
+    """As many as this user may set: only root may give a file away. `descriptor` is the file's, if it is open."""
+    if sys.platform == "win32":
+        if attributes and (own := dict(attributes.extended).get(_ON_WINDOWS)):
+            set_access_list(path, own)
+        return
+    file = path if descriptor is None else descriptor
+    if attributes:
+        for owner, group in ((-1, attributes.group), (attributes.owner, -1)):
+            with contextlib.suppress(OSError):
+                os.chown(file, owner, group)
+        _set_extended(file, dict(attributes.extended))
+    os.chmod(file, mode)
 
 
 def can_stand_in(new: Path, old: Path) -> bool:

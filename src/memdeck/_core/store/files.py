@@ -112,7 +112,7 @@ def _temporary(beside: Path, wanted: File | Link) -> Iterator[Path]:
             with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 file.write(wanted.data)
                 file.flush()
-                set_attributes(file.fileno(), wanted.attributes, wanted.mode)
+                set_attributes(temporary, wanted.attributes, wanted.mode, file.fileno())
                 if wanted.modified:
                     os.utime(temporary, (wanted.modified, wanted.modified))
                 os.fsync(file.fileno())
