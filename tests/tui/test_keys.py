@@ -82,6 +82,31 @@ async def test_a_secret_that_was_saved_unasked_comes_first_and_can_be_erased_the
     assert not any(SECRET.encode() in path.read_bytes() for path in world.state.rglob("*") if path.is_file())
 
 
+async def test_the_key_that_erases_a_secret_shows_beside_a_message(world):
+    write(world.index, "- a\n")
+    async with world.app() as app:
+        write(world.index, f"- a\n- db://u:{SECRET}@h\n- b\n- db://v:{SECRET}@g\n")
+        await app.notice_disk()
+        await app.press("1gd")
+        assert "Done" in app.screen and "X erase" in app.screen
+
+
+@pytest.mark.parametrize("key", ["+", "escape"])
+async def test_an_enlarged_side_says_how_to_shrink_it(world, key):
+    write(world.project_file, "- a\n")
+    async with world.app() as app:
+        await app.press("+")
+        assert "+ shrink" in app.screen and "Private" not in app.screen
+        await app.press(key)
+        assert "+ shrink" not in app.screen and "Private" in app.screen
+
+
+async def test_a_sign_is_drawn_without_the_mark_on_whose_width_terminals_disagree(world):
+    write(world.project_file, "- ⚠\ufe0f Ask first.\n")
+    async with world.app() as app:
+        assert "⚠ Ask first." in app.screen
+
+
 # All that a footer may call a command besides its own label. Add a word only if it is the same thing to a user.
 OTHER_LABELS = {
     Command.APPLY: "keep, share",
@@ -93,6 +118,7 @@ OTHER_LABELS = {
     Command.FOR_GOOD: "delete without undo, erase",
     Command.EDIT: "rename, reword",
     Command.EDIT_FILE: "code",
+    Command.ENLARGE: "shrink",
     Command.MOVE: "merge, move",
     Command.SEARCH: "type",
     Command.NEXT_AGENT: "ask",

@@ -91,6 +91,14 @@ async def test_a_yes_typed_before_the_preview_confirms_nothing_that_has_no_undo(
     assert read(world.project_file) == "- Two.\n"
 
 
+async def test_each_list_that_would_lose_its_lead_in_is_named(world):
+    write(world.project_file, "**In staging:**\n\n- Push.\n- Tag.\n\n**On Fridays:**\n\n- Wait.\n")
+    async with world.app() as app:
+        await app.press("space", "j", "j", "space", "d", "d")
+        assert "“Push.” stays, without" in app.screen and "“Wait.” stays, without" in app.screen
+        assert "“Tag.” stays" not in app.screen
+
+
 async def test_a_lead_in_is_deleted_after_a_warning_and_is_forgotten_unless_it_is_a_label(world):
     lead_in = "Fix the cause of a warning. When lint issues are found:"
     write(world.project_file, f"{lead_in}\n\n- Read them.\n\n**How to apply:**\n\n- Slowly.\n")

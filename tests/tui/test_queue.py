@@ -201,6 +201,21 @@ async def test_a_group_is_fixed_without_a_copy_that_other_text_leans_on(world, c
         assert "Repeated: keep?" in app.screen and "The fix" not in app.screen
 
 
+@pytest.mark.parametrize("keys", ["dd", "Dd"])
+async def test_turning_down_a_repeat_leaves_its_other_copy(world, keys):
+    step = "Add the route to the main router."
+    write(world.project_file, f"- {step}\n")
+    write(world.index, f"## Pages\n\n1. Plan it.\n2. {step}\n3. Ship it.\n")
+    world.commit()
+    async with world.app() as app:
+        await app.press("1")
+        assert "Repeated: keep?" in app.screen and "d delete copy" in app.screen
+        await app.press(keys[0])
+        assert "1 of 2 selected" in app.screen and "another copy" in app.screen
+        await app.press(keys[1], "y")
+    assert (read(world.project_file) + read(world.index)).count(step) == 1
+
+
 async def test_a_duplicates_fix_deletes_the_copy_that_is_no_step(world):
     step = "Add the route to the main router."
     steps = f"## Pages\n\n1. Plan it.\n2. {step}\n3. Ship it.\n"

@@ -198,8 +198,13 @@ def related_facts(
     return list({copy.place.spot: copy for copy in copies}.values())[:_MOST_RELATED]
 
 
-def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: RelatedIndex) -> list[Copy]:
-    """The facts and sections that the user pointed at, then all in this project that might go with them."""
+def copies_for_dialog(
+    snapshot: Snapshot, origins: Sequence[FileFact], index: RelatedIndex, repeated: Collection[str] = ()
+) -> list[Copy]:
+    """The facts and sections that the user pointed at, then all in this project that might go with them.
+
+    `repeated` are the keys of those that go only for being there twice, so that their other copies are to stay.
+    """
     chosen = [_pointed_at(snapshot, origin) for origin in origins]
     facts = [origin for origin in origins if origin.fact.is_fact]
     keys = {fact.key for _, fact in facts}
@@ -207,7 +212,7 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: Re
         (c.place.holder_key, child.start) for c in chosen for child in c.children
     }
     consented = {child.key for copy in chosen for child in copy.children}
-    others = every_copy(snapshot, keys)
+    others = [_unless_it_stays(copy, repeated) for copy in every_copy(snapshot, keys)]
     others += [copy for text in prose_of(origins) for copy in related_facts(snapshot, text, keys, index)]
     others += _copies_of_sections(snapshot, chosen)
     for copy in others:
@@ -217,6 +222,11 @@ def copies_for_dialog(snapshot: Snapshot, origins: Sequence[FileFact], index: Re
             doubt = f"has {count(unasked, 'other child', 'other children')}" if unasked else ""
             chosen.append(copy._replace(doubt=copy.doubt or doubt))
     return [*chosen, *headings_left_empty(chosen), *_notes_concerned(snapshot, chosen)]
+
+
+def _unless_it_stays(copy: Copy, repeated: Collection[str]) -> Copy:
+    stays = copy.place.fact and (copy.echoes or copy.place.fact.key) in repeated
+    return copy._replace(doubt=copy.doubt or "another copy") if stays else copy
 
 
 def prose_of(origins: Sequence[FileFact]) -> list[str]:

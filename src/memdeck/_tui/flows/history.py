@@ -27,7 +27,8 @@ class HistoryDialog(Dialog[None]):
         super().__init__(app, "What it did")
         self._shell = app
         self.listing: Rows[Entry] = Rows(app.pen, id="listing")
-        self.listing.heading, self.listing.is_active, self.body.is_active = "History", True, False
+        self.listing.heading = f"History of {app.state.workspace.project.name}"
+        self.listing.is_active, self.body.is_active = True, False
 
     def parts(self) -> ComposeResult:
         yield self.listing

@@ -225,8 +225,10 @@ async def _turn_down(app: Shell, rows: Sequence[Queued], preview: Command | None
     dismissed = _offering(rows, Offer.FIX, Offer.NOTICE)
     changes, findings = _changes(rows), _findings(dismissed)
     facts = app.main.facts_of(_offering(rows, Offer.FACT))
+    repeats = [row.place for row in _offering(rows, Offer.FACT) if row.group is Group.REPEATED]
+    repeated = {place.fact.key for place in repeats if place.fact}
     if not changes and not findings:
-        await delete_facts(app, facts)
+        await delete_facts(app, facts, repeated=repeated)
         return
     operations: list[Operation] = []
     if changes:
@@ -234,7 +236,7 @@ async def _turn_down(app: Shell, rows: Sequence[Queued], preview: Command | None
     if findings:
         operations.append(lambda action: _by_rows(fixing.dismiss(action, findings), "Dismiss", dismissed))
     if facts:
-        copies = copies_for_dialog(app.state.snapshot, facts, app.state.current_index())
+        copies = copies_for_dialog(app.state.snapshot, facts, app.state.current_index(), repeated)
         operations.append(lambda action: forget(action, [copy for copy in copies if copy.is_selected]))
     await _decide(app, operations, findings, preview or (Command.DELETE if facts else None))
 

@@ -1,6 +1,6 @@
 """Delete a fact everywhere, a section, or a note with its pointer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ..._agents.memory import MemoryFile, Role
 from ..._core.place import FileFact, Place
@@ -33,13 +33,15 @@ async def delete_for_good(app: Shell) -> None:
     await delete_chosen(app, Command.FOR_GOOD)
 
 
-async def delete_facts(app: Shell, blocks: Sequence[FileFact], verb: Command = Command.DELETE) -> bool:
+async def delete_facts(
+    app: Shell, blocks: Sequence[FileFact], verb: Command = Command.DELETE, repeated: Collection[str] = ()
+) -> bool:
     app.require_nested_files()
     state, snapshot = app.state, app.state.snapshot
     index = await related_index(app, prose_of(blocks))
     if index is None:
         return False
-    copies, gap = copies_for_dialog(snapshot, blocks, index), index.meaning.gap
+    copies, gap = copies_for_dialog(snapshot, blocks, index, repeated), index.meaning.gap
     if all(copy.locked for copy in copies[: len(blocks)]) and not any(copy.is_selected for copy in copies):
         raise Refusal(f"{blocks[0].file.path.name} is left alone: {copies[0].locked}.")
     is_plain = len(copies) == 1 and blocks[0].fact.is_fact and not copies[0].children and not holds_secret(copies[0])

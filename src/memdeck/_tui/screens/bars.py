@@ -17,7 +17,8 @@ from ..widgets.lines import Span
 
 _LONGEST_PATH = 28
 _ROOM_FOR_TITLES = 100
-BESIDE_A_TOAST = (Command.APPLY, Command.DELETE, Command.EDIT, Command.APPLY_ALL, Command.ALL_INBOXES, Command.QUIT)
+_DECISIONS = (Command.APPLY, Command.DELETE, Command.FOR_GOOD, Command.EDIT, Command.APPLY_ALL)
+BESIDE_A_TOAST = (*_DECISIONS, Command.ALL_INBOXES, Command.QUIT)
 Offer = tuple[Command, str]  # With its label here; empty for its usual one.
 
 
@@ -102,6 +103,8 @@ def _offers_by_kind(state: AppState, row: rows.Queued, related: Sequence[FileFac
     yes, no = decisions.get(row.offer, ("keep as is", "dismiss"))
     if row.asks_which_is_right:
         yes, no = "this one wins", "keep all"
+    elif row.group is rows.Group.REPEATED and row.offer is rows.Offer.FACT:
+        no = "delete copy"
     offers = [(Command.APPLY, "share" if row.offers_to_share else yes), (Command.DELETE, no)]
     if is_right:
         offers += [*([(Command.DOWN, "next place")] if len(row.places) > 1 else []), (Command.OPEN, "go to it")]

@@ -112,7 +112,7 @@ class CopiesDialog(Dialog[Chosen]):
         if copy.place.fact and copy.place.fact.kind is Kind.HEADING:
             text = f"The section “{text}”" if copy.doubt else f"The section “{text}”, with {facts}"
             below = [] if copy.doubt else below
-        if not at or text != self._copies[0].text:
+        if not at or text != self._copies[at - 1].text:
             text = " ".join(self.host.pen.literal(text).split())
             text = text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"
             lines.append(

@@ -159,6 +159,10 @@ class MainScreen(Selection):
             self._moved()
         elif command is Command.OPEN and not self.body.is_active:
             self._activate(right=True)
+        elif command is Command.ENLARGE or (command is Command.BACK and self._is_enlarged and not was_ranging):
+            self._is_enlarged = not self._is_enlarged
+            self._arrange()
+            self._draw_footer()
         elif command is Command.BACK and self.body.is_active and not was_ranging:
             self._activate(right=False)
         elif command is Command.BACK and self.is_in_inbox and not self.state.marks:
@@ -179,9 +183,6 @@ class MainScreen(Selection):
         elif command is Command.RANGE:
             self._range = None if was_ranging else Range(self._active, self.state.marks)
             self._extend_range()
-        elif command is Command.ENLARGE:
-            self._is_enlarged = not self._is_enlarged
-            self._arrange()
         elif command is Command.QUIT:
             self.app.exit()
         else:
@@ -327,6 +328,8 @@ class MainScreen(Selection):
         else:
             offers = [] if self.is_in_inbox else [(Command.NEXT_PANE, "")]
         ways = bars.offers_for_the_inbox(self.state, self.is_in_inbox)
+        if self._is_enlarged:
+            ways = [(Command.ENLARGE, "shrink"), *(way for way in ways if way[0] is not Command.BACK)]
         offers = [*offers[:2], *ways, *offers[2:]] if row else [*ways, *offers]
         hints = [self.hint(*offer) for offer in (*offers, *bars.offers_everywhere(self.state))]
         self.footer.show(hints, staying=bars.BESIDE_A_TOAST if self.is_in_inbox else ())

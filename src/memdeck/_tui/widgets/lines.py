@@ -17,6 +17,7 @@ from .tables import COLUMN_RULE, cells_of, column_widths
 
 _SHORTEST_ASIDE = 14
 _LINES_REMEMBERED = 512  # Most of a screen is the same after a key. Spares one in the facts 5 ms of 10.
+_AS_EMOJI = "\ufe0f"  # Terminals disagree on whether it widens the sign before it, and the frame would shift.
 Span = tuple[str, str]  # Text, and its role in the theme.
 Styler = Callable[[str, str], list[Span]]
 INDENT: Sequence[Span] = (("  ", "text"),)
@@ -54,6 +55,7 @@ class Pen:
         start = start_of(text, limits.SHOWN_CHARACTERS)
         hidden = len(text) - len(start)
         start = visible((start if self.reveals else masked(start)).replace("\r\n", "\n")).expandtabs(4)
+        start = start.replace(_AS_EMOJI, "")
         return f"{start} … ({count(hidden, 'more character')})" if hidden > 0 else start
 
     def segments(self, spans: Sequence[Span], fill: str = "background") -> list[Segment]:
@@ -93,6 +95,8 @@ class Pen:
         if aside and spare >= min(_SHORTEST_ASIDE, length := Segment.get_line_length(aside)):
             right = [*self.fit(aside, min(spare, length), fill), *right]
         indent = min(Segment.get_line_length(gutter), width // 2)
+        if Segment.get_line_length(gutter) > indent:
+            gutter = self.fit(gutter, indent - 1, fill)  # So that a space parts it from the text.
         most_beside = max((width - indent) * 3 // 5, width - indent - Segment.get_line_length(body))
         beside = min(Segment.get_line_length(right), most_beside)
         gutter, right, room = self.fit(gutter, indent, fill), self.fit(right, beside, fill), width - indent - beside

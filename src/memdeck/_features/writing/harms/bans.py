@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from ...._markdown.bans import ban_over, label_over, labels
@@ -79,19 +80,24 @@ def _is_a_stranger(now: _Governed, left: Sequence[_Governed]) -> bool:
 
 
 def other_lead_ins(edits: Sequence[Edit], asked: Asked) -> Iterator[str]:
-    """A lead-in that is no ban, such as "In staging:", still says something of its items."""
+    """A lead-in that is no ban, such as "In staging:", still says something of its items. Each is named once."""
+    first: dict[tuple[Path, Block], str] = {}
+    for path, lead_in, sentence in _changed_lead_ins(edits, asked):
+        first.setdefault((path, lead_in), sentence)
+    return iter(first.values())
+
+
+def _changed_lead_ins(edits: Sequence[Edit], asked: Asked) -> Iterator[tuple[Path, Block, str]]:
     before = {fact.text: edit.old.lead_ins.get(fact.start) for edit in edits for fact in edit.left}
     for edit in (edit for edit in edits if edit.path not in asked.typed_files):
+        path = edit.path
         introduced = {edit.old.by_start[line].text: lead_in for line, lead_in in edit.old.lead_ins.items()}
         for fact in edit.new.facts if edit.left and not edit.arrived else ():
-            if (lead_in := introduced.get(fact.text)) in edit.left and lead_in:
-                yield f"In {edit.path.name}, {quoted(fact.text)} stays, without its lead-in {quoted(lead_in.text)}."
-                return
+            if (was := introduced.get(fact.text)) in edit.left and was:
+                yield path, was, f"In {path.name}, {quoted(fact.text)} stays, without its lead-in {quoted(was.text)}."
         for fact in edit.arrived:
             was, now = before.get(fact.text), edit.new.lead_ins.get(fact.start)
             if was and not now and not ban_over(edit.new, fact):
-                yield f"{quoted(fact.text)} leaves its lead-in {quoted(was.text)} behind."
-                return
+                yield path, was, f"{quoted(fact.text)} leaves its lead-in {quoted(was.text)} behind."
             if now and not edit.left and now not in edit.arrived and not (was and was.key == now.key):
-                yield f"In {edit.path.name}, {quoted(fact.text)} comes under {quoted(now.text)}."
-                return
+                yield path, now, f"In {path.name}, {quoted(fact.text)} comes under {quoted(now.text)}."
