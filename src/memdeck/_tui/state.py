@@ -96,7 +96,6 @@ class AppState(Choices):
     def _scan(self, written: Sequence[Path] | None = None) -> None:
         self.snapshot = self.workspace.scan(nested=False, written=written)
         self._is_index_current = False
-        self._quick_files: list[MemoryFile] | None = None
         self.inbox_activity = self._activity()
         self.inboxes.note_scan(self.snapshot, written)
         if self.agent_name not in (agent.name for agent in self.snapshot.agents):
@@ -240,11 +239,8 @@ class AppState(Choices):
     def quick_files(self) -> list[MemoryFile]:
         """Those whose facts are at hand, or cheap to get. The rest are parsed in the background first."""
         files = self.snapshot.files
-        if self._quick_files is None:
-            unparsed = {file.content for file in files if not file.content.is_parsed(file.dialect)}
-            is_little = sum(len(content.data or b"") for content in unparsed) <= _PARSED_AT_ONCE_BYTES
-            self._quick_files = [file for file in files if is_little or file.content not in unparsed]
-        return files if self._is_index_current else self._quick_files
+        unparsed = sum(len(file.content.data or b"") for file in files if not file.content.is_parsed(file.dialect))
+        return [file for file in files if unparsed <= _PARSED_AT_ONCE_BYTES or file.content.is_parsed(file.dialect)]
 
     def related(self, text: str, without: Collection[str] = (), by_meaning: bool = False) -> list[FileFact]:
         """As far as is known. Until the index is built again after a write, it lacks the facts that are new."""
